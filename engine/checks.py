@@ -1,0 +1,99 @@
+"""Argument checks. Every message names the argument, its value and what is allowed."""
+
+import math
+import reprlib
+from collections.abc import Collection
+from enum import Enum
+from numbers import Integral, Real
+from typing import Any, NoReturn, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+Member = TypeVar("Member", bound=Enum)
+
+
+class InputError(ValueError):
+    """An argument or a file that the engine cannot use."""
+
+
+def refuse(name: str, value: object, allowed: str) -> NoReturn:
+    """Raise the error for one bad argument. A long value is shortened."""
+    shown = value.tolist() if isinstance(value, np.ndarray | np.generic) and value.size <= 1000 else value
+    raise InputError(f"{name} must be {allowed}; got {reprlib.repr(shown)}.")
+
+
+def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
+    """An integer from `least` to `most`."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        count = int(value)
+        if count >= least and (most is None or count <= most):
+            return count
+    limits = f"of at least {least}" if most is None else f"from {least} to {most}"
+    refuse(name, value, f"a whole number {limits}")
+
+
+def floats(name: str, value: object) -> Floats:
+    """An array of real numbers, NaN and infinity included. Floats keep their type; integers widen."""
+    try:
+        array = np.asarray(value)
+    except ValueError:  # rows of unequal length
+        refuse(name, value, "a number or a rectangular array of numbers")
+    if array.dtype.kind not in "fiu":
+        refuse(name, value, "a number or a rectangular array of numbers")
+    return array if array.dtype.kind == "f" else array.astype(np.float64)
+
+
+def bounded(
+    name: str,
+    value: object,
+    *,
+    least: float = -math.inf,
+    most: float = math.inf,
+    above: float = -math.inf,
+    below: float = math.inf,
+) -> Floats:
+    """An array whose every element is finite and within the limits."""
+    array = floats(name, value)
+    good = (array >= least) & (array <= most) & (array > above) & (array < below)
+    if not good.all():
+        limits = {"at least": least, "above": above, "at most": most, "below": below}
+        words = [f"{word} {limit:g}" for word, limit in limits.items() if math.isfinite(limit)]
+        refuse(name, array[~good][0], " and ".join(["finite", *words]))
+    return array
+
+
+def number(name: str, value: object, **limits: float) -> float:
+    """One finite number, within the limits that `bounded` takes."""
+    if not isinstance(value, Real) or isinstance(value, bool):
+        refuse(name, value, "a single number")
+    return float(bounded(name, value, **limits))
+
+
+def flag(name: str, value: object) -> bool:
+    """True or False, and nothing that merely behaves like them: the string "false" is truthy."""
+    if not isinstance(value, bool | np.bool_):
+        refuse(name, value, "True or False")
+    return bool(value)
+
+
+def one_of(name: str, value: object, options: Collection[str]) -> str:
+    """One of a few strings."""
+    if not isinstance(value, str) or value not in options:
+        refuse(name, value, "one of " + ", ".join(map(repr, options)))
+    return value
+
+
+def member(name: str, value: object, enum: type[Member]) -> Member:
+    """A member of `enum`, given as itself, as its value or by name."""
+    if isinstance(value, enum):
+        return value
+    if isinstance(value, Integral | str) and not isinstance(value, bool | Enum):
+        for spelling, candidate in enum.__members__.items():
+            if value in (spelling, candidate.value):
+                return candidate
+    refuse(name, value, f"a {enum.__name__}: " + ", ".join(candidate.name for candidate in enum))

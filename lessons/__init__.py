@@ -1,0 +1,1 @@
+"""The Streamlit pages, a folder for each lesson."""
