@@ -1,0 +1,155 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine import InputError, schedules
+from engine.adam import Adam
+from engine.baselines import Baseline
+
+CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
+
+
+def follow(optimizer, weights, grads):
+    state, path = optimizer.init(weights), []
+    for grad in grads:
+        weights, state = optimizer.step(weights, grad, state)
+        path.append(weights)
+    return np.array(path)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["source"])
+def test_follows_the_frameworks(case):
+    start = np.array(case["start"], case["source"].split()[-1])
+    path = follow(Adam(**case["settings"]), start, case["grads"])
+    np.testing.assert_allclose(path, case["after_each_step"], rtol=0, atol=case["tolerance"])
+
+
+def test_follows_djls_own_test():
+    adam, weights = Adam(0.1), np.array([1.0] * 10 + [0.0])
+    inputs, state = np.array([2.0] * 10 + [1.0]), adam.init(weights)
+    for expected in [(0.9, -0.1), (0.80061, -0.19939)]:
+        weights, state = adam.step(weights, (weights @ inputs - 4) * inputs, state)
+        assert weights[-2:] == pytest.approx(expected, abs=1e-5)
+
+
+@given(st.integers(0, 999), st.sampled_from(["hat", "paper"]), st.booleans(), st.booleans())
+def test_many_settings_at_once_equal_separate_runs(seed, mode, decoupled, amsgrad):
+    rng = np.random.default_rng(seed)
+    names = ["learning_rate", "beta1", "beta2", "epsilon", "weight_decay", "rescale_grad"]
+    settings = {name: rng.uniform(0.01, 0.99, (3, 1)) for name in [*names, "clip_grad", "clip_norm"]}
+    settings["begin_num_update"] = rng.integers(0, 9, (3, 1))
+    shared = {"epsilon_mode": mode, "decoupled": decoupled, "amsgrad": amsgrad}
+    start, grads = rng.normal(size=(3, 2)), rng.normal(size=(5, 3, 2))
+    together = follow(Adam(**settings, **shared), start, grads)
+    for k in range(3):
+        alone = Adam(**{name: value[k, 0] for name, value in settings.items()}, **shared)
+        np.testing.assert_allclose(together[:, k], follow(alone, start[k], grads[:, k]), atol=1e-13)
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64])
+@pytest.mark.parametrize(
+    "optimizer",
+    [
+        Adam(np.array([0.1, 0.2]), beta1=[0.5, 0.9], weight_decay=[0.1, 0], clip_grad=[1, 2], clip_norm=1),
+        Adam(schedules.fixed(0.1), epsilon_mode="paper", weight_decay=0.1, decoupled=True, amsgrad=True),
+        Baseline("rmsprop", [0.1, 0.2]),
+    ],
+)
+def test_keeps_the_float_type_and_changes_no_input(optimizer, kind):
+    weights, grad = np.ones(2, kind), np.array([3.0, -4.0])
+    state = optimizer.init(weights)
+    for array in (weights, grad, *state[1:]):
+        array.flags.writeable = False
+    moved, state = optimizer.step(weights, grad, state)
+    assert {array.dtype for array in (moved, *state[1:])} == {np.dtype(kind)}
+
+
+def test_a_schedule_is_first_asked_for_one_past_the_beginning():
+    asked = []
+    follow(Adam(lambda t: asked.append(t) or 0.1, begin_num_update=7), [0.0], [[1.0]] * 2)
+    assert asked == [8, 9]
+
+
+def test_a_schedule_may_give_a_rate_per_parameter():
+    path = follow(Adam(lambda t: np.array([0.1, 0.5]) * t, epsilon=0), [0, 0], [[1, 1]] * 2)
+    np.testing.assert_allclose(path[-1], [-0.3, -1.5])
+
+
+def test_clipping_by_element_turns_the_gradient_and_by_norm_does_not():
+    weights, grad = np.zeros(2), np.array([3.0, -40.0])
+    assert Adam(clip_grad=1).prepare(weights, grad).tolist() == [1, -1]
+    assert Adam(clip_norm=1).prepare(weights, grad) == pytest.approx(grad / 1609**0.5)
+    assert Adam(clip_norm=50).prepare(weights, grad) == pytest.approx(grad)
+    assert Adam(clip_norm=1).prepare(weights, grad * 1e200) == pytest.approx(grad / 1609**0.5)
+
+
+def test_a_single_number_is_a_weight():
+    adam = Adam(0.1, clip_norm=1, amsgrad=True)
+    assert follow(adam, 1.0, [-5.0, -5.0]) == pytest.approx([1.1, 1.2])
+
+
+def test_float16_breaks_as_pytorchs_does_and_without_a_warning():
+    start, grads = np.ones(2, np.float16), [[0, 1e-3]]
+    np.testing.assert_array_equal(follow(Adam(epsilon_mode="paper"), start, grads), [[np.nan, -np.inf]])
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("learning_rate", -1),
+        ("learning_rate", "fast"),
+        ("learning_rate", []),
+        ("learning_rate", [0.1, 0.2, 0.3]),
+        ("learning_rate", lambda t: np.nan),
+        ("learning_rate", lambda t: np.ones(3)),
+        ("beta1", 1),
+        ("beta1", np.full((4, 1), 0.5)),
+        ("beta2", [0.5, np.nan]),
+        ("epsilon", -1e-8),
+        ("epsilon_mode", "torch"),
+        ("weight_decay", -0.1),
+        ("decoupled", "false"),
+        ("clip_grad", 0),
+        ("clip_norm", -1),
+        ("rescale_grad", np.inf),
+        ("begin_num_update", 1.5),
+        ("begin_num_update", -1),
+        ("bias_correction", None),
+        ("amsgrad", 1),
+    ],
+)
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(InputError, match=name):
+        follow(Adam(**{name: value}), [0.0, 0.0], [[1.0, 1.0]])
+
+
+@pytest.mark.parametrize(
+    ("name", "weights", "grad", "state"),
+    [
+        ("grad", [0, 0], [1], Adam().init([0, 0])),
+        ("weights", ["a"], [1], Adam().init([0])),
+        ("state", [0], [1], None),
+        ("state", [0], [1], Adam().init([0, 0])),
+    ],
+)
+def test_a_bad_step_is_named(name, weights, grad, state):
+    with pytest.raises(InputError, match=name):
+        Adam().step(weights, grad, state)
+
+
+@pytest.mark.parametrize(
+    ("kind", "moves"),  # worked by hand for gradients 3 and 4, rate 1, β = 0.5
+    [
+        ("sgd", [3, 4]),
+        ("momentum", [3, 5.5]),
+        ("nesterov", [4.5, 6.75]),
+        ("adagrad", [1, 0.8]),
+        ("rmsprop", [3 / 4.5**0.5, 4 / 10.25**0.5]),
+    ],
+)
+def test_baselines(kind, moves):
+    assert follow(Baseline(kind, 1, beta=0.5), 0.0, [3, 4]) == pytest.approx(-np.cumsum(moves))
