@@ -1,5 +1,6 @@
 """Adam (Kingma and Ba, "Adam: A Method for Stochastic Optimization", 2015), with DJL's options."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -89,7 +90,8 @@ class Adam(Optimizer):
         """The learning rate at update t."""
         if not callable(self.learning_rate):
             return self.learning_rate
-        return _setting("learning_rate(t)", self.learning_rate(t))
+        rate = self.learning_rate(t)
+        return rate if isinstance(rate, float) and math.isfinite(rate) else _setting("learning_rate(t)", rate)
 
     def corrections(self, t: Any) -> tuple[Any, Any]:
         """c₁ and c₂. m and v start at 0, so after t updates they have only this share of their due size."""

@@ -1,0 +1,65 @@
+"""The inside of Adam's steps, worked out from a finished run, and β seen as memory."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import Bools, Floats, Ints
+from .descent import Run
+from .recipes import Recipe
+
+
+@dataclass(frozen=True)
+class Anatomy:
+    """Every term of T steps. Arrays are [T, 2] unless marked."""
+
+    t: Ints  # [T], the update's number
+    rate: Floats
+    g: Floats  # the gradient after rescaling, clipping and coupled decay
+    c1: Floats  # [T]
+    c2: Floats  # [T]
+    m_hat: Floats  # m / c₁
+    root_v_hat: Floats  # √(v / c₂)
+    epsilon: Floats  # [T], ε as it stands beside √(v / c₂): the "hat" form makes it ε / √c₂
+
+    @property
+    def epsilon_rules(self) -> Bools:
+        """Where ε is the larger part of the denominator."""
+        return self.epsilon[:, None] > self.root_v_hat
+
+
+def dissect(run: Run, recipe: Recipe) -> Anatomy:
+    adam, t = recipe.adam(run.steps), recipe.begin_num_update + 1 + np.arange(run.steps)
+    c1, c2 = (np.broadcast_to(c, t.shape) for c in adam.corrections(t))
+    return Anatomy(
+        t=t,
+        rate=recipe.rates(run.steps)[:, None] * [1, recipe.second_rate],
+        g=adam.prepare(run.weights[:-1], run.grads),
+        c1=c1,
+        c2=c2,
+        m_hat=run.m / c1[:, None],
+        root_v_hat=np.sqrt(run.v / c2[:, None]),
+        epsilon=recipe.epsilon / np.sqrt(c2 if recipe.epsilon_mode == "hat" else np.ones_like(c2)),
+    )
+
+
+def turn(before: Floats, after: Floats) -> Floats:
+    """The angle in degrees between vectors [..., 2]; 0 if either is zero."""
+    cross = before[..., 0] * after[..., 1] - before[..., 1] * after[..., 0]
+    angle: Floats = np.degrees(np.abs(np.arctan2(cross, (before * after).sum(axis=-1) + 0.0)))
+    return angle
+
+
+def memory(beta: float, ages: Ints) -> Floats:
+    """The weight that a running mean gives to the gradient of `ages` steps ago."""
+    return (1 - beta) * np.float64(beta) ** ages
+
+
+def horizon(beta: float) -> float:
+    """About how many steps a running mean remembers."""
+    return 1 / (1 - beta)
+
+
+def noise_left(beta: float) -> float:
+    """The spread of a long running mean of noise with spread 1: the root of Σ memory²."""
+    return float(np.sqrt((1 - beta) / (1 + beta)))

@@ -1,0 +1,132 @@
+"""Running an optimizer on a problem: one run with all its history, or many settings in one pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..checks import Bools, Floats, Ints
+from ..optimizer import Optimizer, State
+from .problems import Landscape, Problem
+
+
+class Fault(NamedTuple):
+    """The first number that stopped being finite."""
+
+    step: int
+    weight: int  # 0 or 1
+    cause: str  # "gradient", "m", "v", "zero_by_zero", "by_zero", "weight" or "loss"
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run of T good steps, in float64. After a fault, `lost` holds the weights that it gave."""
+
+    weights: Floats  # [T + 1, 2], the start included
+    grads: Floats  # [T, 2], as the problem gave them
+    m: Floats  # [T, 2]
+    v: Floats  # [T, 2], as divided by
+    loss: Floats | None  # [T + 1]; a script has none
+    fault: Fault | None
+    lost: Floats | None
+
+    @property
+    def steps(self) -> int:
+        return len(self.grads)
+
+    @property
+    def moves(self) -> Floats:
+        """What each step added to the weights, [T, 2]."""
+        return np.diff(self.weights, axis=0)
+
+    def arrival(self, goal: float) -> int | None:
+        """The step from which the loss stays at or below `goal`."""
+        return None if self.fault or self.loss is None else settled(self.loss <= goal)
+
+
+def settled(good: Bools) -> int | None:
+    """The index from which `good` holds to the end, or None if it ends false."""
+    return int(np.flatnonzero(~good).max(initial=-1)) + 1 if good.size and good[-1] else None
+
+
+def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, State]]:
+    """The weights, gradient and state of each step. The caller silences overflow warnings."""
+    gradient, wall, state = problem.gradient(), problem.wall, optimizer.init(weights)
+    for step in range(problem.steps):
+        grad = gradient(weights, step)
+        weights, state = optimizer.update(weights, grad, state)
+        if wall is not None:
+            weights = np.minimum(np.maximum(weights, -wall), wall)
+        yield weights, grad, state
+
+
+def descend(problem: Problem, optimizer: Optimizer) -> Run:
+    """One run, cut short before the first step that overflows."""
+    start = np.array(problem.start, problem.precision)
+    with np.errstate(all="ignore"):
+        rows = [
+            part for w, g, state in _walk(problem, optimizer, start) for part in (w, g, state.m, state.v_used)
+        ]
+    history = np.concatenate(rows, dtype=np.float64).reshape(-1, 4, 2)
+    moved, grads, m, v = history.transpose(1, 0, 2)
+    weights = np.concatenate([start[None], moved])
+    loss = problem.loss(weights) if isinstance(problem, Landscape) else None
+
+    finite = np.isfinite(history).all(axis=(1, 2)) & (loss is None or np.isfinite(loss[1:]))
+    if finite.all():
+        return Run(weights, grads, m, v, loss, None, None)
+    good = int(finite.argmin())
+    kept = None if loss is None else loss[: good + 1]
+    fault = Fault(good + 1, *_blame(*history[good]))
+    return Run(weights[: good + 1], grads[:good], m[:good], v[:good], kept, fault, moved[good])
+
+
+def _blame(weights: Floats, grad: Floats, m: Floats, v: Floats) -> tuple[int, str]:
+    """Which weight broke and how, taking the quantities in the order in which a step computes them."""
+    unguarded = ~np.isfinite(weights) & (v == 0) & (np.abs(m) < 1)  # a small m cannot overflow otherwise
+    suspects = {
+        "gradient": ~np.isfinite(grad),
+        "m": ~np.isfinite(m),
+        "v": ~np.isfinite(v),
+        "zero_by_zero": unguarded & (m == 0) & np.isnan(weights),
+        "by_zero": unguarded & (m != 0),
+        "weight": ~np.isfinite(weights),
+    }
+    return next(((int(bad.argmax()), cause) for cause, bad in suspects.items() if bad.any()), (0, "loss"))
+
+
+def _starts(landscape: Landscape, count: int) -> Floats:
+    """[count, 2], with each weight's column contiguous, so that numpy's inner loops are long."""
+    return np.full((count, 2), landscape.start, landscape.precision, order="F")
+
+
+def paths(landscape: Landscape, optimizer: Optimizer, count: int) -> Floats:
+    """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from an overflow on."""
+    start = _starts(landscape, count)
+    with np.errstate(all="ignore"):
+        steps = [(weights, state.v) for weights, _, state in _walk(landscape, optimizer, start)]
+    history = np.array([(start, start), *steps], np.float64)
+    broken = np.logical_or.accumulate(~np.isfinite(history).all(axis=(1, 3)))
+    return np.where(broken[..., None], np.nan, history[:, 0])
+
+
+class Outcomes(NamedTuple):
+    """How each of K runs ended."""
+
+    loss: Floats  # [K], NaN after an overflow
+    arrival: Floats  # [K], the step from which it stayed arrived, or NaN
+    diverged: Bools  # [K], overflowed, or ended above its starting loss
+
+
+def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes:
+    """Run `count` settings in one pass, keeping nothing but each one's result so far."""
+    start, goal = _starts(landscape, count), landscape.goal
+    first = landscape.loss(start)
+    last_away: Ints = np.where(first > goal, 0, -1)
+    with np.errstate(all="ignore"):
+        for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
+            loss, v = landscape.loss(weights), state.v
+            np.putmask(last_away, loss > goal, step)
+    loss = np.where(np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
+    return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))

@@ -1,0 +1,122 @@
+"""Loss surfaces over two weights, x and y, with analytic gradients. x and y may be arrays."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+Point = tuple[float, float]
+Slope = tuple[Any, Any]
+
+
+@dataclass(frozen=True)
+class Surface:
+    loss: Callable[[Any, Any], Any]
+    slope: Callable[[Any, Any], Slope]
+    start: Point  # a start from which the surface shows its point
+    minima: tuple[Point, ...] = ((0.0, 0.0),)  # where the loss is lowest
+    box: tuple[Point, Point] = ((-4.0, 4.0), (-3.0, 3.0))  # the ranges of x and y worth drawing
+    batch_slope: Callable[[Any, Any, int], Slope] | None = None  # the slope on one step's minibatch
+
+    @property
+    def lowest(self) -> float:
+        return float(self.loss(*self.minima[0]))
+
+
+def ravine(steepness: float, angle: float) -> Surface:
+    """A bowl `steepness` times more curved across than along, turned by `angle` degrees with its start."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    xx, xy, yy = cos**2 + steepness * sin**2, (1 - steepness) * cos * sin, sin**2 + steepness * cos**2
+    along, across = -2.7, 1.2
+    return Surface(
+        lambda x, y: ((cos * x + sin * y) ** 2 + steepness * (cos * y - sin * x) ** 2) / 2,
+        lambda x, y: (xx * x + xy * y, xy * x + yy * y),
+        start=(cos * along - sin * across, sin * along + cos * across),
+    )
+
+
+def rosenbrock() -> Surface:
+    """A narrow valley that bends along y = x²."""
+    return Surface(
+        lambda x, y: (1 - x) ** 2 + 100 * (y - x * x) ** 2,
+        lambda x, y: (2 * (x - 1) - 400 * x * (y - x * x), 200 * (y - x * x)),
+        start=(-1.2, -0.4),
+        minima=((1.0, 1.0),),
+        box=((-2.0, 2.0), (-0.8, 2.2)),
+    )
+
+
+def saddle() -> Surface:
+    """A ridge along y = 0 between two minima, and a start almost exactly on it."""
+    return Surface(
+        lambda x, y: x * x / 2 + (y * y - 4) ** 2 / 32,
+        lambda x, y: (x, y * (y * y - 4) / 8),
+        start=(-3.4, 1e-6),
+        minima=((0.0, 2.0), (0.0, -2.0)),
+    )
+
+
+def plateau() -> Surface:
+    """One well in ground that is almost flat."""
+
+    def depth(x: Any, y: Any) -> Any:
+        return np.exp(-(x * x + 2 * y * y) / 2)
+
+    return Surface(
+        lambda x, y: 1 - depth(x, y), lambda x, y: (x * depth(x, y), 2 * y * depth(x, y)), start=(-3.4, 2.2)
+    )
+
+
+def minima() -> Surface:
+    """A bowl with ripples, each of which holds a local minimum."""
+    return Surface(
+        lambda x, y: (x * x + y * y) / 4 + (2 - np.cos(3 * x) - np.cos(3 * y)) / 2,
+        lambda x, y: (x / 2 + 1.5 * np.sin(3 * x), y / 2 + 1.5 * np.sin(3 * y)),
+        start=(-3.1, 2.7),
+    )
+
+
+def cliff() -> Surface:
+    """A gentle bowl with a sheer drop of 20 at x = −2."""
+    return Surface(
+        lambda x, y: ((x - 2.5) ** 2 + 2 * y * y) / 20 + 10 * (1 - np.tanh(8 * (x + 2))),
+        lambda x, y: ((x - 2.5) / 10 - 80 * (1 - np.tanh(8 * (x + 2)) ** 2), y / 5),
+        start=(-3.5, 2.2),
+        minima=((2.5, 0.0),),
+    )
+
+
+def regression(seed: int, steps: int) -> Surface:
+    """Half the mean squared error of a line through 200 rows, whose second feature is set in only 6.
+
+    Each of `steps` steps sees its own 8 rows, drawn with `seed`.
+    """
+    data = np.random.default_rng(0)
+    features = np.stack([data.normal(size=200), np.arange(200) < 6], axis=1)  # [rows, 2]
+    targets = features @ [1.5, 1.5] + data.normal(scale=0.05, size=200)
+    best = np.linalg.lstsq(features, targets)[0]
+    floor = np.mean((features @ best - targets) ** 2) / 2
+
+    # A squared error is a quadratic, so a set of rows comes down to five means.
+    a, b = features.T
+    products = np.stack([a * a, a * b, b * b, a * targets, b * targets], axis=1)
+    whole = products.mean(axis=0)
+    batches = products[np.random.default_rng(seed).integers(200, size=(steps, 8))].mean(axis=1).tolist()
+
+    def loss(x: Any, y: Any) -> Any:
+        dx, dy = x - best[0], y - best[1]
+        return floor + (whole[0] * dx * dx + 2 * whole[1] * dx * dy + whole[2] * dy * dy) / 2
+
+    def slope(x: Any, y: Any, means: Any = whole) -> Slope:
+        aa, ab, bb, at, bt = means
+        return aa * x + ab * y - at, ab * x + bb * y - bt
+
+    return Surface(
+        loss,
+        slope,
+        start=(-2.5, -2.0),
+        minima=((float(best[0]), float(best[1])),),
+        batch_slope=lambda x, y, step: slope(x, y, batches[step]),
+    )
