@@ -113,7 +113,7 @@ def _local_slopes(tape: Tape) -> tuple[Floats, Floats, Floats]:
         free = abs(c) < tape.cell_clip
         by_z[:, INPUT:] = np.where(free[:, None], by_z[:, INPUT:], 0)
         c_by_old_c = np.where(free, c_by_old_c, 0)
-    if not np.isfinite(by_z.sum() + h_by_c.sum() + c_by_old_c.sum()):
+    if not all(np.isfinite(slopes[tape.lengths.min() :]).all() for slopes in (by_z, h_by_c, c_by_old_c)):
         # No gradient enters padding, but if a row overflowed there, 0·∞ would leak out as NaN.
         by_z = np.where(tape.real[:, None], by_z, 0)
         h_by_c, c_by_old_c = np.where(tape.real, [h_by_c, c_by_old_c], 0)

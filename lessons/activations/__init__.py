@@ -1,0 +1,1 @@
+"""Activations: their curves, and what they do inside an LSTM."""
