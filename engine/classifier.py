@@ -1,0 +1,143 @@
+"""A text classifier: word vectors, dropout, an encoder, and a linear layer with a softmax."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from .checks import Floats, Ints
+from .corpus import Vectors, strings, tokenize
+from .encoders import Design, Encoded, Weights, encode, init_encoder, uniform
+
+# Wider starting vectors are mostly noise, which a word seen only a few times never loses.
+VECTOR_SPREAD = 0.1
+# Words and padding in a batch that is only predicted. This bounds the memory that a long text can take.
+CELLS_AT_ONCE = 2048
+
+
+class Texts(NamedTuple):
+    """Texts as rows of the vector table, end to end."""
+
+    ids: Ints  # [words]
+    lengths: Ints  # [texts]
+    starts: Ints  # [texts] where each begins in `ids`
+
+
+class Forward(NamedTuple):
+    """A forward pass. `backward` turns the gradient for the scores into one for each weight."""
+
+    scores: Floats  # [B, classes], before the softmax
+    backward: Callable[[Floats], Weights]
+    encoded: Encoded
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """A design with its weights. Word vectors are `weights["vectors"]`, or else `frozen`."""
+
+    design: Design
+    classes: Sequence[str]
+    vocabulary: Mapping[str, int]  # each known word's row among the vectors
+    weights: Weights
+    frozen: Vectors | None = None
+
+    def predict(self, texts: Iterable[str]) -> Floats:
+        """The probability of each class for each text, [texts, classes]."""
+        numbered = self.number(map(tokenize, strings("texts", texts)))
+        scores = np.zeros((len(numbered.lengths), len(self.classes)), self.weights["head"].dtype)
+        for rows in by_length(numbered.lengths):
+            scores[rows] = self.forward(numbered, rows).scores
+        return np.exp(log_softmax(scores))
+
+    def number(self, tokens: Iterable[list[str]]) -> Texts:
+        """Look each word up. As in Deeplearning4j, unknown words go before `max_length` counts."""
+        texts = list(tokens)
+        ids = np.fromiter(map(self.vocabulary.get, chain.from_iterable(texts), repeat(-1)), np.intp)
+        owners = np.repeat(np.arange(len(texts)), np.fromiter(map(len, texts), np.intp))
+        ids, owners = ids[ids >= 0], owners[ids >= 0]
+        counts = np.bincount(owners, minlength=len(texts))
+        return Texts(ids, np.minimum(counts, self.design.max_length or len(ids)), np.cumsum(counts) - counts)
+
+    @np.errstate(all="ignore")
+    def forward(self, texts: Texts, rows: Ints, rng: np.random.Generator | None = None) -> Forward:
+        """Score these rows of `texts` as one batch. Dropout acts only when there is an `rng`."""
+        design, weights = self.design, self.weights
+        lengths = texts.lengths[rows]
+        steps = np.arange(max(lengths.max(), max(design.widths) if design.convolves else 1))
+        real = steps < lengths[:, None]
+        ids = texts.ids[(texts.starts[rows, None] + steps)[real]]
+        words = self._vectors(ids)
+        keep = np.ones(1, words.dtype)
+        if rng is not None and design.dropout:
+            # Drawn for real words only, so the draw doesn't depend on the padding.
+            keep = (rng.random(words.shape, np.float32) >= design.dropout) * (keep / (1 - design.dropout))
+        padded = np.zeros((*real.shape, words.shape[1]), words.dtype)
+        padded[real] = words * keep
+        # A text with no known word still needs a prediction, so it is read as one vector of zeros.
+        encoded = encode(design, weights, padded, np.maximum(lengths, 1))
+
+        @np.errstate(all="ignore")
+        def backward(d_scores: Floats) -> Weights:
+            d_padded, grads = encoded.backward(d_scores @ weights["head"].T)
+            grads["head"], grads["head_bias"] = encoded.features.T @ d_scores, d_scores.sum(axis=0)
+            if self.frozen is None:
+                # A word can occur twice in a batch, and `+=` would count it once.
+                grads["vectors"] = table = np.zeros(weights["vectors"].shape, words.dtype)
+                cells = ids[:, None] * table.shape[1] + np.arange(table.shape[1])
+                np.add.at(table.ravel(), cells.ravel(), (d_padded[real] * keep).ravel())
+            return grads
+
+        return Forward(encoded.features @ weights["head"] + weights["head_bias"], backward, encoded)
+
+    def _vectors(self, ids: Ints) -> Floats:
+        """[words, V]. Frozen vectors are scaled to length 1, as in Deeplearning4j."""
+        if self.frozen is None:
+            return self.weights["vectors"].take(ids, axis=0)
+        words = self.frozen.matrix[ids].astype(np.float64)
+        norms = np.sqrt(np.vecdot(words, words))[:, None]
+        return (words / np.where(norms > 0, norms, 1)).astype(self.weights["head"].dtype)
+
+
+def untrained(
+    design: Design, classes: Sequence[str], words: Sequence[str] | Vectors, rng: np.random.Generator
+) -> Classifier:
+    """A float32 classifier that will learn vectors for `words`, or use the ones given as they are."""
+    if isinstance(words, Vectors):
+        frozen, vocabulary, size, weights = words, words.index, words.matrix.shape[1], {}
+    else:
+        frozen, vocabulary, size = None, {word: row for row, word in enumerate(words)}, design.vector_size
+        weights = {"vectors": rng.normal(0, VECTOR_SPREAD, (len(words), size))}
+    features = design.count_features(size)
+    head = {"head": uniform(rng, features, features, len(classes)), "head_bias": np.zeros(len(classes))}
+    every = weights | init_encoder(design, size, rng) | head
+    return Classifier(
+        design, classes, vocabulary, {k: w.astype(np.float32) for k, w in every.items()}, frozen
+    )
+
+
+def by_length(lengths: Ints) -> list[Ints]:
+    """Batches for prediction, where order doesn't matter: the longest texts first, a few at a time."""
+    order, batches = np.argsort(-lengths, kind="stable"), []
+    while len(order):
+        count = max(CELLS_AT_ONCE // max(lengths[order[0]], 8), 1)
+        batches.append(order[:count])
+        order = order[count:]
+    return batches
+
+
+@np.errstate(all="ignore")
+def log_softmax(scores: Floats) -> Floats:
+    """Each row's log-probabilities. Subtracting the largest score first keeps eˣ from overflowing."""
+    shifted = scores - scores.max(axis=1, keepdims=True)
+    logs: Floats = shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    return logs
+
+
+def cross_entropy(scores: Floats, labels: Ints) -> tuple[float, Floats]:
+    """The mean of −ln p(the right class), and its gradient for the scores: (p − one-hot) / B."""
+    logs, right = log_softmax(scores), (np.arange(len(labels)), labels)
+    d_scores = np.exp(logs)
+    d_scores[right] -= 1
+    return -float(logs[right].sum(dtype=np.float64)) / len(labels), d_scores / len(labels)

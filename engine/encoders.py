@@ -1,0 +1,175 @@
+"""Three ways to boil a padded batch of word vectors [B, T, V] down to one row of features a text.
+
+Each forward pass returns its own backward pass, so that a rule and its derivative are read together.
+None of them lets padding reach a feature or a gradient.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from .activations import SIGMOID, TANH, Activation
+from .backprop import lstm_backward
+from .checks import Floats, Ints, flag, number, one_of, refuse, whole
+from .convolution import (
+    conv1d,
+    conv1d_backward,
+    conv2d,
+    conv2d_backward,
+    count_windows,
+    max_pool,
+    max_pool_backward,
+)
+from .recurrent import LSTMTrace, lstm
+from .tensors import Format, as_padded, lay_out
+
+MODELS = ("lstm", "cnn1d", "cnn2d", "mean")
+POOLS = ("max", "last")
+FORMATS = {"lstm": Format.RNN, "cnn1d": Format.CNN1D, "cnn2d": Format.CNN2D}
+
+Weights = dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Everything about a classifier that is chosen and not learned."""
+
+    model: str = "lstm"
+    hidden: int = 32  # LSTM units, or filters of each width
+    vector_size: int = 16  # of learned vectors
+    dropout: float = 0.5  # the share of the word vectors' numbers that each training step zeroes
+    max_length: int | None = None  # keep this many of a text's known words
+    pool: str = "max"  # the LSTM's features: each unit's largest h over time, or its last
+    gate: Activation = SIGMOID
+    cell: Activation = TANH
+    out: Activation = TANH
+    forget_bias: float = 0.0
+    widths: Sequence[int] = (3,)  # of the CNN's kernels, in words
+    sentences_along_height: bool = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.widths, list | tuple) or not self.widths:
+            refuse("widths", self.widths, "a list of at least one kernel width, such as (3, 4, 5)")
+        checked = {
+            "model": one_of("model", self.model, MODELS),
+            "hidden": whole("hidden", self.hidden, least=1),
+            "vector_size": whole("vector_size", self.vector_size, least=1),
+            "dropout": number("dropout", self.dropout, least=0, below=1),
+            "max_length": None if self.max_length is None else whole("max_length", self.max_length, least=1),
+            "pool": one_of("pool", self.pool, POOLS),
+            "forget_bias": number("forget_bias", self.forget_bias, least=-1000, most=1000),
+            "widths": tuple(whole("each of widths", width, least=1) for width in self.widths),
+            "sentences_along_height": flag("sentences_along_height", self.sentences_along_height),
+        }
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        if len(set(self.widths)) < len(self.widths):
+            refuse("widths", self.widths, "different from one another")
+        for name in "gate", "cell", "out":
+            if not isinstance(getattr(self, name), Activation):
+                refuse(name, getattr(self, name), "an Activation, such as Activation(LSTMActivation.TANH)")
+
+    @property
+    def convolves(self) -> bool:
+        return self.model in ("cnn1d", "cnn2d")
+
+    def count_features(self, vector_size: int) -> int:
+        """How many numbers the encoder gives for each text."""
+        if self.model == "mean":
+            return vector_size
+        return self.hidden * (len(self.widths) if self.convolves else 1)
+
+
+class Encoded(NamedTuple):
+    """A forward pass. `backward` turns the features' gradient into the batch's and the weights'."""
+
+    features: Floats  # [B, F]
+    backward: Callable[[Floats], tuple[Floats, Weights]]
+    winners: Ints | None = None  # [B, F] the step or window that won each max-pool
+    trace: LSTMTrace | None = None
+
+
+def uniform(rng: np.random.Generator, inputs: int, *shape: int) -> Floats:
+    """PyTorch's starting weights: the more inputs a unit adds up, the smaller each weight."""
+    return rng.uniform(-1, 1, shape) / np.sqrt(inputs)
+
+
+def init_encoder(design: Design, size: int, rng: np.random.Generator) -> Weights:
+    """The encoder's starting weights, for word vectors of this size."""
+    hidden, weights = design.hidden, {}
+    if design.model == "lstm":
+        weights["wx"] = uniform(rng, hidden, size, 4 * hidden)
+        weights["wr"] = uniform(rng, hidden, hidden, 4 * hidden)
+        weights["bias"] = np.repeat([0.0, design.forget_bias, 0.0, 0.0], hidden)
+    elif design.convolves:
+        for width in design.widths:
+            weights[f"kernel{width}"] = uniform(rng, size * width, hidden, size, width)
+            weights[f"bias{width}"] = np.zeros(hidden)
+    return weights
+
+
+def encode(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> Encoded:
+    """Run the design's encoder. Every length is at least 1, and T is at least the widest kernel."""
+    if design.model == "mean":
+        return _average(padded, lengths)
+    return (_convolve if design.convolves else _recur)(design, weights, padded, lengths)
+
+
+def _average(padded: Floats, lengths: Ints) -> Encoded:
+    counts = lengths[:, None].astype(padded.dtype)
+
+    def backward(d_features: Floats) -> tuple[Floats, Weights]:
+        return np.broadcast_to((d_features / counts)[:, None], padded.shape), {}
+
+    return Encoded(padded.sum(axis=1) / counts, backward)
+
+
+def _recur(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> Encoded:
+    tensor, _ = lay_out(padded, lengths, Format.RNN)
+    layer = weights["wx"], weights["wr"], weights["bias"], design.gate, design.cell, design.out
+    trace = lstm(tensor.transpose(2, 0, 1), *layer, lengths=lengths)
+    features, winners = trace.h_last, None
+    if design.pool == "max":
+        features, winners = max_pool(trace.h.transpose(1, 2, 0), lengths)
+
+    def backward(d_features: Floats) -> tuple[Floats, Weights]:
+        if winners is None:
+            grads = lstm_backward(trace, dh_last=d_features)
+        else:
+            d_h = max_pool_backward(d_features, winners, len(trace.h))
+            grads = lstm_backward(trace, dh=d_h.transpose(2, 0, 1))
+        return grads.x.transpose(1, 0, 2), {"wx": grads.wx, "wr": grads.wr, "bias": grads.bias}
+
+    return Encoded(features, backward, winners, trace)
+
+
+def _convolve(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> Encoded:
+    layout = FORMATS[design.model], design.sentences_along_height
+    flat = design.model == "cnn1d"
+    tensor, _ = lay_out(padded, lengths, *layout)
+    kernels, maps, pools = [], [], []
+    for width in design.widths:
+        kernel = weights[f"kernel{width}"]  # [F, V, K]
+        if not flat:  # The same numbers, as an image of one channel that spans the whole vector.
+            kernel = (kernel.mT if design.sentences_along_height else kernel)[:, None]
+        kernels.append(kernel)
+        maps.append((conv1d if flat else conv2d)(tensor, kernel, weights[f"bias{width}"]))
+        pools.append(max_pool(maps[-1].reshape(*maps[-1].shape[:2], -1), count_windows(lengths, width)))
+    pooled, winners = (np.concatenate(parts, axis=1) for parts in zip(*pools, strict=True))
+
+    def backward(d_features: Floats) -> tuple[Floats, Weights]:
+        d_pooled = (d_features * (pooled > 0)).reshape(len(pooled), -1, design.hidden)
+        d_padded, grads = np.zeros_like(padded), {}
+        for n, width in enumerate(design.widths):
+            d_maps = max_pool_backward(d_pooled[:, n], pools[n][1], maps[n][0, 0].size).reshape(maps[n].shape)
+            d_tensor, d_kernel, d_bias = (conv1d_backward if flat else conv2d_backward)(
+                d_maps, tensor, kernels[n]
+            )
+            d_padded += as_padded(d_tensor, *layout)
+            grads[f"kernel{width}"], grads[f"bias{width}"] = as_padded(d_kernel, *layout).mT, d_bias
+        return d_padded, grads
+
+    # The ReLU of the largest value is the largest ReLU, and this way round it is applied once a filter.
+    return Encoded(np.maximum(pooled, 0), backward, winners)
