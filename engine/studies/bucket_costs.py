@@ -1,0 +1,99 @@
+"""What bucketing gains and costs, as exact averages over every possible shuffle. Nothing is simulated.
+
+Every function takes `ends`, [plans, buckets]: for each plan, where its buckets end among the texts sorted
+by length (`Histogram.up_to` of its edges). A repeated end is an empty bucket. Results are [plans].
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..checks import Floats, Ints
+from .bucket_edges import Histogram
+
+
+@dataclass(frozen=True, eq=False)
+class Costs:
+    """An average epoch under each plan."""
+
+    cells: Floats  # the sum over texts of T, the length that the text is padded to
+    squares: Floats  # the sum of T², which is what attention pays
+    padding: Floats  # 1 − real tokens / cells
+    batches: Ints
+    short_batches: Ints
+
+
+def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> Costs:
+    """The cells and the batches of an epoch, with texts shuffled within their buckets or left sorted."""
+    # Lay the plans end to end, as if they were one corpus, and cut it wherever a length or a bucket ends.
+    offsets = histogram.texts * np.arange(len(ends))[:, None]
+    bounds = np.concatenate([[0], (ends + offsets).ravel()])
+    stops = np.sort(np.append(histogram.running[1:] + offsets, bounds[bounds > 0]), kind="stable")
+    plan, place = np.divmod(stops - 1, histogram.texts)
+    length = histogram.lengths[np.searchsorted(histogram.running[1:], place, side="right")].astype(float)
+    bucket = np.searchsorted(bounds, stops)
+    begin = bounds[bucket - 1]
+    size, seen = bounds[bucket] - begin, stops - begin
+
+    # How many of the bucket's texts are in a batch drawn wholly from its `seen` shortest?
+    if shuffle:
+        rest = size % batch_size
+        done = (size - rest) * _all_among(histogram, np.minimum(batch_size, size), seen, size)
+        done += rest * _all_among(histogram, rest, seen, size)
+    else:
+        done = np.where(seen == size, size, seen - seen % batch_size).astype(float)
+    padded_to_length = np.diff(begin + done, prepend=0)
+
+    cells = np.bincount(plan, padded_to_length * length).astype(float)
+    sizes = np.diff(ends, prepend=0)
+    return Costs(
+        cells=cells,
+        squares=np.bincount(plan, padded_to_length * length**2).astype(float),
+        padding=ratio(np.maximum(cells - histogram.tokens, 0), cells),
+        batches=(-(-sizes // batch_size)).sum(axis=1),
+        short_batches=np.count_nonzero(sizes % batch_size, axis=1),
+    )
+
+
+def _all_among(histogram: Histogram, drawn: Ints, some: Ints, total: Ints) -> Floats:
+    """The chance that `drawn` texts out of `total` all come from `some`: C(some, drawn) / C(total, drawn)."""
+    log = histogram.log_factorials
+    ways = (log[some] - log[np.maximum(some - drawn, 0)]) - (log[total] - log[total - drawn])
+    return np.exp(np.where(some >= drawn, ways, -np.inf))
+
+
+def ratio(part: Floats | Ints, total: Floats | Ints) -> Floats:
+    """part / total, and 0 where there is nothing to share."""
+    return np.divide(part, total, out=np.zeros(np.shape(part)), where=total > 0)
+
+
+def meet_again(ends: Ints, batch_size: int) -> Floats:
+    """The chance that two texts which share a batch do so again in the next shuffled epoch."""
+    sizes = np.diff(ends, prepend=0)
+    return _among_batch_mates(_batch_mates(sizes, batch_size), sizes, batch_size)
+
+
+def same_label(labelled: Ints, histogram: Histogram, ends: Ints, batch_size: int) -> Floats:
+    """The chance that two texts in a shuffled batch have the same label. `labelled` is a `label_table`."""
+    in_bucket = np.diff(labelled[np.searchsorted(histogram.running, ends)], axis=1, prepend=0)
+    alike = (in_bucket * (in_bucket - 1)).sum(axis=2)
+    return _among_batch_mates(alike, np.diff(ends, prepend=0), batch_size)
+
+
+def label_table(histogram: Histogram, lengths: Ints, classes: Ints) -> Ints:
+    """`Histogram.running` for each class of texts, [distinct + 1, classes]. Classes count from 0."""
+    shape = (len(histogram.running), int(classes.max()) + 1)
+    cell = (np.searchsorted(histogram.lengths, lengths) + 1) * shape[1] + classes
+    return np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape).cumsum(axis=0)
+
+
+def _batch_mates(sizes: Ints, batch_size: int) -> Ints:
+    """The ordered pairs of texts that share a batch, in each bucket."""
+    rest = sizes % batch_size
+    return (sizes - rest) * (batch_size - 1) + rest * (rest - 1)
+
+
+def _among_batch_mates(pairs: Ints, sizes: Ints, batch_size: int) -> Floats:
+    """The chance that two batch-mates, who are a random pair from their bucket, are among its `pairs`."""
+    mates = _batch_mates(sizes, batch_size)
+    return ratio((mates * ratio(pairs, sizes * (sizes - 1))).sum(axis=1), mates.sum(axis=1))
