@@ -5,6 +5,7 @@ by length (`Histogram.up_to` of its edges). A repeated end is an empty bucket. R
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,8 +39,8 @@ def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool
     # How many of the bucket's texts are in a batch drawn wholly from its `seen` shortest?
     if shuffle:
         rest = size % batch_size
-        done = (size - rest) * _all_among(histogram, np.minimum(batch_size, size), seen, size)
-        done += rest * _all_among(histogram, rest, seen, size)
+        done = (size - rest) * _all_among(np.minimum(batch_size, size), seen, size)
+        done += rest * _all_among(rest, seen, size)
     else:
         done = np.where(seen == size, size, seen - seen % batch_size).astype(float)
     padded_to_length = np.diff(begin + done, prepend=0)
@@ -55,11 +56,17 @@ def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool
     )
 
 
-def _all_among(histogram: Histogram, drawn: Ints, some: Ints, total: Ints) -> Floats:
+def _all_among(drawn: Ints, some: Ints, total: Ints) -> Floats:
     """The chance that `drawn` texts out of `total` all come from `some`: C(some, drawn) / C(total, drawn)."""
-    log = histogram.log_factorials
+    log = _log_factorials(int(total.max()).bit_length())
     ways = (log[some] - log[np.maximum(some - drawn, 0)]) - (log[total] - log[total - drawn])
     return np.exp(np.where(some >= drawn, ways, -np.inf))
+
+
+@lru_cache(maxsize=20)
+def _log_factorials(bits: int) -> Floats:
+    """ln 0!, ln 1!, … for every number of that many bits, so that corpora of like size share a table."""
+    return np.concatenate([[0.0], np.cumsum(np.log(np.arange(1, 2**bits)))])
 
 
 def ratio(part: Floats | Ints, total: Floats | Ints) -> Floats:
@@ -90,7 +97,8 @@ def label_table(histogram: Histogram, lengths: Ints, classes: Ints) -> Ints:
 def _batch_mates(sizes: Ints, batch_size: int) -> Ints:
     """The ordered pairs of texts that share a batch, in each bucket."""
     rest = sizes % batch_size
-    return (sizes - rest) * (batch_size - 1) + rest * (rest - 1)
+    pairs: Ints = (sizes - rest) * (batch_size - 1) + rest * (rest - 1)
+    return pairs
 
 
 def _among_batch_mates(pairs: Ints, sizes: Ints, batch_size: int) -> Floats:

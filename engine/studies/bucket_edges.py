@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..buckets import whole_numbers
-from ..checks import Floats, Ints, refuse, whole
+from ..checks import Ints, refuse, whole
 
 MOST_BUCKETS = 1000
 
@@ -32,11 +32,6 @@ class Histogram:
     def running(self) -> Ints:
         """How many texts are shorter than each length, and at the end how many there are, [distinct + 1]."""
         return np.concatenate([[0], np.cumsum(self.counts)])
-
-    @cached_property
-    def log_factorials(self) -> Floats:
-        """ln 0!, ln 1!, … up to the number of texts."""
-        return np.concatenate([[0.0], np.cumsum(np.log(np.arange(1, self.texts + 1)))])
 
     @property
     def texts(self) -> int:
@@ -82,7 +77,8 @@ def equal_counts(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
     counts = _column(num_buckets)
     shares = np.minimum(np.arange(1, counts.max() + 1), counts)
     at_least = -(-shares * histogram.texts // counts)  # rounded up
-    return histogram.lengths[np.searchsorted(histogram.running[1:], at_least)]
+    edges: Ints = histogram.lengths[np.searchsorted(histogram.running[1:], at_least)]
+    return edges
 
 
 def best_edges(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
