@@ -1,0 +1,70 @@
+"""Read corpora and word vectors from files as people save them.
+
+A corpus takes four steps: `files` turns bytes into lines, `formats` (with `delimited` and `workbook`) turns
+lines into rows, `columns` finds the header, the text and the label, and `corpora` collects them.
+"""
+
+import logging
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO, TypeVar
+
+from ..checks import InputError, refuse
+from ..corpus import Corpus, Vectors
+from .corpora import scan_corpus
+from .report import Options, Report
+from .vectors import scan_vectors
+
+__all__ = ["Options", "Report", "read_corpus", "read_vectors", "scan_corpus", "scan_vectors"]
+
+Content = TypeVar("Content")
+Scanner = Callable[[BinaryIO, str, Options], tuple[Content, Report]]
+
+log = logging.getLogger(__name__)
+
+
+def read_corpus(
+    path: str | os.PathLike[str],
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
+    encoding: str | None = None,
+    *,
+    separator: str | None = None,
+    quoted: bool | None = None,
+    header_line: int | None = None,
+    sheet: str | None = None,
+    skip_misfits: bool = False,
+) -> Corpus:
+    """Read CSV, TSV, one text a line, JSON Lines or fastText, gzipped or not, or an xlsx workbook.
+
+    Whatever is None is worked out from the file; `Options` describes each argument. Doubts and skipped
+    rows are logged as warnings.
+    """
+    options = Options(
+        text_column, label_column, encoding, separator, quoted, header_line, sheet, skip_misfits
+    )
+    return read(path, scan_corpus, options)
+
+
+def read_vectors(path: str | os.PathLike[str], encoding: str | None = None) -> Vectors:
+    """Read GloVe or word2vec text, gzipped or not, into float32 vectors."""
+    return read(path, scan_vectors, Options(encoding=encoding))
+
+
+def read(path: str | os.PathLike[str], scan: Scanner[Content], options: Options) -> Content:
+    if not isinstance(path, str | os.PathLike):
+        refuse("path", path, "the path of a file")
+    if not os.path.isfile(path):
+        raise InputError(f"path must be the path of a file that exists; got {os.fspath(path)!r}.")
+    name = Path(path).name
+    try:
+        with open(path, "rb") as file:
+            content, report = scan(file, name, options)
+    except OSError as error:
+        raise InputError(f"{name}: The file can't be read ({error.strerror}).") from error
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
+    for remark in report.remarks():
+        log.warning("%s: %s", name, remark)
+    return content

@@ -1,0 +1,179 @@
+"""Collect a table's texts and labels, and account for every row that is left out."""
+
+import re
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import PurePath
+from typing import BinaryIO
+from unicodedata import normalize
+
+from ..checks import InputError
+from ..corpus import Corpus
+from .columns import choose_columns
+from .files import ZIP, Text, starts_with
+from .formats import text_table
+from .header import split_header, usual
+from .limits import HEAD, MAX_COLUMNS, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
+from .names import fold
+from .report import Options, Report, Row, quote
+from .workbook import workbook_table
+
+LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies
+
+
+def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Report]:
+    """Read a corpus from an open, seekable file, and say how it was read."""
+    report = Report()
+    if starts_with(file, ZIP):
+        table, held = workbook_table(file, options, report), 0
+    else:
+        text = Text(file, options, report)
+        suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+        table, held = text_table(text, suffix, options, report), len(text.data)
+
+    head = first_rows(table.rows, report)
+    names = table.names
+    if head and names is None:
+        names, head = split_header(head, options, report)
+    if not head:
+        raise InputError("The file has a header but no rows." if names else "The file has no rows.")
+    names = names or []
+    text_at, label_at = choose_columns(names, head, options, report)
+    rows: Iterable[Row] = chain(head, table.rows)
+    if report.format == "table":
+        width = len(names) or usual([len(cells) for _, cells in head])
+        rows = fitting(rows, names, width, max(text_at, label_at or 0), options, report)
+
+    header = names if report.header_line else []
+    texts, labels = collect(rows, header, text_at, label_at, held, options, report)
+    if not texts:
+        raise InputError(
+            " ".join(
+                [
+                    "No row has both a text and a label." if labels is not None else "No row has a text.",
+                    *report.remarks(),
+                ]
+            )
+        )
+    return Corpus(texts, labels and one_spelling(labels, report)), report
+
+
+def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
+    """The first rows that aren't empty, with their cells stripped."""
+    head = []
+    for line, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
+        if any(stripped := [cell.strip() for cell in cells]):
+            head.append((line, stripped))
+            if len(head) == HEAD:
+                break
+        else:
+            report.skipped["empty"] += 1
+    return head
+
+
+def fitting(
+    rows: Iterable[Row], names: list[str], width: int, last_needed: int, options: Options, report: Report
+) -> Iterator[Row]:
+    """The rows that have the table's columns. In the others, a stray separator has moved the cells."""
+    named = max((place + 1 for place, name in enumerate(names) if name), default=width)
+    spilled = 0
+    for line, cells in rows:
+        count = len(cells)
+        if (count > width and "".join(cells[width:]).strip()) or (
+            count <= last_needed and "".join(cells).strip()
+        ):
+            cause = "A text holds the separator without quotes" if count > width else "The row is truncated"
+            start = quote((report.separator or "").join(cells))
+            problem = (
+                f"Line {line:,} ({start}) has {count} of {width} columns. {cause}, or the separator is wrong."
+            )
+            misfit(problem, options, report)
+            continue
+        if last_needed < named < count and "".join(cells[named:]).strip():
+            spilled += 1
+        yield line, cells
+    if spilled:
+        report.notices.append(
+            f"Some rows go on into columns without a name, so their texts may be cut short; "
+            f"there are {spilled:,}."
+        )
+
+
+def collect(
+    rows: Iterable[Row],
+    header: list[str],
+    text_at: int,
+    label_at: int | None,
+    held: int,
+    options: Options,
+    report: Report,
+) -> tuple[list[str], list[str] | None]:
+    """The texts and labels. `held` is the memory that the file's bytes already take."""
+    texts: list[str] = []
+    labels: list[str] = []
+    classes: dict[str, str] = {}  # one string for each label, however many rows carry it
+    needed = max(text_at, label_at or 0) + 1
+    room = sys.maxsize if options.memory is None else options.memory
+    heading = header[text_at] if text_at < len(header) else None
+    for line, cells in rows:
+        if len(cells) < needed:
+            cells = cells + [""] * needed
+        text = cells[text_at].strip()
+        label = "" if label_at is None else cells[label_at].strip()
+        if not text:
+            report.skipped["without a text" if "".join(cells).strip() else "empty"] += 1
+        elif label_at is not None and not label:
+            report.skipped["without a label"] += 1
+        elif heading and text.lstrip("\ufeff") == heading and same_names(cells, header):
+            report.skipped["that repeat the header"] += 1
+        else:
+            if len(text) > MAX_TEXT // 4 and len(text.encode(errors="replace")) > MAX_TEXT:
+                raise InputError(f"The text on line {line:,} is longer than 1 MB, which is the limit.")
+            # macOS stores é as two characters, which would make another word of "café".
+            texts.append(text if text.isascii() else normalize("NFC", text))
+            held += sys.getsizeof(texts[-1]) + LIST_SLOTS
+            if label not in classes:
+                classes[label] = normalize("NFC", label)
+                held += 4 * sys.getsizeof(label)
+            labels.append(classes[label])
+            if held > room or len(texts) > MAX_ROWS:
+                check_memory(held, options)
+                check_rows(len(texts))
+    if (
+        texts
+        and fold(texts[-1]) in ("total", "total:", "sum")
+        and labels.count(labels[-1]) == 1
+        and labels[-1][:1].isdigit()
+    ):
+        del texts[-1], labels[-1]
+        report.skipped["with a total"] += 1
+    return texts, None if label_at is None else labels
+
+
+def same_names(cells: list[str], header: list[str]) -> bool:
+    """Files joined end to end repeat their header. With one column there is no telling it from a text."""
+    return len(header) > 1 and [fold(cell) for cell in cells if cell] == [
+        fold(name) for name in header if name
+    ]
+
+
+def one_spelling(labels: list[str], report: Report) -> list[str]:
+    """Labels with "Spam", "spam." or "1.0" changed to the most common spelling of the same label."""
+    counts = Counter(labels)
+    spellings = defaultdict(list)
+    for label in counts:
+        spellings[re.sub(r"(?<=\d)\.0+$|(?<=\w)\.$", "", fold(label))].append(label)
+    changes = {}
+    for plain, group in spellings.items():
+        if len(group) > 1:
+            main = max(group, key=lambda label: (counts[label], label == plain))
+            changes.update({label: main for label in group if label != main})
+    if not changes:
+        return labels
+    examples = ", ".join(f"{quote(label)} as {quote(changes[label])}" for label in list(changes)[:3])
+    report.notices.append(f"Labels that differ only in letter case or spelling were joined: {examples}.")
+    return [changes.get(label, label) for label in labels]

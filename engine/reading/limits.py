@@ -1,0 +1,39 @@
+"""How much the readers take, and what they say past that."""
+
+from ..checks import InputError
+from .report import Options, Report
+
+MB = 2**20  # as Streamlit counts its upload limit
+MAX_FILE = 200 * MB  # also once unpacked
+MAX_ROWS = 1_000_000
+MAX_TEXT = MB  # in UTF-8
+MAX_LINE = 8 * MB  # room for the longest text in JSON's escapes, beside other columns
+MAX_LINES = 10 * MAX_ROWS  # empty lines and line breaks inside texts are not rows, but they take time
+MAX_COLUMNS = 2_000
+HEAD = 1_000  # rows from which the header and the columns are judged
+
+
+def check_size(size: int, options: Options) -> None:
+    if size > MAX_FILE:
+        raise InputError(f"The file holds more than {MAX_FILE // MB} MB, the limit also once unpacked.")
+    check_memory(size, options)
+
+
+def check_memory(size: int, options: Options) -> None:
+    if options.memory is not None and size > options.memory:
+        raise InputError(
+            f"Once unpacked and read, the file needs more than the {options.memory / MB:.0f} MB of memory "
+            "that one file may take here. Try a part of it."
+        )
+
+
+def check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
+
+
+def misfit(problem: str, options: Options, report: Report) -> None:
+    """Refuse the file over one row that breaks its format, or count the row if such rows may be skipped."""
+    if not options.skip_misfits:
+        raise InputError(f"{problem} Mend the file, or choose to skip rows that don't fit.")
+    report.skipped["that don't fit"] += 1

@@ -1,0 +1,73 @@
+"""What a caller may settle about a file, and what the reader says it did."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from numbers import Integral
+
+from ..checks import flag, refuse, whole
+
+Row = tuple[int, list[str]]
+"""The number of the line on which a row starts, and its cells."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """Choices that overrule the reader's own. None leaves a choice to the reader."""
+
+    text_column: str | int | None = None  # a name in any letter case, or a position from 0
+    label_column: str | int | None = None  # the same, or False for no labels
+    encoding: str | None = None
+    separator: str | None = None  # one character, or "" for one text a line
+    quoted: bool | None = None  # whether " wraps a field, or is only text
+    header_line: int | None = None  # counted from 1; 0 for no header
+    sheet: str | None = None
+    skip_misfits: bool = False  # skip and count the rows that break the format, rather than refuse the file
+    memory: int | None = None  # the most bytes that the unpacked file and what is read from it may take
+
+    def __post_init__(self) -> None:
+        for name, column in ("text_column", self.text_column), ("label_column", self.label_column):
+            position = isinstance(column, Integral) and not isinstance(column, bool) and int(column) >= 0
+            unlabelled = name == "label_column" and column is False
+            if not (column is None or isinstance(column, str) or position or unlabelled):
+                refuse(name, column, "a column's name, or its position from 0")
+        for name, text in ("encoding", self.encoding), ("sheet", self.sheet):
+            if not isinstance(text, str | None):
+                refuse(name, text, "a name")
+        mark = self.separator
+        if mark is not None and (not isinstance(mark, str) or len(mark) > 1 or mark in ('"', "\n", "\r")):
+            refuse("separator", mark, 'one character other than a quote or a line end, or "" for none')
+        if self.quoted is not None:
+            flag("quoted", self.quoted)
+        if self.header_line is not None:
+            whole("header_line", self.header_line)
+        if self.memory is not None:
+            whole("memory", self.memory)
+        flag("skip_misfits", self.skip_misfits)
+
+
+@dataclass
+class Report:
+    """How a file was read. A field that doesn't apply to its format keeps its default."""
+
+    format: str = ""
+    encoding: str | None = None
+    separator: str | None = None
+    quoted: bool | None = None
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    header_line: int = 0
+    columns: list[str] = field(default_factory=list)
+    text_column: int | None = None
+    label_column: int | None = None
+    skipped: Counter[str] = field(default_factory=Counter)  # a count for each reason
+    notices: list[str] = field(default_factory=list)  # doubts and changes, a sentence each
+
+    def remarks(self) -> list[str]:
+        """The notices, and a sentence that counts what was skipped."""
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items() if count)
+        return [*self.notices, *([f"Rows skipped: {counts}."] if counts else [])]
+
+
+def quote(text: str) -> str:
+    """A piece of the user's file, short enough for a message."""
+    return repr(text if len(text) <= 40 else text[:39] + "…")

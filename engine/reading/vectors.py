@@ -1,0 +1,161 @@
+"""GloVe and word2vec text: a word and its numbers on each line. word2vec adds a header with both counts."""
+
+import re
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import BinaryIO, NoReturn
+from unicodedata import normalize
+
+import numpy as np
+
+from ..checks import Floats, InputError
+from ..corpus import Vectors
+from .files import Text
+from .header import NUMBER, usual
+from .limits import MB, check_memory, check_rows, misfit
+from .report import Options, Report, quote
+
+MAX_WIDTH = 10_000
+HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")
+SPACES = re.compile(r"[ \t]+")
+WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
+
+Line = tuple[int, str]
+
+
+def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, Report]:
+    """Read word vectors from an open, seekable file, and say how they were read."""
+    report = Report(format="GloVe", separator=" ")
+    text = Text(file, options, report)
+    lines = tidy_lines(text, report)
+    head = list(islice(lines, 20))
+    header = HEADER.fullmatch(head[0][1]) if head and options.header_line != 0 else None
+    if header and len(head) > 1 and count_numbers(head[1][1]) == 1 != int(header[2]):
+        header = None  # the word is a number, and the vectors are one wide
+    if header:
+        report.format, report.header_line = "word2vec", head.pop(0)[0]
+    if not head:
+        raise InputError("The file has a header but no vectors." if header else "The file is empty.")
+    width = usual([count_numbers(line) for _, line in reversed(head)])
+    if width == 0:
+        number, line = head[0]
+        raise InputError(
+            f"Line {number} ({quote(line)}) is not a word followed by numbers, with spaces between them. "
+            "Only GloVe and word2vec text can be read, not the binary forms."
+        )
+    if width > MAX_WIDTH:
+        raise InputError(f"The vectors have {width:,} numbers each; the limit is {MAX_WIDTH:,}.")
+    if header and int(header[2]) != width:
+        raise InputError(
+            f"The header promises {int(header[2]):,} numbers a word, but the lines have {width:,}."
+        )
+
+    words: dict[str, None] = {}
+    blocks = []
+    held = len(text.data)
+    for block in batches(entries(chain(head, lines), width, words, options, report)):
+        blocks.append(numbers(block))
+        held += 2 * blocks[-1].nbytes  # joining the blocks copies them
+        held += sum(sys.getsizeof(word) + WORD_SLOTS for word in islice(reversed(words), len(block)))
+        check_memory(held, options)
+        check_rows(len(words))
+    rows = len(words) + sum(count for reason, count in report.skipped.items() if reason != "empty")
+    if header and int(header[1]) != rows:
+        raise InputError(
+            f"The header promises {int(header[1]):,} words, but the file has {rows:,}. It is truncated, or "
+            "its header is wrong. If it was cut on purpose, delete its first line."
+        )
+    if not words:
+        raise InputError("No line has both a word and its numbers.")
+    return Vectors(list(words), np.concatenate(blocks)), report
+
+
+def tidy_lines(text: Text, report: Report) -> Iterator[Line]:
+    """Numbered lines with single spaces. Other white space, such as a no-break space, belongs to words."""
+    for number, line in enumerate(text, 1):
+        line = line.strip(" \t\n")
+        if not line:
+            report.skipped["empty"] += 1
+        else:
+            yield number, SPACES.sub(" ", line) if "\t" in line or "  " in line else line
+
+
+def count_numbers(line: str) -> int:
+    """How many numbers end a line, its first field aside."""
+    fields = line.split(" ", MAX_WIDTH + 1)[:0:-1]
+    if len(fields) > MAX_WIDTH:
+        return line.count(" ") if NUMBER.fullmatch(fields[1]) else 0
+    return next((count for count, field in enumerate(fields) if not is_number(field)), len(fields))
+
+
+def is_number(field: str) -> bool:
+    return bool(NUMBER.fullmatch(field)) or field.lower().lstrip("+-") in ("nan", "inf", "infinity")
+
+
+def entries(
+    lines: Iterator[Line], width: int, words: dict[str, None], options: Options, report: Report
+) -> Iterator[Line]:
+    """The numbers of each new word, still as text. The word is added to `words`."""
+    for number, line in lines:
+        word, _, rest = line.partition(" ")
+        if line.count(" ") != width:
+            # The largest GloVe files have words with spaces in them, such as ". . ."
+            if (found := count_numbers(line)) != width:
+                problem = (
+                    f"Line {number:,} ({quote(line)}) has {found:,} numbers where the others have {width:,}."
+                )
+                misfit(problem + " The file may be truncated." * (found < width), options, report)
+                continue
+            word = line.rsplit(" ", width)[0]
+            rest = line[len(word) + 1 :]
+        word = normalize("NFC", word)
+        if word in words:
+            report.skipped["that repeat a word"] += 1
+        else:
+            words[word] = None
+            yield number, rest
+
+
+def batches(lines: Iterator[Line]) -> Iterator[list[Line]]:
+    """Lines in blocks of about 1 MB: enough for numpy to parse at full speed."""
+    block: list[Line] = []
+    size = 0
+    for line in lines:
+        block.append(line)
+        size += len(line[1]) + 100
+        if size > MB:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def numbers(block: list[Line]) -> Floats:
+    """[lines, width] float32."""
+    try:
+        matrix = parse([rest for _, rest in block])
+    except ValueError:
+        refuse_number(block)
+    if not np.isfinite(matrix).all():
+        refuse_number(block)
+    return matrix
+
+
+def parse(lines: list[str]) -> Floats:
+    return np.loadtxt(lines, np.float32, delimiter=" ", comments=None, ndmin=2)
+
+
+def refuse_number(block: list[Line]) -> NoReturn:
+    """Name the first value of a block that isn't a finite float32."""
+
+    def good(text: str) -> bool:
+        try:
+            return bool(np.isfinite(parse([text])).all())
+        except ValueError:
+            return False
+
+    number, rest = next(line for line in block if not good(line[1]))
+    value = next(field for field in rest.split(" ") if not good(field))
+    hint = " Decimals need a point, not a comma." if "," in value else ""
+    raise InputError(f"Line {number:,} has {quote(value)} where a finite number should be.{hint}")
