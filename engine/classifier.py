@@ -68,7 +68,7 @@ class Classifier:
         steps = np.arange(max(lengths.max(), max(design.widths) if design.convolves else 1))
         real = steps < lengths[:, None]
         ids = texts.ids[(texts.starts[rows, None] + steps)[real]]
-        words = self._vectors(ids)
+        words = self.vectors(ids)
         keep = np.ones(1, words.dtype)
         if rng is not None and design.dropout:
             # Drawn for real words only, so the draw doesn't depend on the padding.
@@ -85,13 +85,13 @@ class Classifier:
             if self.frozen is None:
                 # A word can occur twice in a batch, and `+=` would count it once.
                 grads["vectors"] = table = np.zeros(weights["vectors"].shape, words.dtype)
-                cells = ids[:, None] * table.shape[1] + np.arange(table.shape[1])
+                cells = ids[:, None] * design.vector_size + np.arange(design.vector_size)
                 np.add.at(table.ravel(), cells.ravel(), (d_padded[real] * keep).ravel())
             return grads
 
         return Forward(encoded.features @ weights["head"] + weights["head_bias"], backward, encoded)
 
-    def _vectors(self, ids: Ints) -> Floats:
+    def vectors(self, ids: Ints) -> Floats:
         """[words, V]. Frozen vectors are scaled to length 1, as in Deeplearning4j."""
         if self.frozen is None:
             return self.weights["vectors"].take(ids, axis=0)
@@ -119,7 +119,8 @@ def untrained(
 
 def by_length(lengths: Ints) -> list[Ints]:
     """Batches for prediction, where order doesn't matter: the longest texts first, a few at a time."""
-    order, batches = np.argsort(-lengths, kind="stable"), []
+    order = np.argsort(-lengths, kind="stable")
+    batches: list[Ints] = []
     while len(order):
         count = max(CELLS_AT_ONCE // max(lengths[order[0]], 8), 1)
         batches.append(order[:count])

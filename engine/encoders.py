@@ -93,7 +93,7 @@ class Encoded(NamedTuple):
 
 def uniform(rng: np.random.Generator, inputs: int, *shape: int) -> Floats:
     """PyTorch's starting weights: the more inputs a unit adds up, the smaller each weight."""
-    return rng.uniform(-1, 1, shape) / np.sqrt(inputs)
+    return rng.uniform(-(inputs**-0.5), inputs**-0.5, shape)
 
 
 def init_encoder(design: Design, size: int, rng: np.random.Generator) -> Weights:

@@ -1,0 +1,70 @@
+"""What a run will cost, estimated before it starts so that a server can refuse it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..buckets import FixedBucketSampler
+from ..checks import Ints
+from ..classifier import CELLS_AT_ONCE
+from ..corpus import tokenize
+from ..encoders import Design
+from ..training import LARGEST_VOCABULARY
+
+# Rough seconds on one core of a laptop: for a batch's calls into numpy, for one turn of the LSTM's loop,
+# for a number that Adam or an element-wise rule passes over, and for a multiply-add of a matrix product.
+BATCH, TIME_STEP, NUMBER, MULTIPLY = 5e-4, 3e-5, 5e-9, 5e-11
+
+
+class Shape(NamedTuple):
+    """All that the estimate needs to know of the texts."""
+
+    lengths: Ints
+    vocabulary: int
+
+
+class Cost(NamedTuple):
+    seconds: float
+    bytes: int
+
+
+def shape_of(texts: Sequence[str]) -> Shape:
+    tokens = list(map(tokenize, texts))
+    return Shape(np.fromiter(map(len, tokens), np.int32), len(set().union(*tokens)))
+
+
+def estimate(
+    shape: Shape,
+    classes: int,
+    design: Design,
+    frozen_size: int | None,
+    epochs: int,
+    sampler: FixedBucketSampler,
+) -> Cost:
+    """Time and peak memory, to within a factor of about two. `frozen_size` is None for learned vectors."""
+    size, hidden = frozen_size or design.vector_size, design.hidden
+    # The encoder's weights, and how many numbers a forward and a backward pass keep for each word.
+    if design.model == "lstm":
+        weights, kept = 4 * hidden * (size + hidden), 22 * hidden + 7 * size
+    elif design.convolves:
+        span = size * sum(design.widths)
+        weights, kept = hidden * span, 3 * hidden * len(design.widths) + 2 * span + 7 * size
+    else:
+        weights, kept = 0, 5 * size
+    table = 0 if frozen_size else min(shape.vocabulary, LARGEST_VOCABULARY) * size
+    parameters = table + weights + design.count_features(size) * classes
+
+    lengths = shape.lengths.clip(max(design.widths) if design.convolves else 1, None)
+    lengths = np.minimum(lengths, design.max_length or lengths)
+    batches = sampler.sample(lengths, np.random.default_rng(0))
+    steps = np.array([lengths[rows].max() for rows in batches], np.int64)
+    cells = steps * [len(rows) for rows in batches]
+    seconds = len(batches) * (BATCH + parameters * NUMBER) + cells.sum() * (
+        kept * NUMBER / 2 + 3 * weights * MULTIPLY
+    )
+    if design.model == "lstm":
+        seconds += steps.sum() * TIME_STEP
+    largest = max(min(sampler.batch_size, len(lengths)) * int(lengths.max()), CELLS_AT_ONCE // 2)
+    texts = 10 * int(shape.lengths.sum()) + 100 * min(shape.vocabulary, LARGEST_VOCABULARY)
+    return Cost(epochs * float(seconds), 4 * (10 * parameters + largest * kept) + texts)

@@ -1,0 +1,238 @@
+"""One thread trains for everybody, taking turns among the runs and never sleeping on another's time.
+
+More threads would only fight the pages, and each other, for Python's interpreter lock.
+"""
+
+import logging
+import threading
+import time
+import weakref
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from threadpoolctl import threadpool_limits
+
+from engine import Corpus, InputError
+from engine.classifier import Classifier
+from engine.listener import SleepyListener
+from engine.studies.review import Review, review
+from engine.training import Training
+
+MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
+LANES = 2  # unpaced runs under way at once, so that one long run doesn't stop the line
+RUNNING_BYTES = 96 * 2**20
+MODEL_BYTES = 32 * 2**20  # for the weights of finished runs
+RESULTS_KEPT = 128
+MOST_SECONDS = 90  # of CPU time a run, in case its estimate was wrong
+TURN = 0.005  # seconds
+ROLL_CALL = 0.5  # seconds between looks at who is still there
+GRACE = 10.0  # seconds that a visitor may be gone, so that a hiccup in the Wi-Fi loses nothing
+
+
+class Status(Enum):
+    WAITING = auto()
+    RUNNING = auto()
+    DONE = auto()
+    STOPPED = auto()
+    FAILED = auto()
+
+
+@dataclass(eq=False)
+class Result:
+    """What is left of a run. The queue takes the classifier away when it needs the room.
+
+    Frozen vectors belong to the data chooser's memory budget, so the classifier is kept without them.
+    """
+
+    review: Review
+    classifier: Classifier | None
+    bytes: int
+
+
+@dataclass(eq=False)
+class Job:
+    """One visitor's request for one run."""
+
+    # Builds the run, and gives the held-out texts with it. It is called only once the run's turn has come.
+    start: Callable[[], tuple[Training, Corpus]] | None
+    bytes: int
+    present: Callable[[], bool]  # whether the visitor's tab is still connected
+    key: Hashable | None = None  # equal keys give equal results, which anyone may see; None is private
+    listener: SleepyListener | None = None
+
+    status: Status = Status.WAITING
+    result: Result | None = None
+    reused: bool = False
+    error: str = ""
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    _live: tuple[Training, Corpus] | None = None
+    _steps: Iterator[str | None] | None = None
+    _asleep_at: str | None = None
+    _due: float = 0.0
+    _seen: float = field(default_factory=time.monotonic)
+    _stop: bool = False
+
+    def review(self) -> Review | None:
+        """The run as far as it has come."""
+        live = self._live  # read once: the worker drops it, after it has set the result
+        return self.result.review if self.result else review(*live) if live else None
+
+
+class TrainingQueue:
+    """Runs wait in order. A paced run needs no lane, since it mostly sleeps."""
+
+    def __init__(self, grace: float = GRACE) -> None:
+        self._grace = grace
+        self._jobs: list[Job] = []
+        self._results: OrderedDict[Hashable, Result] = OrderedDict()
+        self._models: list[weakref.ref[Result]] = []
+        self._changed = threading.Condition()
+        self._serving = False
+
+    def __len__(self) -> int:
+        return len(self._jobs)
+
+    def submit(self, *jobs: Job) -> None:
+        """Queue all of these, or none. One whose result is already known ends at once."""
+        with self._changed:
+            unknown = [job for job in jobs if not self._reuse(job)]
+            if len(self._jobs) + len(unknown) > MOST_JOBS:
+                raise InputError(f"The queue is full, with {len(self._jobs)} runs. Try again in a moment.")
+            self._jobs += unknown
+            self._changed.notify()
+            if unknown and not self._serving:
+                threading.Thread(target=self._serve, name="training", daemon=True).start()
+                self._serving = True
+
+    def stop(self, *jobs: Job) -> None:
+        """End these jobs after their present step, or at once if they are waiting or asleep."""
+        with self._changed:
+            for job in jobs:
+                job._stop = True
+            self._changed.notify()
+
+    def place(self, job: Job) -> int:
+        """1 for the next job to start, and 0 for one that isn't waiting."""
+        with self._changed:
+            waiting = [other for other in self._jobs if other.status is Status.WAITING]
+        return waiting.index(job) + 1 if job in waiting else 0
+
+    def _serve(self) -> None:
+        """The worker's life. It ends when there is nothing left to do."""
+        threadpool_limits(1, "blas")  # these matrices are too small to share out, and idle BLAS threads spin
+        next_roll_call = 0.0
+        while True:
+            if time.monotonic() >= next_roll_call:
+                self._call_roll()
+                next_roll_call = time.monotonic() + ROLL_CALL
+            with self._changed:
+                job = self._choose()
+                if job is None:
+                    self._serving = False
+                    return
+                if (idle := job._due - time.monotonic()) > 0:
+                    self._changed.wait(min(idle, ROLL_CALL))
+                    continue
+            try:
+                self._advance(job)
+            except InputError as error:
+                self._end(job, Status.FAILED, str(error))
+            except Exception:  # One broken run must not take the class's only worker with it.
+                logging.getLogger(__name__).exception("A training run failed.")
+                self._end(job, Status.FAILED, "The run failed on the server, whose log has the details.")
+
+    def _call_roll(self) -> None:
+        now = time.monotonic()
+        for job in self._jobs[:]:
+            if job.present():
+                job._seen = now
+            elif now - job._seen >= self._grace:
+                job._stop = True
+
+    def _choose(self) -> Job | None:
+        """Clear out what was stopped, let in what fits, and pick the run that has been due the longest."""
+        for job in [job for job in self._jobs if job._stop]:
+            self._end(job, Status.STOPPED)
+        running = [job for job in self._jobs if job.status is Status.RUNNING]
+        lanes, room = sum(not job.listener for job in running), RUNNING_BYTES - sum(j.bytes for j in running)
+        for job in self._jobs:
+            if job.status is not Status.WAITING or (lanes >= LANES and not job.listener):
+                continue
+            twin = job.key is not None and any(other.key == job.key for other in running)
+            if not twin and (job.bytes <= room or not running):
+                job.status, job._due = Status.RUNNING, time.monotonic()
+                running.append(job)
+                lanes, room = lanes + (not job.listener), room - job.bytes
+        return min(running, key=lambda job: job._due, default=None)
+
+    def _advance(self, job: Job) -> None:
+        """Give one run a turn, which lasts until it has to sleep or its time is up."""
+        if job.start:
+            job._live, job.start = job.start(), None
+            job._steps = job._live[0].steps()
+        assert job._live
+        assert job._steps
+        if job.listener and job._asleep_at:
+            job.listener.leave(job._asleep_at)
+            job._asleep_at = None
+        if job._live[0].run.seconds > MOST_SECONDS:
+            raise InputError(f"The run used up its {MOST_SECONDS} s of work. Choose fewer epochs or texts.")
+        until = time.monotonic() + TURN
+        for hook in job._steps:
+            sleep_ms = job.listener.reach(hook) if job.listener and hook else 0.0
+            job._due = time.monotonic() + sleep_ms / 1000
+            if sleep_ms:
+                job._asleep_at = hook
+                return
+            if job.listener and hook:
+                job.listener.leave(hook)
+            if job._due > until:
+                return
+        self._end(job, Status.DONE)
+
+    def _end(self, job: Job, status: Status, error: str = "") -> None:
+        """Keep the little that a page shows, and let go of the texts and the optimizer's state."""
+        with self._changed:
+            if job.listener and job._asleep_at:
+                job.listener.leave(job._asleep_at)
+            if job._live:
+                job.result = self._keep(*job._live)
+            job.start = job._live = job._steps = None
+            job.status, job.error = status, error
+            self._jobs.remove(job)
+            job.ended.set()
+            if status is Status.DONE and job.key is not None and job.result:
+                self._results[job.key] = job.result
+                self._results.move_to_end(job.key)
+                if len(self._results) > RESULTS_KEPT:
+                    self._results.popitem(last=False)
+                self._jobs = [other for other in self._jobs if other.key != job.key or not self._reuse(other)]
+
+    def _keep(self, training: Training, test_corpus: Corpus) -> Result:
+        """A result whose weights count against `MODEL_BYTES` for as long as anyone holds it."""
+        classifier = training.run.classifier
+        if classifier.frozen:
+            classifier = replace(classifier, frozen=None, vocabulary={})
+        size = training.flat.nbytes + 120 * len(classifier.vocabulary)  # a word's string and its dict entry
+        result = Result(review(training, test_corpus), classifier, size)
+        held = [kept for ref in self._models if (kept := ref())] + [result]
+        total = sum(kept.bytes for kept in held)
+        while total > MODEL_BYTES:
+            oldest = held.pop(0)
+            oldest.classifier, total = None, total - oldest.bytes
+        self._models = [weakref.ref(kept) for kept in held]
+        return result
+
+    def _reuse(self, job: Job) -> bool:
+        known = self._results.get(job.key)
+        if known is None or known.classifier is None:
+            return False
+        job.start, job.result, job.reused, job.status = None, known, True, Status.DONE
+        job.ended.set()
+        return True
+
+
+QUEUE = TrainingQueue()
