@@ -7,11 +7,10 @@ matrix product. As in every framework, the kernel is not flipped.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike
 
-from .checks import Floats, Ints, bounded, floats, refuse, whole
-from .tensors import row_counts
+from .checks import Floats, Ints, floats, refuse, whole
+from .tensors import row_counts, whole_numbers
 
 Pair = tuple[int, int]
 
@@ -50,6 +49,7 @@ def conv2d_backward(
     filters = len(kernels)
     d_maps = _shaped("grad", grad, (len(image), filters, *windows.shape[1:3]))
     d_maps = d_maps.transpose(0, 2, 3, 1).reshape(-1, filters)
+    d_bias = np.ones(len(d_maps), d_maps.dtype) @ d_maps  # the sum of the rows, but faster
     d_kernels = (d_maps.T @ windows.reshape(len(d_maps), -1)).reshape(kernels.shape)
     d_windows = (d_maps @ kernels.reshape(filters, -1)).reshape(windows.shape)
 
@@ -62,7 +62,7 @@ def conv2d_backward(
             cells, d_windows = cells.swapaxes(window, offset), d_windows.swapaxes(window, offset)
     for down, across in np.ndindex(cells.shape[3:5]):
         cells[:, :, :, down, across] += d_windows[:, :, :, down, across]
-    return Gradients(d_image[inside].transpose(0, 3, 1, 2), d_kernels.transpose(0, 3, 1, 2), d_maps.sum(0))
+    return Gradients(d_image[inside].transpose(0, 3, 1, 2), d_kernels.transpose(0, 3, 1, 2), d_bias)
 
 
 def conv1d(
@@ -83,10 +83,8 @@ def conv1d_backward(
 
 def count_windows(lengths: ArrayLike, width: int, stride: int = 1, padding: int = 0) -> Ints:
     """How many windows each sentence would have alone. One shorter than the kernel still has one."""
-    words = bounded("lengths", lengths, least=0)
-    if (words % 1).any():
-        refuse("lengths", lengths, "whole numbers")
-    spare = words.astype(np.intp) + 2 * whole("padding", padding) - whole("width", width, least=1)
+    words = whole_numbers("lengths", lengths, least=0)
+    spare = words + (2 * whole("padding", padding) - whole("width", width, least=1))
     counts: Ints = np.maximum(spare, 0) // whole("stride", stride, least=1) + 1
     return counts
 
@@ -126,11 +124,9 @@ def _windows(image: Floats, kernels: Floats, stride: Pair) -> Floats:
     (batch, height, width, _), (_, tall, wide, channels) = image.shape, kernels.shape
     rows, columns = (height - tall) // stride[0] + 1, (width - wide) // stride[1] + 1
     sentence, down, across, channel = image.strides
-    return as_strided(
-        image,
-        (batch, rows, columns, tall, wide, channels),
-        (sentence, down * min(stride[0], height), across * min(stride[1], width), down, across, channel),
-    )
+    hops = down * min(stride[0], height), across * min(stride[1], width)  # bytes to the next window
+    shape = batch, rows, columns, tall, wide, channels
+    return np.ndarray(shape, image.dtype, image, strides=(sentence, *hops, down, across, channel))
 
 
 def _prepare(
