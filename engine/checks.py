@@ -15,6 +15,7 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 Member = TypeVar("Member", bound=Enum)
+_INTEGER = (int, np.integer)
 
 
 class InputError(ValueError):
@@ -29,7 +30,7 @@ def refuse(name: str, value: object, allowed: str) -> NoReturn:
 
 def whole(name: str, value: object, least: int = 0, most: int | None = None) -> int:
     """An integer from `least` to `most`."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if isinstance(value, _INTEGER) and not isinstance(value, bool):
         count = int(value)
         if count >= least and (most is None or count <= most):
             return count

@@ -1,0 +1,10 @@
+"""Loop Lab's navigation. Start it with `streamlit run app.py`."""
+
+import streamlit as st
+
+from lessons.catalog import MENU
+
+st.set_page_config(layout="wide")
+pages = [st.Page("lessons/home/page.py", title="Loop Lab", default=True)]
+pages += [st.Page(f"lessons/{path}/page.py", title=title, url_path=path) for path, title in MENU.items()]
+st.navigation(pages, position="top").run()

@@ -1,0 +1,89 @@
+"""Starts the app, or any Streamlit script, on loopback, and opens Chromium. The browser tests use it too."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from playwright.sync_api import Browser, sync_playwright
+
+ROOT = Path(__file__).parent.parent
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return int(probe.getsockname()[1])
+
+
+def streamlit(script: str = "app.py") -> list[str]:
+    return [sys.executable, "-m", "streamlit", "run", str(ROOT / script)]
+
+
+@contextmanager
+def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Path) -> Iterator[Server]:
+    """Runs `command` until the block ends, which begins once it accepts connections."""
+    with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
+        process = subprocess.Popen(command, stdout=output, stderr=output, env={**os.environ, **env}, cwd=cwd)
+        try:
+            deadline = time.monotonic() + 120
+            while not _accepts(port):
+                if process.poll() is not None or time.monotonic() > deadline:
+                    raise RuntimeError(f"The server did not start:\n{log.read_text()}")
+                time.sleep(0.1)
+            yield Server(port, process, log)
+        finally:
+            process.terminate()
+            try:
+                process.wait(10)
+            except subprocess.TimeoutExpired:
+                process.kill()
+                process.wait()
+
+
+def _accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def serve(
+    *flags: str,
+    command: Sequence[str] = (),
+    port: int | None = None,
+    env: Mapping[str, str] | None = None,
+    cwd: Path = ROOT,
+) -> Iterator[Server]:
+    """The app, with Streamlit's `flags`. `command` replaces `streamlit run app.py`."""
+    port = port or free_port()
+    local = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    with listening([*(command or streamlit()), *local, *flags], port, env or {}, cwd) as server:
+        yield server
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """The system's Chromium, or else the one that `playwright install chromium` fetched."""
+    found = shutil.which("chromium") or shutil.which("google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=found, args=["--enable-unsafe-swiftshader"])
+        yield browser
+        browser.close()

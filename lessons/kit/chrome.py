@@ -1,0 +1,83 @@
+"""The top of every page: its styles, its title, its few buttons, and notices about the link."""
+
+import re
+from functools import cache
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from lessons.kit import flow, link, progress, share
+from lessons.kit.component import WEB
+from lessons.kit.experiment import Experiment
+from lessons.kit.lesson import Lesson
+from lessons.kit.settings import Settings
+
+
+@cache
+def _styles(*names: str) -> str:
+    css = "".join((WEB / name).read_text(encoding="utf-8") for name in names)
+    return "<style>" + re.sub(r"/\*.*?\*/|\n", "", css) + "</style>"
+
+
+def header(title: str, settings: Settings, notices: list[str]) -> DeltaGenerator:
+    """Returns the title's row, for buttons."""
+    st.html(_styles("page.css", "presenter.css") if settings[link.PRESENT] else _styles("page.css"))
+    # One block, whether or not there are notices, so that nothing below it changes place.
+    top = st.container(gap="xsmall")
+    row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")
+    row.title(title, anchor=False)
+    if notices:
+        top.warning("\n\n".join(notices), icon=":material/info:")
+    return row
+
+
+def tool(row: DeltaGenerator, label: str, icon: str, shortcut: str | None = None) -> bool:
+    icon = f":material/{icon}:"
+    return row.button(label, icon=icon, type="tertiary", on_click=link.keep, shortcut=shortcut)
+
+
+def lesson_header(
+    lesson: Lesson, experiment: Experiment | None, settings: Settings, notices: list[str]
+) -> None:
+    row = header(experiment.title if experiment else lesson.question, settings, notices)
+    presenting = settings[link.PRESENT]
+    if not presenting and tool(row, "Introduction", "menu_book"):
+        _introduction(lesson)
+    if not presenting and tool(row, "Experiments", "science"):
+        _experiments(lesson, experiment)
+    if tool(row, "Share", "qr_code_2"):
+        share.dialog(lesson.path, settings, lesson)
+    following = flow.following(lesson, experiment) if experiment or presenting else None
+    if following and tool(row, "Next experiment", "arrow_forward", "N" if presenting else None):
+        path, then = following
+        _go(lesson, path, then.id)
+    if presenting and tool(row, "Leave", "fullscreen_exit"):
+        link.change({link.PRESENT: None})
+        st.rerun()
+
+
+def _go(here: Lesson, path: str, experiment: str | None) -> None:
+    """Open an experiment at its set-up, or the lesson at its defaults."""
+    query = {"experiment": experiment} if experiment else {}
+    if path != here.path:
+        st.switch_page(f"lessons/{path}/page.py", query_params=query)
+    link.replace({key: text for key, text in link.query().items() if key in ("room", "present")} | query)
+    st.rerun()
+
+
+@st.dialog("Introduction", width="medium")
+def _introduction(lesson: Lesson) -> None:
+    st.markdown(lesson.intro)
+
+
+@st.dialog("Experiments")
+def _experiments(lesson: Lesson, current: Experiment | None) -> None:
+    st.caption("Predict what will happen, see it run, then reach a goal. The basics come first.")
+    with st.container(gap=None):
+        for experiment in lesson.experiments:
+            icon = progress.mark(progress.current().of(experiment.id))
+            if st.button(experiment.title, icon=icon, type="tertiary"):
+                _go(lesson, lesson.path, experiment.id)
+    if current and st.button("Back to the open lesson", icon=":material/arrow_back:"):
+        _go(lesson, lesson.path, None)
+    progress.sync("memory-experiments")

@@ -1,0 +1,102 @@
+"""The address bar holds the page's state. Widgets write to it, and every run reads from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from lessons.kit.controls import Control, Switch, Text
+from lessons.kit.settings import Changes, Settings, read
+
+_KEYS = "control keys separated by commas, or all"
+PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
+HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
+LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
+ROOM = Text("room", "Room", "", "The live tally to join.", longest=12, rule="a room's code", sticky=True)
+ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
+
+
+@dataclass
+class _Visit:
+    """What one browser tab's last run left behind."""
+
+    path: str = ""
+    query: dict[str, str] = field(default_factory=dict)
+    sticky: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    touched: bool = False  # a widget began this run
+
+
+def _visit() -> _Visit:
+    visit: _Visit = st.session_state.setdefault("visit", _Visit())
+    return visit
+
+
+def open_page(path: str, controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
+    """The page's settings, and notices about values that were not used. Call once, first in a run."""
+    visit, controls = _visit(), tuple(controls)
+    sticky_keys = {control.key for control in controls if control.sticky}
+    query = address = st.query_params.to_dict()
+    if visit.path != path:
+        query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
+    elif visit.touched:
+        # After two quick changes the browser's address still lacks the first, so ours is the true one.
+        query = visit.query
+    if query != address:
+        st.query_params.from_dict(query)
+    settings, notices = read(query, controls)
+    notices += visit.notices
+    visit.path, visit.query, visit.notices, visit.touched = path, dict(query), [], False
+    visit.sticky = {key: text for key, text in visit.sticky.items() if key not in sticky_keys}
+    visit.sticky |= {
+        c.key: query[c.key] for c in controls if c.key in settings.given and c.carries(settings[c])
+    }
+    return settings, notices
+
+
+def query() -> dict[str, str]:
+    """The keys and values now in the link."""
+    return dict(_visit().query)
+
+
+def write(changes: Changes) -> dict[str, str]:
+    """Link values for some controls."""
+    return {control.key: control.write(value) for control, value in changes.items() if value is not None}
+
+
+def keep() -> None:
+    """The callback for a button or widget that changes no setting, so that it can't undo a change either."""
+    _visit().touched = True
+
+
+def change(changes: Changes) -> None:
+    """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
+    dropped = {key for control in changes for key in (control.key, *control.clears)}
+    replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
+
+
+def replace(new_query: Mapping[str, str]) -> None:
+    """Swap the whole link, from a callback."""
+    visit = _visit()
+    visit.query, visit.touched = dict(new_query), True
+
+
+def tell(notice: str) -> None:
+    """Show a line of Markdown above the page on its next run."""
+    keep()
+    _visit().notices.append(notice)
+
+
+def _named(listing: Text, key: str) -> bool:
+    names = _visit().query.get(listing.key, "").replace(" ", "").split(",")
+    return key in names or "all" in names
+
+
+def hidden(key: str) -> bool:
+    return _named(HIDE, key)
+
+
+def fixed(key: str) -> bool:
+    """Whether the link's author has put this control out of reach."""
+    return _named(LOCK, key) or hidden(key)

@@ -1,0 +1,94 @@
+// A diagram, formula or table on the stage. Its marked parts follow the scrubber; scene.py lists the marks.
+
+import { format, make } from "./dom.js";
+import { entry, onFrame } from "./unpack.js";
+
+const words = (text) => text.split(" ");
+const TURN_KEYS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
+
+function within(spans, frame) {
+  return words(spans).some((span) => {
+    const [first, last = first] = span.split("-").map(Number);
+    return span !== "" && first <= frame && frame <= last;
+  });
+}
+
+export class MarkupPanel {
+  constructor(onClick) {
+    this.element = make("div", { class: "markup" });
+    this.angles = [0, 0];
+    const on = (name, handle) => this.element.addEventListener(name, handle);
+    for (const name of ["pointerover", "focusin"]) on(name, (event) => this.light(event.target));
+    on("pointerleave", (event) => event.pointerType === "mouse" && this.light(null));
+    on("change", (event) => event.target.matches("select") && onClick(event.target.value));
+    const activate = ({ target }) => {
+      const marked = target.closest("[data-click]");
+      if (marked) onClick(marked.dataset.click);
+    };
+    on("click", activate);
+    on("keydown", (event) => {
+      if (event.key === "Enter" && !event.target.matches("button")) activate(event);
+      if (event.key in TURN_KEYS && event.target.closest("[data-turn]")) {
+        event.preventDefault();
+        this.turn(...TURN_KEYS[event.key]);
+      }
+    });
+    on("pointermove", (event) => {
+      if (event.buttons && event.target.closest("[data-turn]")) this.turn(event.movementX / 2, event.movementY / 2);
+    });
+  }
+
+  update(panel, look, frame, count) {
+    if (panel.html !== this.panel?.html) {
+      const focusable = () => [...this.element.querySelectorAll("select, button, [tabindex]")];
+      const focused = focusable().indexOf(document.activeElement);
+      this.element.innerHTML = panel.html;
+      focusable()[focused]?.focus();
+      this.marked = [...this.element.querySelectorAll("[data-show], [data-set], [data-frames]")];
+    }
+    Object.assign(this, { panel, look, count });
+    this.element.classList.toggle("stretch", Boolean(panel.stretch));
+    if (panel.alt) Object.assign(this.element, { role: "group", ariaLabel: panel.alt, tabIndex: 0 });
+    this.show(frame);
+  }
+
+  show(frame) {
+    const value = (name) => {
+      const frames = this.panel.values[name];
+      return frames.$how ? onFrame(frames, frame, this.count) : entry(frames, frame);
+    };
+    if (this.panel.html.includes("--frame")) this.element.style.setProperty("--frame", frame);
+    for (const element of this.marked) {
+      const { show, form, set, frames } = element.dataset;
+      if (show) {
+        const text = format(value(show), form);
+        if (element.textContent !== text) element.textContent = text;
+      }
+      if (frames !== undefined) element.classList.toggle("now", within(frames, frame));
+      for (const [attribute, name] of set ? words(set).map((pair) => pair.split(":")) : []) {
+        if (attribute.startsWith("--")) element.style.setProperty(attribute, value(name));
+        else element.setAttribute(attribute, value(name));
+      }
+    }
+  }
+
+  /** Lights everything on the stage that shares a name with `target`. */
+  light(target) {
+    const stage = this.element.closest(".stage");
+    const names = target?.closest("[data-link]")?.dataset.link;
+    if (names === stage.litNames) return;
+    stage.litNames = names;
+    for (const element of stage.querySelectorAll(".lit")) element.classList.remove("lit");
+    for (const name of names ? words(names) : []) {
+      for (const element of stage.querySelectorAll(`[data-link~="${CSS.escape(name)}"]`)) element.classList.add("lit");
+    }
+  }
+
+  turn(...by) {
+    this.angles = this.angles.map((angle, index) => Math.max(-60, Math.min(60, angle + by[index])));
+    this.element.style.setProperty("--yaw", `${this.angles[0]}deg`);
+    this.element.style.setProperty("--pitch", `${this.angles[1]}deg`);
+  }
+
+  remove() {}
+}

@@ -1,0 +1,149 @@
+// One Plotly figure on the stage. It keeps the visitor's zoom and camera, and reports clicks.
+
+import { make } from "./dom.js";
+import { moves, onFrame } from "./unpack.js";
+
+const TOUCH = matchMedia("(pointer: coarse)");
+const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", showTips: false };
+
+function template({ ink, paper, font, size }) {
+  const line = "rgba(128,136,152,0.55)";
+  const grid = "rgba(128,136,152,0.16)";
+  const axis = { gridcolor: grid, zerolinecolor: line, linecolor: line, automargin: true, title: { standoff: 6 } };
+  const wall = { gridcolor: line, zerolinecolor: line, showbackground: false };
+  return {
+    layout: {
+      font: { color: ink, family: font, size },
+      paper_bgcolor: "rgba(0,0,0,0)",
+      plot_bgcolor: "rgba(0,0,0,0)",
+      margin: { l: 48, r: 12, t: 10, b: 40 },
+      hovermode: "closest",
+      hoverlabel: { bgcolor: paper, font: { color: ink, family: font, size } },
+      legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom" },
+      xaxis: { ...axis, exponentformat: "power" },
+      yaxis: { ...axis, exponentformat: "power" },
+      scene: { xaxis: wall, yaxis: wall, zaxis: wall },
+    },
+  };
+}
+
+function merge(base, extra) {
+  const isPlain = (value) => value?.constructor === Object;
+  const merged = { ...base };
+  for (const [key, value] of Object.entries(extra)) {
+    merged[key] = isPlain(value) && isPlain(base[key]) ? merge(base[key], value) : value;
+  }
+  return merged;
+}
+
+export class PlotPanel {
+  constructor(onClick) {
+    this.graph = make("div", { class: "graph", role: "img" });
+    this.unzoom = make("button", { class: "unzoom", hidden: "", onclick: () => this.resetZoom() }, "Reset zoom");
+    // On a touch screen a swipe scrolls the page, until the visitor asks to turn a 3-D figure instead.
+    this.turn = make("button", { class: "turn", "aria-pressed": "false" }, "Turn by touch");
+    this.turn.onclick = () => {
+      this.turn.ariaPressed = String(this.element.classList.toggle("turning"));
+    };
+    this.element = make("div", { class: "plot" }, this.graph, this.unzoom, this.turn);
+    this.zoom = {};
+    this.listenForClicks(onClick);
+    this.resizes = new ResizeObserver(() => this.size !== this.measure() && this.draw());
+    this.resizes.observe(this.element);
+  }
+
+  measure() {
+    return `${this.element.clientWidth} ${this.element.clientHeight}`;
+  }
+
+  update(panel, look, frame, count) {
+    if (panel.zoom_key !== this.panel?.zoom_key) this.zoom = {};
+    Object.assign(this, { panel, look, frame, count });
+    this.moving = panel.data.flatMap((trace, index) => (moves(trace) ? [index] : []));
+    // Plotly can move lines and markers without drawing the rest again, which is several times quicker.
+    this.light = !moves(panel.layout) && this.moving.every((i) => (panel.data[i].type ?? "scatter") === "scatter");
+    this.graph.ariaLabel = panel.alt;
+    this.element.classList.toggle("clickable", panel.on_click);
+    this.element.classList.toggle("solid", "scene" in panel.layout);
+    return this.draw();
+  }
+
+  figure() {
+    const { panel, frame, count, look } = this;
+    const own = look.narrow() ? merge(panel.layout, panel.phone) : panel.layout;
+    const layout = merge(onFrame(own, frame, count), structuredClone(this.zoom));
+    Object.assign(layout, { width: this.element.clientWidth, height: this.element.clientHeight });
+    layout.template = template(look);
+    if (TOUCH.matches && !layout.scene) layout.dragmode = false;
+    return { data: onFrame(panel.data, frame, count), layout };
+  }
+
+  async draw() {
+    if (!this.panel || !this.element.clientWidth) return;
+    this.size = this.measure();
+    this.unzoom.hidden = !Object.keys(this.zoom).length;
+    const isNew = !this.graph.on;
+    const { data, layout } = this.figure();
+    const drawn = Plotly.react(this.graph, data, layout, CONFIG);
+    if (isNew) {
+      this.graph.on("plotly_relayout", (edit) => this.remember(edit));
+      this.graph.on("plotly_relayouting", (edit) => edit["scene.camera"] && this.remember(edit));
+    }
+    await drawn;
+  }
+
+  show(frame) {
+    this.frame = frame;
+    if (!this.element.clientWidth) this.size = null; // hidden now, so draw it when it comes back
+    else if (!this.light || !this.graph.on) this.draw();
+    else if (this.moving.length) {
+      const data = this.moving.map((index) => onFrame(this.panel.data[index], frame, this.count));
+      const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
+      // A frame that the next one overtakes is rejected, which is what we want.
+      Plotly.animate(this.graph, { data, traces: this.moving }, atOnce).catch(() => {});
+    }
+  }
+
+  remember(edit) {
+    if (Object.keys(edit).some((path) => path.endsWith(".autorange"))) return this.resetZoom();
+    for (const [path, value] of Object.entries(edit)) {
+      const [part, key] = path.split(".");
+      if (key === "camera") this.zoom[part] = { camera: value };
+      if (key?.startsWith("range")) this.zoom[part] = { range: [...this.graph.layout[part].range], autorange: false };
+    }
+    this.unzoom.hidden = !Object.keys(this.zoom).length;
+  }
+
+  resetZoom() {
+    this.zoom = {};
+    this.draw();
+  }
+
+  // Plotly reports clicks on data points only, so find the place from the axes instead.
+  listenForClicks(onClick) {
+    const pressed = (down) => {
+      const released = (up) => {
+        const { xaxis, yaxis } = this.graph._fullLayout ?? {};
+        if (!this.panel.on_click || !xaxis || Math.hypot(up.x - down.x, up.y - down.y) > 4) return;
+        const box = this.graph.getBoundingClientRect();
+        const [x, y] = [up.x - box.left - xaxis._offset, up.y - box.top - yaxis._offset];
+        if (x >= 0 && x <= xaxis._length && y >= 0 && y <= yaxis._length) onClick(xaxis.p2d(x), yaxis.p2d(y));
+      };
+      if (down.button === 0) addEventListener("pointerup", released, { once: true, capture: true });
+    };
+    this.graph.addEventListener("pointerdown", pressed, true);
+  }
+
+  /** The figure as it stands, as the address of a "png" or an "svg". */
+  picture(format) {
+    const { data, layout } = this.figure();
+    const [width, height] = layout.width ? [layout.width, layout.height] : [640, 420];
+    const figure = { data, layout: { ...layout, paper_bgcolor: this.look.paper } };
+    return Plotly.toImage(figure, { format, width, height, scale: format === "png" ? 2 : 1 });
+  }
+
+  remove() {
+    this.resizes.disconnect();
+    Plotly.purge(this.graph);
+  }
+}

@@ -1,0 +1,57 @@
+// Reads what pack.py wrote, and slices its arrays for a frame.
+
+const KINDS = { f4: Float32Array, f8: Float64Array, u1: Uint8Array, i2: Int16Array, i4: Int32Array };
+
+function nest(flat, [count, ...rest]) {
+  if (!rest.length) return flat;
+  const size = flat.length / count;
+  return Array.from({ length: count }, (_, row) => nest(flat.subarray(row * size, (row + 1) * size), rest));
+}
+
+function typed({ kind, shape, data }) {
+  const letters = atob(data);
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  return nest(new KINDS[kind](bytes.buffer), shape);
+}
+
+const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).join(",");
+
+export function unpack(json, isDark) {
+  const { arrays, dark } = JSON.parse(json);
+  const decoded = arrays.map(typed);
+  for (const [light, twin] of isDark ? Object.entries(dark) : []) {
+    json = json.replaceAll(light, twin).replaceAll(`rgba(${channels(light)},`, `rgba(${channels(twin)},`);
+  }
+  return JSON.parse(json, (_, value) => (value?.$array === undefined ? value : decoded[value.$array]));
+}
+
+const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
+
+export const entry = (frames, frame) => frames[Math.min(frame, frames.length - 1)];
+
+function between(from, to, share) {
+  if (isList(from)) return from.map((value, index) => between(value, to[index], share));
+  return share === 0 ? from : share === 1 ? to : from + (to - from) * share;
+}
+
+function slice({ $how: how, frames }, frame, count) {
+  if (how === "at") return entry(frames, frame);
+  if (how === "point") return [entry(frames, frame)];
+  if (how === "upto") return frames.slice(0, frame + 1);
+  const place = (frame / Math.max(count - 1, 1)) * (frames.length - 1);
+  const key = Math.floor(place);
+  return between(frames[key], entry(frames, key + 1), place - key);
+}
+
+const isBranch = (value) => value !== null && typeof value === "object" && !ArrayBuffer.isView(value);
+
+export const moves = (value) => isBranch(value) && ("$how" in value || Object.values(value).some(moves));
+
+/** A copy of `value` in which everything that moves stands at `frame`. */
+export function onFrame(value, frame, count) {
+  if (!isBranch(value)) return value;
+  if ("$how" in value) return slice(value, frame, count);
+  if (Array.isArray(value)) return value.map((item) => onFrame(item, frame, count));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, onFrame(item, frame, count)]));
+}

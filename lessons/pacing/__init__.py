@@ -1,0 +1,1 @@
+"""The pacing lesson: sleep for a time, or until it."""

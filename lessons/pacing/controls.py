@@ -1,0 +1,46 @@
+"""The pacing lesson's controls, and the engine's runs for them."""
+
+from dataclasses import replace
+
+from engine import TimeMode
+from engine.checks import Floats
+from engine.studies.timeline import Timeline, simulate, work_times
+from lessons.kit.controls import Whole
+from lessons.kit.settings import Settings
+from lessons.kit.shared import TIMER_MS, TIMERS
+
+WORK_MS = replace(
+    TIMER_MS,
+    key="work_ms",
+    label="Work in an iteration (ms)",
+    default=150,
+    help="How long the forward pass, the backward pass and the update take together.",
+)
+JITTER = Whole(
+    "jitter",
+    "Jitter in the work (± %)",
+    0,
+    "How much the work differs from batch to batch, as it does when their texts differ in length.",
+    least=0,
+    most=100,
+    step=5,
+)
+OTHER_TIMERS = tuple(timer for timer in TIMERS.values() if timer is not TIMER_MS)
+EPOCHS = Whole("epochs", "Epochs", 2, "Passes over the data.", least=1, most=4)
+BATCHES = Whole("batches", "Batches in an epoch", 3, "One iteration trains on one batch.", least=2, most=10)
+SEED = Whole("seed", "Seed", 0, "Draws other work times.", least=0, most=99)
+
+
+def timers(settings: Settings) -> dict[str, int]:
+    """The timers that are on, by hook."""
+    return {hook: settings[timer] for hook, timer in TIMERS.items() if settings[timer]}
+
+
+def work(settings: Settings) -> Floats:
+    jitter = settings[JITTER] / 100
+    return work_times(settings[WORK_MS], jitter, settings[EPOCHS], settings[BATCHES], settings[SEED])
+
+
+def run_both(settings: Settings) -> dict[str, Timeline]:
+    """The same work under each mode."""
+    return {mode.name: simulate(mode, timers(settings), work(settings)) for mode in TimeMode}

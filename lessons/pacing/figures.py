@@ -1,0 +1,172 @@
+"""The two modes' timelines, with the rule that sets each sleep."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats
+from engine.pacing import HOOKS
+from engine.studies.timeline import Timeline
+from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, tint
+from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, slot
+from lessons.kit.settings import Settings
+from lessons.kit.shared import MODE, TIMER_MS
+from lessons.kit.text import figure
+from lessons.pacing.controls import run_both, timers
+
+FRAMES = 200
+LANES = {"SIMPLE": 1, "ADDITIVE": 0}
+MEANINGS = {"SIMPLE": "sleep for the timer", "ADDITIVE": "sleep until the timer"}
+MOMENTS = dict(
+    zip(HOOKS, ("epoch start", "forward pass", "backward pass", "iteration", "epoch end"), strict=True)
+)
+
+
+def timelines(settings: Settings) -> Scene:
+    runs, mode = run_both(settings), settings[MODE]
+    clock = np.linspace(0, max(runs["SIMPLE"].left[-1], 1), FRAMES)
+    done = {name: np.searchsorted(run.finishes, clock + 1e-9) for name, run in runs.items()}
+    return Scene(
+        _summary(runs, mode),
+        [
+            [_lanes(runs, mode, clock, settings[TIMER_MS])],
+            [_periods(runs, mode), _rule(runs[mode], mode, timers(settings), clock)],
+        ],
+        scrubber=Scrubber("Time (ms)", clock, form=".0f", seconds=float(np.clip(clock[-1] / 1000, 2, 20))),
+        caption=f"Iterations finished by now: {slot('SIMPLE')} under SIMPLE, {slot('ADDITIVE')} under ADDITIVE. "
+        "The clock is simulated.",
+        values=done,
+    )
+
+
+def _summary(runs: dict[str, Timeline], mode: str) -> str:
+    def pace(name: str) -> str:
+        run = runs[name]
+        about = "about " if np.ptp(run.periods) > 1e-6 else ""
+        sleep, period = figure(run.sleep_per_period.mean()), figure(run.periods.mean())
+        return f"{name} sleeps {sleep} ms an iteration and repeats every {about}{period} ms"
+
+    other = next(name for name in runs if name != mode)
+    return f"{pace(mode)}; {pace(other).replace(' an iteration', '')}."
+
+
+def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> Plot:
+    traces: list[dict[str, Any]] = []
+    for name, run in runs.items():
+        bar = {"type": "bar", "orientation": "h", "width": 0.5, "showlegend": name == mode}
+        sleeps = run.sleep > 1e-9
+        traces += [
+            bar
+            | {
+                "name": "work",
+                "base": run.began,
+                "x": run.reached - run.began,
+                "y": np.full(len(run.hook), LANES[name]),
+                "marker": {"color": ORANGE, "line": {"width": 0}},
+                "hoverinfo": "skip",
+            },
+            bar
+            | {
+                "name": "sleep (ms)",
+                "base": run.reached[sleeps],
+                "x": run.sleep[sleeps],
+                "y": np.full(sleeps.sum(), LANES[name]),
+                "text": [f"{ms:.0f}" for ms in run.sleep[sleeps]],
+                "customdata": [MOMENTS[HOOKS[hook]] for hook in run.hook[sleeps]],
+                "textposition": "inside",
+                "insidetextanchor": "middle",
+                "textangle": 0,
+                "textfont": {"color": INK},
+                "marker": {"color": tint(BLUE, 0.18), "line": {"color": BLUE, "width": 1}},
+                "hovertemplate": "%{text} ms of sleep at the %{customdata} hook<extra></extra>",
+            },
+        ]
+    now = {"x": at(np.stack([clock, clock], axis=1)), "y": [-0.4, 1.3], "mode": "lines", "hoverinfo": "skip"}
+    traces.append(now | {"line": {"color": INK, "width": 2}, "showlegend": False})
+    names = [
+        {
+            "text": f"<b>{name}</b>: {MEANINGS[name]}" + (" ◂ chosen" if name == mode else ""),
+            "font": {"color": INK if name == mode else GREY},
+            "bgcolor": PAPER,
+            "showarrow": False,
+            "x": 0,
+            "y": lane + 0.27,
+            "xanchor": "left",
+            "yanchor": "bottom",
+        }
+        for name, lane in LANES.items()
+    ]
+    time = {"title": {"text": "time (ms)"}, "range": [0, clock[-1] * 1.005], "exponentformat": "none"}
+    # Rules at multiples of the timer show which mode keeps the beat.
+    beats = {"dtick": timer, "griddash": "dot", "gridcolor": GREY} if clock[-1] < 12 * timer else {}
+    return Plot(
+        "Timelines",
+        "Work and sleep along a time axis, under SIMPLE above and ADDITIVE below.",
+        traces,
+        {
+            "barmode": "overlay",
+            "uniformtext": {"mode": "hide", "minsize": 11},
+            "xaxis": time | beats,
+            "yaxis": {"visible": False, "range": [-0.4, 1.62], "fixedrange": True},
+            "margin": {"l": 8, "r": 16},
+            "legend": {"x": 1, "xanchor": "right"},
+            "annotations": names,
+        },
+        phone={"xaxis": {"dtick": None, "nticks": 5}},
+        height=240,
+        heading=False,
+    )
+
+
+def _periods(runs: dict[str, Timeline], mode: str) -> Plot:
+    looks = {"SIMPLE": (PURPLE, "square", "dash"), "ADDITIVE": (GREEN, "circle", "solid")}
+    traces = [
+        {
+            "name": name,
+            "x": np.arange(2, len(run.periods) + 2),
+            "y": run.periods,
+            "mode": "lines+markers",
+            "line": {"color": looks[name][0], "dash": looks[name][2], "width": 3 if name == mode else 1.5},
+            "marker": {"symbol": looks[name][1], "size": 8},
+            "hovertemplate": "%{y:.0f} ms",
+        }
+        for name, run in runs.items()
+    ]
+    longest = max(float(runs["SIMPLE"].periods.max()), 1)
+    return Plot(
+        "Time per iteration",
+        "How long each iteration takes from the end of the one before, under both modes.",
+        traces,
+        {
+            "xaxis": {"title": {"text": "iteration"}, "dtick": 1 + len(runs[mode].periods) // 10},
+            "yaxis": {"title": {"text": "ms"}, "range": [0, longest * 1.15], "exponentformat": "none"},
+            "legend": {"x": 1, "xanchor": "right"},
+        },
+        height=170,
+    )
+
+
+def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup:
+    """The chosen mode's rule, with the numbers of the latest call that had a timer."""
+    if not on:
+        return Markup("The rule", "The rule for a sleep.", "<p>Every timer is off, so nothing sleeps.</p>")
+    calls = np.flatnonzero([HOOKS[hook] in on for hook in run.hook])
+    latest = np.maximum(np.searchsorted(run.reached[calls], clock, side="right") - 1, 0)
+    lines = []
+    for place, call in enumerate(calls):
+        frames = np.flatnonzero(latest == place)
+        if not frames.size:
+            continue
+        hook = HOOKS[run.hook[call]]
+        sleep = f'<b style="color:{BLUE}">{figure(run.sleep[call])} ms</b>'
+        if mode == "SIMPLE":
+            numbers = f"= {sleep}, however long the work took"
+        elif np.isnan(run.elapsed[call]):
+            numbers = f"= {sleep}: on a hook's first call no time has elapsed"
+        else:
+            numbers = f"= max({on[hook]} − {figure(run.elapsed[call])}, 0) = {sleep}"
+        where = f"<small>at the {MOMENTS[hook]} hook, {run.reached[call]:,.0f} ms into the run</small>"
+        lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
+    rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
+    html = f'<div class="formula"><b style="color:{BLUE}">sleep</b> = {rule}{"".join(lines)}</div>'
+    return Markup("The rule", f"The rule for a sleep under {mode}, with the latest call's numbers.", html)

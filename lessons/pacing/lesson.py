@@ -1,0 +1,27 @@
+"""The pacing lesson's declaration."""
+
+from pathlib import Path
+
+from lessons.kit.lesson import Lesson, View
+from lessons.kit.shared import MODE, TIMER_MS, TIMERS
+from lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
+from lessons.pacing.experiments import EXPERIMENTS
+from lessons.pacing.figures import timelines
+from lessons.pacing.snippets import snippets
+
+LESSON = Lesson(
+    Path(__file__).parent,
+    "Sleep for 500 ms, or until 500 ms?",
+    [
+        View(
+            "timeline",
+            "Timeline",
+            timelines,
+            (MODE, TIMER_MS, WORK_MS, JITTER),
+            folds={"The other four timers": OTHER_TIMERS, "The run": (EPOCHS, BATCHES, SEED)},
+        )
+    ],
+    experiments=EXPERIMENTS,
+    snippets=snippets,
+    train_with=(MODE, *TIMERS.values()),
+)

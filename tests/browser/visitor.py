@@ -1,0 +1,88 @@
+"""Someone using the app in Chromium."""
+
+from contextlib import contextmanager
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from playwright.sync_api import expect
+
+PATIENCE = 60_000  # ms; long, since no test may depend on the machine's speed
+LAPTOP = {"viewport": {"width": 1366, "height": 768}}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+class Visitor:
+    def __init__(self, browser, base, phone=False, dark=False):
+        device = PHONE if phone else LAPTOP
+        self.base, self.faults = base, []
+        self.page = browser.new_context(**device, color_scheme="dark" if dark else "light").new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
+        self.page.on("dialog", lambda dialog: (self.faults.append("a script ran"), dialog.dismiss()))
+        self.page.on("request", self._check_host)
+        self.stage = self.page.locator(".stage").first
+        self.summary = self.page.locator(".st-key-figure [data-testid=stText]").first
+
+    def _check_host(self, request):
+        address = urlsplit(request.url)
+        if address.scheme in ("http", "https") and address.hostname != "127.0.0.1":
+            self.faults.append(f"asked another host: {request.url}")
+
+    def open(self, path="", stage=True, **query):
+        self.page.goto(f"{self.base}/{path}" + (f"?{urlencode(query)}" if query else ""))
+        self.page.locator(".stage[data-drawn]" if stage else "h1").first.wait_for()
+        self.settle()
+        return self
+
+    def settle(self):
+        """Wait for the server's run to end, and hold that it raised nothing."""
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
+        expect(self.page.get_by_test_id("stException")).to_have_count(0)
+
+    @contextmanager
+    def redraw(self):
+        """Waits for the stage to draw a new scene after what the block does."""
+        before = self.stage.get_attribute("data-drawn")
+        yield
+        expect(self.stage).not_to_have_attribute("data-drawn", before)
+        self.settle()
+
+    @property
+    def link(self):
+        return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query, keep_blank_values=True))
+
+    @property
+    def frame(self):
+        return int(self.stage.get_attribute("data-frame"))
+
+    def control(self, key):
+        return self.page.locator(f".st-key-{key}")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name).first
+
+    def type(self, key, text):
+        """Enter an exact value in a number's box, or text in a text control."""
+        box = self.page.locator(f".st-key-{key}-typed input, .st-key-{key} :is(input[type=text], textarea)")
+        box.fill(str(text))
+        box.blur()
+
+    def nudge(self, key, press="ArrowRight"):
+        self.control(key).get_by_role("slider").press(press)
+
+    def choose(self, key, label):
+        """Pick an option of a choice, whether it is a menu, buttons or a list."""
+        control = self.control(key)
+        control.wait_for()
+        if control.get_by_role("combobox").count():
+            control.get_by_role("combobox").click()
+            self.page.get_by_role("option", name=label, exact=True).click()
+        else:
+            control.get_by_text(label, exact=True).first.click()
+
+    def tab(self, label):
+        self.page.get_by_role("tab", name=label, exact=True).click()
+
+    def drawing(self):
+        """All that the stage shows, to compare before and after."""
+        return self.stage.locator(".rows").inner_html()

@@ -1,0 +1,60 @@
+"""Drives the app without a browser, and looks inside scenes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import plotly.graph_objects as go
+from streamlit.testing.v1 import AppTest
+
+from lessons.kit.pack import pack
+from lessons.kit.scene import Moving, Plot
+
+ROOT = Path(__file__).parent.parent
+
+
+def open_page(path="", **query):
+    """The app at /path?query, after one run."""
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
+    app.switch_page(f"lessons/{path or 'home'}/page.py")
+    app.query_params.update({key: str(value) for key, value in query.items()})
+    app.run()
+    assert not app.exception, app.exception[0].stack_trace
+    return app
+
+
+def link_of(app):
+    return {key: value if isinstance(value, str) else value[-1] for key, value in app.query_params.items()}
+
+
+def stage_of(app):
+    """What the stage was sent, or None where the page has no stage."""
+    sent = [each.proto.bytes for each in app.get("bidi_component") if each.proto.bytes]
+    return json.loads(sent[0]) if sent else None
+
+
+def summary_of(app):
+    return stage_of(app)["summary"]
+
+
+def on_frame(value, frame, count):
+    """A figure as it stands on one frame."""
+    if isinstance(value, Moving):
+        value = value.on(frame, count)
+    if isinstance(value, dict):
+        return {key: on_frame(item, frame, count) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [on_frame(item, frame, count) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def check_scene(scene):
+    """Plotly accepts every figure, every panel is described, and the scene packs. Returns its size."""
+    count = len(scene.scrubber.values) if scene.scrubber else 1
+    assert scene.summary
+    for panel in scene.panels:
+        assert panel.title
+        assert panel.alt
+        if isinstance(panel, Plot):
+            go.Figure(on_frame({"data": panel.data, "layout": panel.layout}, count - 1, count))
+    return len(pack(scene, "test"))
