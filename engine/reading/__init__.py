@@ -16,7 +16,7 @@ from .corpora import scan_corpus
 from .report import Options, Report
 from .vectors import scan_vectors
 
-__all__ = ["Options", "Report", "read_corpus", "read_vectors", "scan_corpus", "scan_vectors"]
+__all__ = ["Options", "Report", "Scanner", "read_corpus", "read_vectors", "scan_corpus", "scan_vectors"]
 
 Content = TypeVar("Content")
 Scanner = Callable[[BinaryIO, str, Options], tuple[Content, Report]]

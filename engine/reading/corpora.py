@@ -81,6 +81,7 @@ def fitting(
     """The rows that have the table's columns. In the others, a stray separator has moved the cells."""
     named = max((place + 1 for place, name in enumerate(names) if name), default=width)
     spilled = 0
+    tabs = report.separator == "\t" and report.quoted and options.quoted is None
     for line, cells in rows:
         count = len(cells)
         if (count > width and "".join(cells[width:]).strip()) or (
@@ -93,6 +94,12 @@ def fitting(
             )
             misfit(problem, options, report)
             continue
+        if tabs and any("\n" in cell and "\t" in cell for cell in cells):
+            tabs = False
+            report.notices.append(
+                f"A quote on line {line:,} joins lines that look like rows of their own. "
+                "If they are, choose to read quotes as text."
+            )
         if last_needed < named < count and "".join(cells[named:]).strip():
             spilled += 1
         yield line, cells

@@ -15,7 +15,7 @@ from .report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 SAMPLE = 24_000  # characters; clevercsv takes time for each
-OPENING_QUOTE = re.compile(r'(?:^|[\t,;|])"')
+OPENING_QUOTE = re.compile(r'(?:^|[\t,;|])"', re.MULTILINE)
 QUOTED_FIELD = re.compile(r'(?:^|(?<=[\t,;|]))"(?:[^"]++|"")*+"(?=[\t,;|]|$)', re.MULTILINE)
 
 
@@ -67,12 +67,12 @@ def find_dialect(lines: list[str], options: Options, report: Report) -> Dialect:
     # It has no answer where dialects tie. The standard's quoting then applies, which the parser checks.
     quote, escape = ('"', "") if found is None else (found.quotechar, found.escapechar)
     separator = (found and found.delimiter) or (offered[0] if len(offered) == 1 else ",")
-    stray = re.search(rf'(^|{re.escape(separator)})"', QUOTED_FIELD.sub("_", text), re.MULTILINE)
+    unquoted = QUOTED_FIELD.sub("_", text)
     if options.quoted is not None:
         quote = '"' if options.quoted else ""
-    elif stray and separator == "\t" and '""' not in text:
+    elif separator == "\t" and '"' in unquoted and '""' not in text:
         quote = ""  # clevercsv also counts «"Fine," he said» as a quoted field, which makes no table
-    elif stray and not quote and likely and separator != "\t":
+    elif separator != "\t" and likely and not quote and OPENING_QUOTE.search(unquoted):
         report.notices.append("A field opens with a quote that never closes. Is the file truncated?")
     return Dialect(
         separator,
@@ -129,14 +129,20 @@ def makes_table(lines: Iterable[str], dialect: Dialect, seen: list[str], suffix:
     widths = [len(cells) for _, cells in head]
     width = usual(widths)
     header = known_header(head)
-    if header is not None and widths[header] > 1 and (header == 0 or width > 1):
-        return width > 1 or meant or separates(dialect.separator, seen[:1])
+    even = widths.count(width) >= 0.8 * len(widths) or len(set(widths[2:])) == 1 < len(widths) - 3
+    tight = separates(dialect.separator, seen)
+    if header is not None and widths[header] > 1:
+        if tight or (
+            widths[header:].count(widths[header]) > 0.5 * len(widths[header:]) and header + 1 < len(head)
+        ):
+            return True
+        if header == 0 and (meant or separates(dialect.separator, seen[:1])):
+            return True
     if width == 1:  # a table of one column, whose texts are quoted where they need it
         return max(widths) == 1 and (meant or header is not None)
 
     columns = [column(head, place) for place in range(min(width, 50))]
-    even = widths.count(width) >= 0.8 * len(widths) or len(set(widths[2:])) == 1 < len(widths) - 3
-    if separates(dialect.separator, seen) or (dialect.quote and even and meant):
+    if tight or (dialect.quote and even and meant):
         if dialect.separator == "\t" or meant or not even or any(map(numeric, columns)):
             return True
         if any(map(could_be_labels, columns)) or not all(columns):

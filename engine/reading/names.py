@@ -64,5 +64,5 @@ def is_known(name: str) -> bool:
     """Whether a cell is a column's name and little else. "Great review" is too free to count."""
     parts = words(name)
     known = [part in TEXT_TIER or part in LABEL_TIER or part in OTHER_WORDS for part in parts]
-    plain = bool(parts) and (all(known) or (" " not in name and any(known)))
+    plain = bool(parts) and (all(known) or (name.isidentifier() and any(known)))
     return plain and could_be_name(name) and not OTHER_WORDS.issuperset(parts)

@@ -1,0 +1,194 @@
+"""Shows how a file was read, and lets the visitor overrule each choice."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from engine.corpus import Corpus, Vectors
+from engine.reading import Report, scan_corpus
+from lessons.kit import link, widgets
+from lessons.kit.text import clip, for_html
+from lessons.server.loaded import File, Loaded
+from lessons.server.uploads import Shelf
+
+Then = Callable[[], None]  # switches the chooser to the visitor's own data
+Pairs = Iterable[tuple[object, str]]  # a menu's values and their labels
+
+PREVIEW = 5
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Windows Western",
+    "cp1250": "Windows Central European",
+    "cp1251": "Windows Cyrillic",
+    "cp1253": "Windows Greek",
+    "cp1254": "Windows Turkish",
+    "cp1255": "Windows Hebrew",
+    "cp1256": "Windows Arabic",
+    "cp1257": "Windows Baltic",
+    "cp874": "Windows Thai",
+    "latin-1": "Latin-1",
+    "mac-roman": "Mac Roman",
+    "cp850": "DOS Western",
+    "koi8-r": "KOI8-R",
+    "cp932": "Shift JIS",
+    "euc-jp": "EUC-JP",
+    "cp949": "Korean",
+    "gb18030": "GB 18030",
+    "big5": "Big5",
+}
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", "@": "@", "": "none: one text a line"}
+QUOTES = {True: "wrap a field", False: "are only text"}
+HEADER_LINES = {0: "no header"} | {line: f"line {line}" for line in range(1, 31)}
+# After one of these changes, the columns may be other ones.
+RESHAPING = ("separator", "sheet", "header_line")
+
+
+def note(text: str) -> None:
+    """A quiet line of plain text."""
+    st.html(f'<p style="font-size:.85rem;opacity:.8;margin:0;overflow-wrap:anywhere">{for_html(text)}</p>')
+
+
+def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
+    """A button that says what is loaded. Only while it is open does anything else get drawn."""
+    report = loaded.report
+    if not loaded.shared:
+        note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
+    for doubt in report.notices:
+        widgets.notice(doubt)
+    skipped = sum(count for reason, count in report.skipped.items() if reason != "empty")
+    summary = loaded.derived("summary", lambda: _summary(loaded.value)) + f", {skipped:,} skipped" * bool(
+        skipped
+    )
+    panel = st.popover(
+        summary, key=f"{key}-details", on_change=link.keep, type="tertiary", icon=":material/table:"
+    )
+    if not panel.open:
+        return
+    with panel:
+        header = ", after its header" * bool(report.header_line)
+        note(
+            " ".join(
+                [f"Format: {report.format}{header}.", *report.remarks()[len(report.notices) :], loaded.credit]
+            )
+        )
+        _preview(loaded.value)
+        if loaded.file:
+            _choices(f"{key}-read", loaded.file, report, shelf, then)
+        if not loaded.shared:
+            st.button("Remove it from the server", key=f"{key}-remove", on_click=lambda: _tidy(shelf.clear))
+
+
+def draw_refusal(key: str, shelf: Shelf[Any], then: Then) -> None:
+    """Why the last file was refused, with the choices that may yet get it read."""
+    if not shelf.error:
+        return
+    widgets.notice(shelf.error)
+    with st.container(horizontal=True):
+        if file := shelf.refused:
+            draw_rescue(f"{key}-refused", file, shelf, then)
+        st.button("Dismiss", key=f"{key}-dismiss", on_click=lambda: _tidy(shelf.dismiss), type="tertiary")
+
+
+def draw_rescue(key: str, file: File, shelf: Shelf[Any], then: Then) -> None:
+    panel = st.popover("Read it another way", key=f"{key}-rescue", on_change=link.keep)
+    if panel.open:
+        with panel:
+            _choices(key, file, Report(), shelf, then)
+
+
+def _tidy(action: Callable[[], None]) -> None:
+    link.keep()
+    action()
+
+
+def _summary(data: Corpus | Vectors) -> str:
+    def count(number: int, noun: str) -> str:
+        return f"{number:,} {noun}{'s' * (number != 1)}"
+
+    if isinstance(data, Vectors):
+        return f"{count(len(data), 'word')} × {count(data.matrix.shape[1], 'number')}"
+    return (
+        f"{count(len(data), 'text')}, {count(len(set(data.labels)), 'label') if data.labels else 'no labels'}"
+    )
+
+
+def _preview(data: Corpus | Vectors) -> None:
+    columns: dict[str, Sequence[str]]
+    if isinstance(data, Vectors):
+        starts = [" ".join(f"{number:.3g}" for number in row) for row in data.matrix[:PREVIEW, :4]]
+        columns = {"word": data.words[:PREVIEW], "first numbers": starts}
+    else:
+        columns = {"text": data.texts[:PREVIEW]} | ({"label": data.labels[:PREVIEW]} if data.labels else {})
+    style = 'style="text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;overflow-wrap:anywhere"'
+    head = "".join(f"<th {style}>{name}</th>" for name in columns)
+    rows = "".join(
+        "<tr>" + "".join(f"<td {style}>{for_html(clip(cell, 90))}</td>" for cell in row) + "</tr>"
+        for row in zip(*columns.values(), strict=True)
+    )
+    st.html(
+        f'<table aria-label="The first rows" style="width:100%;font-size:.85rem"><tr>{head}</tr>{rows}</table>'
+    )
+
+
+def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then) -> None:
+    """A menu for each choice. Changing one reads the file again, as the visitor's own copy."""
+    row = st.container(horizontal=True)
+
+    def overrule(name: str, value: Any) -> None:
+        changes: dict[str, Any] = {"text_column": None, "label_column": None} if name in RESHAPING else {}
+        if name.endswith("_column") and value is not False:  # taking the other's column frees it
+            taken = {"text_column": report.text_column, "label_column": report.label_column}
+            changes = {column: None for column, place in taken.items() if place == value}
+        link.keep()
+        if shelf.offer(replace(file, options=replace(file.options, **changes | {name: value}))):
+            then()
+
+    def menu(name: str, label: str, options: Pairs, found: object) -> None:
+        """`options` may hold both 0 and False, which are equal, so the widget works with positions."""
+        chosen = getattr(file.options, name)
+        automatic = f"automatic ({found})" if found and chosen is None else "automatic"
+        values, names = zip((None, automatic), *options, strict=True)
+        widget = f"{key}-{name}"
+        st.session_state[widget] = next(
+            (n for n, value in enumerate(values) if repr(value) == repr(chosen)), 0
+        )
+        row.selectbox(
+            label,
+            range(len(values)),
+            format_func=names.__getitem__,
+            key=widget,
+            on_change=lambda: overrule(name, values[st.session_state[widget]]),
+            width=210,
+        )
+
+    if report.format != "xlsx":
+        menu("encoding", "Encoding", ENCODINGS.items(), report.encoding)
+    if shelf.scan is scan_corpus:
+        _table_menus(menu, report)
+    skip = f"{key}-skip_misfits"
+    st.session_state[skip] = file.options.skip_misfits
+    st.toggle(
+        "Skip rows that don't fit",
+        key=skip,
+        on_change=lambda: overrule("skip_misfits", st.session_state[skip]),
+    )
+
+
+def _table_menus(menu: Callable[[str, str, Pairs, object], None], report: Report) -> None:
+    if report.sheets:
+        menu("sheet", "Sheet", [(title, title) for title in report.sheets], report.sheet)
+    else:
+        menu("separator", "Separator", SEPARATORS.items(), report.separator and SEPARATORS[report.separator])
+    if report.format in ("table", ""):
+        menu("quoted", "Quotes", QUOTES.items(), report.quoted is not None and QUOTES[report.quoted])
+    if report.format not in ("JSON Lines", "fastText"):
+        found = report.format and (f"line {report.header_line}" if report.header_line else "none")
+        menu("header_line", "Header", HEADER_LINES.items(), found)
+    if len(report.columns) > 1 and report.text_column is not None:
+        columns = {place: clip(name, 30) for place, name in enumerate(report.columns)}
+        label = "none" if report.label_column is None else columns[report.label_column]
+        menu("text_column", "Text column", columns.items(), columns[report.text_column])
+        menu("label_column", "Label column", [(False, "no labels"), *columns.items()], label)

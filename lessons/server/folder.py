@@ -1,0 +1,72 @@
+"""The files that LOOPLAB_DATA offers to the whole class."""
+
+import gzip
+import hashlib
+import logging
+import os
+import re
+import time
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from engine.reading.files import GZIP, starts_with
+
+MAX_FILES = 200
+FRESH = 5  # seconds for which a listing stands, so that a rerun doesn't touch the disk
+NOT_DATA = re.compile(
+    r"[.~].*|(readme|licen[cs]e)(\.txt)?|.*\.(md|pdf)|thumbs\.db|desktop\.ini", re.IGNORECASE
+)
+VECTOR_LINE = re.compile(rb"^\S+(?:[ \t]-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?){2,}+[ \r]*$", re.MULTILINE)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class ClassFile:
+    key: str  # for links. A hash of the name, so a link never holds a path, and survives a restart.
+    version: str  # changes when the file does
+    name: str
+    path: Path
+    holds_vectors: bool
+
+
+def class_files() -> tuple[ClassFile, ...]:
+    folder = os.environ.get("LOOPLAB_DATA")
+    return _listing(folder, int(time.monotonic() / FRESH)) if folder else ()
+
+
+@lru_cache(maxsize=1)
+def _listing(folder: str, moment: int) -> tuple[ClassFile, ...]:
+    try:
+        paths = sorted(p for p in Path(folder).expanduser().iterdir() if not NOT_DATA.fullmatch(p.name))
+        stats = [(path, path.stat()) for path in paths if os.path.isfile(path)][:MAX_FILES]
+    except OSError as error:
+        _warn_once(f"LOOPLAB_DATA={folder} offers no files: {error.strerror}.")
+        return ()
+    return tuple(_describe(path, f"{stat.st_mtime_ns}-{stat.st_size}") for path, stat in stats)
+
+
+@lru_cache(maxsize=1)
+def _warn_once(message: str) -> None:
+    log.warning(message)
+
+
+@lru_cache(maxsize=MAX_FILES)
+def _describe(path: Path, version: str) -> ClassFile:
+    name = os.fsencode(path.name)
+    key = "class-" + hashlib.sha256(name).hexdigest()[:10]
+    return ClassFile(key, version, name.decode(errors="replace"), path, _holds_vectors(path))
+
+
+def _holds_vectors(path: Path) -> bool:
+    """Whether most of the first lines are a word and numbers. GloVe files end in .txt, as corpora do."""
+    try:
+        with path.open("rb") as file:
+            packed = starts_with(file, GZIP)
+            file.seek(0)
+            start = (gzip.GzipFile(fileobj=file) if packed else file).read(64_000)
+    except (OSError, EOFError, zlib.error):  # it is offered all the same, and reading it will say why not
+        start = b""
+    return ".vec" in path.suffixes or 2 * len(VECTOR_LINE.findall(start)) > start.count(b"\n")

@@ -1,0 +1,95 @@
+"""A corpus or a set of vectors that the server holds, and the reading of files into that."""
+
+import io
+import logging
+import os
+import sys
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import streamlit as st
+
+from engine.checks import InputError
+from engine.corpus import Corpus, Vectors
+from engine.reading import Options, Report, Scanner
+from engine.reading.limits import MB
+from lessons.server.memory import Store
+
+Data = TypeVar("Data", Corpus, Vectors)
+T = TypeVar("T")
+
+FILE_SHARE = 0.75  # of the budget: the most that reading one file may take, on top of what is held
+READING = threading.Lock()  # one file at a time, so that only one such peak exists
+
+log = logging.getLogger(__name__)
+
+
+@cache
+def store() -> Store:
+    """The server's one store. Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
+    default = max(160, 6 * st.get_option("server.maxUploadSize"))
+    given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip() or str(default)
+    if not given.isdecimal() or int(given) < 1:
+        log.warning(
+            "LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. Using %d.", given, default
+        )
+        return Store(default * MB)
+    return Store(int(given) * MB)
+
+
+@dataclass(frozen=True)
+class File:
+    """An upload's bytes, or the path of a file on the server, with the choices to read it by."""
+
+    name: str
+    content: bytes | Path = field(repr=False)
+    options: Options = field(default_factory=Options)
+
+    @property
+    def size(self) -> int:
+        """The memory it takes."""
+        return len(self.content) if isinstance(self.content, bytes) else 0
+
+    def read(self, scan: Scanner[Data]) -> tuple[Data, Report]:
+        options = replace(self.options, memory=int(FILE_SHARE * store().limit))
+        content = self.content
+        try:
+            with READING, io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
+                return scan(file, self.name, options)
+        except OSError as error:
+            raise InputError(f"The file can't be read ({error.strerror}).") from error
+
+
+@dataclass(frozen=True, eq=False)
+class Loaded(Generic[Data]):
+    """Data in the store. Hold it for one run only, or the budget can't free it."""
+
+    value: Data
+    name: str  # a user's text, for uploads
+    key: str  # identifies this content, for caches
+    shared: bool  # False for what belongs to one visitor
+    report: Report
+    file: File | None = None  # where the choices in `report` can be overruled
+    credit: str = ""
+
+    def derived(self, name: Hashable, compute: Callable[[], T]) -> T:
+        """`compute()`, kept under `name` beside the data: counted in the budget, and dropped with it."""
+        return store().derived(self.key, name, compute)
+
+    def keep(self, present: Callable[[], bool] | None = None, replaces: str = "") -> None:
+        """Put it in the store, or raise InputError if there is no room."""
+        size = footprint(self.value) + (self.file.size if self.file else 0)
+        store().put(self.key, self, size, present, replaces)
+
+
+def footprint(data: Corpus | Vectors) -> int:
+    """The bytes that data takes. This also computes the lengths or the index, which every page needs."""
+    if isinstance(data, Vectors):
+        index = sys.getsizeof(data.index) + 32 * len(data.index)
+        return data.matrix.nbytes + index + sum(map(sys.getsizeof, data.words)) + 16 * len(data)
+    strings = sum(map(sys.getsizeof, data.texts)) + sum(map(sys.getsizeof, set(data.labels or ())))
+    return data.lengths.nbytes + strings + 24 * len(data)  # two lists, and each string's rounding

@@ -1,0 +1,162 @@
+"""One memory budget for all the data that the server has loaded."""
+
+import sys
+import threading
+import time
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from engine.checks import InputError
+from engine.corpus import Corpus, Vectors
+from engine.reading.limits import MB
+
+T = TypeVar("T")
+
+PRIVATE_SHARE = 0.85  # uploads can't crowd out what the whole class uses
+RESULTS = 8  # derived results kept beside each piece of data
+OVERHEAD = 64_000  # bytes charged for any entry, so that tiny ones are bounded in number too
+# In seconds. Data in recent use is never pushed out, or two files could evict each other on every rerun.
+SHARED_IDLE, PRIVATE_IDLE = 60, 30 * 60
+GRACE = 120  # for a visitor whose connection dropped, as long as Streamlit waits for them
+SWEEP_EVERY = 10
+
+
+@dataclass
+class Entry:
+    value: Any
+    size: int
+    used: float
+    present: Callable[[], bool] | None  # for private data: whether its visitor is still connected
+    absent_since: float | None = None
+    results: dict[Hashable, tuple[Any, int]] = field(default_factory=dict)  # the oldest first
+
+    @property
+    def total(self) -> int:
+        return self.size + sum(size for _, size in self.results.values())
+
+
+class Store:
+    """Holds at most `limit` bytes. When full it refuses newcomers, so nobody at work loses data."""
+
+    def __init__(self, limit: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self.limit, self._clock = limit, clock
+        self._entries: dict[str, Entry] = {}
+        self._lock = threading.RLock()
+        self._swept = clock()
+
+    @property
+    def used(self) -> int:
+        with self._lock:
+            return sum(entry.total for entry in self._entries.values())
+
+    def get(self, key: str) -> Any:
+        """What was put under `key`, or None if it has been dropped."""
+        with self._lock:
+            now = self._clock()
+            if now - self._swept > SWEEP_EVERY:
+                self._sweep(now)
+            entry = self._entries.get(key)
+            if entry is None:
+                return None
+            entry.used = now
+            return entry.value
+
+    def put(
+        self,
+        key: str,
+        value: object,
+        size: int,
+        present: Callable[[], bool] | None = None,
+        replaces: str = "",
+    ) -> None:
+        """Keep a value, in place of the entry `replaces`. If it doesn't fit, raise and change nothing."""
+        with self._lock:
+            for dropped in self._evictions(size + OVERHEAD, present is not None, {key, replaces}):
+                self.drop(dropped)
+            self._entries[key] = Entry(value, size + OVERHEAD, self._clock(), present)
+            self._trim_results()
+
+    def drop(self, key: str) -> None:
+        with self._lock:
+            self._entries.pop(key, None)
+
+    def derived(self, key: str, name: Hashable, compute: Callable[[], T]) -> T:
+        """A result kept beside the entry `key`, in whatever room the data leaves."""
+        with self._lock:
+            entry = self._entries.get(key)
+            if entry and name in entry.results:
+                entry.results[name] = entry.results.pop(name)
+                kept: T = entry.results[name][0]
+                return kept
+        result = compute()
+        size = size_of(result)
+        with self._lock:
+            if entry and size + sum(each.size for each in self._entries.values()) <= self.limit:
+                entry.results[name], entry.used = (result, size), self._clock()
+                if len(entry.results) > RESULTS:
+                    del entry.results[next(iter(entry.results))]
+                self._trim_results()
+        return result
+
+    def _sweep(self, now: float) -> None:
+        self._swept = now
+        for key, entry in list(self._entries.items()):
+            if entry.present is None or entry.present():
+                entry.absent_since = None
+            elif entry.absent_since is None:
+                entry.absent_since = now
+            elif now - entry.absent_since > GRACE:
+                del self._entries[key]
+
+    def _evictions(self, size: int, private: bool, leaving: set[str]) -> set[str]:
+        """The entries to drop to fit `size` more bytes: of visitors who left, then long-idle ones."""
+        now = self._clock()
+        self._sweep(now)
+        staying = {key: entry for key, entry in self._entries.items() if key not in leaving}
+        over = size + sum(entry.size for entry in staying.values()) - self.limit
+        uploads = sum(entry.size for entry in staying.values() if entry.present)
+        private_over = size + uploads - PRIVATE_SHARE * self.limit if private else 0
+        by_worth = sorted(
+            staying.items(),
+            key=lambda item: (item[1].absent_since is None, bool(item[1].present), item[1].used),
+        )
+        for key, entry in by_worth:
+            idle = now - entry.used > (PRIVATE_IDLE if entry.present else SHARED_IDLE)
+            helps = over > 0 or (private_over > 0 and entry.present is not None)
+            if helps and (idle or entry.absent_since is not None):
+                leaving.add(key)
+                over -= entry.size
+                private_over -= entry.size if entry.present else 0
+        if over > 0 or private_over > 0:
+            raise InputError(
+                f"The server's memory for data ({self.limit / MB:.0f} MB, shared by everyone) has no room for "
+                f"another {size / MB:.1f} MB. Try a smaller file, or try again when others have left."
+            )
+        return leaving
+
+    def _trim_results(self) -> None:
+        over = self.used - self.limit
+        for entry in sorted(self._entries.values(), key=lambda entry: entry.used):
+            while over > 0 and entry.results:
+                over -= entry.results.pop(next(iter(entry.results)))[1]
+
+
+def size_of(value: object, depth: int = 6) -> int:
+    """About how many bytes a derived result holds. A long list is judged from a sample."""
+    if isinstance(value, np.ndarray):
+        return value.nbytes + 128
+    if isinstance(value, Corpus | Vectors):  # their strings are those of the data itself
+        return 24 * len(value)
+    size = sys.getsizeof(value)
+    if depth and isinstance(value, dict):
+        return size + size_of(list(value), depth - 1) + size_of(list(value.values()), depth - 1)
+    if depth and isinstance(value, list | tuple | set | frozenset) and value:
+        sample = list(islice(value, 0, None, max(len(value) // 200, 1)))
+        return size + sum(size_of(item, depth - 1) for item in sample) * len(value) // len(sample)
+    if depth and hasattr(value, "__dict__"):
+        return size + size_of(dict(vars(value)), depth - 1)
+    return size

@@ -1,0 +1,65 @@
+"""One visitor's own corpus or vectors. They live in the store, under keys that only this object knows."""
+
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Generic
+
+from engine.checks import InputError
+from engine.reading import Scanner
+from lessons.server.loaded import Data, File, Loaded, store
+
+
+def _secret() -> str:
+    return f"own-{secrets.token_hex(12)}"
+
+
+@dataclass
+class Shelf(Generic[Data]):
+    """The last file that could be read. A refused one waits beside it, to be tried with other choices."""
+
+    scan: Scanner[Data]
+    present: Callable[[], bool]  # whether the visitor is still connected
+    error: str = ""  # why the last file was refused
+    key: str = ""  # of the data; empty until a file has been read
+    refused_key: str = field(default_factory=_secret)
+
+    @property
+    def loaded(self) -> Loaded[Data] | None:
+        loaded: Loaded[Data] | None = store().get(self.key)
+        return loaded
+
+    @property
+    def refused(self) -> File | None:
+        file: File | None = store().get(self.refused_key)
+        return file
+
+    def offer(self, file: File) -> bool:
+        """Read a file in place of the last. If it is refused, the last one stays and `error` says why."""
+        self.dismiss()
+        try:
+            # Holding the bytes first means that a full server refuses at once, and not after reading them.
+            if (earlier := self.loaded) is None:
+                store().put(self.refused_key, file, file.size, self.present)
+            value, report = file.read(self.scan)
+            store().drop(self.refused_key)
+            loaded = Loaded(value, file.name, _secret(), False, report, file)
+            loaded.keep(self.present, replaces=earlier.key if earlier else "")
+        except InputError as error:
+            self.error = f"{file.name} was not read. {error}"
+            with suppress(InputError):
+                store().put(self.refused_key, file, file.size, self.present)
+            return False
+        self.key = loaded.key
+        return True
+
+    def dismiss(self) -> None:
+        """Forget the refused file."""
+        self.error = ""
+        store().drop(self.refused_key)
+
+    def clear(self) -> None:
+        self.dismiss()
+        store().drop(self.key)
+        self.key = ""
