@@ -1,0 +1,29 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        target: [lint, test, parity, test-install]
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # the install tests clone this checkout
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+      - if: matrix.target == 'test-install'
+        run: sudo apt-get update && sudo apt-get install -y nginx
+      - run: make ${{ matrix.target }}

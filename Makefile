@@ -1,0 +1,60 @@
+# Each target installs what it needs into .venv. Streamlit's flags go in ARGS:
+#   make run ARGS="--server.port 8600"
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+BENCHMARKS ?= page_cost adam_sweep sampling reading training frame_rate visit worst_case
+
+.PHONY: run test browser lint parity test-install test-hub bench load soak docs
+
+run: $(VENV)/.run
+	$(BIN)/python -m lessons.server.launch $(ARGS)
+
+test: browser
+	$(BIN)/python -m pytest $(ARGS)
+
+# Debian packages Chromium. Elsewhere, Playwright fetches its own.
+browser: $(VENV)/.with-test
+	@command -v chromium || command -v google-chrome || \
+	if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+	else $(BIN)/playwright install --with-deps chromium; fi
+
+lint: $(VENV)/.with-test $(VENV)/.with-lint $(VENV)/.with-parity
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	npx --yes oxlint@1.99.0 --config .ci/oxlint.json --deny-warnings lessons
+
+parity: $(VENV)/.with-test $(VENV)/.with-parity
+	KERAS_BACKEND=torch $(BIN)/python -m pytest tests/parity $(ARGS)
+
+# The wheel, the git URL, Community Cloud's route and the nginx configuration. Needs git and nginx.
+test-install: browser
+	$(BIN)/python -m pytest tests/install $(ARGS)
+
+test-hub: $(VENV)/.with-test
+	$(BIN)/python -m pytest tests/hub $(ARGS)
+
+# Runs them all, and then fails if any missed a target.
+bench: browser $(VENV)/.with-parity
+	@missed=0; for name in $(BENCHMARKS); do \
+		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || missed=1; \
+	done; exit $$missed
+
+load soak: $(VENV)/.with-test
+	$(BIN)/python -m benchmarks.$@ $(ARGS)
+
+docs: browser
+	$(BIN)/python -m docs.controls
+	$(BIN)/python -m docs.pictures
+
+$(VENV)/.run: requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet -r requirements.txt
+	touch $@
+
+$(VENV)/.with-%: $(VENV)/.run pyproject.toml
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e ".[$*]"
+	touch $@
