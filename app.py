@@ -3,8 +3,9 @@
 import streamlit as st
 
 from lessons.catalog import MENU
+from lessons.kit.chrome import ICON
 
-st.set_page_config(layout="wide")
+st.set_page_config(layout="wide", page_icon=ICON)
 pages = [st.Page("lessons/home/page.py", title="Loop Lab", default=True)]
 pages += [st.Page(f"lessons/{path}/page.py", title=title, url_path=path) for path, title in MENU.items()]
 st.navigation(pages, position="top").run()

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,6 +77,11 @@ def serve(
     local = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
     with listening([*(command or streamlit()), *local, *flags], port, env or {}, cwd) as server:
         yield server
+
+
+def serve_floor() -> AbstractContextManager[Server]:
+    """The floor page. Streamlit reads the app's own settings for it, from the working folder."""
+    return serve(command=streamlit("benchmarks/floor.py"))
 
 
 @contextmanager

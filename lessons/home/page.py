@@ -1,2 +1,5 @@
-import streamlit as st
-st.title("Loop Lab")
+"""The page at /."""
+
+from lessons.home.overview import show
+
+show()

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,16 +13,20 @@ from lessons.kit.experiment import Experiment
 from lessons.kit.lesson import Lesson
 from lessons.kit.settings import Settings
 
+# Streamlit would fetch an emoji or a named icon from another host.
+ICON = (WEB / "icon.svg").read_text(encoding="utf-8")
+
 
 @cache
-def _styles(*names: str) -> str:
-    css = "".join((WEB / name).read_text(encoding="utf-8") for name in names)
+def styles(*files: Path) -> str:
+    css = "".join(file.read_text(encoding="utf-8") for file in files)
     return "<style>" + re.sub(r"/\*.*?\*/|\n", "", css) + "</style>"
 
 
-def header(title: str, settings: Settings, notices: list[str]) -> DeltaGenerator:
+def header(title: str) -> DeltaGenerator:
     """Returns the title's row, for buttons."""
-    st.html(_styles("page.css", "presenter.css") if settings[link.PRESENT] else _styles("page.css"))
+    settings, notices = link.read()
+    st.html(styles(WEB / "page.css", *([WEB / "presenter.css"] if settings[link.PRESENT] else [])))
     # One block, whether or not there are notices, so that nothing below it changes place.
     top = st.container(gap="xsmall")
     row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")
@@ -36,10 +41,8 @@ def tool(row: DeltaGenerator, label: str, icon: str, shortcut: str | None = None
     return row.button(label, icon=icon, type="tertiary", on_click=link.keep, shortcut=shortcut)
 
 
-def lesson_header(
-    lesson: Lesson, experiment: Experiment | None, settings: Settings, notices: list[str]
-) -> None:
-    row = header(experiment.title if experiment else lesson.question, settings, notices)
+def lesson_header(lesson: Lesson, experiment: Experiment | None, settings: Settings) -> None:
+    row = header(experiment.title if experiment else lesson.question)
     presenting = settings[link.PRESENT]
     if not presenting and tool(row, "Introduction", "menu_book"):
         _introduction(lesson)
@@ -75,8 +78,8 @@ def _experiments(lesson: Lesson, current: Experiment | None) -> None:
     st.caption("Predict what will happen, see it run, then reach a goal. The basics come first.")
     with st.container(gap=None):
         for experiment in lesson.experiments:
-            icon = progress.mark(progress.current().of(experiment.id))
-            if st.button(experiment.title, icon=icon, type="tertiary"):
+            label, icon = progress.marked(experiment.title, progress.current().of(experiment.id))
+            if st.button(label, icon=icon, type="tertiary"):
                 _go(lesson, lesson.path, experiment.id)
     if current and st.button("Back to the open lesson", icon=":material/arrow_back:"):
         _go(lesson, lesson.path, None)

@@ -25,6 +25,7 @@ class View:
     _: KW_ONLY
     folds: Mapping[str, Controls] = field(default_factory=dict)  # the rest, in groups under "More settings"
     side: Callable[[Settings], None] | None = None  # Streamlit elements under the main controls
+    side_follows: Controls | None = None  # all the controls that `side` depends on; saves running it again
     body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
     listed: bool = True  # False for a view that only an experiment opens
 

@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from lessons.kit.controls import Control, Switch, Text
-from lessons.kit.settings import Changes, Settings, read
+from lessons.kit.settings import Changes, Settings, from_link
 
 _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
@@ -22,9 +22,11 @@ class _Visit:
     """What one browser tab's last run left behind."""
 
     path: str = ""
+    controls: tuple[Control[Any], ...] = ()
     query: dict[str, str] = field(default_factory=dict)
     sticky: dict[str, str] = field(default_factory=dict)
-    notices: list[str] = field(default_factory=list)
+    told: list[str] = field(default_factory=list)  # notices that wait for the next run
+    notices: list[str] = field(default_factory=list)  # and those that this run shows
     touched: bool = False  # a widget began this run
 
 
@@ -33,26 +35,39 @@ def _visit() -> _Visit:
     return visit
 
 
-def open_page(path: str, controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
-    """The page's settings, and notices about values that were not used. Call once, first in a run."""
-    visit, controls = _visit(), tuple(controls)
-    sticky_keys = {control.key for control in controls if control.sticky}
-    query = address = st.query_params.to_dict()
+def open_page(path: str, controls: Iterable[Control[Any]] = ()) -> None:
+    """Take in the address. Call once, first in a run."""
+    visit, address = _visit(), st.query_params.to_dict()
+    visit.controls = (*controls, *ON_EVERY_PAGE)
     if visit.path != path:
-        query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
-    elif visit.touched:
-        # After two quick changes the browser's address still lacks the first, so ours is the true one.
-        query = visit.query
-    if query != address:
-        st.query_params.from_dict(query)
-    settings, notices = read(query, controls)
-    notices += visit.notices
-    visit.path, visit.query, visit.notices, visit.touched = path, dict(query), [], False
-    visit.sticky = {key: text for key, text in visit.sticky.items() if key not in sticky_keys}
-    visit.sticky |= {
-        c.key: query[c.key] for c in controls if c.key in settings.given and c.carries(settings[c])
-    }
-    return settings, notices
+        sticky_keys = {control.key for control in visit.controls if control.sticky}
+        visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
+    # After two quick changes the browser's address still lacks the first, so ours is the true one.
+    elif not visit.touched:
+        visit.query = address
+    visit.path, visit.notices, visit.told = path, visit.told, []
+    publish()
+
+
+def publish() -> None:
+    """Bring the address bar up to date, and remember what should follow the visitor to the next page."""
+    visit = _visit()
+    if visit.query != st.query_params.to_dict():
+        st.query_params.from_dict(visit.query)
+    visit.touched = False
+    sticky = [control for control in visit.controls if control.sticky]
+    settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
+    for control in sticky:
+        visit.sticky.pop(control.key, None)
+        if control.key in settings.given and control.carries(settings[control]):
+            visit.sticky[control.key] = visit.query[control.key]
+
+
+def read() -> tuple[Settings, list[str]]:
+    """The page's settings, and notices in Markdown, such as for values that were not used."""
+    visit = _visit()
+    settings, complaints = from_link(visit.query, visit.controls)
+    return settings, complaints + visit.notices + visit.told
 
 
 def query() -> dict[str, str]:
@@ -85,7 +100,7 @@ def replace(new_query: Mapping[str, str]) -> None:
 def tell(notice: str) -> None:
     """Show a line of Markdown above the page on its next run."""
     keep()
-    _visit().notices.append(notice)
+    _visit().told.append(notice)
 
 
 def _named(listing: Text, key: str) -> bool:

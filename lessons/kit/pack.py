@@ -1,7 +1,6 @@
 """Packs a scene for the browser: JSON, with each array once, as a base-64 typed array."""
 
 import json
-import math
 from base64 import b64encode
 from typing import Any
 
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from lessons.kit.palette import ON_DARK
 from lessons.kit.scene import Markup, Moving, Plot, Scene
 
-_FLOAT32 = np.finfo(np.float32)
+_WHOLE = (("<u1", 0, 2**8), ("<i2", -(2**15), 2**15), ("<i4", -(2**31), 2**31))
 
 
 def pack(scene: Scene, name: str) -> bytes:
@@ -37,6 +36,7 @@ def pack(scene: Scene, name: str) -> bytes:
     body = {
         "name": name,
         "summary": scene.summary,
+        "warning": scene.warning,
         "rows": [[_panel(panel) for panel in row] for row in scene.rows],
         "caption": scene.caption,
         "values": scene.values,
@@ -59,17 +59,14 @@ def _panel(panel: Plot | Markup) -> dict[str, Any]:
 def _typed(array: NDArray[Any]) -> dict[str, Any]:
     """The narrowest type that draws the same picture."""
     if array.dtype.kind == "f":
-        sizes = np.abs(array[np.isfinite(array) & (array != 0)]) if array.itemsize > 4 else np.empty(0)
-        fits = not sizes.size or (sizes.min() >= _FLOAT32.tiny and sizes.max() <= _FLOAT32.max)
-        kind = "f4" if fits else "f8"
+        try:
+            with np.errstate(over="raise", under="raise"):
+                narrow = array.astype("<f4", copy=False)
+        except FloatingPointError:
+            narrow = array.astype("<f8")
     else:
         low, high = (int(array.min()), int(array.max())) if array.size else (0, 0)
-        limits = {
-            "u1": (0, 2**8),
-            "i2": (-(2**15), 2**15),
-            "i4": (-(2**31), 2**31),
-            "f8": (-math.inf, math.inf),
-        }
-        kind = next(name for name, (least, past) in limits.items() if least <= low and high < past)
-    data = array.astype("<" + kind, copy=False).tobytes()
-    return {"kind": kind, "shape": array.shape, "data": b64encode(data).decode()}
+        narrow = array.astype(
+            next((kind for kind, least, past in _WHOLE if least <= low and high < past), "<f8")
+        )
+    return {"kind": narrow.dtype.str[1:], "shape": array.shape, "data": b64encode(narrow.tobytes()).decode()}

@@ -92,11 +92,13 @@ def sync(key: str = "memory") -> None:
     _mount(key=key, data=data, on_record_change=arrived)
 
 
-def mark(attempt: Attempt) -> str:
-    """An icon for how far an experiment has come."""
-    if attempt.goal and attempt.choice:
-        return ":material/check_circle:"
-    return ":material/timelapse:" if attempt.choice else ":material/radio_button_unchecked:"
+def marked(title: str, attempt: Attempt) -> tuple[str, str]:
+    """An experiment's label and icon, which say how far it has come."""
+    if not attempt.choice:
+        return title, ":material/radio_button_unchecked:"
+    if attempt.goal:
+        return f"{title} (done)", ":material/check_circle:"
+    return f"{title} (tried)", ":material/timelapse:"
 
 
 def table(progress: Progress, lessons: Iterable[Lesson]) -> bytes:

@@ -39,7 +39,7 @@ def complaint(control: Control[Any], text: str) -> str:
     return f"{code(f'{control.key}={text}')} was not used: {control.label} takes {control.allowed}."
 
 
-def read(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
+def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
     """The settings in a link, and a notice for each value that had to give way to its default."""
     by_key = {control.key: control for control in controls}
     given, notices = {}, []

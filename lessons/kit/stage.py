@@ -1,6 +1,8 @@
 """Shows a scene, and turns what happens on the stage into changes of the link."""
 
 import mimetypes
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,9 +10,8 @@ import streamlit as st
 from lessons.kit import link
 from lessons.kit.component import component
 from lessons.kit.pack import pack
-from lessons.kit.scene import Markup, Plot, Scene
+from lessons.kit.scene import Download, Markup, Plot, Scene
 from lessons.kit.settings import Changes
-from lessons.kit.widgets import notice
 
 _mount = component("mount")
 
@@ -22,24 +23,32 @@ def show(scene: Scene, name: str, key: str = "stage") -> None:
         changes = _changes(scene, st.session_state[key].get("event"))
         link.change({control: value for control, value in changes.items() if not link.fixed(control.key)})
 
-    st.text(scene.summary, width="stretch")
     _mount(key=key, data=pack(scene, name), on_event_change=happened)
-    # What comes and goes stands below the stage: an element above it would move it, and so remount it.
-    if scene.warning:
-        notice(scene.warning)
-    if scene.downloads:
-        row = st.container(horizontal=True)
-        for file in scene.downloads:
-            row.download_button(
-                file.label,
-                file.make,
-                file.name,
-                mimetypes.guess_type(file.name)[0],
-                key=f"{key}-{file.name}",
-                on_click="ignore",
-                icon=":material/download:",
-                type="tertiary",
-            )
+
+
+def offer(files: Sequence[Download], latest: Callable[[], Scene | None] = lambda: None) -> None:
+    """Buttons for a scene's downloads. They outlast it, so they ask the `latest` scene for the file."""
+
+    def make(file: Download) -> bytes | str:
+        scene = latest()
+        return (
+            next((new for new in scene.downloads if new.name == file.name), file).make()
+            if scene
+            else file.make()
+        )
+
+    row = st.container(horizontal=True) if files else st
+    for file in files:
+        row.download_button(
+            file.label,
+            partial(make, file),
+            file.name,
+            mimetypes.guess_type(file.name)[0],
+            key=f"download-{file.name}",
+            on_click="ignore",
+            icon=":material/download:",
+            type="tertiary",
+        )
 
 
 def _changes(scene: Scene, event: Any) -> Changes:

@@ -1,6 +1,6 @@
 """Draws a control's declaration as Streamlit widgets. A widget shows the link's value and writes back."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -11,35 +11,29 @@ from lessons.kit.settings import Settings, complaint
 from lessons.kit.text import for_html
 
 
-def draw_all(controls: Iterable[Control[Any]], settings: Settings) -> None:
-    for control in controls:
-        draw(control, settings)
+Moved = Callable[[Control[Any]], None]
 
 
-def draw(control: Control[Any], settings: Settings) -> None:
-    """The widget for one control, under the control's key."""
+def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
+    """The widget for one control, under its key. `moved` is called after a change that the widget shows."""
     if link.hidden(control.key) or (control.when and not control.when(settings)):
         return
     value = settings[control]
     match control:
         case Number() | Whole():
-            _number(control, value)
+            _number(control, value, moved)
         case Switch():
-            st.toggle(control.label, **_bind(control, value))
+            st.toggle(control.label, **_bind(control, value, moved))
         case Choice():
-            _choice(control, value)
+            _choice(control, value, moved)
         case Choices():
-            common = _bind(control, list(value), tuple) | {"format_func": control.options.__getitem__}
+            common = _bind(control, list(value), moved, tuple) | {"format_func": control.options.__getitem__}
             if control.style == "buttons":
                 st.pills(control.label, list(control.options), selection_mode="multi", **common)
             else:
                 st.multiselect(control.label, list(control.options), **common)
         case Text():
-            common = _bind_typed(control, value, control.key) | {"placeholder": control.placeholder}
-            if control.lines > 1:
-                st.text_area(control.label, height=44 + 24 * control.lines, help=control.help, **common)
-            else:
-                st.text_input(control.label, help=control.help, **common)
+            _text(control, value, moved)
         case _:
             control.draw(settings)
 
@@ -49,8 +43,8 @@ def notice(text: str) -> None:
     st.html(f'<p class="notice" role="alert">{for_html(text)}</p>')
 
 
-def _choice(control: Choice, value: str) -> None:
-    common = _bind(control, value) | {"format_func": control.options.__getitem__}
+def _choice(control: Choice, value: str, moved: Moved) -> None:
+    common = _bind(control, value, moved) | {"format_func": control.options.__getitem__}
     if control.style == "buttons":
         st.segmented_control(control.label, list(control.options), required=True, width="stretch", **common)
     elif control.style == "list":
@@ -59,10 +53,10 @@ def _choice(control: Choice, value: str) -> None:
         st.selectbox(control.label, list(control.options), filter_mode=None, **common)
 
 
-def _number(control: Number | Whole, value: Any) -> None:
+def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
     uneven = control.scale != "linear" if isinstance(control, Number) else bool(control.marks)
     if not (uneven or control.typed):
-        _slider(st, control, value)
+        _slider(st, control, value, moved)
         return
     row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom", key=f"number-{control.key}")
     if uneven:
@@ -70,19 +64,65 @@ def _number(control: Number | Whole, value: Any) -> None:
             control.label,
             sorted({*control.marks, value}),
             format_func=lambda mark: control.zero if mark == 0 and control.zero else control.write(mark),
-            **_bind(control, value),
+            **_bind(control, value, moved),
         )
     else:
-        _slider(row, control, value)
-    typed = _bind_typed(control, control.write(value), f"{control.key}-typed")
-    row.text_input(f"{control.label}, exact value", label_visibility="collapsed", width=76, **typed)
+        _slider(row, control, value, moved)
+    box = f"{control.key}-typed"
+
+    def typed() -> None:
+        link.keep()
+        text, st.session_state[box] = st.session_state[box].strip(), ""  # the slider shows it from here on
+        if text:
+            _enter(control, text)
+
+    row.text_input(
+        f"{control.label}, exact value",
+        key=box,
+        on_change=typed,
+        placeholder="exact",
+        label_visibility="collapsed",
+        disabled=link.fixed(control.key),
+        width=64,
+    )
 
 
-def _slider(where: Any, control: Number | Whole, value: Any) -> None:
+def _slider(where: Any, control: Number | Whole, value: Any, moved: Moved) -> None:
     kind = float if isinstance(control, Number) else int
     least, most, step = kind(control.least), kind(control.most), kind(control.step)
-    common = _bind(control, kind(value), lambda moved: kind(round(moved, 10)))
+    common = _bind(control, kind(value), moved, lambda place: kind(round(place, 10)))
     where.slider(control.label, least, most, step=step, format="%g", **common)
+
+
+def _text(control: Text, value: str, moved: Moved) -> None:
+    """A refused entry stays in the box to be mended, while the setting keeps its value."""
+    key, refused = control.key, f"{control.key}-refused"
+    if st.session_state.get(refused) != value or key not in st.session_state:
+        st.session_state.pop(refused, None)
+        _show(key, value)
+
+    def changed() -> None:
+        st.session_state[refused] = link.read()[0][control]
+        if _enter(control, st.session_state[key]):
+            del st.session_state[refused]
+            moved(control)
+
+    common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
+    common |= {"placeholder": control.placeholder, "help": control.help}
+    if control.lines > 1:
+        st.text_area(control.label, height=44 + 24 * control.lines, **common)
+    else:
+        st.text_input(control.label, **common)
+
+
+def _enter(control: Control[Any], text: str) -> bool:
+    """Set a control from typed text, or say why not."""
+    try:
+        link.change({control: control.parse(text)})
+    except ValueError:
+        link.tell(complaint(control, text))
+        return False
+    return True
 
 
 def _show(key: str, shown: Any) -> None:
@@ -91,32 +131,15 @@ def _show(key: str, shown: Any) -> None:
         st.session_state[key] = shown
 
 
-def _bind(control: Control[Any], shown: Any, convert: Callable[[Any], Any] = lambda v: v) -> dict[str, Any]:
+def _bind(
+    control: Control[Any], shown: Any, moved: Moved, convert: Callable[[Any], Any] = lambda value: value
+) -> dict[str, Any]:
     """The arguments that tie a widget to the link."""
     key = control.key
     _show(key, shown)
 
     def changed() -> None:
         link.change({control: convert(st.session_state[key])})
+        moved(control)
 
     return {"key": key, "help": control.help, "on_change": changed, "disabled": link.fixed(key)}
-
-
-def _bind_typed(control: Control[Any], shown: str, key: str) -> dict[str, Any]:
-    """The same for a box. A refused entry stays in it to be mended, while the setting keeps its value."""
-    refused = f"{key}-refused"
-    if st.session_state.get(refused) != shown or key not in st.session_state:
-        st.session_state.pop(refused, None)
-        _show(key, shown)
-
-    def changed() -> None:
-        text = st.session_state[key]
-        try:
-            link.change({control: control.parse(text)})
-            st.session_state.pop(refused, None)
-        except ValueError:
-            link.tell(complaint(control, text))
-            if isinstance(control, Text):
-                st.session_state[refused] = shown
-
-    return {"key": key, "on_change": changed, "disabled": link.fixed(control.key)}

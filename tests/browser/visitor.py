@@ -20,7 +20,7 @@ class Visitor:
         self.page.on("dialog", lambda dialog: (self.faults.append("a script ran"), dialog.dismiss()))
         self.page.on("request", self._check_host)
         self.stage = self.page.locator(".stage").first
-        self.summary = self.page.locator(".st-key-figure [data-testid=stText]").first
+        self.summary = self.stage.locator(".summary")
 
     def _check_host(self, request):
         address = urlsplit(request.url)

@@ -54,7 +54,7 @@ async function picture(panel, format) {
   return canvas.toDataURL();
 }
 
-async function offlinePage({ json, scene, look, panels }) {
+async function offlinePage({ json, look, panels }) {
   const asData = (text) => `data:text/javascript;charset=utf-8,${encodeURIComponent(text)}`;
   const sources = await Promise.all(OFFLINE_MODULES.map(read));
   const imports = Object.fromEntries(OFFLINE_MODULES.map((name, i) => [name, asData(sources[i].replaceAll('from "./', 'from "'))]));
@@ -63,8 +63,7 @@ async function offlinePage({ json, scene, look, panels }) {
   const plotly = panels.some((panel) => panel.graph) ? await (await plotlySource()).text() : "";
   return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>Loop Lab</title><style>${await read("stage.css")}
-body { margin: 1rem 2rem; font: 18px ${look.font}; color: ${look.ink}; background: ${look.paper}; --around: 11rem }</style>
-${make("p", {}, scene.summary).outerHTML}
+body { margin: 1rem 2rem; font: 18px ${look.font}; color: ${look.ink}; background: ${look.paper}; --around: 2.5rem; --tallest: 100vh }</style><body>
 <script>${plotly.replaceAll("</script", "<\\/script")}</script>
 <script type="importmap">${JSON.stringify({ imports })}</script>
 <script type="module">import { Stage } from "stage.js";

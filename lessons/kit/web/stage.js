@@ -22,7 +22,10 @@ export class Stage {
     this.bar = make("div", { class: "bar" }, this.player.element);
     this.caption = new MarkupPanel(() => {});
     this.caption.element.classList.add("caption");
-    this.element = make("div", { class: "stage" }, this.chips, this.rows, this.bar, this.caption.element);
+    this.summary = make("p", { class: "summary", role: "status" });
+    this.warning = make("p", { class: "warning", role: "status" });
+    const parts = [this.summary, this.chips, this.rows, this.bar, this.caption.element, this.warning];
+    this.element = make("div", { class: "stage" }, ...parts);
     this.keys = (event) => hasKeys() && this.press(event);
     addEventListener("keydown", this.keys);
   }
@@ -35,6 +38,8 @@ export class Stage {
     this.element.style.setProperty("--ink", look.ink);
     this.element.style.setProperty("--paper", look.paper);
     this.element.classList.toggle("dark", look.dark);
+    this.summary.textContent = scene.summary;
+    this.warning.textContent = scene.warning;
     const shape = JSON.stringify(scene.rows.map((row) => row.map((panel) => "html" in panel)));
     if (isNewView || shape !== this.shape) this.build(scene.rows, isNewView);
     this.shape = shape;
@@ -73,7 +78,7 @@ export class Stage {
     });
     const heights = rows.map((row) => Math.max(0, ...row.map((spec) => ("html" in spec && !spec.stretch ? 0 : spec.height))));
     heights.forEach((height, index) => this.rows.children[index].style.setProperty("--height", height));
-    this.rows.classList.toggle("fills", heights.some(Boolean));
+    this.element.classList.toggle("fills", heights.some(Boolean));
   }
 
   /** Chooses the one panel that a phone shows. */

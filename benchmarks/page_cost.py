@@ -1,0 +1,74 @@
+"""The server's CPU time and bytes for one control change on each view, beside the floor page.
+
+`python -m benchmarks.page_cost [page ...]`
+"""
+
+import asyncio
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import psutil
+
+from benchmarks.measure import report
+from benchmarks.serving import Server, serve, serve_floor
+from benchmarks.student import Student, arrive, movable
+from lessons import catalog
+from lessons.kit.controls import Control, Number
+
+SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10),)
+ROUNDS, MOVES = 4, 20
+
+
+def cpu_seconds(server: Server) -> float:
+    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
+
+
+async def spend(server: Server, student: Student, controls: Sequence[Control[Any]]) -> tuple[float, int]:
+    """CPU seconds for `MOVES` changes, and the most bytes that one sent."""
+    start, largest = cpu_seconds(server), 0
+    for _ in range(MOVES):
+        before = student.received
+        await (student.move(controls) if controls else student.rerun())
+        largest = max(largest, student.received - before)
+    return cpu_seconds(server) - start, largest
+
+
+async def compare(app: Server, floor: Server, path: str, view: str, controls: Sequence[Control[Any]]) -> bool:
+    ours = theirs = 0.0
+    largest = 0
+    async with arrive(app.port, path, f"view={view}") as student, arrive(floor.port) as other:
+        controls = [control for control in movable(controls) if control.key in student.widgets]
+        await spend(app, student, controls)  # imports and first-use caches are not a change's cost
+        await spend(floor, other, SLOPE)
+        for _ in range(ROUNDS):
+            seconds, sent = await spend(app, student, controls)
+            ours, largest = ours + seconds, max(largest, sent)
+            theirs += (await spend(floor, other, SLOPE))[0]
+    each = 1000 / (ROUNDS * MOVES)
+    name = f"/{path} {view}"
+    # A sweep runs thousands of settings at once, so it is held to a target of its own.
+    most = 15 if (path, view) in SWEEPS else 1.5
+    cheap = report(
+        f"{name}: CPU {ours * each:.1f} ms, floor {theirs * each:.1f} ms", ours / theirs, most=most
+    )
+    return report(f"{name}: most kB sent", largest / 1000, most=100) and cheap
+
+
+SWEEPS = {("activations", "grid")}
+
+
+async def main(paths: Sequence[str]) -> bool:
+    met = []
+    with serve() as app, serve_floor() as floor:
+        if not paths:
+            met.append(await compare(app, floor, "", "", ()))
+        for path in paths or catalog.MENU:
+            for view in catalog.load(path).views:
+                if view.listed:
+                    met.append(await compare(app, floor, path, view.key, view.controls))
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not asyncio.run(main(sys.argv[1:])))

@@ -1,0 +1,154 @@
+"""A student without a browser: speaks Streamlit's websocket protocol to a server on loopback."""
+
+import asyncio
+import random
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import parse_qs
+
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Element_pb2 import Element
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.typing import Subprotocol
+
+from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+
+PATIENCE = 60  # seconds before a move counts as unanswered
+
+
+class Student:
+    def __init__(self, socket: ClientConnection, path: str, query: str, seed: int) -> None:
+        self.socket, self.path, self.query, self.random = socket, path, query, random.Random(seed)
+        self.session = self.page_hash = ""
+        self.received = 0  # bytes
+        self.widgets: dict[str, tuple[str, Any]] = {}  # key → the widget's kind and message
+        self.states: dict[str, WidgetState] = {}  # like a browser, we send them all on every rerun
+        self.polls: dict[str, float] = {}  # the fragments that ask to be run again, and how often
+
+    async def rerun(self, *once: WidgetState, fragment: str = "") -> float:
+        """Ask for a run, and return the seconds until it has finished."""
+        message = BackMsg()
+        ask = message.rerun_script
+        ask.query_string, ask.page_name, ask.page_script_hash = self.query, self.path, self.page_hash
+        ask.fragment_id, ask.is_auto_rerun = fragment, bool(fragment)
+        ask.widget_states.widgets.extend([*self.states.values(), *once])
+        start = time.perf_counter()
+        await self.socket.send(message.SerializeToString())
+        while (await self.until("script_finished")).script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+            pass
+        return time.perf_counter() - start
+
+    async def until(self, kind: str) -> ForwardMsg:
+        async with asyncio.timeout(PATIENCE):
+            while True:
+                data = await self.socket.recv(decode=False)
+                self.received += len(data)
+                message = ForwardMsg.FromString(data)
+                self._read(message)
+                if message.WhichOneof("type") == kind:
+                    return message
+
+    def _read(self, message: ForwardMsg) -> None:
+        match message.WhichOneof("type"):
+            case "new_session":
+                self.session = message.new_session.initialize.session_id
+            case "navigation":  # a full run has begun
+                self.widgets, self.polls = {}, {}
+                self.page_hash = message.navigation.page_script_hash
+            case "page_info_changed":
+                self.query = message.page_info_changed.query_string
+            case "auto_rerun":
+                self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            case "delta" if message.delta.HasField("new_element"):
+                self._see(message.delta.new_element)
+
+    def _see(self, element: Element) -> None:
+        kind = element.WhichOneof("type") or ""
+        widget = getattr(element, kind)
+        if kind == "exception":
+            raise RuntimeError(f"/{self.path}?{self.query} raised {widget.type}: {widget.message}")
+        if identity := getattr(widget, "id", ""):
+            key = identity.split("-", 2)[-1]
+            self.widgets[key] = kind, widget
+            if getattr(widget, "set_value", False):
+                self.states.pop(key, None)  # the server has it already
+
+    def state(self, key: str, **value: Any) -> WidgetState:
+        return WidgetState(id=self.widgets[key][1].id, **value)
+
+    async def press(self, key: str) -> float:
+        return await self.rerun(self.state(key, trigger_value=True))
+
+    async def move(self, controls: Sequence[Control[Any]]) -> float:
+        """Give one of `controls` a new random value. Raises unless the link shows that the server took it."""
+        shown = [control for control in controls if control.key in self.widgets]
+        control = self.random.choice(shown)
+        before = parse_qs(self.query, keep_blank_values=True).get(
+            control.key, [control.write(control.default)]
+        )
+        while [control.write(value := random_value(control, self.random))] == before:
+            pass
+        self.states[control.key] = self.state(control.key, **self._entry(control, value))
+        wait = await self.rerun()
+        after = parse_qs(self.query, keep_blank_values=True).get(control.key)
+        if self.path and after != [control.write(value)]:
+            raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
+        return wait
+
+    def _entry(self, control: Control[Any], value: Any) -> dict[str, Any]:
+        """What a browser would send for `value`."""
+        kind, widget = self.widgets[control.key]
+        if kind == "slider" and widget.options:  # its marks are 0's name, or the link's own spelling
+            mark = widget.options[0] if value == 0 else control.write(value)
+            return {"string_array_value": {"data": [mark]}}
+        chosen = value if isinstance(value, tuple) else (value,)
+        labels = [getattr(control, "options", {}).get(each, each) for each in chosen]
+        forms: dict[str, dict[str, Any]] = {
+            "slider": {"double_array_value": {"data": labels}},
+            "checkbox": {"bool_value": value},
+            "button_group": {"string_array_value": {"data": labels}},
+            "multiselect": {"string_array_value": {"data": labels}},
+        }
+        return forms.get(kind) or {"string_value": labels[0]}
+
+
+def movable(controls: Sequence[Control[Any]]) -> list[Control[Any]]:
+    """Those that `random_value` knows. One whose default follows another might not change when set."""
+    kinds = Number | Whole | Switch | Choice | Choices | Text
+    return [c for c in controls if isinstance(c, kinds) and (isinstance(c, Number) or not c.default_for)]
+
+
+def random_value(control: Control[Any], chance: random.Random) -> Any:
+    """A value from anywhere that the control's widget can be moved to."""
+    match control:
+        case Number(scale="linear"):
+            return round(chance.uniform(control.least, control.most), 6)
+        case Number() | Whole() if control.marks:
+            return chance.choice(control.marks)
+        case Whole():
+            return chance.randint(control.least, control.most)
+        case Choice():
+            return chance.choice(list(control.options))
+        case Choices():
+            return tuple(chance.sample(list(control.options), chance.randint(1, len(control.options))))
+        case Text():
+            lines = [line.split() for line in control.default.split("\n")]
+            return "\n".join(" ".join(chance.sample(words, len(words))) for words in lines)
+    return chance.random() < 0.5
+
+
+@asynccontextmanager
+async def arrive(port: int, path: str = "", query: str = "", seed: int = 0) -> AsyncIterator[Student]:
+    """A student who has opened /path?query."""
+    address = f"ws://127.0.0.1:{port}/_stcore/stream"
+    protocols = [Subprotocol("streamlit")]
+    async with connect(
+        address, subprotocols=protocols, max_size=None, open_timeout=PATIENCE, proxy=None
+    ) as socket:
+        student = Student(socket, path, query, seed)
+        await student.rerun()
+        yield student
