@@ -111,13 +111,14 @@ class Training:
         total_loss, right = 0.0, 0
         for rows in batches:
             labels = self.train_labels[rows]
-            scores, backward, _ = run.classifier.forward(texts, rows, self.dropping)
+            scores, backward = run.classifier.forward(texts, rows, self.dropping)[:2]
             _check("the model's output", scores)
             loss, d_scores = cross_entropy(scores, labels)
             _check("the loss", loss)
             yield "forward"
 
             grad = self._flatten(backward(d_scores))
+            del backward  # It holds the whole forward pass, which a sleeping run has no use for.
             _check("the gradient", grad)
             yield "backward"
 

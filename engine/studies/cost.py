@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..buckets import FixedBucketSampler
+from ..buckets import Epoch, FixedBucketSampler
 from ..checks import Ints
 from ..classifier import CELLS_AT_ONCE
 from ..corpus import tokenize
@@ -26,7 +26,8 @@ class Shape(NamedTuple):
 
 class Cost(NamedTuple):
     seconds: float
-    bytes: int
+    bytes: int  # at the peak, which is between a forward pass and its backward pass
+    resting_bytes: int  # at any other hook
 
 
 def shape_of(texts: Sequence[str]) -> Shape:
@@ -58,8 +59,9 @@ def estimate(
     lengths = shape.lengths.clip(max(design.widths) if design.convolves else 1, None)
     lengths = np.minimum(lengths, design.max_length or lengths)
     batches = sampler.sample(lengths, np.random.default_rng(0))
-    steps = np.array([lengths[rows].max() for rows in batches], np.int64)
-    cells = steps * [len(rows) for rows in batches]
+    epoch = Epoch(np.concatenate(batches), np.fromiter(map(len, batches), np.int64))
+    steps = epoch.widths(lengths)
+    cells = steps * epoch.sizes
     seconds = len(batches) * (BATCH + parameters * NUMBER) + cells.sum() * (
         kept * NUMBER / 2 + 3 * weights * MULTIPLY
     )
@@ -67,4 +69,5 @@ def estimate(
         seconds += steps.sum() * TIME_STEP
     largest = max(min(sampler.batch_size, len(lengths)) * int(lengths.max()), CELLS_AT_ONCE // 2)
     texts = 10 * int(shape.lengths.sum()) + 100 * min(shape.vocabulary, LARGEST_VOCABULARY)
-    return Cost(epochs * float(seconds), 4 * (10 * parameters + largest * kept) + texts)
+    resting = 4 * 4 * parameters + texts  # the weights, their gradient, m and v
+    return Cost(epochs * float(seconds), resting + 4 * (6 * parameters + largest * kept), resting)

@@ -57,7 +57,8 @@ def hold_out(corpus: Corpus, most: int | None = None) -> tuple[Corpus, Corpus]:
         refuse("corpus", corpus, "a Corpus of at least 5 texts with labels")
     size = len(corpus) if most is None else min(whole("most", most, least=5), len(corpus))
     sample = np.random.default_rng(0).choice(len(corpus), size, replace=False).tolist()
-    rows = [(corpus.texts[row], corpus.labels[row]) for row in sorted(sample, key=corpus.labels.__getitem__)]
-    held_out = rows[4::5]
-    del rows[4::5]
-    return Corpus(*zip(*rows, strict=True)), Corpus(*zip(*held_out, strict=True))
+    held_out = set(sorted(sample, key=corpus.labels.__getitem__)[4::5])
+    # Both parts keep the sample's random order, or without shuffling the labels would come one by one.
+    kept = [(corpus.texts[row], corpus.labels[row]) for row in sample if row not in held_out]
+    held = [(corpus.texts[row], corpus.labels[row]) for row in sample if row in held_out]
+    return Corpus(*zip(*kept, strict=True)), Corpus(*zip(*held, strict=True))

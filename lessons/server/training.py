@@ -22,11 +22,13 @@ from engine.training import Training
 
 MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
 LANES = 2  # unpaced runs under way at once, so that one long run doesn't stop the line
-RUNNING_BYTES = 96 * 2**20
+PACED_BYTES = 96 * 2**20  # for all paced runs together; unpaced ones are bounded by their lanes
 MODEL_BYTES = 32 * 2**20  # for the weights of finished runs
 RESULTS_KEPT = 128
 MOST_SECONDS = 90  # of CPU time a run, in case its estimate was wrong
-TURN = 0.005  # seconds
+TURN = 0.002  # seconds
+NAP = 0.01  # seconds for which training steps aside at a time, while the pages are at work
+MOST_NAPS = 5  # in a row, so that training still advances on a server that is never idle
 ROLL_CALL = 0.5  # seconds between looks at who is still there
 GRACE = 10.0  # seconds that a visitor may be gone, so that a hiccup in the Wi-Fi loses nothing
 
@@ -57,10 +59,11 @@ class Job:
 
     # Builds the run, and gives the held-out texts with it. It is called only once the run's turn has come.
     start: Callable[[], tuple[Training, Corpus]] | None
-    bytes: int
+    bytes: int  # that it holds while it sleeps
     present: Callable[[], bool]  # whether the visitor's tab is still connected
     key: Hashable | None = None  # equal keys give equal results, which anyone may see; None is private
     listener: SleepyListener | None = None
+    afresh: bool = False  # train even if the result is known
 
     status: Status = Status.WAITING
     result: Result | None = None
@@ -98,7 +101,7 @@ class TrainingQueue:
     def submit(self, *jobs: Job) -> None:
         """Queue all of these, or none. One whose result is already known ends at once."""
         with self._changed:
-            unknown = [job for job in jobs if not self._reuse(job)]
+            unknown = [job for job in jobs if job.afresh or not self._reuse(job)]
             if len(self._jobs) + len(unknown) > MOST_JOBS:
                 raise InputError(f"The queue is full, with {len(self._jobs)} runs. Try again in a moment.")
             self._jobs += unknown
@@ -136,6 +139,7 @@ class TrainingQueue:
                 if (idle := job._due - time.monotonic()) > 0:
                     self._changed.wait(min(idle, ROLL_CALL))
                     continue
+            others = _work_of_others()
             try:
                 self._advance(job)
             except InputError as error:
@@ -143,6 +147,7 @@ class TrainingQueue:
             except Exception:  # One broken run must not take the class's only worker with it.
                 logging.getLogger(__name__).exception("A training run failed.")
                 self._end(job, Status.FAILED, "The run failed on the server, whose log has the details.")
+            _give_way(others)
 
     def _call_roll(self) -> None:
         now = time.monotonic()
@@ -157,15 +162,19 @@ class TrainingQueue:
         for job in [job for job in self._jobs if job._stop]:
             self._end(job, Status.STOPPED)
         running = [job for job in self._jobs if job.status is Status.RUNNING]
-        lanes, room = sum(not job.listener for job in running), RUNNING_BYTES - sum(j.bytes for j in running)
+        paced = [job.bytes for job in running if job.listener]
         for job in self._jobs:
-            if job.status is not Status.WAITING or (lanes >= LANES and not job.listener):
+            if job.status is not Status.WAITING:
                 continue
-            twin = job.key is not None and any(other.key == job.key for other in running)
-            if not twin and (job.bytes <= room or not running):
+            if job.listener:
+                fits = not paced or sum(paced) + job.bytes <= PACED_BYTES
+            else:  # One whose twin is under way waits for that result.
+                fits = len(running) - len(paced) < LANES
+                fits = fits and (job.key is None or all(other.key != job.key for other in running))
+            if fits:
                 job.status, job._due = Status.RUNNING, time.monotonic()
                 running.append(job)
-                lanes, room = lanes + (not job.listener), room - job.bytes
+                paced += [job.bytes] if job.listener else []
         return min(running, key=lambda job: job._due, default=None)
 
     def _advance(self, job: Job) -> None:
@@ -189,7 +198,7 @@ class TrainingQueue:
                 return
             if job.listener and hook:
                 job.listener.leave(hook)
-            if job._due > until:
+            if job._due > until and hook != "forward":  # where a run holds the most memory
                 return
         self._end(job, Status.DONE)
 
@@ -233,6 +242,23 @@ class TrainingQueue:
         job.start, job.result, job.reused, job.status = None, known, True, Status.DONE
         job.ended.set()
         return True
+
+
+def _work_of_others() -> float:
+    """The seconds of CPU time that this process's other threads have used."""
+    return time.process_time() - time.thread_time()
+
+
+def _give_way(others: float) -> None:
+    """If other threads have worked since `others` was read, nap until they are done.
+
+    A page's rerun then has the interpreter to itself, and takes no longer than with nobody training.
+    """
+    for _ in range(MOST_NAPS):
+        before, others = others, _work_of_others()
+        if others - before < TURN / 10:
+            return
+        time.sleep(NAP)
 
 
 QUEUE = TrainingQueue()

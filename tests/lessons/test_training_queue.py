@@ -92,10 +92,11 @@ def test_a_paced_run_really_sleeps(queue):
     assert min(sleeps) >= 39.9
 
 
-def test_runs_that_would_not_fit_in_memory_together_take_turns(queue):
-    first, second = sleeper(size=training.RUNNING_BYTES - 10), job(size=11)
+def test_paced_runs_that_would_not_fit_in_memory_together_take_turns(queue):
+    first = sleeper(size=training.PACED_BYTES - 10)
+    second, third = (job(size=size, listener=SleepyListener({"epoch_end": 1})) for size in (11, 10))
     queue.submit(first, second)
-    finish(queue, job(size=10))
+    finish(queue, third, job(size=training.PACED_BYTES))  # and an unpaced run waits for no sleeper
     assert second.status is Status.WAITING
     queue.stop(first)
     assert second.ended.wait(30)
@@ -152,3 +153,22 @@ def test_a_failure_is_reported_and_the_worker_goes_on(queue, monkeypatch):
     assert (broken.status, good.status) == (Status.FAILED, Status.DONE)
     monkeypatch.setattr(training, "MOST_SECONDS", 0.01)
     assert "fewer epochs" in finish(queue, job(FOR_EVER))[0].error
+
+
+def test_a_known_result_can_be_trained_afresh(queue):
+    first, again = (finish(queue, job(key="same", afresh=True))[0] for _ in range(2))
+    assert not again.reused
+    assert again.result is not first.result
+
+
+@pytest.mark.parametrize(
+    ("readings", "naps"), [([0], 0), ([0.001, 0.011, 0.011], 2), (range(1, 100), training.MOST_NAPS)]
+)
+def test_training_naps_while_other_threads_work_but_not_for_ever(monkeypatch, readings, naps):
+    slept, mine = [], threading.current_thread()
+    others, sleep, later = training._work_of_others, time.sleep, iter(readings)
+    here = lambda: threading.current_thread() is mine  # noqa: E731
+    monkeypatch.setattr(training, "_work_of_others", lambda: next(later) if here() else others())
+    monkeypatch.setattr(time, "sleep", lambda seconds: slept.append(seconds) if here() else sleep(seconds))
+    training._give_way(0)
+    assert slept == [training.NAP] * naps

@@ -1,0 +1,210 @@
+"""The train page's controls, and the engine's objects for them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from engine import Activation, Adam, FixedBucketSampler, InputError
+from engine.encoders import Design
+from lessons.kit import shared
+from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from lessons.kit.data import corpus_chooser, vectors_chooser
+from lessons.kit.settings import Settings
+from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
+
+TASKS = {"negation": "Negation (generated)", "memory": "Long memory (generated)"}
+CORPUS = corpus_chooser(TASKS)
+GAP = Whole(
+    "gap",
+    "Words between the cue and the end",
+    20,
+    "The label is one word, red or blue, and this many words that say nothing follow it.",
+    least=0,
+    most=200,
+    marks=(0, 2, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200),
+    when=lambda settings: settings[CORPUS] == "memory",
+)
+ROWS = Whole(
+    "rows",
+    "Texts to use, at most",
+    4000,
+    "A larger corpus is sampled down to this many. A fifth of them are held out.",
+    least=20,
+    most=20_000,
+    marks=(20, 50, 100, 200, 500, 1000, 2000, 4000, 10_000, 20_000),
+)
+VECTORS = vectors_chooser("Learned while training")
+VECTOR_SIZE = Whole(
+    "vector_size",
+    "Vector size",
+    16,
+    "How many numbers each learned word vector has.",
+    least=1,
+    most=128,
+    marks=(1, 2, 4, 8, 16, 32, 64, 128),
+    when=lambda settings: settings[VECTORS] == "none",
+)
+MAX_LENGTH = Whole(
+    "max_length",
+    "Longest text, in words",
+    256,
+    "A longer text keeps its first words.",
+    least=1,
+    most=1000,
+    marks=(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1000),
+)
+
+MODEL = Choice(
+    "model",
+    "Model",
+    "lstm",
+    "An LSTM reads word by word, a CNN looks at windows of a few words, and the mean ignores their order.",
+    options={"lstm": "LSTM", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "Mean"},
+    style="buttons",
+)
+
+
+def _for(*models: str) -> Callable[[Settings], bool]:
+    return lambda settings: settings[MODEL] in models
+
+
+HIDDEN = Whole(
+    "hidden",
+    "Units or filters",
+    32,
+    "The LSTM's units, or the CNN's filters of each width.",
+    least=1,
+    most=256,
+    marks=(1, 2, 4, 8, 16, 32, 64, 128, 256),
+    when=_for("lstm", "cnn1d", "cnn2d"),
+)
+DROPOUT = Number(
+    "dropout",
+    "Dropout",
+    0.5,
+    "The share of the word vectors' numbers that each training step sets to 0, against overfitting.",
+    least=0,
+    most=0.9,
+)
+POOL = Choice(
+    "pool",
+    "The answer is read from",
+    "max",
+    "Each unit's largest output over the text, or its output at the last word. Long memory starts on the last.",
+    options={"max": "max over time", "last": "last state"},
+    style="buttons",
+    when=_for("lstm"),
+    default_for=lambda settings: "last" if settings[CORPUS] == "memory" else "max",
+)
+GATE, CELL, OUT = (replace(each, when=_for("lstm")) for each in (shared.GATE, shared.CELL, shared.OUT))
+FORGET_BIAS = Number(
+    "forget_bias",
+    "Forget gate's starting bias",
+    0.0,
+    "The higher it starts, the longer the cell remembers before anything has been learned.",
+    least=-10,
+    most=10,
+    step=0.5,
+    when=_for("lstm"),
+)
+WIDTHS = Choices(
+    "widths",
+    "Window widths, in words",
+    ("3",),
+    "How many neighbouring words a filter sees. Each width gets its own filters.",
+    options={width: width for width in "12345"},
+    when=_for("cnn1d", "cnn2d"),
+)
+ALONG_HEIGHT = Switch(
+    "along_height",
+    "Sentences along the height",
+    True,
+    "Which of the image's axes the words run along. It changes the tensor, and not the result.",
+    when=_for("cnn2d"),
+)
+
+LR = replace(shared.LR, default=0.005)
+EPSILON_MODE = Choice(
+    "epsilon_mode",
+    "ε is added",
+    "paper",
+    "After v's bias correction, as in the paper and PyTorch, or before it, as in DJL and Keras.",
+    options={"paper": "after correction", "hat": "before it"},
+    style="buttons",
+)
+TIMERS = {hook: replace(timer, default=0, zero="off") for hook, timer in shared.TIMERS.items()}
+TIMER_MS = TIMERS["iteration"]
+MODE = shared.MODE
+EPOCHS = Whole("epochs", "Epochs", 8, "Passes over the training texts.", least=1, most=50)
+SEED = Whole("seed", "Seed", 0, "Draws the starting weights, the batches and the dropout.", least=0, most=99)
+
+_EXAMPLES = {
+    "samples": "The room was small, but the staff were friendly and helpful.",
+    "negation": "the film was not bad, it was lovely",
+    "memory": "we walked red over hills and trees by a long road",
+}
+TEXT = Text(
+    "text",
+    "Your sentence",
+    _EXAMPLES["samples"],
+    "The trained model classifies it. Left empty, a held-out text that the model got wrong stands in.",
+    lines=2,
+    default_for=lambda settings: _EXAMPLES.get(settings[CORPUS], ""),
+)
+
+# Everything that a run depends on, by the part that it belongs to.
+PARTS: dict[str, tuple[Control[Any], ...]] = {
+    "Texts": (CORPUS, GAP, ROWS),
+    "Buckets": (BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
+    "Tensor": (VECTORS, VECTOR_SIZE, MAX_LENGTH, ALONG_HEIGHT),
+    "Model": (MODEL, HIDDEN, DROPOUT, POOL, GATE, CELL, OUT, FORGET_BIAS, WIDTHS),
+    "Adam": (LR, BETA1, BETA2, EPSILON, EPSILON_MODE),
+    "Pacing": (MODE, *TIMERS.values()),
+    "Epochs and seed": (EPOCHS, SEED),
+}
+RUN_CONTROLS = tuple(control for part in PARTS.values() for control in part)
+
+
+def applies(control: Control[Any], settings: Settings) -> bool:
+    """Whether this control makes any difference to a run with these settings."""
+    if control is MODE:
+        return bool(timers_of(settings))
+    return control.when is None or control.when(settings)
+
+
+def widths_of(settings: Settings) -> tuple[int, ...]:
+    if not applies(WIDTHS, settings):
+        return tuple(Design.widths)
+    if not settings[WIDTHS]:
+        raise InputError("A CNN needs at least one window width. Choose one, or reset the settings.")
+    return tuple(sorted(map(int, settings[WIDTHS])))
+
+
+def design_of(settings: Settings) -> Design:
+    return Design(
+        settings[MODEL],
+        settings[HIDDEN],
+        settings[VECTOR_SIZE],
+        settings[DROPOUT],
+        settings[MAX_LENGTH],
+        settings[POOL],
+        Activation(settings[GATE]),
+        Activation(settings[CELL]),
+        Activation(settings[OUT]),
+        settings[FORGET_BIAS],
+        widths_of(settings),
+        settings[ALONG_HEIGHT],
+    )
+
+
+def optimizer_of(settings: Settings) -> Adam:
+    return Adam(settings[LR], settings[BETA1], settings[BETA2], settings[EPSILON], settings[EPSILON_MODE])
+
+
+def sampler_of(settings: Settings) -> FixedBucketSampler:
+    return FixedBucketSampler(settings[BATCH_SIZE], settings[NUM_BUCKETS], settings[SHUFFLE])
+
+
+def timers_of(settings: Settings) -> dict[str, int]:
+    """The timers that are on, by hook."""
+    return {hook: settings[timer] for hook, timer in TIMERS.items() if settings[timer]}

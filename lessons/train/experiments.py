@@ -1,0 +1,72 @@
+"""The train page's experiment."""
+
+from lessons.kit.experiment import Experiment, Goal, Option
+from lessons.kit.settings import Settings
+from lessons.train.controls import CORPUS, GAP, MODEL, POOL, ROWS, WIDTHS, applies, widths_of
+from lessons.train.data import task
+from lessons.train.word_order import outcome
+
+
+def _facts(settings: Settings) -> dict[str, float]:
+    return {
+        "texts": len(task("negation", GAP.default, ROWS.default).train),
+        "lstm": outcome(settings).accuracy[-1],
+        "mean": outcome(settings.but({MODEL: "mean"})).accuracy[-1],
+    }
+
+
+def _narrowest_cnn(settings: Settings) -> bool:
+    """It passes, and would not with a window one word narrower."""
+    if not applies(WIDTHS, settings) or len(settings[WIDTHS]) != 1:
+        return False
+    narrower = settings.but({WIDTHS: (str(max(widths_of(settings)[0] - 1, 1)),)})
+    return bool(outcome(settings).accuracy[-1] > 0.95 >= outcome(narrower).accuracy[-1])
+
+
+EXPERIMENTS = (
+    Experiment(
+        "word-order",
+        "Not good, not bad",
+        view="order",
+        setup={CORPUS: "negation", MODEL: "lstm", WIDTHS: ("1",)},
+        controls=(MODEL, WIDTHS, POOL),
+        facts=_facts,
+        symptom="You have {texts:,} short reviews, half of them positive. Each holds a word of praise, a word of "
+        "blame and one *not*, as in “the film was not very good, it was bad”. You train two models, and both "
+        "learn their own word vectors. One averages a review's vectors. The other, an LSTM, reads them in turn.",
+        question="How do they do on reviews that they have never seen?",
+        options=(
+            Option(
+                "both",
+                "Both do well: the average learns a vector for *not* that flips the meaning",
+                "In an average, *not* adds the same amount wherever it stands. It can shift a score, but it "
+                "can't flip its neighbour.",
+            ),
+            Option(
+                "partly",
+                "The LSTM does best, and the average still gets most of them right",
+                "On everyday reviews it would, since their words give them away. Here each review has both "
+                "praise and blame, whatever its label.",
+            ),
+            Option("order", "The LSTM does well, and the average no better than a coin"),
+            Option(
+                "neither",
+                "Neither beats a coin: negation takes a far larger model",
+                "The rule is small: notice *not*, and carry that for a word or two. A few LSTM units can hold it.",
+            ),
+        ),
+        happened="The LSTM reaches {lstm:.0%}, and the average stays at {mean:.0%}. Swap a review's two adjectives "
+        "and its label flips, but its average is exactly the same. No training can bring back what the model "
+        "has thrown away.",
+        goal=Goal(
+            "Pass 95% with a CNN of one window width, the narrowest that can.",
+            _narrowest_cnn,
+            {MODEL: "cnn1d", WIDTHS: ("3",)},
+        ),
+        further="On real reviews, an average often comes within a few points of an LSTM. What does that tell you "
+        "about those reviews, and about the test?",
+        further_answer="Most of them can be judged by their words alone, so a good score is no proof that a model "
+        "understands order. To find out, test on pairs that differ only in order, and always train the simple "
+        "baseline first.",
+    ),
+)

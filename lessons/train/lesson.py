@@ -1,0 +1,48 @@
+"""The train page's declaration."""
+
+from functools import partial
+from pathlib import Path
+
+from lessons.kit import stage
+from lessons.kit.lesson import Controls, Lesson, View
+from lessons.train import live
+from lessons.train.compare import compare
+from lessons.train.controls import CORPUS, EPOCHS, GAP, LR, MODE, MODEL, PARTS, POOL, TEXT, TIMER_MS, WIDTHS
+from lessons.train.curves import curves
+from lessons.train.experiments import EXPERIMENTS
+from lessons.train.mistakes import mistakes
+from lessons.train.sentence import sentence
+from lessons.train.snippets import snippets
+from lessons.train.timeline import timeline
+from lessons.train.word_order import word_order
+
+MAIN = (CORPUS, GAP, MODEL, LR, EPOCHS)
+
+
+def _view(key: str, label: str, draw: live.Draw, controls: Controls) -> View:
+    """These draw the visitor's runs and not just the settings, so each is a `body`."""
+    side, body = partial(live.actions, key), partial(live.show, draw, key)
+    return View(key, label, None, controls, folds=PARTS, side=side, body=body)
+
+
+LESSON = Lesson(
+    Path(__file__).parent,
+    "What do these choices do to a real model?",
+    [
+        _view("curves", "Curves", curves, MAIN),
+        _view("mistakes", "Mistakes", mistakes, MAIN),
+        _view("sentence", "Your sentence", sentence, (TEXT, CORPUS, GAP, MODEL)),
+        _view("compare", "Compare", compare, (CORPUS, GAP, MODEL, LR)),
+        _view("pacing", "Slow motion", timeline, (TIMER_MS, MODE, MODEL, EPOCHS)),
+        View(
+            "order",
+            "Word order",
+            None,
+            (MODEL, WIDTHS, POOL),
+            body=lambda settings: stage.show(word_order(settings), "train-order"),
+            listed=False,
+        ),
+    ],
+    experiments=EXPERIMENTS,
+    snippets=snippets,
+)

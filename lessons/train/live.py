@@ -1,0 +1,155 @@
+"""The buttons that start and stop runs, and the stage that follows them."""
+
+import weakref
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+import streamlit as st
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from engine import InputError
+from lessons.kit import link, stage, widgets
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
+from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
+from lessons.server.training import QUEUE
+from lessons.train.controls import TIMER_MS
+from lessons.train.data import Data, as_glove, as_lines, chosen
+from lessons.train.plans import Plan, cost_of, plan_of
+from lessons.train.runs import Runs
+
+SEEDS = 3
+SLOW_MS = 50
+QUICK = 2.5  # estimated seconds; a shared run up to this long starts when the page first opens
+# Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
+REDRAW, SLOWEST_REDRAW = 0.15, 2.0
+# On a phone the buttons come straight after the figure, so that both are in sight.
+STYLE = (
+    "<style>@media (max-width: 760px) { .st-key-controls > :has(> .st-key-actions) { order: -1 } }</style>"
+)
+
+Draw = Callable[[Runs, Plan], Scene]
+
+
+@dataclass
+class _Tab:
+    """Lives as long as the visitor's session, so a weak reference to it tells when that is gone."""
+
+    runs: Runs | None = None
+
+
+def _my_runs(plan: Plan, data: Data) -> Runs:
+    tab: _Tab = st.session_state.setdefault("train-runs", _Tab())
+    if tab.runs is None:
+        context = get_script_run_ctx()
+        tab.runs = Runs(partial(_present, weakref.ref(tab), context.session_id if context else ""))
+        with suppress(InputError):  # pressing Train will give the reason
+            if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
+                idle = not len(QUEUE)
+                tab.runs.start([plan], data)
+                tab.runs.wait(2 * QUICK if idle else 0)
+    return tab.runs
+
+
+def _present(tab: weakref.ref[_Tab], session: str) -> bool:
+    return tab() is not None and (not runtime.exists() or runtime.get_instance().is_active_session(session))
+
+
+def actions(view: str, settings: Settings) -> None:
+    """Train and Stop, and the one-click runs of this view."""
+    data = chosen(settings)
+    if link.query().get("view", "").strip().lower() == "code":  # the Code tab borrows the first view's side
+        _files(data, settings)
+        return
+    plan = plan_of(settings, data)
+    runs = _my_runs(plan, data)
+    st.html(STYLE)
+    with st.container(key="actions", gap="xsmall"):
+        row = st.container(horizontal=True, wrap=False)
+        train = row.button(
+            "Train",
+            "train",
+            on_click=link.keep,
+            type="primary",
+            icon=":material/play_arrow:",
+            width="stretch",
+        )
+        try:
+            _more_actions(view, runs, plan, data)
+            if train:
+                runs.start([plan], data, again=True)
+            elif not isinstance(data.corpus, str):
+                data.split(settings)  # so that a file without labels is told at once
+            _say_what_changed(runs, plan)
+        except InputError as error:
+            widgets.notice(str(error))
+        row.button(
+            "Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not runs.live
+        )
+
+
+def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
+    if view == "compare":
+        versus = st.button("Bucketed against random batches", "versus", on_click=link.keep, width="stretch")
+        seeds = st.button("Repeat over three seeds", "seeds", on_click=link.keep, width="stretch")
+        if versus:
+            buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
+            runs.start([plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)], data)
+        if seeds:
+            runs.start([plan], data, SEEDS)
+    elif view == "pacing":
+        label, slow = f"Train slowly, at {SLOW_MS} ms", {TIMER_MS: SLOW_MS}
+        locked = link.fixed(TIMER_MS.key)
+        if st.button(label, "slowly", on_click=link.change, args=(slow,), width="stretch", disabled=locked):
+            runs.start([plan], data, again=True)
+
+
+def _stop(runs: Runs) -> None:
+    link.keep()
+    runs.stop()
+    runs.wait(0.5)
+
+
+def _say_what_changed(runs: Runs, plan: Plan) -> None:
+    entry = runs.showing(plan)
+    if entry and entry.plan.values != plan.values:
+        st.caption(f"Run {entry.letter} had other settings. Press Train to see these.")
+
+
+def _files(data: Data, settings: Settings) -> None:
+    """The files that the code reads."""
+    try:
+        split = data.split(settings)
+    except InputError as error:
+        widgets.notice(str(error))
+        return
+    files = {"train.jsonl": partial(as_lines, split.train), "test.jsonl": partial(as_lines, split.test)}
+    if data.vectors:
+        files["vectors.txt"] = partial(as_glove, data.vectors.value, split)
+    st.caption("The code reads these files:")
+    row = st.container(horizontal=True)
+    for name, make in files.items():
+        row.download_button(name, make, name, "text/plain", on_click="ignore", icon=":material/download:")
+
+
+def show(draw: Draw, name: str, settings: Settings) -> None:
+    """The stage. While a run is under way it alone is redrawn, which costs far less than the page."""
+    data = chosen(settings)
+    plan = plan_of(settings, data)
+    runs = _my_runs(plan, data)
+
+    def redraw(following: bool) -> None:
+        if following and not runs.live:
+            link.keep()
+            st.rerun()
+        with st.container(gap="xsmall"):
+            stage.show(draw(runs, plan), f"train-{name}")
+
+    if runs.live:
+        st.fragment(redraw, run_every=min(REDRAW * max(len(QUEUE), 2), SLOWEST_REDRAW))(True)
+    else:
+        with st.container():  # as a fragment has, so that the stage keeps its place and stays mounted
+            redraw(False)

@@ -1,0 +1,134 @@
+"""A plan says what to train. It becomes a job for the server's queue, unless it is too large."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from engine import Corpus, InputError, SleepyListener
+from engine.studies.cost import Cost, estimate
+from engine.training import Training
+from lessons.kit.controls import Choice, Control
+from lessons.kit.settings import Changes, Settings
+from lessons.kit.shared import BATCH_SIZE
+from lessons.kit.text import clip, figure
+from lessons.server.training import Job
+from lessons.train import controls
+from lessons.train.controls import (
+    CORPUS,
+    EPOCHS,
+    GAP,
+    HIDDEN,
+    MAX_LENGTH,
+    MODE,
+    MODEL,
+    ROWS,
+    RUN_CONTROLS,
+    SEED,
+    VECTOR_SIZE,
+    VECTORS,
+)
+from lessons.train.data import Data
+
+MOST_SECONDS = 30  # of estimated work in one run
+MOST_BYTES = 80 * 2**20
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A run's settings and the names of its data. It holds no data, so a visitor may keep it."""
+
+    settings: Settings
+    sources: dict[Control[Any], tuple[str, str]]  # each chooser's content key and name
+    frozen_size: int | None  # of pretrained vectors
+
+    @cached_property
+    def values(self) -> dict[Control[Any], Hashable]:
+        """The value of each control that makes a difference. Equal values give equal runs."""
+        values = {c: self.settings[c] for c in RUN_CONTROLS if controls.applies(c, self.settings)}
+        values = {c: tuple(sorted(v)) if isinstance(v, tuple) else v for c, v in values.items()}
+        return values | {chooser: key for chooser, (key, _) in self.sources.items()}
+
+    @property
+    def paced(self) -> bool:
+        return MODE in self.values
+
+    def but(self, changes: Changes) -> "Plan":
+        return replace(self, settings=self.settings.but(changes))
+
+    def baseline(self) -> "Plan":
+        """The mean of the same vectors on the same texts. The rest is at its default, so it is a fixed mark."""
+        kept = (CORPUS, GAP, ROWS, VECTORS, VECTOR_SIZE, MAX_LENGTH, EPOCHS)
+        return replace(self, settings=Settings().but({c: self.settings[c] for c in kept} | {MODEL: "mean"}))
+
+    def differences(self, other: "Plan") -> list[Control[Any]]:
+        """The controls that both runs use, and set differently."""
+        return [c for c, value in self.values.items() if other.values.get(c, value) != value]
+
+    def shown(self, control: Control[Any]) -> str:
+        """One value, as its control shows it."""
+        if control in self.sources:
+            return clip(self.sources[control][1], 40)
+        value = self.values[control]
+        return control.options[str(value)] if isinstance(control, Choice) else control.write(value)
+
+
+def plan_of(settings: Settings, data: Data) -> Plan:
+    corpus, vectors = data.corpus, data.vectors
+    # While a choice is still loading, the chooser gives the one before it.
+    if isinstance(corpus, str):
+        settings = settings.but({CORPUS: corpus})
+    sources: dict[Control[Any], tuple[str, str]] = {
+        CORPUS: (corpus if isinstance(corpus, str) else corpus.key, data.corpus_name),
+        VECTORS: (vectors.key, vectors.name) if vectors else ("none", "learned"),
+    }
+    return Plan(settings, sources, vectors.value.matrix.shape[1] if vectors else None)
+
+
+def cost_of(plan: Plan, data: Data) -> Cost:
+    """Raises InputError for a run that can't be made, and says what to change."""
+    settings = plan.settings
+    if data.vectors is None and settings[VECTORS] != "none":
+        raise InputError("The word vectors aren't there yet. Look under More settings, in Tensor.")
+    split, design = data.split(settings), controls.design_of(settings)
+    cost = estimate(
+        split.shape, split.classes, design, plan.frozen_size, settings[EPOCHS], controls.sampler_of(settings)
+    )
+    if cost.bytes > MOST_BYTES:
+        raise InputError(
+            f"This run would take about {figure(cost.bytes / 2**20, 2)} MB, and the limit is {MOST_BYTES >> 20} MB. "
+            f"Reduce {_any_of(plan, BATCH_SIZE, MAX_LENGTH, HIDDEN, VECTOR_SIZE)}."
+        )
+    if cost.seconds > MOST_SECONDS:
+        fitting = int(MOST_SECONDS / cost.seconds * settings[EPOCHS])
+        raise InputError(
+            f"This run would take about {figure(cost.seconds, 2)} s, and the limit is {MOST_SECONDS} s. Reduce "
+            + (f"“{EPOCHS.label}” to {fitting}, or reduce " if fitting else "")
+            + _any_of(plan, ROWS, HIDDEN, MAX_LENGTH)
+            + (f", or raise “{BATCH_SIZE.label}”." if settings[BATCH_SIZE] < BATCH_SIZE.default else ".")
+        )
+    return cost
+
+
+def _any_of(plan: Plan, *suspects: Control[Any]) -> str:
+    *others, last = (f"“{control.label}”" for control in suspects if control in plan.values)
+    return f"{', '.join(others)} or {last}"
+
+
+def job_for(plan: Plan, data: Data, present: Callable[[], bool]) -> Job:
+    settings, cost = plan.settings, cost_of(plan, data)
+    split, vectors = data.split(settings), data.vectors.value if data.vectors else None
+
+    def start() -> tuple[Training, Corpus]:
+        parts = controls.optimizer_of(settings), controls.sampler_of(settings)
+        design = controls.design_of(settings)
+        training = Training(
+            split.train, split.test, design, vectors, settings[EPOCHS], settings[SEED], *parts
+        )
+        return training, split.test
+
+    if timers := controls.timers_of(settings):
+        held = cost.bytes if "forward" in timers else cost.resting_bytes
+        return Job(start, held, present, listener=SleepyListener(timers, settings[MODE]))
+    key = tuple((control.key, value) for control, value in plan.values.items())
+    return Job(start, cost.resting_bytes, present, key if data.shared else None)

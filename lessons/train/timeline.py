@@ -1,0 +1,101 @@
+"""The work and the sleep of a paced run, as its listener measured them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine.listener import Call
+from engine.pacing import HOOKS
+from lessons.kit.palette import BLUE, INK, ORANGE, tint
+from lessons.kit.scene import Plot, Scene
+from lessons.kit.text import figure
+from lessons.train.controls import EPOCHS, MODE, timers_of
+from lessons.train.curves import accuracy, curves, facts_of, progress_of
+from lessons.train.plans import Plan
+from lessons.train.runs import Runs
+
+CALLS_SHOWN = 25
+MOMENTS = dict(zip(HOOKS, ("epoch start", "forward", "backward", "update", "epoch end"), strict=True))
+
+
+def timeline(runs: Runs, plan: Plan) -> Scene:
+    entry = runs.showing(plan)
+    if entry is None or entry.job.listener is None:
+        hint = "Nothing has slept yet. Set a timer and press Train, or press “Train slowly”."
+        return replace(curves(runs, plan), summary=hint)
+    listener, review, settings = entry.job.listener, entry.job.review(), entry.plan.settings
+    calls, timers = list(listener.calls), timers_of(settings)
+    spent = "This run has used up its five minutes of sleep, and the rest goes at full speed."
+    pace = _pace(calls, timers)
+    progress = progress_of(entry, review)
+    return Scene(
+        f"Measured under {settings[MODE]}: {pace}."
+        if pace
+        else progress or "The run had a single iteration.",
+        [
+            [_lanes(calls[-CALLS_SHOWN:], timers)],
+            [replace(accuracy(entry, review, settings[EPOCHS]), height=170)],
+        ],
+        caption=facts_of(entry, review),
+        warning=spent if listener.sleep_left_ms <= 0 else progress if entry.job.ended.is_set() else "",
+    )
+
+
+def _pace(calls: list[Call], timers: dict[str, int]) -> str:
+    """The mean iteration, from the end of the first one on record to the end of the last."""
+    ends = [place for place, call in enumerate(calls) if call.hook == "iteration"]
+    if len(ends) < 2:
+        return ""
+    period = (calls[ends[-1]].left - calls[ends[0]].left) / (len(ends) - 1)
+    between = calls[ends[0] + 1 : ends[-1] + 1]
+    sleep = sum(call.left - call.reached for call in between if call.hook in timers) / (len(ends) - 1)
+    return (
+        f"an iteration works for {figure(period - sleep, 2)} ms and sleeps for {figure(sleep)}, "
+        f"so it repeats every {figure(period)} ms"
+    )
+
+
+def _lanes(calls: list[Call], timers: dict[str, int]) -> Plot:
+    """A lane for each hook: the work that led up to it, then its sleep."""
+    lanes = np.array([HOOKS.index(call.hook) for call in calls[1:]], dtype=int)
+    reached, left = np.array([[call.reached for call in calls], [call.left for call in calls]])
+    sleeps = np.array([call.hook in timers for call in calls[1:]], dtype=bool)
+    bar = {"type": "bar", "orientation": "h", "width": 0.7, "hovertemplate": "%{customdata:.1f} ms"}
+    work, sleep = reached[1:] - left[:-1], (left - reached)[1:][sleeps]
+    traces = [
+        bar
+        | {"name": "work", "base": left[:-1], "x": work, "y": lanes, "customdata": work}
+        | {"marker": {"color": ORANGE, "line": {"color": ORANGE, "width": 1}}},
+        bar
+        | {
+            "name": "sleep (ms)",
+            "base": reached[1:][sleeps],
+            "x": sleep,
+            "y": lanes[sleeps],
+            "customdata": sleep,
+        }
+        | {"text": [f"{ms:.0f}" for ms in sleep], "textposition": "inside", "insidetextanchor": "middle"}
+        | {
+            "textfont": {"color": INK},
+            "marker": {"color": tint(BLUE, 0.18), "line": {"color": BLUE, "width": 1}},
+        },
+    ]
+    hooks = {
+        "tickvals": list(range(len(HOOKS))),
+        "ticktext": list(MOMENTS.values()),
+        "range": [len(HOOKS) - 0.5, -0.5],
+    }
+    return Plot(
+        "Measured timeline",
+        "The latest stretch of the run: the work before each hook, and the sleep at it.",
+        traces,
+        {
+            "barmode": "overlay",
+            "uniformtext": {"mode": "hide", "minsize": 11},
+            "xaxis": {"title": {"text": "ms since Train was pressed"}, "exponentformat": "none"},
+            "yaxis": hooks | {"zeroline": False, "fixedrange": True},
+            "legend": {"x": 1, "xanchor": "right"},
+        },
+        height=200,
+        heading=False,
+    )
