@@ -7,11 +7,11 @@ import numpy as np
 
 from ..activations import SIGMOID, TANH, Activation
 from ..checks import Floats, one_of, whole
-from ..recurrent import LSTMTrace, lstm
+from ..recurrent import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace, lstm
 
 Numbers = tuple[float, ...]
 
-SIGNALS = "pulse", "step", "sine", "noise"
+SIGNALS = "pulse", "step", "constant", "sine", "noise"
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,8 @@ class Weights:
         return len(self.bias) // 4
 
     def with_forget_bias(self, extra: float) -> "Weights":
-        return replace(self, bias=tuple((self.bias + np.repeat([0, extra, 0, 0], self.units)).tolist()))
+        bias = self.bias + np.repeat([0, extra, 0, 0], self.units)
+        return replace(self, bias=tuple(bias.round(9).tolist()))
 
 
 NAMED = {
@@ -38,6 +39,8 @@ NAMED = {
     "counter": Weights((14, 0, 0, 0), (0, 0, 0, 0), (-7, 7, 3, 5)),
     # The gates stay near 0.2 and 0.8, which add up to 1.
     "average": Weights((0, 0, 1, 0), (0, 0, 0, 0), (-1.4, 1.4, 0, 5)),
+    "ones": Weights((1, 1, 1, 1), (1, 1, 1, 1), (0, 0, 0, 0)),
+    "zeros": Weights((0, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0)),
 }
 
 
@@ -56,6 +59,8 @@ def signal(name: str, steps: int, seed: int = 0) -> Numbers:
             x = 1.0 * ((t >= 3) & (t <= 5))
         case "step":
             x = 1.0 * (t >= 3)
+        case "constant":
+            x = np.ones(steps)
         case "sine":
             x = np.sin(2 * np.pi * t / 12)
         case _:
@@ -116,7 +121,10 @@ class Overflow:
 
 @dataclass(frozen=True)
 class CellRun:
-    """A run up to its last finite step. `values` has every wire of the cell, each [T, H]."""
+    """A run up to its last finite step. `values` has every wire of the cell, each [T, H].
+
+    Its h is the state, which padding that is skipped leaves as it was. "z_f" is f before its activation.
+    """
 
     setup: Setup
     trace: LSTMTrace
@@ -133,6 +141,9 @@ def run_cell(setup: Setup) -> CellRun:
     overflow = _overflow(values)
     real = trace.tape.real[..., 0]
     old_c = np.concatenate([arguments["c0"], values["c"][:-1]])
+    values["h"] = np.where(real, values["h"], trace.h_last)
+    places = {"z_i": INPUT, "z_f": FORGET, "z_g": CANDIDATE, "z_o": OUTPUT}
+    values |= {name: np.where(real, trace.tape.z[:, place, :, 0], 0) for name, place in places.items()}
     values |= {
         "x": np.broadcast_to(arguments["x"][:, 0], old_c.shape),
         "old_c": old_c,

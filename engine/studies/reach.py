@@ -19,6 +19,12 @@ def verdict(share: float) -> str:
     return "vanishes" if share < VANISHES_BELOW else "holds" if share <= EXPLODES_ABOVE else "explodes"
 
 
+def steps_held(reach: Floats) -> int:
+    """For how many steps back from the last a gradient holds, before it first vanishes or explodes."""
+    holds = (reach >= VANISHES_BELOW) & (reach <= EXPLODES_ABOVE)
+    return int(np.cumprod(holds[-2::-1]).sum())
+
+
 @np.errstate(all="ignore")
 def _reach(trace: LSTMTrace) -> Floats:
     """Start a gradient of length 1 at the last c. Its length at each c from c0 on, as [T + 1, B]."""

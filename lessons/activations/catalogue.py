@@ -1,14 +1,18 @@
-"""What each activation is called, here and in the frameworks."""
+"""How each activation is drawn and written, and what the frameworks call it."""
 
 from typing import NamedTuple
 
-from engine.activations import LSTMActivation
+from engine import Activation, LSTMActivation
+from lessons.kit.palette import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
+from lessons.kit.shared import ACTIVATION_NAMES
+from lessons.kit.text import figure
 
 
 class Facts(NamedTuple):
-    """`pytorch` and `keras` are code for the function, with {alpha} and {beta} to fill in."""
+    """`pytorch` and `keras` are empty where the framework has no such function by name."""
 
-    name: str
+    colour: str
+    dash: str
     formula: str
     pytorch: str
     keras: str
@@ -16,66 +20,76 @@ class Facts(NamedTuple):
     difference: str = ""
 
 
+# By family: those from 0 to 1, those bounded on both sides of 0, then the unbounded.
 FACTS = {
-    LSTMActivation.TANH: Facts("tanh", "tanh x", "nn.Tanh()", '"tanh"', "Tanh"),
-    LSTMActivation.RELU: Facts("ReLU", "max(0, x)", "nn.ReLU()", '"relu"', "Relu"),
-    LSTMActivation.SIGMOID: Facts("sigmoid", "1 / (1 + e⁻ˣ)", "nn.Sigmoid()", '"sigmoid"', "Sigmoid"),
-    LSTMActivation.AFFINE: Facts(
-        "affine",
-        "αx + β",
-        "lambda z: {alpha} * z + {beta}",
-        "lambda z: {alpha} * z + {beta}",
-        "Affine",
-        "PyTorch's Identity and Keras's linear are the case α = 1, β = 0.",
-    ),
-    LSTMActivation.LEAKY_RELU: Facts(
-        "leaky ReLU",
-        "αx if x < 0, else x",
-        "nn.LeakyReLU({alpha})",
-        "lambda z: keras.activations.leaky_relu(z, {alpha})",
-        "LeakyRelu",
-        "α defaults to 0.01 in PyTorch and 0.2 in Keras. The slope at 0 is α in PyTorch and 1 in ND4J.",
-    ),
-    LSTMActivation.THRESHOLD_RELU: Facts(
-        "threshold ReLU",
-        "x if x > α, else 0",
-        "nn.Threshold({alpha}, 0)",
-        "lambda z: keras.activations.threshold(z, {alpha}, 0)",
-        "ThresholdedRelu",
-    ),
-    LSTMActivation.SCALED_TANH: Facts(
-        "scaled tanh",
-        "α tanh(βx)",
-        "lambda z: {alpha} * torch.tanh({beta} * z)",
-        "lambda z: {alpha} * keras.ops.tanh({beta} * z)",
-        "ScaledTanh",
-        "Neither PyTorch nor Keras has it by name.",
-    ),
-    LSTMActivation.HARD_SIGMOID: Facts(
-        "hard sigmoid",
+    "SIGMOID": Facts(BLUE, "solid", "1 / (1 + e⁻ˣ)", "Sigmoid", "sigmoid", "Sigmoid"),
+    "HARD_SIGMOID": Facts(
+        BLUE,
+        "dash",
         "clip(αx + β, 0, 1)",
-        "lambda z: ({alpha} * z + {beta}).clamp(0, 1)",
-        "lambda z: keras.ops.clip({alpha} * z + {beta}, 0, 1)",
+        "Hardsigmoid",
+        "hard_sigmoid",
         "HardSigmoid",
-        "ND4J fixes α at 0.2. PyTorch's Hardsigmoid and Keras 3's hard_sigmoid fix it at 1/6.",
+        "ND4J fixes α at 0.2, and PyTorch and Keras 3 at 1/6. Only ONNX lets you set α and β.",
     ),
-    LSTMActivation.ELU: Facts(
-        "ELU",
-        "α(eˣ − 1) if x < 0, else x",
-        "nn.ELU({alpha})",
-        "lambda z: keras.activations.elu(z, {alpha})",
-        "Elu",
+    "TANH": Facts(ORANGE, "solid", "tanh x", "Tanh", "tanh", "Tanh"),
+    "SOFTSIGN": Facts(GOLD, "dot", "x / (1 + |x|)", "Softsign", "softsign", "Softsign"),
+    "SCALED_TANH": Facts(ORANGE, "dash", "α tanh(βx)", "", "", "ScaledTanh"),
+    "RELU": Facts(GREEN, "solid", "max(0, x)", "ReLU", "relu", "Relu"),
+    "LEAKY_RELU": Facts(
+        PURPLE,
+        "dash",
+        "αx if x < 0, else x",
+        "LeakyReLU",
+        "leaky_relu",
+        "LeakyRelu",
+        "α defaults to 0.01 in PyTorch and ONNX, and 0.2 in Keras. The slope at 0 is α in PyTorch, 1 in ND4J.",
     ),
-    LSTMActivation.SOFTSIGN: Facts("softsign", "x / (1 + |x|)", "nn.Softsign()", '"softsign"', "Softsign"),
-    LSTMActivation.SOFTPLUS: Facts(
-        "softplus",
-        "ln(1 + eˣ)",
-        "nn.Softplus()",
-        '"softplus"',
-        "Softplus",
-        "PyTorch returns x itself above 20.",
+    "THRESHOLD_RELU": Facts(
+        SKY,
+        "dashdot",
+        "x if x > α, else 0",
+        "Threshold",
+        "threshold",
+        "ThresholdedRelu",
+        "PyTorch and Keras also ask for the value below the threshold, which is 0 here.",
+    ),
+    "ELU": Facts(PURPLE, "dot", "α(eˣ − 1) if x < 0, else x", "ELU", "elu", "Elu"),
+    "SOFTPLUS": Facts(
+        INK, "dot", "ln(1 + eˣ)", "Softplus", "softplus", "Softplus", "PyTorch returns x itself above 20."
+    ),
+    "AFFINE": Facts(
+        GREY,
+        "longdash",
+        "αx + β",
+        "Identity",
+        "linear",
+        "Affine",
+        "PyTorch and Keras have only the case α = 1, β = 0.",
     ),
 }
+NAMES = {kind: ACTIVATION_NAMES[kind] for kind in FACTS}
+
+# The colour and the name of each quantity in the cell.
+WIRES = {
+    "x": (GREY, "input"),
+    "f": (ORANGE, "forget gate"),
+    "i": (GREEN, "input gate"),
+    "g": (PURPLE, "candidate"),
+    "o": (GOLD, "output gate"),
+    "c": (BLUE, "memory"),
+    "h": (INK, "output"),
+}
+
+
+def name_of(f: Activation) -> str:
+    return NAMES[f.kind.name]
+
+
+def formula_of(f: Activation) -> str:
+    """The formula with the numbers of α and β in it."""
+    formula = FACTS[f.kind.name].formula.replace("α", figure(f.alpha or 0, 5))
+    return formula.replace("β", figure(f.beta or 0, 4)).replace("+ −", "− ")
 
 
 def nd4j_name(kind: LSTMActivation) -> str:

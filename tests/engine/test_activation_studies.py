@@ -71,7 +71,11 @@ def test_the_values_on_the_wires_add_up(use_lengths):
     setup = Setup(signal("noise", 9), random_weights(3, 0), c0=0.5, pads=3, use_lengths=use_lengths)
     values = run_cell(setup).values
     assert_allclose(values["kept"] + values["added"], values["c"], atol=1e-6)
-    assert_allclose(values["o"] * values["out_c"], values["h"], atol=1e-6)
+    real = slice(setup.steps)
+    assert_allclose((values["o"] * values["out_c"])[real], values["h"][real], atol=1e-6)
+    assert (values["h"][-1] == values["h"][8]).all() == use_lengths
+    for name, f in {"i": SIGMOID, "f": SIGMOID, "g": TANH, "o": SIGMOID}.items():
+        assert_allclose(f(values[f"z_{name}"][real]), values[name][real], atol=1e-6)
 
 
 def test_overflow_names_a_gate_above_one():

@@ -42,7 +42,7 @@ def onnx_lstm(arrays, lengths, activations):
         for name in ("alpha", "beta")
         if (values := [getattr(f, name) for f in activations if getattr(f, name) is not None])
     }
-    names = [FACTS[f.kind].onnx for f in activations]
+    names = [FACTS[f.kind.name].onnx for f in activations]
     outputs = ["h", "h_last", "c_last"]
     node = helper.make_node(
         "LSTM", list(feed), outputs, hidden_size=len(arrays["wr"]), activations=names, **parameters

@@ -1,0 +1,135 @@
+"""How much of the last step's gradient reaches each earlier step, in the LSTM and in a plain RNN."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats
+from engine.studies.cells import CellRun, run_cell
+from engine.studies.reach import EXPLODES_ABOVE, VANISHES_BELOW, lstm_reach, rnn_reach, steps_held, verdict
+from lessons.activations.catalogue import WIRES
+from lessons.activations.cell import overflow_in_words
+from lessons.activations.controls import RNN_GAIN, setup_of
+from lessons.activations.java import wrapper_warning
+from lessons.kit.palette import BLUE, GREEN, GREY, INK, PURPLE, tint
+from lessons.kit.scene import Plot, Scene, Scrubber, point, slot, upto
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+LOOKS = {"LSTM": (BLUE, "solid", "circle"), "plain RNN": (PURPLE, "dash", "square")}
+
+
+def reaches_of(run: CellRun, settings: Settings) -> dict[str, Floats]:
+    """For each network, the share of the gradient at the start and after each step."""
+    lstm = lstm_reach(run)
+    return {"LSTM": lstm, "plain RNN": rnn_reach(run.setup, settings[RNN_GAIN], len(lstm) - 1)}
+
+
+def backwards(settings: Settings) -> Scene:
+    run = run_cell(setup_of(settings))
+    reaches = reaches_of(run, settings)
+    steps = len(reaches["LSTM"]) - 1
+    lstm, rnn = (_fate(reach) for reach in reaches.values())
+    lstm_now, rnn_now = (slot(name, colour=LOOKS[name][0]) for name in reaches)
+    overflow = overflow_in_words(run)
+    return Scene(
+        f"Over {steps} step{'s' * (steps > 1)} the LSTM's gradient {lstm}; the plain RNN's {rnn}.",
+        [[reach_chart(reaches), _factors(run, reaches)]],
+        scrubber=Scrubber("Steps back", np.arange(steps + 1)),
+        caption=f"A gradient of size 1 starts at the last step's memory. This far back it is {lstm_now} in the LSTM "
+        f"and {rnn_now} in the plain RNN.",
+        values={name: reach[::-1] for name, reach in reaches.items()},
+        warning=f"{overflow} The gradient starts from the step before."
+        if overflow
+        else wrapper_warning(run.setup),
+    )
+
+
+def _fate(reach: Floats) -> str:
+    word, held = verdict(reach[0]), steps_held(reach)
+    if word == "holds":
+        return f"holds, at {figure(reach[0])}"
+    size = f"to {figure(reach[0], 2)}" if np.isfinite(reach[0]) else "and overflows"
+    return f"{word} {size}" if held < 2 else f"lasts {held} steps, then {word} {size}"
+
+
+def reach_chart(reaches: dict[str, Floats]) -> Plot:
+    sizes = np.concatenate([*reaches.values(), [VANISHES_BELOW / 10, EXPLODES_ABOVE * 10]])
+    powers = np.log10(sizes[np.isfinite(sizes) & (sizes > 0)]).clip(-45, 39)
+    low, high = np.array([powers.min(), powers.max()]) + np.array([-0.06, 0.06]) * np.ptp(powers)
+    steps = np.arange(len(reaches["LSTM"]))[::-1]
+    traces: list[dict[str, Any]] = []
+    for name, reach in reaches.items():
+        colour, dash, symbol = LOOKS[name]
+        # A log scale has no place for 0 or for overflow, so they run along its edges.
+        y = np.nan_to_num(reach[::-1], nan=np.inf, posinf=np.inf).clip(10**low, 10**high)
+        line = {"name": name, "x": upto(steps), "y": upto(y), "mode": "lines", "customdata": reach[::-1]}
+        line |= {"line": {"color": colour, "dash": dash, "width": 3}}
+        line["hovertemplate"] = "%{customdata:.3g} at step %{x}"
+        dot = {"x": point(steps), "y": point(y), "mode": "markers", "showlegend": False, "hoverinfo": "skip"}
+        traces += [
+            line,
+            dot | {"marker": {"color": colour, "symbol": symbol, "size": 11}, "cliponaxis": False},
+        ]
+    band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": VANISHES_BELOW, "y1": EXPLODES_ABOVE}
+    margin = (high - low) / 14
+    zones = {
+        "explodes": (max(np.log10(EXPLODES_ABOVE) + margin / 2, margin), GREY),
+        "holds": (0, GREEN),
+        "vanishes": (min(np.log10(VANISHES_BELOW) - margin / 2, -margin), GREY),
+    }
+    beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False}
+    return Plot(
+        "Gradient that arrives",
+        "The size of the gradient at each earlier step, on a log scale, for the LSTM and for a plain RNN.",
+        traces,
+        {
+            "xaxis": _step_axis(steps[0], "step (the gradient travels ←)"),
+            "yaxis": {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 8},
+            "margin": {"r": 66},
+            "shapes": [band | {"fillcolor": tint(GREEN, 0.1), "line": {"width": 0}, "layer": "below"}],
+            "annotations": [
+                beside | {"text": z, "y": y, "font": {"color": c}} for z, (y, c) in zones.items()
+            ],
+        },
+        width=1.7,
+    )
+
+
+def _step_axis(last: int, title: str) -> dict[str, Any]:
+    axis = {"title": {"text": title}, "range": [-0.02 * last, 1.02 * last], "zeroline": False}
+    return axis | ({"dtick": 1} if last < 8 else {})
+
+
+@np.errstate(all="ignore")
+def _factors(run: CellRun, reaches: dict[str, Floats]) -> Plot:
+    steps = np.arange(1, len(reaches["LSTM"]))
+    factors = {name: reach[:-1] / reach[1:] for name, reach in reaches.items()}
+    factors = {name: np.where(np.isfinite(factor), factor, np.nan) for name, factor in factors.items()}
+    forget = abs(run.values["f"][: len(steps)]).mean(axis=1, dtype=float)
+    gate = {
+        "name": "forget gate" if run.setup.weights.units == 1 else "mean forget gate",
+        "x": steps,
+        "y": forget,
+    }
+    traces: list[dict[str, Any]] = [
+        gate | {"mode": "lines", "line": {"color": tint(WIRES["f"][0], 0.4), "width": 9}}
+    ]
+    for name, factor in factors.items():
+        colour, dash, symbol = LOOKS[name]
+        line = {"name": name, "x": steps, "y": factor, "line": {"color": colour, "dash": dash, "width": 2}}
+        traces.append(line | {"marker": {"symbol": symbol, "size": 5}, "showlegend": False})
+    top = min(np.nanmax([*factors.values(), forget, np.ones(len(steps))]), 1e30)
+    one = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1, "layer": "below"}
+    return Plot(
+        "What each step multiplies it by",
+        "The factor by which each step scales the gradient in both networks, with the LSTM's forget gate.",
+        traces,
+        {
+            "showlegend": True,
+            "xaxis": _step_axis(len(steps), "step"),
+            "yaxis": {"range": [-0.03 * top, 1.1 * top], "hoverformat": ".3g"},
+            "shapes": [one | {"line": {"color": INK, "width": 1}}],
+            "margin": {"l": 36},
+        },
+    )

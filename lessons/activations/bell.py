@@ -1,0 +1,105 @@
+"""A bell curve of inputs, pushed through a function."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from engine import Activation
+from engine.checks import Floats
+from engine.studies.saturation import FLAT, Bell, flatness, histogram, push_bell
+from lessons.activations.catalogue import FACTS, NAMES, name_of
+from lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
+from lessons.kit.palette import GREY, INK, tint
+from lessons.kit.scene import Plot, Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+_FLAT_BARS = {"color": tint(GREY, 0.35), "pattern": {"shape": "/", "fgcolor": GREY, "size": 5}}
+
+
+def bell_curve(settings: Settings) -> Scene:
+    f, mean, spread = function(settings, settings[FUNCTION]), settings[MEAN], settings[SPREAD]
+    bell = push_bell(f, mean, spread)
+    shares = [_flat_share(function(settings, kind), mean, spread) for kind in NAMES]
+    slope = "no slope at all" if bell.flat_share == bell.dead_share > 0 else "almost no slope"
+    return Scene(
+        f"{bell.flat_share:.0%} of these inputs land where {name_of(f)} has {slope}; on average a gradient is "
+        f"multiplied by {figure(bell.mean_slope, 2)}.",
+        [[_through(f, bell), _compared(shares, settings[FUNCTION])]],
+        caption=f"The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is under "
+        f"{FLAT}: those inputs can hardly learn.",
+    )
+
+
+@lru_cache(maxsize=256)
+def _flat_share(f: Activation, mean: float, spread: float) -> float:
+    return push_bell(f, mean, spread).flat_share
+
+
+def _through(f: Activation, bell: Bell) -> Plot:
+    colour, edge = FACTS[f.kind.name].colour, max(6, np.ceil(abs(bell.x).max()))
+    x = np.linspace(-edge, edge, 301)
+    y, flat = f(x), np.logical_or(*flatness(f, x))
+
+    def bars(values: Floats, along: str, across: str, more: dict[str, Any]) -> list[dict[str, Any]]:
+        middles, steep, level = histogram(values, bell.flat)
+        parts = ("with slope", steep, {"color": colour}), ("almost no slope", level, _FLAT_BARS)
+        hover = {"type": "bar", "hovertemplate": f"%{{{across}:.1%}} near %{{{along}:.2f}}"}
+        return [hover | {"name": name, along: middles, across: n, "marker": m} | more for name, n, m in parts]
+
+    line = {"x": x, "mode": "lines", "showlegend": False, "hoverinfo": "skip"}
+    hidden = {"showticklabels": False, "showgrid": False, "fixedrange": True}
+    return Plot(
+        "Inputs to outputs",
+        f"A bell curve of inputs under the curve of {name_of(f)}, and the spread of the outputs beside it.",
+        [
+            line | {"y": np.where(flat, y, np.nan), "line": {"color": tint(GREY, 0.3), "width": 13}},
+            line | {"y": y, "line": {"color": colour, "width": 3}},
+            *bars(bell.x, "x", "y", {"yaxis": "y2"}),
+            *bars(bell.y, "y", "x", {"xaxis": "x2", "orientation": "h", "showlegend": False}),
+        ],
+        {
+            "barmode": "stack",
+            "bargap": 0.08,
+            "xaxis": {
+                "domain": [0, 0.74],
+                "anchor": "y2",
+                "range": [-edge, edge],
+                "title": {"text": "input x"},
+            },
+            "yaxis": {"domain": [0.33, 1], "title": {"text": f"{name_of(f)}(x)"}},
+            "xaxis2": hidden | {"domain": [0.76, 1], "title": {"text": "outputs"}},
+            "yaxis2": hidden | {"domain": [0, 0.3], "title": {"text": "inputs"}},
+            "legend": {"traceorder": "normal"},
+        },
+        width=2,
+        heading=False,
+    )
+
+
+def _compared(shares: list[float], chosen: str) -> Plot:
+    kinds = list(NAMES)
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares,
+        "texttemplate": "%{x:.0%}",
+        "textposition": "outside",
+        "hoverinfo": "skip",
+        "marker": _FLAT_BARS | {"line": {"color": INK, "width": [2 * (kind == chosen) for kind in kinds]}},
+    }
+    labels = [f"<b>{name}</b>" if kind == chosen else name for kind, name in NAMES.items()]
+    rows = {"tickvals": list(range(len(kinds))), "ticktext": labels, "range": [len(kinds) - 0.5, -0.5]}
+    return Plot(
+        "Share with almost no slope",
+        "For each of the eleven functions, the share of the same inputs that meets almost no slope.",
+        [bars],
+        {
+            "xaxis": {"range": [0, 1.25], "visible": False, "fixedrange": True},
+            "yaxis": rows
+            | {"fixedrange": True, "showgrid": False, "zeroline": False, "ticklabelstandoff": 4},
+            "margin": {"b": 8},
+        },
+        on_click=lambda _, row: {FUNCTION: kinds[round(row)]},
+    )

@@ -1,0 +1,279 @@
+"""The activations lesson's controls, and the functions and the LSTM that they describe."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+
+from engine import Activation
+from engine.studies.cells import NAMED, SIGNALS, Numbers, Setup, Weights, random_weights, signal
+from lessons.activations.catalogue import NAMES, WIRES
+from lessons.kit.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
+from lessons.kit.settings import Settings
+from lessons.kit.shared import ACTIVATION_ALIASES, CELL, GATE, OUT
+
+PLACES = GATE, CELL, OUT
+EDGE = 5  # curves are drawn from −EDGE to EDGE
+MOST_STEPS, LARGEST_TYPED = 200, 100
+
+
+def placed(settings: Settings) -> tuple[str, ...]:
+    """The functions in the LSTM's three places."""
+    return tuple(settings[place] for place in PLACES)
+
+
+SHOW = Choices(
+    "show",
+    "Functions",
+    ("SIGMOID", "TANH", "RELU"),
+    "The curves to draw. Six of them have an α or a β, whose sliders appear when you pick them.",
+    default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *placed(settings)))),
+    options=NAMES,
+    aliases=ACTIVATION_ALIASES,
+)
+LAYOUT = Choice(
+    "layout",
+    "Draw",
+    "chosen",
+    "Only the chosen functions, all eleven on one chart, or all eleven on a small chart each.",
+    options={"chosen": "Chosen", "all": "All", "apart": "Side by side"},
+    style="buttons",
+)
+PROBE = Number(
+    "probe", "Probe at x", 2.5, "Where the curves are read.", least=-EDGE, most=EDGE, step=0.05, typed=True
+)
+
+
+def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Number:
+    label = f"{'α' if name == 'alpha' else 'β'} of {NAMES[kind]}"
+    default = getattr(Activation(kind), name)
+    return Number(
+        f"{kind.lower()}_{name}", label, default, help, least=least, most=most, step=0.01, typed=True
+    )
+
+
+# α, then β. They belong to the function, so they hold wherever on the page it is used.
+PARAMETERS = {
+    "HARD_SIGMOID": (
+        _parameter("HARD_SIGMOID", "alpha", "The ramp's slope: 0.2 in ND4J, 1/6 in Keras 3.", 0.05, 1),
+        _parameter("HARD_SIGMOID", "beta", "The value at 0.", 0, 1),
+    ),
+    "SCALED_TANH": (
+        _parameter("SCALED_TANH", "alpha", "The height that it levels off at.", 0.1, 3),
+        _parameter("SCALED_TANH", "beta", "How soon it gets there.", 0.1, 3),
+    ),
+    "LEAKY_RELU": (_parameter("LEAKY_RELU", "alpha", "The slope below 0.", 0, 1),),
+    "THRESHOLD_RELU": (_parameter("THRESHOLD_RELU", "alpha", "Inputs up to this give 0.", -3, 3),),
+    "ELU": (_parameter("ELU", "alpha", "How far below 0 it levels off.", 0, 3),),
+    "AFFINE": (
+        _parameter("AFFINE", "alpha", "The line's slope.", -3, 3),
+        _parameter("AFFINE", "beta", "The value at 0.", -3, 3),
+    ),
+}
+
+
+def parameters_of(kinds: Iterable[str]) -> list[Number]:
+    return [control for kind in dict.fromkeys(kinds) for control in PARAMETERS.get(kind, ())]
+
+
+_activation = lru_cache(maxsize=256)(Activation)
+
+
+def function(settings: Settings, kind: str) -> Activation:
+    """One of the eleven, with its α and β."""
+    return _activation(kind, *(settings[control] for control in PARAMETERS.get(kind, ())))
+
+
+FUNCTION = Choice(
+    "function",
+    "Function",
+    "TANH",
+    "The function that the inputs go through.",
+    options=NAMES,
+    aliases=ACTIVATION_ALIASES,
+)
+MEAN = Number("mean", "Mean of the inputs", 0.5, "Where the bell curve stands.", least=-6, most=6)
+SPREAD = Number(
+    "spread",
+    "Spread of the inputs",
+    2,
+    "Their standard deviation. Larger weights make it larger.",
+    least=0.1,
+    most=6,
+)
+
+
+def _numbers(text: str, counts: range) -> Numbers:
+    numbers = tuple(map(float, text.replace("−", "-").replace(",", " ").split()))
+    if len(numbers) not in counts or not all(abs(number) <= LARGEST_TYPED for number in numbers):
+        raise ValueError(text)
+    return numbers
+
+
+def _three(text: str) -> Numbers:
+    return _numbers(text, range(3, 4))
+
+
+def _sequence(text: str) -> Numbers:
+    return _numbers(text, range(1, MOST_STEPS + 1))
+
+
+def _is_random(settings: Settings) -> bool:
+    return settings[WEIGHTS] == "random"
+
+
+_EACH = f"from −{LARGEST_TYPED} to {LARGEST_TYPED}, separated by commas"
+
+
+def _gate_weights(letter: str) -> Text:
+    def of_named_cell(settings: Settings) -> str:
+        cell, k = NAMED.get(settings[WEIGHTS], NAMED["zeros"]), "ifgo".index(letter)
+        return ", ".join(short_number(part[k]) for part in (cell.wx, cell.wr, cell.bias))
+
+    return Text(
+        f"w_{letter}",
+        f"{WIRES[letter][1].capitalize()}: on x, on h, bias",
+        of_named_cell(Settings()),
+        f"Before its activation, {letter} is the first number times x, plus the second times the old h, plus "
+        "the third.",
+        when=lambda settings: not _is_random(settings),
+        default_for=of_named_cell,
+        check=_three,
+        rule=f"three numbers {_EACH}",
+    )
+
+
+WEIGHTS = Choice(
+    "weights",
+    "Weights",
+    "latch",
+    "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x slowly. "
+    "Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
+    # The named cells ignore h, so there the cell activation could make no difference to a gradient.
+    default_for=lambda settings: (
+        "random" if settings.given.get("view") in ("backwards", "pairs") else "latch"
+    ),
+    clears=("w_i", "w_f", "w_g", "w_o"),
+    options={
+        "latch": "A latch",
+        "counter": "A counter",
+        "average": "A leaky average",
+        "random": "Random, several units",
+        "ones": "All 1, no bias",
+        "zeros": "All 0",
+    },
+)
+GATE_WEIGHTS = {letter: _gate_weights(letter) for letter in "figo"}
+UNITS = Whole("units", "Units", 4, "How many memories run side by side.", least=1, most=8, when=_is_random)
+UNIT = Whole(
+    "unit",
+    "Unit in the diagram",
+    1,
+    "Whose values the diagram shows. A click on a heat map's row sets it too.",
+    least=1,
+    most=UNITS.most,
+    when=_is_random,
+)
+SEED = Whole("seed", "Seed", 0, "Draws other random weights, and other noise.", least=0, most=99)
+FORGET_BIAS = Number(
+    "forget_bias",
+    "Forget bias",
+    0,
+    "Added to the forget gate's input, on top of its own bias. More keeps the gate further open.",
+    default_for=lambda settings: 2 if _is_random(settings) else 0,
+    least=-6,
+    most=8,
+)
+
+SIGNAL = Choice(
+    "signal",
+    "Input",
+    "pulse",
+    "One number x at each step. A pulse is 1 for steps 3 to 5, and a step is 1 from step 3 on.",
+    default_for=lambda settings: {"random": "sine", "average": "step"}.get(settings[WEIGHTS], "pulse"),
+    options={name: name.capitalize() for name in SIGNALS} | {"typed": "Typed numbers"},
+)
+TYPED = Text(
+    "x",
+    "Numbers, one a step",
+    "1, 0, 0, 1, 1, 0, 0, 0",
+    "The input, in order.",
+    when=lambda settings: settings[SIGNAL] == "typed",
+    longest=2000,
+    check=_sequence,
+    rule=f"1 to {MOST_STEPS} numbers {_EACH}",
+)
+STEPS = Whole(
+    "steps",
+    "Steps",
+    20,
+    "The length of the input.",
+    when=lambda settings: settings[SIGNAL] != "typed",
+    least=1,
+    most=MOST_STEPS,
+    marks=(1, 2, 5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200),
+)
+PADS = Whole("pads", "Padding steps", 0, "Zeros after the input, as in a batch.", least=0, most=20)
+LENGTHS = Switch("lengths", "Pass the true length", False, "Lets the LSTM skip the padding.")
+
+C0 = Number("c0", "Memory at the start", 0, "c before the first step.", least=-3, most=3)
+PEEPHOLES = Switch("peepholes", "Peepholes", False, "Let the three gates see the memory c as well.")
+PEEPHOLE_WEIGHTS = Text(
+    "w_peephole",
+    "Peephole weights: i, f, o",
+    "1, 1, 1",
+    "Each gate's weight on c. All units share them.",
+    when=lambda settings: settings[PEEPHOLES],
+    check=_three,
+    rule=f"three numbers {_EACH}",
+)
+CELL_CLIP = Number(
+    "cell_clip",
+    "Cell clip",
+    0,
+    "Holds c between minus and plus this. No gradient passes a c that is held.",
+    least=0.1,
+    most=100,
+    scale="log",
+    zero="off",
+)
+
+RNN_GAIN = Number(
+    "rnn_gain",
+    "Plain RNN's recurrent weight",
+    1,
+    "What the plain RNN multiplies its old h by. With several units it turns h too, without stretching it.",
+    least=0,
+    most=3,
+    step=0.05,
+)
+MEASURE = Choice(
+    "measure",
+    "Colour by",
+    "gradient",
+    "The share of the last step's gradient that reaches the start, or the largest size that c takes.",
+    options={"gradient": "Gradient", "memory": "Largest c"},
+    style="buttons",
+)
+
+
+def _weights(settings: Settings) -> Weights:
+    if _is_random(settings):
+        weights = random_weights(settings[UNITS], settings[SEED])
+    else:
+        wx, wr, bias = zip(*(_three(settings[GATE_WEIGHTS[letter]]) for letter in "ifgo"), strict=True)
+        weights = Weights(wx, wr, bias)
+    if settings[PEEPHOLES]:
+        peephole = tuple(w for w in _three(settings[PEEPHOLE_WEIGHTS]) for _ in range(weights.units))
+        weights = replace(weights, peephole=peephole)
+    return weights.with_forget_bias(settings[FORGET_BIAS])
+
+
+def setup_of(settings: Settings) -> Setup:
+    """The LSTM and its input."""
+    name = settings[SIGNAL]
+    x = _sequence(settings[TYPED]) if name == "typed" else signal(name, settings[STEPS], settings[SEED])
+    gate, cell, out = (function(settings, kind) for kind in placed(settings))
+    clip = settings[CELL_CLIP] or None
+    return Setup(
+        x, _weights(settings), gate, cell, out, settings[C0], clip, settings[PADS], settings[LENGTHS]
+    )

@@ -1,0 +1,140 @@
+"""The functions and their slopes on one chart each, with a probe."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats
+from engine.studies.saturation import FLAT
+from lessons.activations.catalogue import FACTS
+from lessons.activations.controls import EDGE, LAYOUT, PLACES, PROBE, SHOW, function, placed
+from lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples
+from lessons.kit.palette import GREY, PAPER, tint
+from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+FEW = 4  # curves that leave room for a sentence and a halo each
+
+
+def curves(settings: Settings) -> Scene:
+    chosen, layout, probe = settings[SHOW], settings[LAYOUT], settings[PROBE]
+    x = np.union1d(GRID, [probe])
+    frame = int(np.searchsorted(x, probe))
+    kinds = chosen if chosen and layout == "chosen" else tuple(FACTS)
+    shown = [curve_of(function(settings, kind), probe) for kind in kinds]
+    values = {"x": x} | {f"{part}-{c.kind}": getattr(c, part) for c in shown for part in ("y", "slope")}
+    rows: list[list[Plot | Markup]]
+    if layout == "apart":
+        rows = [[multiples(shown, chosen, values)]]
+    else:
+        charts: list[Plot | Markup] = [_chart(part, shown, chosen, x) for part in ("y", "slope")]
+        rows = [charts, [cards(shown, _roles(settings), values, roomy=len(shown) <= FEW)]]
+    return Scene(
+        _summary(shown, probe, frame) + _placed(settings),
+        rows,
+        scrubber=Scrubber("Probe at x =", x, start=frame, control=PROBE, seconds=10),
+        caption=in_brief(shown if len(shown) <= FEW else []),
+        values=values,
+    )
+
+
+def _roles(settings: Settings) -> dict[str, str]:
+    """Where in the LSTM each function is used."""
+    roles: dict[str, list[str]] = {}
+    for kind, place in zip(placed(settings), ("gates", "cell", "output"), strict=True):
+        roles.setdefault(kind, []).append(place)
+    return {kind: ", ".join(places) for kind, places in roles.items()}
+
+
+def _placed(settings: Settings) -> str:
+    if all(settings[place] == place.default for place in PLACES):
+        return ""
+    gate, cell, out = (place.options[settings[place]] for place in PLACES)
+    return f" Your LSTM has {gate} gates, {cell} in the cell and {out} at the output: see “The cell”."
+
+
+def _summary(shown: list[Curve], probe: float, frame: int) -> str:
+    where = f"At x = {figure(probe)},"
+    if len(shown) > FEW:
+        dead, saturated = (sum(int(getattr(c, part)[frame]) for c in shown) for part in ("dead", "saturated"))
+        return (
+            f"{where} {len(shown) - dead - saturated} of these {len(shown)} functions pass a gradient on; "
+            f"saturated: {saturated}, dead: {dead}."
+        )
+
+    def reading(curve: Curve) -> str:
+        state = " (dead)" if curve.dead[frame] else " (saturated)" if curve.saturated[frame] else ""
+        return f"{figure(curve.slope[frame], 2)} through {curve.name}{state}"
+
+    *others, last = map(reading, shown)
+    return f"{where} a gradient is multiplied by {', '.join(others)}{' and ' if others else ''}{last}."
+
+
+def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats) -> Plot:
+    """`part` is "y" or "slope"."""
+    ys = [getattr(curve, part) for curve in shown]
+    low, high = max(min(np.min(ys), 0), -3), min(max(np.max(ys), 0.25), 6)
+    low, high = low - 0.07 * (high - low), high + 0.07 * (high - low)
+    lines: list[dict[str, Any]] = []
+    halos, dots = [], []
+    for curve, y in zip(shown, ys, strict=True):
+        look, bold = FACTS[curve.kind], curve.kind in chosen
+        line = {"color": look.colour, "dash": look.dash, "width": 2.8 if bold else 1.5}
+        lines.append({"x": x, "y": y, "name": curve.name, "mode": "lines", "line": line})
+        marker = {"color": look.colour, "size": 11 if bold else 7, "line": {"color": PAPER, "width": 1.5}}
+        dots.append({"x": point(x), "y": point(y), "mode": "markers", "marker": marker, "hoverinfo": "skip"})
+        if part == "y" and len(shown) <= FEW:
+            flat = np.where(curve.saturated | curve.dead, y, np.nan)
+            halo = {"color": tint(look.colour, 0.2), "width": 13}
+            halos.append({"x": x, "y": flat, "mode": "lines", "line": halo, "hoverinfo": "skip"})
+    probe = {"x": at(np.stack([x, x], axis=1)), "y": [low, high], "mode": "lines", "hoverinfo": "skip"}
+    layout: dict[str, Any] = {
+        "showlegend": False,
+        "xaxis": {"title": {"text": "input x"}, "range": [-EDGE - 0.1, EDGE + 0.1]},
+        "yaxis": {"range": [low, high], "hoverformat": ".3g"},
+        "margin": {"l": 34, "r": 24 + 6 * max(len(curve.name) for curve in shown)},
+        "annotations": _labels(shown, np.array(ys)[:, -1], low, high),
+    }
+    if part == "slope":
+        band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -FLAT, "y1": FLAT, "layer": "below"}
+        layout["shapes"] = [band | {"fillcolor": tint(GREY, 0.18), "line": {"width": 0}}]
+    names = ", ".join(curve.name for curve in shown)
+    return Plot(
+        "Output" if part == "y" else "Slope",
+        f"The {'output' if part == 'y' else 'slope'} of {names}, against the input x.",
+        [*halos, probe | {"line": {"color": GREY, "width": 1}}, *lines, *dots],
+        layout,
+        height=250,
+        on_click=lambda clicked, _: {PROBE: float(GRID[abs(GRID - clicked).argmin()])},
+    )
+
+
+def _labels(shown: list[Curve], ends: Floats, low: float, high: float) -> list[dict[str, Any]]:
+    """Each line's name beside its right end. Names that would collide move apart, on a leader."""
+    gap = (high - low) / 14
+    ends = ends.clip(low + gap / 4, high - gap / 4)
+    order = np.argsort(ends, kind="stable")
+    stack = gap * np.arange(len(ends))
+    # Pushing all up, or all down, keeps them a gap apart; so does the mean of the two, which is balanced.
+    slack = ends[order] - stack
+    slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    places = slack.clip(low + gap / 4, high - gap / 4 - stack[-1]) + stack
+    return [
+        {
+            "text": shown[k].name,
+            "font": {"color": FACTS[shown[k].kind].colour, "size": 13},
+            "x": EDGE,
+            "y": ends[k],
+            "ax": 16,
+            "ay": place,
+            "ayref": "y",
+            "xanchor": "left",
+            "arrowcolor": FACTS[shown[k].kind].colour,
+            "arrowwidth": 0.7,
+            "arrowhead": 0,
+            "standoff": 3,
+            "borderpad": 0,
+        }
+        for k, place in zip(order, places, strict=True)
+    ]

@@ -1,0 +1,252 @@
+"""One LSTM cell, with the values of the scrubbed step on its wires. It is drawn to be read on a phone."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from engine import Activation
+from engine.checks import Floats
+from engine.studies.cells import CellRun, Setup, Weights
+from lessons.activations.catalogue import NAMES, WIRES, name_of
+from lessons.activations.controls import PLACES
+from lessons.activations.sketch import polyline
+from lessons.kit.palette import GREY, INK, PAPER, RED, tint
+from lessons.kit.scene import Frames, Markup
+from lessons.kit.settings import Changes
+from lessons.kit.text import figure
+
+MEMORY, OUTPUT = WIRES["c"][0], WIRES["h"][0]
+# The middle of each box, and the heights of the memory line, the gates' values, their boxes and the inputs.
+COLUMNS, OUT_X, SUM_X = {"f": 66, "i": 152, "g": 238, "o": 324}, 400, 195
+LINE_Y, VALUE_Y, BOX_Y, BUS_Y = 50, 160, 180, 306
+BOX_WIDTH, CURVE_WIDTH, CURVE_HEIGHT, CURVE_EDGE = 80, 64, 30, 6
+_CURVE_X = np.linspace(-CURVE_EDGE, CURVE_EDGE, 49)
+
+_STYLE = f"""<style>
+.lstm text {{font-size:13px;text-anchor:middle}}
+.lstm .value {{font-size:15px;font-weight:700}}
+.lstm .start {{text-anchor:start}}
+.lstm .wire {{fill:none;stroke-linejoin:round}}
+.stage .lstm select {{display:block;box-sizing:border-box;width:100%;height:100%;min-height:0;padding:var(--above) 0 0;
+ border:0;border-radius:8px;background:none;appearance:none;text-align:center;text-align-last:center;line-height:18px}}
+.stage .lstm select:is(:hover,:focus-visible) {{outline:2px solid var(--accent);outline-offset:-2px}}
+.lstm option {{background:{PAPER};font-size:1rem}}
+</style>"""
+
+
+def diagram(run: CellRun, unit: int) -> Markup:
+    setup = run.setup
+    wires = {name: value[:, unit] for name, value in run.values.items()}
+    values: dict[str, Frames] = {name: readable(value) for name, value in wires.items()}
+    for name in "old_c", "kept", "added", "c", "out_c", "h", *COLUMNS:
+        values[f"w-{name}"] = 1.2 + 12 * (1 - 1 / (1 + abs(wires[name])))
+    inputs = {name: (setup.cell if name == "g" else setup.gate, wires[f"z_{name}"]) for name in COLUMNS}
+    for name, (f, z) in (inputs | {"out": (setup.out, wires["c"])}).items():
+        values[f"x-{name}"], values[f"y-{name}"] = _on_curve(f, z)
+    for name in "fio":
+        # A gate's pill fills as it opens, and turns red where it is no longer a share.
+        values[f"open-{name}"] = 66 * wires[name].clip(0, 1)
+        values[f"odd-{name}"] = (wires[name] < 0) | (wires[name] > 1)
+    return Markup(
+        "The cell",
+        "An LSTM cell. The old memory is multiplied by the forget gate, the input gate times the candidate is "
+        "added, and the output gate times the activated memory is the output. Each box picks its activation.",
+        f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{_wiring(setup)}{_boxes(setup)}{_skipped(setup)}</svg>',
+        values=values,
+        stretch=True,
+        width=1.45,
+        height=300,
+        heading=False,
+        on_click=_picked,
+    )
+
+
+def readable(values: Floats) -> list[str]:
+    """Numbers that are short enough for a wire, whatever their size."""
+    return [
+        f"{v:.2f}".replace("-0.00", "0.00").replace("-", "−") if abs(v) < 99.99 else _large(v)
+        for v in values.tolist()
+    ]
+
+
+def _large(value: float) -> str:
+    return figure(value) if abs(value) < 9999 else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
+
+
+def _picked(value: str) -> Changes:
+    key, _, kind = value.partition("=")
+    return {place: kind for place in PLACES if place.key == key}
+
+
+def _text(x: float, y: float, text: str, colour: str = GREY, kind: str = "") -> str:
+    return f'<text x="{x}" y="{y}" fill="{colour}" class="{kind}">{text}</text>'
+
+
+def _value(name: str) -> str:
+    return f'<tspan class="value" data-show="{name}"></tspan>'
+
+
+def _wire(path: str, name: str, colour: str) -> str:
+    """A wire that is as thick as its value is large."""
+    return f'<path class="wire" d="{path}" stroke="{colour}" data-set="stroke-width:w-{name}"/>'
+
+
+def _arrow(x: float, y: float, degrees: int, colour: str, size: float = 1) -> str:
+    """A head whose tip is at x, y. At 0 degrees it points right."""
+    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="translate({x} {y}) rotate({degrees}) scale({size})"/>'
+
+
+def _node(x: float, y: float, sign: str, colour: str) -> str:
+    turn = 45 if sign == "×" else 0
+    return (
+        f'<g transform="translate({x} {y}) rotate({turn})" stroke="{colour}" stroke-width="2">'
+        f'<circle r="12" fill="{PAPER}"/><path d="M-6.5 0h13M0 -6.5v13"/></g>'
+    )
+
+
+def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
+    shape = f'x="{x - 33}" y="{y - 11}" height="22" rx="6"'
+    outline = f'{shape} width="66" fill="none"'
+    gate = (
+        f'<rect {shape} fill="{tint(colour, 0.25)}" data-set="width:open-{name}"/>'
+        f'<rect {outline} stroke="{RED}" stroke-width="4" stroke-dasharray="4 2" data-set="opacity:odd-{name}"/>'
+    )
+    return (
+        f'<rect {shape} width="66" fill="{PAPER}" stroke="{colour}" stroke-width="1.2"/>'
+        + (gate if name in ("f", "i", "o") else "")
+        + _text(x, y + 5, f"{label} {_value(name)}", INK)
+    )
+
+
+def _wiring(setup: Setup) -> str:
+    f, i, g, o = COLUMNS.values()
+    colours = {name: WIRES[name][0] for name in COLUMNS}
+    parts = [
+        f'<path d="M2 {BUS_Y}H{o}" stroke="{GREY}" stroke-width="2"/>',
+        _text(2, BUS_Y + 20, f"input x {_value('x')}", INK, "start"),
+        _text(112, BUS_Y + 20, f"old output h {_value('old_h')}", INK, "start"),
+        _peepholes() if setup.weights.peephole else "",
+        _wire(f"M0 {LINE_Y}H{f}", "old_c", MEMORY),
+        _wire(f"M{f} {LINE_Y}H{SUM_X}", "kept", MEMORY),
+        _wire(f"M{SUM_X} {LINE_Y}H431M{OUT_X} {LINE_Y}V68", "c", MEMORY),
+        _arrow(442, LINE_Y, 0, MEMORY, 1.6),
+        _wire(f"M{f} {BOX_Y}V{LINE_Y + 20}", "f", colours["f"]),
+        _arrow(f, LINE_Y + 12, -90, colours["f"], 1.3),
+        _wire(f"M{i} {BOX_Y}V132q0 -16 16 -16H{SUM_X}", "i", colours["i"]),
+        _wire(f"M{g} {BOX_Y}V132q0 -16 -16 -16H{SUM_X}", "g", colours["g"]),
+        _wire(f"M{SUM_X} 116V{LINE_Y + 20}", "added", MEMORY),
+        _arrow(SUM_X, LINE_Y + 12, -90, MEMORY, 1.3),
+        _wire(f"M{o} {BOX_Y}V{VALUE_Y}H362q12 0 20 8L{OUT_X} 186", "o", colours["o"]),
+        _wire(f"M{OUT_X} 120V186", "out_c", MEMORY),
+        _wire(f"M{OUT_X} 186V280", "h", OUTPUT),
+        _arrow(OUT_X, 291, 90, OUTPUT, 1.6),
+        _node(f, LINE_Y, "×", colours["f"]),
+        _node(SUM_X, 116, "×", colours["i"]),
+        _node(SUM_X, LINE_Y, "+", MEMORY),
+        _node(OUT_X, 186, "×", colours["o"]),
+        _text(208, 93, f"added {_value('added')}", MEMORY, "start"),
+        _pill(OUT_X, 142, "out_c", "", MEMORY),
+        _text(OUT_X, BUS_Y + 2, "output h", OUTPUT) + _text(OUT_X, BUS_Y + 20, _value("h"), OUTPUT),
+    ]
+    for x, label, name in (
+        (2, "old memory c", "old_c"),
+        (116, "kept", "kept"),
+        (350, "new memory c", "c"),
+    ):
+        parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, _value(name), MEMORY, "start")]
+    if setup.cell_clip:
+        parts += [
+            f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" stroke="{MEMORY}"/>',
+            _text(247, LINE_Y + 4, f"clip ±{figure(setup.cell_clip, 2)}", MEMORY),
+        ]
+    return "".join(parts)
+
+
+def _peepholes() -> str:
+    path = f"M14 {LINE_Y}V200H26M14 132H104q5 0 5 5V200h3M300 {LINE_Y}V130L281 149V200h3"
+    return (
+        f'<path class="wire" d="{path}" stroke="{MEMORY}" stroke-width="1.3" stroke-dasharray="3 3"/>'
+        + _text(40, 126, "peep", MEMORY)
+    )
+
+
+def _boxes(setup: Setup) -> str:
+    parts = []
+    for name, x in COLUMNS.items():
+        colour, title = WIRES[name]
+        f, place = (setup.cell, "cell") if name == "g" else (setup.gate, "gate")
+        parts += [
+            f'<path d="M{x} {BUS_Y + 1}V{BUS_Y - 10}" stroke="{GREY}" stroke-width="2"/>',
+            _arrow(x, BUS_Y - 13, -90, GREY, 0.8),
+            _sum(x, BUS_Y - 17, setup.weights, name),
+            _text(x, BUS_Y - 32, _value(f"z_{name}"), INK),
+            _box(x, BOX_Y, name, title, colour, f, place),
+            _pill(x, VALUE_Y, name, name, colour),
+        ]
+    return "".join(parts) + _box(OUT_X, 66, "out", "", MEMORY, setup.out, "out")
+
+
+def _sum(x: float, y: float, weights: Weights, name: str) -> str:
+    """What a box is given, written out where there is one unit."""
+    if weights.units > 1:
+        return _text(x, y, "weighted sum")
+    k = "ifgo".index(name)
+    peep = weights.peephole["ifo".index(name)] if weights.peephole and name != "g" else 0
+    terms = {"x": weights.wx[k], "h": weights.wr[k], "c": peep, "": weights.bias[k]}
+    text = " + ".join(
+        (figure(w).removesuffix("1") if abs(w) == 1 and of else figure(w)) + of
+        for of, w in terms.items()
+        if w
+    )
+    text = text.replace("+ −", "− ") or "0"
+    text = text if len(text) <= 13 else text.replace(" ", "")
+    return _text(x, y, text if len(text) <= 13 else "weighted sum")
+
+
+@lru_cache(maxsize=64)
+def _span(f: Activation) -> tuple[float, float]:
+    y = f(_CURVE_X)
+    return min(float(y.min()), 0), max(float(y.max()), 1)
+
+
+@np.errstate(all="ignore")
+def _on_curve(f: Activation, z: Floats) -> tuple[Floats, Floats]:
+    """Where inputs fall on a box's small curve, from its bottom middle. Those beyond it rest at its ends."""
+    z, (low, high) = np.nan_to_num(z).clip(-CURVE_EDGE, CURVE_EDGE), _span(f)
+    return z * (CURVE_WIDTH / 2 / CURVE_EDGE), CURVE_HEIGHT * (low - f.value(z)) / (high - low)
+
+
+@lru_cache(maxsize=128)
+def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation, place: str) -> str:
+    """An activation: its curve with a dot at this step's input. The whole box is its picker."""
+    height, left, (low, high) = 76 if title else 58, x - BOX_WIDTH / 2, _span(f)
+    zero = CURVE_HEIGHT * low / (high - low)
+    options = "".join(
+        f'<option value="{place}={kind}"{" selected" * (kind == f.kind.name)}>{label}</option>'
+        for kind, label in NAMES.items()
+    )
+    label = f"Activation of the {title or 'output'}"
+    style = f"--above:{height - 22}px;font-size:{13 if len(name_of(f)) < 11 else 11}px"
+    frame = f'x="{left}" y="{top}" width="{BOX_WIDTH}" height="{height}"'
+    return (
+        f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5"/>'
+        + _text(x, top + 15, f'<tspan font-weight="600">{title}</tspan>', colour)
+        + f'<g transform="translate({x} {top + height - 22})">'
+        f'<path d="M{-CURVE_WIDTH / 2} {zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
+        + polyline(*_on_curve(f, _CURVE_X), colour, 1.8)
+        + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
+        + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
+        + f'<foreignObject {frame}><select aria-label="{label}" style="{style}">{options}</select></foreignObject>'
+    )
+
+
+def _skipped(setup: Setup) -> str:
+    """A veil over the gates, on the steps that a known length leaves out."""
+    if not (setup.pads and setup.use_lengths):
+        return ""
+    return (
+        f'<g data-only data-frames="{setup.steps}-{setup.steps + setup.pads}" pointer-events="none">'
+        f'<rect y="63" width="442" height="232" fill="{tint(PAPER, 0.9)}"/>'
+        + _text(221, 140, "Padding, skipped: c and h stay as they were.", INK, "value")
+        + "</g>"
+    )

@@ -1,0 +1,142 @@
+"""Every gate activation against every cell activation."""
+
+from dataclasses import replace
+from functools import lru_cache
+from math import isinf, log10
+
+from engine import Activation
+from engine.activations import SIGMOID, TANH
+from engine.studies.cells import Setup, run_cell
+from engine.studies.reach import every_pair, lstm_reach, verdict
+from lessons.activations.backwards import reach_chart
+from lessons.activations.catalogue import NAMES
+from lessons.activations.cell import lanes, overflow_in_words
+from lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
+from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
+from lessons.kit.scene import Markup, Scene
+from lessons.kit.settings import Changes, Settings
+from lessons.kit.shared import CELL, GATE
+from lessons.kit.text import figure
+
+KINDS = list(NAMES)
+# Each class of result has a colour, and a sign that stands in for the number on a phone.
+CLASSES = {
+    "vanishes": (BLUE, "↓"),
+    "holds": (GREEN, "✓"),
+    "explodes": (ORANGE, "↑"),
+    "under 10": (GREEN, "·"),
+    "10 or more": (ORANGE, "↑"),
+    "overflows": (RED, "∞"),
+}
+_STYLE = f"""<style>
+.stage .markup .pairs {{table-layout:fixed;font-size:.8rem;line-height:1.05}}
+.stage .markup .pairs :is(td,th) {{padding:0;border:0;font-weight:400;text-align:center}}
+.stage .markup .pairs td {{height:clamp(1.3rem,(100vh - var(--around,20.5rem))/11 - .2rem,4rem);border:1px solid {PAPER}}}
+.stage .markup .pairs tr > :first-child {{width:6rem;padding-right:.4rem;text-align:right}}
+.stage .markup .pairs thead th {{padding-bottom:.2rem;font-size:.72rem;vertical-align:bottom}}
+.pairs td:hover {{outline:1px solid {INK};outline-offset:-1px}}
+.pairs td[aria-current] {{outline:3px solid {INK};outline-offset:-2px;font-weight:700}}
+.pairs i {{display:none;font-style:normal}}
+@media (max-width:760px) {{
+ .pairs td span {{display:none}} .pairs i {{display:inline}}
+ .stage .markup .pairs td {{height:1.1rem}} .stage .markup .pairs tr > :first-child {{width:5.6rem}}
+ .pairs thead span {{writing-mode:vertical-rl;rotate:180deg;white-space:nowrap;text-align:left}}
+}}</style>"""
+
+
+def all_pairs(settings: Settings) -> Scene:
+    setup, measure = setup_of(settings), settings[MEASURE]
+    choices = tuple(function(settings, kind) for kind in KINDS)
+    # The grid is the same whichever pair is loaded, so a click on it finds it in the cache.
+    grid = _grid(replace(setup, gate=SIGMOID, cell=TANH), choices)[measure]
+    gate, cell = settings[GATE], settings[CELL]
+    classes = [kind for kind, _, _ in grid.values()]
+    good = "holds" if measure == "gradient" else "under 10"
+    what = "The gradient holds" if measure == "gradient" else "c stays under 10"
+    kind, value, _ = grid[gate, cell]
+    result = "it overflows" if kind == "overflows" else f"it {kind}, at {figure(value)}"
+    if measure == "memory" and kind != "overflows":
+        result = f"it reaches {figure(value)}"
+    run = run_cell(setup)
+    chart = reach_chart({"LSTM": lstm_reach(run)}) if measure == "gradient" else lanes(run, {"f": 2, "c": 4})
+
+    def clicked(pair: str) -> Changes:
+        gate, cell = pair.split()
+        # These weights may be only this tab's default. Pinned, they go to the other tabs with the pair.
+        return {GATE: gate, CELL: cell} | (
+            {} if WEIGHTS.key in settings.given else {WEIGHTS: settings[WEIGHTS]}
+        )
+
+    alt = "A table with a row for each gate activation and a column for each cell activation. A click loads a pair."
+    return Scene(
+        f"{what} for {classes.count(good)} of the {len(grid)} pairs; with {NAMES[gate]} gates and "
+        f"{NAMES[cell]} in the cell {result}.",
+        [
+            [
+                Markup(
+                    "All pairs", alt, _table(grid, (gate, cell)), width=2.1, heading=False, on_click=clicked
+                ),
+                replace(chart, title="The chosen pair", width=1, heading=True),
+            ]
+        ],
+        caption=_key(
+            ("vanishes", "holds", "explodes") if measure == "gradient" else ("under 10", "10 or more")
+        ),
+        warning=overflow_in_words(run),
+    )
+
+
+# By gate and cell: the result's class, its value and the inside of its table cell.
+Grid = dict[tuple[str, str], tuple[str, float, str]]
+
+
+@lru_cache(maxsize=32)
+def _grid(setup: Setup, choices: tuple[Activation, ...]) -> dict[str, Grid]:
+    pairs = every_pair(setup, choices)
+    return {
+        measure: {
+            (gate, cell): _entry(measure, value)
+            for gate, row in zip(KINDS, values.tolist(), strict=True)
+            for cell, value in zip(KINDS, row, strict=True)
+        }
+        for measure, values in (("gradient", pairs.gradient), ("memory", pairs.largest_c))
+    }
+
+
+def _entry(measure: str, value: float) -> tuple[str, float, str]:
+    kind = verdict(value) if measure == "gradient" else "under 10" if value < 10 else "10 or more"
+    kind = "overflows" if isinf(value) else kind
+    colour, sign = CLASSES[kind]
+    depth = min(abs(log10(value)), 12) / 12 if value else 1
+    opacity = 0.38 if colour == GREEN else 0.12 + 0.36 * depth
+    text = figure(value, 2) if 0.01 <= value < 1000 or value == 0 or isinf(value) else f"{value:.0e}"
+    text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    return (
+        kind,
+        value,
+        f'style="background:{tint(colour, round(opacity, 2))}"><span>{text}</span><i>{sign}</i>',
+    )
+
+
+def _table(grid: Grid, chosen: tuple[str, str]) -> str:
+    def entry(gate: str, cell: str) -> str:
+        current = ' aria-current="true"' if (gate, cell) == chosen else ""
+        return f'<td data-click="{gate} {cell}"{current} {grid[gate, cell][2]}</td>'
+
+    head = "".join(f"<th><span>{name}</span></th>" for name in NAMES.values())
+    rows = "".join(
+        f'<tr><th scope="row">{NAMES[gate]}</th>{"".join(entry(gate, cell) for cell in KINDS)}</tr>'
+        for gate in KINDS
+    )
+    corner = f'<th style="color:{GREY}"><b>cell →<br>gates ↓</b></th>'
+    return f'{_STYLE}<table class="pairs"><thead><tr>{corner}{head}</tr></thead><tbody>{rows}</tbody></table>'
+
+
+def _key(classes: tuple[str, ...]) -> str:
+    swatch = "display:inline-block;width:1.3rem;text-align:center"
+    keys = (
+        f'<span style="white-space:nowrap"><span style="{swatch};background:{tint(CLASSES[kind][0], 0.38)}">'
+        f"{CLASSES[kind][1]}</span> {kind}</span>"
+        for kind in (*classes, "overflows")
+    )
+    return " &nbsp; ".join([*keys, "Click a square to load its pair."])

@@ -1,0 +1,155 @@
+"""What the probe reads on each curve: as a card under the charts, or on a small chart of its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from engine import Activation
+from engine.checks import Bools, Floats
+from engine.studies.saturation import FLAT, flatness, stretches
+from lessons.activations.catalogue import FACTS, formula_of, name_of
+from lessons.activations.controls import EDGE, SHOW
+from lessons.activations.sketch import polyline
+from lessons.kit.palette import GREY, INK, tint
+from lessons.kit.scene import Markup, slot
+from lessons.kit.text import for_html
+
+GRID = np.arange(-20 * EDGE, 20 * EDGE + 1) / 20
+SATURATED = f"repeating-linear-gradient(135deg,{tint(GREY, 0.6)} 0 1.5px,transparent 1.5px 4.5px)"
+DEAD = tint(GREY, 0.75)
+
+_STYLE = f"""<style>
+.readings {{display:grid;gap:.4rem .9rem;grid-template-columns:repeat(auto-fit,minmax(var(--least),1fr));
+ font-size:.9rem;line-height:1.3}}
+.readings small {{color:{GREY};font-size:.8rem}}
+.readings .read {{display:grid;grid-template-columns:1fr 1.15fr;white-space:nowrap}}
+.readings .strip {{position:relative;height:.55rem;margin:.15rem 0;background:var(--wash)}}
+.readings .strip * {{position:absolute;height:100%}}
+.readings .at {{left:calc(50% + var(--x)*{50 / EDGE}% - 1px);top:-25%;height:150%;width:2px;background:{INK}}}
+.readings .saturated {{background:{SATURATED}}} .readings .dead {{background:{DEAD}}}
+.readings button {{display:block;min-width:0;padding:.15rem .4rem;text-align:left;font-size:.85rem;line-height:1.2}}
+.readings button[aria-pressed] {{color:inherit;font-weight:400}}
+.readings svg {{display:block;width:100%;height:clamp(3.2rem,(100vh - var(--around,20.5rem))/3 - 4.2rem,12rem)}}
+.readings svg * {{vector-effect:non-scaling-stroke;stroke-linecap:round}}
+@media (max-width:760px) {{.readings {{--least:9.5rem !important;gap:.4rem}} .readings svg {{height:3rem}}}}
+</style>"""
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One function at every place where the probe can stand."""
+
+    f: Activation
+    x: Floats
+    y: Floats
+    slope: Floats
+    saturated: Bools
+    dead: Bools
+
+    @property
+    def kind(self) -> str:
+        return self.f.kind.name
+
+    @property
+    def name(self) -> str:
+        return name_of(self.f)
+
+
+def curve_of(f: Activation, probe: float) -> Curve:
+    """f over the grid, and at the probe if that stands between two of its points."""
+    return _curve(f, 0.0 if probe in GRID else probe)
+
+
+@lru_cache(maxsize=128)
+def _curve(f: Activation, extra: float) -> Curve:
+    x = np.union1d(GRID, [extra])
+    return Curve(f, x, f(x), f.derivative(x), *flatness(f, x))
+
+
+@lru_cache(maxsize=128)
+def _reading(curve: Curve) -> str:
+    """A strip along x that marks where the curve is flat, over its numbers at the probe."""
+    marks = "".join(
+        f'<i class="{state}" style="left:{50 + 50 * start / EDGE:.1f}%;width:{50 * (end - start) / EDGE:.1f}%"></i>'
+        for state, marked in (("saturated", curve.saturated), ("dead", curve.dead))
+        for start, end in stretches(curve.x, marked)
+    )
+    y, slope = (slot(f"{part}-{curve.kind}", ".3f") for part in ("y", "slope"))
+    return (
+        f'<div class="strip">{marks}<i class="at" data-set="--x:x"></i></div>'
+        f'<div class="read"><span><small>f(x)</small> {y}</span><span><small>slope</small> {slope}</span></div>'
+    )
+
+
+def _name(curve: Curve) -> str:
+    return f'<b style="color:{FACTS[curve.kind].colour}">{curve.name}</b>'
+
+
+def cards(
+    shown: Sequence[Curve], roles: Mapping[str, str], values: Mapping[str, Floats], roomy: bool
+) -> Markup:
+    def card(curve: Curve) -> str:
+        role = f' <small style="float:right">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
+        more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else ""
+        return f"<div><div style='display:flow-root'>{_name(curve)}{more}</div>{_reading(curve)}</div>"
+
+    least = "12rem" if roomy else "9rem"
+    html = f'{_STYLE}<div class="readings" style="--least:{least}">{"".join(map(card, shown))}</div>'
+    alt = "Each function's output and slope at the probe, and where along x it is saturated or dead."
+    return Markup("Readings", alt, html, values=values, heading=False)
+
+
+@lru_cache(maxsize=64)
+def _sketch(curve: Curve) -> str:
+    """The curve and its slope. The drawing's units are those of x and y, turned so that y points up."""
+    colour, x = FACTS[curve.kind].colour, curve.x[::2]
+    dot = f"x1:x x2:x y1:y-{curve.kind} y2:y-{curve.kind}"
+    return (
+        f'<svg viewBox="{-EDGE} -3 {2 * EDGE} 4.9" preserveAspectRatio="none" aria-hidden="true">'
+        f'<g transform="scale(1 -1)"><path d="M{-EDGE} 0H{EDGE}M0 -2V3" stroke="{tint(GREY, 0.4)}"/>'
+        + polyline(x, curve.slope[::2].round(2), INK, 1.2, 'stroke-dasharray="2 3"')
+        + polyline(x, curve.y[::2].round(2), colour, 2.4)
+        + f'<line data-set="{dot}" stroke="{colour}" stroke-width="9"/></g></svg>'
+    )
+
+
+def multiples(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[str, Floats]) -> Markup:
+    tiles = "".join(
+        f'<button data-click="{curve.kind}" aria-pressed="{str(curve.kind in chosen).lower()}">'
+        f"{_name(curve)}{_sketch(curve)}{_reading(curve)}</button>"
+        for curve in shown
+    )
+    key = (
+        f"<small style='align-self:center'>Solid: the output. Dotted: its slope.<br>All share one scale, with x "
+        f"from −{EDGE} to {EDGE}. Click one to choose it.</small>"
+    )
+    return Markup(
+        "Side by side",
+        "Each of the eleven functions with its slope, on a small chart of its own.",
+        f'{_STYLE}<div class="readings" style="--least:22%">{tiles}{key}</div>',
+        values=values,
+        heading=False,
+        on_click=lambda kind: {SHOW: tuple(k for k in FACTS if (k in chosen) != (k == kind))},
+    )
+
+
+def in_brief(shown: Sequence[Curve]) -> str:
+    """The key to the strips. A phone has the cards on another panel, so it gets a few readings here."""
+    swatch = '<i style="display:inline-block;width:1.4rem;height:.6rem;background:{}"></i>'
+    readings = "".join(
+        f"{_name(curve)} {slot(f'y-{curve.kind}', '.3f')}, slope {slot(f'slope-{curve.kind}', '.3f')}<br>"
+        for curve in shown
+    )
+    key = (
+        f"{swatch.format(SATURATED)} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets through. "
+        f"&nbsp;{swatch.format(DEAD)} <b>Dead</b>: no slope, so none does."
+    )
+    if not shown:
+        return key
+    return (
+        "<style>.brief-readings {display:none} @media (max-width:760px) {.brief-readings {display:block} "
+        f'.brief-key {{display:none}}}}</style><div class="brief-readings">{readings}</div>'
+        f'<div class="brief-key">{key}</div>'
+    )

@@ -1,0 +1,70 @@
+"""One cell under three gates that are easily taken for one another."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Activation
+from engine.checks import Floats
+from engine.studies.cells import run_cell
+from lessons.activations.controls import FORGET_BIAS, setup_of
+from lessons.kit.palette import BLUE, GREEN, GREY, ORANGE
+from lessons.kit.scene import Plot, Scene, Scrubber, point, upto
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+GATES = {
+    "ND4J": (Activation("HARD_SIGMOID"), GREEN, "dash"),
+    "Keras 3, PyTorch": (Activation("HARD_SIGMOID", alpha=1 / 6), ORANGE, "solid"),
+    "true sigmoid": (Activation("SIGMOID"), BLUE, "dot"),
+}
+
+
+def memories(settings: Settings) -> dict[str, Floats]:
+    """The first unit's c under each gate, from the start."""
+    setup = setup_of(settings)
+    runs = {name: run_cell(replace(setup, gate=gate)) for name, (gate, _, _) in GATES.items()}
+    return {name: np.append(setup.c0, run.values["c"][:, 0]) for name, run in runs.items()}
+
+
+def three_gates(settings: Settings) -> Scene:
+    kept, bias = memories(settings), settings[FORGET_BIAS]
+    steps = np.arange(max(map(len, kept.values())))
+    x = np.linspace(min(bias, -3.5) - 0.5, max(bias, 3.5) + 0.5, 161)
+    fading, curves = [], []
+    for name, (gate, colour, dash) in GATES.items():
+        line = {"name": name, "mode": "lines", "line": {"color": colour, "dash": dash, "width": 3}}
+        dot = {"mode": "markers", "marker": {"color": colour, "size": 10}, "showlegend": False, "name": name}
+        fading += [
+            line | {"x": upto(steps), "y": upto(kept[name])},
+            dot | {"x": point(steps), "y": point(kept[name])},
+        ]
+        curves += [line | {"x": x, "y": gate(x)}, dot | {"x": [bias], "y": [gate(bias)]}]
+    everything = np.concatenate([[0, 1], *kept.values()])
+    low, high = everything.min(), everything.max()
+    nd4j, keras, true = (figure(c[-1]) for c in kept.values())
+    at_bias = {"type": "line", "x0": bias, "x1": bias, "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}}
+    memory_chart = Plot(
+        "The memory",
+        "The memory c at each step, under ND4J's hard sigmoid, that of Keras 3 and PyTorch, and a true sigmoid.",
+        fading,
+        {
+            "xaxis": {"title": {"text": "step"}, "range": [0, 1.03 * steps[-1]]},
+            "yaxis": {
+                "title": {"text": "c"},
+                "range": [low - 0.05 * (high - low), high + 0.05 * (high - low)],
+            },
+        },
+        width=1.4,
+    )
+    gate_chart = Plot(
+        "The three gates",
+        "The three gate functions, with a dot on each at the forget bias.",
+        curves,
+        {"showlegend": False, "xaxis": {"title": {"text": "the gate's input"}}, "shapes": [at_bias]},
+    )
+    return Scene(
+        f"The memory ends at {nd4j} in ND4J, at {keras} in Keras 3 and PyTorch, and at {true} with a true sigmoid.",
+        [[memory_chart, gate_chart]],
+        scrubber=Scrubber("Step", steps),
+    )

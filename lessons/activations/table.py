@@ -1,0 +1,74 @@
+"""The eleven functions as a table, with their names in each framework."""
+
+from functools import lru_cache
+from math import isinf
+
+from engine import Activation, LSTMActivation
+from engine.studies.saturation import largest_slope, value_range
+from lessons.activations.catalogue import FACTS, formula_of, name_of, nd4j_name
+from lessons.activations.controls import SHOW, function
+from lessons.kit.palette import BLUE, GREY, tint
+from lessons.kit.scene import Markup, Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure, for_html
+
+_COLUMNS = "ND4J", "Formula", "Range", "Largest slope", "PyTorch", "Keras", "ONNX"
+_STYLE = f"""<style>
+.stage .markup .eleven {{font-size:.86rem;line-height:1.25}}
+.stage .markup .eleven :is(th,td) {{padding:.24rem .35rem}}
+.stage .markup .eleven tbody :is(th,td) {{border:0}}
+.stage .markup .eleven tbody {{border-bottom:1px solid var(--rule)}}
+.stage .markup .eleven .differs {{padding-top:0;color:{GREY};font-size:.82rem}}
+.eleven .chosen {{background:{tint(BLUE, 0.06)}}}
+@media (max-width:760px) {{
+ .eleven thead, .eleven td:empty {{display:none}}
+ .eleven tr {{display:grid;grid-template-columns:1fr 1fr}}
+ .eleven th, .eleven .differs {{grid-column:span 2}}
+ .eleven [data-label]::before {{content:attr(data-label) " ";color:{GREY};font-size:.75rem}}
+}}</style>"""
+
+
+def table(settings: Settings) -> Scene:
+    functions = [function(settings, kind.name) for kind in LSTMActivation]
+    rows = "".join(_rows(f, f.kind.name in settings[SHOW]) for f in functions)
+    head = "".join(f"<th>{column}</th>" for column in ("Function", *_COLUMNS))
+    gates = [name_of(f) for f in functions if _range(f)[0] >= 0 and _range(f)[1] <= 1]
+    bounded = sum(not any(map(isinf, _range(f))) for f in functions)
+    return Scene(
+        f"{bounded} of the eleven are bounded, and only {' and '.join(gates)} stay from 0 to 1, as a gate should.",
+        [
+            [
+                Markup(
+                    "The eleven",
+                    "Each function's number and spelling in ND4J, formula, range, largest slope and other names.",
+                    f'{_STYLE}<table class="eleven"><thead><tr>{head}</tr></thead>{rows}</table>',
+                    heading=False,
+                )
+            ]
+        ],
+    )
+
+
+_range = lru_cache(maxsize=64)(value_range)
+
+
+@lru_cache(maxsize=64)
+def _rows(f: Activation, chosen: bool) -> str:
+    facts = FACTS[f.kind.name]
+    cells = (
+        f"{f.kind.value} {nd4j_name(f.kind)}",
+        for_html(formula_of(f)),
+        " to ".join(map(figure, _range(f))),
+        figure(largest_slope(f)),
+        facts.pytorch or "none",
+        facts.keras or "none",
+        facts.onnx,
+    )
+    row = "".join(
+        f'<td data-label="{label}">{cell}</td>' for label, cell in zip(_COLUMNS, cells, strict=True)
+    )
+    note = f'<tr><td></td><td class="differs" colspan="{len(cells)}">{facts.difference}</td></tr>'
+    return (
+        f'<tbody class="{"chosen" if chosen else ""}"><tr><th scope="row" style="color:{facts.colour}">'
+        f"{name_of(f)}</th>{row}</tr>{note if facts.difference else ''}</tbody>"
+    )
