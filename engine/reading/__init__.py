@@ -1,7 +1,7 @@
 """Read corpora and word vectors from files as people save them.
 
-A corpus takes four steps: `files` turns bytes into lines, `formats` (with `delimited` and `workbook`) turns
-lines into rows, `columns` finds the header, the text and the label, and `corpora` collects them.
+`files` turns bytes into lines. `formats`, with `delimited` and `workbook`, turns lines into rows. `header`
+and `columns` find the text and the label, `corpora` collects them, and `labels` looks the result over.
 """
 
 import logging
@@ -47,9 +47,11 @@ def read_corpus(
     return read(path, scan_corpus, options)
 
 
-def read_vectors(path: str | os.PathLike[str], encoding: str | None = None) -> Vectors:
+def read_vectors(
+    path: str | os.PathLike[str], encoding: str | None = None, *, skip_misfits: bool = False
+) -> Vectors:
     """Read GloVe or word2vec text, gzipped or not, into float32 vectors."""
-    return read(path, scan_vectors, Options(encoding=encoding))
+    return read(path, scan_vectors, Options(encoding=encoding, skip_misfits=skip_misfits))
 
 
 def read(path: str | os.PathLike[str], scan: Scanner[Content], options: Options) -> Content:

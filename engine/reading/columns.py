@@ -5,13 +5,23 @@ from itertools import pairwise
 from statistics import fmean
 
 from ..checks import InputError, refuse
-from .header import column, numeric
+from .header import column, numeric, repeats
 from .limits import MAX_COLUMNS
-from .names import LABEL_TIER, TEXT_TIER, could_be_name, fold, names_something_else, rank
+from .names import (
+    COMMON_LABELS,
+    LABEL_TIER,
+    could_be_name,
+    fold,
+    names_something_else,
+    numbers_labels,
+    rank,
+    text_rank,
+)
 from .report import Options, Report, Row, quote
 
 CODE = re.compile(r"[!-~]*[\d_/@][!-~]*")  # an id, an address or a file's name
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d{1,2} \w{3,9} \d{4}")
+SERIAL = re.compile(r"\S*\d")
 KEYWORD = re.compile(r"[^\s\d]{1,60}")
 FEW = 20  # among so few rows, labels need not repeat
 
@@ -23,6 +33,11 @@ def choose_columns(
     width = max(len(names), *(len(cells) for _, cells in rows))
     if width > MAX_COLUMNS:
         raise InputError(f"The table has {width:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if len(named := list(filter(None, names))) == 1 and re.search(r"\w[\t,;|]\w", named[0]):
+        raise InputError(
+            f"Each row lies in a single cell, as {quote(named[0])} does. A spreadsheet does that when it "
+            "expects another separator. Split the column, or use the original file."
+        )
     names = names + [""] * (width - len(names))
     report.columns = [name or f"column {place + 1}" for place, name in enumerate(names)]
     text = position("text_column", options.text_column, report.columns)
@@ -65,22 +80,22 @@ def prose(values: list[str]) -> float:
 
 
 def find_text(names: list[str], free: dict[int, list[str]], report: Report) -> int:
-    scores = {place: prose(values) for place, values in free.items()}
-    named = {
-        place: (tier, -scores[place])
-        for place in free
-        if (tier := rank(names[place], TEXT_TIER))
-        and rank(names[place], LABEL_TIER) not in [(0, True), (3, True)]  # "label text", "review score"
-        and (fold(names[place]) == "text" or scores[place])
-    }
+    rows = max(map(len, free.values()), default=0) or 1
+    scores = {place: prose(values) * len(values) / rows for place, values in free.items()}
+    tiers = {place: tier for place in free if (tier := text_rank(names[place]))}
+    named = [place for place in tiers if scores[place] or (free[place] and not tiers[place][1])]
+    unnamed = [place for place in free if scores[place] and not rank(names[place], LABEL_TIER)]
     if named:
-        best = min(named, key=named.__getitem__)
-    elif any(scores.values()):
-        best = max(
-            scores, key=lambda place: scores[place] * (0.1 if names_something_else(names[place]) else 1)
-        )
+        best = min(named, key=lambda place: (tiers[place], -scores[place]))
+    elif empty := [place for place in tiers if not free[place]]:
+        raise InputError(f"The text column, {quote(names[empty[0]])}, is empty in the first rows.")
+    elif unnamed:
+        best = max(unnamed, key=lambda at: scores[at] * (0.1 if names_something_else(names[at]) else 1))
+        if len(free) > 1 and (names_something_else(names[best]) or surely_labels(free[best])):
+            report.notices.append(f"No column looks like texts; {quote(report.columns[best])} came closest.")
     else:
-        raise InputError("No column holds words. If one is the text all the same, choose it as text column.")
+        listed = ", ".join(map(quote, report.columns[:10]))
+        raise InputError(f"None of the columns {listed} holds texts. If one does, choose it as text column.")
     rivals = [
         place
         for place in free
@@ -89,10 +104,6 @@ def find_text(names: list[str], free: dict[int, list[str]], report: Report) -> i
     if rivals and fold(names[best]) != "text":
         doubt("text", best, rivals, report)
     return best
-
-
-def repeats(values: list[str]) -> bool:
-    return len(set(values)) <= 0.75 * len(values)
 
 
 def could_be_labels(values: list[str]) -> bool:
@@ -104,9 +115,17 @@ def could_be_labels(values: list[str]) -> bool:
     if numeric(values):
         rising = all((len(a), a) < (len(b), b) for a, b in pairwise(values))
         return len(values) <= FEW and not (rising and (len(values) > 2 or len(values[0]) > 1))
+    if all(map(SERIAL.fullmatch, values)) and len(values) > 2:
+        return False
     if len(values) <= FEW and all(map(could_be_name, values)):
         return True
     return len(values) <= 10 * FEW and all(map(KEYWORD.fullmatch, values))
+
+
+def surely_labels(values: list[str]) -> bool:
+    """More than sentences that happen to start alike, as in "Yes, …" and "No, …"."""
+    usual_words = bool(values) and COMMON_LABELS.issuperset(map(fold, values))
+    return numeric(values) or usual_words or (could_be_labels(values) and 3 * len(set(values)) <= len(values))
 
 
 def find_label(names: list[str], free: dict[int, list[str]], report: Report) -> int | None:
@@ -129,16 +148,17 @@ def find_label(names: list[str], free: dict[int, list[str]], report: Report) -> 
         return best
 
     fitting = [
-        place for place in free if could_be_labels(free[place]) and not names_something_else(names[place])
+        place
+        for place in free
+        if could_be_labels(free[place])
+        and (not names_something_else(names[place]) or numbers_labels(names[place]))
     ]
     if not fitting:
         if unused := [quote(report.columns[place]) for place, values in free.items() if values]:
             report.notices.append(f"No column looks like labels; not used: {', '.join(unused[:5])}.")
         return None
-    # The fewest classes win, but a column that never changes comes last.
-    best = min(
-        fitting, key=lambda place: (len(set(free[place])) == 1, len(set(free[place])) / len(free[place]))
-    )
+    fitting = [place for place in fitting if len(set(free[place])) > 1] or fitting
+    best = min(fitting, key=lambda place: len(set(free[place])) / len(free[place]))  # the fewest classes
     if len(fitting) > 1:
         doubt("label", best, [place for place in fitting if place != best], report)
     return best

@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import PurePath
@@ -14,12 +13,14 @@ from ..corpus import Corpus
 from .columns import choose_columns
 from .files import ZIP, Text, starts_with
 from .formats import text_table
-from .header import split_header, usual
-from .limits import HEAD, MAX_COLUMNS, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
+from .header import filled, first_rows, split_header, usual
+from .labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
+from .limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
 from .names import fold
 from .report import Options, Report, Row, quote
 from .workbook import workbook_table
 
+RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies
 
 
@@ -49,30 +50,18 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     header = names if report.header_line else []
     texts, labels = collect(rows, header, text_at, label_at, held, options, report)
     if not texts:
-        raise InputError(
-            " ".join(
-                [
-                    "No row has both a text and a label." if labels is not None else "No row has a text.",
-                    *report.remarks(),
-                ]
-            )
-        )
-    return Corpus(texts, labels and one_spelling(labels, report)), report
-
-
-def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
-    """The first rows that aren't empty, with their cells stripped."""
-    head = []
-    for line, cells in rows:
-        if len(cells) > MAX_COLUMNS:
-            raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
-        if any(stripped := [cell.strip() for cell in cells]):
-            head.append((line, stripped))
-            if len(head) == HEAD:
-                break
-        else:
-            report.skipped["empty"] += 1
-    return head
+        wanted = "a text" if labels is None else "both a text and a label"
+        raise InputError(" ".join([f"No row has {wanted}.", *report.remarks()]))
+    if labels is None:
+        if len(report.columns) == 1 and options.separator != "":
+            mention_labels_in_texts(texts[:HEAD], report)
+        return Corpus(texts), report
+    if is_total(texts[-1], labels):
+        del texts[-1], labels[-1]
+        report.skipped["with a total"] += 1
+    labels = one_spelling(labels, report)
+    mention_odd_labels(labels, report)
+    return Corpus(texts, labels), report
 
 
 def fitting(
@@ -81,8 +70,9 @@ def fitting(
     """The rows that have the table's columns. In the others, a stray separator has moved the cells."""
     named = max((place + 1 for place, name in enumerate(names) if name), default=width)
     spilled = 0
-    tabs = report.separator == "\t" and report.quoted and options.quoted is None
     for line, cells in rows:
+        if len(cells) > width == 2 == filled(cells) and report.separator == "\t":  # lined up with more tabs
+            cells = list(filter(None, cells))
         count = len(cells)
         if (count > width and "".join(cells[width:]).strip()) or (
             count <= last_needed and "".join(cells).strip()
@@ -94,12 +84,6 @@ def fitting(
             )
             misfit(problem, options, report)
             continue
-        if tabs and any("\n" in cell and "\t" in cell for cell in cells):
-            tabs = False
-            report.notices.append(
-                f"A quote on line {line:,} joins lines that look like rows of their own. "
-                "If they are, choose to read quotes as text."
-            )
         if last_needed < named < count and "".join(cells[named:]).strip():
             spilled += 1
         yield line, cells
@@ -125,7 +109,7 @@ def collect(
     classes: dict[str, str] = {}  # one string for each label, however many rows carry it
     needed = max(text_at, label_at or 0) + 1
     room = sys.maxsize if options.memory is None else options.memory
-    heading = header[text_at] if text_at < len(header) else None
+    heading = header[text_at].lower() if text_at < len(header) else None
     for line, cells in rows:
         if len(cells) < needed:
             cells = cells + [""] * needed
@@ -135,7 +119,9 @@ def collect(
             report.skipped["without a text" if "".join(cells).strip() else "empty"] += 1
         elif label_at is not None and not label:
             report.skipped["without a label"] += 1
-        elif heading and text.lstrip("\ufeff") == heading and same_names(cells, header):
+        elif label not in classes and RULE.fullmatch(label) and RULE.fullmatch(text):
+            report.skipped["that only draw a line"] += 1
+        elif heading and text.lower() == heading and same_names(cells, header):
             report.skipped["that repeat the header"] += 1
         else:
             if len(text) > MAX_TEXT // 4 and len(text.encode(errors="replace")) > MAX_TEXT:
@@ -150,14 +136,6 @@ def collect(
             if held > room or len(texts) > MAX_ROWS:
                 check_memory(held, options)
                 check_rows(len(texts))
-    if (
-        texts
-        and fold(texts[-1]) in ("total", "total:", "sum")
-        and labels.count(labels[-1]) == 1
-        and labels[-1][:1].isdigit()
-    ):
-        del texts[-1], labels[-1]
-        report.skipped["with a total"] += 1
     return texts, None if label_at is None else labels
 
 
@@ -166,21 +144,3 @@ def same_names(cells: list[str], header: list[str]) -> bool:
     return len(header) > 1 and [fold(cell) for cell in cells if cell] == [
         fold(name) for name in header if name
     ]
-
-
-def one_spelling(labels: list[str], report: Report) -> list[str]:
-    """Labels with "Spam", "spam." or "1.0" changed to the most common spelling of the same label."""
-    counts = Counter(labels)
-    spellings = defaultdict(list)
-    for label in counts:
-        spellings[re.sub(r"(?<=\d)\.0+$|(?<=\w)\.$", "", fold(label))].append(label)
-    changes = {}
-    for plain, group in spellings.items():
-        if len(group) > 1:
-            main = max(group, key=lambda label: (counts[label], label == plain))
-            changes.update({label: main for label in group if label != main})
-    if not changes:
-        return labels
-    examples = ", ".join(f"{quote(label)} as {quote(changes[label])}" for label in list(changes)[:3])
-    report.notices.append(f"Labels that differ only in letter case or spelling were joined: {examples}.")
-    return [changes.get(label, label) for label in labels]

@@ -1,98 +1,107 @@
-"""CSV and its kin: ask clevercsv for the dialect, and check that its answer makes a table."""
+"""CSV and its kin: ask clevercsv for the separator, and check that its answer makes a table."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, replace
 
 from ..checks import InputError
-from .columns import could_be_labels
-from .header import column, known_header, numeric, usual
-from .limits import HEAD, MAX_LINE, misfit
-from .names import COMMON_LABELS, fold
+from .columns import could_be_labels, surely_labels
+from .header import column, filled, first_rows, known_header, numeric, usual
+from .limits import MAX_LINE, misfit
 from .report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
-SAMPLE = 24_000  # characters; clevercsv takes time for each
-OPENING_QUOTE = re.compile(r'(?:^|[\t,;|])"', re.MULTILINE)
-QUOTED_FIELD = re.compile(r'(?:^|(?<=[\t,;|]))"(?:[^"]++|"")*+"(?=[\t,;|]|$)', re.MULTILINE)
+BETWEEN_CELLS = {  # and not as in an indent, a list, "1,000 men" or a wink
+    "\t": re.compile(r"^\t*+[^\t]++\t"),
+    ",": re.compile(r",(?! |$|(?<=\d,)\d{3}[ .])"),
+    ";": re.compile(r";(?![ )]|$)"),
+    "|": re.compile(r"\|"),
+}
+SAMPLE = 24_000  # characters
 
 
 @dataclass(frozen=True)
 class Dialect:
     separator: str
-    quote: str | None
-    escape: str | None
+    quote: str | None  # what wraps a field, or None where quotes are only text
+    backslash: bool = False  # a quote inside a field is \" as R and Spark write it, and not ""
+    padded: bool = False  # spaces follow closing quotes, which a strict reader refuses
+
+    def fields(self) -> re.Pattern[str]:
+        """Matches a whole field in quotes."""
+        mark, q = re.escape(self.separator), self.quote
+        inside = rf"[^{q}\\]++|\\." if self.backslash else f"[^{q}]++|{q}{q}"
+        return re.compile(rf"(?:^|(?<={mark})) *+{q}((?:{inside})*+){q}(?= *+(?:{mark}|$))", re.MULTILINE)
 
 
-def sample(lines: Iterable[str]) -> list[str]:
-    """The first lines, and then lines from all through the file in which a field opens with a quote."""
-    chosen: list[str] = []
-    size = 0
-    rest = iter(lines)
-    for line in rest:
-        if line.strip():
-            chosen.append(line if len(line) <= SAMPLE else line[: SAMPLE // 2] + line[-SAMPLE // 2 :])
-            size += len(chosen[-1])
+def sample(lines: Iterable[str]) -> str:
+    """The first lines that aren't blank. A very long one loses its middle."""
+    chosen, size = [], 0
+    for line in filter(str.strip, lines):
+        chosen.append(line if len(line) <= SAMPLE else line[: SAMPLE // 2] + line[-SAMPLE // 2 :])
+        size += len(chosen[-1])
         if size > SAMPLE and len(chosen) > 5:
             break
-    # A quoted text that is cut off would look like a stray quote, so finish it.
-    quotes = sum(line.count('"') for line in chosen) if any(map(OPENING_QUOTE.search, chosen)) else 0
-    size = 0
-    for line in rest:
-        if quotes % 2 or ('"' in line and OPENING_QUOTE.search(line)):
-            if (size > SAMPLE and quotes % 2 == 0) or size + len(line) > 3 * SAMPLE:
-                break
-            chosen.append(line)
-            size += len(line)
-            quotes += line.count('"')
-    return chosen
+    return "".join(chosen)
 
 
-def separates(mark: str, lines: list[str]) -> bool:
-    """Whether most rows use a mark as prose doesn't: with no space after it, and not as in "1,000 men"."""
-    rows = QUOTED_FIELD.sub("_", "".join(lines)).rstrip("\n").split("\n")
-    use = re.compile(r"^\t*[^\t]+\t" if mark == "\t" else rf"{re.escape(mark)}(?! |(?<=\d,)\d{{3}} )")
-    return 2 * sum(bool(use.search(row)) for row in rows) > len(rows)
+def find_separator(start: str) -> str:
+    """The one that clevercsv scores highest. Left to choose freely, it also takes \\ and ' for syntax."""
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
+    marks = [mark for mark in SEPARATORS if unlike_prose(mark, start)] or SEPARATORS
+    dialects = [SimpleDialect(mark, quote, "") for mark in marks for quote in ('"', "")]
+    scores = ConsistencyDetector().compute_consistency_scores(start, dialects)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
-def find_dialect(lines: list[str], options: Options, report: Report) -> Dialect:
-    import clevercsv
-
-    likely = [options.separator] if options.separator else [m for m in SEPARATORS if separates(m, lines)]
-    offered = ["\t"] if "\t" in likely else likely or [*SEPARATORS]
-    text = "".join(lines)
-    found = clevercsv.Detector().detect(text, delimiters=offered)
-    # It has no answer where dialects tie. The standard's quoting then applies, which the parser checks.
-    quote, escape = ('"', "") if found is None else (found.quotechar, found.escapechar)
-    separator = (found and found.delimiter) or (offered[0] if len(offered) == 1 else ",")
-    unquoted = QUOTED_FIELD.sub("_", text)
+def find_quoting(lines: Iterable[str], separator: str, options: Options, report: Report) -> Dialect:
+    """Quotes wrap fields if they stand where a CSV writer puts them. Many tab files are written without."""
+    start = sample(lines)
+    single = Dialect(separator, "'", backslash="\\'" in start)
+    if options.quoted is not False and len(single.fields().findall(start)) >= max(start.count("\n") - 1, 2):
+        return single
+    text = sample(line for line in lines if '"' in line)  # the first may come late
+    styles = Dialect(separator, '"'), Dialect(separator, '"', backslash=True)
+    dialect = min(styles, key=lambda style: style.fields().sub("", text).count('"'))
+    fields = list(dialect.fields().finditer(text))
+    strays = sum('"' in line for line in dialect.fields().sub("", text).split("\n"))
+    joins = sum("\n" in field[1] and "\t" in field[1] for field in fields)  # two strays look like a field
     if options.quoted is not None:
-        quote = '"' if options.quoted else ""
-    elif separator == "\t" and '"' in unquoted and '""' not in text:
-        quote = ""  # clevercsv also counts «"Fine," he said» as a quoted field, which makes no table
-    elif separator != "\t" and likely and not quote and OPENING_QUOTE.search(unquoted):
-        report.notices.append("A field opens with a quote that never closes. Is the file truncated?")
-    return Dialect(
-        separator,
-        quote if quote in ('"', "'") and quote != separator else None,
-        escape if escape == "\\" != separator else None,
-    )
+        quoted = options.quoted
+    elif separator == "\t":
+        regular = len(fields) - joins > strays + joins and has_reason([field[1] for field in fields], start)
+        quoted = regular or any('""' in field[1] for field in fields)
+        if quoted and joins:
+            report.notices.append(
+                "A pair of quotes joins lines that look like rows of their own. "
+                "If they are, choose to read quotes as text."
+            )
+    else:  # a lone quote on an unfinished last line is a field that was cut off
+        quoted = bool(fields) or not text.endswith("\n")
+    padded = not strays and any(text.startswith(" ", field.end()) for field in fields)
+    return replace(dialect, padded=padded) if quoted else Dialect(separator, None)
+
+
+def has_reason(fields: list[str], start: str) -> bool:
+    """Whether a writer of tab files would quote these: as a habit, out of need, or for commas like Excel."""
+    if 2 * len(fields) > start.count("\n") or any(re.search(r'["\t\n]', field) for field in fields):
+        return True
+    return all("," in field for field in fields) and "," not in Dialect("\t", '"').fields().sub("", start)
 
 
 def parse(lines: Iterable[str], dialect: Dialect, options: Options, report: Report) -> Iterator[Row]:
-    csv.field_size_limit(
-        max(csv.field_size_limit(), MAX_LINE)
-    )  # the default is an eighth of our longest text
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))  # the default is less than a text may take
     reader = csv.reader(
         lines,
         delimiter=dialect.separator,
         quotechar=dialect.quote,
         quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
-        escapechar=dialect.escape,
+        escapechar="\\" if dialect.backslash else None,
         skipinitialspace=True,
-        strict=True,
+        strict=not dialect.padded,
     )
     line = 1
     while True:
@@ -112,52 +121,44 @@ def parse(lines: Iterable[str], dialect: Dialect, options: Options, report: Repo
             line = reader.line_num + 1
 
 
-def makes_table(lines: Iterable[str], dialect: Dialect, seen: list[str], suffix: str, report: Report) -> bool:
-    """Whether the dialect finds columns, rather than cutting sentences at their punctuation."""
-    head: list[Row] = []
-    meant = suffix in (".csv", ".tsv")
+def unlike_prose(separator: str, text: str) -> bool:
+    """Whether most rows use a mark as sentences don't."""
+    rows = Dialect(separator, '"').fields().sub("_", text).rstrip("\n").split("\n")
+    return 2 * sum(bool(BETWEEN_CELLS[separator].search(row)) for row in rows) > len(rows)
+
+
+def makes_table(lines: Iterable[str], dialect: Dialect, start: str, suffix: str, report: Report) -> bool:
+    """Whether a dialect finds columns, rather than cutting sentences at their punctuation."""
+    tight = unlike_prose(dialect.separator, start)
     try:
-        for line, cells in islice(parse(lines, dialect, Options(), Report()), HEAD):
-            if any(stripped := [cell.strip() for cell in cells]):
-                head.append((line, stripped))
-    except InputError:  # reading the rows will name the line, if this is a table
-        if len(head) < 2:
-            return separates(dialect.separator, seen)
-        meant = False
+        head = first_rows(parse(lines, dialect, Options(), Report()), Report())
+    except InputError:  # if this is a table, reading it will name the line
+        return tight
     if not head:
         return False
     widths = [len(cells) for _, cells in head]
-    width = usual(widths)
-    header = known_header(head)
-    even = widths.count(width) >= 0.8 * len(widths) or len(set(widths[2:])) == 1 < len(widths) - 3
-    tight = separates(dialect.separator, seen)
+    header, meant = known_header(head), suffix in (".csv", ".tsv")
     if header is not None and widths[header] > 1:
-        if tight or (
-            widths[header:].count(widths[header]) > 0.5 * len(widths[header:]) and header + 1 < len(head)
-        ):
-            return True
-        if header == 0 and (meant or separates(dialect.separator, seen[:1])):
-            return True
-    if width == 1:  # a table of one column, whose texts are quoted where they need it
-        return max(widths) == 1 and (meant or header is not None)
+        return tight or meant or usual(widths[header:]) == widths[header]
+    width = usual(widths)
+    if max(filled(cells) for _, cells in head) == 1:  # one column, in quotes where a text needs them
+        return meant or header is not None or (tight and width > 1)
+    if width == 1:
+        return False
 
+    even = widths.count(width) >= 0.8 * len(widths) or widths[2:].count(width) == len(widths) - 2 > 1
     columns = [column(head, place) for place in range(min(width, 50))]
-    if tight or (dialect.quote and even and meant):
-        if dialect.separator == "\t" or meant or not even or any(map(numeric, columns)):
-            return True
-        if any(map(could_be_labels, columns)) or not all(columns):
-            return True
-    elif even and any(map(surely_labels, columns)):
+    if tight and (meant or dialect.separator == "\t" or not all(columns) or any(map(numeric, columns))):
         return True
-    if min(widths) > 1 and len(head) > 1:
+    if tight and even and any(map(could_be_labels, columns)):
+        return True
+    if (tight or even) and any(
+        surely_labels(values[1:] if len(values) > 3 else values) for values in columns
+    ):
+        return True
+    if len(head) > 1 and (tight or (set(widths) == {width} and start.count(dialect.separator + " ") > 1)):
         report.notices.append(
-            f"Every line has a {SEPARATORS[dialect.separator]}, but the parts don't look like columns, so "
+            f"The lines have a {SEPARATORS[dialect.separator]}, but the parts don't look like columns, so "
             "each line was read as one text. If they are columns, choose the separator."
         )
     return False
-
-
-def surely_labels(values: list[str]) -> bool:
-    """More than sentences that happen to start alike, as in "Yes, …" and "No, …"."""
-    usual_words = bool(values) and COMMON_LABELS.issuperset(map(fold, values))
-    return numeric(values) or usual_words or (could_be_labels(values) and 3 * len(set(values)) <= len(values))

@@ -2,15 +2,17 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from ..checks import InputError, refuse
 from .limits import MAX_LINE, MAX_LINES, MB, check_size
-from .report import Options, Report
+from .report import Options, Report, quote
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
+FENCE = re.compile(r"```\w*\s*")  # comes along with a copy from a chat or a README
 
 
 def starts_with(file: BinaryIO, signature: bytes) -> bool:
@@ -56,32 +58,41 @@ class Text:
 
     def __init__(self, file: BinaryIO, options: Options, report: Report) -> None:
         self.data = unpack(file, options)
-        self.encoding = guess_encoding(self.data, report) if options.encoding is None else options.encoding
+        self.encoding = guess_encoding(self.data) if options.encoding is None else options.encoding
         try:
             "text".encode(self.encoding)
         except (LookupError, ValueError):
             refuse("encoding", self.encoding, "the name of a text encoding, such as 'utf-8' or 'cp1252'")
         report.encoding = self.encoding
+        if options.encoding is None and not self.encoding.startswith(("utf", "ascii")):
+            line = next((line for line in self if not line.isascii()), "")
+            word = next((word for word in line[:10_000].split() if not word.isascii()), line)
+            report.notices.append(
+                f"The file is not UTF-8, so its encoding is a guess: {self.encoding}. "
+                f"If {quote(word)} looks wrong, choose another."
+            )
 
     def __iter__(self) -> Iterator[str]:
         """The lines, each ending in \\n. Unlike `str.splitlines`, this leaves U+0085 and its kin as text."""
         buffer = io.BytesIO(self.data)
         lines = io.TextIOWrapper(buffer, self.encoding)
         try:
-            yield lines.readline().removeprefix("\ufeff")
-            yield from lines
+            for line in lines:
+                # Files joined end to end keep their byte-order marks, and old exports pad with NUL.
+                line = line.removeprefix("\ufeff").replace("\0", "")
+                yield "\n" if line[:1] == "`" and FENCE.fullmatch(line) else line
         except UnicodeDecodeError as error:
             position = buffer.tell() - len(error.object) + error.start
-            line = self.data.count(b"\n", 0, position) + 1
+            line_number = self.data.count(b"\n", 0, position) + 1
             raise InputError(
-                f"Line {line:,} is not valid in the encoding {self.encoding} ({error.reason}). "
+                f"Line {line_number:,} is not valid in the encoding {self.encoding} ({error.reason}). "
                 "The file is truncated or damaged, or needs another encoding."
             ) from error
         except UnicodeError as error:
             raise InputError(f"The file is not in the encoding {self.encoding} ({error}).") from error
 
 
-def guess_encoding(data: bytes, report: Report) -> str:
+def guess_encoding(data: bytes) -> str:
     import chardet
 
     guess = chardet.detect(
@@ -96,10 +107,5 @@ def guess_encoding(data: bytes, report: Report) -> str:
         raise InputError(
             f"This looks like a binary file ({guess['mime_type']}), not text. Save it as CSV, plain text or "
             "xlsx. If it is text after all, choose its encoding."
-        )
-    if not encoding.startswith(("utf", "ascii")):
-        report.notices.append(
-            f"The file is not UTF-8, so its encoding is a guess: {encoding}. "
-            "If letters look wrong, choose another."
         )
     return encoding

@@ -7,17 +7,23 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from ..checks import InputError
-from .delimited import find_dialect, makes_table, parse, sample
+from .delimited import find_quoting, find_separator, makes_table, parse, sample
 from .limits import HEAD, MAX_COLUMNS, misfit
-from .names import fold
+from .names import TEXT_TIER, fold
 from .report import Options, Report, Row, quote
+from .vectors import holds_vectors
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|$)")
-FASTTEXT_IN_CSV = re.compile(r"__label__[^\s,;]+[,;]")
-JSON_RECORD = re.compile(r'\s*\{\s*"(\\.|[^"\\])*"\s*:')
-JSON_DOCUMENT = re.compile(r'\s*(\[\s*(\{\s*"|"[^"]*"\s*,\s*")|\{\s*\n\s*")')
-MARKUP_DOCUMENT = re.compile(r"\s*(<!doctype html|<html[ >]|<\?xml |\{\\rtf|version https://git-lfs)", re.I)
-FENCE = re.compile(r"```\w*\s*")
+FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")
+JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
+ONE_DOCUMENT = "This is one JSON document, not JSON Lines. Save it with one object on each line."
+NOT_CORPORA = {
+    re.compile(r'\s*(\[\s*(\{\s*"|\[\s*"|"[^"]*"\s*,\s*")|\{ *\n\s*")'): ONE_DOCUMENT,
+    re.compile(r"\s*(<!doctype html|<html[ >]|<\?xml |\{\\rtf)", re.IGNORECASE): (
+        "This is a web page or a formatted document. Save the data itself as CSV or plain text."
+    ),
+    re.compile(r"version https://git-lfs"): "This is a Git LFS pointer. Fetch the file that it points to.",
+}
 
 
 @dataclass
@@ -26,53 +32,37 @@ class Table:
     names: list[str] | None = None  # None where a header may be among the rows
 
 
-class Unfenced:
-    """Lines with the code fence blanked out that a copy from a chat or a README brings along."""
-
-    def __init__(self, lines: Iterable[str]) -> None:
-        self.lines = lines
-
-    def __iter__(self) -> Iterator[str]:
-        return ("\n" if FENCE.fullmatch(line) else line for line in self.lines)
-
-
 def text_table(lines: Iterable[str], suffix: str, options: Options, report: Report) -> Table:
     """The rows of a text file. `lines` can be gone through more than once."""
-    if FENCE.fullmatch(next(iter(lines))):
-        lines = Unfenced(lines)
-    top = list(islice((line for line in lines if line.strip()), 20))
-    if not top:
+    start = sample(lines)
+    if not start:
         raise InputError("The file is empty, apart from blank lines.")
+    top = start.rstrip("\n").split("\n")[:20]
     if options.separator is None:
-        start = "".join(line[:200] for line in top)
-        if MARKUP_DOCUMENT.match(start):
-            raise InputError(
-                f"This is a web page, a formatted document or a pointer to a file: it starts {quote(start)}. "
-                "Save the data itself as CSV or plain text."
-            )
-        if JSON_DOCUMENT.match(start):
-            raise InputError(
-                "This is one JSON document, not JSON Lines. Save it with one object on each line."
-            )
-        if suffix in (".jsonl", ".ndjson") or 2 * sum(bool(JSON_RECORD.match(line)) for line in top) >= len(
-            top
-        ):
+        for pattern, problem in NOT_CORPORA.items():
+            if pattern.match(start):
+                raise InputError(problem)
+        if suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
             return json_lines(lines, options, report)
-        labelled = [FASTTEXT_LABEL.search(line) and not FASTTEXT_IN_CSV.match(line) for line in top]
-        if 2 * sum(map(bool, labelled)) >= len(top):
+        if mostly(FASTTEXT_LABEL, top) and not mostly(FASTTEXT_IN_CSV, top):
             report.format = "fastText"
             return Table(fasttext_rows(lines, report), ["text", "label"])
+        if holds_vectors(start):
+            raise InputError("This file holds word vectors, not texts: each line is a word and its numbers.")
     if options.separator != "":
-        seen = sample(lines)
-        dialect = find_dialect(seen, options, report)
+        dialect = find_quoting(lines, options.separator or find_separator(start), options, report)
         named = isinstance(options.text_column, str) and isinstance(options.label_column, str)
-        if options.separator or named or makes_table(lines, dialect, seen, suffix, report):
+        if options.separator or named or makes_table(lines, dialect, start, suffix, report):
             report.format, report.separator, report.quoted = "table", dialect.separator, bool(dialect.quote)
             return Table(parse(lines, dialect, options, report))
     report.format, report.separator = "one text a line", ""
     rows = ((number, [line]) for number, line in enumerate(lines, 1))
-    headed = options.header_line or (options.header_line is None and fold(top[0]) == "text")
+    headed = options.header_line or (options.header_line is None and fold(top[0]) in TEXT_TIER)
     return Table(rows, None if headed else ["text"])
+
+
+def mostly(pattern: re.Pattern[str], lines: list[str]) -> bool:
+    return 2 * sum(bool(pattern.search(line)) for line in lines) >= len(lines)
 
 
 def fasttext_rows(lines: Iterable[str], report: Report) -> Iterator[Row]:
@@ -90,6 +80,8 @@ def json_lines(lines: Iterable[str], options: Options, report: Report) -> Table:
     records = json_records(lines, options, report)
     head = list(islice(records, HEAD))
     keys = list(dict.fromkeys(key for _, record in head for key in record))
+    if head and not keys:
+        raise InputError("No record holds a text: the values are empty, or lists of other records.")
     if len(keys) > MAX_COLUMNS:
         raise InputError(f"The records have {len(keys):,} different keys; the limit is {MAX_COLUMNS:,}.")
     rows = ((number, [record.get(key, "") for key in keys]) for number, record in chain(head, records))
@@ -105,7 +97,7 @@ def json_records(
             report.skipped["empty"] += 1
             continue
         try:
-            value = decoder.decode(line)
+            value = decoder.decode(line.rstrip().removesuffix(","))
             record = flatten(value) if isinstance(value, dict) else {"text": value}
         except (json.JSONDecodeError, RecursionError) as error:
             reason = error.msg if isinstance(error, json.JSONDecodeError) else "nested too deeply"
@@ -113,10 +105,18 @@ def json_records(
                 f"Line {number:,} is not valid JSON ({reason}), or the file is truncated.", options, report
             )
             continue
+        if number == 1 and isinstance(value, dict) and is_document(value, lines):
+            raise InputError(ONE_DOCUMENT)
         if isinstance(value, dict | str):
             yield number, record
         else:
             misfit(f"Line {number:,} is not a JSON object: {quote(line.strip())}.", options, report)
+
+
+def is_document(record: dict[str, object], lines: Iterable[str]) -> bool:
+    """A file's only record, if it holds whole columns or a list of records."""
+    alone = not any(map(str.strip, islice(lines, 1, None)))
+    return alone and any(isinstance(value, list | dict) and len(value) > 1 for value in record.values())
 
 
 def flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
@@ -130,8 +130,8 @@ def flatten(record: dict[str, object], prefix: str = "") -> dict[str, str]:
             cells[key] = whole_characters(value)
         elif isinstance(value, dict):
             cells.update(flatten(value, key + "."))
-        elif isinstance(value, list):  # tokens become a text, and several labels become one class
-            cells[key] = whole_characters(" ".join(map(str, value)))
+        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+            cells[key] = whole_characters(" ".join(value))  # tokens make a text, several labels one class
         elif isinstance(value, bool):
             cells[key] = str(value).lower()
     return cells

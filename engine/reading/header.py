@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
-from ..checks import refuse
+from ..checks import InputError, refuse
+from .limits import HEAD, MAX_COLUMNS
 from .names import COMMON_LABELS, could_be_name, fold, is_known
 from .report import Options, Report, Row, quote
 
@@ -25,9 +27,28 @@ def numeric(values: list[str]) -> bool:
     return bool(values) and sum(bool(NUMBER.fullmatch(value)) for value in values) >= 0.9 * len(values)
 
 
+def repeats(values: list[str]) -> bool:
+    return len(set(values)) <= 0.75 * len(values)
+
+
 def usual(counts: list[int]) -> int:
     """The most common count; in a tie the latest, since titles come first."""
     return Counter(reversed(counts)).most_common(1)[0][0]
+
+
+def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
+    """The first rows that aren't empty, with their cells stripped."""
+    head = []
+    for line, cells in rows:
+        if len(cells) > MAX_COLUMNS:
+            raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
+        if any(stripped := [cell.strip() for cell in cells]):
+            head.append((line, stripped))
+            if len(head) == HEAD:
+                break
+        else:
+            report.skipped["empty"] += 1
+    return head
 
 
 def split_header(head: list[Row], options: Options, report: Report) -> tuple[list[str], list[Row]]:
@@ -46,8 +67,10 @@ def split_header(head: list[Row], options: Options, report: Report) -> tuple[lis
     report.skipped["above the table"] += start
     if not named:
         return [], head[start:]
-    report.header_line, names = head[start]
-    return names, head[start + 1 :]
+    (report.header_line, names), rows = head[start], head[start + 1 :]
+    if all(filled(cells) > len(names) for _, cells in rows) and numeric(column(rows, 0)):
+        names = ["", *names] if len(set(column(rows, 0))) == len(rows) > 2 else names  # R's row numbers
+    return names, rows
 
 
 def known_header(head: list[Row]) -> int | None:
@@ -60,11 +83,20 @@ def known_header(head: list[Row]) -> int | None:
         known = sum(map(is_known, cells))
         if not known or filled(cells) < min(width, 2):
             continue
-        # One known word may be chance: a text that reads "Review", or a label "question".
+        # Known words may be chance: a text that reads "Review", or a label "question".
         above = sum(filled(earlier) >= width for _, earlier in head[:position])
-        if known > 1 or (above <= 2 * (width > 1) and stands_out(head, position)):
+        alone = above <= 2 * (width > 1) and 2 * sum(map(could_be_name, cells)) > len(cells)
+        if (alone and stands_out(head, position)) or (known > 1 and not holds_a_label(head, position)):
             scores[position] = known, filled(cells)
     return max(scores, key=scores.__getitem__, default=None)
+
+
+def holds_a_label(head: list[Row], position: int) -> bool:
+    """Whether a row has a value that its column has elsewhere too, and that column is one of labels."""
+    cells = head[position][1]
+    others = [row for row in head if row[1] != cells and not row[1][0].startswith("#")]
+    columns = (column(others, place) for place in range(len(cells)))
+    return any(cell in values and repeats(values) for cell, values in zip(cells, columns, strict=True))
 
 
 def stands_out(head: list[Row], position: int) -> bool:
@@ -75,7 +107,7 @@ def stands_out(head: list[Row], position: int) -> bool:
         NUMBER.fullmatch(cell) or fold(cell) in COMMON_LABELS or cell in column(others, place)
         for place, cell in enumerate(cells)
         if cell
-    ) and (2 * sum(map(could_be_name, cells)) > len(cells))
+    )
 
 
 def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
@@ -86,12 +118,12 @@ def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
         return 0, False
     # Details of an export may be as wide as the table, but then an empty line parts them from it.
     after_gap = [position for position in full[1:] if head[position][0] > head[position - 1][0] + 1]
-    for position in [*after_gap[:1], full[0]]:
+    for position in [*after_gap[:1], *last_above_labels(head), full[0]]:
         line, cells = head[position]
         names = [cell for cell in cells if cell]
         if all(map(PLACEHOLDER.fullmatch, names)) or (len(names) > 1 and counts_from_zero(names)):
             return position, True
-        if all(map(could_be_name, names)) and stands_out(head, position) and unlike_rest(head, position):
+        if stands_out(head, position) and unlike_rest(head, position):
             report.notices.append(
                 f"Line {line} ({quote(', '.join(names))}) was taken for a header, since it is unlike the "
                 "rows below. If it is data, set the header line to 0."
@@ -103,25 +135,40 @@ def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
     return full[0], False
 
 
+def last_above_labels(head: list[Row]) -> Iterator[int]:
+    """For each column of labels, the last of the top rows to hold something else there."""
+    top, body = head[:5], head[5:]
+    for place in range(len(head[-1][1])):
+        counts = Counter(map(fold, column(body, place)))
+        if counts and min(counts.values()) > 1:
+            labelled = [fold("".join(cells[place : place + 1])) in counts for _, cells in top]
+            if any(labelled) and not labelled[0]:
+                yield labelled.index(True) - 1
+
+
 def counts_from_zero(names: list[str]) -> bool:
     """The header that pandas writes for columns without names."""
     return names == [str(number) for number in range(len(names))]
 
 
 def unlike_rest(head: list[Row], position: int) -> bool:
-    """Whether a row has a word above a column of numbers, or new values above labels and longer texts."""
+    """Whether a row has names above numbers, or above labels and longer texts, or a question above labels."""
     cells = head[position][1]
-    columns = [(cell, column(head[position + 1 :], place)) for place, cell in enumerate(cells) if cell]
-    if any(numeric(values) for _, values in columns):
-        return True
+    below = [(cell, column(head[position + 1 :], place)) for place, cell in enumerate(cells) if cell]
+    below = [(cell, values) for cell, values in below if values]
+    if any(cell.endswith("?") and (repeats(values) or numeric(values)) for cell, values in below):
+        return True  # a survey's export
     labels = any(
-        len(set(values)) < len(values) or COMMON_LABELS.issuperset(map(fold, values))
-        for _, values in columns
-        if values
+        len(set(values)) < len(values)
+        or COMMON_LABELS.issuperset(map(fold, values))
+        or (cell.istitle() and all(map(str.islower, values)))
+        for cell, values in below
     )
     texts = any(
         len(cell.split()) <= 2 and sum(len(value) > len(cell) for value in values) > 0.7 * len(values)
-        for cell, values in columns
-        if len(set(values)) > 0.5 * len(values)
+        for cell, values in below
+        if not repeats(values)
     )
-    return labels and texts
+    return all(map(could_be_name, cells)) and (
+        any(numeric(values) for _, values in below) or (labels and texts)
+    )

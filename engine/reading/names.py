@@ -51,6 +51,12 @@ def names_something_else(name: str) -> bool:
     return not OTHER_WORDS.isdisjoint(words(name))
 
 
+def numbers_labels(name: str) -> bool:
+    """Such as "Class Index" or `label_id`."""
+    parts = words(name)
+    return len(parts) == 2 and parts[0] in LABEL_TIER and parts[1] in ("id", "idx", "index", "num", "number")
+
+
 def rank(name: str, tiers: dict[str, int]) -> tuple[int, bool] | None:
     """How surely a name is one of `tiers`, lowest first: its tier, and whether it has other words too."""
     parts = words(name)
@@ -58,6 +64,14 @@ def rank(name: str, tiers: dict[str, int]) -> tuple[int, bool] | None:
     if not found or not could_be_name(name) or names_something_else(name):
         return None
     return min(found), len(parts) > 1
+
+
+def text_rank(name: str) -> tuple[int, bool] | None:
+    """`rank` as a name for texts, which "label text", "review score" and "message type" are not."""
+    as_label = rank(name, LABEL_TIER)
+    if as_label and (as_label[0] == 0 or words(name)[-1] in LABEL_TIER):
+        return None
+    return rank(name, TEXT_TIER)
 
 
 def is_known(name: str) -> bool:

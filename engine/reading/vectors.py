@@ -13,15 +13,23 @@ from ..checks import Floats, InputError
 from ..corpus import Vectors
 from .files import Text
 from .header import NUMBER, usual
-from .limits import MB, check_memory, check_rows, misfit
+from .limits import MAX_ROWS, MB, check_memory, check_rows, misfit
 from .report import Options, Report, quote
 
 MAX_WIDTH = 10_000
 HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")
 SPACES = re.compile(r"[ \t]+")
+VECTOR_LINE = re.compile(
+    r"^\S++(?=.*\d\.\d)(?:[ \t]-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?){3,}+[ \r]*$", re.MULTILINE
+)
 WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
 
 Line = tuple[int, str]
+
+
+def holds_vectors(start: str) -> bool:
+    """Whether most of a file's first lines are a word and numbers. GloVe files end in .txt, as corpora do."""
+    return 2 * len(VECTOR_LINE.findall(start)) > max(start.count("\n"), 1)
 
 
 def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, Report]:
@@ -38,7 +46,7 @@ def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, 
     if not head:
         raise InputError("The file has a header but no vectors." if header else "The file is empty.")
     width = usual([count_numbers(line) for _, line in reversed(head)])
-    if width == 0:
+    if width == 0 or usual([line.count(" ") for _, line in reversed(head)]) > width:
         number, line = head[0]
         raise InputError(
             f"Line {number} ({quote(line)}) is not a word followed by numbers, with spaces between them. "
@@ -50,6 +58,8 @@ def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, 
         raise InputError(
             f"The header promises {int(header[2]):,} numbers a word, but the lines have {width:,}."
         )
+    if header and int(header[1]) > MAX_ROWS:
+        raise InputError(f"The header promises {int(header[1]):,} words; the limit is {MAX_ROWS:,}.")
 
     words: dict[str, None] = {}
     blocks = []

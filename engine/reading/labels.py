@@ -1,0 +1,69 @@
+"""A last look at the labels, where a misread file shows most plainly."""
+
+import re
+from collections import Counter, defaultdict
+
+from .columns import surely_labels
+from .names import fold
+from .report import Report, quote
+
+GAP = re.compile(r"nan|n/?a|null|\\N|\?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
+
+
+def is_total(text: str, labels: list[str]) -> bool:
+    """Whether the last row is a spreadsheet's sum."""
+    new_number = labels[-1][0].isdigit() and labels.count(labels[-1]) == 1 < len(labels) - 1
+    return new_number and fold(text).rstrip(":") in ("total", "sum")
+
+
+def one_spelling(labels: list[str], report: Report) -> list[str]:
+    """Labels with "Spam", "spam." or "1.0" changed to the most common spelling of the same label."""
+    counts = Counter(labels)
+    spellings = defaultdict(list)
+    for label in counts:
+        spellings[re.sub(r"(?<=\d)\.0+$|(?<=\w)\.$", "", fold(label))].append(label)
+    changes = {}
+    for plain, group in spellings.items():
+        if len(group) > 1:
+            main = max(group, key=lambda label: (counts[label], label == plain))
+            changes.update({label: main for label in group if label != main})
+    if not changes:
+        return labels
+    examples = ", ".join(f"{quote(label)} as {quote(changes[label])}" for label in list(changes)[:3])
+    report.notices.append(f"Labels that differ only in letter case or spelling were joined: {examples}.")
+    return [changes.get(label, label) for label in labels]
+
+
+def mention_odd_labels(labels: list[str], report: Report) -> None:
+    """They all stay, since "NA" may be North America and a class may be rare."""
+    counts, first, last = Counter(labels), labels[0], labels[-1]
+    mostly_repeated = len(labels) >= 3 * len(counts) and list(counts.values()).count(1) <= 2
+    if gap := next(filter(GAP.fullmatch, counts), None):
+        report.notices.append(
+            f"The label {quote(gap)} may stand for a missing value, but was kept as a class."
+        )
+    elif counts[first] == 1 and mostly_repeated and not surely_labels([first]):
+        report.notices.append(
+            f"Only the first row has the label {quote(first)}. If that row is a header or a note, "
+            "choose it as header line."
+        )
+    elif counts[last] == 1 and (
+        whole := [each for each in counts if each.startswith(last) and counts[each] > 1]
+    ):
+        report.notices.append(
+            f"The last row's label, {quote(last)}, looks like a part of {quote(whole[0])}. "
+            "Is the file truncated?"
+        )
+
+
+def mention_labels_in_texts(texts: list[str], report: Report) -> None:
+    """Texts such as "1 a fine film" or "Sales fell.@negative" hold labels that no separator sets apart."""
+    words = [re.findall(r"\w+", f"{text[:100]} {text[-100:]}") or [""] for text in texts]
+    for side, place in ("start", 0), ("end", -1):
+        values = [each[place] for each in words]
+        counts = Counter(values)
+        if len(counts) > 1 and list(counts.values()).count(1) <= 1 and surely_labels(values):
+            report.notices.append(
+                f"No labels were read, though all texts {side} with one of a few words, such as "
+                f"{quote(values[-1])}. If those are labels, give them a column of their own."
+            )

@@ -1,0 +1,99 @@
+"""Seeded properties: what is written is read back, and a damaged file is read or refused, nothing else."""
+
+import csv
+import gzip
+import json
+from contextlib import suppress
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine import InputError
+from tests.files import HEADED, ROWS, read, read_words, repacked, table, workbook
+
+BOOK = workbook(Data=HEADED)
+VECTORS = b"3 2\nthe 0.5 -1\ncat 2e-1 3\n, 4 5\n"
+CORPORA = [
+    table().encode(),
+    table(ROWS, ";", quoting=csv.QUOTE_ALL).encode("cp1252"),
+    table(separator="\t").encode("utf-16"),
+    "\n".join(text for text, _ in ROWS).encode(),
+    "".join(f"__label__{label} {text}\n" for text, label in ROWS).encode(),
+    "".join(json.dumps({"text": text, "label": [label]}) + "\n" for text, label in ROWS).encode(),
+    gzip.compress(table().encode(), mtime=0),
+    BOOK,
+]
+SYNTAX = [bytes([byte]) for byte in b"\0\t\n\r \"',;|\\{}[]<>-.e9\x85\xc3\xff"]
+edits = st.lists(
+    st.tuples(
+        st.integers(0, 9_999),
+        st.sampled_from([0, 1, 7, 60, 9_999]),
+        st.sampled_from(SYNTAX) | st.binary(max_size=6),
+    ),
+    min_size=1,
+    max_size=5,
+)
+choices = st.fixed_dictionaries(
+    {},
+    optional={
+        "encoding": st.sampled_from(["utf-8", "utf-16", "utf-7", "cp1252", "cp932"]),
+        "separator": st.sampled_from(["", ",", "\t", " ", "'", "\\", "@"]),
+        "quoted": st.booleans(),
+        "header_line": st.integers(0, 8),
+        "text_column": st.integers(0, 2),
+        "label_column": st.sampled_from([False, 0, 1, "label"]),
+        "skip_misfits": st.booleans(),
+    },
+)
+
+
+def damaged(content, edits):
+    for place, lost, added in edits:
+        place %= len(content) + 1
+        content = content[:place] + added + content[place + lost :]
+    return content
+
+
+def check_corpus(content, **options):
+    with suppress(InputError):
+        rows, _ = read(content, "data.csv", **options)
+        assert all(text.encode() and (label is None or label.encode()) for text, label in rows)
+
+
+@settings(max_examples=400)
+@given(st.sampled_from(CORPORA), edits, st.just({}) | choices)
+def test_a_damaged_corpus_is_read_or_refused(content, edits, options):
+    check_corpus(damaged(content, edits), **options)
+
+
+@given(st.sampled_from(["xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet1.xml"]), edits)
+def test_a_workbook_damaged_inside_is_read_or_refused(part, edits):
+    check_corpus(repacked(BOOK, part, lambda xml: damaged(xml, edits)))
+
+
+@settings(max_examples=200)
+@given(edits, st.booleans(), st.booleans())
+def test_damaged_vectors_are_read_or_refused(edits, headed, skip):
+    with suppress(InputError):
+        words, _ = read_words(damaged(VECTORS if headed else VECTORS[4:], edits), skip_misfits=skip)
+        assert all(abs(number) < float("inf") for row in words.values() for number in row)
+
+
+pieces = st.sampled_from(["so", "good", "né", "12", " ", ", ", ",", ";", "|", '"', "'", "\\", "\n", "\t"])
+texts = st.lists(pieces, max_size=8).map(lambda parts: f"It {''.join(parts)} ends")
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(st.tuples(texts, st.sampled_from(["pos", "neg"])), min_size=1, max_size=8),
+    st.sampled_from(",;|\t"),
+    st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+)
+def test_what_a_csv_writer_wrote_is_read_back_or_doubted(rows, separator, quoting):
+    try:
+        found, report = read(table([HEADED[0], *rows], separator, quoting=quoting), "data.csv")
+    except InputError:
+        # Only a text with both a tab and a line break is in doubt: two stray quotes look the same.
+        assert any("\t" in text and "\n" in text for text, _ in rows)
+    else:
+        assert found == rows or report.notices

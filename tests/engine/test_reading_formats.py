@@ -1,0 +1,173 @@
+"""One text a line, JSON Lines, fastText, xlsx, and `read_corpus` itself."""
+
+import gzip
+import json
+import re
+
+import pytest
+
+import engine
+from engine import InputError
+from tests.files import HEADED, ROWS, read, repacked, table, workbook
+
+SHEET = "xl/worksheets/sheet1.xml"
+PROSE = {
+    "some commas": ["Oh, that was early.", "Nothing to report", "Red, green, blue, and grey", "Goodbye"],
+    "one line": ["Well, why not"],
+    "numbers": ["About 1,200 people came", "It cost 2,500.", "We walked 10,000 steps"],
+    "verse": ["The kettle sings,", "the window steams,", "the cat is on the mat,", "and dreams."],
+    "quotes": ['"Come in," she said.', '"No."', 'The 12" one, please'],
+    "indents": ["\tThe first paragraph.", "\tThe second one, indented too.", "\tAnd a third."],
+    "winks": ["see you there ;)", "nice one ;) really", "sure ;)"],
+    "brackets": ["[music] and then silence", "{curly} is a word here", "<b>bold</b> move"],
+    "one word each": ["apple", "review", "pear"],
+    "a long text": ["word, " * 5_000 + "end", "A short one"],
+}
+
+
+@pytest.mark.parametrize("lines", PROSE.values(), ids=PROSE)
+def test_punctuation_is_no_separator(lines):
+    rows, report = read("\n\n".join(lines))
+    assert rows == [(line.strip(), None) for line in lines]
+    assert (report.format, report.notices) == ("one text a line", [])
+
+
+def test_lines_may_have_a_header():
+    rows, report = read("Sentence\nOh, that was early.\nNothing to report\n")
+    assert (rows[0], report.header_line) == (("Oh, that was early.", None), 1)
+
+
+@pytest.mark.parametrize(
+    ("lines", "doubt"),
+    [
+        (["很好吃,下次再来", "太慢了", "味道一般,价格贵,不推荐", "还行,吧"], "choose the separator"),
+        (["Yes, I think so", "No, not today", "Well, perhaps later"], "choose the separator"),
+        ([f"{n % 2} {text}" for n, (text, _) in enumerate(ROWS)], "all texts start with one of a few words"),
+        ([f"{text}@{label}" for text, label in ROWS], "all texts end with one of a few words"),
+        ([f"{text.replace('Best', 'Yes, best')}, {label}" for text, label in ROWS], "all texts end with"),
+    ],
+)
+def test_lines_that_may_hold_labels_are_mentioned(lines, doubt):
+    rows, report = read("\n".join(lines))
+    assert rows == [(line, None) for line in lines]
+    assert doubt in report.notices[0]
+
+
+def records(make, end="\n", **style):
+    return "".join(json.dumps(make(*row), **style) + end for row in ROWS)
+
+
+PLAIN = records(lambda text, label: {"text": text, "label": label})
+SAME = {
+    "JSON Lines": PLAIN,
+    "gzipped, with empty lines": gzip.compress(PLAIN.replace("\n", "\r\n\r\n").encode()),
+    "from PowerShell": records(lambda t, c: {"Label": c, "Text": t}, ensure_ascii=False).encode("utf-16"),
+    "commas between records": PLAIN.replace("}\n", "},\n"),
+    "nested": records(lambda t, c: {"id": len(t), "data": {"text": t}, "label": [c], "spans": [[0, 3]]}),
+    "tokens": records(lambda t, c: {"tokens": t.split(), "class": c}),
+    "unknown keys": records(lambda t, c: {"b": c, "a": t}),
+    "fastText": "".join(f"__label__{label} {text}\n" for text, label in ROWS),
+    "fastText with tabs": "".join(f"__label__{label}\t{text}\r\n" for text, label in ROWS),
+    "fastText with the label last": "".join(f"{text} __label__{label}\n" for text, label in ROWS),
+    "xlsx": workbook(Data=HEADED),
+    "xlsx without a header": workbook(Data=ROWS),
+    "xlsx with a title and a margin": workbook(Data=[["Reviews"], [], *([None, *row] for row in HEADED)]),
+    "xlsx that misstates its size": repacked(
+        workbook(Data=HEADED), SHEET, lambda xml: re.sub(rb'ref="A1:B7"', b'ref="A1:A1"', xml)
+    ),
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_the_content_tells_the_format(content):
+    rows, report = read(content, "data.train")
+    assert (rows, report.notices) == (ROWS, [])
+
+
+def test_json_values_become_strings_as_written():
+    lines = ['{"text": "a b", "label": 1}', '{"text": 12.50, "label": true}', '{"text": null, "label": 0}']
+    rows, report = read("\n".join([*lines, '{"text": "half \\ud83d", "label": 0}']))
+    assert rows == [("a b", "1"), ("12.50", "true"), ("half \ufffd", "0")]
+    assert report.skipped["without a text"] == 1
+
+
+def test_the_first_fasttext_label_counts():
+    rows, report = read("__label__rice __label__pan why does it stick ?\n__label__egg how long to boil ?\n")
+    assert rows == [("why does it stick ?", "rice"), ("how long to boil ?", "egg")]
+    assert "several labels" in report.notices[0]
+
+
+def test_cells_read_as_a_spreadsheet_shows_them():
+    rows, _ = read(
+        workbook(Data=[("text", "label"), ("Two_x000D_\nlines", 1.0), (2024, True), ("Fine", 0.1)])
+    )
+    assert rows == [("Two\nlines", "1"), ("2024", "TRUE"), ("Fine", "0.1")]
+
+
+def test_the_sheet_with_the_table_is_read_and_another_can_be_chosen():
+    book = workbook(Notes=[["Collected in May"], ["Ask at the desk"]], Data=HEADED, Empty=[])
+    rows, report = read(book)
+    assert rows == ROWS
+    assert report.notices == ["The sheet 'Data' was read, and not 'Notes'."]
+    assert read(book, sheet="Notes")[0] == [("Collected in May", None), ("Ask at the desk", None)]
+
+
+REFUSALS = [
+    ("empty", b""),
+    ("empty", b"\xef\xbb\xbf \r\n\n"),
+    ("empty", gzip.compress(b"")),
+    ("empty", workbook(Data=[])),
+    ("binary", b"\x89PNG\r\n\x1a\n" + bytes(range(256))),
+    ("binary", bytes(range(256)) * 20),
+    ("binary", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)),
+    ("gzip file is truncated", gzip.compress(table().encode())[:-12]),
+    ("gzip file is damaged", gzip.compress(table().encode())[:-8] + bytes(8)),
+    ("xlsx file is truncated", workbook(Data=HEADED)[:-100]),
+    ("xlsx file is truncated or damaged", repacked(workbook(Data=HEADED), SHEET, lambda xml: xml[:-200])),
+    ("Line 6 is not valid JSON", PLAIN[:-9]),
+    ("one JSON document", json.dumps([{"text": text} for text, _ in ROWS], indent=2)),
+    ("one JSON document", json.dumps({"text": {"0": "Good", "1": "Bad"}, "label": {"0": 1, "1": 0}})),
+    ("one JSON document", json.dumps({"name": "reviews", "rows": [{"text": "Good"}, {"text": "Bad"}]})),
+    ("No record holds a text", records(lambda text, _: {"messages": [{"content": text}, {"content": "Ok"}]})),
+    ("web page", "<!DOCTYPE html>\n<html><body>Sign in to download</body></html>"),
+    ("Git LFS pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 12\n"),
+    ("word vectors, not texts", "the 0.1 -0.2 0.3\ncat 0.4 0.5 0.6\n"),
+]
+
+
+@pytest.mark.parametrize(("cause", "content"), REFUSALS, ids=[cause for cause, _ in REFUSALS])
+def test_a_refusal_names_its_cause(cause, content):
+    with pytest.raises(InputError, match=cause):
+        read(content)
+
+
+def test_read_corpus_logs_what_it_skipped(tmp_path, caplog):
+    (path := tmp_path / "отзывы (1).csv").write_text(table() + "No verdict,\n", encoding="utf-8")
+    corpus = engine.read_corpus(str(path))
+    assert list(zip(corpus.texts, corpus.labels, strict=True)) == ROWS
+    assert corpus.lengths.tolist() == [7, 7, 4, 6, 6, 6]
+    assert caplog.messages == ["отзывы (1).csv: Rows skipped: 1 without a label."]
+
+
+@pytest.mark.parametrize(
+    "argument",
+    [
+        {"path": 3},
+        {"path": "nowhere.csv"},
+        {"text_column": "body"},
+        {"text_column": 2},
+        {"text_column": -1},
+        {"label_column": 1.5},
+        {"label_column": "text", "text_column": 0},
+        {"encoding": "klingon"},
+        {"encoding": "zip"},
+        {"separator": "ab"},
+        {"quoted": "no"},
+        {"header_line": 99},
+    ],
+    ids=str,
+)
+def test_a_bad_argument_is_named(tmp_path, argument):
+    (path := tmp_path / "data.csv").write_text(table(), encoding="utf-8")
+    with pytest.raises(InputError, match=f"{next(iter(argument))} must be"):
+        engine.read_corpus(**{"path": path} | argument)

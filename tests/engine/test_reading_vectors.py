@@ -1,0 +1,83 @@
+import gzip
+import struct
+
+import numpy as np
+import pytest
+
+import engine
+from engine import InputError
+from engine.reading.embeddings import reduce_embeddings
+from tests.files import read_words
+
+WORDS = {"the": [0.5, -1, 2], "nan": [0, 0.25, 4], '"': [1, 1, 1], "#": [-0.125, 3, 8], "café": [7, 6, 5]}
+GLOVE = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in WORDS.items())
+SAME = {
+    "GloVe": GLOVE,
+    "word2vec": "5 3\n" + GLOVE,
+    "trailing spaces and Windows line ends": ("5 3\n" + GLOVE).replace("\n", " \r\n"),
+    "tabs": GLOVE.replace(" ", "\t"),
+    "empty lines": "\n" + GLOVE.replace("\n", "\n\n"),
+    "exponents": GLOVE.replace("0.25", "2.5E-01"),
+    "gzip": gzip.compress(GLOVE.encode()),
+    "byte-order mark": ("5 3\n" + GLOVE).encode("utf-8-sig"),
+    "UTF-16": GLOVE.encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_reads_as_the_clean_file(content):
+    assert read_words(content)[0] == WORDS
+
+
+def test_odd_words_stay_words():
+    words, report = read_words("1990 1 2\nof 3 4\n. . . 5 6\na\u00a0b 7 8\nof 9 9\n")
+    assert words == {"1990": [1, 2], "of": [3, 4], ". . .": [5, 6], "a\u00a0b": [7, 8]}
+    assert report.skipped["that repeat a word"] == 1
+
+
+REFUSALS = {
+    "promises 6 words, but the file has 5": "6 3\n" + GLOVE,
+    "promises 4 words, but the file has 5": "4 3\n" + GLOVE,
+    "promises 300 numbers a word, but the lines have 3": "5 300\n" + GLOVE,
+    "promises 9,000,000,000 words; the limit": "9000000000 3\n" + GLOVE,
+    "a header but no vectors": "5 3\n",
+    "Line 5 .* 2 numbers where the others have 3. The file may be truncated": GLOVE[:-3],
+    "Line 2 has 'nan' where a finite number": GLOVE.replace("0.25", "nan"),
+    "Line 2 has '1e99' where a finite number": GLOVE.replace("0.25", "1e99"),
+    "Decimals need a point": GLOVE.replace(".", ","),
+    "Line 1 .* is not a word followed by numbers": "A fine film\t1\nNot for me\t0\n",
+    "binary": b"2 3\n" + b"the " + struct.pack("3f", 0.5, -1, 2) + b"\ncat " + struct.pack("3f", 0, 0.25, 4),
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), REFUSALS.items(), ids=REFUSALS)
+def test_a_refusal_names_its_cause(cause, content):
+    with pytest.raises(InputError, match=cause):
+        read_words(content)
+
+
+def test_read_vectors_can_skip_a_broken_line(tmp_path):
+    (path := tmp_path / "words.vec").write_text(GLOVE + "cut 0.5", encoding="utf-8")
+    vectors = engine.read_vectors(path, skip_misfits=True)
+    assert vectors.words == list(WORDS)
+    assert (vectors.matrix.shape, vectors.matrix.dtype) == ((5, 3), np.float32)
+
+
+def test_a_capitalised_word_is_found_in_lower_case():
+    assert engine.Vectors(["Paris", "Rose", "rose"], np.eye(3)).index == {
+        "Paris": 0,
+        "paris": 0,
+        "Rose": 1,
+        "rose": 2,
+    }
+
+
+def test_embeddings_reduce_to_the_principal_components_of_whole_words():
+    table = np.random.default_rng(0).normal(size=(42, 8)) * np.arange(1, 9) + 5
+    words = [f"w{n}" for n in range(40)]
+    before = table.copy()
+    vectors = reduce_embeddings(["[CLS]", "##ing", *words], table, 3)
+    left, sizes, _ = np.linalg.svd(table[2:] - table[2:].mean(axis=0), full_matrices=False)
+    assert vectors.words == words
+    np.testing.assert_allclose(np.abs(vectors.matrix), np.abs(left * sizes)[:, :3], atol=1e-9)
+    np.testing.assert_array_equal(table, before)
