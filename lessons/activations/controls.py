@@ -1,6 +1,6 @@
 """The activations lesson's controls, and the functions and the LSTM that they describe."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -71,8 +71,13 @@ PARAMETERS = {
 }
 
 
-def parameters_of(kinds: Iterable[str]) -> list[Number]:
-    return [control for kind in dict.fromkeys(kinds) for control in PARAMETERS.get(kind, ())]
+def parameters_for(in_use: Callable[[Settings], Collection[str]]) -> list[Number]:
+    """Every α and β, each shown only while its function is among those `in_use`."""
+
+    def uses(kind: str) -> Callable[[Settings], bool]:
+        return lambda settings: kind in in_use(settings)
+
+    return [replace(control, when=uses(kind)) for kind, controls in PARAMETERS.items() for control in controls]
 
 
 _activation = lru_cache(maxsize=256)(Activation)
@@ -150,7 +155,7 @@ WEIGHTS = Choice(
     "Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
     # The named cells ignore h, so there the cell activation could make no difference to a gradient.
     default_for=lambda settings: (
-        "random" if settings.given.get("view") in ("backwards", "pairs") else "latch"
+        "random" if settings.given.get("view") in ("backwards", "grid") else "latch"
     ),
     clears=("w_i", "w_f", "w_g", "w_o"),
     options={
