@@ -1,0 +1,175 @@
+"""From the settings to the one batch that every view draws."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, compress, cycle, islice
+
+import numpy as np
+
+from engine import Corpus, Format, InputError, Vectors
+from engine.checks import Floats, Ints
+from engine.corpus import tokenize
+from engine.lookup import UNKNOWN_WORD, Found, look_up, one_hot, stand_in_vectors
+from engine.studies.layouts import Layout, counting_vectors, layout_of
+from engine.studies.text_cnn import Scan, scan, untrained_kernel
+from engine.tensors import lay_out, pad
+from lessons.kit.data import Loaded
+from lessons.kit.scene import Download
+from lessons.kit.settings import Settings
+from lessons.kit.text import clip
+from lessons.layouts import controls
+
+MOST_CHARACTERS = 250_000  # in the batch's texts
+LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector
+MOST_NUMBERS = 2_500_000  # room for 32 texts of 256 words, 300 wide
+MOST_CLASSES = 1000  # a column with more is taken for names or prose, not labels
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The texts on their way into a batch, and what the look-up made of them."""
+
+    tokens: list[list[str]]
+    labels: list[str]  # one a text, or none at all
+    classes: Sequence[str]
+    vectors: Vectors
+    vectors_name: str | None  # None for stand-ins
+    found: Found
+
+    @property
+    def outputs(self) -> int:
+        """How many classes a model has to score. Texts without labels are taken to have two."""
+        return max(len(self.classes), 2)
+
+    @property
+    def one_hot(self) -> Floats:
+        """[B, classes] The labels of the texts that are left."""
+        return one_hot([self.labels[text] for text in self.found.kept], self.classes)[0]
+
+
+@dataclass(frozen=True)
+class Batch:
+    texts: Texts
+    padded: Floats  # [B, T, V]
+    lengths: Ints
+    words: list[list[str]]  # the words of each row
+
+    def laid_out(self, layout: Layout) -> tuple[Floats, Floats]:
+        return lay_out(self.padded, self.lengths, layout.format, layout.along_height)
+
+    def followed(self, settings: Settings) -> int:
+        """The row that a view of one sentence shows."""
+        return min(settings[controls.SENTENCE], len(self.words) - 1)
+
+
+def chosen_layout(settings: Settings) -> Layout:
+    return layout_of(Format[settings[controls.FORMAT]], settings[controls.ALONG_HEIGHT])
+
+
+def chosen_widths(settings: Settings) -> list[int]:
+    if not settings[controls.WIDTHS]:
+        raise InputError("Choose at least one kernel width in the Network tab.")
+    return sorted(map(int, settings[controls.WIDTHS]))
+
+
+def read_texts(settings: Settings) -> Texts:
+    lines, labels, classes = _lines(settings)
+    if (characters := sum(map(len, lines))) > MOST_CHARACTERS:
+        raise InputError(
+            f"These texts have {characters:,} characters, and this page takes {MOST_CHARACTERS:,} at most. "
+            "Lower the batch size, or start at another text."
+        )
+    tokens = list(map(tokenize, lines))
+    loaded = controls.VECTORS.data(controls.VECTORS.heeded(settings))
+    size = loaded.value.matrix.shape[1] if isinstance(loaded, Loaded) else settings[controls.SIZE]
+    cap = settings[controls.MAX_LENGTH] or None
+    _check_size(len(lines), max((len(words[:cap]) for words in tokens), default=0), size)
+    vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
+    replace = settings[controls.UNKNOWN_WORDS] == "replace"
+    found = look_up(lines, vectors, settings[controls.UNIT_LENGTH], replace, cap)
+    return Texts(tokens, labels, classes, vectors, loaded.name if isinstance(loaded, Loaded) else None, found)
+
+
+def make_batch(settings: Settings) -> Batch:
+    return batch_of(read_texts(settings))
+
+
+def batch_of(texts: Texts) -> Batch:
+    found = texts.found
+    if not found.sentences:
+        raise InputError(
+            "Every word is unknown, so the batch is empty. The Look-up tab can replace unknown words."
+            if found.words
+            else "There are no words to lay out. Type a sentence."
+        )
+    padded, lengths = pad(found.sentences)
+    named = (word if known else UNKNOWN_WORD for word, known in zip(found.words, found.known, strict=True))
+    used = compress(named, found.used)
+    return Batch(texts, padded, lengths, [list(islice(used, length)) for length in lengths])
+
+
+def run_kernel(batch: Batch, settings: Settings, layout: Layout, width: int) -> Scan:
+    """The kernel of one width, over the sentence that is followed."""
+    row, size = batch.followed(settings), batch.padded.shape[2]
+    kernel = untrained_kernel(settings[controls.WEIGHTS], settings[controls.FILTERS], size, width)
+    steps = settings[controls.STRIDE], settings[controls.PADDING]
+    return scan(batch.padded[row], int(batch.lengths[row]), layout, kernel, settings[controls.BIAS], *steps)
+
+
+def mask_warning(batch: Batch, settings: Settings) -> str:
+    """Deeplearning4j drops the mask when its shortest sentence, before the cap, is as long as the tensor."""
+    found = batch.texts.found
+    stays = found.known | (settings[controls.UNKNOWN_WORDS] == "replace")
+    if np.bincount(found.text_of[stays])[found.kept].min() != batch.padded.shape[1]:
+        return ""
+    return "This batch has no padding, so Deeplearning4j would return null in place of this mask of ones."
+
+
+def download(batch: Batch, layout: Layout) -> Download:
+    """Features and mask in the layout's own memory order, with the labels where there are any."""
+    arrays = dict(zip(("features", "mask"), batch.laid_out(layout), strict=True))
+    if batch.texts.labels:
+        names = np.array([clip(name, 200) for name in batch.texts.classes])
+        arrays |= {"labels": batch.texts.one_hot, "classes": names}
+    file = io.BytesIO()
+    np.savez(file, allow_pickle=False, **arrays)
+    sizes = f"{file.tell():,} bytes, {arrays['features'].nbytes:,} of them features"
+    return Download(f"The batch as .npz ({sizes})", "batch.npz", file.getvalue)
+
+
+def _lines(settings: Settings) -> tuple[list[str], list[str], Sequence[str]]:
+    """The batch's texts, their labels, and all the classes in order."""
+    loaded = controls.CORPUS.data(controls.CORPUS.heeded(settings))
+    if not isinstance(loaded, Loaded):
+        lines = settings[controls.TEXT].strip().splitlines()
+        given = [label.strip() for label in settings[controls.LABELS].split(",") if label.strip()]
+        return lines, list(islice(cycle(given), len(lines))), sorted(set(given))
+    corpus: Corpus = loaded.value
+    count = min(settings[controls.BATCH_SIZE], len(corpus))
+    rows = (settings[controls.FIRST] + np.arange(count)) % len(corpus)
+    classes = loaded.derived("one-hot classes", lambda: _classes(corpus))
+    labels = [corpus.labels[row] for row in rows] if corpus.labels and classes else []
+    return [corpus.texts[row] for row in rows], labels, classes
+
+
+def _classes(corpus: Corpus) -> list[str]:
+    names = set(corpus.labels or ())
+    return sorted(names) if len(names) <= MOST_CLASSES else []
+
+
+def _stand_ins(tokens: list[list[str]], settings: Settings) -> Vectors:
+    unknown = set(tokenize(settings[controls.UNKNOWN]))
+    known = chain.from_iterable((word for word in words if word not in unknown) for words in tokens)
+    make = counting_vectors if settings[controls.STAND_INS] == "counting" else stand_in_vectors
+    return make(known, settings[controls.SIZE])
+
+
+def _check_size(rows: int, steps: int, size: int) -> None:
+    if size > LONGEST_AXIS:
+        raise InputError(f"These vectors are {size:,} wide, and this page takes {LONGEST_AXIS:,} at most.")
+    if steps > LONGEST_AXIS or rows * steps * size > MOST_NUMBERS:
+        raise InputError(
+            f"A batch of {rows} × {steps:,} words × {size} numbers is too large: this page takes "
+            f"{LONGEST_AXIS:,} words a text and {MOST_NUMBERS:,} numbers. Set a length cap under More settings."
+        )

@@ -1,0 +1,157 @@
+"""The pieces that every view is built from: a panel that fits its room, and words as strips of cells."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from lessons.kit.palette import GREY, RED, SERIES
+from lessons.kit.scene import Frames, Markup
+from lessons.kit.settings import Changes
+from lessons.kit.text import clip, figure, for_html
+from lessons.layouts.batch import Batch, Texts
+from lessons.layouts.controls import SENTENCE
+
+NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
+AXES = {"B": "sentences", "1": "channel", "T": "words", "V": "vector size"}
+ROWS, WORDS, PLACES = 6, 12, 6  # the corner of a large batch that is drawn
+LINE = 1.4  # a cell's height in em, as in the style sheet
+
+
+@cache
+def _style(name: str) -> str:
+    sheet = (Path(__file__).parent / "styles" / f"{name}.css").read_text(encoding="utf-8")
+    return " ".join(re.sub(r"/\*.*?\*/", "", sheet, flags=re.DOTALL).split())
+
+
+_COLOURS = f".lay{{--grey:{GREY};--red:{RED}}}" + "".join(
+    f".lay .c{number}{{--c:{colour}}}" for number, colour in enumerate(SERIES)
+)
+
+
+def styled(html: str, *sheets: str) -> str:
+    """Markup with its own style sheets, so that it can be saved as a picture by itself."""
+    return f"<style>{_COLOURS}{''.join(map(_style, ('cells', *sheets)))}</style>{html}"
+
+
+def panel(
+    title: str,
+    alt: str,
+    html: str,
+    room: tuple[float, float],
+    sheet: str,
+    *,
+    width: float = 1,
+    height: int = 300,
+    heading: bool = True,
+    values: Mapping[str, Frames] | None = None,
+    on_click: Callable[[str], Changes] | None = None,
+) -> Markup:
+    """`room` is the content's width and height in em. Its type grows or shrinks until that fills the panel."""
+    fitted = f'<div class="lay fit {sheet}" data-set="--w:wide --h:tall">{html}</div>'
+    return Markup(
+        title,
+        alt,
+        styled(fitted, sheet),
+        width=width,
+        height=height,
+        heading=heading,
+        stretch=True,
+        values={"wide": [room[0]], "tall": [room[1]], **(values or {})},
+        on_click=on_click,
+    )
+
+
+def tile(count: int, wide: float, tall: float, aspect: float) -> tuple[int, float, float]:
+    """How many tiles abreast come out largest in a box of this aspect, and their width and height in all."""
+    choices = [(n, n * wide, math.ceil(count / n) * tall) for n in range(1, count + 1)]
+    return min(choices, key=lambda choice: max(choice[1] / aspect, choice[2]))
+
+
+def number(value: float) -> str:
+    """Short enough for a cell: 0.35, −2, 120."""
+    if not abs(value) < 100:
+        return figure(value, 2)
+    return f"{round(value, 2 if abs(value) < 10 else 1) + 0.0:g}".replace("-", "−")
+
+
+def numbers(values: Iterable[float], more: bool = False) -> str:
+    """A cell for each value. `more` adds one that stands for those left out."""
+    return "".join(f"<i>{number(value)}</i>" for value in values) + "<i>…</i>" * more
+
+
+def word(text: str, longest: int = 9) -> str:
+    return for_html(clip(text, longest))
+
+
+def colour(index: int) -> str:
+    """The class that gives a sentence, word or kernel its colour."""
+    return f"c{index % len(SERIES)}"
+
+
+def marks(batch: Batch, row: int, step: int, kind: str = "") -> str:
+    """The attributes that colour a word's cells by sentence, mark padding, and light them all together."""
+    look = colour(row) if step < batch.lengths[row] else "pad"
+    return f'class="{kind} {look}" data-link="w{row}-{step}"'
+
+
+def name(batch: Batch, row: int, step: int, longest: int = 9) -> str:
+    """The word at a place in the batch."""
+    return word(batch.words[row][step], longest) if step < batch.lengths[row] else "pad"
+
+
+def shape(sizes: Iterable[object]) -> str:
+    return "[" + ", ".join(map(str, sizes)) + "]"
+
+
+def index(layout: Layout, row: int, step: int) -> str:
+    """Where a word's vector is."""
+    return shape(in_order(layout.axes, str(row), str(step), ":", 0))
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def corner(batch: Batch, most: Sequence[int] = (ROWS, WORDS, PLACES)) -> tuple[int, int, int]:
+    """How many sentences, words and numbers of a vector are drawn."""
+    rows, steps, size = map(min, batch.padded.shape, most)
+    return rows, steps, size
+
+
+def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -> str:
+    """A sentence that says what a figure has no room for, if anything."""
+    cuts = zip(sizes, drawn, nouns, strict=True)
+    parts = [f"{part} of {whole:,} {noun}" for whole, part, noun in cuts if part < whole]
+    return f"Drawn: the first {', '.join(parts)}. " if parts else ""
+
+
+def batch_note(batch: Batch) -> str:
+    nouns = "sentences", "words", "numbers"
+    return left_out(batch.padded.shape, corner(batch), nouns) + vectors_note(batch.texts)
+
+
+def telling(lines: Iterable[str], hint: str) -> str:
+    """Each of `lines` has the class "told", and shows while its word is lit. Until then the hint does."""
+    return f'<div class="lay"><div class="telling">{"".join(lines)}<div class="hint">{hint}</div></div></div>'
+
+
+def vectors_note(texts: Texts) -> str:
+    if texts.vectors_name is None:
+        return "The vectors are repeatable stand-ins, with no meaning."
+    return f"Vectors: {word(texts.vectors_name, 60)}."
+
+
+def sentence_menu(batch: Batch, row: int) -> str:
+    """Chooses the sentence to follow. Give its panel `follow` as `on_click`."""
+    options = "".join(
+        f'<option value="{each}"{" selected" * (each == row)}>{each}: {word(" ".join(words[:20]), 34)}</option>'
+        for each, words in enumerate(batch.words)
+    )
+    return f'<label class="menu">Sentence <select>{options}</select></label>'
+
+
+def follow(row: str) -> Changes:
+    return {SENTENCE: row}

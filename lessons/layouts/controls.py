@@ -1,0 +1,196 @@
+"""The layouts lesson's controls."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lessons.kit import shared
+from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
+from lessons.kit.data.chooser import Data
+from lessons.kit.settings import Settings
+
+MOST_SENTENCES = 64
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Yielding(Chooser[Data]):
+    """A chooser that stands at its default while the link gives one of the keys that it clears.
+
+    Chosen data follows a visitor from page to page, but must not hide a link's or an experiment's own words.
+    """
+
+    def heeded(self, settings: Settings) -> Settings:
+        return Settings() if any(key in settings.given for key in self.clears) else settings
+
+    def local_now(self, settings: Settings) -> bool:
+        return self.heeded(settings)[self] in self.local
+
+    def draw(self, settings: Settings) -> None:
+        super().draw(self.heeded(settings))
+
+
+CORPUS: Yielding[Any] = Yielding(
+    **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))
+)
+VECTORS: Yielding[Any] = Yielding(**vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",))))
+
+
+def _from_corpus(settings: Settings) -> bool:
+    return not CORPUS.local_now(settings)
+
+
+def _few_lines(text: str) -> None:
+    if len(text.strip().splitlines()) > MOST_SENTENCES:
+        raise ValueError(text)
+
+
+TEXT = Text(
+    "text",
+    "Sentences, one a line",
+    "the film was not very good\nwhat a dull story\ni loved it",
+    "Together they make one batch. Letters become lower case, and a punctuation mark counts as a word.",
+    longest=2000,
+    lines=3,
+    check=_few_lines,
+    rule=f"up to {MOST_SENTENCES} lines",
+    when=CORPUS.local_now,
+)
+LABELS = Text(
+    "labels",
+    "Labels",
+    "negative, negative, positive",
+    "One for each typed sentence, separated by commas. Too short a list starts again from its beginning.",
+    longest=1000,
+    rule="labels separated by commas",
+    when=CORPUS.local_now,
+)
+BATCH_SIZE = replace(
+    shared.BATCH_SIZE, default=3, most=MOST_SENTENCES, marks=(1, 2, 3, 4, 6, 8, 16, 32, 64), when=_from_corpus
+)
+FIRST = Whole(
+    "first",
+    "Start at text number",
+    0,
+    "The batch takes the corpus's texts in order from here, counting from 0. After the last comes the first.",
+    least=0,
+    most=999_999,
+    marks=(0, 1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000, 10_000, 100_000),
+    when=_from_corpus,
+)
+
+FORMAT = Choice(
+    "format",
+    "Format",
+    "CNN2D",
+    "The kind of layer that will read the tensor: recurrent, a 1-D convolution, or a 2-D convolution.",
+    options={name: name for name in ("RNN", "CNN1D", "CNN2D")},
+    style="buttons",
+)
+ALONG_HEIGHT = Switch(
+    "along_height",
+    "Sentences along the height",
+    True,
+    "CNN2D sees a sentence as an image. On, each word is a row of it; off, each word is a column.",
+)
+ORIENTATION = replace(ALONG_HEIGHT, when=lambda settings: settings[FORMAT] == "CNN2D")
+
+SIZE = Whole(
+    "vector_size",
+    "Vector size",
+    4,
+    "How many numbers stand for one word. Real vectors have 50 to 300.",
+    least=1,
+    most=300,
+    marks=(1, 2, 3, 4, 5, 6, 8, 16, 50, 100, 300),
+    when=VECTORS.local_now,
+)
+STAND_INS = Choice(
+    "stand_ins",
+    "Stand-in numbers",
+    "spelling",
+    "Neither means anything. One makes a word's numbers from its spelling; the other counts through the words.",
+    options={"spelling": "From the spelling", "counting": "1, 2, 3, …"},
+    style="buttons",
+    when=VECTORS.local_now,
+)
+UNKNOWN = Text(
+    "unknown",
+    "Unknown words",
+    "",
+    "Words that have no stand-in vector, separated by spaces. Clicking a word in the Look-up tab adds it.",
+    longest=2000,
+    rule="words separated by spaces",
+    when=VECTORS.local_now,
+)
+UNKNOWN_WORDS = Choice(
+    "unknown_words",
+    "An unknown word is",
+    "remove",
+    "Removed, so that later words move up, or replaced by the one vector that all unknown words share.",
+    options={"remove": "Removed", "replace": "Replaced"},
+    style="buttons",
+)
+UNIT_LENGTH = Switch(
+    "unit_length",
+    "Scale vectors to length 1",
+    True,
+    "Keeps each vector's direction and drops its size. It starts off for stand-ins that count.",
+    default_for=lambda settings: settings[STAND_INS] != "counting",
+)
+MAX_LENGTH = Whole(
+    "max_length",
+    "Length cap",
+    0,
+    "Keep only this many words of each sentence, counted after unknown words are removed. 0 keeps all.",
+    least=0,
+    most=1024,
+    marks=(0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128, 256, 512, 1024),
+    zero="none",
+)
+
+WIDTH = Whole("width", "Kernel width", 3, "How many words a window covers.", least=1, most=7)
+WIDTHS = Choices(
+    "widths",
+    "Kernel widths",
+    ("3", "4", "5"),
+    "One convolution for each, side by side. 3, 4 and 5 make the textbook text CNN.",
+    options={str(width): str(width) for width in range(1, 8)},
+)
+FILTERS = Whole(
+    "filters",
+    "Filters",
+    3,
+    "How many sets of weights each width has. Each makes one feature map. The textbook has 100.",
+    least=1,
+    most=128,
+    marks=(1, 2, 3, 4, 8, 16, 32, 64, 100, 128),
+)
+STRIDE = Whole("stride", "Stride", 1, "How many words the window moves at a step.", least=1, most=4)
+PADDING = Whole(
+    "padding",
+    "The layer's own padding",
+    0,
+    "Words of zeros that the convolution adds at both ends, apart from those that fill out the batch.",
+    least=0,
+    most=4,
+)
+BIAS = Number("bias", "Bias", 0.2, "Added to every window's sum, before the ReLU.", least=-2, most=2)
+WEIGHTS = Choice(
+    "weights",
+    "Kernel weights",
+    "random",
+    "The kernel is untrained. The two plain patterns are the same for every filter.",
+    options={"random": "Random tenths", "negative": "All −1", "contrast": "+1 for the first word, then −1"},
+)
+
+# These two are chosen in the figures.
+SENTENCE = Whole(
+    "sentence", "Sentence", 1, "The row of the batch to follow, from 0.", least=0, most=MOST_SENTENCES - 1
+)
+FILTER = Whole("filter", "Filter", 0, "The filter whose products are shown, from 0.", least=0, most=127)
+
+FOLDS: dict[str, tuple[Control[Any], ...]] = {
+    "Texts": (CORPUS, TEXT, LABELS, BATCH_SIZE, FIRST),
+    "Word vectors": (VECTORS, SIZE, STAND_INS),
+    "The look-up": (UNKNOWN, UNKNOWN_WORDS, MAX_LENGTH, UNIT_LENGTH),
+}

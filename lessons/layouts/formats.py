@@ -1,0 +1,79 @@
+"""All four layouts side by side, each with what PyTorch and Keras expect in its place."""
+
+from engine.studies.layouts import CNN1D, LAYOUTS, RNN, Layout, in_order
+from lessons.kit.scene import Markup, Scene
+from lessons.kit.settings import Settings
+from lessons.layouts import cells
+from lessons.layouts.batch import Batch, make_batch, mask_warning
+
+PICTURE = 14.5, 9.5  # its width and height in em
+LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
+
+
+def formats(settings: Settings) -> Scene:
+    batch = make_batch(settings)
+    rows, steps, size = batch.padded.shape
+    summary = (
+        f"The same {batch.padded.size:,} numbers, four ways: {cells.count(rows, 'sentence')} × "
+        f"{cells.count(steps, 'word')} × a vector of {size}. Only the order of the axes changes."
+    )
+    sentences = "".join(
+        '<span class="sentence">'
+        + " ".join(
+            f"<span {cells.marks(batch, row, step, 'chip')} tabindex=0>{cells.word(word, 12)}</span>"
+            for step, word in enumerate(words[: cells.WORDS])
+        )
+        + "</span> "
+        for row, words in enumerate(batch.words[: cells.ROWS])
+    )
+    return Scene(
+        summary,
+        [[_card(batch, layout) for layout in LAYOUTS]],
+        caption=f'<div class="lay words">Point at a word: {sentences}</div>{cells.batch_note(batch)}',
+        warning=mask_warning(batch, settings),
+    )
+
+
+def _card(batch: Batch, layout: Layout) -> Markup:
+    sizes = batch.padded.shape
+    rows, steps, _ = cells.corner(batch)
+    indexes = (
+        f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.name(batch, row, step)}</b>"
+        f"{cells.index(layout, row, step)}</div>"
+        for row in range(rows)
+        for step in range(steps)
+    )
+    lines = [
+        _picture(batch, layout),
+        cells.telling(indexes, "The dark strips are the mask."),
+        f"<p>features <strong>{cells.shape(in_order(layout.axes, *sizes))}</strong></p>",
+        f"<small>{', '.join(cells.AXES[axis] for axis in layout.axes)}</small>",
+        f"<p>mask <strong>{cells.shape(in_order(layout.mask_axes, *sizes))}</strong></p>",
+    ]
+    pytorch, keras = LAYERS.get(layout, ("Conv2d", "Conv2D"))
+    for layer, axes, call in (
+        (f"PyTorch {pytorch}", layout.pytorch, "x.permute{}"),
+        (f"Keras {keras}", layout.keras, "ops.transpose(x, {})"),
+    ):
+        move = "as it is" if axes == layout.axes else call.format(layout.permutation(axes))
+        wanted = cells.shape(in_order(axes, *sizes))
+        lines.append(f'<p class="other">{layer} <strong>{wanted}</strong><br><code>{move}</code></p>')
+    alt = f"The batch as {cells.NAMES[layout]}, with the shapes that PyTorch and Keras expect."
+    return cells.panel(cells.NAMES[layout], alt, "".join(lines), (16.4, 24), "formats")
+
+
+def _picture(batch: Batch, layout: Layout) -> str:
+    """Every sentence's slice in small, with no numbers. A word is one element, ruled into cells."""
+    rows, steps, size = cells.corner(batch)
+    one = (size + 2.4, steps + 1) if layout.words_down else (steps + 1, size + 2.4)
+    abreast, wide, tall = cells.tile(rows, *one, PICTURE[0] / PICTURE[1])
+    cell = min(PICTURE[0] / wide, PICTURE[1] / tall, 1.6)
+    slices = "".join(
+        f'<div class="{"rows" if layout.words_down else "columns"}-of-words">'
+        + "".join(f"<div {cells.marks(batch, row, step)}></div>" for step in range(steps))
+        + "</div>"
+        for row in range(rows)
+    )
+    return (
+        f'<div class="picture" style="--abreast:{abreast};--cell:{cell:.2f}em;--size:{size}">{slices}</div>'
+    )

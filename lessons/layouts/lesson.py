@@ -1,0 +1,48 @@
+"""The layouts lesson's declaration."""
+
+from pathlib import Path
+
+from lessons.kit.lesson import Lesson, View
+from lessons.layouts import controls as c
+from lessons.layouts.experiments import EXPERIMENTS
+from lessons.layouts.formats import formats
+from lessons.layouts.kernel import kernel
+from lessons.layouts.memory import memory
+from lessons.layouts.network import network
+from lessons.layouts.reshape import reshape
+from lessons.layouts.tensor import tensor
+from lessons.layouts.words import look_up
+
+_BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
+_KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
+
+LESSON = Lesson(
+    Path(__file__).parent,
+    "Where does each word go in the tensor?",
+    [
+        View("tensor", "Tensor", tensor, (c.FORMAT, c.ORIENTATION, *_BATCH), folds=c.FOLDS),
+        View("formats", "Formats", formats, _BATCH, folds=c.FOLDS),
+        View("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
+        View("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS),
+        View(
+            "lookup",
+            "Look-up",
+            look_up,
+            (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
+            folds=c.FOLDS,
+        ),
+        View(
+            "kernel", "Kernel", kernel, (c.WIDTH, c.STRIDE, c.PADDING, c.FILTERS, c.BIAS), folds=_KERNEL_FOLDS
+        ),
+        View(
+            "network",
+            "Network",
+            network,
+            (c.WIDTHS, c.FILTERS, c.STRIDE, c.PADDING, c.FORMAT),
+            folds={**_KERNEL_FOLDS, "The kernel": (c.ORIENTATION, c.WEIGHTS, c.BIAS)},
+        ),
+    ],
+    experiments=EXPERIMENTS,
+    snippets=lambda s: [],
+    other_controls=(c.SENTENCE, c.FILTER),
+)

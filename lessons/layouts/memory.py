@@ -1,0 +1,59 @@
+"""The flat buffer behind each format, with its strides."""
+
+from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Buffer, Layout, flat_buffer
+from lessons.kit.scene import Markup, Scene, Scrubber, slot
+from lessons.kit.settings import Settings
+from lessons.layouts import cells
+from lessons.layouts.batch import Batch, make_batch
+from lessons.layouts.controls import ALONG_HEIGHT
+
+SHOWN = 72  # numbers: three lines on a laptop
+
+
+def memory(settings: Settings) -> Scene:
+    batch = make_batch(settings)
+    layouts = RNN, CNN1D, TALL if settings[ALONG_HEIGHT] else WIDE
+    tensors = {layout: batch.laid_out(layout)[0] for layout in layouts}
+    buffers = {layout: flat_buffer(features, SHOWN) for layout, features in tensors.items()}
+    shown = len(buffers[RNN].numbers)
+    summary = f"RNN and CNN1D are both {cells.shape(tensors[RNN].shape)}"
+    if (buffers[RNN].indexes == buffers[CNN1D].indexes).all():
+        summary += ", and with only one axis to walk along, they are alike in memory too."
+    else:
+        rnn, cnn1d = (cells.shape(buffers[layout].strides) for layout in (RNN, CNN1D))
+        summary += f", but their strides are {rnn} and {cnn1d}, so they lie differently in memory."
+    return Scene(
+        summary,
+        [[_ribbon(batch, layout, buffer)] for layout, buffer in buffers.items()],
+        scrubber=Scrubber("Offset", range(shown), start=min(1, shown - 1), seconds=max(shown / 3, 1)),
+        caption="Memory is one long line, wrapped here like text. A stride is how far along it one step of an "
+        f"axis goes. {cells.left_out([batch.padded.size], [shown], ['numbers'])}",
+    )
+
+
+def _ribbon(batch: Batch, layout: Layout, buffer: Buffer) -> Markup:
+    rows, steps = (buffer.indexes[:, layout.axes.index(axis)].tolist() for axis in "BT")
+    line = "".join(
+        f'<i {cells.marks(batch, row, step)} data-frames="{offset}">{cells.number(value)}'
+        f"<small>{cells.name(batch, row, step, 6)}</small></i>"
+        for offset, (row, step, value) in enumerate(zip(rows, steps, buffer.numbers.tolist(), strict=True))
+    )
+    places = [f"<strong>{slot(axis, '.0f')}</strong>" for axis in layout.axes]
+    terms = " + ".join(f"{place} × {stride:,}" for place, stride in zip(places, buffer.strides, strict=True))
+    order = "Fortran order, first axis fastest" if layout is RNN else "C order, last axis fastest"
+    html = (
+        f"<p><span><strong>{cells.NAMES[layout]}</strong> &nbsp; {order}</span> "
+        f"<span>strides <strong>{cells.shape(buffer.strides)}</strong></span> "
+        f"<span>{cells.shape(places)} is at {terms} = {slot('offset', '.0f')}</span></p>"
+        f'<div class="line">{line}</div>'
+    )
+    return cells.panel(
+        cells.NAMES[layout],
+        f"The numbers of the {cells.NAMES[layout]} tensor in the order of their addresses, each with its word.",
+        html,
+        (70, 10.2),
+        "memory",
+        height=135,
+        heading=False,
+        values={"offset": range(len(rows)), **dict(zip(layout.axes, buffer.indexes.T.tolist(), strict=True))},
+    )

@@ -1,0 +1,79 @@
+"""The first view: the batch as a block, beside its flat slices and its mask."""
+
+from engine.studies.layouts import LAYOUTS, Layout
+from lessons.kit.scene import Markup, Scene
+from lessons.kit.settings import Settings
+from lessons.layouts import cells
+from lessons.layouts.batch import Batch, chosen_layout, download, make_batch, mask_warning
+from lessons.layouts.block import block
+
+ASPECT = 1.1  # of the slices' panel, on a laptop and a phone alike
+
+
+def tensor(settings: Settings) -> Scene:
+    batch, layout = make_batch(settings), chosen_layout(settings)
+    features, mask = batch.laid_out(layout)
+    padding = int((mask == 0).sum())
+    summary = (
+        f"{layout.format.name} lays out {cells.count(len(features), 'sentence')} as {cells.shape(features.shape)}, "
+        f"with a {'row' if layout.words_down else 'column'} for each word. "
+        f"Padding fills {padding:,} of the {mask.size:,} places."
+    )
+    return Scene(
+        summary,
+        [[block(batch, layout), _slices(batch, layout)]],
+        caption=_indexes(batch, layout) + cells.batch_note(batch),
+        warning=mask_warning(batch, settings),
+        downloads=[download(batch, layout)],
+    )
+
+
+def _slices(batch: Batch, layout: Layout) -> Markup:
+    rows, steps, size = cells.corner(batch)
+    more = size < batch.padded.shape[2]
+    drawn = batch.padded[:rows, :steps, :size].tolist()
+    ruler = "".join(f"<i>{place}</i>" for place in range(size)) + "<i></i>" * more
+    slices = []
+    for row in range(rows):
+        strips = "".join(
+            f"<div {cells.marks(batch, row, step, 'word')}{' tabindex=0' * bool(step < batch.lengths[row])}>"
+            f"<b>{cells.name(batch, row, step, 7)}</b>{cells.numbers(drawn[row][step], more)}"
+            f"<u>{int(step < batch.lengths[row])}</u></div>"
+            for step in range(steps)
+        )
+        head = f'<div class="word ruler {cells.colour(row)}"><b>[{row}]</b>{ruler}<u>mask</u></div>'
+        slices.append(f'<div class="{"down" if layout.words_down else "across"}">{head}{strips}</div>')
+
+    if layout.words_down:
+        wide, tall = 3.9 + 2.9 * (size + more + 1) + 1, cells.LINE * (steps + 1) + 0.6
+    else:
+        wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + 2) + 0.9
+    # Too much for the panel scrolls down rather than sideways.
+    abreast, wide, tall = cells.tile(rows, wide, tall, ASPECT if rows * wide * tall < 1500 else 0.1)
+    features, mask = (cells.shape(array.shape) for array in batch.laid_out(layout))
+    return cells.panel(
+        "Slices and mask",
+        "One table of numbers for each sentence, with its mask: 1 at a word, and 0 at padding.",
+        f"<p>features <strong>{features}</strong> &ensp; mask <strong>{mask}</strong></p>"
+        f'<div class="tiles" style="--abreast:{abreast}">{"".join(slices)}</div>',
+        (max(wide, 22), tall + 1.8),
+        "slices",
+    )
+
+
+def _indexes(batch: Batch, chosen: Layout) -> str:
+    """A line for each word, which shows while that word is lit."""
+    rows, steps, _ = cells.corner(batch)
+    lines = []
+    for row in range(rows):
+        for step in range(steps):
+            places = (
+                f"<{tag}>{cells.NAMES[layout].replace(' along', ',')} {cells.index(layout, row, step)}</{tag}>"
+                for layout in LAYOUTS
+                for tag in ["strong" if layout is chosen else "span"]
+            )
+            lines.append(
+                f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.name(batch, row, step, 20)}</b> "
+                f"{' '.join(places)}</div>"
+            )
+    return cells.telling(lines, "Point at a word for its index in every format. Drag the block to turn it.")

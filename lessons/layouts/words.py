@@ -1,0 +1,121 @@
+"""The look-up: which words and sentences reach the tensor, and the labels that go with them."""
+
+from engine.checks import Floats
+from engine.corpus import tokenize
+from lessons.kit.scene import Markup, Scene
+from lessons.kit.settings import Changes, Settings
+from lessons.layouts import cells
+from lessons.layouts.batch import Batch, Texts, batch_of, chosen_layout, download, read_texts
+from lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
+
+TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
+
+
+def look_up(settings: Settings) -> Scene:
+    texts = read_texts(settings)
+    found, replaced = texts.found, settings[UNKNOWN_WORDS] == "replace"
+    batch = batch_of(texts) if found.sentences else None
+    unknown, cut = int((~found.known).sum()), int(((found.known | replaced) & ~found.used).sum())
+    skipped = len(texts.tokens) - len(found.kept)
+    events = [
+        f"{cells.count(unknown, 'unknown word')} {'replaced' if replaced else 'removed'}" * bool(unknown),
+        f"{cells.count(cut, 'word')} cut by the cap" * bool(cut),
+        f"{cells.count(skipped, 'empty sentence')} skipped" * bool(skipped),
+    ]
+    summary = (
+        f"{cells.count(len(texts.tokens), 'sentence')} in, {cells.count(len(found.kept), 'row')} out: "
+        f"{', '.join(filter(None, events)) or 'every word has a vector, and all are kept'}."
+    )
+    sizes = len(texts.tokens), max(map(len, texts.tokens), default=0), len(texts.classes)
+    note = cells.left_out(sizes, (TEXTS, WORDS, CLASSES), ("sentences", "words", "classes"))
+    return Scene(
+        summary,
+        [[_given(texts, settings), _received(batch)]],
+        caption=(_vectors(batch) if batch else "") + note + cells.vectors_note(texts),
+        downloads=[download(batch, chosen_layout(settings))] if batch else [],
+    )
+
+
+def _given(texts: Texts, settings: Settings) -> Markup:
+    """Every word with its fate. With stand-in vectors, a click makes it unknown, or known again."""
+    found, editable = texts.found, texts.vectors_name is None
+    replaced = settings[UNKNOWN_WORDS] == "replace"
+    rows = {text: row for row, text in enumerate(found.kept.tolist())}
+    lines, start = [], 0
+    for text, words in enumerate(texts.tokens[:TEXTS]):
+        chips, step = [], 0
+        for place, word in enumerate(words[:WORDS], start):
+            known, used = found.known[place], found.used[place]
+            fate = ("" if known else "replaced") if used else "cut" if known or replaced else "removed"
+            link = f' data-link="w{rows[text]}-{step}"' if used else ""
+            tag, click = ("button", f' data-click="{place}"') if editable else ("span", "")
+            chips.append(
+                f'<{tag} class="chip {fate}"{link}{click}>{cells.word(word, 14)}<small>{fate}</small></{tag}>'
+            )
+            step += bool(used)
+        start += len(words)
+        where = f"row {rows[text]}" if text in rows else '<span class="skipped">skipped</span>'
+        lines.append(
+            f'<div class="text {cells.colour(rows[text]) if text in rows else "pad"}">'
+            f"<div>{''.join(chips)}{'…' * (len(words) > WORDS)}</div><b>→ {where}</b></div>"
+        )
+
+    def toggle(place: str) -> Changes:
+        listed = set(tokenize(settings[UNKNOWN])) ^ {found.words[int(place)]}
+        return {UNKNOWN: " ".join(sorted(listed)) or ("" if UNKNOWN.key in settings.given else None)}
+
+    hint = "<p><small>Click a word to make it unknown, or known again.</small></p>" * editable
+    alt = "Each sentence's words, marked where they are removed, replaced or cut."
+    html = hint + "".join(lines)
+    return cells.panel("What goes in", alt, html, (29, 16), "lookup", height=240, on_click=toggle)
+
+
+def _received(batch: Batch | None) -> Markup:
+    title, alt = "What the model gets", "The rows of the batch, each with its one-hot label."
+    if batch is None:
+        return cells.panel(title, alt, "<p>Nothing: no sentence has a word left.</p>", (29, 16), "lookup")
+    rows, steps, _ = cells.corner(batch, (TEXTS, 8, 1))
+    more = steps < batch.padded.shape[1]
+    classes = batch.texts.classes[:CLASSES] if batch.texts.labels else []
+    labels = batch.texts.one_hot[:rows, :CLASSES].astype(int).tolist() if classes else [[]] * rows
+    span = f'style="grid-column:span {steps + more + 1}"'
+    names = "".join(f'<small class="class">{cells.word(name, 10)}</small>' for name in classes)
+    lines = [f"<small {span}>words</small>{names}"]
+    for row in range(rows):
+        words = "".join(
+            f"<i {cells.marks(batch, row, step)}>{cells.name(batch, row, step, 8)}</i>"
+            for step in range(steps)
+        )
+        label = "".join(f'<u class="hot{one}">{one}</u>' for one in labels[row])
+        lines.append(f'<b class="{cells.colour(row)}">row {row}</b>{words}{"<span>…</span>" * more}{label}')
+    about = (
+        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a column a class, sorted."
+        if classes
+        else "These texts have no labels."
+    )
+    columns = 1 + steps + more + len(classes)
+    html = (
+        f'<div class="batch" style="--columns:{columns}">{"".join(lines)}</div><p><small>{about}</small></p>'
+    )
+    room = max(3.2 + 3.5 * (steps + more) + 4.2 * len(classes), 29), 2.4 * rows + 5
+    return cells.panel(title, alt, html, room, "lookup", height=240, width=1.1)
+
+
+def _vectors(batch: Batch) -> str:
+    """For each word, its vector in the table, and in the tensor where scaling changed it."""
+    rows, steps, size = cells.corner(batch, (TEXTS, WORDS, 4))
+    table, more = batch.texts.vectors, ["…"] * (size < batch.padded.shape[2])
+
+    def listed(vector: Floats) -> str:
+        return cells.shape([*map(cells.number, vector[:size].tolist()), *more])
+
+    lines = []
+    for row, words in enumerate(batch.words[:rows]):
+        for step, word in enumerate(words[:steps]):
+            used = listed(batch.padded[row, step])
+            stored = listed(table.matrix[table.index[word]]) if word in table.index else used
+            story = used if stored == used else f"{stored} scaled to length 1 is {used}"
+            lines.append(
+                f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.word(word, 20)}</b>{story}</div>"
+            )
+    return cells.telling(lines, "Point at a word for its vector.")
