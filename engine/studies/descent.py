@@ -21,19 +21,25 @@ class Fault(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """A run of T good steps, in float64. After a fault, `lost` holds the weights that it gave."""
+    """A run of T steps, in float64. If it has a fault, its last step is the one that broke."""
 
     weights: Floats  # [T + 1, 2], the start included
     grads: Floats  # [T, 2], as the problem gave them
     m: Floats  # [T, 2]
-    v: Floats  # [T, 2], as divided by
-    loss: Floats | None  # [T + 1]; a script has none
+    v: Floats  # [T, 2]
+    v_used: Floats  # [T, 2]
+    loss: Floats  # [T + 1]; 0 throughout under a script
     fault: Fault | None
-    lost: Floats | None
+    precision: str  # the float type that it ran in
 
     @property
     def steps(self) -> int:
         return len(self.grads)
+
+    @property
+    def good(self) -> slice:
+        """The part of `weights` and `loss` from before any fault."""
+        return slice(self.fault.step if self.fault else None)
 
     @property
     def moves(self) -> Floats:
@@ -42,7 +48,7 @@ class Run:
 
     def arrival(self, goal: float) -> int | None:
         """The step from which the loss stays at or below `goal`."""
-        return None if self.fault or self.loss is None else settled(self.loss <= goal)
+        return None if self.fault else settled(self.loss <= goal)
 
 
 def settled(good: Bools) -> int | None:
@@ -62,50 +68,46 @@ def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[t
 
 
 def descend(problem: Problem, optimizer: Optimizer) -> Run:
-    """One run, cut short before the first step that overflows."""
+    """One run, which ends with the first step that overflows."""
     start = np.array(problem.start, problem.precision)
     with np.errstate(all="ignore"):
-        rows = [
-            part for w, g, state in _walk(problem, optimizer, start) for part in (w, g, state.m, state.v_used)
-        ]
-    history = np.concatenate(rows, dtype=np.float64).reshape(-1, 4, 2)
-    moved, grads, m, v = history.transpose(1, 0, 2)
-    weights = np.concatenate([start[None], moved])
-    loss = problem.loss(weights) if isinstance(problem, Landscape) else None
+        rows = [part for w, g, state in _walk(problem, optimizer, start) for part in (w, g, *state[1:])]
+    history = np.concatenate(rows, dtype=np.float64).reshape(-1, 5, 2)
+    weights = np.concatenate([start[None], history[:, 0]])
+    loss = problem.loss(weights) if isinstance(problem, Landscape) else np.zeros(len(weights))
 
-    finite = np.isfinite(history).all(axis=(1, 2)) & (loss is None or np.isfinite(loss[1:]))
-    if finite.all():
-        return Run(weights, grads, m, v, loss, None, None)
-    good = int(finite.argmin())
-    kept = None if loss is None else loss[: good + 1]
-    fault = Fault(good + 1, *_blame(*history[good]))
-    return Run(weights[: good + 1], grads[:good], m[:good], v[:good], kept, fault, moved[good])
+    finite = np.isfinite(history).all(axis=(1, 2)) & np.isfinite(loss[1:])
+    steps = len(finite) if finite.all() else int(finite.argmin()) + 1
+    fault = None if finite[steps - 1] else Fault(steps, *_blame(weights[steps - 1], *history[steps - 1, :4]))
+    _, grads, m, v, v_used = history[:steps].transpose(1, 0, 2)
+    return Run(weights[: steps + 1], grads, m, v, v_used, loss[: steps + 1], fault, problem.precision)
 
 
-def _blame(weights: Floats, grad: Floats, m: Floats, v: Floats) -> tuple[int, str]:
+def _blame(before: Floats, weights: Floats, grad: Floats, m: Floats, v: Floats) -> tuple[int, str]:
     """Which weight broke and how, taking the quantities in the order in which a step computes them."""
-    unguarded = ~np.isfinite(weights) & (v == 0) & (np.abs(m) < 1)  # a small m cannot overflow otherwise
+    # Numbers this small cannot overflow in one step unless they are divided by next to nothing.
+    unguarded = (v == 0) & (np.abs([before, grad, m]) < 100).all(axis=0)
     suspects = {
         "gradient": ~np.isfinite(grad),
         "m": ~np.isfinite(m),
         "v": ~np.isfinite(v),
-        "zero_by_zero": unguarded & (m == 0) & np.isnan(weights),
-        "by_zero": unguarded & (m != 0),
+        "zero_by_zero": unguarded & np.isnan(weights),
+        "by_zero": unguarded & np.isinf(weights),
         "weight": ~np.isfinite(weights),
     }
     return next(((int(bad.argmax()), cause) for cause, bad in suspects.items() if bad.any()), (0, "loss"))
 
 
-def _starts(landscape: Landscape, count: int) -> Floats:
+def _starts(problem: Problem, count: int) -> Floats:
     """[count, 2], with each weight's column contiguous, so that numpy's inner loops are long."""
-    return np.full((count, 2), landscape.start, landscape.precision, order="F")
+    return np.full((count, 2), problem.start, problem.precision, order="F")
 
 
-def paths(landscape: Landscape, optimizer: Optimizer, count: int) -> Floats:
+def paths(problem: Problem, optimizer: Optimizer, count: int) -> Floats:
     """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from an overflow on."""
-    start = _starts(landscape, count)
+    start = _starts(problem, count)
     with np.errstate(all="ignore"):
-        steps = [(weights, state.v) for weights, _, state in _walk(landscape, optimizer, start)]
+        steps = [(weights, state.v) for weights, _, state in _walk(problem, optimizer, start)]
     history = np.array([(start, start), *steps], np.float64)
     broken = np.logical_or.accumulate(~np.isfinite(history).all(axis=(1, 3)))
     return np.where(broken[..., None], np.nan, history[:, 0])

@@ -56,10 +56,14 @@ class Landscape:
         return (x if self.start_x is None else self.start_x, y if self.start_y is None else self.start_y)
 
     @property
+    def first_loss(self) -> float:
+        return float(self.surface.loss(*self.start))
+
+    @cached_property
     def goal(self) -> float:
         """The loss at or below which a run has arrived."""
         lowest = self.surface.lowest
-        return lowest + ARRIVED * max(float(self.surface.loss(*self.start)) - lowest, 1e-9)
+        return lowest + ARRIVED * max(self.first_loss - lowest, 1e-9)
 
     def loss(self, weights: Floats) -> Floats:
         """[..., 2] → [...], in float64."""
@@ -85,6 +89,8 @@ class Landscape:
 
 SCRIPT_STEPS = {"turn": 1200, "spike": 8000, "rare": 1000, "cycle": 3000}
 EVENT = 1000  # the index of the step at which "turn" turns and "spike" spikes
+SPIKE = 1000
+RARE_EVERY = 100
 
 
 @dataclass(frozen=True)
@@ -92,13 +98,13 @@ class Script:
     """Gradients for two weights, written in advance so that one effect shows alone.
 
     steady: `sizes`, for `steady_steps` steps. turn: 1 plus noise of spread 1; and +1 that turns to −1.
-    spike: 1 with a single 1,000; and 1. rare: 1; and 1 on every 100th step only.
-    cycle: 3, −1, −1 over and over; and their mean, with both weights held within ±1.
+    rare: 1; and 1 on every 100th step only. In the other two both weights are alike.
+    spike: 1, with a single 1,000. cycle: 3, −1, −1 over and over, with the weights held within ±1.
     """
 
     name: str = "steady"
     sizes: Point = (1.0, 40.0)
-    steady_steps: int = 100
+    steady_steps: int = 1
     origin: float = 0.0
     seed: int = 0
     precision: str = "float64"
@@ -123,11 +129,11 @@ class Script:
             grads[:, 0] += np.random.default_rng(self.seed).normal(size=self.steps)
             grads[EVENT:, 1] = -1
         elif self.name == "spike":
-            grads[EVENT, 0] = 1000
+            grads[EVENT] = SPIKE
         elif self.name == "rare":
-            grads[:, 1] = index % 100 == 99
+            grads[:, 1] = (index + 1) % RARE_EVERY == 0
         else:
-            grads[:, 0], grads[:, 1] = np.where(index % 3, -1, 3), 1 / 3
+            grads *= np.where(index % 3, -1, 3)[:, None]
         with np.errstate(over="ignore"):
             stored = grads.astype(self.precision)
         return lambda weights, step: stored[step]

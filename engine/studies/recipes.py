@@ -35,7 +35,7 @@ class Recipe:
     rescale_grad: float = 1.0
     begin_num_update: int = 0
     second_rate: float = 1.0  # the second weight's rate, as a multiple of the first's
-    first_index: int = 1  # what the schedule is asked for at update 1
+    first_index: int = 0  # what the schedule is asked for at update 1
     schedule: str = "fixed"
     factor: float = 0.98
     drop: float = 0.3

@@ -30,10 +30,12 @@ def ravine(steepness: float, angle: float) -> Surface:
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     xx, xy, yy = cos**2 + steepness * sin**2, (1 - steepness) * cos * sin, sin**2 + steepness * cos**2
     along, across = -2.7, 1.2
+    x0, y0 = round(cos * along - sin * across, 3), round(sin * along + cos * across, 3)
     return Surface(
         lambda x, y: ((cos * x + sin * y) ** 2 + steepness * (cos * y - sin * x) ** 2) / 2,
         lambda x, y: (xx * x + xy * y, xy * x + yy * y),
-        start=(cos * along - sin * across, sin * along + cos * across),
+        start=(x0, y0),
+        box=((x0 / 3 - 2.7, x0 / 3 + 2.7), (y0 / 2.5 - 2, y0 / 2.5 + 2)),
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from ..checks import Floats
 from ..optimizer import Optimizer
 from .descent import Outcomes, outcomes, paths
-from .problems import Landscape
+from .problems import Landscape, Problem
 from .recipes import Recipe
 
 # Each is spread evenly in the logarithm. For the betas that is the logarithm of 1 − β.
@@ -16,7 +16,7 @@ SPANS = {
     "lr": (1e-3, 10.0),
     "beta1": (1.0, 1e-3),
     "beta2": (1.0, 1e-4),
-    "epsilon": (1e-10, 100.0),
+    "epsilon": (1e-10, 10.0),
     "weight_decay": (1e-4, 10.0),
 }
 
@@ -33,9 +33,22 @@ def ladder(setting: str, count: int) -> Floats:
     return (1 - values).round(10) if setting.startswith("beta") else values
 
 
-def along(landscape: Landscape, recipe: Recipe, setting: str, values: Floats) -> Floats:
+def place(setting: str, value: float) -> float:
+    """Where a value stands on its ladder, from 0 to 1. One beyond the span stands at the nearer end."""
+    first, last = SPANS[setting]
+    size = np.clip(1 - value if setting.startswith("beta") else value, min(first, last), max(first, last))
+    return float(np.log(size / first) / np.log(last / first))
+
+
+def along(problem: Problem, recipe: Recipe, setting: str, values: Floats) -> Floats:
     """The path [T + 1, K, 2] for each of K values of one setting."""
-    return paths(landscape, recipe.adam(landscape.steps, **{setting: values[:, None]}), len(values))
+    return paths(problem, recipe.adam(problem.steps, **{setting: values[:, None]}), len(values))
+
+
+def first_steps(recipe: Recipe, sizes: Floats) -> Floats:
+    """How far the first step goes for a gradient of each size, [K]."""
+    adam, start = recipe.adam(1), np.zeros((len(sizes), 2))
+    return -adam.step(start, start + sizes[:, None], adam.init(start))[0][:, 0]
 
 
 def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int = 64) -> Outcomes:
@@ -46,10 +59,11 @@ def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int =
     return Outcomes(loss.reshape(size, size), arrival.reshape(size, size), diverged.reshape(size, size))
 
 
-RATES = _spread(1e-4, 10, 81)
+RATES = _spread(1e-4, 100, 97)
 
 
-def best_rate(landscape: Landscape, make: Callable[[Floats], Optimizer]) -> float:
-    """Of `RATES`, the one that arrives first; failing that, the one that ends lowest."""
-    found = outcomes(landscape, make(RATES[:, None]), len(RATES))
-    return float(RATES[np.lexsort((found.loss, found.arrival))[0]])  # NaN sorts last
+def best_rate(landscape: Landscape, make: Callable[[Floats], Optimizer], most: float = np.inf) -> float:
+    """Of `RATES` up to `most`, the one that arrives first; failing that, the one that ends lowest."""
+    rates = RATES[most >= RATES]
+    found = outcomes(landscape, make(rates[:, None]), len(rates))
+    return float(rates[np.lexsort((found.loss, found.arrival))[0]])  # NaN sorts last

@@ -1,0 +1,172 @@
+"""The figures that several views share. Axes are fixed and only lines move, so that playback is quick."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.checks import Floats
+from engine.studies import sweeps
+from engine.studies.problems import Landscape
+from lessons.adam.controls.adam import SYMBOLS
+from lessons.adam.controls.surface import START_X, START_Y, SURFACE
+from lessons.adam.runs import ADAM, WEIGHTS, Runner
+from lessons.adam.terrain import picture, terrain
+from lessons.kit.palette import GREY, INK, PAPER, RED
+from lessons.kit.scene import Plot, Scrubber, point, upto
+from lessons.kit.text import figure
+
+Spec = dict[str, Any]
+QUIET: Spec = {"showlegend": False, "hoverinfo": "skip"}
+
+
+def drawn(values: ArrayLike, most: float = 1e30) -> Floats:
+    """Values for drawing. Those far off any axis are pulled in, and infinite ones become gaps."""
+    array = np.asarray(values, np.float64)
+    return np.where(np.isfinite(array), array.clip(-most, most), np.nan).astype(np.float32)
+
+
+def line(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
+    """A line that the legend lists, if it has a name."""
+    look = {"color": colour, "dash": dash, "width": width, "simplify": False}
+    return {"name": name, "x": x, "y": y, "mode": "lines", "line": look, "showlegend": bool(name)}
+
+
+def dot(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 12) -> Spec:
+    look = {"color": colour, "symbol": symbol, "size": size, "line": {"color": PAPER, "width": 1.5}}
+    return QUIET | {"x": x, "y": y, "mode": "markers", "marker": look}
+
+
+def arrow(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 3) -> Spec:
+    """From the first of two points to the second."""
+    head = {"symbol": "arrow", "angleref": "previous", "size": [0, 14], "opacity": 1, "line": {"width": 0}}
+    return line(name, x, y, colour, dash, width) | {
+        "mode": "lines+markers",
+        "marker": head,
+        "hoverinfo": "skip",
+    }
+
+
+def axis(title: str, *values: ArrayLike, **more: Any) -> Spec:
+    """An axis that holds 0 and all the finite `values`, with a little room."""
+    every = np.concatenate([[0.0], *map(np.ravel, values)])
+    low, high = float(np.nanmin(every)), float(np.nanmax(every))
+    room = (high - low) * 0.07 or 1
+    return {"title": {"text": title}, "range": [low - room, high + room], **more}
+
+
+def log_axis(title: str, low: float, high: float) -> Spec:
+    ends = np.log10([low, high]).tolist()
+    every = int(np.ceil((ends[1] - ends[0]) / 6))
+    return {"title": {"text": title}, "type": "log", "range": ends, "dtick": every}
+
+
+def step_axis(last: int, first: int = 0, title: str = "step") -> Spec:
+    room = max(last - first, 1) * 0.025
+    whole = {"dtick": 1} if last - first < 6 else {}
+    span = [first - room, last + room]
+    return {"title": {"text": title}, "range": span, "zeroline": False, "exponentformat": "none", **whole}
+
+
+def level(y: float, text: str, log: bool = False) -> Spec:
+    """Layout for a dotted rule across a chart, with its name."""
+    rule = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "layer": "below"}
+    name = {"text": text, "xref": "paper", "x": 0, "xanchor": "left", "yanchor": "bottom", "showarrow": False}
+    return {
+        "shapes": [rule | {"line": {"color": GREY, "dash": "dot", "width": 1.2}}],
+        "annotations": [name | {"y": float(np.log10(y)) if log else y, "font": {"color": GREY}}],
+    }
+
+
+def over_steps(land: Landscape) -> Scrubber:
+    return Scrubber("Step", np.arange(land.steps + 1), form=".0f")
+
+
+def trails(runners: Sequence[Runner]) -> list[Spec]:
+    """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
+    traces = []
+    for runner in reversed(runners):
+        x, y = drawn(runner.run.weights[runner.run.good].T, 1e3)
+        trail = line("", upto(x), upto(y), runner.colour, runner.dash, 2) | QUIET
+        if runner is runners[0]:
+            trail |= {"mode": "lines+markers", "marker": {"size": 5}}
+        traces += [trail, dot(point(x), point(y), runner.colour, runner.symbol)]
+        if runner.run.fault:
+            traces.append(dot(x[-1:], y[-1:], RED, "x", 15))
+    return traces
+
+
+def surface_map(land: Landscape, traces: Sequence[Spec], height: int = 240, width: float = 1) -> Plot:
+    """The surface from above, with its start and its lowest points. A click moves the start."""
+    ground = terrain(land)
+    (left, right), (bottom, top) = ground.box
+    image = {"source": picture(ground), "x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
+    image |= {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
+    bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "ticks": "outside", "ticklen": 3}
+    (x, y), (start_x, start_y) = zip(*land.surface.minima, strict=True), land.start
+    start = dot([start_x], [start_y], INK, size=9) | {"mode": "markers+text", "text": ["start"]}
+    start["textposition"] = "middle right" if start_y > top - 0.5 else "top center"
+    return Plot(
+        "Path",
+        f"Contour map of the loss ({SURFACE.options[land.name]}), with the path from its start.",
+        [dot(x, y, INK, "star", 23), *traces, start],
+        {
+            "images": [image],
+            "xaxis": bare | {"title": {"text": f"weight {WEIGHTS[0]}"}, "range": [left, right]},
+            "yaxis": bare
+            | {"title": {"text": f"weight {WEIGHTS[1]}"}, "range": [bottom, top], "scaleanchor": "x"},
+            "margin": {"l": 40, "r": 4, "t": 4},
+        },
+        width=width,
+        height=height,
+        heading=False,
+        zoom_key=land.name,
+        on_click=lambda x, y: {START_X: round(x, 2), START_Y: round(y, 2)},
+    )
+
+
+def loss_axis(land: Landscape, losses: Sequence[Floats]) -> Spec:
+    """Logarithmic, and within sight of the start and the goal, however far a run has gone."""
+    every, first = np.concatenate(losses), max(land.first_loss, land.goal)
+    low = np.clip(np.nanmin(every, initial=first), land.goal * 1e-8, land.goal / 5)
+    return log_axis("loss", low / 2, 2 * np.clip(np.nanmax(every, initial=first), first, first * 1e6))
+
+
+def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True, height: int = 240) -> Plot:
+    count, traces = np.arange(land.steps + 1), []
+    losses = [drawn(runner.run.loss[runner.run.good]).clip(1e-30) for runner in runners]
+    for runner, loss in list(zip(runners, losses, strict=True))[::-1]:
+        curve = line(
+            runner.label, upto(count), upto(loss), runner.colour, runner.dash, 2 + (runner.colour == ADAM) / 2
+        )
+        curve["hovertemplate"] = f"{runner.name}, step %{{x}}: %{{y:.3g}}<extra></extra>"
+        traces += [curve, dot(point(count[: len(loss)]), point(loss), runner.colour, runner.symbol, 10)]
+    return Plot(
+        "Loss",
+        "The loss at each step, on a logarithmic scale. Under the dotted line, a run has arrived.",
+        traces,
+        {
+            "xaxis": step_axis(land.steps),
+            "yaxis": loss_axis(land, losses),
+            "showlegend": legend and len(runners) > 1,
+            "legend": {"traceorder": "reversed"},
+            **level(land.goal, "arrived", log=True),
+        },
+        width=0.72,
+        height=height,
+        heading=False,
+    )
+
+
+def setting_axis(key: str, room: float = 0.03) -> Spec:
+    """For a swept setting, placed from 0 to 1 by `sweeps.place`, with a tick at its round values."""
+    decades = round(abs(np.log10(np.divide(*sweeps.SPANS[key]))))
+    marks = sweeps.ladder(key, decades + 1)[:: -1 - decades // 6].tolist()
+    return {
+        "title": {"text": SYMBOLS[key]},
+        "range": [-room, 1 + room],
+        "tickvals": [sweeps.place(key, mark) for mark in marks],
+        "ticktext": [figure(mark, 4) for mark in marks],
+        "zeroline": False,
+    }

@@ -1,0 +1,142 @@
+"""Adam's own settings. The keys of those in `RECIPE` are the fields of `Recipe`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from engine.studies.recipes import PRESETS, Recipe
+from lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
+from lessons.adam.controls.surface import GROUND, PRECISION
+from lessons.kit import shared
+from lessons.kit.controls import Choice, Control, Number, Switch, Whole
+from lessons.kit.settings import Settings
+
+FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
+
+PRESET = Choice(
+    "preset",
+    "Set up like",
+    "pytorch",
+    "Sets ε, its place, the kind of decay and the schedule's first index as that framework does.",
+    options=FRAMEWORKS,
+    style="buttons",
+    clears=tuple(PRESETS["pytorch"]),
+)
+
+
+def _preset(key: str) -> Callable[[Settings], Any]:
+    return lambda settings: PRESETS[settings[PRESET]][key]
+
+
+LR, BETA1, BETA2 = shared.LR, shared.BETA1, shared.BETA2
+EPSILON = replace(shared.EPSILON, default_for=_preset("epsilon"))
+MAIN = (LR, BETA1, BETA2, EPSILON)
+EPSILON_MODE = Choice(
+    "epsilon_mode",
+    "ε is added",
+    "paper",
+    "The paper and PyTorch add ε after v's bias correction. DJL and Keras add it before: the paper's ε-hat.",
+    options={"paper": "after correction", "hat": "before correction"},
+    style="buttons",
+    default_for=_preset("epsilon_mode"),
+)
+BIAS_CORRECTION = Switch(
+    "bias_correction", "Bias correction", True, "Scale m and v up to make up for their start at 0."
+)
+AMSGRAD = Switch("amsgrad", "AMSGrad", False, "Divide by the largest v so far, in place of the latest.")
+BEGIN = Whole(
+    "begin_num_update",
+    "Updates already made",
+    0,
+    "As when training resumes without its optimizer state: t counts on from here, while m and v start at 0.",
+    least=0,
+    most=100_000,
+    marks=(0, 1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000),
+)
+SECOND_RATE = Number(
+    "second_rate",
+    "Rate of w₂, × that of w₁",
+    1.0,
+    "A learning rate per parameter.",
+    least=0.01,
+    most=100,
+    scale="log",
+)
+WEIGHT_DECAY = Number(
+    "weight_decay",
+    "Weight decay λ",
+    0.0,
+    "How hard the weights are pulled towards 0.",
+    least=1e-4,
+    most=10,
+    scale="log",
+    zero="off",
+)
+DECAY = Choice(
+    "decay",
+    "Kind of decay",
+    "coupled",
+    "Coupled decay adds λw to the gradient. Decoupled decay multiplies w by 1 − lr·λ.",
+    options={"coupled": "coupled (L2)", "decoupled": "decoupled (AdamW)"},
+    style="buttons",
+    default_for=_preset("decay"),
+)
+RESCALE = Number(
+    "rescale_grad",
+    "Rescale the gradient by",
+    1.0,
+    "Multiplies the gradient before anything else.",
+    least=1e-6,
+    most=1e6,
+    scale="log",
+)
+CLIP = Choice(
+    "clip",
+    "Clip the gradient",
+    "off",
+    "Limit each element of the gradient, or its length.",
+    options={"off": "off", "element": "by element", "norm": "by norm"},
+    style="buttons",
+)
+CLIP_AT = Number("clip_at", "Clip at", 1.0, "The limit for clipping.", least=0.001, most=1000, scale="log")
+FIRST_INDEX = Whole(
+    "first_index",
+    "Schedule's first index",
+    0,
+    "What the first step asks the schedule for: 0 in PyTorch and Keras, 1 in DJL.",
+    least=0,
+    most=1,
+    default_for=_preset("first_index"),
+)
+
+FOLDS: dict[str, tuple[Control[Any], ...]] = {
+    "Rate, betas and ε": MAIN,
+    "Surface and start": GROUND,
+    "Schedule": (SCHEDULE, *SHAPE, WARM_UP, *WARM_UP_SHAPE, SECOND_RATE),
+    "Clipping and decay": (CLIP, CLIP_AT, RESCALE, WEIGHT_DECAY, DECAY),
+    "Variants and frameworks": (
+        PRESET,
+        EPSILON_MODE,
+        FIRST_INDEX,
+        BIAS_CORRECTION,
+        AMSGRAD,
+        PRECISION,
+        BEGIN,
+    ),
+}
+RECIPE = tuple(
+    control for group in FOLDS.values() for control in group if control.key in Recipe.__dataclass_fields__
+)
+# Short names, for the settings that a sweep can run over.
+SYMBOLS = {
+    "lr": "learning rate",
+    "beta1": "β₁",
+    "beta2": "β₂",
+    "epsilon": "ε",
+    "weight_decay": "weight decay",
+}
+SWEPT = {control.key: control for control in (*MAIN, WEIGHT_DECAY)}
+
+
+def recipe(settings: Settings) -> Recipe:
+    return Recipe(**{control.key: settings[control] for control in RECIPE})

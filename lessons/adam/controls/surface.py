@@ -1,0 +1,105 @@
+"""The surface that the optimizers cross, and the arithmetic that they use."""
+
+from engine.baselines import BASELINES
+from engine.studies.problems import Landscape
+from lessons.kit.controls import Choice, Number, Whole
+from lessons.kit.settings import Settings
+
+MOST_STEPS = 300
+
+SURFACE = Choice(
+    "surface",
+    "Surface",
+    "ravine",
+    "The loss as a function of two weights.",
+    options={
+        "ravine": "Ravine",
+        "rosenbrock": "Rosenbrock",
+        "saddle": "Saddle",
+        "plateau": "Plateau",
+        "minima": "Several minima",
+        "cliff": "Cliff",
+        "regression": "Regression",
+    },
+    clears=("start_x", "start_y", *(f"{kind}_lr" for kind in BASELINES)),
+)
+
+
+def _on_ravine(settings: Settings) -> bool:
+    return settings[SURFACE] == "ravine"
+
+
+STEEPNESS = Number(
+    "steepness",
+    "Steepness",
+    Landscape.steepness,
+    "How many times more curved the ravine is across than along.",
+    least=1,
+    most=1000,
+    scale="log",
+    when=_on_ravine,
+)
+ANGLE = Number(
+    "angle",
+    "Rotation (°)",
+    0.0,
+    "Turns the ravine against the axes of the weights.",
+    least=-90,
+    most=90,
+    step=5,
+    when=_on_ravine,
+)
+NOISE = Number(
+    "noise",
+    "Gradient noise",
+    0.0,
+    "The spread of the random error added to every gradient.",
+    least=0.001,
+    most=100,
+    scale="log",
+    zero="off",
+)
+SEED = Whole("seed", "Seed", 0, "Picks the noise and the minibatches.", least=0, most=99)
+STEPS = Whole("steps", "Steps", Landscape.steps, "How long the run is.", least=1, most=MOST_STEPS)
+
+
+def _start(axis: int) -> Number:
+    def usual(settings: Settings) -> float:
+        return Landscape(settings[SURFACE], angle=settings[ANGLE], steps=1).start[axis]
+
+    return Number(
+        f"start_{'xy'[axis]}",
+        f"Start of w{'₁₂'[axis]}",
+        Landscape().start[axis],
+        "A click on the map sets it too.",
+        least=-6,
+        most=6,
+        typed=True,
+        default_for=usual,
+    )
+
+
+START_X, START_Y = _start(0), _start(1)
+PRECISION = Choice(
+    "precision",
+    "Float type",
+    "float64",
+    "How the weights, the gradient, m and v are stored.",
+    options={name: name for name in ("float16", "float32", "float64")},
+    style="buttons",
+)
+GROUND = (SURFACE, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
+
+
+def landscape(settings: Settings) -> Landscape:
+    return Landscape(
+        name=settings[SURFACE],
+        steepness=settings[STEEPNESS],
+        angle=settings[ANGLE],
+        start_x=settings.given.get(START_X.key),
+        start_y=settings.given.get(START_Y.key),
+        noise=settings[NOISE],
+        seed=settings[SEED],
+        steps=settings[STEPS],
+        precision=settings[PRECISION],
+    )

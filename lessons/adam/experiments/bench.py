@@ -1,0 +1,91 @@
+"""What the experiments share: gradients written in advance, so that one effect shows alone, and charts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.checks import Ints
+from engine.studies.anatomy import Anatomy, dissect
+from engine.studies.descent import Run, descend
+from engine.studies.problems import Script
+from engine.studies.recipes import Recipe
+from lessons.adam.charts import Spec, axis, drawn, line
+from lessons.adam.controls.adam import recipe
+from lessons.kit.controls import Control, Number
+from lessons.kit.scene import Plot, Scrubber, upto
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+G1 = Number(
+    "g1", "Gradient of w₁", 1.0, "The same on every step.", least=1e-9, most=1e4, scale="log", zero="0"
+)
+G2 = replace(G1, key="g2", label="Gradient of w₂", default=40.0)
+
+
+@lru_cache(maxsize=32)  # at most 2 MB each
+def _scripted(script: Script, adam: Recipe) -> tuple[Run, Anatomy]:
+    run = descend(script, adam.adam(script.steps))
+    return run, dissect(run, adam)
+
+
+def scripted(script: Script, settings: Settings) -> tuple[Run, Anatomy]:
+    """The page's Adam on a script, and the terms of its steps."""
+    return _scripted(script, recipe(settings))
+
+
+def unmoved(settings: Settings, setup: dict[Control[Any], Any], *controls: Control[Any]) -> bool:
+    """Whether these controls still stand as the experiment set them up."""
+    start = Settings().but(setup)
+    return all(settings[control] == start[control] for control in controls)
+
+
+class Clock:
+    """The steps that a long run shows, and the scrubber over them."""
+
+    def __init__(self, steps: ArrayLike) -> None:
+        self.steps: Ints = np.unique(np.rint(steps).astype(int))
+        self.scrubber = Scrubber("Step", self.steps, form=".0f")
+
+    def curve(
+        self, name: str, values: ArrayLike, colour: str, dash: str = "solid", width: float = 2.5
+    ) -> Spec:
+        """A growing line through `values`, one for each step from the first. A run that broke has fewer."""
+        every = drawn(values)
+        return line(
+            name, upto(self.steps), upto(every[self.steps[self.steps <= len(every)] - 1]), colour, dash, width
+        )
+
+
+def heights(title: str, traces: Sequence[Spec], *more: float) -> Spec:
+    """An axis that holds some of a clock's curves."""
+    return axis(title, *(trace["y"].frames for trace in traces), *more)
+
+
+def chart(
+    title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, width: float = 1, **layout: Any
+) -> Plot:
+    return Plot(title, alt, traces, {"xaxis": x, "yaxis": y, **layout}, width=width)
+
+
+def bars(title: str, alt: str, values: dict[str, float], colours: Sequence[str], width: float = 1) -> Plot:
+    """One bar for each value, with the number written on it."""
+    sizes = drawn(list(values.values()))
+    trace = {
+        "type": "bar",
+        "x": list(values),
+        "y": sizes,
+        "text": [f"<b>{figure(value)}</b>" for value in values.values()],
+        "textposition": "outside",
+        "marker": {"color": list(colours), "cornerradius": 4},
+        "width": 0.55,
+        "cliponaxis": False,
+        "hoverinfo": "skip",
+    }
+    y = axis("", sizes * 1.15, visible=False, fixedrange=True)
+    return chart(
+        title, alt, [trace], {"type": "category", "fixedrange": True}, y, width, margin={"l": 4, "b": 26}
+    )

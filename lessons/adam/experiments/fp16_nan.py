@@ -1,0 +1,152 @@
+"""In float16, both v and the usual ε are rounded to 0."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from engine.studies.problems import Script
+from lessons.adam.charts import QUIET, dot, drawn, log_axis
+from lessons.adam.controls.adam import EPSILON, LR, RESCALE
+from lessons.adam.controls.surface import PRECISION
+from lessons.adam.experiments.bench import G2, chart, scripted, unmoved
+from lessons.adam.markup import Sheet, coloured, table
+from lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, Runner, warning
+from lessons.kit.controls import Control
+from lessons.kit.experiment import Experiment, Goal, Option
+from lessons.kit.lesson import View
+from lessons.kit.palette import RED, tint
+from lessons.kit.scene import Markup, Plot, Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+SETUP: dict[Control[Any], Any] = {PRECISION: "float16", LR: 1e-3, G2: 1e-3}
+HALF = np.finfo(np.float16)
+
+
+def _script(settings: Settings) -> Script:
+    return Script(sizes=(0.0, settings[G2]), origin=1.0, precision=settings[PRECISION])
+
+
+def draw(settings: Settings) -> Scene:
+    run = scripted(_script(settings), settings)[0]
+    first, second = (figure(weight, 4) for weight in run.weights[-1])
+    return Scene(
+        f"After one step in {settings[PRECISION]}, w₁ is {first} and w₂ is {second}.",
+        [[_number_line(settings), _step(settings)]],
+        warning=warning(settings, [Runner("Adam", run)]),
+    )
+
+
+def _number_line(settings: Settings) -> Plot:
+    exact, parts = scripted(replace(_script(settings), precision="float64"), settings)
+    sizes = {
+        "g": (parts.g[0, 1], GRADIENT),
+        "m": (exact.m[0, 1], MEAN),
+        "v": (exact.v[0, 1], SIZE),
+        "ε": (settings[EPSILON], FLOOR),
+    }
+    low, high = 1e-13, 1e8
+    traces = [
+        dot(drawn([size]).clip(low, high), [name], colour, size=16)
+        | {"mode": "markers+text", "text": [figure(size)], "textposition": "top center", "cliponaxis": False}
+        for name, (size, colour) in sizes.items()
+    ]
+    zones = [(low, float(HALF.smallest_subnormal) / 2, "0 in float16"), (float(HALF.max), high, "∞")]
+    zone = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "line": {"width": 0}, "layer": "below"}
+    return chart(
+        "The true sizes, for w₂",
+        "The gradient, m, v and ε on a logarithmic line, with the sizes that float16 cannot hold shaded.",
+        [trace | QUIET for trace in traces],
+        log_axis("", low, high),
+        {"type": "category", "range": [3.5, -1.1]},
+        shapes=[
+            zone
+            | {"x0": left, "x1": right, "fillcolor": tint(RED, 0.12)}
+            | {"label": {"text": text, "textposition": "top center", "font": {"color": RED}}}
+            for left, right, text in zones
+        ],
+        margin={"l": 24, "b": 30},
+    )
+
+
+def _step(settings: Settings) -> Markup:
+    run, parts = scripted(_script(settings), settings)
+    exact, due = scripted(replace(_script(settings), precision="float64"), settings)
+    lines = {
+        coloured("gradient", GRADIENT): (parts.g, due.g),
+        coloured("m", MEAN): (run.m, exact.m),
+        coloured("v", SIZE): (run.v, exact.v),
+        f"√({coloured('v', SIZE)} / c₂) + {coloured('ε', FLOOR)}": (parts.divisor, due.divisor),
+        coloured("step", STEP): (run.moves, exact.moves),
+        "new weight": (run.weights[1:], exact.weights[1:]),
+    }
+
+    def cell(value: float, true: float) -> str:
+        close = np.isclose(value, true, rtol=0.1, atol=0)
+        return figure(value) if close else f"{coloured(figure(value), RED)} <small>not {figure(true)}</small>"
+
+    rows = [[name, *map(cell, ours[0], true[0])] for name, (ours, true) in lines.items()]
+    html = table([f"In {settings[PRECISION]}", "w₁", "w₂"], rows)
+    return Sheet().panel("The step", "Each number of the step, with the true one where they differ.", html)
+
+
+def _facts(settings: Settings) -> dict[str, float]:
+    def after(changed: Settings) -> Any:
+        return scripted(_script(changed), changed)[0]
+
+    exact, raised = after(settings.but({PRECISION: "float64"})), after(settings.but({EPSILON: 1e-4}))
+    given = {"lr": settings[LR], "g": settings[G2], "due": exact.weights[-1, 1]}
+    return given | {"raised": raised.weights[-1, 1], "too_long": raised.moves[0, 1] / exact.moves[0, 1]}
+
+
+def _met(settings: Settings) -> bool:
+    run = scripted(_script(settings), settings)[0]
+    kept = unmoved(settings, SETUP, PRECISION, G2) and settings[EPSILON] <= 1e-6
+    return kept and not run.fault and bool(np.isclose(-run.moves[0, 1], settings[LR], rtol=0.1))
+
+
+VIEW = View("fp16-nan", "Half precision", draw, (PRECISION, EPSILON, RESCALE, G2), listed=False)
+EXPERIMENT = Experiment(
+    "fp16-nan",
+    "Half the memory",
+    view=VIEW.key,
+    setup=SETUP,
+    facts=_facts,
+    symptom="To save memory you store everything as float16. Two weights are both 1. On the first step, w₁ "
+    "is not used and has a gradient of 0, while w₂ has a mild {g:g}. The rate is {lr:g}, and ε has its "
+    "default.",
+    question="What are w₁ and w₂ after that step?",
+    options=(
+        Option(
+            "fine",
+            "1 and {due:.3f}, as in float32",
+            "float16 loses more than digits. It also has no very small numbers, and Adam needs two of them.",
+        ),
+        Option(
+            "stuck",
+            "1 and 1: the step is too small for float16",
+            "A step of this size does fit. The trouble is in what the step is divided by.",
+        ),
+        Option("broken", "NaN and −∞"),
+        Option(
+            "one",
+            "NaN and {due:.3f}: only a zero gradient is unsafe",
+            "Half right. v holds the gradient squared, so even this gradient leaves v at 0.",
+        ),
+    ),
+    happened="Both ε and v are too small for float16, so both become 0: w₁ gets 0 / 0 and w₂ gets m / 0. "
+    "Raising ε to 0.0001 hides it: w₂ lands on {raised:.2f}, a step {too_long:.0f} times too long.",
+    goal=Goal(
+        "In float16, with this gradient and ε at most 1e-6, keep w₁ finite and give w₂ its true step.",
+        _met,
+        {EPSILON: 1e-6, RESCALE: 1000.0},
+    ),
+    further="Why not rescale every gradient by a million, and be done with it?",
+    further_answer="float16 ends at the top too, and v holds a square, so an ordinary gradient would "
+    "overflow it. Mixed-precision training avoids the squeeze by keeping the weights, m and v in float32.",
+    reports=[
+        ("pytorch #147437", "https://github.com/pytorch/pytorch/issues/147437"),
+        ("optax #1754", "https://github.com/google-deepmind/optax/issues/1754"),
+    ],
+)

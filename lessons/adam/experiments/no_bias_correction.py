@@ -1,0 +1,119 @@
+"""Without bias correction, Adam's early steps are too long."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats
+from engine.studies.problems import Script
+from lessons.adam.charts import axis, dot, step_axis
+from lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
+from lessons.adam.controls.schedule import WARM_UP
+from lessons.adam.experiments.bench import Clock, chart, heights, scripted, unmoved
+from lessons.adam.runs import MEAN, SIZE, STEP, Runner, warning
+from lessons.kit.controls import Control
+from lessons.kit.experiment import Experiment, Goal, Option
+from lessons.kit.lesson import View
+from lessons.kit.palette import INK
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+SCRIPT = Script(sizes=(1.0, 1.0), steady_steps=200)
+CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
+SETUP: dict[Control[Any], Any] = {BIAS_CORRECTION: False}
+
+
+def _pace(settings: Settings) -> Floats:
+    return -scripted(SCRIPT, settings)[0].moves[:, 0] / settings[LR]
+
+
+def draw(settings: Settings) -> Scene:
+    (run, parts), pace = scripted(SCRIPT, settings), _pace(settings)
+    paces = [
+        CLOCK.curve("corrected" if settings[BIAS_CORRECTION] else "uncorrected", pace, STEP, width=3),
+        CLOCK.curve("the rate itself", np.ones(SCRIPT.steps), INK, "dash", 1.4),
+    ]
+    peak = int(pace.round(6).argmax())
+    sizes = [
+        CLOCK.curve("m", parts.m_hat[:, 0], MEAN),
+        CLOCK.curve("√v", parts.root_v_hat[:, 0], SIZE, "dash"),
+    ]
+    x = step_axis(SCRIPT.steps)
+    return Scene(
+        f"The first step is {figure(pace[0])} times the rate, and the longest, step {peak + 1}, is "
+        f"{figure(pace[peak])} times.",
+        [
+            [
+                chart(
+                    "The step",
+                    "The step's length over time, as a multiple of the rate.",
+                    [*paces, dot([peak + 1], pace[peak : peak + 1], STEP)],
+                    x,
+                    heights("step ÷ rate", paces),
+                ),
+                chart(
+                    "Its top and bottom",
+                    "m and the root of v as the step uses them. Both should be as large as the gradient.",
+                    sizes,
+                    x,
+                    axis("share of its true size", 1, tickformat=".0%"),
+                ),
+            ]
+        ],
+        scrubber=CLOCK.scrubber,
+        warning=warning(settings, [Runner("Adam", run)]),
+    )
+
+
+def _facts(settings: Settings) -> dict[str, float]:
+    parts, pace = scripted(SCRIPT, settings)[1], _pace(settings)
+    sizes = {"m": parts.m_hat[0, 0], "root": parts.root_v_hat[0, 0]}
+    return sizes | {"first": pace[0], "peak": pace.max(), "at": int(pace.argmax()) + 1}
+
+
+def _met(settings: Settings) -> bool:
+    kept = unmoved(settings, SETUP, BIAS_CORRECTION, BETA1, BETA2)
+    return kept and settings[WARM_UP] <= 150 and bool(_pace(settings).max() < 3)
+
+
+VIEW = View(
+    "no-bias-correction", "No correction", draw, (BIAS_CORRECTION, BETA1, BETA2, WARM_UP), listed=False
+)
+EXPERIMENT = Experiment(
+    "no-bias-correction",
+    "The two lines left out",
+    view=VIEW.key,
+    setup=SETUP,
+    facts=_facts,
+    symptom="You port a model to a library whose Adam leaves out bias correction, and training starts quite "
+    "differently. Both averages, m and v, begin at 0. To find the cause, you feed it a constant gradient, on "
+    "which a corrected Adam steps by exactly the rate.",
+    question="What are the early steps like without the correction?",
+    options=(
+        Option("long", "Several times too long"),
+        Option(
+            "short",
+            "Too short, until m has built up",
+            "m does start too small. But √v starts smaller still, and the step divides by it.",
+        ),
+        Option(
+            "cancel",
+            "Right, since the two errors cancel",
+            "They would if m and √v filled at one pace. But m fills in tens of steps, and v in thousands.",
+        ),
+    ),
+    happened="After one step m has {m:.0%} of its true size and √v only {root:.1%}, so the step is "
+    "{first:.2f} times the rate. m fills sooner, and the excess peaks at {peak:.2f} times, on step {at}.",
+    goal=Goal(
+        "Leave the correction off and the betas alone. Keep every step under 3 times the rate, and be at "
+        "full rate by step 150.",
+        _met,
+        {WARM_UP: 130},
+    ),
+    further="You resume training from saved weights and a saved step count, but m and v were not saved. "
+    "Does bias correction protect you?",
+    further_answer="No. With a large t both corrections are 1, while m and v start from 0 again, so you get "
+    "just this curve. Try “Updates already made” under More settings on the Path tab.",
+    reports=[("mlx #1640", "https://github.com/ml-explore/mlx/pull/1640")],
+)

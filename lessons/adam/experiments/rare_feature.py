@@ -1,0 +1,105 @@
+"""Adam gives a rare feature longer steps, though not an equal share."""
+
+import numpy as np
+
+from engine.studies.descent import Run
+from engine.studies.problems import RARE_EVERY, Script
+from lessons.adam.charts import step_axis
+from lessons.adam.controls.adam import BETA1, BETA2, LR
+from lessons.adam.experiments.bench import Clock, chart, heights, scripted
+from lessons.adam.runs import ADAM, Runner, baseline_run, warning
+from lessons.kit.experiment import Experiment, Goal, Option
+from lessons.kit.lesson import View
+from lessons.kit.palette import BLUE, GREY
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
+
+SCRIPT = Script("rare")
+CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
+
+
+def _runs(settings: Settings) -> tuple[Run, Run]:
+    return scripted(SCRIPT, settings)[0], baseline_run(SCRIPT, "sgd", settings[LR])
+
+
+def _share(run: Run) -> float:
+    """How far the rare weight went, as a share of how far the common one did."""
+    common, rare = run.weights[run.good][-1]
+    return float(rare / common) if common else np.nan
+
+
+def draw(settings: Settings) -> Scene:
+    adam, sgd = _runs(settings)
+    gone = [
+        CLOCK.curve("common", -adam.weights[1:, 0], GREY, "dot", 1.8),
+        CLOCK.curve("rare, Adam", -adam.weights[1:, 1], ADAM, width=3),
+        CLOCK.curve("rare, SGD", -sgd.weights[1:, 1], BLUE, "dash"),
+    ]
+    bursts = [
+        CLOCK.curve("SGD", -sgd.moves[:, 1] / settings[LR], BLUE, width=1),
+        CLOCK.curve("Adam", -adam.moves[:, 1] / settings[LR], ADAM, width=2) | {"fill": "tozeroy"},
+    ]
+    x = step_axis(SCRIPT.steps)
+    return Scene(
+        f"Adam moved the rare weight {_share(adam):,.1%} as far as the common one; SGD moved it "
+        f"{_share(sgd):.1%} as far.",
+        [
+            [
+                chart("Distance moved", "How far each weight has moved so far.", gone, x, heights("", gone)),
+                chart(
+                    "The rare weight's steps",
+                    "Each rare gradient gives one step under SGD, and a long burst of steps under Adam.",
+                    bursts,
+                    x,
+                    heights("step ÷ rate", bursts),
+                ),
+            ]
+        ],
+        scrubber=CLOCK.scrubber,
+        warning=warning(settings, [Runner("Adam", adam)]),
+    )
+
+
+def _facts(settings: Settings) -> dict[str, float]:
+    adam, sgd = map(_share, _runs(settings))
+    size = scripted(SCRIPT, settings)[1].root_v_hat[-1, 1]
+    return {"every": RARE_EVERY, "steps": SCRIPT.steps, "adam": adam, "sgd": sgd, "size": size}
+
+
+VIEW = View("rare-feature", "A rare feature", draw, (LR, BETA1, BETA2), listed=False)
+EXPERIMENT = Experiment(
+    "rare-feature",
+    "The word that hardly appears",
+    view=VIEW.key,
+    setup={},
+    facts=_facts,
+    symptom="A common word's weight gets a gradient of 1 on every step. A rare word's weight gets 1 on every "
+    "{every}th step, and 0 otherwise. After {steps:,} steps, SGD has moved the rare weight {sgd:.0%} as far "
+    "as the common one.",
+    question="How far does Adam move the rare weight, compared with the common one?",
+    options=(
+        Option(
+            "as-sgd",
+            "{sgd:.0%} as far, like SGD",
+            "Adam divides by each weight's usual gradient size. All those zeros make the rare weight's size "
+            "small.",
+        ),
+        Option("root", "About {adam:.0%} as far"),
+        Option(
+            "equal",
+            "Just as far, since Adam evens out all the weights",
+            "Adam cancels how large a gradient is, but only the square root of how often it comes.",
+        ),
+    ),
+    happened="v averages one 1 among {every} gradients, so √v is about {size:.1f}. Dividing by it makes each "
+    "rare gradient count about ten times over, spread across a burst of steps. The rare weight gets "
+    "{adam:.0%} as far.",
+    goal=Goal(
+        "Take the favour away: let Adam move the rare weight less than 2% as far.",
+        lambda settings: _share(_runs(settings)[0]) < 0.02,
+        {BETA1: 0.0, BETA2: 0.5},
+    ),
+    further="A word appears once in 10,000 steps, far beyond the memory of v. Does it count 100 times over?",
+    further_answer="No. v has forgotten the last visit, so √v is about √(1 − β₂) just after each new one. At "
+    "β₂ = 0.999 that caps the boost near 32, however rare the word.",
+)

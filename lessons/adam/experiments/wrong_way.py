@@ -1,0 +1,112 @@
+"""Adam can converge to the worst point (after Reddi, Kale and Kumar, 2018)."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.studies.problems import Script
+from lessons.adam.charts import axis, step_axis
+from lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
+from lessons.adam.controls.schedule import SCHEDULE
+from lessons.adam.experiments.bench import Clock, bars, chart, scripted
+from lessons.adam.runs import ADAM, GRADIENT, STEP, Runner, steps, warning
+from lessons.kit.controls import Control
+from lessons.kit.experiment import Experiment, Goal, Option
+from lessons.kit.lesson import View
+from lessons.kit.palette import BLUE
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+SCRIPT = Script("cycle")
+CLOCK = Clock(np.arange(3, SCRIPT.steps + 1, 9))  # the ends of cycles, where the weight is comparable
+SETUP: dict[Control[Any], Any] = {BETA1: 0.0, BETA2: 0.1, LR: 0.5, SCHEDULE: "inverse_sqrt", FIRST_INDEX: 1}
+
+
+def _end(settings: Settings, amsgrad: bool) -> float:
+    return float(scripted(SCRIPT, settings.but({AMSGRAD: amsgrad}))[0].weights[-1, 0])
+
+
+def draw(settings: Settings) -> Scene:
+    (run, parts), (amsgrad, _) = (scripted(SCRIPT, settings.but({AMSGRAD: on})) for on in (False, True))
+    courses = [
+        CLOCK.curve("Adam", run.weights[1:, 0], ADAM, width=3),
+        CLOCK.curve("AMSGrad", amsgrad.weights[1:, 0], BLUE, "dash"),
+    ]
+    cycle = {
+        "One cycle's gradients": parts.g[-3:, 0],
+        "As Adam counts them": -(parts.step / parts.rate)[-3:, 0],
+    }
+    return Scene(
+        f"After {steps(SCRIPT.steps)} Adam is at {figure(_end(settings, False), 2)} and AMSGrad at "
+        f"{figure(_end(settings, True), 2)}. The best weight is −1.",
+        [
+            [
+                chart(
+                    "The weight",
+                    "The weight over time, under Adam and under AMSGrad.",
+                    courses,
+                    step_axis(SCRIPT.steps),
+                    axis("", -1, 1, tickvals=[-1, 0, 1], ticktext=["best −1", "0", "worst +1"]),
+                    2,
+                ),
+                *(
+                    bars(
+                        title,
+                        f"{title}, and their sum.",
+                        dict(zip(("1st", "2nd", "3rd", "sum"), [*three, three.sum()], strict=True)),
+                        [colour] * 4,
+                    )
+                    for (title, three), colour in zip(cycle.items(), (GRADIENT, STEP), strict=True)
+                ),
+            ]
+        ],
+        scrubber=CLOCK.scrubber,
+        warning=warning(settings, [Runner("Adam", run)]),
+    )
+
+
+def _facts(settings: Settings) -> dict[str, float]:
+    ends = {"adam": _end(settings, False), "amsgrad": _end(settings, True)}
+    return ends | {"beta2": settings[BETA2], "steps": SCRIPT.steps}
+
+
+VIEW = View("wrong-way", "A cycle", draw, (LR, BETA1, BETA2), listed=False)
+EXPERIMENT = Experiment(
+    "wrong-way",
+    "One big push, two small pulls",
+    view=VIEW.key,
+    setup=SETUP,
+    facts=_facts,
+    symptom="A weight starts at 0 and is held between −1 and +1. Its gradients repeat 3, −1, −1. They add up "
+    "to +1, so the loss is lowest at −1. Adam runs with no momentum, a short memory of size (β₂ = {beta2}), "
+    "and a rate that falls as 1 / √t.",
+    question="Where is the weight after {steps:,} steps?",
+    options=(
+        Option(
+            "best",
+            "At −1, the best point",
+            "SGD would get there, since it adds the gradients up. Adam first divides each by its recent "
+            "size.",
+        ),
+        Option(
+            "middle",
+            "Still wobbling around 0",
+            "The three steps don't cancel. What is left over is small, but it has the same sign in every "
+            "cycle.",
+        ),
+        Option("worst", "At +1, the worst point"),
+    ),
+    happened="With so short a memory, Adam scales each gradient to about 1, and two small pulls outvote one "
+    "big push. It ends at {adam:+.0f}. AMSGrad divides by the largest v so far, which keeps their "
+    "proportions.",
+    goal=Goal(
+        "Keep β₁ at 0, and bring plain Adam below −0.9.",
+        lambda settings: settings[BETA1] == 0 and _end(settings, False) < -0.9,
+        {BETA2: 0.9},
+    ),
+    further="Does the usual β₂ = 0.999 make Adam safe from this?",
+    further_answer="For this cycle, yes. But a push that is larger and rarer, coming less often than v can "
+    "remember, does the same harm. Reddi, Kale and Kumar built such a case for any fixed betas with β₁ < "
+    "√β₂, and proposed AMSGrad as the cure.",
+)

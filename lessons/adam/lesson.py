@@ -1,0 +1,42 @@
+"""The Adam lesson's declaration."""
+
+from pathlib import Path
+
+from lessons.adam.controls.adam import MAIN
+from lessons.adam.experiments import (
+    first_step,
+    fp16_nan,
+    l2_is_not_adamw,
+    long_memory,
+    momentum_smooths,
+    no_bias_correction,
+    rare_feature,
+    two_epsilons,
+    wrong_way,
+)
+from lessons.adam.pins import PINS
+from lessons.adam.snippets import snippets
+from lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
+from lessons.kit.lesson import Lesson
+
+IN_ORDER = (
+    first_step,
+    momentum_smooths,
+    long_memory,
+    rare_feature,
+    no_bias_correction,
+    fp16_nan,
+    two_epsilons,
+    l2_is_not_adamw,
+    wrong_way,
+)
+
+LESSON = Lesson(
+    Path(__file__).parent,
+    "What do β₁, β₂ and ε do?",
+    [each.VIEW for each in (path, drag, inside, settings_map, compare, schedule, clipping, *IN_ORDER)],
+    experiments=[each.EXPERIMENT for each in IN_ORDER],
+    snippets=snippets,
+    train_with=MAIN,
+    other_controls=PINS,
+)

@@ -1,0 +1,118 @@
+"""Clipping by element and by norm: what each does to one gradient, and to a whole run."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Adam
+from engine.checks import Floats
+from engine.studies.anatomy import turn
+from lessons.adam.charts import QUIET, arrow, line, over_steps, surface_map, trails
+from lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, recipe
+from lessons.adam.controls.surface import SURFACE, landscape
+from lessons.adam.markup import Sheet, badge, table
+from lessons.adam.runs import WEIGHTS, Runner, adam_run, rival, verdict, warning
+from lessons.kit.controls import Number
+from lessons.kit.lesson import View
+from lessons.kit.palette import tint
+from lessons.kit.scene import Plot, Scene
+from lessons.kit.settings import Settings
+from lessons.kit.text import figure
+
+SAMPLE = tuple(
+    Number(
+        f"sample_{name}",
+        f"Sample gradient, {weight}",
+        default,
+        "The gradient that the picture clips.",
+        least=-50,
+        most=50,
+        step=0.5,
+    )
+    for name, weight, default in zip("xy", WEIGHTS, (3.0, -40.0), strict=True)
+)
+_CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 61))
+
+
+def draw(settings: Settings) -> Scene:
+    land, adam, limit = landscape(settings), recipe(settings), settings[CLIP_AT]
+    sample = np.array([settings[control] for control in SAMPLE])
+    optimizers = (Adam(), Adam(clip_grad=limit), Adam(clip_norm=limit))
+    clipped = [optimizer.prepare(sample, sample) for optimizer in optimizers]
+    # Without clipping the limit plays no part, so that run stays in the cache while the limit moves.
+    runs = [
+        adam_run(land, replace(adam, clip=kind, clip_at=1 if kind == "off" else limit))
+        for kind in CLIP.options
+    ]
+    runners = [Runner("Unclipped", runs[0]), rival(0, "By element", runs[1]), rival(1, "By norm", runs[2])]
+    sheet = Sheet()
+    rows = [
+        [
+            badge(runner),
+            _pair(after),
+            f"{turn(sample, after):.0f}°",
+            verdict(land, runner.run),
+            sheet.button("use", {CLIP: kind}, kind == settings[CLIP], says=f"{runner.name}: use"),
+        ]
+        for kind, runner, after in zip(CLIP.options, runners, clipped, strict=True)
+    ]
+    results = table(
+        ["", "The sample becomes", "Turned by", "Adam, on this surface", "In the other tabs"], rows
+    )
+    _, by_element, by_norm = clipped
+    return Scene(
+        f"By element, {_pair(sample)} becomes {_pair(by_element)}, "
+        f"a turn of {turn(sample, by_element):.0f}°; by norm it becomes {_pair(by_norm)} and does not turn.",
+        [
+            [_picture(runners, clipped, limit), surface_map(land, trails(runners), width=1.1)],
+            [
+                sheet.panel(
+                    "Results", "What each kind of clipping does to the sample and to the run.", results
+                )
+            ],
+        ],
+        scrubber=over_steps(land),
+        warning=warning(settings.but({CLIP: "element"}), runners),
+    )
+
+
+def _pair(vector: Floats) -> str:
+    return f"({figure(vector[0])}, {figure(vector[1])})"
+
+
+def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot:
+    raw, by_element, by_norm = runners
+    edge, length = 1.6 * limit, float(np.abs(clipped[0]).max())
+    # The sample may be far longer than the picture is wide, so its arrow stops at the edge.
+    tips = [clipped[0] * min(1, 0.97 * edge / (length or 1)), *clipped[1:]]
+    square, circle = limit * np.array([[-1, 1, 1, -1, -1], [-1, -1, 1, 1, -1]]), limit * _CIRCLE
+    traces = [
+        line("", x, y, tint(colour, 0.6), width=1.2)
+        | QUIET
+        | {"fill": "toself", "fillcolor": tint(colour, 0.07)}
+        for (x, y), colour in [(square, by_element.colour), ((circle.real, circle.imag), by_norm.colour)]
+    ]
+    for runner, (x, y), vector in zip(runners, tips, clipped, strict=True):
+        name = f"{runner.name} {_pair(vector)}"
+        traces.append(arrow(name, [0, x], [0, y], runner.colour, width=2 if runner is raw else 4))
+    square_axis = {
+        "range": [-edge, edge],
+        "constrain": "domain",
+        "tickvals": [-limit, 0, limit],
+        "showgrid": False,
+    }
+    return Plot(
+        "One gradient",
+        "A gradient, clipped to a square by element and to a circle by norm. Only the square turns it.",
+        traces,
+        {
+            "xaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[0]}"}},
+            "yaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[1]}"}, "scaleanchor": "x"},
+            "legend": {"orientation": "v", "x": 1, "y": 0.5, "yanchor": "middle"},
+        },
+        phone={"legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}},
+        heading=False,
+    )
+
+
+VIEW = View("clipping", "Clipping", draw, (CLIP_AT, *SAMPLE, SURFACE), folds=FOLDS)

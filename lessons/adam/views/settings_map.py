@@ -1,0 +1,140 @@
+"""A map of any two settings: 4,096 runs in one pass, beside the path of the chosen one."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from engine import InputError
+from engine.studies import sweeps
+from engine.studies.descent import Outcomes
+from engine.studies.problems import Landscape
+from engine.studies.recipes import Recipe
+from lessons.adam.charts import QUIET, Spec, dot, drawn, over_steps, setting_axis, surface_map, trails
+from lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
+from lessons.adam.controls.surface import SURFACE, landscape
+from lessons.adam.runs import ADAM, Runner, adam_run, steps, verdict, warning
+from lessons.kit.controls import Choice
+from lessons.kit.lesson import View
+from lessons.kit.palette import FAINT, RED, SEQUENTIAL, tint
+from lessons.kit.scene import Plot, Scene
+from lessons.kit.settings import Changes, Settings
+
+SIZE = 64
+PLACES = np.linspace(0, 1, SIZE)
+
+ACROSS = Choice("across", "Across", "lr", "The setting along the map's bottom edge.", options=SYMBOLS)
+UP = Choice(
+    "up",
+    "Up",
+    "beta1",
+    "The setting along the map's left edge.",
+    options=SYMBOLS,
+    default_for=lambda settings: "lr" if settings[ACROSS] == "beta1" else "beta1",
+)
+COLOUR = Choice(
+    "colour",
+    "Colour by",
+    "loss",
+    "What a cell's colour stands for.",
+    options={"loss": "final loss", "steps": "steps to arrive"},
+    style="buttons",
+)
+
+_grid = lru_cache(maxsize=32)(sweeps.grid)
+
+
+def draw(settings: Settings) -> Scene:
+    land, adam, keys = landscape(settings), recipe(settings), (settings[ACROSS], settings[UP])
+    if keys[0] == keys[1]:
+        raise InputError(f"Across and Up are both {SYMBOLS[keys[0]]}. Choose two different settings.")
+    # The map doesn't depend on the two settings that it runs over, so a click finds it in the cache.
+    found = _grid(land, replace(adam, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
+    runner = Runner("Adam", adam_run(land, adam))
+    chosen = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
+    return Scene(
+        _summary(found, keys),
+        [[_cells(settings, land, found, keys), surface_map(land, trails([runner]), width=0.7)]],
+        scrubber=over_steps(land),
+        caption=f"<b>Click a cell to load it.</b> The orange dot is your run: with {chosen}, it "
+        f"{verdict(land, runner.run)}.",
+        warning=warning(settings, [runner]),
+    )
+
+
+def _summary(found: Outcomes, keys: tuple[str, str]) -> str:
+    arrived = np.isfinite(found.arrival)
+    counts = f"Of {SIZE * SIZE:,} runs, {arrived.sum():,} arrived and {found.diverged.sum():,} diverged."
+    if not arrived.any():
+        return counts
+    row, column = divmod(int(np.nanargmin(found.arrival)), SIZE)
+    best = [
+        f"{SYMBOLS[key]} {sweeps.ladder(key, SIZE)[at]:.6g}"
+        for key, at in zip(keys, (column, row), strict=True)
+    ]
+    took = steps(int(found.arrival[row, column]))
+    return f"{counts[:-1]}; the quickest, at {' and '.join(best)}, took {took}."
+
+
+def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str]) -> Plot:
+    def load(*where: float) -> Changes:
+        cells = np.rint(np.clip(where, 0, 1) * (SIZE - 1)).astype(int)
+        return {SWEPT[key]: sweeps.ladder(key, SIZE)[cell] for key, cell in zip(keys, cells, strict=True)}
+
+    cells: Spec = {"type": "heatmap", "x": PLACES, "y": PLACES, "hoverongaps": False}
+    bar: Spec = {
+        "thickness": 12,
+        "outlinewidth": 0,
+        "title": {"text": COLOUR.options[settings[COLOUR]], "side": "right"},
+    }
+    if settings[COLOUR] == "loss":
+        shades = np.log10(np.maximum(found.loss, land.goal * 1e-8))
+        low, high = np.log10(
+            [max(land.goal * 1e-8, land.surface.lowest), max(land.first_loss, land.goal * 10)]
+        )
+        powers = list(range(int(np.ceil(low)), int(np.floor(high)) + 1))
+        bar |= {
+            "tickvals": powers,
+            "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
+        }
+        scale: Spec = {
+            "zmin": low,
+            "zmax": high,
+            "hovertemplate": "loss 10<sup>%{z:.1f}</sup><extra></extra>",
+        }
+    else:
+        shades, scale = found.arrival, {"hovertemplate": "arrived in %{z} steps<extra></extra>"}
+    scale |= {"colorscale": SEQUENTIAL, "reversescale": True, "colorbar": bar}
+    # Every cell is drawn twice: diverged or not underneath, and its result on top, where it has one.
+    beneath = {
+        "z": found.diverged.astype(np.uint8),
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    rows, columns = np.nonzero(found.diverged[1::3, 1::3])
+    crosses = {"symbol": "x-thin", "size": 5, "line": {"color": RED, "width": 1.3}}
+    x, y = (sweeps.place(key, settings[SWEPT[key]]) for key in keys)
+    traces = [
+        cells | beneath | {"colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
+        cells | scale | {"z": drawn(np.where(found.diverged, np.nan, shades))},
+        QUIET | {"x": PLACES[1::3][columns], "y": PLACES[1::3][rows], "mode": "markers", "marker": crosses},
+        dot([x], [y], ADAM, size=15) | {"cliponaxis": False},
+        dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
+        dot([None], [None], FAINT, "square", 14)
+        | {"name": "did not arrive", "showlegend": settings[COLOUR] == "steps"},
+    ]
+    across, up = (setting_axis(key, 0.5 / (SIZE - 1)) | {"showgrid": False} for key in keys)
+    return Plot(
+        "Settings",
+        f"A grid of {SYMBOLS[keys[0]]} against {SYMBOLS[keys[1]]}, coloured by {bar['title']['text']}.",
+        traces,
+        {"xaxis": across, "yaxis": up, "showlegend": True},
+        heading=False,
+        zoom_key=" ".join(keys),
+        on_click=load,
+    )
+
+
+VIEW = View("map", "Settings map", draw, (ACROSS, UP, COLOUR, SURFACE), folds=FOLDS)

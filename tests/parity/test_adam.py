@@ -1,0 +1,177 @@
+"""Adam, its presets, the baselines and the lesson's scripts, against real PyTorch and Keras."""
+
+import sys
+from dataclasses import replace
+from types import SimpleNamespace
+
+import keras
+import numpy as np
+import pytest
+import torch
+
+import engine
+from engine import schedules
+from engine.adam import Adam
+from engine.baselines import BASELINES, Baseline
+from engine.studies.descent import descend
+from engine.studies.problems import FIXED_SURFACES, Landscape
+from engine.studies.recipes import Recipe
+from lessons.adam import controls, snippets
+from tests.engine.test_adam import follow
+
+SEEDS = range(16)
+
+
+def in_pytorch(make, start, grads, scheduler=None):
+    weights = torch.tensor(start, requires_grad=True)
+    optimizer, path = make([weights]), []
+    scheduler = scheduler and scheduler(optimizer)
+    for grad in grads:
+        weights.grad = torch.tensor(grad, dtype=weights.dtype)
+        optimizer.step()
+        path.append(weights.detach().numpy().copy())
+        if scheduler:
+            scheduler.step()
+    return np.array(path)
+
+
+def in_keras(optimizer, start, grads):
+    weights, path = keras.Variable(start, dtype="float32"), []
+    for grad in grads:
+        optimizer.apply([keras.ops.convert_to_tensor(grad, "float32")], [weights])
+        path.append(weights.numpy().copy())
+    return np.array(path)
+
+
+def case(seed):
+    """A recipe with a cosine schedule, a start, and gradients small enough for ε's place to matter."""
+    rng = np.random.default_rng(seed)
+    lr, beta1, beta2, decay = rng.uniform(
+        [0.01, 0, 0.5, 0], [0.2, 0.99, 0.999, 1e-6 if seed % 4 else 0.3]
+    ).tolist()
+    recipe = Recipe(
+        lr, beta1, beta2, weight_decay=decay, amsgrad=seed % 2 == 1, schedule="cosine", max_updates=30
+    )
+    return recipe, rng.normal(size=2), rng.normal(size=(25, 2)) * [1, 1e-7]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_pytorch_preset_is_pytorchs_default_adam(seed):
+    r, start, grads = case(seed)
+    theirs = in_pytorch(
+        lambda w: torch.optim.Adam(
+            w, r.lr, (r.beta1, r.beta2), weight_decay=r.weight_decay, amsgrad=r.amsgrad
+        ),
+        start,
+        grads,
+        lambda optimizer: torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, 30, r.lr * r.final),
+    )
+    np.testing.assert_allclose(follow(r.like("pytorch").adam(25), start, grads), theirs, atol=1e-10)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("preset", ["keras", "djl"])
+def test_the_hat_presets_follow_keras(seed, preset):
+    r, start, grads = case(seed)
+    rate, own = keras.optimizers.schedules.CosineDecay(r.lr, 30, r.final), {"weight_decay": r.weight_decay}
+    if preset == "djl":  # Keras can be given DJL's ε and first index, but not its coupled decay
+        r, own, from_zero = replace(r, weight_decay=0.0), {"epsilon": 1e-8}, rate
+
+        class FromOne(keras.optimizers.schedules.LearningRateSchedule):
+            def __call__(self, step):
+                return from_zero(step + 1)
+
+        rate = FromOne()
+    theirs = in_keras(keras.optimizers.Adam(rate, r.beta1, r.beta2, amsgrad=r.amsgrad, **own), start, grads)
+    np.testing.assert_allclose(follow(r.like(preset).adam(25), start, grads), theirs, atol=2e-5)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kind", BASELINES)
+def test_baselines(seed, kind):
+    r, start, grads = case(seed)
+    lr, beta = r.lr, r.beta2
+    make = {
+        "sgd": lambda w: torch.optim.SGD(w, lr),
+        "momentum": lambda w: torch.optim.SGD(w, lr, beta),
+        "nesterov": lambda w: torch.optim.SGD(w, lr, beta, nesterov=True),
+        "adagrad": lambda w: torch.optim.Adagrad(w, lr, eps=1e-8),
+        "rmsprop": lambda w: torch.optim.RMSprop(w, lr, alpha=beta),
+    }[kind]
+    np.testing.assert_allclose(
+        follow(Baseline(kind, lr, beta), start, grads), in_pytorch(make, start, grads), atol=1e-10
+    )
+
+    # Keras puts ε under the root in AdaGrad and RMSProp, so the two agree only without it.
+    other = {
+        "adagrad": keras.optimizers.Adagrad(lr, initial_accumulator_value=0, epsilon=0),
+        "rmsprop": keras.optimizers.RMSprop(lr, rho=beta, epsilon=0),
+    }.get(kind) or keras.optimizers.SGD(lr, 0.0 if kind == "sgd" else beta, nesterov=kind == "nesterov")
+    np.testing.assert_allclose(
+        follow(Baseline(kind, lr, beta, 0), start, grads), in_keras(other, start, grads), atol=2e-5
+    )
+
+
+@pytest.mark.parametrize(("kind", "tolerance"), [(np.float16, 4e-3), (np.float32, 1e-6)])
+@pytest.mark.parametrize("epsilon", [1e-8, 1e-4])
+def test_narrow_floats_break_where_pytorchs_do(kind, tolerance, epsilon):
+    sizes = np.array([0, 1e-3, 0.1, 1, 300, 2e4])
+    start, grads = np.ones(6, kind), sizes * np.random.default_rng(0).uniform(0.5, 1, (10, 6))
+    theirs = in_pytorch(lambda w: torch.optim.Adam(w, 1e-3, eps=epsilon), start, grads)
+    np.testing.assert_allclose(
+        follow(Adam(epsilon=epsilon, epsilon_mode="paper"), start, grads), theirs, atol=tolerance
+    )
+
+
+def varied(seed):
+    """Every option, on and off, on every surface and under every schedule."""
+    rng = np.random.default_rng(seed)
+
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    names = ["ravine", "regression", *FIXED_SURFACES]
+    land = Landscape(
+        names[seed % 7], angle=pick(0, 30), noise=pick(0, 0.5), seed=seed, steps=20, start_y=pick(None, 1.0)
+    )
+    return land, Recipe(
+        lr=pick(0.01, 0.05),
+        beta1=pick(0.5, 0.9),
+        beta2=pick(0.9, 0.99),
+        epsilon=pick(1e-8, 0.05),
+        epsilon_mode=pick("hat", "paper"),
+        bias_correction=pick(True, True, False),
+        amsgrad=pick(True, False),
+        weight_decay=pick(0.0, 0.2),
+        decay=pick("coupled", "decoupled"),
+        clip=pick("off", "element", "norm"),
+        clip_at=0.7,
+        rescale_grad=pick(1.0, 0.25),
+        begin_num_update=pick(0, 0, 3),
+        second_rate=pick(1.0, 1.0, 2.0),
+        first_index=pick(0, 1),
+        schedule=list(controls.SCHEDULE.options)[seed % 8],
+        drop_every=4,
+        max_updates=12,
+        steps_up=3,
+        steps_down=5,
+        cycle=schedules.CYCLICAL_MODES[seed % 3],
+        warm_up=pick(0, 5),
+        warm_up_from=pick(0.0, 0.2),
+        warm_up_mode=pick("linear", "constant"),
+    )
+
+
+@pytest.mark.parametrize("seed", range(56))
+@pytest.mark.parametrize(
+    ("write", "tolerance"), [(snippets.pytorch, 1e-5), (snippets.keras, 2e-5), (snippets.loop_lab, 1e-9)]
+)
+def test_a_snippet_ends_where_the_page_does(seed, write, tolerance, monkeypatch):
+    monkeypatch.setitem(sys.modules, "looplab", SimpleNamespace(engine=engine))
+    land, recipe = varied(seed)
+    snippet, names = write(land, recipe), {}
+    exec(snippet.code, names)
+    if write is snippets.keras and recipe.second_rate != 1:
+        assert any("one rate" in note for note in snippet.notes)
+        recipe = replace(recipe, second_rate=1.0)
+    np.testing.assert_allclose(names["end"], descend(land, recipe.adam(20)).weights[-1], atol=tolerance)
