@@ -4,7 +4,7 @@ import math
 import reprlib
 from collections.abc import Collection
 from enum import Enum
-from numbers import Integral, Real
+from numbers import Integral
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
@@ -16,6 +16,7 @@ Bools = NDArray[np.bool_]
 
 Member = TypeVar("Member", bound=Enum)
 _INTEGER = (int, np.integer)
+_REAL = (*_INTEGER, float, np.floating)
 
 
 class InputError(ValueError):
@@ -60,17 +61,18 @@ def bounded(
 ) -> Floats:
     """An array whose every element is finite and within the limits."""
     array = floats(name, value)
-    good = (array >= least) & (array <= most) & (array > above) & (array < below)
-    if not good.all():
+    x: Any = array if array.ndim else float(array)  # a plain number compares ten times faster
+    good = (x >= least) & (x <= most) & (x > above) & (x < below)
+    if good is not True and not np.all(good):
         limits = {"at least": least, "above": above, "at most": most, "below": below}
         words = [f"{word} {limit:g}" for word, limit in limits.items() if math.isfinite(limit)]
-        refuse(name, array[~good][0], " and ".join(["finite", *words]))
+        refuse(name, array[np.logical_not(good)][0], " and ".join(["finite", *words]))
     return array
 
 
 def number(name: str, value: object, **limits: float) -> float:
     """One finite number, within the limits that `bounded` takes."""
-    if not isinstance(value, Real) or isinstance(value, bool):
+    if not isinstance(value, _REAL) or isinstance(value, bool):
         refuse(name, value, "a single number")
     return float(bounded(name, value, **limits))
 

@@ -48,13 +48,13 @@ def on_frame(value, frame, count):
     return value.item() if isinstance(value, np.generic) else value
 
 
-def check_scene(scene):
+def check_scene(scene, validate=True):
     """Plotly accepts every figure, every panel is described, and the scene packs. Returns its size."""
     count = len(scene.scrubber.values) if scene.scrubber else 1
     assert scene.summary
     for panel in scene.panels:
         assert panel.title
         assert panel.alt
-        if isinstance(panel, Plot):
+        if validate and isinstance(panel, Plot):
             go.Figure(on_frame({"data": panel.data, "layout": panel.layout}, count - 1, count))
     return len(pack(scene, "test"))

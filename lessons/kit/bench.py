@@ -77,7 +77,7 @@ class Bench:
         return [(file.label, file.name) for file in self.scene.downloads] if self.scene else []
 
     def _moved(self, control: Control[Any]) -> None:
-        if self.finished and self._separable and self._catch_up(control):
+        if self._separable and self._catch_up(control):
             st.rerun("figure-only")
 
     def _catch_up(self, moved: Control[Any] | None = None) -> bool:
@@ -88,13 +88,13 @@ class Bench:
 
         def outside(each: Settings) -> object:
             return (
-                [(not c.when or c.when(each), c is moved or each[c]) for c in self.drawn],
+                [(widgets.shown(c, each), c is moved or each[c]) for c in self.drawn],
                 [each.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
                 [each[control] for control in self.view.side_follows or ()],
                 self.experiment and self.experiment.goal.met(each),
             )
 
-        if notices != self.notices or outside(settings) != outside(self.settings):
+        if notices or self.notices or outside(settings) != outside(self.settings):
             return False
         self.settings = settings
         return True
@@ -102,7 +102,16 @@ class Bench:
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
         self.drawn += controls
         for control in controls:
-            widgets.draw(control, self.settings, self._moved)
+            if not isinstance(control, widgets.PLAIN):
+                widgets.draw(control, self.settings)
+            elif widgets.shown(control, self.settings):
+                st.fragment(self._control)(control)
+
+    def _control(self, control: Control[Any]) -> None:
+        """A fragment, so that moving it neither breaks off a full run nor begins one."""
+        if self.finished:  # it changed, and the figure alone would not do
+            st.rerun()
+        widgets.draw(control, self.settings, self._moved)
 
     def _folds(self) -> None:
         """A closed fold draws nothing, so the rare controls cost nothing."""

@@ -53,6 +53,7 @@ class Lesson:
     _: KW_ONLY
     experiments: Sequence[Experiment]
     snippets: Callable[[Settings], Sequence[Snippet]]
+    code_view: str = ""  # the view whose controls stand beside the code, if not the first
     train_with: Controls = ()  # what "Train with these settings" carries over
     train_link: Callable[[Settings], Mapping[str, str]] | None = None  # further link values for it
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click

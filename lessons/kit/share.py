@@ -44,7 +44,9 @@ def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
             if st.button("Presenter's view", icon=":material/fullscreen:", width="stretch"):
                 link.change({link.PRESENT: True})
                 st.rerun()
-            _sheets(lesson)
+            room = ROOMS.find(settings[link.ROOM])
+            if room is None or room.hosted_by(progress.current().browser):  # the key would spoil a vote
+                _sheets(lesson)
     if lesson:
         query = _restricted(lesson, query)
     full = address(path, query)

@@ -23,7 +23,7 @@ _KEYS = {label: key for key, label in FRAMEWORK.options.items()}
 
 @cache
 def view(lesson: Lesson) -> View:
-    """The first view's controls, beside code in place of a figure."""
+    """A view's controls, beside code in place of a figure."""
 
     def body(settings: Settings) -> None:
         widgets.draw(FRAMEWORK, settings)
@@ -36,4 +36,6 @@ def view(lesson: Lesson) -> View:
                 st.info("\n\n".join(snippet.notes))
             st.code(snippet.code, snippet.language)
 
-    return replace(lesson.views[0], key="code", label="Code", draw=None, body=body)
+    return replace(
+        lesson.view(lesson.code_view or lesson.views[0].key), key="code", label="Code", draw=None, body=body
+    )

@@ -12,11 +12,16 @@ from lessons.kit.text import for_html
 
 
 Moved = Callable[[Control[Any]], None]
+PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw themselves
+
+
+def shown(control: Control[Any], settings: Settings) -> bool:
+    return not link.hidden(control.key) and (control.when is None or control.when(settings))
 
 
 def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
     """The widget for one control, under its key. `moved` is called after a change that the widget shows."""
-    if link.hidden(control.key) or (control.when and not control.when(settings)):
+    if not shown(control, settings):
         return
     value = settings[control]
     match control:
@@ -125,18 +130,18 @@ def _enter(control: Control[Any], text: str) -> bool:
     return True
 
 
-def _show(key: str, shown: Any) -> None:
+def _show(key: str, value: Any) -> None:
     # Writing an unchanged value would send it to the browser again, and pull back a hand that has moved on.
-    if key not in st.session_state or st.session_state[key] != shown:
-        st.session_state[key] = shown
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
 
 
 def _bind(
-    control: Control[Any], shown: Any, moved: Moved, convert: Callable[[Any], Any] = lambda value: value
+    control: Control[Any], value: Any, moved: Moved, convert: Callable[[Any], Any] = lambda same: same
 ) -> dict[str, Any]:
     """The arguments that tie a widget to the link."""
     key = control.key
-    _show(key, shown)
+    _show(key, value)
 
     def changed() -> None:
         link.change({control: convert(st.session_state[key])})

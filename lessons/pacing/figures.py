@@ -62,7 +62,7 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
                 "base": run.began,
                 "x": run.reached - run.began,
                 "y": np.full(len(run.hook), LANES[name]),
-                "marker": {"color": ORANGE, "line": {"width": 0}},
+                "marker": {"color": ORANGE, "line": {"color": ORANGE, "width": 0.6}},
                 "hoverinfo": "skip",
             },
             bar
@@ -98,7 +98,9 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
     ]
     time = {"title": {"text": "time (ms)"}, "range": [0, clock[-1] * 1.005], "exponentformat": "none"}
     # Rules at multiples of the timer show which mode keeps the beat.
-    beats = {"dtick": timer, "griddash": "dot", "gridcolor": GREY} if clock[-1] < 12 * timer else {}
+    beats = (
+        {"dtick": timer, "griddash": "dot", "gridcolor": tint(GREY, 0.6)} if clock[-1] < 12 * timer else {}
+    )
     return Plot(
         "Timelines",
         "Work and sleep along a time axis, under SIMPLE above and ADDITIVE below.",
@@ -113,7 +115,7 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
             "annotations": names,
         },
         phone={"xaxis": {"dtick": None, "nticks": 5}},
-        height=240,
+        height=260,
         heading=False,
     )
 
@@ -142,7 +144,7 @@ def _periods(runs: dict[str, Timeline], mode: str) -> Plot:
             "yaxis": {"title": {"text": "ms"}, "range": [0, longest * 1.15], "exponentformat": "none"},
             "legend": {"x": 1, "xanchor": "right"},
         },
-        height=170,
+        height=150,
     )
 
 

@@ -66,7 +66,7 @@ def fit(model, loss_fn, optimizer, batches, epochs):
 
 def _keras(mode: str, on: dict[str, int]) -> Snippet:
     kept = {hook: ms for hook, ms in on.items() if hook in _CALLBACKS}
-    hooks = "".join(f'\n    {name}=lambda *_: pace("{hook}"),' for hook, name in _CALLBACKS.items())
+    hooks = "".join(f'\n    {name}=lambda index, logs: pace("{hook}"),' for hook, name in _CALLBACKS.items())
     code = f"""import time
 
 import keras

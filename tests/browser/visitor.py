@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-PATIENCE = 60_000  # ms; long, since no test may depend on the machine's speed
+PATIENCE = 40_000  # ms; long, since no test may depend on the machine's speed
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -79,6 +79,10 @@ class Visitor:
             self.page.get_by_role("option", name=label, exact=True).click()
         else:
             control.get_by_text(label, exact=True).first.click()
+
+    def predict(self, option):
+        self.page.get_by_test_id("stRadio").get_by_text(option).click()
+        self.button("Predict and run").click()
 
     def tab(self, label):
         self.page.get_by_role("tab", name=label, exact=True).click()

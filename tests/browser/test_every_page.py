@@ -1,0 +1,110 @@
+"""What every page does in a real browser."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from lessons import catalog
+
+# A link to each page, and a slider on it that changes the figure.
+PAGES = {
+    "adam": ({}, "lr"),
+    "activations": ({"view": "cell"}, "forget_bias"),
+    "buckets": ({}, "num_buckets"),
+    "layouts": ({"view": "kernel"}, "filters"),
+    "pacing": ({}, "work_ms"),
+}
+VIEWS = [(path, view.key) for path in catalog.MENU for view in catalog.load(path).views if view.listed]
+# Streamlit's own widgets are not ours to mend.
+OURS = ".stage, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
+
+
+def serious_findings(page):
+    found = Axe().run(page, context=OURS).response["violations"]
+    return [
+        (v["id"], node["html"][:200])
+        for v in found
+        if v["impact"] in ("serious", "critical")
+        for node in v["nodes"]
+    ]
+
+
+def too_wide(page):
+    return page.evaluate(
+        "(({scrollWidth: a, clientWidth: b}) => a > b)(document.querySelector('[data-testid=stMain]'))"
+    )
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_control_changes_the_figure_and_the_link_restores_it(visitor, path):
+    query, key = PAGES[path]
+    visitor.open(path, **query)
+    before = visitor.drawing()
+    with visitor.redraw():
+        visitor.nudge(key)
+    assert visitor.drawing() != before
+    assert key in visitor.link
+    summary, value = visitor.summary.inner_text(), visitor.control(key).inner_text()
+    visitor.page.reload()
+    expect(visitor.summary).to_have_text(summary)
+    expect(visitor.control(key)).to_have_text(value, use_inner_text=True)
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_play_advances_without_the_server(visitor, path):
+    sent = []
+    visitor.page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    visitor.open(path, **PAGES[path][0])
+    visitor.stage.get_by_role("slider").press("Home")
+    assert visitor.frame == 0
+    start, asked = visitor.drawing(), len(sent)
+    visitor.button("Play").click()
+    expect(visitor.stage).not_to_have_attribute("data-frame", "0")
+    visitor.page.wait_for_function("old => document.querySelector('.rows').innerHTML !== old", arg=start)
+    assert len(sent) == asked
+
+
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+@pytest.mark.parametrize("path", catalog.MENU)
+def test_every_view_is_accessible(new_visitor, path, dark):
+    visitor = new_visitor(dark=dark).open(path)
+    first, *others = [view for view in catalog.load(path).views if view.listed]
+    findings = {first.key: serious_findings(visitor.page)}
+    for view in others:
+        visitor.open(path, stage=view.draw is not None, view=view.key)
+        findings[view.key] = serious_findings(visitor.page) if visitor.page.locator(OURS).count() else []
+    assert {view: found for view, found in findings.items() if found} == {}
+
+
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+def test_home_is_accessible_and_leads_into_a_lesson(new_visitor, dark):
+    visitor = new_visitor(dark=dark).open(stage=False)
+    assert serious_findings(visitor.page) == []
+    visitor.control("part-buckets").click()
+    expect(visitor.summary).to_contain_text("padding")
+
+
+@pytest.mark.parametrize("path", catalog.MENU)
+def test_the_first_screen_fits_a_laptop(visitor, path):
+    visitor.open(path)
+    expect(visitor.stage.locator(".bar")).to_be_in_viewport(ratio=1)
+    expect(visitor.control("reset")).to_be_in_viewport(ratio=1)
+    assert not too_wide(visitor.page)
+
+
+@pytest.mark.parametrize("path", catalog.MENU)
+def test_the_figure_and_a_control_fit_a_phone(new_visitor, path):
+    visitor = new_visitor(phone=True).open(path)
+    expect(visitor.stage.locator(".rows")).to_be_in_viewport(ratio=1)
+    expect(visitor.control("controls").locator("[data-testid=stElementContainer]").first).to_be_in_viewport()
+    assert not too_wide(visitor.page)
+
+
+def test_a_swipe_over_the_figure_scrolls_the_page(new_visitor):
+    page = new_visitor(phone=True).open("adam").page
+    box, touch = page.locator(".graph").first.bounding_box(), page.context.new_cdp_session(page)
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] * 0.7
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 8]):
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y - 15 * step}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 50")

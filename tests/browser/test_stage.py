@@ -1,0 +1,106 @@
+"""The link, the stage and its downloads."""
+
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+X_RANGE = "document.querySelector('.graph').layout.xaxis.range"
+
+
+def test_back_and_forward_walk_through_the_changes(visitor):
+    visitor.open("pacing")
+    for period in ("700", "750"):
+        visitor.nudge("work_ms")
+        expect(visitor.summary).to_contain_text(f"every {period} ms")
+    visitor.page.go_back()
+    expect(visitor.summary).to_contain_text("every 700 ms")
+    expect(visitor.control("work_ms")).to_contain_text("200")
+    visitor.page.go_back()
+    expect(visitor.summary).to_contain_text("every 650 ms")
+    visitor.page.go_forward()
+    expect(visitor.summary).to_contain_text("every 700 ms")
+
+
+def test_quick_changes_are_all_kept_and_reset_undoes_them(visitor):
+    visitor.open("pacing")
+    visitor.nudge("work_ms")
+    visitor.nudge("timer_ms")
+    visitor.choose("mode", "ADDITIVE")
+    expect(visitor.summary).to_contain_text("ADDITIVE sleeps 400 ms an iteration and repeats every 600")
+    assert visitor.link == {"work_ms": "200", "timer_ms": "600", "mode": "ADDITIVE"}
+    visitor.button("Reset").click()
+    expect(visitor.summary).to_contain_text("SIMPLE sleeps 500 ms an iteration and repeats every 650")
+    expect(visitor.control("work_ms")).to_contain_text("150")
+    assert visitor.link == {}
+
+
+def test_zoom_and_the_scrubber_survive_a_change(visitor):
+    page = visitor.open("pacing").page
+    box = page.locator(".nsewdrag").first.bounding_box()
+    page.mouse.move(box["x"] + 100, box["y"] + 50)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 300, box["y"] + 52, steps=5)
+    page.mouse.up()
+    expect(visitor.button("Reset zoom")).to_be_visible()
+    visitor.button("Step back").click()
+    zoomed, frame = page.evaluate(X_RANGE), visitor.frame
+    with visitor.redraw():
+        visitor.nudge("work_ms")
+    with visitor.redraw():
+        visitor.type("work_ms", 123)  # this one runs the whole page
+    assert (page.evaluate(X_RANGE), visitor.frame) == (zoomed, frame)
+    visitor.button("Reset zoom").click()
+    page.wait_for_function(f"{X_RANGE}[0] === 0")
+
+
+def save(visitor, name, folder):
+    visitor.stage.get_by_text("Save", exact=True).click()
+    with visitor.page.expect_download() as arrival:
+        visitor.button(name).click()
+    arrival.value.save_as(path := folder / arrival.value.suggested_filename)
+    return path
+
+
+def test_figures_and_diagrams_download_as_pictures(visitor, tmp_path):
+    visitor.open("pacing")
+    for title, words in [("Timelines", "ADDITIVE"), ("The rule", "however long")]:
+        assert save(visitor, f"{title} as PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
+        drawing = ElementTree.parse(save(visitor, f"{title} as SVG", tmp_path)).getroot()
+        assert words in "".join(drawing.itertext())
+
+
+def test_the_saved_stage_plays_offline(visitor, new_visitor, tmp_path):
+    file = save(visitor.open("adam"), "The stage as HTML", tmp_path)
+    offline = new_visitor()
+    offline.page.context.set_offline(True)
+    offline.page.goto(file.as_uri())
+    expect(offline.summary).to_have_text(visitor.summary.inner_text())
+    expect(offline.stage.locator(".scatterlayer path").first).to_be_attached()
+    offline.stage.get_by_role("slider").press("Home")
+    offline.button("Play").click()
+    expect(offline.stage).not_to_have_attribute("data-frame", "0")
+
+
+def test_a_locked_link_works_in_a_course_page(visitor, tmp_path):
+    visitor.open("pacing", work_ms=35, lock="work_ms", hide="jitter").button("Share").click()
+    visitor.page.get_by_text("Embed in a course page").click()
+    frame_code = visitor.page.get_by_role("dialog").locator("code").inner_text()
+    (course := tmp_path / "course.html").write_text(frame_code)
+    visitor.page.goto(course.as_uri())
+    inside = visitor.page.frame_locator("iframe")
+    expect(inside.locator(".summary")).to_contain_text("every 535 ms")
+    expect(inside.locator(".st-key-work_ms").get_by_role("slider")).to_be_disabled()
+    expect(inside.locator(".st-key-jitter")).to_have_count(0)
+    inside.locator(".st-key-timer_ms").get_by_role("slider").press("ArrowRight")
+    expect(inside.locator(".summary")).to_contain_text("every 635 ms")
+
+
+def test_the_shared_link_has_the_latest_change(visitor):
+    visitor.open("pacing")
+    with visitor.redraw():
+        visitor.nudge("work_ms")
+    visitor.button("Share").click()
+    expect(visitor.page.get_by_label("Link to this page")).to_have_value(f"{visitor.base}/pacing?work_ms=200")
+    expect(visitor.page.get_by_alt_text("QR code")).to_be_visible()
+    visitor.button("Copy link").click()
+    expect(visitor.button("Copied")).to_be_visible()

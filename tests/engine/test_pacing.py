@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+
+from engine import InputError, TimeMode, sleep_ms
+from engine.studies.timeline import simulate, work_times
+
+
+@pytest.mark.parametrize(
+    ("mode", "timer", "elapsed", "sleep"),
+    [
+        (TimeMode.SIMPLE, 500, 35, 500),
+        (TimeMode.SIMPLE, 500, None, 500),
+        (TimeMode.ADDITIVE, 500, 35, 465),  # the example in Deeplearning4j's Javadoc
+        (TimeMode.ADDITIVE, 500, None, 500),
+        (TimeMode.ADDITIVE, 500, 700, 0),
+        (TimeMode.ADDITIVE, 0, None, 0),
+        ("ADDITIVE", 500, 0, 500),
+    ],
+)
+def test_sleep(mode, timer, elapsed, sleep):
+    assert sleep_ms(mode, timer, elapsed) == sleep
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("FAST", 1, 1), "mode must be a TimeMode: SIMPLE, ADDITIVE; got 'FAST'"),
+        ((TimeMode.SIMPLE, -1, 1), "timer_ms must be finite and at least 0; got -1"),
+        ((TimeMode.SIMPLE, 1, float("nan")), "elapsed_ms .* got nan"),
+        ((TimeMode.SIMPLE, "1", 1), "timer_ms must be a single number"),
+        ((TimeMode.SIMPLE, 10**400, 1), "timer_ms"),
+    ],
+)
+def test_a_bad_argument_is_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        sleep_ms(*arguments)
+
+
+def test_lost_time_is_never_caught_up():
+    run = simulate(TimeMode.ADDITIVE, {"iteration": 500}, np.array([[100.0, 700, 100, 100]]))
+    assert run.finishes == pytest.approx([600, 1300, 1800, 2300])
+
+
+def test_each_hook_has_its_own_clock():
+    timers, work = {"epoch_start": 1000, "epoch_end": 50}, np.full((3, 2), 100.0)
+    # The first epoch sleeps both timers whole. Later ones start 1000 ms after the last start's sleep ended.
+    assert simulate(TimeMode.ADDITIVE, timers, work).finishes == pytest.approx(
+        [1100, 1200, 2100, 2200, 3100, 3200]
+    )
+    assert simulate(TimeMode.SIMPLE, timers, work).left[-1] == pytest.approx(3 * 1250)
+
+
+def test_jitter_stays_within_its_share():
+    work = work_times(100, 0.2, epochs=10, batches=100)
+    assert 80 <= work.min() < 81
+    assert 119 < work.max() <= 120

@@ -1,0 +1,130 @@
+"""The rules that hold for every lesson, a new one included."""
+
+import ast
+import re
+from contextlib import suppress
+
+import hypothesis
+import pytest
+from hypothesis import strategies as st
+
+from engine import InputError
+from lessons import catalog
+from lessons.kit import link, printing
+from lessons.kit.page import page_controls
+from lessons.kit.settings import Settings
+from tests.pages import check_scene, open_page, stage_of
+from tests.strategies import links_of, settings_of
+
+LESSONS = [catalog.load(path) for path in catalog.MENU]
+VIEWS = [(lesson, view) for lesson in LESSONS for view in lesson.views]
+EXPERIMENTS = [(lesson, experiment) for lesson in LESSONS for experiment in lesson.experiments]
+
+each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path)
+each_experiment = pytest.mark.parametrize(
+    ("lesson", "experiment"), EXPERIMENTS, ids=[e.id for _, e in EXPERIMENTS]
+)
+
+
+def each_view(keep):
+    kept = [(lesson, view) for lesson, view in VIEWS if keep(view)]
+    return pytest.mark.parametrize(("lesson", "view"), kept, ids=[f"{a.path}-{b.key}" for a, b in kept])
+
+
+@each_view(lambda view: view.listed)
+def test_a_view_opens_with_a_few_controls_and_no_notice(lesson, view):
+    app = open_page(lesson.path, view=view.key)
+    assert not app.warning
+    assert view.body or stage_of(app)["summary"]
+    assert len([c for c in view.controls if not c.when or c.when(Settings())]) <= 5
+
+
+@each_view(lambda view: view.draw)
+def test_a_view_is_valid_and_light(lesson, view):
+    assert check_scene(view.draw(Settings())) < 100_000
+
+
+@each_view(lambda view: view.draw)
+@hypothesis.settings(max_examples=40)
+@hypothesis.given(data=st.data())
+def test_any_settings_give_a_scene_or_a_clear_refusal(lesson, view, data):
+    settings = data.draw(settings_of(lesson.controls))
+    with suppress(InputError):
+        assert check_scene(view.draw(settings), validate=False) < 2_000_000
+
+
+@each_lesson
+@hypothesis.settings(max_examples=25)
+@hypothesis.given(data=st.data())
+def test_any_link_opens(lesson, data):
+    query = data.draw(links_of([*lesson.controls, *page_controls(lesson), link.HIDE, link.LOCK, link.ROOM]))
+    query["view"] = data.draw(st.sampled_from(list(page_controls(lesson)[0].options)))
+    assert open_page(lesson.path, **query).title
+
+
+@each_lesson
+@hypothesis.settings(max_examples=25)
+@hypothesis.given(data=st.data())
+def test_snippets_cover_four_frameworks_and_parse(lesson, data):
+    with suppress(InputError):
+        snippets = lesson.snippets(data.draw(settings_of(lesson.controls)))
+        assert {snippet.language for snippet in snippets} == {"java", "python"}
+        assert {"PyTorch", "Keras", "Loop Lab"} < {snippet.framework for snippet in snippets}
+        for snippet in snippets:
+            if snippet.language == "python":
+                ast.parse(snippet.code)
+
+
+@each_lesson
+def test_every_control_reads_back_its_default(lesson):
+    for control in lesson.controls:
+        assert control.parse(control.write(Settings()[control])) == Settings()[control], control.key
+        assert control.help
+
+
+@each_experiment
+def test_an_experiment_has_one_right_option_and_a_reply_for_each_other(lesson, experiment):
+    options = experiment.options
+    assert sum(option.right for option in options) == 1
+    assert len({experiment.say(option.text) for option in options}) == len(options) >= 3
+    assert len({experiment.say(option.reply) for option in options}) == len(options)
+
+
+@each_experiment
+def test_a_goal_starts_unmet_and_can_be_met(lesson, experiment):
+    assert not experiment.goal.met(experiment.start)
+    assert experiment.goal.met(experiment.start.but(experiment.goal.solution))
+    view = lesson.view(experiment.view)
+    groups = [experiment.controls, view.controls, *view.folds.values()]
+    assert set(link.write(experiment.goal.solution)) <= {control.key for group in groups for control in group}
+
+
+@each_experiment
+@hypothesis.settings(max_examples=15)
+@hypothesis.given(data=st.data())
+def test_a_goal_can_be_checked_under_any_settings(lesson, experiment, data):
+    moved = data.draw(settings_of(lesson.controls))
+    with suppress(InputError):
+        assert experiment.goal.met(Settings({**experiment.start.given, **moved.given})) in (True, False)
+
+
+@each_experiment
+def test_the_result_is_not_sent_before_a_prediction(lesson, experiment):
+    app = open_page(lesson.path, experiment=experiment.id)
+    assert stage_of(app) is None
+    assert not any(experiment.say(experiment.happened) in text.value for text in app.markdown)
+    app.radio[0].set_value(experiment.answer.key)
+    next(button for button in app.button if button.label == "Predict and run").click().run()
+    assert not app.exception
+    assert any("You were right" in text.value for text in app.markdown)
+    assert "Your goal" in app.info[0].value
+
+
+@each_lesson
+def test_only_the_answer_key_has_the_answers(lesson):
+    handout, key = (printing.sheet(lesson, "http://localhost/page", answers) for answers in (False, True))
+    for experiment in lesson.experiments:
+        answer = re.sub("</?p>", "", printing.markdown(experiment.say(experiment.happened))).strip()
+        assert f"?experiment={experiment.id}" in handout
+        assert answer in key
+        assert answer not in handout

@@ -1,0 +1,79 @@
+"""The link holds a page's state."""
+
+import pytest
+
+from tests.pages import link_of, open_page, summary_of
+
+
+def test_a_control_writes_the_link_and_a_link_sets_the_control():
+    app = open_page("pacing")
+    before = summary_of(app)
+    app.select_slider("work_ms").set_value(200).run()
+    assert link_of(app) == {"work_ms": "200"}
+    assert before != summary_of(app) == summary_of(open_page("pacing", work_ms=200))
+
+
+def test_an_exact_value_can_be_typed():
+    app = open_page("adam")
+    app.text_input("lr-typed").input("0.0123").run()
+    assert link_of(app) == {"lr": "0.0123"}
+    assert app.select_slider("lr").value == 0.0123
+
+
+def test_a_bad_typed_value_changes_nothing():
+    app = open_page("adam", beta1=0.5)
+    app.text_input("beta1-typed").input("1").run()
+    assert link_of(app) == {"beta1": "0.5"}
+    assert "`beta1=1` was not used" in app.warning[0].value
+    app.select_slider("lr").set_value(0.01).run()
+    assert not app.warning
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "value"),
+    [
+        ("adam", "beta1", "1"),
+        ("adam", "lr", "1e999"),
+        ("adam", "lr", "nan"),
+        ("buckets", "batch_size", "0"),
+        ("activations", "gate", "nope"),
+        ("layouts", "format", "CNN3D"),
+        ("pacing", "timer_ms", "0.5"),
+        ("pacing", "experiment", "nope"),
+    ],
+)
+def test_a_bad_value_gives_the_default_and_a_notice(path, key, value):
+    app = open_page(path, **{key: value})
+    assert f"`{key}={value}`" in app.warning[0].value
+    assert summary_of(app) == summary_of(open_page(path))
+
+
+def test_a_notice_quotes_markup_as_code():
+    notice = open_page("pacing", mode="`![x](http://127.0.0.1/x)\n# big").warning[0].value
+    assert "`mode=ˋ![x](http://127.0.0.1/x) # big`" in notice
+
+
+def test_a_misspelt_key_is_pointed_out_and_a_strangers_is_not():
+    assert "Did you mean `timer_ms`?" in open_page("pacing", timerms=5).warning[0].value
+    assert not open_page("pacing", utm_source="mail").warning
+
+
+def test_reset_leaves_what_the_link_has_locked():
+    app = open_page("pacing", work_ms=10, timer_ms=20, lock="timer_ms")
+    assert app.select_slider("timer_ms").disabled
+    app.button("reset").click().run()
+    assert link_of(app) == {"timer_ms": "20", "lock": "timer_ms"}
+
+
+def test_a_hidden_control_still_applies():
+    app = open_page("pacing", work_ms=10, hide="work_ms")
+    assert [slider.key for slider in app.select_slider] == ["timer_ms"]
+    assert "every 510 ms" in summary_of(app)
+
+
+def test_settings_reach_the_train_page_only_when_asked():
+    app = open_page("pacing")
+    app.select_slider("timer_ms").set_value(20).run()
+    app.button("train-with").click().run()
+    assert link_of(app)["timer_ms"] == "20"
+    assert app.button("train")
