@@ -12,6 +12,8 @@ import numpy as np
 from ..checks import Floats, Ints
 from .bucket_edges import Histogram
 
+AT_ONCE = 100_000  # plans × distinct lengths in one pass, which bounds its memory
+
 
 @dataclass(frozen=True, eq=False)
 class Costs:
@@ -26,10 +28,25 @@ class Costs:
 
 def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> Costs:
     """The cells and the batches of an epoch, with texts shuffled within their buckets or left sorted."""
+    parts = np.array_split(ends, min(1 + len(ends) * len(histogram.lengths) // AT_ONCE, len(ends)))
+    cells, squares = np.hstack([_padded_sums(histogram, part, batch_size, shuffle) for part in parts])
+    sizes = np.diff(ends, prepend=0)
+    return Costs(
+        cells=cells,
+        squares=squares,
+        padding=ratio(np.maximum(cells - histogram.tokens, 0), cells),
+        batches=(-(-sizes // batch_size)).sum(axis=1),
+        short_batches=np.count_nonzero(sizes % batch_size, axis=1),
+    )
+
+
+def _padded_sums(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> Floats:
+    """The sums over texts of T and of T², [2, plans]."""
     # Lay the plans end to end, as if they were one corpus, and cut it wherever a length or a bucket ends.
     offsets = histogram.texts * np.arange(len(ends))[:, None]
     bounds = np.concatenate([[0], (ends + offsets).ravel()])
-    stops = np.sort(np.append(histogram.running[1:] + offsets, bounds[bounds > 0]), kind="stable")
+    stops = np.sort(np.append(histogram.running[1:] + offsets, bounds), kind="stable")
+    stops = stops[1:][np.diff(stops) > 0]
     plan, place = np.divmod(stops - 1, histogram.texts)
     length = histogram.lengths[np.searchsorted(histogram.running[1:], place, side="right")].astype(float)
     bucket = np.searchsorted(bounds, stops)
@@ -44,16 +61,7 @@ def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool
     else:
         done = np.where(seen == size, size, seen - seen % batch_size).astype(float)
     padded_to_length = np.diff(begin + done, prepend=0)
-
-    cells = np.bincount(plan, padded_to_length * length).astype(float)
-    sizes = np.diff(ends, prepend=0)
-    return Costs(
-        cells=cells,
-        squares=np.bincount(plan, padded_to_length * length**2).astype(float),
-        padding=ratio(np.maximum(cells - histogram.tokens, 0), cells),
-        batches=(-(-sizes // batch_size)).sum(axis=1),
-        short_batches=np.count_nonzero(sizes % batch_size, axis=1),
-    )
+    return np.stack([np.bincount(plan, padded_to_length * length**power) for power in (1, 2)]).astype(float)
 
 
 def _all_among(drawn: Ints, some: Ints, total: Ints) -> Floats:
@@ -82,9 +90,13 @@ def meet_again(ends: Ints, batch_size: int) -> Floats:
 
 def same_label(labelled: Ints, histogram: Histogram, ends: Ints, batch_size: int) -> Floats:
     """The chance that two texts in a shuffled batch have the same label. `labelled` is a `label_table`."""
-    in_bucket = np.diff(labelled[np.searchsorted(histogram.running, ends)], axis=1, prepend=0)
-    alike = (in_bucket * (in_bucket - 1)).sum(axis=2)
-    return _among_batch_mates(alike, np.diff(ends, prepend=0), batch_size)
+    sizes = np.diff(ends, prepend=0)
+    used = sizes > 1
+    first, past = np.searchsorted(histogram.running, [(ends - sizes)[used], ends[used]])
+    in_bucket = labelled[past] - labelled[first]  # [buckets in use, classes]
+    alike = np.zeros_like(sizes)
+    alike[used] = (in_bucket * (in_bucket - 1)).sum(axis=1)
+    return _among_batch_mates(alike, sizes, batch_size)
 
 
 def label_table(histogram: Histogram, lengths: Ints, classes: Ints) -> Ints:

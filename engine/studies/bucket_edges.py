@@ -45,6 +45,13 @@ class Histogram:
         """How many texts are no longer than each edge: where its bucket ends among the sorted texts."""
         return self.running[np.searchsorted(self.lengths, edges, side="right")]
 
+    def lost(self, caps: Ints) -> Ints:
+        """How many tokens are cut off when no text may be longer than each of `caps`."""
+        whole_lengths = np.searchsorted(self.lengths, caps, side="right")
+        in_whole_texts = np.append(0, np.cumsum(self.lengths * self.counts))[whole_lengths]
+        lost: Ints = self.tokens - in_whole_texts - caps * (self.texts - self.running[whole_lengths])
+        return lost
+
     def capped(self, max_length: int) -> "Histogram":
         """The lengths once every text is cut to `max_length`."""
         if whole("max_length", max_length, least=1) >= self.lengths[-1]:

@@ -1,6 +1,5 @@
 """A few batches, or a few texts, picked out of real epochs so that they can be drawn."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,47 +25,51 @@ def mean_lengths(epoch: Epoch, lengths: Ints) -> Floats:
     return ratio(np.add.reduceat(lengths[epoch.order], epoch.starts), epoch.sizes)
 
 
+def typical_batches(epoch: Epoch, widths: Ints, most: int) -> Ints:
+    """At most `most` batches, from narrow to wide. Spaced by texts, so short ones get only their share."""
+    by_width = np.argsort(widths, kind="stable")
+    if len(by_width) <= most:
+        return by_width
+    texts_so_far = np.cumsum(epoch.sizes[by_width])
+    return by_width[np.unique(np.searchsorted(texts_so_far, spread(len(epoch.order), most), "right"))]
+
+
 @dataclass(frozen=True, eq=False)
-class Regrouping:
-    """The same texts in batches twice: [0] dealt at random, and [1] as the buckets grouped them."""
+class Shelf:
+    """Where some texts lie in a few batches."""
 
-    texts: Ints  # [rows] the index of each text that is drawn
-    batch: Ints  # [2, rows] the batch it is in
-    row: Ints  # [2, rows] its row there
-    widths: Ints  # [2, batches] the longest text in each batch, drawn or not
-    rows: Ints  # [batches] how many of a batch's rows are drawn
+    batch: Ints  # [texts]
+    row: Ints  # [texts]
+    widths: Ints  # [batches] the longest text in each, drawn or not
 
 
-def regroup(epoch: Epoch, lengths: Ints, batches: int, rows: int, rng: np.random.Generator) -> Regrouping:
-    """At most `batches` typical batches of `epoch`, narrowest first, with at most `rows` rows of each."""
-    widths = epoch.widths(lengths)
-    picked = np.argsort(widths, kind="stable")
-    if len(picked) > batches:  # spaced by texts, so that short batches get only their fair share
-        texts_so_far = np.cumsum(epoch.sizes[picked])
-        picked = picked[np.unique(np.searchsorted(texts_so_far, spread(len(lengths), batches), "right"))]
+def regroup(
+    epoch: Epoch, lengths: Ints, picked: Ints, rows: int, rng: np.random.Generator
+) -> tuple[Ints, Shelf, Shelf]:
+    """The first `rows` texts of each picked batch; their places when dealt at random; and their own places.
+
+    `rows` is at most the batch size. Dealt at random, only the last batch can be short.
+    """
     sizes = epoch.sizes[picked]
     places = Epoch(np.arange(sizes.sum()), sizes)
     batch = batch_of_place(places)
     row = places.order - places.starts[batch]
     texts = epoch.order[epoch.starts[picked][batch] + row]
-
-    # Drawn texts change places among themselves, so that each is drawn both times.
     drawn = row < rows
-    dealt = places.order.copy()
-    dealt[drawn], dealt[~drawn] = rng.permutation(dealt[drawn]), rng.permutation(dealt[~drawn])
-    both = np.stack([np.argsort(dealt), places.order])[:, drawn]
-    at_random = Epoch(texts[dealt], sizes).widths(lengths)
-    return Regrouping(
-        texts[drawn], batch[both], row[both], np.stack([at_random, widths[picked]]), np.minimum(sizes, rows)
-    )
+    own = Shelf(batch[drawn], row[drawn], Epoch(texts, sizes).widths(lengths))
+
+    dealt_batch, dealt_row = np.divmod(rng.permutation(len(own.row)), rows)
+    widths = np.zeros(dealt_batch.max() + 1, dtype=np.int64)
+    np.maximum.at(widths, dealt_batch, lengths[texts[drawn]])
+    # The rows that are not drawn are dealt out too, since they can widen a batch.
+    np.maximum.at(widths, rng.permutation(np.count_nonzero(~drawn)) % len(widths), lengths[texts[~drawn]])
+    return texts[drawn], Shelf(dealt_batch, dealt_row, widths), own
 
 
-def follow(epochs: Sequence[Epoch], texts: Ints) -> tuple[Ints, Floats]:
-    """The batch of each of `texts` in each epoch, [epochs, texts], and the share of pairs in one batch."""
-    batch = np.empty((len(epochs), len(texts)), dtype=np.int64)
-    for number, epoch in enumerate(epochs):
-        of_text = np.empty_like(epoch.order)
-        of_text[epoch.order] = batch_of_place(epoch)
-        batch[number] = of_text[texts]
-    together = (batch[:, :, None] == batch[:, None, :]).sum(axis=(1, 2)) - len(texts)
-    return batch, ratio(together, np.full_like(together, len(texts) * (len(texts) - 1)))
+def follow(epoch: Epoch, texts: Ints) -> tuple[Ints, float]:
+    """The batch that each of `texts` is in, and the share of their pairs that are in one batch."""
+    of_text = np.empty_like(epoch.order)
+    of_text[epoch.order] = batch_of_place(epoch)
+    batch = of_text[texts]
+    together = np.bincount(batch)
+    return batch, float(together @ (together - 1)) / max(len(texts) * (len(texts) - 1), 1)

@@ -1,0 +1,1 @@
+"""The buckets lesson: how much of a batch is padding."""

@@ -1,0 +1,224 @@
+"""The gain and the price of bucketing, against the number of buckets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats, Ints
+from engine.studies.bucket_costs import Costs, epoch_costs, meet_again, same_label
+from engine.studies.bucket_edges import Histogram
+from lessons.buckets.controls import NUM_BUCKETS, RULE
+from lessons.buckets.histogram import axes, bars, bins, uprights
+from lessons.buckets.plans import COUNTS, RULES, Plan, counted, djl_warning, edges_by_count, percent, plan_of
+from lessons.buckets.texts import MOST_LABELS, chosen
+from lessons.kit.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE, tint
+from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point, slot
+from lessons.kit.settings import Settings
+
+LOOKS = {
+    "equal_widths": (ORANGE, "solid"),
+    "equal_counts": (PURPLE, "dot"),
+    "best": (GREEN, "dash"),
+    "own": (BLUE, "solid"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One rule at each of `counts`. Someone's own edges have just one count."""
+
+    counts: Ints
+    edges: Ints  # [counts, most buckets]
+    ends: Ints  # the same shape
+    costs: Costs
+    again: Floats  # the chance that two batch-mates meet again
+
+
+def _sweep(histogram: Histogram, counts: Ints, edges: Ints, batch_size: int, shuffle: bool) -> Sweep:
+    ends = histogram.up_to(edges)
+    again = meet_again(ends, batch_size) if shuffle else np.full(len(counts), float(batch_size > 1))
+    return Sweep(counts, edges, ends, epoch_costs(histogram, ends, batch_size, shuffle), again)
+
+
+@lru_cache(maxsize=48)
+def _rule_sweep(histogram: Histogram, rule: str, batch_size: int, shuffle: bool) -> Sweep:
+    return _sweep(histogram, COUNTS, edges_by_count(histogram, rule), batch_size, shuffle)
+
+
+def sweeps_of(settings: Settings, plan: Plan) -> dict[str, Sweep]:
+    sweeps = {rule: _rule_sweep(plan.histogram, rule, plan.batch_size, plan.shuffle) for rule in RULES}
+    if settings[RULE] == "own":
+        count = np.array([len(plan.edges)])
+        sweeps["own"] = _sweep(plan.histogram, count, plan.edges[None], plan.batch_size, plan.shuffle)
+    return sweeps
+
+
+def _scrubber(settings: Settings) -> tuple[Scrubber | None, int]:
+    """The scrubber, and the place of the current setting in its sweep."""
+    if settings[RULE] == "own":
+        return None, 0
+    now = settings[NUM_BUCKETS] - 1
+    return Scrubber("Buckets", COUNTS, start=now, seconds=25, control=NUM_BUCKETS), now
+
+
+def _curves(
+    title: str,
+    alt: str,
+    sweeps: dict[str, Sweep],
+    rule: str,
+    measure: Callable[[Sweep], Floats | Ints],
+    **more: Any,
+) -> Plot:
+    """A measure under each rule, with a marker on the chosen rule that follows the scrubber."""
+    values = {name: measure(sweep) for name, sweep in sweeps.items()}
+    form = ".0%" if values[rule].dtype.kind == "f" else ",d"
+    traces: list[dict[str, Any]] = [
+        {
+            "name": RULE.options[name].partition(" (")[0],
+            "x": COUNTS,
+            "y": values[name],
+            "mode": "lines",
+            "line": {"color": LOOKS[name][0], "dash": LOOKS[name][1], "width": 3 if name == rule else 1.5},
+            "hovertemplate": f"%{{y:{form}}} with %{{x}} buckets",
+        }
+        for name in RULES
+    ]
+    marker = {"size": 13, "color": LOOKS[rule][0], "line": {"color": PAPER, "width": 2}}
+    here = {"x": point(sweeps[rule].counts), "y": point(values[rule]), "mode": "markers", "marker": marker}
+    traces.append(
+        here | {"name": "Yours", "showlegend": rule == "own", "hoverinfo": "skip", "cliponaxis": False}
+    )
+    top = 1.08 * max(*(float(each.max()) for each in values.values()), 0.05 if "%" in form else 4)
+    layout = {
+        "xaxis": {"title": {"text": "buckets"}, "range": [0, COUNTS[-1] + 2], "zeroline": False},
+        "yaxis": {"range": [0, top], "tickformat": form, "nticks": 6},
+        "showlegend": more.pop("legend", False),
+        "margin": {"l": 40},
+    }
+    return Plot(
+        title,
+        alt,
+        traces,
+        layout,
+        phone={"showlegend": True, "legend": {"font": {"size": 11}, "itemwidth": 30}},
+        **more,
+    )
+
+
+def _padding(sweeps: dict[str, Sweep], rule: str, **more: Any) -> Plot:
+    alt = "The padding share against the number of buckets, under each rule for the edges."
+    return _curves("Padding", alt, sweeps, rule, lambda sweep: sweep.costs.padding, **more)
+
+
+def how_many(settings: Settings) -> Scene:
+    plan, rule = plan_of(settings), settings[RULE]
+    sweeps, (scrubber, now) = sweeps_of(settings, plan), _scrubber(settings)
+    sweep, (shortest, longest) = sweeps[rule], plan.histogram.lengths[[0, -1]].tolist()
+    values: dict[str, Any] = {
+        "count": sweep.counts,
+        "others": np.minimum(sweep.counts, 1 + longest - shortest) - 1,
+        "width": np.maximum((1 + longest - shortest) // sweep.counts, 1),
+        "edge": sweep.edges[:, 0],
+        "first": sweep.ends[:, 0] / plan.histogram.texts,
+        "padding": sweep.costs.padding,
+        "short": sweep.costs.short_batches,
+    }
+    result = f"Padding <b>{slot('padding', '.0%')}</b>; short batches <b>{slot('short')}</b>."
+    first = f"lengths {shortest} to {slot('edge', '.0f')}, with <b>{slot('first', '.0%')}</b> of the texts"
+    if rule == "equal_widths":
+        caption = (
+            f"<b>Why the teeth?</b> The width is rounded down: {1 + longest - shortest} lengths ÷ "
+            f"{slot('count')} buckets gives <b>{slot('width', '.0f')}</b>. Edges step down from the longest "
+            f"text, and the <b style='color:{ORANGE}'>first bucket</b> takes all that is left: {first}. "
+            f"{result}"
+        )
+    else:
+        caption = f"These edges don't depend on a rounded width. The first bucket holds {first}. {result}"
+    return Scene(
+        _gain(sweep, now),
+        [[_padding(sweeps, rule, legend=True, height=280), _moving_edges(plan, sweep, LOOKS[rule][0])]],
+        scrubber=scrubber,
+        caption=caption,
+        values=values,
+        warning=djl_warning(settings, plan, every_count=True),
+    )
+
+
+def _gain(sweep: Sweep, now: int) -> str:
+    padding, best = sweep.costs.padding, int(sweep.costs.padding[: now + 1].argmin())
+    opening = f"With {counted(sweep.counts[now], 'bucket')}, padding is {percent(padding[now])}"
+    if percent(padding[best]) != percent(padding[now]):
+        return f"{opening}, yet with {best + 1} it is only {percent(padding[best])}."
+    if len(padding) > now + 1 and padding[now + 1] > padding[now] + 0.01:
+        return f"{opening}, and one more bucket would raise it to {percent(padding[now + 1])}."
+    return f"{opening}."
+
+
+def _moving_edges(plan: Plan, sweep: Sweep, colour: str) -> Plot:
+    first, counts, step = bins(plan.histogram)
+    layout, right = axes(plan.histogram, counts), sweep.edges[:, :1] + 0.5
+    wash = {
+        "x": at(np.hstack([np.full_like(right, -0.5), right])),
+        "y": [layout["yaxis"]["range"][1]] * 2,
+        "fill": "tozeroy",
+        "fillcolor": tint(colour, 0.22),
+        "mode": "none",
+        "hoverinfo": "skip",
+    }
+    return Plot(
+        "Edges, with the first bucket shaded",
+        "The histogram of lengths, with a line at each edge. The first bucket is shaded.",
+        [bars(first, counts, step, BLUE), wash, uprights(sweep.edges + 0.5)],
+        layout,
+    )
+
+
+def price(settings: Settings) -> Scene:
+    texts, plan, rule = chosen(settings), plan_of(settings), settings[RULE]
+    sweeps, (scrubber, now) = sweeps_of(settings, plan), _scrubber(settings)
+    sweep, at_random = sweeps[rule], meet_again(plan.ends[None, -1:], plan.batch_size)[0]
+    values: dict[str, Any] = {
+        "padding": sweep.costs.padding,
+        "short": sweep.costs.short_batches,
+        "again": sweep.again,
+    }
+    caption = (
+        f"Padding <b>{slot('padding', '.0%')}</b>. Short batches <b>{slot('short')}</b>. Of the pairs of "
+        f"texts in a batch, <b>{slot('again', '.1%')}</b> meet again next epoch"
+    )
+    labels: Plot | Markup = Markup("Same label", "Why labels are not shown.", _NO_LABELS)
+    if (table := texts.labelled()) is not None:
+        alike = {
+            each: same_label(table, texts.histogram, each.ends, plan.batch_size) for each in sweeps.values()
+        }
+        values["alike"] = alike[sweep]
+        caption += (
+            f", and <b>{slot('alike', '.1%')}</b> share a label{'' if plan.shuffle else ' if shuffled'}"
+        )
+        caption += f" ({alike[sweeps['best']][0]:.1%} at random)"
+        alt = "The chance that two texts in a shuffled batch share a label, against the number of buckets."
+        labels = _curves("Pairs with the same label", alt, sweeps, rule, alike.__getitem__)
+    short_alt = "How many batches of an epoch have too few texts, against the number of buckets."
+    again_alt = "The chance that two texts in a batch meet again next epoch, against the number of buckets."
+    short = _curves("Short batches", short_alt, sweeps, rule, lambda each: each.costs.short_batches)
+    again = _curves("Pairs that meet again", again_alt, sweeps, rule, lambda each: each.again)
+    return Scene(
+        f"The price of {counted(sweep.counts[now], 'bucket')}: {sweep.costs.short_batches[now]} of "
+        f"{counted(sweep.costs.batches[now], 'batch', 'batches')} short, and {percent(sweep.again[now])} of "
+        f"batch-mates meet again, against {percent(at_random)} at random.",
+        [[_padding(sweeps, rule, legend=True), short], [again, labels]],
+        scrubber=scrubber,
+        caption=f"{caption}.",
+        values=values,
+        warning=djl_warning(settings, plan, every_count=True),
+    )
+
+
+_NO_LABELS = (
+    "<p>Where length goes with the label, bucketing sorts the labels too, and batches turn "
+    f"one-sided.</p><p>To measure that, choose texts that have labels (at most {MOST_LABELS} different "
+    "ones), such as the sample sentences or your own file.</p>"
+)

@@ -1,0 +1,133 @@
+"""The edges on the histogram, beside every other way to make batches."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from engine.checks import Ints
+from engine.studies.bucket_costs import Costs
+from lessons.buckets.controls import EDGES, NUM_BUCKETS, RULE
+from lessons.buckets.downloads import batches_file, edges_file
+from lessons.buckets.histogram import axes, bars, bins, uprights
+from lessons.buckets.plans import (
+    COLOURS,
+    Plan,
+    counted,
+    djl_warning,
+    percent,
+    plan_of,
+    random_costs,
+    released,
+)
+from lessons.kit.palette import BLUE, FAINT, GREY, tint
+from lessons.kit.scene import Markup, Plot, Scene
+from lessons.kit.settings import Changes, Settings
+
+_STYLE = f"""<style>
+.ways{{position:absolute;inset:0;display:grid;font-size:.95rem;line-height:1.2}}
+.ways>*{{display:grid;grid-template-columns:1fr auto;align-content:center;gap:.15rem .5rem;padding:0 .6rem}}
+.ways small{{margin-left:.3em;color:{GREY};font-weight:400;white-space:nowrap}}
+.ways i{{grid-column:1/3;height:.55rem;
+background:linear-gradient(90deg,var(--bar,{GREY}) var(--share),{FAINT} 0)}}
+.ways [data-click]{{--bar:{BLUE}}}
+.ways :is([data-click]:hover,[aria-current]){{background:{tint(BLUE, 0.07)}}}
+.ways [aria-current]{{box-shadow:inset 3px 0 {BLUE};font-weight:600}}
+</style>"""
+
+
+def edges(settings: Settings) -> Scene:
+    plans = {rule: plan_of(settings.but({RULE: rule})) for rule in RULE.options}
+    rule, plan = settings[RULE], plans[settings[RULE]]
+    costs = {name: each.costs_of(each.ends) for name, each in plans.items()}
+    fullest = plan.sizes.max() / plan.histogram.texts
+    versus = "equal_widths" if rule == "best" else "best"
+    summary = (
+        f"{_NAMES[rule].capitalize()} leave {percent(costs[rule].padding[0])} padding, with "
+        f"{percent(fullest)} of the texts in one bucket; {_NAMES[versus]} leave "
+        f"{percent(costs[versus].padding[0])}."
+    )
+    return Scene(
+        summary,
+        [[_histogram(plan), _ways(settings, plans, costs)]],
+        caption=f"<b>Edges:</b> {_listed(plan.edges)}. Click the histogram to add an edge, or to take one "
+        "away.",
+        warning=djl_warning(settings, plan),
+        downloads=[edges_file(settings, plan), batches_file(settings, plan, 1)],
+    )
+
+
+_NAMES = {
+    "equal_widths": "equal widths",
+    "equal_counts": "equal counts",
+    "best": "best edges",
+    "own": "your edges",
+}
+
+
+def _listed(edges: Ints) -> str:
+    words = list(map(str, edges.tolist()))
+    return ", ".join(words if len(words) <= 16 else [*words[:12], "…", *words[-2:]])
+
+
+def _histogram(plan: Plan) -> Plot:
+    first, counts, step = bins(plan.histogram)
+    colours = plan.colour(np.minimum(first + step // 2, plan.edges[-1]))
+    traces = [bars(first[colours == n], counts[colours == n], step, COLOURS[n]) for n in np.unique(colours)]
+    shares, lower = plan.sizes / plan.histogram.texts, np.append(0, plan.edges[:-1])
+    roomy = (plan.edges - lower >= 0.075 * plan.edges[-1]) & (shares > 0)
+    labels = {
+        "x": ((lower + plan.edges) / 2 + 0.5)[roomy],
+        "y": np.full(roomy.sum(), 1.07 * counts.max()),
+        "text": [percent(share) if share >= 0.0095 else "<1%" for share in shares[roomy]],
+        "mode": "text",
+        "textfont": {"size": 11},
+        "hoverinfo": "skip",
+    }
+    return Plot(
+        "Lengths and edges",
+        "A histogram of the texts' lengths, with a line at each edge and each bucket's share of the texts "
+        "on top.",
+        [*traces, uprights(plan.edges + 0.5), labels],
+        axes(plan.histogram, counts),
+        width=3,
+        height=300,
+        on_click=partial(_toggle_edge, plan.edges),
+    )
+
+
+def _toggle_edge(edges: Ints, x: float, _: float) -> Changes:
+    """Take away the edge under a click, or else add one there."""
+    inner, longest = edges[:-1].tolist(), int(edges[-1])
+    nearest = min(inner, key=lambda edge: abs(edge + 0.5 - x), default=None)
+    if nearest is not None and abs(nearest + 0.5 - x) <= max(0.5, longest / 100):
+        inner.remove(nearest)
+    elif 0 <= x < longest:
+        inner.append(int(x))
+    return {RULE: "own", EDGES: ", ".join(map(str, sorted(inner)))}
+
+
+def _ways(settings: Settings, plans: dict[str, Plan], costs: dict[str, Costs]) -> Markup:
+    def row(name: str, cost: Costs, marks: str = "") -> str:
+        batches = f"{counted(cost.batches[0], 'batch', 'batches')}, {cost.short_batches[0]} short"
+        return (
+            f"<div {marks}><span>{name} <small>{batches}</small></span><b>{percent(cost.padding[0])}</b>"
+            f"<i style='--share:{cost.padding[0]:.1%}'></i></div>"
+        )
+
+    plan = plans["equal_widths"]
+    rows = [row("Random batches", random_costs(plan.histogram, plan.batch_size))]
+    if (ends := released(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
+        rows.append(row("DJL as released", plan.costs_of(ends)))
+    for rule, name in RULE.options.items():
+        current = " aria-current=true" if rule == settings[RULE] else ""
+        rows.append(row(name, costs[rule], f"role=button tabindex=0 data-click={rule}{current}"))
+    rows.append(row("Fully sorted", replace(plan, shuffle=False).costs_of(plan.ends[-1:])))
+    return Markup(
+        "Padding, each way",
+        "The padding share under each way of making batches. Choose a rule to see its edges.",
+        f"{_STYLE}<div class=ways>{''.join(rows)}</div>",
+        width=2,
+        stretch=True,
+        on_click=lambda rule: {RULE: rule},
+    )

@@ -1,0 +1,113 @@
+"""Several epochs, one under another, following the texts of one batch as they are dealt again."""
+
+from itertools import islice
+
+import numpy as np
+
+from engine.checks import Floats, Ints
+from engine.studies.bucket_samples import follow, spread, typical_batches
+from lessons.buckets.controls import BATCH, EPOCH, EPOCHS
+from lessons.buckets.downloads import batches_file
+from lessons.buckets.plans import COLOURS, counted, djl_warning, percent, plan_of
+from lessons.buckets.texts import chosen
+from lessons.kit.palette import GREY, INK, PAPER
+from lessons.kit.scene import Markup, Scene, Scrubber, slot
+from lessons.kit.settings import Settings
+
+MOST_BATCHES, MOST_THREADS = 200, 48
+LANE, STRIP = 100, 20  # the height of an epoch and of its batches, in the figure's units
+
+_STYLE = f"""<style>
+.epochs{{font-size:.9rem;font-weight:600}}
+.epochs text{{paint-order:stroke;stroke:{PAPER};stroke-width:5px}}
+.epochs [data-frames]{{transition:opacity .5s}}
+.epochs [data-frames]:not(.now){{opacity:0}}
+.epochs .lane:not(.now){{opacity:.18}}
+.epochs .threads{{vector-effect:non-scaling-stroke}}
+.epochs [data-click]:hover{{stroke:{INK}}}
+</style>"""
+
+
+def epochs(settings: Settings) -> Scene:
+    plan = plan_of(settings)
+    lengths = plan.cut(chosen(settings).lengths)
+    places: list[Ints] = []
+    colours, together = [], []
+    for epoch in islice(plan.epochs(lengths), EPOCHS):  # one at a time, since a large one takes much memory
+        if not places:
+            total, start = len(epoch.sizes), settings[BATCH] - 1
+            if not 0 <= start < total:
+                start = int(typical_batches(epoch, epoch.widths(lengths), 1)[0])
+            followed, shown = (
+                epoch.order[epoch.starts[start] :][: epoch.sizes[start]],
+                spread(total, MOST_BATCHES),
+            )
+        batch, share = follow(epoch, followed)
+        colours.append(plan.colour(lengths[epoch.order[epoch.starts[shown]]]))
+        places.append(batch)
+        together.append(share)
+    now = settings[EPOCH] - 1
+    sample = f" {len(shown)} of the {total:,} batches are drawn." if len(shown) < total else ""
+    return Scene(
+        _summary(start + 1, len(followed), now + 1, len(np.unique(places[now])), plan.shuffle),
+        [[_lanes(colours, shown, (np.stack(places) + 0.5) / total)]],
+        scrubber=Scrubber("Epoch", range(1, EPOCHS + 1), start=now, seconds=7, control=EPOCH),
+        caption=f"A cell is a batch, in the order of training and the colour of its bucket.{sample} Of the "
+        f"pairs in batch {start + 1}, <b>{slot('together')}</b> share a batch now. Click a batch of epoch 1 "
+        "to follow it.",
+        values={"together": [percent(share) for share in together]},
+        warning=djl_warning(settings, plan),
+        downloads=[batches_file(settings, plan, now + 1)],
+    )
+
+
+def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> str:
+    who = f"the {counted(texts, 'text')} of batch {batch}"
+    if not shuffle:
+        return f"Without shuffling every epoch is the same, from short to long, and {who} never part."
+    if epoch == 1:
+        return f"Step to the next epoch to see where the shuffle sends {who}."
+    return f"In epoch {epoch}, {who} lie in {counted(homes, 'batch', 'batches')}, all from the same bucket."
+
+
+def _lanes(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
+    """`places`, [epochs, texts], runs from 0 to 1 along an epoch."""
+    width, height = len(shown), LANE * (EPOCHS - 1) + 2.5 * STRIP
+    x = np.round(places[:, spread(places.shape[1], MOST_THREADS)] * width, 2)
+    cell = "M{}.5 {}v" + str(STRIP)
+    threads, lanes, labels = "", "", ""
+    for number, colour in enumerate(colours):
+        top, reached = LANE * number + STRIP, f"data-frames={number}-{EPOCHS}"
+        for bucket in np.unique(colour):
+            cells = "".join(cell.format(k, top) for k in np.flatnonzero(colour == bucket).tolist())
+            lanes += f"<path class=lane {reached} stroke='{COLOURS[bucket]}' d='{cells}'/>"
+        dots = _dots(x[number] / width, (top + STRIP / 2) / height)
+        labels += f"<g {reached} fill='{INK}' stroke='{PAPER}' stroke-width=1.5>{dots}</g>"
+        labels += f"<text y='{top / height:.2%}' dy=-.3em>Epoch {number + 1}</text>"
+        if number:
+            above, middle = top - LANE + STRIP, top - (LANE - STRIP) // 2
+            moves = x[number - 1 : number + 1].T.tolist()
+            curves = "".join(f"M{a} {above}C{a} {middle} {b} {middle} {b} {top}" for a, b in moves)
+            threads += f"<path class=threads {reached} d='{curves}'/>"
+    clicks = "".join(f"<path data-click={n + 1} d='{cell.format(k, STRIP)}'/>" for k, n in enumerate(shown))
+    html = f"""{_STYLE}<svg class=epochs aria-hidden=true>
+<svg viewBox='0 0 {width} {height}' preserveAspectRatio=none fill=none>
+<g stroke='{GREY}' opacity=.55>{threads}</g><g stroke-width=.86>{lanes}<g stroke=transparent>{clicks}</g></g>
+</svg><g pointer-events=none>{labels}</g></svg>"""
+    return Markup(
+        "Epochs",
+        "A strip of batches for each epoch. Threads follow the texts of one batch from epoch to epoch.",
+        html,
+        stretch=True,
+        heading=False,
+        height=330,
+        on_click=lambda number: {BATCH: int(number)},
+    )
+
+
+def _dots(x: Floats, y: float) -> str:
+    """A dot on each batch that holds followed texts, larger for more of them."""
+    return "".join(
+        f"<circle cx='{place:.2%}' cy='{y:.2%}' r='{min(2.5 + count**0.5, 8):.1f}'/>"
+        for place, count in zip(*np.unique(x, return_counts=True), strict=True)
+    )

@@ -1,0 +1,50 @@
+"""The histogram of lengths, which several views draw on."""
+
+from typing import Any
+
+import numpy as np
+
+from engine.checks import Floats, Ints
+from engine.studies.bucket_edges import Histogram
+from lessons.kit.palette import GREY
+from lessons.kit.scene import at
+
+MOST_BINS = 200
+
+
+def bins(histogram: Histogram) -> tuple[Ints, Ints, int]:
+    """The first length of each bin that holds any text, its count, and the lengths in a bin."""
+    step = int(histogram.lengths[-1]) // MOST_BINS + 1
+    counts = np.bincount(histogram.lengths // step, histogram.counts).astype(np.int64)
+    used = np.flatnonzero(counts)
+    return used * step, counts[used], step
+
+
+def bars(first: Ints, counts: Ints, step: int, colour: str) -> dict[str, Any]:
+    """A trace for some bins. The outline keeps a bin of one text in sight."""
+    return {
+        "type": "bar",
+        "x": first + (step - 1) / 2,
+        "y": counts,
+        "width": 0.8 * step,
+        "marker": {"color": colour, "line": {"color": colour, "width": 0.8}},
+        "hovertemplate": f"%{{y:,}} texts of {'about ' if step > 1 else ''}%{{x:,.0f}} tokens<extra></extra>",
+    }
+
+
+def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
+    length = {"title": {"text": "length (tokens)"}, "range": [-0.5, 1.01 * int(histogram.lengths[-1]) + 1]}
+    texts = {"title": {"text": "texts"}, "range": [0, 1.12 * int(counts.max())], "fixedrange": True}
+    return {
+        "xaxis": length | {"exponentformat": "none", "showgrid": False, "zeroline": False},
+        "yaxis": texts | {"exponentformat": "none"},
+        "barmode": "overlay",
+        "showlegend": False,
+    }
+
+
+def uprights(x: Floats | Ints) -> dict[str, Any]:
+    """A line from bottom to top at each x, [lines] or [frames, lines]. As tall markers, they move quickly."""
+    marker = {"symbol": "line-ns", "size": 4000, "line": {"color": GREY, "width": 1}}
+    places = {"x": at(x) if x.ndim == 2 else x, "y": np.zeros(x.shape[-1], dtype=int)}
+    return places | {"mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}

@@ -1,0 +1,92 @@
+"""The buckets as code for DJL."""
+
+from textwrap import fill
+
+from lessons.buckets.controls import NUM_BUCKETS, RULE
+from lessons.buckets.plans import Plan, djl_warning
+from lessons.kit.lesson import Snippet
+from lessons.kit.settings import Settings
+
+_IMPORTS = (
+    "ai.djl.basicdataset.nlp.StanfordMovieReview",
+    "ai.djl.basicdataset.nlp.TextDataset",
+    "ai.djl.basicdataset.utils.TextData",
+    "ai.djl.modality.nlp.preprocess.SimpleTokenizer",
+    "ai.djl.ndarray.types.Shape",
+    "ai.djl.training.dataset.Sampler",
+    "ai.djl.translate.PaddingStackBatchifier",
+    "java.util.*",
+)
+_DATASET = (
+    "The sampler needs a `TextDataset`. DJL's movie reviews stand in for yours here, and their lengths "
+    "differ from the page's."
+)
+
+
+def java(settings: Settings, plan: Plan) -> Snippet:
+    imports, processors, notes = list(_IMPORTS), "new SimpleTokenizer()", [_DATASET]
+    if plan.cap:
+        imports.append("ai.djl.modality.nlp.preprocess.TextTruncator")
+        processors += f", new TextTruncator({plan.cap})"
+    if settings[RULE] == "equal_widths":
+        imports.append("ai.djl.basicdataset.utils.FixedBucketSampler")
+        arguments = f"{plan.batch_size}, {settings[NUM_BUCKETS]}, {str(plan.shuffle).lower()}"
+        sampler = f"Sampler sampler = new FixedBucketSampler({arguments});"
+        if warning := djl_warning(settings, plan):
+            notes.insert(
+                0, f"**{warning}** Choose another rule for the edges to get a sampler without that fault."
+            )
+    else:
+        imports.append("ai.djl.training.dataset.RandomAccessDataset")
+        sampler = _own_sampler(plan)
+        notes.insert(0, "`FixedBucketSampler` can't take edges, so this is a sampler of its own.")
+    code = (
+        "".join(f"import {name};\n" for name in sorted(imports))
+        + f"""
+{sampler}
+
+TextDataset dataset = StanfordMovieReview.builder()
+        .setSampling(sampler)
+        // Pad array 0 along axis 0 to the batch's longest text, and add the true lengths.
+        .optDataBatchifier(PaddingStackBatchifier.builder()
+                .addPad(0, 0, manager -> manager.zeros(new Shape(1)))
+                .optIncludeValidLengths(true)
+                .build())
+        .setSourceConfiguration(new TextData.Configuration()
+                .setTrainEmbedding(true)
+                .setTextProcessors(List.of({processors})))
+        .build();
+dataset.prepare();"""
+    )
+    return Snippet("DJL", code, notes)
+
+
+def _own_sampler(plan: Plan) -> str:
+    edges = fill(", ".join(map(str, plan.edges.tolist())), 70).replace("\n", "\n" + " " * 12)
+    mix = "\n            Collections.shuffle(bucket);" if plan.shuffle else ""
+    mix_batches = "\n        Collections.shuffle(batches);" if plan.shuffle else ""
+    return f"""Sampler sampler = new Sampler() {{
+    private final int[] edges = {{{edges}}};
+
+    @Override
+    public int getBatchSize() {{
+        return {plan.batch_size};
+    }}
+
+    @Override
+    public Iterator<List<Long>> sample(RandomAccessDataset data) {{
+        Map<Integer, List<Long>> buckets = new TreeMap<>();
+        for (TextDataset.Sample text : ((TextDataset) data).getSamples()) {{
+            int found = Arrays.binarySearch(edges, text.getSentenceLength());
+            int number = found >= 0 ? found : -found - 1;
+            buckets.computeIfAbsent(number, key -> new ArrayList<>()).add(text.getIndex());
+        }}
+        List<List<Long>> batches = new ArrayList<>();
+        for (List<Long> bucket : buckets.values()) {{{mix}
+            for (int i = 0; i < bucket.size(); i += getBatchSize()) {{
+                batches.add(bucket.subList(i, Math.min(i + getBatchSize(), bucket.size())));
+            }}
+        }}{mix_batches}
+        return batches.iterator();
+    }}
+}};"""

@@ -1,0 +1,67 @@
+"""One weight, pulled back and forth by the order in which the batches come."""
+
+import numpy as np
+
+from engine.checks import Floats
+from engine.studies.batch_order import BATCHES_OF_EACH, BEST, batch_labels, follow_labels
+from lessons.buckets.controls import ORDER, RATE, SEED
+from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE
+from lessons.kit.scene import Plot, Scene, Scrubber, point, slot, upto
+from lessons.kit.settings import Settings
+
+EPOCHS = 20
+
+
+def run(settings: Settings) -> tuple[Floats, Floats]:
+    """Each batch's mean label, and w at the start and after each batch."""
+    labels = batch_labels(settings[ORDER], EPOCHS, np.random.default_rng(settings[SEED]))
+    return labels, follow_labels(labels, settings[RATE])
+
+
+def order(settings: Settings) -> Scene:
+    labels, w = run(settings)
+    time = np.arange(len(w)) / (2 * BATCHES_OF_EACH)
+    kinds = {
+        "short texts": (0, BLUE, "square"),
+        "long texts": (1, ORANGE, "diamond"),
+        "half and half": (BEST, GREEN, "circle"),
+    }
+    batches = [
+        {
+            "name": name,
+            "x": time[1:][labels == label],
+            "y": labels[labels == label],
+            "mode": "markers",
+            "marker": {"color": colour, "symbol": symbol, "size": 6},
+            "hoverinfo": "skip",
+        }
+        for name, (label, colour, symbol) in kinds.items()
+        if label in labels
+    ]
+    best = {"name": "best w", "x": [0, EPOCHS], "y": [BEST, BEST], "line": {"color": GREY, "dash": "dash"}}
+    path = {"name": "w", "x": upto(time), "y": upto(w), "line": {"color": INK, "width": 2}}
+    head = {"x": point(time), "y": point(w), "mode": "markers", "marker": {"color": INK, "size": 11}}
+    plot = Plot(
+        "The weight",
+        "The weight w after every batch, between the labels of the batches that pull on it.",
+        [*batches, best | {"mode": "lines"}, path | {"mode": "lines"}, head | {"showlegend": False}],
+        {
+            "xaxis": {"title": {"text": "epoch"}, "range": [-0.1, EPOCHS + 0.3], "zeroline": False},
+            "yaxis": {
+                "title": {"text": "w, and each batch's label"},
+                "range": [-0.06, 1.06],
+                "zeroline": False,
+            },
+        },
+        heading=False,
+        height=260,
+    )
+    return Scene(
+        f"After {EPOCHS} epochs w is {w[-1]:.2f}, where the best value is {BEST:g}.",
+        [[plot]],
+        scrubber=Scrubber("Batch", range(len(w)), seconds=14),
+        caption=f"w ← w + {settings[RATE]:g} × (<b>label</b> − w) = {slot('before', '.2f')} + "
+        f"{settings[RATE]:g} × (<b>{slot('label')}</b> − {slot('before', '.2f')}) = "
+        f"<b>{slot('w', '.2f')}</b>",
+        values={"before": np.append(0, w[:-1]), "label": np.append(0, labels), "w": w},
+    )
