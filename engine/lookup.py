@@ -11,6 +11,7 @@ from .checks import Bools, Floats, Ints, flag, refuse, whole
 from .corpus import Vectors, strings, tokenize
 
 UNKNOWN_WORD = "UNK"  # the name under which a table of vectors lists its unknown-word vector
+_TENTHS = (np.r_[-9:0, 1:10] / 10).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,16 @@ def look_up(
     rows = np.where(known, rows, vectors.index.get(UNKNOWN_WORD, -1))[used]
     matrix = np.where(rows[:, None] >= 0, vectors.matrix[rows], 0)
     if flag("unit_length", unit_length):
-        norms = np.hypot.reduce(matrix, axis=1, keepdims=True, initial=0, dtype=np.float64)  # can't overflow
+        norms = vector_lengths(matrix)[:, None]
         matrix = (matrix / np.where(norms > 0, norms, 1)).astype(matrix.dtype)
     kept, starts = np.unique(text_of[used], return_index=True)
     return Found(words, text_of, known, used, kept, np.split(matrix, starts)[1:])
+
+
+def vector_lengths(vectors: Floats) -> Floats:
+    """The length of each vector along the last axis. Unlike a sum of squares, `hypot` can't overflow."""
+    lengths: Floats = np.hypot.reduce(vectors, axis=-1, initial=0, dtype=np.float64)
+    return lengths
 
 
 def stand_in_vectors(words: Iterable[str], size: int) -> Vectors:
@@ -70,8 +77,7 @@ def stand_in_vectors(words: Iterable[str], size: int) -> Vectors:
     size = whole("size", size, least=1)
     distinct = list(dict.fromkeys([*strings("words", words), UNKNOWN_WORD]))
     hashes = b"".join(hashlib.shake_128(word.encode(errors="replace")).digest(size) for word in distinct)
-    tenths = np.r_[-9:0, 1:10][np.frombuffer(hashes, np.uint8) % 18]
-    return Vectors(distinct, (tenths / 10).astype(np.float32).reshape(-1, size))
+    return Vectors(distinct, _TENTHS[np.frombuffer(hashes, np.uint8) % len(_TENTHS)].reshape(-1, size))
 
 
 def one_hot(labels: Iterable[str], classes: Iterable[str] | None = None) -> tuple[Floats, list[str]]:

@@ -87,7 +87,7 @@ def scan(
 
 
 def multiply(sentence: Floats, starts: Ints, weights: Floats) -> tuple[Floats, Floats]:
-    """The windows [starts, K, V] of a sentence [T, V], and their products with one filter's weights [V, K]."""
+    """The windows [starts, K, V] of a sentence [T, V], and their products with a filter [V, K]."""
     words = starts[:, None] + np.arange(weights.shape[1])
     inside = (words >= 0) & (words < len(sentence))
     windows = np.where(inside[..., None], sentence[words.clip(0, len(sentence) - 1)], 0)

@@ -1,6 +1,5 @@
 """From the settings to the one batch that every view draws."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, compress, cycle, islice
@@ -15,9 +14,7 @@ from engine.studies.layouts import Layout, counting_vectors, layout_of
 from engine.studies.text_cnn import Scan, scan, untrained_kernel
 from engine.tensors import lay_out, pad
 from lessons.kit.data import Loaded
-from lessons.kit.scene import Download
 from lessons.kit.settings import Settings
-from lessons.kit.text import clip
 from lessons.layouts import controls
 
 MOST_CHARACTERS = 250_000  # in the batch's texts
@@ -41,6 +38,16 @@ class Texts:
     def outputs(self) -> int:
         """How many classes a model has to score. Texts without labels are taken to have two."""
         return max(len(self.classes), 2)
+
+    @property
+    def few(self) -> bool:
+        """Whether a snippet can spell out the texts, their vectors and their classes."""
+        numbers = len(self.found.words) * self.vectors.matrix.shape[1]
+        return (
+            numbers <= 400
+            and len(self.classes) <= 10
+            and sum(map(len, [*self.found.words, *self.classes])) < 4000
+        )
 
     @property
     def one_hot(self) -> Floats:
@@ -126,18 +133,6 @@ def mask_warning(batch: Batch, settings: Settings) -> str:
     return "This batch has no padding, so Deeplearning4j would return null in place of this mask of ones."
 
 
-def download(batch: Batch, layout: Layout) -> Download:
-    """Features and mask in the layout's own memory order, with the labels where there are any."""
-    arrays = dict(zip(("features", "mask"), batch.laid_out(layout), strict=True))
-    if batch.texts.labels:
-        names = np.array([clip(name, 200) for name in batch.texts.classes])
-        arrays |= {"labels": batch.texts.one_hot, "classes": names}
-    file = io.BytesIO()
-    np.savez(file, allow_pickle=False, **arrays)
-    sizes = f"{file.tell():,} bytes, {arrays['features'].nbytes:,} of them features"
-    return Download(f"The batch as .npz ({sizes})", "batch.npz", file.getvalue)
-
-
 def _lines(settings: Settings) -> tuple[list[str], list[str], Sequence[str]]:
     """The batch's texts, their labels, and all the classes in order."""
     loaded = controls.CORPUS.data(controls.CORPUS.heeded(settings))
@@ -145,9 +140,9 @@ def _lines(settings: Settings) -> tuple[list[str], list[str], Sequence[str]]:
         lines = settings[controls.TEXT].strip().splitlines()
         given = [label.strip() for label in settings[controls.LABELS].split(",") if label.strip()]
         return lines, list(islice(cycle(given), len(lines))), sorted(set(given))
-    corpus: Corpus = loaded.value
+    corpus = loaded.value
     count = min(settings[controls.BATCH_SIZE], len(corpus))
-    rows = (settings[controls.FIRST] + np.arange(count)) % len(corpus)
+    rows = [(settings[controls.FIRST] + row) % len(corpus) for row in range(count)]
     classes = loaded.derived("one-hot classes", lambda: _classes(corpus))
     labels = [corpus.labels[row] for row in rows] if corpus.labels and classes else []
     return [corpus.texts[row] for row in rows], labels, classes
@@ -160,9 +155,14 @@ def _classes(corpus: Corpus) -> list[str]:
 
 def _stand_ins(tokens: list[list[str]], settings: Settings) -> Vectors:
     unknown = set(tokenize(settings[controls.UNKNOWN]))
-    known = chain.from_iterable((word for word in words if word not in unknown) for words in tokens)
-    make = counting_vectors if settings[controls.STAND_INS] == "counting" else stand_in_vectors
-    return make(known, settings[controls.SIZE])
+    known = [word for word in dict.fromkeys(chain.from_iterable(tokens)) if word not in unknown]
+    size = settings[controls.SIZE]
+    if len(known) * size > MOST_NUMBERS:
+        raise InputError(
+            f"Stand-ins for {len(known):,} different words would pass {MOST_NUMBERS:,} numbers. "
+            "Lower the vector size or the batch size."
+        )
+    return (counting_vectors if settings[controls.STAND_INS] == "counting" else stand_in_vectors)(known, size)
 
 
 def _check_size(rows: int, steps: int, size: int) -> None:
@@ -171,5 +171,6 @@ def _check_size(rows: int, steps: int, size: int) -> None:
     if steps > LONGEST_AXIS or rows * steps * size > MOST_NUMBERS:
         raise InputError(
             f"A batch of {rows} × {steps:,} words × {size} numbers is too large: this page takes "
-            f"{LONGEST_AXIS:,} words a text and {MOST_NUMBERS:,} numbers. Set a length cap under More settings."
+            f"{LONGEST_AXIS:,} words a text and {MOST_NUMBERS:,} numbers. Set a length cap under More "
+            "settings."
         )

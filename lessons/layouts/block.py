@@ -26,7 +26,8 @@ def block(batch: Batch, layout: Layout) -> Markup:
     html = (
         f'<div class="space" data-turn tabindex="0" role="img" aria-label="The block. Arrow keys turn it." '
         f'style="--rows:{rows};--steps:{steps};--size:{size}" '
-        f'data-set="--down:down --by-step:by_step --image:image"><div class="solid3">{bars}{frames}{axes}</div></div>'
+        'data-set="--down:down --by-step:by_step --image:image"><div '
+        f'class="solid3">{bars}{frames}{axes}</div></div>'
     )
     sizes = dict(zip("BTV1", (*batch.padded.shape, 1), strict=True))
     labels = {
@@ -34,12 +35,12 @@ def block(batch: Batch, layout: Layout) -> Markup:
         for axis, name in cells.AXES.items()
     }
     pose = {"down": layout.words_down, "by_step": layout is RNN, "image": "1" in layout.axes}
-    wide, tall = (size, 1.06 * steps) if layout.words_down else (1.3 * steps, size)
+    wide, tall = max(1.3 * steps, size), max(1.06 * steps, size)  # room for either way up
     return cells.panel(
         "The block",
         "The batch in three dimensions. Each word is a bar of cells, and padding is hollow.",
         html,
-        (0.81 * wide + 1.77 * rows + 1.6, 0.94 * tall + 0.2 * wide + 0.83 * rows + 1.6),
+        (0.81 * wide + 1.77 * rows + 1.6, 0.94 * tall + 0.2 * size + 0.83 * rows + 1.8),
         "block",
         values=labels | {key: [int(on)] for key, on in pose.items()},
     )

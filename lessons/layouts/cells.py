@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from typing import SupportsFloat
 
 from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from lessons.kit.palette import GREY, RED, SERIES
@@ -49,8 +50,8 @@ def panel(
     values: Mapping[str, Frames] | None = None,
     on_click: Callable[[str], Changes] | None = None,
 ) -> Markup:
-    """`room` is the content's width and height in em. Its type grows or shrinks until that fills the panel."""
-    fitted = f'<div class="lay fit {sheet}" data-set="--w:wide --h:tall">{html}</div>'
+    """`room` is the content's width and height in em. Its type is scaled until that fills the panel."""
+    fitted = f'<div class="lay fit {sheet}" style="--w:{room[0]:.1f};--h:{room[1]:.1f}">{html}</div>'
     return Markup(
         title,
         alt,
@@ -59,19 +60,20 @@ def panel(
         height=height,
         heading=heading,
         stretch=True,
-        values={"wide": [room[0]], "tall": [room[1]], **(values or {})},
+        values=values or {},
         on_click=on_click,
     )
 
 
-def tile(count: int, wide: float, tall: float, aspect: float) -> tuple[int, float, float]:
+def tile(count: int, one: tuple[float, float], aspect: float) -> tuple[int, float, float]:
     """How many tiles abreast come out largest in a box of this aspect, and their width and height in all."""
-    choices = [(n, n * wide, math.ceil(count / n) * tall) for n in range(1, count + 1)]
+    choices = [(n, n * one[0], math.ceil(count / n) * one[1]) for n in range(1, count + 1)]
     return min(choices, key=lambda choice: max(choice[1] / aspect, choice[2]))
 
 
-def number(value: float) -> str:
+def number(given: SupportsFloat) -> str:
     """Short enough for a cell: 0.35, −2, 120."""
+    value = float(given)
     if not abs(value) < 100:
         return figure(value, 2)
     return f"{round(value, 2 if abs(value) < 10 else 1) + 0.0:g}".replace("-", "−")
@@ -106,9 +108,9 @@ def shape(sizes: Iterable[object]) -> str:
     return "[" + ", ".join(map(str, sizes)) + "]"
 
 
-def index(layout: Layout, row: int, step: int) -> str:
-    """Where a word's vector is."""
-    return shape(in_order(layout.axes, str(row), str(step), ":", 0))
+def index(layout: Layout) -> str:
+    """Where a word's vector is, with the fields that `each_word` fills."""
+    return shape(in_order(layout.axes, "{row}", "{step}", ":", 0))
 
 
 def count(amount: int, noun: str) -> str:
@@ -133,6 +135,17 @@ def batch_note(batch: Batch) -> str:
     return left_out(batch.padded.shape, corner(batch), nouns) + vectors_note(batch.texts)
 
 
+def each_word(batch: Batch, form: str) -> list[str]:
+    """A line for `telling` about every word that is drawn: its name, then `form` with its row and step."""
+    rows, steps, _ = corner(batch)
+    return [
+        f"<div {marks(batch, row, step, 'told')}><b>{name(batch, row, step, 12)}</b> "
+        f"{form.format(row=row, step=step)}</div>"
+        for row in range(rows)
+        for step in range(steps)
+    ]
+
+
 def telling(lines: Iterable[str], hint: str) -> str:
     """Each of `lines` has the class "told", and shows while its word is lit. Until then the hint does."""
     return f'<div class="lay"><div class="telling">{"".join(lines)}<div class="hint">{hint}</div></div></div>'
@@ -147,7 +160,8 @@ def vectors_note(texts: Texts) -> str:
 def sentence_menu(batch: Batch, row: int) -> str:
     """Chooses the sentence to follow. Give its panel `follow` as `on_click`."""
     options = "".join(
-        f'<option value="{each}"{" selected" * (each == row)}>{each}: {word(" ".join(words[:20]), 34)}</option>'
+        f'<option value="{each}"{" selected" * (each == row)}>{each}: '
+        f"{word(' '.join(words[:20]), 34)}</option>"
         for each, words in enumerate(batch.words)
     )
     return f'<label class="menu">Sentence <select>{options}</select></label>'

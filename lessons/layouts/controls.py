@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from engine import Corpus, Vectors
 from lessons.kit import shared
 from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
 from lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
-from lessons.kit.data.chooser import Data
 from lessons.kit.settings import Settings
+from lessons.server.loaded import Data
 
 MOST_SENTENCES = 64
 
@@ -29,10 +30,10 @@ class Yielding(Chooser[Data]):
         super().draw(self.heeded(settings))
 
 
-CORPUS: Yielding[Any] = Yielding(
+CORPUS: Yielding[Corpus] = Yielding(
     **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))
 )
-VECTORS: Yielding[Any] = Yielding(**vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",))))
+VECTORS: Yielding[Vectors] = Yielding(**vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",))))
 
 
 def _from_corpus(settings: Settings) -> bool:
@@ -47,7 +48,7 @@ def _few_lines(text: str) -> None:
 TEXT = Text(
     "text",
     "Sentences, one a line",
-    "the film was not very good\nwhat a dull story\ni loved it",
+    "the film was not very good\nfar too long and dull\ni loved it",
     "Together they make one batch. Letters become lower case, and a punctuation mark counts as a word.",
     longest=2000,
     lines=3,
@@ -108,7 +109,8 @@ STAND_INS = Choice(
     "stand_ins",
     "Stand-in numbers",
     "spelling",
-    "Neither means anything. One makes a word's numbers from its spelling; the other counts through the words.",
+    "Neither means anything. One makes a word's numbers from its spelling; the other counts through the "
+    "words.",
     options={"spelling": "From the spelling", "counting": "1, 2, 3, …"},
     style="buttons",
     when=VECTORS.local_now,
@@ -143,18 +145,18 @@ MAX_LENGTH = Whole(
     0,
     "Keep only this many words of each sentence, counted after unknown words are removed. 0 keeps all.",
     least=0,
-    most=1024,
-    marks=(0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128, 256, 512, 1024),
+    most=1000,
+    marks=(0, 1, 2, 3, 4, 5, 6, 8, 12, 16, 32, 64, 128, 256, 512, 1000),
     zero="none",
 )
 
-WIDTH = Whole("width", "Kernel width", 3, "How many words a window covers.", least=1, most=7)
+WIDTH = Whole("width", "Kernel width", 3, "How many words a window covers.", least=1, most=5)
 WIDTHS = Choices(
     "widths",
     "Kernel widths",
     ("3", "4", "5"),
     "One convolution for each, side by side. 3, 4 and 5 make the textbook text CNN.",
-    options={str(width): str(width) for width in range(1, 8)},
+    options={str(width): str(width) for width in range(1, 6)},
 )
 FILTERS = Whole(
     "filters",

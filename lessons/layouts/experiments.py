@@ -112,7 +112,7 @@ def _pool_facts(settings: Settings) -> dict[str, Any]:
         "masked": together.masked[0],
         "pads": batch.padded.shape[1] - batch.lengths[0],
     }
-    return {name: number(float(value)) for name, value in values.items()} | {
+    return {name: number(value) for name, value in values.items()} | {
         "x": ", ".join(map(number, batch.padded[0, : batch.lengths[0], 0].tolist())),
         "weights": ", ".join(map(number, together.kernel.ravel().tolist())),
     }
@@ -146,8 +146,8 @@ EXPERIMENTS = (
                 "A reshape checks only that the count of numbers stays the same, and it does.",
             ),
         ),
-        happened="A reshape keeps the numbers in reading order and only moves the line breaks. The first column "
-        "now holds {column}, pieces of two words, and {wrong} of the {all} numbers are misplaced. "
+        happened="A reshape keeps the numbers in reading order and only moves the line breaks. The first "
+        "column now holds {column}, pieces of two words, and {wrong} of the {all} numbers are misplaced. "
         "A transpose gives {transposed}.",
         goal=Goal(
             "Find a test case that would miss this bug: four or more different numbers, and no ✗.",
@@ -155,8 +155,8 @@ EXPERIMENTS = (
             {TEXT: "cats chase small mice", SIZE: 1},
         ),
         further="CNN2D needs an extra axis of size 1, for its channel. Is a reshape safe for adding it?",
-        further_answer="Yes. A reshape can add or drop an axis of size 1, and split or merge neighbouring axes, "
-        "since none of that changes the reading order. Only a transpose can swap two axes.",
+        further_answer="Yes. A reshape can add or drop an axis of size 1, and split or merge neighbouring "
+        "axes, since none of that changes the reading order. Only a transpose can swap two axes.",
         reports=(("the same mix-up of axes in Deeplearning4j", f"{DL4J}/8404"),),
     ),
     Experiment(
@@ -166,9 +166,9 @@ EXPERIMENTS = (
         setup={TEXT: "cats chase mice\ndogs sleep", SIZE: 4, STAND_INS: "spelling", FORMAT: "CNN2D"},
         controls=(TEXT, SIZE, MAX_LENGTH),
         facts=_mask_facts,
-        symptom="You batch sentences of {long} and {short} words, with vectors of {size}, for a 2-D convolution. "
-        "Sentences run along the height, so the features are {features}. You write the mask by hand, and "
-        "Deeplearning4j rejects it.",
+        symptom="You batch sentences of {long} and {short} words, with vectors of {size}, for a 2-D "
+        "convolution. Sentences run along the height, so the features are {features}. You write the mask by "
+        "hand, and Deeplearning4j rejects it.",
         question="What shape does its own mask have?",
         options=(
             Option(
@@ -186,7 +186,8 @@ EXPERIMENTS = (
             Option(
                 "wide",
                 "{wide}",
-                "That is the mask along the width. Here the last axis is the vector's, which is never padded.",
+                "That is the mask along the width. Here the last axis is the vector's, which is never "
+                "padded.",
             ),
         ),
         happened="The mask keeps the features' axes, with size 1 wherever one flag serves for all, so it "
@@ -209,8 +210,8 @@ EXPERIMENTS = (
         setup={TEXT: REVIEWS, LABELS: "positive, negative", UNKNOWN: "décevant très", STAND_INS: "spelling"},
         controls=(UNKNOWN_WORDS, UNKNOWN, MAX_LENGTH),
         facts=_row_facts,
-        symptom="You batch two reviews, “great film” and “très décevant”. Your word vectors are English, and have "
-        "neither of the French words. You leave Deeplearning4j's look-up at its defaults.",
+        symptom="You batch two reviews, “great film” and “très décevant”. Your word vectors are English, and "
+        "have neither of the French words. You leave Deeplearning4j's look-up at its defaults.",
         question="What is in the batch?",
         options=(
             Option("one", "One row"),
@@ -240,8 +241,9 @@ EXPERIMENTS = (
         ),
         further="You predict a whole file of reviews, and paste the answers beside them in a spreadsheet. "
         "What goes wrong?",
-        further_answer="From the first skipped review on, every answer stands beside the wrong text. The test "
-        "accuracy also leaves out the very texts that the model can't read. Count the rows going in and coming out.",
+        further_answer="From the first skipped review on, every answer stands beside the wrong text. The "
+        "test accuracy also leaves out the very texts that the model can't read. Count the rows going in and "
+        "coming out.",
         reports=(("the crash that came before the skip", f"{DL4J}/3254"),),
     ),
     Experiment(
@@ -260,9 +262,10 @@ EXPERIMENTS = (
         },
         controls=(BIAS, WEIGHTS, WIDTH, TEXT),
         facts=_pool_facts,
-        symptom="“no way no” has one number a word: {x}. A kernel with weights {weights} and a bias of {bias} slides "
-        "over it. A ReLU turns negative results to 0, and a max-pool keeps the largest: {alone}. Now a longer "
-        "sentence joins the batch, so yours gets {pads} zeros of padding. You use no mask.",
+        symptom="“no way no” has one number a word: {x}. A kernel with weights {weights} and a bias of "
+        "{bias} slides over it. A ReLU turns negative results to 0, and a max-pool keeps the largest: "
+        "{alone}. Now a longer sentence joins the batch, so yours gets {pads} zeros of padding. You use no "
+        "mask.",
         question="What does the max-pool give for your sentence now?",
         options=(
             Option(
@@ -277,15 +280,17 @@ EXPERIMENTS = (
             ),
             Option("bias", "{unmasked}, from the padding alone"),
         ),
-        happened="Real windows score {score}, which the ReLU makes {alone}. A window of pure padding scores the bias, "
-        "{unmasked}, and wins. So the answer depends on what else is in the batch. With the mask, it is "
-        "{masked} again.",
+        happened="Real windows score {score}, which the ReLU makes {alone}. A window of pure padding scores "
+        "the bias, {unmasked}, and wins. So the answer depends on what else is in the batch. With the mask, "
+        "it is {masked} again.",
         goal=Goal(
-            "Dropping the bias looks like a cure. Show that it isn't: make padding win with a bias of 0 or less.",
+            "Dropping the bias looks like a cure. Show that it isn't: make padding win with a bias of 0 or "
+            "less.",
             _of_the_batch(_wins_without_bias),
             {BIAS: 0.0, WEIGHTS: "contrast", WIDTH: 3},
         ),
-        further="You train without the mask on padded batches, then serve one sentence at a time. What changes?",
+        further="You train without the mask on padded batches, then serve one sentence at a time. What "
+        "changes?",
         further_answer="A sentence alone has no padding, so the model meets features that it seldom saw in "
         "training, and may do worse than it did in your batched tests. Mask the pool, and both agree.",
         reports=(("the same bug in AllenNLP", "https://github.com/allenai/allennlp/issues/4739"),),

@@ -6,7 +6,7 @@ from lessons.kit.settings import Settings
 from lessons.layouts import cells
 from lessons.layouts.batch import Batch, make_batch, mask_warning
 
-PICTURE = 14.5, 9.5  # its width and height in em
+ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
 
 
@@ -36,16 +36,9 @@ def formats(settings: Settings) -> Scene:
 
 def _card(batch: Batch, layout: Layout) -> Markup:
     sizes = batch.padded.shape
-    rows, steps, _ = cells.corner(batch)
-    indexes = (
-        f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.name(batch, row, step)}</b>"
-        f"{cells.index(layout, row, step)}</div>"
-        for row in range(rows)
-        for step in range(steps)
-    )
     lines = [
         _picture(batch, layout),
-        cells.telling(indexes, "The dark strips are the mask."),
+        cells.telling(cells.each_word(batch, cells.index(layout)), "The dark strips are the mask."),
         f"<p>features <strong>{cells.shape(in_order(layout.axes, *sizes))}</strong></p>",
         f"<small>{', '.join(cells.AXES[axis] for axis in layout.axes)}</small>",
         f"<p>mask <strong>{cells.shape(in_order(layout.mask_axes, *sizes))}</strong></p>",
@@ -59,21 +52,19 @@ def _card(batch: Batch, layout: Layout) -> Markup:
         wanted = cells.shape(in_order(axes, *sizes))
         lines.append(f'<p class="other">{layer} <strong>{wanted}</strong><br><code>{move}</code></p>')
     alt = f"The batch as {cells.NAMES[layout]}, with the shapes that PyTorch and Keras expect."
-    return cells.panel(cells.NAMES[layout], alt, "".join(lines), (16.4, 24), "formats")
+    return cells.panel(cells.NAMES[layout], alt, "".join(lines), (16.4, 20), "formats")
 
 
 def _picture(batch: Batch, layout: Layout) -> str:
     """Every sentence's slice in small, with no numbers. A word is one element, ruled into cells."""
     rows, steps, size = cells.corner(batch)
-    one = (size + 2.4, steps + 1) if layout.words_down else (steps + 1, size + 2.4)
-    abreast, wide, tall = cells.tile(rows, *one, PICTURE[0] / PICTURE[1])
-    cell = min(PICTURE[0] / wide, PICTURE[1] / tall, 1.6)
+    one = (size + 2.4, steps + 1.0) if layout.words_down else (steps + 1.0, size + 2.4)
+    abreast, wide, tall = cells.tile(rows, one, ASPECT)
     slices = "".join(
         f'<div class="{"rows" if layout.words_down else "columns"}-of-words">'
         + "".join(f"<div {cells.marks(batch, row, step)}></div>" for step in range(steps))
         + "</div>"
         for row in range(rows)
     )
-    return (
-        f'<div class="picture" style="--abreast:{abreast};--cell:{cell:.2f}em;--size:{size}">{slices}</div>'
-    )
+    style = f"--abreast:{abreast};--wide:{wide:.1f};--tall:{tall:.1f};--size:{size}"
+    return f'<div class="picture" style="{style}"><div>{slices}</div></div>'

@@ -72,7 +72,8 @@ def _slide(batch: Batch, scan: Scan, settings: Settings, followed: int, shown: i
         f'style="--width:{width};--stride:{settings[STRIDE]};--columns:{len(columns)}">'
         f'<div class="across sentence">{strips}<div class="window"></div></div>'
         f'<div class="funnel"><div></div><small>max-pool</small></div>'
-        f'<div class="map"><span></span><div></div><small>no mask</small><small>mask</small></div>{maps}</div>'
+        '<div class="map"><span></span><div></div><small>no '
+        f"mask</small><small>mask</small></div>{maps}</div>"
         "<p><small>Each row is a feature map. The mask rules out its hatched windows.</small></p>"
     )
 
@@ -93,18 +94,20 @@ def _slide(batch: Batch, scan: Scan, settings: Settings, followed: int, shown: i
 
 def _map(scan: Scan, each: int, shown: int, followed: bool) -> str:
     """One filter's feature map and both of its pools. A pool and the window that won it light together."""
-    masked, unmasked = scan.masked_winners[each], scan.unmasked_winners[each]
+    masked, unmasked = int(scan.masked_winners[each]), int(scan.unmasked_winners[each])
+    with_mask, without = cells.number(scan.masked[each]), cells.number(scan.unmasked[each])
     fooled = " fooled" * bool(scan.unmasked[each] > scan.masked[each])
     windows = "".join(
-        f'<i class="{"pad" * (window >= scan.own)}{" won" * bool(window == masked)}{fooled * bool(window == unmasked)}" '
+        f'<i class="{"pad" * (window >= scan.own)}{" won" * (window == masked)}'
+        f'{fooled * (window == unmasked)}" '
         f'data-link="m{each}-{window}" data-frames="{window}">{cells.number(value)}</i>'
         for window, value in enumerate(scan.maps[each, :shown].tolist())
     )
     return (
         f'<div class="map c3{" followed" * followed}"><button data-click="filter{each}" '
         f'aria-pressed="{str(followed).lower()}">filter {each}</button><div>{windows}</div>'
-        f'<i class="pool won{fooled}" data-link="m{each}-{unmasked}">{cells.number(float(scan.unmasked[each]))}</i>'
-        f'<i class="pool won" data-link="m{each}-{masked}">{cells.number(float(scan.masked[each]))}</i></div>'
+        f'<i class="pool won{fooled}" data-link="m{each}-{unmasked}">{without}</i>'
+        f'<i class="pool won" data-link="m{each}-{masked}">{with_mask}</i></div>'
     )
 
 

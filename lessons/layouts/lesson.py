@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from lessons.kit.lesson import Lesson, View
+from lessons.kit.settings import Settings
 from lessons.layouts import controls as c
 from lessons.layouts.experiments import EXPERIMENTS
 from lessons.layouts.formats import formats
@@ -10,11 +11,23 @@ from lessons.layouts.kernel import kernel
 from lessons.layouts.memory import memory
 from lessons.layouts.network import network
 from lessons.layouts.reshape import reshape
+from lessons.layouts.snippets import snippets
 from lessons.layouts.tensor import tensor
 from lessons.layouts.words import look_up
 
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
+
+
+def _for_training(settings: Settings) -> dict[str, str]:
+    """The format picks the model. The few filters and short vectors that suit a drawing would train badly."""
+    carried = {"model": settings[c.FORMAT].lower().replace("rnn", "lstm")}
+    if settings[c.FORMAT] != "RNN" and settings[c.WIDTHS]:
+        carried["widths"] = c.WIDTHS.write(settings[c.WIDTHS])
+    if settings[c.MAX_LENGTH]:
+        carried["max_length"] = str(settings[c.MAX_LENGTH])
+    return carried
+
 
 LESSON = Lesson(
     Path(__file__).parent,
@@ -43,6 +56,8 @@ LESSON = Lesson(
         ),
     ],
     experiments=EXPERIMENTS,
-    snippets=lambda s: [],
+    snippets=snippets,
+    train_with=(c.ALONG_HEIGHT,),
+    train_link=_for_training,
     other_controls=(c.SENTENCE, c.FILTER),
 )

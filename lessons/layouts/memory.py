@@ -26,8 +26,9 @@ def memory(settings: Settings) -> Scene:
         summary,
         [[_ribbon(batch, layout, buffer)] for layout, buffer in buffers.items()],
         scrubber=Scrubber("Offset", range(shown), start=min(1, shown - 1), seconds=max(shown / 3, 1)),
-        caption="Memory is one long line, wrapped here like text. A stride is how far along it one step of an "
-        f"axis goes. {cells.left_out([batch.padded.size], [shown], ['numbers'])}",
+        caption="Memory is one long line, wrapped here like text. A stride is how far along it one step of "
+        "an axis goes. "
+        f"{cells.left_out([batch.padded.size], [shown], ['numbers'])}{cells.vectors_note(batch.texts)}",
     )
 
 
@@ -49,7 +50,8 @@ def _ribbon(batch: Batch, layout: Layout, buffer: Buffer) -> Markup:
     )
     return cells.panel(
         cells.NAMES[layout],
-        f"The numbers of the {cells.NAMES[layout]} tensor in the order of their addresses, each with its word.",
+        f"The numbers of the {cells.NAMES[layout]} tensor in the order of their addresses, each with its "
+        "word.",
         html,
         (70, 10.2),
         "memory",

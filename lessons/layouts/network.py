@@ -25,8 +25,8 @@ def network(settings: Settings) -> Scene:
     scans = [run_kernel(batch, settings, layout, width) for width in widths]
     stack = classifier(batch, settings)
     summary = (
-        f"{cells.count(len(widths), 'width')} × {cells.count(settings[FILTERS], 'filter')} turn a sentence of any "
-        f"length into {cells.count(stack[-2].output[1], 'number')}. The whole classifier has "
+        f"{cells.count(len(widths), 'width')} × {cells.count(settings[FILTERS], 'filter')} turn a sentence "
+        f"of any length into {cells.count(stack[-2].output[1], 'number')}. The whole classifier has "
         f"{sum(layer.parameters for layer in stack):,} parameters."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
@@ -48,11 +48,12 @@ def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
         maps = scan.maps[:MOST_FILTERS, :MOST_WINDOWS]
         grid = "".join(
             f'<i class="{"pad" * (window >= scan.own)}{" won" * bool(window == scan.masked_winners[each])}" '
-            f'data-link="n{branch}-{each}-{window}">{cells.number(float(value))}</i>'
+            f'data-link="n{branch}-{each}-{window}">{cells.number(value)}</i>'
             for (each, window), value in np.ndenumerate(maps)
         )
         pooled = "".join(
-            f'<i class="won" data-link="n{branch}-{each}-{scan.masked_winners[each]}">{cells.number(value)}</i>'
+            '<i class="won" '
+            f'data-link="n{branch}-{each}-{scan.masked_winners[each]}">{cells.number(value)}</i>'
             for each, value in enumerate(scan.masked[:MOST_FILTERS].tolist())
         )
         branches.append(
@@ -61,7 +62,8 @@ def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
         )
         joined.append(f'<div class="{cells.colour(branch)}">{pooled}{more}</div>')
     html = (
-        f'{cells.sentence_menu(batch, batch.followed(settings))}<div class="abreast">{"".join(branches)}</div>'
+        f"{cells.sentence_menu(batch, batch.followed(settings))}<div "
+        f'class="abreast">{"".join(branches)}</div>'
         "<p><small>↓ the largest of each row's own windows, joined end to end</small></p>"
         f'<div class="abreast joined">{"".join(joined)}</div>'
         f"<p><small>↓ a dense layer gives a score for each of {batch.texts.outputs:,} classes</small></p>"
@@ -77,7 +79,8 @@ def _table(batch: Batch, layout: Layout, stack: list[Layer]) -> Markup:
     lines = [
         f"<tr><td>{layer.name}</td><td>{cells.shape(layer.output)}</td><td class=number>"
         + (
-            f"{'×'.join(map(str, layer.weights))} + {layer.weights[0]} = <strong>{layer.parameters:,}</strong>"
+            f"{'×'.join(map(str, layer.weights))} + {layer.weights[0]} = "
+            f"<strong>{layer.parameters:,}</strong>"
             if layer.weights
             else ""
         )

@@ -73,7 +73,8 @@ def reshape(settings: Settings) -> Scene:
         [panels],
         scrubber=Scrubber("Numbers placed", range(1, first + 1), seconds=min(max(first / 2, 1), 12)),
         caption="Play to place the numbers in the order that they lie in memory. "
-        + cells.left_out((steps, size), (MOST, MOST), ("words", "numbers")),
+        + cells.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
+        + cells.vectors_note(batch.texts),
     )
 
 

@@ -3,8 +3,8 @@
 from engine.studies.layouts import LAYOUTS, Layout
 from lessons.kit.scene import Markup, Scene
 from lessons.kit.settings import Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, chosen_layout, download, make_batch, mask_warning
+from lessons.layouts import cells, download
+from lessons.layouts.batch import Batch, chosen_layout, make_batch, mask_warning
 from lessons.layouts.block import block
 
 ASPECT = 1.1  # of the slices' panel, on a laptop and a phone alike
@@ -14,17 +14,19 @@ def tensor(settings: Settings) -> Scene:
     batch, layout = make_batch(settings), chosen_layout(settings)
     features, mask = batch.laid_out(layout)
     padding = int((mask == 0).sum())
+    given, shape = cells.count(len(features), "sentence"), cells.shape(features.shape)
     summary = (
-        f"{layout.format.name} lays out {cells.count(len(features), 'sentence')} as {cells.shape(features.shape)}, "
+        f"{layout.format.name} lays out {given} as {shape}, "
         f"with a {'row' if layout.words_down else 'column'} for each word. "
         f"Padding fills {padding:,} of the {mask.size:,} places."
     )
+    file, sizes = download.offer(batch, layout)
     return Scene(
         summary,
         [[block(batch, layout), _slices(batch, layout)]],
-        caption=_indexes(batch, layout) + cells.batch_note(batch),
+        caption=_indexes(batch, layout) + cells.batch_note(batch) + sizes,
         warning=mask_warning(batch, settings),
-        downloads=[download(batch, layout)],
+        downloads=[file],
     )
 
 
@@ -49,7 +51,7 @@ def _slices(batch: Batch, layout: Layout) -> Markup:
     else:
         wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + 2) + 0.9
     # Too much for the panel scrolls down rather than sideways.
-    abreast, wide, tall = cells.tile(rows, wide, tall, ASPECT if rows * wide * tall < 1500 else 0.1)
+    abreast, wide, tall = cells.tile(rows, (wide, tall), ASPECT if rows * wide * tall < 1500 else 0.1)
     features, mask = (cells.shape(array.shape) for array in batch.laid_out(layout))
     return cells.panel(
         "Slices and mask",
@@ -63,17 +65,11 @@ def _slices(batch: Batch, layout: Layout) -> Markup:
 
 def _indexes(batch: Batch, chosen: Layout) -> str:
     """A line for each word, which shows while that word is lit."""
-    rows, steps, _ = cells.corner(batch)
-    lines = []
-    for row in range(rows):
-        for step in range(steps):
-            places = (
-                f"<{tag}>{cells.NAMES[layout].replace(' along', ',')} {cells.index(layout, row, step)}</{tag}>"
-                for layout in LAYOUTS
-                for tag in ["strong" if layout is chosen else "span"]
-            )
-            lines.append(
-                f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.name(batch, row, step, 20)}</b> "
-                f"{' '.join(places)}</div>"
-            )
+    forms = [
+        ("<strong>{}</strong>" if layout is chosen else "<span>{}</span>").format(
+            f"{cells.NAMES[layout]} {cells.index(layout)}"
+        )
+        for layout in LAYOUTS
+    ]
+    lines = cells.each_word(batch, " ".join(forms))
     return cells.telling(lines, "Point at a word for its index in every format. Drag the block to turn it.")

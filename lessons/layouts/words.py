@@ -2,10 +2,11 @@
 
 from engine.checks import Floats
 from engine.corpus import tokenize
+from engine.lookup import vector_lengths
 from lessons.kit.scene import Markup, Scene
 from lessons.kit.settings import Changes, Settings
 from lessons.layouts import cells
-from lessons.layouts.batch import Batch, Texts, batch_of, chosen_layout, download, read_texts
+from lessons.layouts.batch import Batch, Texts, batch_of, read_texts
 from lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
@@ -30,9 +31,8 @@ def look_up(settings: Settings) -> Scene:
     note = cells.left_out(sizes, (TEXTS, WORDS, CLASSES), ("sentences", "words", "classes"))
     return Scene(
         summary,
-        [[_given(texts, settings), _received(batch)]],
+        [[_given(texts, settings)], [_received(batch)]],
         caption=(_vectors(batch) if batch else "") + note + cells.vectors_note(texts),
-        downloads=[download(batch, chosen_layout(settings))] if batch else [],
     )
 
 
@@ -67,29 +67,36 @@ def _given(texts: Texts, settings: Settings) -> Markup:
     hint = "<p><small>Click a word to make it unknown, or known again.</small></p>" * editable
     alt = "Each sentence's words, marked where they are removed, replaced or cut."
     html = hint + "".join(lines)
-    return cells.panel("What goes in", alt, html, (29, 16), "lookup", height=240, on_click=toggle)
+    return cells.panel(
+        "What goes in", alt, html, (45, 2.7 * len(lines) + 1.6), "lookup", height=140, on_click=toggle
+    )
 
 
 def _received(batch: Batch | None) -> Markup:
     title, alt = "What the model gets", "The rows of the batch, each with its one-hot label."
     if batch is None:
-        return cells.panel(title, alt, "<p>Nothing: no sentence has a word left.</p>", (29, 16), "lookup")
-    rows, steps, _ = cells.corner(batch, (TEXTS, 8, 1))
+        return cells.panel(
+            title, alt, "<p>Nothing: no sentence has a word left.</p>", (45, 4), "lookup", height=140
+        )
+    rows, steps, _ = cells.corner(batch, (TEXTS, 10, 1))
     more = steps < batch.padded.shape[1]
     classes = batch.texts.classes[:CLASSES] if batch.texts.labels else []
     labels = batch.texts.one_hot[:rows, :CLASSES].astype(int).tolist() if classes else [[]] * rows
+    norms = vector_lengths(batch.padded[:rows, :steps]).tolist()
     span = f'style="grid-column:span {steps + more + 1}"'
     names = "".join(f'<small class="class">{cells.word(name, 10)}</small>' for name in classes)
-    lines = [f"<small {span}>words</small>{names}"]
+    lines = [f"<small {span}>word vectors</small>{names}"]
     for row in range(rows):
         words = "".join(
-            f"<i {cells.marks(batch, row, step)}>{cells.name(batch, row, step, 8)}</i>"
+            f"<i {cells.marks(batch, row, step)}>{cells.name(batch, row, step, 8)}"
+            f"<small>length {cells.number(norms[row][step])}</small></i>"
             for step in range(steps)
         )
         label = "".join(f'<u class="hot{one}">{one}</u>' for one in labels[row])
         lines.append(f'<b class="{cells.colour(row)}">row {row}</b>{words}{"<span>…</span>" * more}{label}')
     about = (
-        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a column a class, sorted."
+        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a column a class, "
+        "sorted."
         if classes
         else "These texts have no labels."
     )
@@ -97,8 +104,8 @@ def _received(batch: Batch | None) -> Markup:
     html = (
         f'<div class="batch" style="--columns:{columns}">{"".join(lines)}</div><p><small>{about}</small></p>'
     )
-    room = max(3.2 + 3.5 * (steps + more) + 4.2 * len(classes), 29), 2.4 * rows + 5
-    return cells.panel(title, alt, html, room, "lookup", height=240, width=1.1)
+    room = max(3.2 + 4.6 * (steps + more) + 4.2 * len(classes), 29), 2.75 * rows + 3.4
+    return cells.panel(title, alt, html, room, "lookup", height=140)
 
 
 def _vectors(batch: Batch) -> str:

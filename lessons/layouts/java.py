@@ -1,0 +1,85 @@
+"""The batch, and the layers that read it, for Deeplearning4j."""
+
+import json
+from collections.abc import Iterable
+
+from engine.studies.layouts import CNN1D, RNN, TALL, Layout
+from lessons.kit.lesson import Snippet
+from lessons.kit.settings import Settings
+from lessons.layouts.batch import Batch, chosen_layout, chosen_widths, mask_warning
+from lessons.layouts.cells import shape
+from lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
+
+IMPORTS = """import java.util.Arrays;
+import java.util.List;
+import org.deeplearning4j.iterator.CnnSentenceDataSetIterator;
+import org.deeplearning4j.iterator.CnnSentenceDataSetIterator.Format;
+import org.deeplearning4j.iterator.CnnSentenceDataSetIterator.UnknownWordHandling;
+import org.deeplearning4j.iterator.provider.CollectionLabeledSentenceProvider;
+import org.deeplearning4j.models.embeddings.loader.WordVectorSerializer;
+import org.deeplearning4j.nn.conf.layers.*;
+import org.nd4j.linalg.activations.Activation;
+import org.nd4j.linalg.dataset.DataSet;"""
+
+
+def java(batch: Batch, settings: Settings) -> Snippet:
+    texts, layout, replace = batch.texts, chosen_layout(settings), settings[UNKNOWN_WORDS] == "replace"
+    notes = [
+        "`vectors.txt` stands for your word2vec text file, which decides the vector size and which words are "
+        "unknown. The default tokenizer splits only at spaces, so the sentences are given already split.",
+        "Always set `maxSentenceLength`. In the source that we read, its default of −1 copies no word at "
+        "all.",
+    ]
+    if texts.few:
+        sentences = _listed(map(" ".join, texts.tokens))
+        labels = _listed(texts.labels or ["none"] * len(texts.tokens))
+    else:
+        sentences, labels = "yourSentences", "yourLabels"
+    if replace:
+        notes.append("In older releases, `UseUnknownVector` throws an exception at an unknown word.")
+    notes += filter(None, [mask_warning(batch, settings)])
+    features, mask = (shape(array.shape) for array in batch.laid_out(layout))
+    code = f"""{IMPORTS}
+
+List<String> sentences = {sentences};
+List<String> labels = {labels};
+CnnSentenceDataSetIterator iterator = new CnnSentenceDataSetIterator.Builder(Format.{layout.format.name})
+        .sentenceProvider(new CollectionLabeledSentenceProvider(sentences, labels, null)) // null: in order
+        .wordVectors(WordVectorSerializer.readWord2VecModel("vectors.txt"))
+        .minibatchSize({len(texts.tokens)})
+        .maxSentenceLength({settings[MAX_LENGTH] or "Integer.MAX_VALUE"})
+        .useNormalizedWordVectors({json.dumps(settings[UNIT_LENGTH])})
+        .unknownWordHandling(UnknownWordHandling.{"UseUnknownVector" if replace else "RemoveWord"})
+        .sentencesAlongHeight({json.dumps(layout.along_height)})
+        .build();
+DataSet batch = iterator.next(); // features {features}, mask {mask}"""
+    if layout is not RNN:
+        code += "\n\n" + "\n".join(
+            _layer(batch, layout, width, settings) for width in chosen_widths(settings)
+        )
+        notes.append(
+            "Follow each layer with a `GlobalPoolingLayer` in a `ComputationGraph`. The library draws its "
+            "own weights and carries the mask through by its own rule, which we haven't compared with the "
+            "page's."
+        )
+    return Snippet("Deeplearning4j", code, notes)
+
+
+def _listed(strings: Iterable[str]) -> str:
+    """A JSON string in ASCII is also a Java string."""
+    return f"Arrays.asList({', '.join(map(json.dumps, strings))})"
+
+
+def _layer(batch: Batch, layout: Layout, width: int, settings: Settings) -> str:
+    size, along = batch.padded.shape[2], (width, settings[STRIDE], settings[PADDING])
+    if layout is CNN1D:
+        builder = f"Convolution1DLayer.Builder{along}\n        .nIn({size})"
+    else:
+        pairs = (
+            zip(along, (size, 1, 0), strict=True) if layout is TALL else zip((size, 1, 0), along, strict=True)
+        )
+        arrays = ", ".join(f"new int[] {{{down}, {across}}}" for down, across in pairs)
+        builder = f"ConvolutionLayer.Builder({arrays})\n        .nIn(1)"
+    return (
+        f"Layer width{width} = new {builder}.nOut({settings[FILTERS]}).activation(Activation.RELU).build();"
+    )
