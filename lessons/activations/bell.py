@@ -15,7 +15,10 @@ from lessons.kit.scene import Plot, Scene
 from lessons.kit.settings import Settings
 from lessons.kit.text import figure
 
-_FLAT_BARS = {"color": tint(GREY, 0.35), "pattern": {"shape": "/", "fgcolor": GREY, "size": 5}}
+_FLAT_BARS = {
+    "color": tint(GREY, 0.25),
+    "pattern": {"shape": "/", "fillmode": "overlay", "fgcolor": GREY, "size": 5},
+}
 
 
 def bell_curve(settings: Settings) -> Scene:

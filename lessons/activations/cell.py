@@ -1,6 +1,7 @@
 """The cell's view: its diagram, beside every quantity over time."""
 
 from dataclasses import replace
+from math import sqrt
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from lessons.activations.catalogue import WIRES, name_of
 from lessons.activations.controls import UNIT, setup_of
 from lessons.activations.diagram import diagram
 from lessons.activations.java import wrapper_warning
-from lessons.kit.palette import DIVERGING, GREY, INK, PAPER, RED, tint
+from lessons.activations.sketch import short
+from lessons.kit.palette import BLUE, DIVERGING, GREY, INK, ORANGE, PAPER, RED, tint
 from lessons.kit.scene import Plot, Scene, Scrubber, at, point, slot
 from lessons.kit.settings import Settings
 from lessons.kit.text import figure
@@ -24,16 +26,16 @@ def inside(settings: Settings) -> Scene:
     run = run_cell(setup_of(settings))
     units, steps = run.setup.weights.units, np.arange(1, len(run.values["c"]) + 1)
     unit = min(settings[UNIT], units) - 1
-    cell = diagram(run, unit)
-    # Open on the step that writes most to memory, where every part of the cell is at work.
-    change = abs(run.values["c"][:, unit].astype(float) - run.values["old_c"][:, unit])
+    wires = {name: run.values[name][:, unit] for name in (*"figoch", "old_c", "out_c")}
+    # Open on the step that changes the memory most, among those whose numbers are easy to follow.
+    change = np.where(abs(wires["c"]) < 10, abs(wires["c"].astype(float) - wires["old_c"]), -1)
     start = -1 if run.setup.pads else int(change.argmax())
     return Scene(
         overflow_in_words(run) or _summary(run, unit),
-        [[cell, lanes(run, LANE_HEIGHTS) if units == 1 else _heat_maps(run, unit)]],
+        [[diagram(run, unit), lanes(run, LANE_HEIGHTS) if units == 1 else _heat_maps(run, unit)]],
         scrubber=Scrubber("Step", steps, start=start, seconds=float(np.clip(0.6 * len(steps), 2, 16))),
         caption=_formulas(run),
-        values={name: cell.values[name] for name in (*"figoch", "old_c", "out_c")},
+        values=wires,
         warning=wrapper_warning(run.setup),
     )
 
@@ -67,7 +69,7 @@ def _summary(run: CellRun, unit: int) -> str:
         if setup.use_lengths:
             return f"The LSTM skips {pads}, so h stays at {figure(h[-1])} and c at {figure(c[-1])}."
         return (
-            f"Over {pads}, h goes from {figure(h[last])} to {figure(h[-1])}, and c from {figure(c[last])} to "
+            f"Over {pads}, {'' if setup.weights.units == 1 else whose.lower() + ' '}h goes from {figure(h[last])} to {figure(h[-1])}, and c from {figure(c[last])} to "
             f"{figure(c[-1])}."
         )
     peak = int(abs(c).argmax())
@@ -115,7 +117,7 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     label = {"x": 1, "y": 1, "xref": "paper", "yref": "paper", "yanchor": "bottom", "showarrow": False}
     return cursor | {"line": {"color": INK, "width": 1}}, {
         "showlegend": False,
-        "margin": {"l": 62, "r": 44, "t": 20 if spans else 6, "b": 36},
+        "margin": {"l": 82, "r": 40, "t": 20 if spans else 6, "b": 36},
         "xaxis": {"title": {"text": "step", "standoff": 2}, "range": [0.5, end + 0.5], "showgrid": False}
         | ({"dtick": 1} if end < 8 else {}),
         "yaxis": {"visible": False, "range": [0, 1], "fixedrange": True},
@@ -126,10 +128,10 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _lane_name(name: str, y: float) -> dict[str, Any]:
     colour, title = WIRES[name]
-    short = title.replace("forget gate", "forget").replace("input gate", "in").replace("output gate", "out")
+    word = {"f": "forget", "i": "in gate", "o": "out gate"}.get(name, title)
     place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "middle"}
     return place | {
-        "text": f"{short} <b>{name}</b>",
+        "text": f"{word} <b>{name}</b>",
         "font": {"color": colour, "size": 13},
         "showarrow": False,
     }
@@ -140,10 +142,10 @@ def _domains(heights: dict[str, float]) -> dict[str, tuple[float, float]]:
     return {name: (max(tops[k + 1], 0) + 0.012, tops[k] - 0.012) for k, name in enumerate(heights)}
 
 
-def _ticks(values: Floats) -> list[float]:
-    """0 and the far ends of a lane, which reach at least 1."""
+def _ends(values: Floats) -> tuple[float, float]:
+    """A lane reaches from 0 to 1 at least."""
     low, high = float(values.min()), max(float(values.max()), 1)
-    return [min(low, -1), high] if low < -0.05 * high else [0, high]
+    return (min(low, -1) if low < -0.05 * high else 0), high
 
 
 def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
@@ -152,24 +154,28 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
     steps, traces = np.arange(1, len(run.values["c"]) + 1), [cursor]
     for k, (name, domain) in enumerate(_domains(heights).items(), 2):
         colour, values = WIRES[name][0], run.values[name]
-        ticks = np.array(_ticks(values))
-        texts, huge = [figure(tick, 2) for tick in ticks], abs(ticks).max() > HUGE
-        heights_drawn, ticks = (np.arcsinh(a.astype(float)) if huge else a for a in (values, ticks))
-        room = 0.12 * np.ptp(ticks) / heights[name] ** 0.5
+        low, high = _ends(values)
+        huge, tall = max(-low, high) > HUGE, heights[name] > 1
+        # The inverse sinh is a log scale that also has room for 0 and for either sign.
+        scale = np.arcsinh if huge else np.asarray
+        middle = [sqrt(high)] if huge and high > HUGE and low == 0 else []
+        ticks = [low, *middle, high] if tall else [high]
+        low, high = scale([low, high]).tolist()
+        room = 0.12 * (high - low) / sqrt(heights[name])
         layout[f"yaxis{k}"] = {
             "domain": domain,
-            "range": [ticks[0] - room, ticks[1] + room],
-            "tickvals": ticks,
-            "ticktext": texts,
+            "range": [low - room, high + room],
+            "tickvals": scale(ticks).tolist(),
+            "ticktext": [short(tick) for tick in ticks],
             "tickfont": {"size": 11, "color": GREY},
             "side": "right",
             "fixedrange": True,
         }
         layout["annotations"].append(_lane_name(name, sum(domain) / 2))
-        if huge and heights[name] > 1:
+        if huge and tall:
             note = {"text": "log scale", "xanchor": "left", "font": {"color": GREY, "size": 11}}
             layout["annotations"].append(_lane_name(name, domain[1] - 0.04) | note)
-        for y, exact in zip(heights_drawn.T, values.T, strict=True):
+        for y, exact in zip(scale(values).T, values.T, strict=True):
             line = {"x": steps, "y": y, "yaxis": f"y{k}", "customdata": exact, "line": {"color": colour}}
             line |= {"mode": "lines+markers" if len(steps) <= 30 else "lines", "marker": {"size": 4}}
             line |= {"fill": "tozeroy", "fillcolor": tint(colour, 0.12)}
@@ -179,7 +185,6 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
                 line,
                 dot | {"marker": {"color": colour, "size": 9, "line": {"color": PAPER, "width": 1}}},
             ]
-    layout["margin"]["l"] = 78
     return Plot(
         "Over time", f"{', '.join(heights)} at every step.", traces, layout, height=300, heading=False
     )
@@ -196,7 +201,7 @@ def _heat_maps(run: CellRun, unit: int) -> Plot:
         heat = {"type": "heatmap", "z": values, "x0": 1, "y0": high - row / 2, "dy": -row, "showscale": False}
         traces.append(heat | {"zmin": -limit, "zmax": limit, "colorscale": DIVERGING, "hovertemplate": hover})
         scale = {
-            "text": f"±{figure(limit, 2)}",
+            "text": f"±{short(limit)}",
             "x": 1,
             "xanchor": "left",
             "font": {"color": GREY, "size": 11},
@@ -206,8 +211,8 @@ def _heat_maps(run: CellRun, unit: int) -> Plot:
         if name != "x":
             frame = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": INK, "width": 1}}
             layout["shapes"].append(frame | {"y0": high - row * unit, "y1": high - row * (unit + 1)})
-    layout["margin"]["l"] = 78
-    layout["xaxis"]["title"]["text"] = "step (a row a unit; blue above 0, orange below)"
+    key = f'a row a unit: <span style="color:{ORANGE}">■ below 0</span>, <span style="color:{BLUE}">■ above</span>'
+    layout["xaxis"]["title"] |= {"text": f"step; {key}", "font": {"size": 13}}
 
     def clicked(_: float, y: float) -> dict[Any, int]:
         rows = [(high - y) / (high - low) for name, (low, high) in domains.items() if name != "x"]

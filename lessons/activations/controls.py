@@ -77,7 +77,9 @@ def parameters_for(in_use: Callable[[Settings], Collection[str]]) -> list[Number
     def uses(kind: str) -> Callable[[Settings], bool]:
         return lambda settings: kind in in_use(settings)
 
-    return [replace(control, when=uses(kind)) for kind, controls in PARAMETERS.items() for control in controls]
+    return [
+        replace(control, when=uses(kind)) for kind, controls in PARAMETERS.items() for control in controls
+    ]
 
 
 _activation = lru_cache(maxsize=256)(Activation)
@@ -154,9 +156,7 @@ WEIGHTS = Choice(
     "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x slowly. "
     "Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
     # The named cells ignore h, so there the cell activation could make no difference to a gradient.
-    default_for=lambda settings: (
-        "random" if settings.given.get("view") in ("backwards", "grid") else "latch"
-    ),
+    default_for=lambda settings: "random" if settings.given.get("view") in ("backwards", "grid") else "latch",
     clears=("w_i", "w_f", "w_g", "w_o"),
     options={
         "latch": "A latch",

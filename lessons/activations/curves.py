@@ -54,14 +54,15 @@ def _placed(settings: Settings) -> str:
     return f" Your LSTM has {gate} gates, {cell} in the cell and {out} at the output: see “The cell”."
 
 
+def _are(count: int) -> str:
+    return f"{count or 'none'} {'are' if count > 1 else 'is'}"
+
+
 def _summary(shown: list[Curve], probe: float, frame: int) -> str:
     where = f"At x = {figure(probe)},"
     if len(shown) > FEW:
         dead, saturated = (sum(int(getattr(c, part)[frame]) for c in shown) for part in ("dead", "saturated"))
-        return (
-            f"{where} {len(shown) - dead - saturated} of these {len(shown)} functions pass a gradient on; "
-            f"saturated: {saturated}, dead: {dead}."
-        )
+        return f"{where} of these {len(shown)} functions {_are(saturated)} saturated and {_are(dead)} dead."
 
     def reading(curve: Curve) -> str:
         state = " (dead)" if curve.dead[frame] else " (saturated)" if curve.saturated[frame] else ""

@@ -9,7 +9,7 @@ from engine.checks import Floats
 from engine.studies.cells import CellRun, Setup, Weights
 from lessons.activations.catalogue import NAMES, WIRES, name_of
 from lessons.activations.controls import PLACES
-from lessons.activations.sketch import polyline
+from lessons.activations.sketch import polyline, short
 from lessons.kit.palette import GREY, INK, PAPER, RED, tint
 from lessons.kit.scene import Frames, Markup
 from lessons.kit.settings import Changes
@@ -37,9 +37,13 @@ _STYLE = f"""<style>
 def diagram(run: CellRun, unit: int) -> Markup:
     setup = run.setup
     wires = {name: value[:, unit] for name, value in run.values.items()}
-    values: dict[str, Frames] = {name: readable(value) for name, value in wires.items()}
-    for name in "old_c", "kept", "added", "c", "out_c", "h", *COLUMNS:
-        values[f"w-{name}"] = 1.2 + 12 * (1 - 1 / (1 + abs(wires[name])))
+    values: dict[str, Frames] = dict(wires)
+    sizes = abs(np.array([*wires.values()]))
+    for name, large, width in zip(wires, sizes.max(axis=1) >= 100, 13.2 - 12 / (1 + sizes), strict=True):
+        if large:
+            values[name] = [value if abs(value) < 100 else short(value) for value in wires[name].tolist()]
+        if not name.startswith("z_"):
+            values[f"w-{name}"] = width
     inputs = {name: (setup.cell if name == "g" else setup.gate, wires[f"z_{name}"]) for name in COLUMNS}
     for name, (f, z) in (inputs | {"out": (setup.out, wires["c"])}).items():
         values[f"x-{name}"], values[f"y-{name}"] = _on_curve(f, z)
@@ -47,11 +51,14 @@ def diagram(run: CellRun, unit: int) -> Markup:
         # A gate's pill fills as it opens, and turns red where it is no longer a share.
         values[f"open-{name}"] = 66 * wires[name].clip(0, 1)
         values[f"odd-{name}"] = (wires[name] < 0) | (wires[name] > 1)
+    units = setup.weights.units
+    which = _text(300, BUS_Y + 20, f"unit {unit + 1} of {units}") if units > 1 else ""
     return Markup(
         "The cell",
         "An LSTM cell. The old memory is multiplied by the forget gate, the input gate times the candidate is "
         "added, and the output gate times the activated memory is the output. Each box picks its activation.",
-        f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{_wiring(setup)}{_boxes(setup)}{_skipped(setup)}</svg>',
+        f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{_wiring(bool(setup.weights.peephole), setup.cell_clip)}'
+        f"{_boxes(setup)}{_skipped(setup)}{which}</svg>",
         values=values,
         stretch=True,
         width=1.45,
@@ -59,18 +66,6 @@ def diagram(run: CellRun, unit: int) -> Markup:
         heading=False,
         on_click=_picked,
     )
-
-
-def readable(values: Floats) -> list[str]:
-    """Numbers that are short enough for a wire, whatever their size."""
-    return [
-        f"{v:.2f}".replace("-0.00", "0.00").replace("-", "−") if abs(v) < 99.99 else _large(v)
-        for v in values.tolist()
-    ]
-
-
-def _large(value: float) -> str:
-    return figure(value) if abs(value) < 9999 else f"{value:.0e}".replace("e+0", "e").replace("e+", "e")
 
 
 def _picked(value: str) -> Changes:
@@ -83,7 +78,7 @@ def _text(x: float, y: float, text: str, colour: str = GREY, kind: str = "") -> 
 
 
 def _value(name: str) -> str:
-    return f'<tspan class="value" data-show="{name}"></tspan>'
+    return f'<tspan class="value" data-show="{name}" data-form=".2f"></tspan>'
 
 
 def _wire(path: str, name: str, colour: str) -> str:
@@ -104,6 +99,7 @@ def _node(x: float, y: float, sign: str, colour: str) -> str:
     )
 
 
+@lru_cache(maxsize=8)
 def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
     shape = f'x="{x - 33}" y="{y - 11}" height="22" rx="6"'
     outline = f'{shape} width="66" fill="none"'
@@ -118,17 +114,18 @@ def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
     )
 
 
-def _wiring(setup: Setup) -> str:
+@lru_cache(maxsize=16)
+def _wiring(peepholes: bool, clip: float | None) -> str:
     f, i, g, o = COLUMNS.values()
     colours = {name: WIRES[name][0] for name in COLUMNS}
     parts = [
         f'<path d="M2 {BUS_Y}H{o}" stroke="{GREY}" stroke-width="2"/>',
         _text(2, BUS_Y + 20, f"input x {_value('x')}", INK, "start"),
         _text(112, BUS_Y + 20, f"old output h {_value('old_h')}", INK, "start"),
-        _peepholes() if setup.weights.peephole else "",
+        _peepholes() if peepholes else "",
         _wire(f"M0 {LINE_Y}H{f}", "old_c", MEMORY),
         _wire(f"M{f} {LINE_Y}H{SUM_X}", "kept", MEMORY),
-        _wire(f"M{SUM_X} {LINE_Y}H431M{OUT_X} {LINE_Y}V68", "c", MEMORY),
+        _wire(f"M{SUM_X} {LINE_Y}H431M{OUT_X} {LINE_Y}V66", "c", MEMORY),
         _arrow(442, LINE_Y, 0, MEMORY, 1.6),
         _wire(f"M{f} {BOX_Y}V{LINE_Y + 20}", "f", colours["f"]),
         _arrow(f, LINE_Y + 12, -90, colours["f"], 1.3),
@@ -137,7 +134,7 @@ def _wiring(setup: Setup) -> str:
         _wire(f"M{SUM_X} 116V{LINE_Y + 20}", "added", MEMORY),
         _arrow(SUM_X, LINE_Y + 12, -90, MEMORY, 1.3),
         _wire(f"M{o} {BOX_Y}V{VALUE_Y}H362q12 0 20 8L{OUT_X} 186", "o", colours["o"]),
-        _wire(f"M{OUT_X} 120V186", "out_c", MEMORY),
+        _wire(f"M{OUT_X} 124V186", "out_c", MEMORY),
         _wire(f"M{OUT_X} 186V280", "h", OUTPUT),
         _arrow(OUT_X, 291, 90, OUTPUT, 1.6),
         _node(f, LINE_Y, "×", colours["f"]),
@@ -154,10 +151,10 @@ def _wiring(setup: Setup) -> str:
         (350, "new memory c", "c"),
     ):
         parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, _value(name), MEMORY, "start")]
-    if setup.cell_clip:
+    if clip:
         parts += [
             f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" stroke="{MEMORY}"/>',
-            _text(247, LINE_Y + 4, f"clip ±{figure(setup.cell_clip, 2)}", MEMORY),
+            _text(247, LINE_Y + 4, f"clip ±{figure(clip, 2)}", MEMORY),
         ]
     return "".join(parts)
 

@@ -113,7 +113,7 @@ EXPERIMENTS = (
         "forget-bias",
         "A memory that won't learn",
         view="backwards",
-        setup=BLANK,
+        setup={**BLANK, RNN_GAIN: 0.5},
         controls=(FORGET_BIAS, STEPS, RNN_GAIN),
         facts=_forget_facts,
         symptom="Your new LSTM learns nothing from the start of a sentence. Its weights are still tiny and its "

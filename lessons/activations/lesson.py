@@ -41,7 +41,9 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Why sigmoid gates and a tanh cell?",
     [
-        View("curves", "Curves", curves, (c.SHOW, c.LAYOUT, c.PROBE, *OF_SHOWN), folds={"The LSTM": c.PLACES}),
+        View(
+            "curves", "Curves", curves, (c.SHOW, c.LAYOUT, c.PROBE, *OF_SHOWN), folds={"The LSTM": c.PLACES}
+        ),
         View("spread", "Many inputs", bell_curve, (c.FUNCTION, c.MEAN, c.SPREAD, *OF_FUNCTION)),
         CELL_VIEW,
         _lstm_view("backwards", "Backwards", backwards, c.FORGET_BIAS, GATE, CELL, c.STEPS, c.RNN_GAIN),

@@ -1,6 +1,6 @@
 """The page at /activations."""
 
-from lessons.kit.page import show
 from lessons.activations.lesson import LESSON
+from lessons.kit.page import show
 
 show(LESSON)

@@ -12,8 +12,9 @@ from lessons.activations.backwards import reach_chart
 from lessons.activations.catalogue import NAMES
 from lessons.activations.cell import lanes, overflow_in_words
 from lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
+from lessons.activations.sketch import short
 from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
-from lessons.kit.scene import Markup, Scene
+from lessons.kit.scene import Markup, Scene, Scrubber
 from lessons.kit.settings import Changes, Settings
 from lessons.kit.shared import CELL, GATE
 from lessons.kit.text import figure
@@ -24,7 +25,7 @@ CLASSES = {
     "vanishes": (BLUE, "↓"),
     "holds": (GREEN, "✓"),
     "explodes": (ORANGE, "↑"),
-    "under 10": (GREEN, "·"),
+    "under 10": (GREEN, "✓"),
     "10 or more": (ORANGE, "↑"),
     "overflows": (RED, "∞"),
 }
@@ -58,7 +59,11 @@ def all_pairs(settings: Settings) -> Scene:
     if measure == "memory" and kind != "overflows":
         result = f"it reaches {figure(value)}"
     run = run_cell(setup)
-    chart = reach_chart({"LSTM": lstm_reach(run)}) if measure == "gradient" else lanes(run, {"f": 2, "c": 4})
+    if measure == "gradient":
+        reach = lstm_reach(run)
+        chart, scrubber = reach_chart({"LSTM": reach}), Scrubber("Steps back", range(len(reach)))
+    else:
+        chart, scrubber = lanes(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, len(run.values["c"]) + 1))
 
     def clicked(pair: str) -> Changes:
         gate, cell = pair.split()
@@ -79,6 +84,7 @@ def all_pairs(settings: Settings) -> Scene:
                 replace(chart, title="The chosen pair", width=1, heading=True),
             ]
         ],
+        scrubber=scrubber,
         caption=_key(
             ("vanishes", "holds", "explodes") if measure == "gradient" else ("under 10", "10 or more")
         ),
@@ -109,8 +115,7 @@ def _entry(measure: str, value: float) -> tuple[str, float, str]:
     colour, sign = CLASSES[kind]
     depth = min(abs(log10(value)), 12) / 12 if value else 1
     opacity = 0.38 if colour == GREEN else 0.12 + 0.36 * depth
-    text = figure(value, 2) if 0.01 <= value < 1000 or value == 0 or isinf(value) else f"{value:.0e}"
-    text = text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+    text = short(value)
     return (
         kind,
         value,

@@ -24,7 +24,7 @@ _STYLE = f"""<style>
 .readings {{display:grid;gap:.4rem .9rem;grid-template-columns:repeat(auto-fit,minmax(var(--least),1fr));
  font-size:.9rem;line-height:1.3}}
 .readings small {{color:{GREY};font-size:.8rem}}
-.readings .read {{display:grid;grid-template-columns:1fr 1.15fr;white-space:nowrap}}
+.readings .read {{display:grid;grid-template-columns:minmax(0,5.5rem) auto;white-space:nowrap}}
 .readings .strip {{position:relative;height:.55rem;margin:.15rem 0;background:var(--wash)}}
 .readings .strip * {{position:absolute;height:100%}}
 .readings .at {{left:calc(50% + var(--x)*{50 / EDGE}% - 1px);top:-25%;height:150%;width:2px;background:{INK}}}
@@ -87,12 +87,18 @@ def _name(curve: Curve) -> str:
     return f'<b style="color:{FACTS[curve.kind].colour}">{curve.name}</b>'
 
 
+def _sample(kind: str) -> str:
+    """A piece of the curve's line, to tell it from those that it runs along with."""
+    style = {"solid": "solid", "dot": "dotted"}.get(FACTS[kind].dash, "dashed")
+    return f'<i style="float:right;width:1.5rem;margin-top:.6rem;border-top:2px {style} {FACTS[kind].colour}"></i>'
+
+
 def cards(
     shown: Sequence[Curve], roles: Mapping[str, str], values: Mapping[str, Floats], roomy: bool
 ) -> Markup:
     def card(curve: Curve) -> str:
         role = f' <small style="float:right">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
-        more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else ""
+        more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else _sample(curve.kind)
         return f"<div><div style='display:flow-root'>{_name(curve)}{more}</div>{_reading(curve)}</div>"
 
     least = "12rem" if roomy else "9rem"

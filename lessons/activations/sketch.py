@@ -1,8 +1,17 @@
-"""Small drawings in SVG."""
+"""Curves and numbers for small spaces."""
 
 import numpy as np
 
 from engine.checks import Floats
+from lessons.kit.text import figure
+
+
+def short(value: float) -> str:
+    """A number in about five characters: 0.045, 478, 3e12."""
+    if value == 0 or 0.01 <= abs(value) < 1000 or not np.isfinite(value):
+        return figure(value, 2)
+    digit, power = f"{value:.0e}".split("e")
+    return f"{digit}e{int(power)}".replace("-", "−")
 
 
 def polyline(x: Floats, y: Floats, colour: str, width: float, extra: str = "") -> str:

@@ -32,10 +32,10 @@ def table(settings: Settings) -> Scene:
     functions = [function(settings, kind.name) for kind in LSTMActivation]
     rows = "".join(_rows(f, f.kind.name in settings[SHOW]) for f in functions)
     head = "".join(f"<th>{column}</th>" for column in ("Function", *_COLUMNS))
-    gates = [name_of(f) for f in functions if _range(f)[0] >= 0 and _range(f)[1] <= 1]
+    *others, last = [name_of(f) for f in functions if _range(f)[0] >= 0 and _range(f)[1] <= 1]
     bounded = sum(not any(map(isinf, _range(f))) for f in functions)
     return Scene(
-        f"{bounded} of the eleven are bounded, and only {' and '.join(gates)} stay from 0 to 1, as a gate should.",
+        f"Of the 11, {bounded} are bounded, and only {', '.join(others)} and {last} stay from 0 to 1, as a gate should.",
         [
             [
                 Markup(
