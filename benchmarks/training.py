@@ -1,6 +1,8 @@
 """Accuracy on Sentiment, an epoch's time beside PyTorch's, and what bucketing saves.
 
-python -m benchmarks.training FOLDER [--vectors FILE | --hub-vectors]
+python -m benchmarks.training [FOLDER] [--vectors FILE] [--minilm]
+
+Without a folder it uses the built-in sample sentences, on which accuracy has no target.
 """
 
 import argparse
@@ -19,6 +21,8 @@ from engine.classifier import by_length
 from engine.encoders import MODELS, Design
 from engine.studies.tasks import hold_out, negation
 from engine.training import Training, train
+from lessons.server.downloads import MINILM
+from lessons.server.sources import samples
 
 FILES = ("amazon_cells_labelled.txt", "imdb_labelled.txt", "yelp_labelled.txt")
 MOST_TIME = {"lstm": 1.1, "cnn1d": 0.6, "cnn2d": 0.6}
@@ -27,9 +31,8 @@ ROUNDS = 16
 Split = tuple[Corpus, Corpus]
 
 
-def sentiment_splits(folder: Path) -> list[Split]:
+def five_splits(parts: list[Corpus]) -> list[Split]:
     """Split k holds out the rows whose index leaves k when divided by 5."""
-    parts = [read_corpus(folder / name) for name in FILES]
     rows = [row for part in parts for row in zip(part.texts, part.labels or (), strict=True)]
     kept = [[row for index, row in enumerate(rows) if index % 5 != k] for k in range(5)]
     return [(Corpus(*zip(*kept[k], strict=True)), Corpus(*zip(*rows[k::5], strict=True))) for k in range(5)]
@@ -84,11 +87,13 @@ def speed(split: Split) -> list[bool]:
     return met
 
 
-def accuracy(splits: list[Split], vectors: Vectors | None, name: str) -> list[bool]:
+def accuracy(
+    splits: list[Split], vectors: Vectors | None, name: str, target: float | None = None
+) -> list[bool]:
     met = []
     for model in MODELS:
         score = mean(train(*split, model, vectors).test_accuracy[-1] for split in splits)
-        least = 80 if vectors is None and model != "mean" else None
+        least = None if model == "mean" else target
         met.append(report(f"{model}, {name}: accuracy over five splits, %", 100 * score, least=least))
     return met
 
@@ -104,15 +109,24 @@ def word_order() -> list[bool]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds " + ", ".join(FILES))
+    parser.add_argument("folder", type=Path, nargs="?", help="holds Sentiment: " + ", ".join(FILES))
     parser.add_argument("--vectors", type=Path, help="also train on these frozen vectors")
+    parser.add_argument("--minilm", action="store_true", help="and on the app's own, a 91 MB download")
     arguments = parser.parse_args()
-    splits = sentiment_splits(arguments.folder)
+    folder = arguments.folder
+    splits = five_splits([read_corpus(folder / name) for name in FILES] if folder else [samples().value])
+    print("On Sentiment:" if folder else "On the sample sentences, so Sentiment's 80% is not checked:")
     torch.set_num_threads(1)
     with threadpool_limits(1):
-        met = speed(splits[4]) + word_order() + accuracy(splits, None, "learned vectors")
+        met = (
+            speed(splits[4])
+            + word_order()
+            + accuracy(splits, None, "learned vectors", 80 if folder else None)
+        )
         if arguments.vectors:
             accuracy(splits, read_vectors(arguments.vectors), arguments.vectors.name)
+        if arguments.minilm:
+            accuracy(splits, MINILM(lambda share: None)[0], "MiniLM vectors")
     return 0 if all(met) else 1
 
 

@@ -47,10 +47,10 @@ def estimate(
     size, hidden = frozen_size or design.vector_size, design.hidden
     # The encoder's weights, and how many numbers a forward and a backward pass keep for each word.
     if design.model == "lstm":
-        weights, kept = 4 * hidden * (size + hidden), 22 * hidden + 7 * size
+        weights, kept = 4 * hidden * (size + hidden), 17 * hidden + 7 * size
     elif design.convolves:
-        span = size * sum(design.widths)
-        weights, kept = hidden * span, 3 * hidden * len(design.widths) + 2 * span + 7 * size
+        weights = hidden * size * sum(design.widths)
+        kept = hidden * (len(design.widths) + 2) + size * (2 * max(design.widths) + 7)
     else:
         weights, kept = 0, 5 * size
     table = 0 if frozen_size else min(shape.vocabulary, LARGEST_VOCABULARY) * size

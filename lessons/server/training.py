@@ -254,9 +254,9 @@ def _give_way(others: float) -> None:
 
     A page's rerun then has the interpreter to itself, and takes no longer than with nobody training.
     """
-    for _ in range(MOST_NAPS):
+    for span in (TURN, *[NAP] * (MOST_NAPS - 1)):
         before, others = others, _work_of_others()
-        if others - before < TURN / 10:
+        if others - before < span / 10:
             return
         time.sleep(NAP)
 

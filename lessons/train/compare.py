@@ -1,6 +1,5 @@
 """Up to four runs on one chart and in one table, with a warning against reading noise as an effect."""
 
-from functools import partial
 from itertools import combinations
 from statistics import mean
 from typing import Any, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.studies.review import Review, noise
 from lessons.kit.controls import Control
 from lessons.kit.palette import DASHES, GREY, SERIES, SYMBOLS, tint
-from lessons.kit.scene import Download, Markup, Plot, Scene
+from lessons.kit.scene import Markup, Plot, Scene
 from lessons.kit.settings import Changes
 from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
 from lessons.kit.text import as_csv, figure, for_html
@@ -45,10 +44,7 @@ def compare(runs: Runs, plan: Plan) -> Scene:
     rows = [Row(entry, entry.reviews()) for entry in runs.entries]
     in_order = sorted(rows, key=lambda row: row.entry.letter)
     table = _table(in_order, runs.find(plan), runs.live)
-    downloads = (
-        [] if runs.live else [Download("Runs as CSV", "looplab-runs.csv", partial(as_table, in_order))]
-    )
-    return Scene(_summary(rows), [[_chart(in_order)], [table]], downloads=downloads)
+    return Scene(_summary(rows), [[_chart(in_order)], [table]])
 
 
 def _summary(rows: list[Row]) -> str:
@@ -85,7 +81,7 @@ def _verdict(one: Row, other: Row) -> str:
         one.entry.plan.differences(other.entry.plan),
     )
     if {CORPUS, GAP, ROWS} & set(changed):
-        return f"Runs {one.entry.letter} and {other.entry.letter} were tested on different texts, so compare with care."
+        return "The latest two runs were tested on different texts, so their accuracies don't compare."
     if min(len(one.finished), len(other.finished)) > 1:
         clear = min(ahead.accuracies) > max(behind.accuracies)
         doubt = "on every seed" if clear else "but their seeds overlap"
@@ -156,7 +152,7 @@ def _table(rows: list[Row], current: Entry | None, live: bool) -> Markup:
         what = " · ".join(_setting(plan, control) for control in differing if control in plan.values)
         state = "disabled" if live else f'data-click="{entry.letter}"'
         button = (
-            f'<button {state} aria-pressed="{str(entry is current).lower()}" title="Go back to these settings" '
+            f'<button {state} aria-pressed="{str(entry is current).lower()}" title="Use these settings" '
             f'style="min-height:1.6rem;font-weight:700;color:{_look(entry)[0]}">{entry.letter}</button>'
         )
         numbers = "".join(
@@ -191,11 +187,11 @@ def _numbers(row: Row) -> list[str]:
     ]
 
 
-def as_table(rows: list[Row]) -> bytes:
+def as_table(runs: Runs) -> bytes:
     """A row for each epoch of each seed of each run, with every setting that made a difference."""
     lines = []
-    for entry, reviews in rows:
-        for seed, review in reviews.items():
+    for entry in sorted(runs.entries, key=lambda entry: entry.letter):
+        for seed, review in entry.reviews().items():
             plan = entry.plan.but({SEED: seed})
             values = [_cell(plan, control) for control in RUN_CONTROLS]
             facts = [review.parameters, review.padding_share, review.seconds, review.diverged or ""]

@@ -90,7 +90,7 @@ POOL = Choice(
     "pool",
     "The answer is read from",
     "max",
-    "Each unit's largest output over the text, or its output at the last word. Long memory starts on the last.",
+    "Each unit's largest output over the text, or its last. Long memory starts on the last.",
     options={"max": "max over time", "last": "last state"},
     style="buttons",
     when=_for("lstm"),

@@ -30,7 +30,7 @@ def curves(runs: Runs, plan: Plan) -> Scene:
         progress_of(entry, review) or (_outcome(entry, review) if entry and review else ""),
         [[accuracy(entry, review, epochs, replay), _loss(review, epochs, replay)], [parts(plan, entry)]],
         scrubber=Scrubber("Epoch", np.arange(1, review.epochs + 1), seconds=4) if review and replay else None,
-        caption=facts_of(entry, review),
+        caption=facts_of(entry, review, plan),
         warning=trouble_of(entry, review),
     )
 
@@ -64,11 +64,12 @@ def _outcome(entry: Entry, review: Review) -> str:
     if held - review.chance <= noise(review.chance, review.tested):
         return f"The {name} gets {held:.0%} of held-out texts right, no better than chance{marks}."
     if seen - held > max(noise(held, review.tested), 0.05):
-        return f"The {name} overfits: it gets {seen:.0%} of its training texts right, but {held:.0%} of held-out ones{marks}."
+        gap = f"{seen:.0%} of its training texts right, but {held:.0%} of held-out ones"
+        return f"The {name} overfits: it gets {gap}{marks}."
     return f"The {name} gets {held:.0%} of held-out texts right{marks}, and chance is {review.chance:.0%}."
 
 
-def facts_of(entry: Entry | None, review: Review | None) -> str:
+def facts_of(entry: Entry | None, review: Review | None, wanted: Plan) -> str:
     """HTML for the line under a figure: which run it shows, and what that took."""
     if entry is None:
         return ""
@@ -79,12 +80,16 @@ def facts_of(entry: Entry | None, review: Review | None) -> str:
         if review.padding_share is not None:
             facts.insert(2, f"{review.padding_share:.0%} padding")
     if job.reused:
-        facts.append("reused from an identical run on this server")
+        facts.append("reused from an identical earlier run")
     if not job.ended.is_set():
         done = review.progress if review else 0
         facts.append(
             f'<progress aria-label="Training" value="{done:.3f}" style="accent-color:{BLUE}"></progress>'
         )
+    if plan.values != wanted.values:
+        facts[1:] = [
+            f'<b style="color:{ORANGE}">The settings have changed since. Press Train to run them.</b>'
+        ]
     return " · ".join(facts)
 
 
@@ -92,8 +97,8 @@ def trouble_of(entry: Entry | None, review: Review | None) -> str:
     if entry is None or review is None or not review.diverged:
         return ""
     return (
-        "The usual causes are a learning rate that is too high, an ε of 0, and an LSTM activation with no upper "
-        "bound, such as ReLU."
+        "The usual causes are a learning rate that is too high, an ε of 0, and an LSTM activation with no "
+        "upper bound, such as ReLU."
     )
 
 
@@ -108,7 +113,7 @@ def epoch_axis(epochs: int) -> dict[str, Any]:
 
 def accuracy_axis(lowest: float) -> dict[str, Any]:
     """From a little under the lowest mark up to 100%."""
-    return {"range": [max(math.floor(lowest * 10 - 0.8) / 10, -0.02), 1.02], "tickformat": ".0%"}
+    return {"range": [max(math.floor(lowest * 20 - 0.5) / 20 - 0.01, -0.02), 1.02], "tickformat": ".0%"}
 
 
 def level(name: str, value: float, epochs: int, colour: str, dash: str) -> Trace:
@@ -143,7 +148,8 @@ def growing(trace: Trace) -> Trace:
 
 def _pair(review: Review, measure: str, form: str, replay: bool) -> list[Trace]:
     traces = [
-        curve(name, review.curves[f"{part}_{measure}"], *look, form) for part, (name, *look) in LOOKS.items()
+        curve(name, review.curves[f"{part}_{measure}"], colour, dash, symbol, form)
+        for part, (name, colour, dash, symbol) in LOOKS.items()
     ]
     return [growing(trace) if replay else trace for trace in traces]
 
@@ -159,7 +165,7 @@ def accuracy(entry: Entry | None, review: Review | None, epochs: int, replay: bo
         traces.append(level("chance", review.chance, epochs, GREY, "dot"))
     return Plot(
         "Accuracy",
-        "Accuracy on the training and the held-out texts after each epoch, with chance and the baseline marked.",
+        "Training and held-out accuracy after each epoch, with chance and the baseline marked.",
         traces,
         {"xaxis": epoch_axis(epochs), "yaxis": accuracy_axis(min(marks)), "showlegend": True},
         phone={"legend": {"font": {"size": 11}, "itemwidth": 30}},

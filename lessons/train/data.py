@@ -68,7 +68,7 @@ def _split(corpus: Corpus, rows: int) -> Split:
         )
     if len(corpus) < FEWEST_TEXTS:
         raise InputError(
-            f"Training needs at least {FEWEST_TEXTS} texts, to hold a fifth of them out. These are {len(corpus)}."
+            f"Training needs at least {FEWEST_TEXTS} texts, and here there are only {len(corpus)}."
         )
     train, test = hold_out(corpus, rows)
     learned = set(train.labels or ())

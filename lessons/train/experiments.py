@@ -31,9 +31,10 @@ EXPERIMENTS = (
         setup={CORPUS: "negation", MODEL: "lstm", WIDTHS: ("1",)},
         controls=(MODEL, WIDTHS, POOL),
         facts=_facts,
-        symptom="You have {texts:,} short reviews, half of them positive. Each holds a word of praise, a word of "
-        "blame and one *not*, as in “the film was not very good, it was bad”. You train two models, and both "
-        "learn their own word vectors. One averages a review's vectors. The other, an LSTM, reads them in turn.",
+        symptom="You have {texts:,} short reviews, half of them positive. Each holds a word of praise, a "
+        "word of blame and one *not*, as in “the film was not very good, it was bad”. You train two "
+        "models, and both learn their own word vectors. One averages a review's vectors. The other, an "
+        "LSTM, reads them one by one.",
         question="How do they do on reviews that they have never seen?",
         options=(
             Option(
@@ -52,21 +53,21 @@ EXPERIMENTS = (
             Option(
                 "neither",
                 "Neither beats a coin: negation takes a far larger model",
-                "The rule is small: notice *not*, and carry that for a word or two. A few LSTM units can hold it.",
+                "The rule is small: notice *not*, and remember it for a word or two. A small LSTM can.",
             ),
         ),
-        happened="The LSTM reaches {lstm:.0%}, and the average stays at {mean:.0%}. Swap a review's two adjectives "
-        "and its label flips, but its average is exactly the same. No training can bring back what the model "
-        "has thrown away.",
+        happened="The LSTM reaches {lstm:.0%}, and the average stays at {mean:.0%}. Swap a review's two "
+        "adjectives and its label flips, but its average is exactly the same. No training can bring back "
+        "what the model has thrown away.",
         goal=Goal(
             "Pass 95% with a CNN of one window width, the narrowest that can.",
             _narrowest_cnn,
             {MODEL: "cnn1d", WIDTHS: ("3",)},
         ),
-        further="On real reviews, an average often comes within a few points of an LSTM. What does that tell you "
-        "about those reviews, and about the test?",
-        further_answer="Most of them can be judged by their words alone, so a good score is no proof that a model "
-        "understands order. To find out, test on pairs that differ only in order, and always train the simple "
-        "baseline first.",
+        further="On real reviews, an average often comes within a few points of an LSTM. What does that "
+        "tell you about those reviews, and about the test?",
+        further_answer="Most of them can be judged by their words alone, so a good score is no proof that a "
+        "model understands order. To find out, test on pairs that differ only in order, and always train "
+        "the simple baseline first.",
     ),
 )

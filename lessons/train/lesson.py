@@ -22,7 +22,7 @@ MAIN = (CORPUS, GAP, MODEL, LR, EPOCHS)
 def _view(key: str, label: str, draw: live.Draw, controls: Controls) -> View:
     """These draw the visitor's runs and not just the settings, so each is a `body`."""
     side, body = partial(live.actions, key), partial(live.show, draw, key)
-    return View(key, label, None, controls, folds=PARTS, side=side, body=body)
+    return View(key, label, None, controls, folds=PARTS, side=side, side_follows=live.SIDE_FOLLOWS, body=body)
 
 
 LESSON = Lesson(

@@ -3,7 +3,7 @@
 import weakref
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
@@ -12,11 +12,12 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import InputError
 from lessons.kit import link, stage, widgets
-from lessons.kit.scene import Scene
+from lessons.kit.scene import Download, Scene
 from lessons.kit.settings import Settings
 from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
 from lessons.server.training import QUEUE
-from lessons.train.controls import TIMER_MS
+from lessons.train.compare import as_table
+from lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
 from lessons.train.data import Data, as_glove, as_lines, chosen
 from lessons.train.plans import Plan, cost_of, plan_of
 from lessons.train.runs import Runs
@@ -31,6 +32,9 @@ STYLE = (
     "<style>@media (max-width: 760px) { .st-key-controls > :has(> .st-key-actions) { order: -1 } }</style>"
 )
 
+# The buttons read the other settings only when they are pressed.
+SIDE_FOLLOWS = (CORPUS, GAP, ROWS, VECTORS)
+
 Draw = Callable[[Runs, Plan], Scene]
 
 
@@ -38,20 +42,24 @@ Draw = Callable[[Runs, Plan], Scene]
 class _Tab:
     """Lives as long as the visitor's session, so a weak reference to it tells when that is gone."""
 
-    runs: Runs | None = None
+    runs: Runs = field(init=False)
+    can_stop: bool = False  # as the page last drew the button
 
 
-def _my_runs(plan: Plan, data: Data) -> Runs:
-    tab: _Tab = st.session_state.setdefault("train-runs", _Tab())
-    if tab.runs is None:
-        context = get_script_run_ctx()
-        tab.runs = Runs(partial(_present, weakref.ref(tab), context.session_id if context else ""))
-        with suppress(InputError):  # pressing Train will give the reason
-            if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
-                idle = not len(QUEUE)
-                tab.runs.start([plan], data)
-                tab.runs.wait(2 * QUICK if idle else 0)
-    return tab.runs
+def _my_tab(plan: Plan, data: Data) -> _Tab:
+    """On a first visit it starts the link's run, if that is quick and can be shared."""
+    if "train-tab" in st.session_state:
+        known: _Tab = st.session_state["train-tab"]
+        return known
+    tab, context = _Tab(), get_script_run_ctx()
+    tab.runs = Runs(partial(_present, weakref.ref(tab), context.session_id if context else ""))
+    st.session_state["train-tab"] = tab
+    with suppress(InputError):  # pressing Train will give the reason
+        if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
+            idle = not len(QUEUE)
+            tab.runs.start([plan], data)
+            tab.runs.wait(2 * QUICK if idle else 0)
+    return tab
 
 
 def _present(tab: weakref.ref[_Tab], session: str) -> bool:
@@ -65,7 +73,8 @@ def actions(view: str, settings: Settings) -> None:
         _files(data, settings)
         return
     plan = plan_of(settings, data)
-    runs = _my_runs(plan, data)
+    tab = _my_tab(plan, data)
+    runs = tab.runs
     st.html(STYLE)
     with st.container(key="actions", gap="xsmall"):
         row = st.container(horizontal=True, wrap=False)
@@ -83,11 +92,11 @@ def actions(view: str, settings: Settings) -> None:
                 runs.start([plan], data, again=True)
             elif not isinstance(data.corpus, str):
                 data.split(settings)  # so that a file without labels is told at once
-            _say_what_changed(runs, plan)
         except InputError as error:
             widgets.notice(str(error))
+        tab.can_stop = runs.live
         row.button(
-            "Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not runs.live
+            "Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not tab.can_stop
         )
 
 
@@ -95,6 +104,7 @@ def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
     if view == "compare":
         versus = st.button("Bucketed against random batches", "versus", on_click=link.keep, width="stretch")
         seeds = st.button("Repeat over three seeds", "seeds", on_click=link.keep, width="stretch")
+        stage.offer([Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
         if versus:
             buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
             runs.start([plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)], data)
@@ -113,12 +123,6 @@ def _stop(runs: Runs) -> None:
     runs.wait(0.5)
 
 
-def _say_what_changed(runs: Runs, plan: Plan) -> None:
-    entry = runs.showing(plan)
-    if entry and entry.plan.values != plan.values:
-        st.caption(f"Run {entry.letter} had other settings. Press Train to see these.")
-
-
 def _files(data: Data, settings: Settings) -> None:
     """The files that the code reads."""
     try:
@@ -130,26 +134,26 @@ def _files(data: Data, settings: Settings) -> None:
     if data.vectors:
         files["vectors.txt"] = partial(as_glove, data.vectors.value, split)
     st.caption("The code reads these files:")
-    row = st.container(horizontal=True)
-    for name, make in files.items():
-        row.download_button(name, make, name, "text/plain", on_click="ignore", icon=":material/download:")
+    stage.offer([Download(name, name, make) for name, make in files.items()])
 
 
 def show(draw: Draw, name: str, settings: Settings) -> None:
     """The stage. While a run is under way it alone is redrawn, which costs far less than the page."""
     data = chosen(settings)
     plan = plan_of(settings, data)
-    runs = _my_runs(plan, data)
+    tab = _my_tab(plan, data)
 
-    def redraw(following: bool) -> None:
-        if following and not runs.live:
+    def redraw() -> None:
+        if tab.can_stop and not tab.runs.live:
             link.keep()
             st.rerun()
-        with st.container(gap="xsmall"):
-            stage.show(draw(runs, plan), f"train-{name}")
+        try:
+            stage.show(draw(tab.runs, plan), f"train-{name}")
+        except InputError as error:  # the page can't catch what a fragment raises
+            widgets.notice(str(error))
 
-    if runs.live:
-        st.fragment(redraw, run_every=min(REDRAW * max(len(QUEUE), 2), SLOWEST_REDRAW))(True)
+    if tab.can_stop:
+        st.fragment(redraw, run_every=min(REDRAW * max(len(QUEUE), 2), SLOWEST_REDRAW))()
     else:
         with st.container():  # as a fragment has, so that the stage keeps its place and stays mounted
-            redraw(False)
+            redraw()

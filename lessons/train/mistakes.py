@@ -13,9 +13,10 @@ from lessons.train.runs import Runs
 MOST_IN_TABLE = 5
 STYLE = f"""<style>
 .stage .markup .confusion {{ table-layout: fixed; border-collapse: separate; border-spacing: 3px }}
-.stage .markup .confusion :is(th, td) {{ padding: .2rem; border: 0; text-align: center; overflow-wrap: anywhere }}
+.stage .markup .confusion :is(th, td) {{ padding: .2rem; border: 0; text-align: center }}
+.confusion th {{ overflow-wrap: anywhere }} .confusion th small {{ color: {GREY} }}
 .stage .markup .confusion td {{ height: var(--cell); border-radius: .4rem; font-size: 1.25rem }}
-.confusion small {{ display: block; font-size: .8rem; font-weight: 400 }} .confusion th small {{ color: {GREY} }}
+.confusion small {{ display: block; font-size: .8rem; font-weight: 400 }}
 </style>"""
 
 
@@ -25,7 +26,7 @@ def mistakes(runs: Runs, plan: Plan) -> Scene:
     if review is None or not review.epochs:
         return curves(runs, plan)
     confusion = _table(review) if len(review.classes) <= MOST_IN_TABLE else _heatmap(review)
-    return Scene(_summary(review), [[confusion, _worst(review)]], caption=facts_of(entry, review))
+    return Scene(_summary(review), [[confusion, _worst(review)]], caption=facts_of(entry, review, plan))
 
 
 def _summary(review: Review) -> str:
@@ -45,13 +46,14 @@ def _table(review: Review) -> Markup:
     rows = []
     for row, counts in enumerate(review.confusion):
         cells = "".join(
-            f'<td style="background:{tint(BLUE if row == column else ORANGE, round(0.06 + 0.34 * share, 2))}">'
+            f'<td style="background:{tint(BLUE if row == column else ORANGE, 0.06 + 0.34 * share)}">'
             f"{count}<small>{'right' if row == column else 'wrong'}</small></td>"
             for column, (count, share) in enumerate(zip(counts, counts / max(counts.sum(), 1), strict=True))
         )
         rows.append(f'<tr><th scope="row"><small>labelled</small>{names[row]}</th>{cells}</tr>')
     size = f"--cell:{12 / len(names):.1f}rem"
-    html = f'{STYLE}<table class="confusion" style="{size}"><tr><td style="height:0"></td>{head}</tr>{"".join(rows)}</table>'
+    rows.insert(0, f'<tr><td style="height:0"></td>{head}</tr>')
+    html = f'{STYLE}<table class="confusion" style="{size}">{"".join(rows)}</table>'
     return Markup("Confusion", "How many held-out texts of each label got each answer.", html)
 
 

@@ -20,7 +20,6 @@ from lessons.train.controls import (
     MODEL,
     OUT,
     PARTS,
-    TIMERS,
     VECTOR_SIZE,
     WIDTHS,
     timers_of,
@@ -71,7 +70,7 @@ def parts(plan: Plan, entry: Entry | None) -> Markup:
         card("Tensor", f"{layout} {_shape(plan)}", "layouts", ALONG_HEIGHT, format=layout),
         network,
         card("Adam", f"rate {plan.shown(LR)}", "adam", LR, BETA1, BETA2, EPSILON, EPSILON_MODE),
-        card("Pacing", pace, "pacing", *((MODE, *TIMERS.values()) if timers else ())),
+        card("Pacing", pace, "pacing", *(PARTS["Pacing"] if timers else ())),
     ]
     return Markup(
         "The five parts",

@@ -11,7 +11,7 @@ from engine.training import Training
 from lessons.kit.controls import Choice, Control
 from lessons.kit.settings import Changes, Settings
 from lessons.kit.shared import BATCH_SIZE
-from lessons.kit.text import clip, figure
+from lessons.kit.text import clip
 from lessons.server.training import Job
 from lessons.train import controls
 from lessons.train.controls import (
@@ -57,8 +57,8 @@ class Plan:
         return replace(self, settings=self.settings.but(changes))
 
     def baseline(self) -> "Plan":
-        """The mean of the same vectors on the same texts. The rest is at its default, so it is a fixed mark."""
-        kept = (CORPUS, GAP, ROWS, VECTORS, VECTOR_SIZE, MAX_LENGTH, EPOCHS)
+        """The mean of the same vectors on the same texts. The rest is at its default, as a fixed mark."""
+        kept: tuple[Control[Any], ...] = (CORPUS, GAP, ROWS, VECTORS, VECTOR_SIZE, MAX_LENGTH, EPOCHS)
         return replace(self, settings=Settings().but({c: self.settings[c] for c in kept} | {MODEL: "mean"}))
 
     def differences(self, other: "Plan") -> list[Control[Any]]:
@@ -96,13 +96,13 @@ def cost_of(plan: Plan, data: Data) -> Cost:
     )
     if cost.bytes > MOST_BYTES:
         raise InputError(
-            f"This run would take about {figure(cost.bytes / 2**20, 2)} MB, and the limit is {MOST_BYTES >> 20} MB. "
+            f"This run would take about {cost.bytes >> 20:,} MB, and the limit is {MOST_BYTES >> 20} MB. "
             f"Reduce {_any_of(plan, BATCH_SIZE, MAX_LENGTH, HIDDEN, VECTOR_SIZE)}."
         )
     if cost.seconds > MOST_SECONDS:
         fitting = int(MOST_SECONDS / cost.seconds * settings[EPOCHS])
         raise InputError(
-            f"This run would take about {figure(cost.seconds, 2)} s, and the limit is {MOST_SECONDS} s. Reduce "
+            f"This run would take about {cost.seconds:,.0f} s, and the limit is {MOST_SECONDS} s. Reduce "
             + (f"“{EPOCHS.label}” to {fitting}, or reduce " if fitting else "")
             + _any_of(plan, ROWS, HIDDEN, MAX_LENGTH)
             + (f", or raise “{BATCH_SIZE.label}”." if settings[BATCH_SIZE] < BATCH_SIZE.default else ".")

@@ -1,4 +1,4 @@
-"""One visitor's runs: the latest four, each with its seeds and its baseline. Nothing here touches Streamlit."""
+"""One visitor's runs: the latest four, each with its seeds and its baseline."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -95,10 +95,6 @@ class Runs:
     def wait(self, seconds: float) -> None:
         """Until every job has ended, or one has kept us waiting this long."""
         all(job.ended.wait(seconds) for job in self._jobs())
-
-    def keep_only(self, entry: Entry) -> None:
-        QUEUE.stop(*(self._jobs() - set(entry.jobs)))
-        self.entries = [entry]
 
     def _jobs(self) -> set[Job]:
         return {job for entry in self.entries for job in entry.jobs}

@@ -21,8 +21,9 @@ MOST_WINDOWS = 8
 STYLE = f"""<style>
 .read {{ display: flex; flex-wrap: wrap; gap: .3rem; margin: .3rem 0; font-size: 1.15rem }}
 .read span {{ padding: .1rem .45rem; border-radius: .4rem; text-align: center; overflow-wrap: anywhere }}
-.read small {{ display: block; font-size: .75rem }} .read + p {{ margin: 0; font-size: .85rem; color: {GREY} }}
-.odds {{ display: grid; grid-template-columns: auto 1fr auto; align-items: center; gap: .3rem .6rem; margin-top: .4rem }}
+.read small {{ display: block; font-size: .75rem }}
+.read + p {{ margin: 0; font-size: .85rem; color: {GREY} }}
+.odds {{ display: grid; grid-template-columns: auto 1fr auto; align-items: center; gap: .3rem .6rem }}
 .odds i {{ height: 1rem; border-radius: .3rem }}
 </style>"""
 
@@ -43,7 +44,7 @@ def sentence(runs: Runs, plan: Plan) -> Scene:
     answer, second = (clip(classifier.classes[n], 30) for n in ranked[:2])
     said = f"“{answer}”, with a probability of {reading.probabilities[ranked[0]]:.0%}"
     odds = _odds([(classifier.classes[n], reading.probabilities[n]) for n in ranked])
-    caption = facts_of(entry, result.review)
+    caption = facts_of(entry, result.review, plan)
     if not reading.words:
         return Scene(
             f"With no word that it knows, the model falls back on {said}.", [[odds]], caption=caption
@@ -76,10 +77,10 @@ def _words(reading: Reading, answer: str, second: str, traced: bool) -> Markup:
     starts, stops = reading.windows.T
     places = np.arange(len(reading.words))[:, None]
     votes = ((starts <= places) & (places < stops)) @ (reading.votes / (stops - starts)) * traced
-    strongest = max(abs(votes).max(), 1e-9)
+    shade = 0.4 / max(abs(votes).max(), 1e-9)
     words = "".join(
-        f'<span style="background:{tint(BLUE if vote > 0 else ORANGE, round(0.4 * abs(vote) / strongest, 2))}">'
-        f"{for_html(word)}" + f"<small>{vote:+.1f}</small>".replace("-", "−") * traced + "</span>"
+        f'<span style="background:{tint(BLUE if vote > 0 else ORANGE, round(abs(vote) * shade, 2))}">'
+        f"{for_html(word)}" + f"<small>{vote:+z.1f}</small>".replace("-", "−") * traced + "</span>"
         for word, vote in zip(reading.words, votes, strict=True)
     )
     notes = [f"+ speaks for “{answer}”, − for “{second}”." if traced else "Only the last state is read."]
@@ -93,8 +94,8 @@ def _words(reading: Reading, answer: str, second: str, traced: bool) -> Markup:
 
 def _odds(ranked: list[tuple[str, float]]) -> Markup:
     bars = "".join(
-        f'<span>{for_html(clip(name, 18))}</span><i style="width:{max(share, 0.01):.0%};background:{colour}"></i>'
-        f"<b>{share:.0%}</b>"
+        f"<span>{for_html(clip(name, 18))}</span>"
+        f'<i style="width:{max(share, 0.01):.0%};background:{colour}"></i><b>{share:.0%}</b>'
         for (name, share), colour in zip(ranked, (BLUE, ORANGE, GREY), strict=False)
     )
     return Markup("Prediction", "The likeliest labels.", f'{STYLE}<div class="odds">{bars}</div>')

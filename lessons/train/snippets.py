@@ -1,8 +1,74 @@
-"""The run's settings as code."""
+"""The run's settings as code. The data comes from files that the Code tab offers."""
 
-from lessons.kit.lesson import Snippet
+from engine.encoders import Design
+from lessons.kit.controls import short_number
+from lessons.kit.lesson import Controls, Snippet
 from lessons.kit.settings import Settings
+from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
+from lessons.train import snippet_java, snippet_python
+from lessons.train.controls import (
+    ALONG_HEIGHT,
+    CELL,
+    DROPOUT,
+    EPOCHS,
+    EPSILON_MODE,
+    FORGET_BIAS,
+    GATE,
+    HIDDEN,
+    LR,
+    MAX_LENGTH,
+    MODE,
+    MODEL,
+    OUT,
+    POOL,
+    SEED,
+    VECTOR_SIZE,
+    VECTORS,
+    WIDTHS,
+    applies,
+    design_of,
+    timers_of,
+)
 
 
 def snippets(settings: Settings) -> list[Snippet]:
-    return []
+    design = design_of(settings)
+    return [
+        snippet_java.deeplearning4j(settings, design),
+        snippet_python.pytorch(settings, design),
+        snippet_python.keras(settings, design),
+        _engine(settings, design),
+    ]
+
+
+def _engine(settings: Settings, design: Design) -> Snippet:
+    plain: Controls = (MODEL, HIDDEN, VECTOR_SIZE, DROPOUT, MAX_LENGTH, POOL, FORGET_BIAS, EPOCHS, SEED)
+    arguments = [f"{c.key}={settings[c]!r}".replace("'", '"') for c in plain if applies(c, settings)]
+    if settings[VECTORS] != "none":
+        arguments.append('vectors=engine.read_vectors("vectors.txt")')
+    arguments += [
+        f"{place.key}=engine.Activation(engine.LSTMActivation.{settings[place]})"
+        for place in (GATE, CELL, OUT)
+        if applies(place, settings)
+    ]
+    if applies(WIDTHS, settings):
+        arguments.append(f"widths={list(design.widths)}")
+    if applies(ALONG_HEIGHT, settings):
+        arguments.append(f"sentences_along_height={settings[ALONG_HEIGHT]}")
+    adam = ", ".join(short_number(settings[control]) for control in (LR, BETA1, BETA2, EPSILON))
+    sampler = f"{settings[BATCH_SIZE]}, num_buckets={settings[NUM_BUCKETS]}, shuffle={settings[SHUFFLE]}"
+    arguments += [
+        f'optimizer=engine.Adam({adam}, epsilon_mode="{settings[EPSILON_MODE]}")',
+        f"sampler=engine.FixedBucketSampler({sampler})",
+    ]
+    if timers := timers_of(settings):
+        arguments.append(f"listener=engine.SleepyListener({timers}, engine.TimeMode.{settings[MODE]})")
+    lines = "".join(f"    {argument},\n" for argument in arguments)
+    code = f"""from looplab import engine
+
+run = engine.train(
+    engine.read_corpus("train.jsonl", text_column="text", label_column="label"),
+    engine.read_corpus("test.jsonl", text_column="text", label_column="label"),
+{lines})
+print(run.diverged or run.test_accuracy)"""
+    return Snippet("Loop Lab", code)

@@ -36,7 +36,7 @@ def timeline(runs: Runs, plan: Plan) -> Scene:
             [_lanes(calls[-CALLS_SHOWN:], timers)],
             [replace(accuracy(entry, review, settings[EPOCHS]), height=170)],
         ],
-        caption=facts_of(entry, review),
+        caption=facts_of(entry, review, plan),
         warning=spent if listener.sleep_left_ms <= 0 else progress if entry.job.ended.is_set() else "",
     )
 

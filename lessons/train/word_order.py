@@ -1,4 +1,4 @@
-"""A model beside the mean of vectors on the negation task, and their answers to two sentences of the same words."""
+"""A model beside the mean of vectors on the negation task, and on two sentences of the same words."""
 
 import threading
 from functools import lru_cache
@@ -85,7 +85,8 @@ def _twins(models: dict[str, tuple[Floats, str]]) -> Markup:
         blocks.append(f"<p>“{words}” <small>is {label}</small></p><div>{bars}</div>")
     style = """<style>
 .twins p { margin: .8rem 0 .3rem; font-size: 1.1rem }
-.twins div { display: grid; grid-template-columns: 7rem 1fr 6rem; align-items: center; gap: .3rem .6rem; font-size: .93rem }
+.twins div { display: grid; grid-template-columns: 7rem 1fr 6rem; align-items: center; gap: .3rem .6rem;
+  font-size: .93rem }
 .twins i { height: 1rem; border-radius: .3rem;
   background: linear-gradient(to right, var(--bar) calc(var(--share) * 100%), var(--rule) 0) }
 </style>"""

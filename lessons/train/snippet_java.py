@@ -1,0 +1,127 @@
+"""The run as a Deeplearning4j network, fed by its sentence iterator."""
+
+from engine.encoders import FORMATS, Design
+from lessons.kit.lesson import Snippet
+from lessons.kit.settings import Settings
+from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
+from lessons.train.controls import CELL, EPOCHS, GATE, LR, MODE, SEED, VECTORS, timers_of
+from lessons.train.snippet_notes import epsilon_note, one_activation_note
+
+# Those whose name in ND4J's `Activation` is not just ours without its underscore.
+ACTIVATIONS = {"AFFINE": "IDENTITY", "THRESHOLD_RELU": "THRESHOLDEDRELU", "SCALED_TANH": "RATIONALTANH"}
+TIMERS = {
+    "epoch_start": "timerES",
+    "forward": "timerFF",
+    "backward": "timerBP",
+    "iteration": "timerIteration",
+    "epoch_end": "timerEE",
+}
+
+
+def deeplearning4j(settings: Settings, design: Design) -> Snippet:
+    layout = FORMATS[design.model].name if design.model in FORMATS else "RNN"
+    along = f"\n        .sentencesAlongHeight({str(design.sentences_along_height).lower()})" * (
+        layout == "CNN2D"
+    )
+    shuffler = f"new Random({settings[SEED]})" if settings[SHUFFLE] else "null"
+    adam = ", ".join(str(float(settings[control])) for control in (LR, BETA1, BETA2, EPSILON))
+    imports, listener = "", ""
+    if timers := timers_of(settings):
+        imports = "import org.deeplearning4j.optimize.listeners.SleepyTrainingListener;\n"
+        calls = "".join(f".{TIMERS[hook]}({ms})" for hook, ms in timers.items())
+        listener = f"""
+model.setListeners(SleepyTrainingListener.builder()
+        .timeMode(SleepyTrainingListener.TimeMode.{settings[MODE]}){calls}.build());"""
+    code = f"""import java.io.File;
+import java.util.Random;
+import org.deeplearning4j.iterator.CnnSentenceDataSetIterator;
+import org.deeplearning4j.iterator.provider.CollectionLabeledSentenceProvider;
+import org.deeplearning4j.models.embeddings.loader.WordVectorSerializer;
+import org.deeplearning4j.nn.conf.*;
+import org.deeplearning4j.nn.conf.graph.MergeVertex;
+import org.deeplearning4j.nn.conf.layers.*;
+import org.deeplearning4j.nn.conf.layers.recurrent.LastTimeStep;
+import org.deeplearning4j.nn.graph.ComputationGraph;
+{imports}import org.nd4j.linalg.activations.Activation;
+import org.nd4j.linalg.learning.config.Adam;
+import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
+
+// texts and labels are the two fields of train.jsonl, each as a List<String>.
+var vectors = WordVectorSerializer.readWord2VecModel(new File("vectors.txt"));
+int size = vectors.getWordVector(vectors.vocab().wordAtIndex(0)).length;
+var batches = new CnnSentenceDataSetIterator.Builder(CnnSentenceDataSetIterator.Format.{layout})
+        .sentenceProvider(new CollectionLabeledSentenceProvider(texts, labels, {shuffler}))
+        .wordVectors(vectors)
+        .minibatchSize({settings[BATCH_SIZE]})
+        .maxSentenceLength({design.max_length}){along}
+        .build();
+
+var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
+        .seed({settings[SEED]})
+        .updater(new Adam({adam}))
+        .convolutionMode(ConvolutionMode.Same)
+        .graphBuilder()
+        .addInputs("words")
+        // Deeplearning4j's dropout is the share to keep.
+        .addLayer("kept", new DropoutLayer.Builder({1 - design.dropout:g}).build(), "words")
+{_encoder(settings, design)}
+        .addLayer("head", new OutputLayer.Builder(LossFunction.MCXENT).activation(Activation.SOFTMAX)
+                .nIn({design.count_features(0) or "size"}).nOut(batches.totalOutcomes()).build(), "features")
+        .setOutputs("head")
+        .build());
+model.init();{listener}
+model.fit(batches, {settings[EPOCHS]});"""
+    return Snippet("Deeplearning4j", code, _notes(settings, design))
+
+
+def _encoder(settings: Settings, design: Design) -> str:
+    def pool(name: str, kind: str, source: str) -> str:
+        layer = f"new GlobalPoolingLayer.Builder(PoolingType.{kind}).build()"
+        return f'        .addLayer("{name}", {layer}, "{source}")'
+
+    if design.model == "mean":
+        return pool("features", "AVG", "kept")
+    if design.model == "lstm":
+        gate, cell = (ACTIVATIONS.get(settings[c], settings[c].replace("_", "")) for c in (GATE, CELL))
+        layer = f"""new LSTM.Builder().nIn(size).nOut({design.hidden})
+                .gateActivationFunction(Activation.{gate}).activation(Activation.{cell})
+                .forgetGateBiasInit({design.forget_bias:g}).build()"""
+        if design.pool == "last":
+            return f'        .addLayer("features", new LastTimeStep({layer}), "kept")'
+        return f'        .addLayer("lstm", {layer}, "kept")\n' + pool("features", "MAX", "lstm")
+    lines = []
+    for width in design.widths:
+        if design.model == "cnn1d":
+            layer = f"Convolution1DLayer.Builder({width}).nIn(size)"
+        elif design.sentences_along_height:
+            layer = f"ConvolutionLayer.Builder({width}, size).stride(1, size).nIn(1)"
+        else:
+            layer = f"ConvolutionLayer.Builder(size, {width}).stride(size, 1).nIn(1)"
+        lines += [
+            f'        .addLayer("maps{width}", new {layer}',
+            f'                .nOut({design.hidden}).activation(Activation.RELU).build(), "kept")',
+            pool(f"pool{width}", "MAX", f"maps{width}"),
+        ]
+    pools = ", ".join(f'"pool{width}"' for width in design.widths)
+    return "\n".join([*lines, f'        .addVertex("features", new MergeVertex(), {pools})'])
+
+
+def _notes(settings: Settings, design: Design) -> list[str]:
+    notes = ["The iterator splits at spaces and keeps case, so tokenize the texts first."]
+    if settings[VECTORS] == "none":
+        notes.append(
+            "It takes only ready-made vectors. To learn them, feed an `EmbeddingSequenceLayer` instead."
+        )
+    if settings[NUM_BUCKETS] > 1:
+        notes.append("It has no buckets. Those are DJL's, and the Buckets page has their code.")
+    if design.convolves:
+        notes.append(
+            "`Same` keeps the mask in step with the maps, but adds windows that overhang a text's ends."
+        )
+    if design.model == "lstm" and "SCALED_TANH" in (settings[GATE], settings[CELL]):
+        notes.append("`RATIONALTANH` only approximates the scaled tanh.")
+    return (
+        notes
+        + one_activation_note(settings, "Deeplearning4j")
+        + epsilon_note(settings, "Deeplearning4j", "hat")
+    )

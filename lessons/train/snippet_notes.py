@@ -1,0 +1,25 @@
+"""What more than one framework can't express."""
+
+from lessons.kit.settings import Settings
+from lessons.kit.shared import ACTIVATION_NAMES, BETA2, EPSILON
+from lessons.kit.text import figure
+from lessons.train.controls import CELL, EPSILON_MODE, OUT, applies
+
+
+def epsilon_note(settings: Settings, framework: str, its_mode: str) -> list[str]:
+    """ε before the correction equals ε after it times √(1 − β₂ᵗ), so no one number converts it."""
+    if settings[EPSILON_MODE] == its_mode or not settings[EPSILON]:
+        return []
+    place, power = ("before", 0.5) if its_mode == "hat" else ("after", -0.5)
+    first = figure(settings[EPSILON] * (1 - settings[BETA2]) ** power)
+    return [
+        f"{framework} adds ε {place} the bias correction. The matching ε changes with the step: "
+        f"{first} at the first, and {figure(settings[EPSILON])} in the long run, which the code uses."
+    ]
+
+
+def one_activation_note(settings: Settings, framework: str) -> list[str]:
+    if not applies(OUT, settings) or settings[CELL] == settings[OUT]:
+        return []
+    cell, out = ACTIVATION_NAMES[settings[CELL]], ACTIVATION_NAMES[settings[OUT]]
+    return [f"The LSTM in {framework} has one activation for cell and output, so {cell} stands in for {out}."]

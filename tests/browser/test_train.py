@@ -1,0 +1,86 @@
+import json
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from benchmarks.serving import ROOT, serve, streamlit
+from tests.browser.visitor import Visitor
+
+# The train page on a server with one lane, where a run with 33 units never ends by itself.
+ONE_LANE = """
+import sys
+sys.path.insert(0, {root!r})
+from engine.training import Training
+from lessons.kit.page import show
+from lessons.server import training
+from lessons.train import plans
+from lessons.train.lesson import LESSON
+
+def endless(train, test, design, vectors, epochs, *rest):
+    return Training(train, test, design, vectors, 10**6 if design.hidden == 33 else epochs, *rest)
+
+plans.Training, training.LANES, training.MOST_SECONDS, training.QUEUE._grace = endless, 1, 10**6, 1
+show(LESSON)
+"""
+
+
+def test_a_paced_run_draws_as_it_goes_and_stop_ends_it(visitor):
+    visitor.open("train", timer_ms=30, epochs=50, rows=500)
+    visitor.stage.evaluate("stage => { stage.dataset.mark = 'first' }")
+    visitor.control("train").get_by_role("button").click()
+    expect(visitor.summary).to_contain_text(re.compile(r"is training: epoch ([2-9]|\d\d) of 50"))
+    expect(visitor.stage.locator(".point").first).to_be_attached()
+    visitor.nudge("epochs", "ArrowLeft")  # the controls stay alive, and the drawing carries on
+    expect(visitor.stage).to_contain_text("settings have changed")
+    now = visitor.summary.inner_text()
+    expect(visitor.summary).not_to_have_text(now)
+    visitor.button("Stop").click()
+    expect(visitor.summary).to_contain_text("was stopped after")
+    expect(visitor.button("Stop")).to_be_disabled()
+    assert visitor.link["epochs"] == "49"
+    assert visitor.stage.get_attribute("data-mark") == "first"  # never remounted
+
+
+def test_runs_are_compared_restored_and_downloaded(visitor):
+    visitor.open("train", view="compare", model="cnn1d", epochs=2)
+    visitor.button("Bucketed against random").click()
+    expect(visitor.summary).to_contain_text("Bucketing took padding")
+    visitor.stage.get_by_role("button", name="B", exact=True).click()
+    expect(visitor.stage.get_by_role("button", name="B", exact=True)).to_have_attribute(
+        "aria-pressed", "true"
+    )
+    expect(visitor.page).to_have_url(re.compile("num_buckets=1"))
+    with visitor.page.expect_download() as download:
+        visitor.button("Runs as CSV").click()
+    assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 1 + 2 * 2
+
+
+def test_a_part_opens_its_lesson_with_its_settings(visitor):
+    visitor.open("train", model="mean", batch_size=16)
+    with visitor.page.context.expect_page() as opened:
+        visitor.stage.get_by_role("link", name="Buckets").click()
+    expect(opened.value.locator(".st-key-batch_size")).to_contain_text("16")
+
+
+def test_the_code_tab_offers_the_texts(visitor):
+    visitor.open("train", stage=False, view="code", corpus="negation", rows=50)
+    with visitor.page.expect_download() as download:
+        visitor.button("test.jsonl").click()
+    rows = list(map(json.loads, Path(download.value.path()).read_text().splitlines()))
+    assert (len(rows), {row["label"] for row in rows}) == (10, {"negative", "positive"})
+
+
+def test_a_dropped_connection_frees_its_runs_for_the_next_visitor(browser, tmp_path):
+    script = tmp_path / "app.py"
+    script.write_text(ONE_LANE.format(root=str(ROOT)))
+    with serve(command=streamlit(str(script))) as server:
+        leaver, stayer = Visitor(browser, server.url), Visitor(browser, server.url)
+        leaver.open(epochs=50, hidden=33).control("train").get_by_role("button").click()
+        expect(leaver.summary).to_contain_text("is training")
+        stayer.open(model="mean", epochs=1)
+        expect(stayer.summary).to_contain_text("waiting for its turn, in place")
+        leaver.page.context.close()
+        expect(stayer.summary).to_contain_text("The mean of vectors")
+        stayer.page.context.close()
+        assert "Traceback" not in server.log.read_text()

@@ -1,0 +1,291 @@
+import csv
+import gc
+import io
+import re
+import time
+
+import pytest
+
+from engine import InputError, Vectors
+from engine.reading import Report
+from lessons.kit.data import Loaded
+from lessons.kit.settings import Settings
+from lessons.server.sources import samples
+from lessons.server.training import QUEUE, Status
+from lessons.train import sentence as sentence_view
+from lessons.train.compare import as_table, compare
+from lessons.train.controls import MODEL, SEED, WIDTHS
+from lessons.train.curves import curves
+from lessons.train.data import Data
+from lessons.train.experiments import EXPERIMENTS
+from lessons.train.mistakes import mistakes
+from lessons.train.plans import plan_of
+from lessons.train.runs import Runs
+from lessons.train.snippets import snippets
+from lessons.train.timeline import timeline
+from lessons.train.word_order import outcome, word_order
+from tests.pages import check_scene, link_of, open_page, stage_of, summary_of
+
+QUICK = {"rows": 100, "epochs": 2, "hidden": 4}
+DRAWS = (curves, mistakes, sentence_view.sentence, compare, timeline)
+
+
+@pytest.fixture
+def runs():
+    runs = Runs(lambda: True)
+    yield runs
+    runs.stop()
+    runs.wait(30)
+
+
+def start(runs, data=None, seeds=1, **given):
+    data = data or Data(samples(), None)
+    plan = plan_of(Settings(QUICK | given), data)
+    runs.start([plan], data, seeds)
+    return plan
+
+
+def trained(runs, *arguments, **given):
+    plan = start(runs, *arguments, **given)
+    runs.wait(30)
+    return plan
+
+
+def runs_of(app):
+    return app.session_state["train-tab"].runs
+
+
+def press(app, key):
+    app.button(key=key).click().run()
+    runs_of(app).wait(30)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def notices(app):
+    return " ".join(each.proto.body for each in app.get("html") if 'class="notice"' in each.proto.body)
+
+
+def upload(text, **query):
+    app = open_page("train", **QUICK, **query, corpus="own")
+    return app.file_uploader[0].upload("mine.csv", text.encode()).run()
+
+
+def test_the_page_opens_on_a_finished_run_that_the_next_visitor_reuses():
+    runs_of(open_page("train")).wait(30)
+    app = open_page("train")
+    assert "overfits" in summary_of(app)
+    assert "reused" in stage_of(app)["caption"]
+    assert [trace["name"] for trace in stage_of(app)["rows"][0][0]["data"]][2:] == ["baseline", "chance"]
+    first = runs_of(app).entries[0].job.review()
+    again = runs_of(press(app, "train")).entries[0].job  # nobody is waiting, so it can be watched
+    assert not again.reused
+    assert again.review().batch_loss.tolist() == first.batch_loss.tolist()
+
+
+def test_a_change_trains_nothing_until_train_is_pressed():
+    app = press(open_page("train", **QUICK), "train")
+    app.slider(key="epochs").set_value(3).run()
+    assert len(runs_of(app).entries) == 1
+    assert "settings have changed" in stage_of(app)["caption"]
+    press(app, "train")
+    assert "Run B" in stage_of(app)["caption"]
+    assert runs_of(app).entries[1].job.review().epochs == 3
+
+
+def test_the_other_lessons_settings_reach_the_engine():
+    link = {"lr": 0.02, "beta1": 0.5, "beta2": 0.9, "epsilon": 1e-4, "gate": "HARD_SIGMOID", "cell": "ELU"}
+    link |= {"out": "SOFTSIGN", "batch_size": 7, "num_buckets": 3, "shuffle": "false", "mode": "ADDITIVE"}
+    app = open_page("train", **QUICK, **link, timer_ms=10_000, forward_ms=1)
+    assert "Ready" in summary_of(app)  # a paced run never starts unasked
+    app.button(key="train").click().run()
+    job = runs_of(app).entries[0].job
+    while not (job.review() and job.review().progress):
+        time.sleep(0.01)
+    training = job._live[0]
+    adam, sampler, design = training.optimizer, training.sampler, training.run.classifier.design
+    assert (adam.learning_rate, adam.beta1, adam.beta2, adam.epsilon) == (0.02, 0.5, 0.9, 1e-4)
+    assert (sampler.batch_size, sampler.num_buckets, sampler.shuffle) == (7, 3, False)
+    assert [each.kind.name for each in (design.gate, design.cell, design.out)] == [
+        "HARD_SIGMOID",
+        "ELU",
+        "SOFTSIGN",
+    ]
+    assert (job.listener.mode.name, job.listener.timers["forward"]) == ("ADDITIVE", 1)
+    assert 'href="adam?lr=0.02&amp;beta1=0.5' in stage_of(app)["rows"][1][0]["html"]
+    assert "stopped after 0 of 2" in summary_of(press(app, "stop"))
+
+
+def test_a_session_that_is_gone_frees_its_run(monkeypatch):
+    monkeypatch.setattr(QUEUE, "_grace", 0)
+    app = open_page("train", **QUICK, timer_ms=10_000)
+    job = runs_of(app.button(key="train").click().run()).entries[0].job
+    del app.session_state["train-tab"]
+    app.run()
+    gc.collect()
+    assert job.ended.wait(30)
+    assert job.status is Status.STOPPED
+
+
+def test_one_click_compares_buckets_and_another_repeats_the_seeds():
+    app = press(open_page("train", **QUICK | {"rows": 500}, view="compare"), "versus")
+    random, bucketed = map(int, re.search(r"padding from (\d+)% to (\d+)%", summary_of(app)).groups())
+    assert random > bucketed + 20
+    assert "The seed alone moves run A" in summary_of(press(app, "seeds"))
+    rows = list(csv.DictReader(io.StringIO(as_table(runs_of(app)).decode("utf-8-sig"))))
+    found = [(row["run"], row["num_buckets"], row["seed"]) for row in rows if row["epoch"] == "2"]
+    assert found == [("A", "10", "0"), ("A", "10", "1"), ("A", "10", "2"), ("B", "1", "0")]
+    assert len({row["train_loss"] for row in rows}) == 8
+
+
+def test_train_slowly_sets_the_timer_and_measures_the_sleep():
+    app = press(open_page("train", **QUICK, view="pacing"), "slowly")
+    assert link_of(app)["timer_ms"] == "50"
+    assert float(re.search(r"sleeps for ([\d.]+)", summary_of(app))[1]) >= 49.9
+
+
+def test_a_fifth_run_replaces_the_oldest_and_stops_it(runs):
+    start(runs, timer_ms=10_000)
+    oldest = runs.entries[0].job
+    for seed in range(4):
+        plan = start(runs, seed=seed)
+    assert [entry.letter for entry in runs.entries] == list("BCDA")
+    assert oldest.ended.wait(30)
+    runs.wait(30)
+    table = compare(runs, plan).panels[1]
+    assert "Seed: 2" in table.html
+    assert table.on_click("C")[SEED] == 1
+
+
+def test_a_setting_that_the_model_ignores_makes_no_new_run(runs):
+    for gate in "SIGMOID", "RELU":
+        trained(runs, model="cnn1d", gate=gate, mode="ADDITIVE" if gate == "RELU" else "SIMPLE")
+    assert len(runs.entries) == 1
+
+
+@pytest.mark.parametrize(
+    ("given", "advice"),
+    [
+        (
+            {"rows": 4000, "epochs": 50, "batch_size": 1, "hidden": 256},
+            "Reduce “Epochs” to .* raise “Batch size”",
+        ),
+        ({"rows": 4000, "batch_size": 1024, "hidden": 256}, "MB. Reduce “Batch size”"),
+        ({"model": "cnn1d", "widths": ()}, "at least one window width"),
+        ({"vectors": "minilm"}, "aren't there yet"),
+    ],
+)
+def test_a_refused_run_says_what_to_change_and_loses_nothing(runs, given, advice):
+    trained(runs)
+    with pytest.raises(InputError, match=advice):
+        start(runs, **given)
+    assert (len(runs.entries), runs.live) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("text\n" + "some words here\n" * 30, "no labels"),
+        ("text,label\n" + "some words here,yes\n" * 30, "at least two"),
+        ("text,label\n" + "good one,yes\nbad one,no\n" * 4, "at least 20 texts"),
+        (
+            "text,label\n" + "".join(f"some words here,k{n % 200}\n" for n in range(600)),
+            "200 different labels",
+        ),
+    ],
+    ids=["unlabelled", "one class", "few", "many classes"],
+)
+def test_texts_that_cannot_be_trained_on_get_a_clear_message(text, message, monkeypatch):
+    monkeypatch.setitem(QUICK, "rows", 600)
+    app = upload(text)
+    assert message in notices(app)
+    assert message in notices(app.button(key="train").click().run())
+
+
+@pytest.mark.parametrize("classes", [2, 9])
+@pytest.mark.parametrize("model", ["lstm", "cnn1d"])
+def test_an_upload_is_private_and_its_words_stay_text(classes, model, monkeypatch):
+    rows = "".join(f"<img src=x> word{n % 7} here,=<b>{n % classes}\n" for n in range(60))
+    app = press(upload(f"text,label\n{rows}", model=model), "train")
+    runs = runs_of(app)
+    plan = runs.entries[-1].plan
+    assert [job.key for job in runs.entries[-1].jobs] == [None, None]
+    for draw in DRAWS:
+        scene = draw(runs, plan)
+        check_scene(scene)
+        assert not re.search("<img|=<b>", repr([scene.rows, scene.caption]))
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        *({"model": model} for model in MODEL.options),
+        {"pool": "last", "epochs": 1},
+        {"model": "cnn1d", "widths": ("1", "5"), "text": "good"},
+        {"text": "zzz"},
+        {"epsilon": 0.0},
+        {"timer_ms": 1, "backward_ms": 1, "epoch_end_ms": 1},
+        {"timer_ms": 1, "epochs": 1, "batch_size": 1024, "num_buckets": 1},
+        {"epochs": 50, "rows": 200, "model": "mean"},
+    ],
+    ids=str,
+)
+def test_every_view_draws_before_during_and_after_a_run(runs, given):
+    plan = plan_of(Settings(QUICK | given), Data(samples(), None))
+    for step in lambda: None, lambda: start(runs, **given), lambda: runs.wait(30):
+        step()
+        for draw in DRAWS:
+            assert check_scene(draw(runs, plan)) < 100_000
+
+
+def test_a_diverged_run_says_why(runs):
+    scene = curves(runs, trained(runs, epsilon=0.0))
+    assert scene.summary == "Run A diverged. In epoch 1, a weight became NaN."
+    assert "ε of 0" in scene.warning
+
+
+def test_a_waiting_run_shows_its_place(runs):
+    others = Runs(lambda: True)
+    for seed in range(3):
+        start(others, seed=seed, rows=4000, epochs=50, hidden=64)
+    plan = start(runs, seed=77)
+    summary = curves(runs, plan).summary
+    others.stop()
+    assert re.fullmatch(r"Run A is waiting for its turn, in place \d of the queue\.", summary)
+
+
+def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, monkeypatch):
+    vectors = Loaded(Vectors(["good", "bad", "the"], [[1.0, 0], [0, 1], [1, 1]]), "v", "v", False, Report())
+    data = Data(samples(), vectors)
+    plan = trained(runs, data, vectors="own", text="the good film")
+    monkeypatch.setattr(sentence_view, "chosen", lambda settings: data)
+    assert "unknown: film." in sentence_view.sentence(runs, plan).panels[0].html
+    data = Data(samples(), None)
+    with pytest.raises(InputError, match="other word vectors"):
+        sentence_view.sentence(runs, plan)
+
+
+def test_word_order_only_the_model_that_sees_order_beats_chance():
+    (experiment,) = EXPERIMENTS
+    assert experiment.numbers["lstm"] > 0.95
+    assert 0.42 < experiment.numbers["mean"] < 0.58
+    twins = outcome(experiment.start.but({MODEL: "mean"})).positive[-1]
+    assert twins[0] == pytest.approx(twins[1], abs=1e-6)
+    negative, positive = outcome(experiment.start).positive[-1]
+    assert negative < 0.1 < 0.9 < positive
+    check_scene(word_order(experiment.start))
+    met = [experiment.goal.met(experiment.start.but({MODEL: "cnn1d", WIDTHS: (width,)})) for width in "1234"]
+    assert met == [False, False, True, False]
+
+
+def test_snippets_say_what_a_framework_cannot_express():
+    notes = {
+        each.framework: " ".join(each.notes) for each in snippets(Settings({"cell": "RELU", "timer_ms": 5}))
+    }
+    assert "can't express sigmoid, ReLU, tanh" in notes["PyTorch"]
+    assert "timers are left out" in notes["PyTorch"]
+    assert "ReLU stands in for tanh" in notes["Keras"]
+    assert "3.16e−10 at the first" in notes["Keras"]  # 1e-8 × √(1 − 0.999)
+    assert "no buckets" in notes["Deeplearning4j"]
+    assert not notes["Loop Lab"]
