@@ -37,22 +37,35 @@ class Sweep:
     again: Floats  # the chance that two batch-mates meet again
 
 
-def _sweep(histogram: Histogram, counts: Ints, edges: Ints, batch_size: int, shuffle: bool) -> Sweep:
-    ends = histogram.up_to(edges)
-    again = meet_again(ends, batch_size) if shuffle else np.full(len(counts), float(batch_size > 1))
-    return Sweep(counts, edges, ends, epoch_costs(histogram, ends, batch_size, shuffle), again)
+def _measures(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> tuple[Costs, Floats]:
+    again = meet_again(ends, batch_size) if shuffle else np.full(len(ends), float(batch_size > 1))
+    return epoch_costs(histogram, ends, batch_size, shuffle), again
 
 
 @lru_cache(maxsize=48)
-def _rule_sweep(histogram: Histogram, rule: str, batch_size: int, shuffle: bool) -> Sweep:
-    return _sweep(histogram, COUNTS, edges_by_count(histogram, rule), batch_size, shuffle)
+def _ends(histogram: Histogram, rule: str) -> Ints:
+    return histogram.up_to(edges_by_count(histogram, rule))
+
+
+@lru_cache(maxsize=192)
+def _rule_measures(histogram: Histogram, rule: str, batch_size: int, shuffle: bool) -> tuple[Costs, Floats]:
+    return _measures(histogram, _ends(histogram, rule), batch_size, shuffle)
 
 
 def sweeps_of(settings: Settings, plan: Plan) -> dict[str, Sweep]:
-    sweeps = {rule: _rule_sweep(plan.histogram, rule, plan.batch_size, plan.shuffle) for rule in RULES}
+    histogram, batching = plan.histogram, (plan.batch_size, plan.shuffle)
+    sweeps = {
+        rule: Sweep(
+            COUNTS,
+            edges_by_count(histogram, rule),
+            _ends(histogram, rule),
+            *_rule_measures(histogram, rule, *batching),
+        )
+        for rule in RULES
+    }
     if settings[RULE] == "own":
-        count = np.array([len(plan.edges)])
-        sweeps["own"] = _sweep(plan.histogram, count, plan.edges[None], plan.batch_size, plan.shuffle)
+        count, ends = np.array([len(plan.edges)]), plan.ends[None]
+        sweeps["own"] = Sweep(count, plan.edges[None], ends, *_measures(histogram, ends, *batching))
     return sweeps
 
 
@@ -159,9 +172,9 @@ def _gain(sweep: Sweep, now: int) -> str:
 
 def _moving_edges(plan: Plan, sweep: Sweep, colour: str) -> Plot:
     first, counts, step = bins(plan.histogram)
-    layout, right = axes(plan.histogram, counts), sweep.edges[:, :1] + 0.5
+    layout, right = axes(plan.histogram, counts), sweep.edges[:, :1]
     wash = {
-        "x": at(np.hstack([np.full_like(right, -0.5), right])),
+        "x": at(np.hstack([np.full_like(right, -1), right])),
         "y": [layout["yaxis"]["range"][1]] * 2,
         "fill": "tozeroy",
         "fillcolor": tint(colour, 0.22),
@@ -171,7 +184,7 @@ def _moving_edges(plan: Plan, sweep: Sweep, colour: str) -> Plot:
     return Plot(
         "Edges, with the first bucket shaded",
         "The histogram of lengths, with a line at each edge. The first bucket is shaded.",
-        [bars(first, counts, step, BLUE), wash, uprights(sweep.edges + 0.5)],
+        [bars(first, counts, step, BLUE), wash, uprights(sweep.edges)],
         layout,
     )
 

@@ -20,6 +20,7 @@ from lessons.buckets.plans import (
     random_costs,
     released,
 )
+from lessons.buckets.svg import by_colour
 from lessons.kit.palette import BLUE, FAINT, GREY, tint
 from lessons.kit.scene import Markup, Plot, Scene
 from lessons.kit.settings import Changes, Settings
@@ -73,11 +74,11 @@ def _listed(edges: Ints) -> str:
 def _histogram(plan: Plan) -> Plot:
     first, counts, step = bins(plan.histogram)
     colours = plan.colour(np.minimum(first + step // 2, plan.edges[-1]))
-    traces = [bars(first[colours == n], counts[colours == n], step, COLOURS[n]) for n in np.unique(colours)]
+    traces = [bars(first[mine], counts[mine], step, COLOURS[number]) for number, mine in by_colour(colours)]
     shares, lower = plan.sizes / plan.histogram.texts, np.append(0, plan.edges[:-1])
     roomy = (plan.edges - lower >= 0.075 * plan.edges[-1]) & (shares > 0)
     labels = {
-        "x": ((lower + plan.edges) / 2 + 0.5)[roomy],
+        "x": ((lower + plan.edges) / 2)[roomy],
         "y": np.full(roomy.sum(), 1.07 * counts.max()),
         "text": [percent(share) if share >= 0.0095 else "<1%" for share in shares[roomy]],
         "mode": "text",
@@ -88,7 +89,7 @@ def _histogram(plan: Plan) -> Plot:
         "Lengths and edges",
         "A histogram of the texts' lengths, with a line at each edge and each bucket's share of the texts "
         "on top.",
-        [*traces, uprights(plan.edges + 0.5), labels],
+        [*traces, uprights(plan.edges), labels],
         axes(plan.histogram, counts),
         width=3,
         height=300,
@@ -99,11 +100,11 @@ def _histogram(plan: Plan) -> Plot:
 def _toggle_edge(edges: Ints, x: float, _: float) -> Changes:
     """Take away the edge under a click, or else add one there."""
     inner, longest = edges[:-1].tolist(), int(edges[-1])
-    nearest = min(inner, key=lambda edge: abs(edge + 0.5 - x), default=None)
-    if nearest is not None and abs(nearest + 0.5 - x) <= max(0.5, longest / 100):
+    nearest = min(inner, key=lambda edge: abs(edge - x), default=None)
+    if nearest is not None and abs(nearest - x) <= max(0.5, longest / 100):
         inner.remove(nearest)
-    elif 0 <= x < longest:
-        inner.append(int(x))
+    elif 0 <= round(x) < longest:
+        inner.append(round(x))
     return {RULE: "own", EDGES: ", ".join(map(str, sorted(inner)))}
 
 

@@ -1,5 +1,6 @@
 """Several epochs, one under another, following the texts of one batch as they are dealt again."""
 
+from collections import Counter
 from itertools import islice
 
 import numpy as np
@@ -9,13 +10,14 @@ from engine.studies.bucket_samples import follow, spread, typical_batches
 from lessons.buckets.controls import BATCH, EPOCH, EPOCHS
 from lessons.buckets.downloads import batches_file
 from lessons.buckets.plans import COLOURS, counted, djl_warning, percent, plan_of
+from lessons.buckets.svg import by_colour, each
 from lessons.buckets.texts import chosen
 from lessons.kit.palette import GREY, INK, PAPER
 from lessons.kit.scene import Markup, Scene, Scrubber, slot
 from lessons.kit.settings import Settings
 
 MOST_BATCHES, MOST_THREADS = 200, 48
-LANE, STRIP = 100, 20  # the height of an epoch and of its batches, in the figure's units
+LANE, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch
 
 _STYLE = f"""<style>
 .epochs{{font-size:.9rem;font-weight:600}}
@@ -72,27 +74,27 @@ def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> s
 
 def _lanes(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
     """`places`, [epochs, texts], runs from 0 to 1 along an epoch."""
-    width, height = len(shown), LANE * (EPOCHS - 1) + 2.5 * STRIP
-    x = np.round(places[:, spread(places.shape[1], MOST_THREADS)] * width, 2)
-    cell = "M{}.5 {}v" + str(STRIP)
-    threads, lanes, labels = "", "", ""
+    width, height = CELL * len(shown), LANE * (EPOCHS - 1) + 2.5 * STRIP
+    x = (places[:, spread(places.shape[1], MOST_THREADS)] * width).round().astype(int)
+    middles = CELL * np.arange(len(shown)) + CELL // 2
+    threads = lanes = labels = ""
     for number, colour in enumerate(colours):
         top, reached = LANE * number + STRIP, f"data-frames={number}-{EPOCHS}"
-        for bucket in np.unique(colour):
-            cells = "".join(cell.format(k, top) for k in np.flatnonzero(colour == bucket).tolist())
+        for bucket, mine in by_colour(colour):
+            cells = each(f"M%d {top}v{STRIP}", middles[mine])
             lanes += f"<path class=lane {reached} stroke='{COLOURS[bucket]}' d='{cells}'/>"
         dots = _dots(x[number] / width, (top + STRIP / 2) / height)
         labels += f"<g {reached} fill='{INK}' stroke='{PAPER}' stroke-width=1.5>{dots}</g>"
         labels += f"<text y='{top / height:.2%}' dy=-.3em>Epoch {number + 1}</text>"
         if number:
-            above, middle = top - LANE + STRIP, top - (LANE - STRIP) // 2
-            moves = x[number - 1 : number + 1].T.tolist()
-            curves = "".join(f"M{a} {above}C{a} {middle} {b} {middle} {b} {top}" for a, b in moves)
+            above, middle, (old, new) = top - LANE + STRIP, top - (LANE - STRIP) // 2, x[number - 1 :][:2]
+            curves = each(f"M%d {above}C%d {middle} %d {middle} %d {top}", old, old, new, new)
             threads += f"<path class=threads {reached} d='{curves}'/>"
-    clicks = "".join(f"<path data-click={n + 1} d='{cell.format(k, STRIP)}'/>" for k, n in enumerate(shown))
+    clicks = each(f"<path data-click=%d d='M%d {STRIP}v{STRIP}'/>", shown + 1, middles)
     html = f"""{_STYLE}<svg class=epochs aria-hidden=true>
 <svg viewBox='0 0 {width} {height}' preserveAspectRatio=none fill=none>
-<g stroke='{GREY}' opacity=.55>{threads}</g><g stroke-width=.86>{lanes}<g stroke=transparent>{clicks}</g></g>
+<g stroke='{GREY}' opacity=.55>{threads}</g>
+<g stroke-width={CELL - 2}>{lanes}<g stroke=transparent>{clicks}</g></g>
 </svg><g pointer-events=none>{labels}</g></svg>"""
     return Markup(
         "Epochs",
@@ -109,5 +111,5 @@ def _dots(x: Floats, y: float) -> str:
     """A dot on each batch that holds followed texts, larger for more of them."""
     return "".join(
         f"<circle cx='{place:.2%}' cy='{y:.2%}' r='{min(2.5 + count**0.5, 8):.1f}'/>"
-        for place, count in zip(*np.unique(x, return_counts=True), strict=True)
+        for place, count in Counter(x.tolist()).items()
     )

@@ -1,10 +1,11 @@
 """The histogram of lengths, which several views draw on."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats, Ints
+from engine.checks import Ints
 from engine.studies.bucket_edges import Histogram
 from lessons.kit.palette import GREY
 from lessons.kit.scene import at
@@ -12,6 +13,7 @@ from lessons.kit.scene import at
 MOST_BINS = 200
 
 
+@lru_cache(maxsize=32)
 def bins(histogram: Histogram) -> tuple[Ints, Ints, int]:
     """The first length of each bin that holds any text, its count, and the lengths in a bin."""
     step = int(histogram.lengths[-1]) // MOST_BINS + 1
@@ -22,18 +24,20 @@ def bins(histogram: Histogram) -> tuple[Ints, Ints, int]:
 
 def bars(first: Ints, counts: Ints, step: int, colour: str) -> dict[str, Any]:
     """A trace for some bins. The outline keeps a bin of one text in sight."""
+    more = f" or up to {step - 1} more" if step > 1 else ""
     return {
         "type": "bar",
-        "x": first + (step - 1) / 2,
+        "x": first,
         "y": counts,
         "width": 0.8 * step,
+        "offset": 0.1 * step - 1,  # a bar ends at its length, so an edge there stands just after it
         "marker": {"color": colour, "line": {"color": colour, "width": 0.8}},
-        "hovertemplate": f"%{{y:,}} texts of {'about ' if step > 1 else ''}%{{x:,.0f}} tokens<extra></extra>",
+        "hovertemplate": f"%{{y:,}} texts of %{{x:,d}} tokens{more}<extra></extra>",
     }
 
 
 def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
-    length = {"title": {"text": "length (tokens)"}, "range": [-0.5, 1.01 * int(histogram.lengths[-1]) + 1]}
+    length = {"title": {"text": "length (tokens)"}, "range": [-1, 1.01 * int(histogram.lengths[-1]) + 1]}
     texts = {"title": {"text": "texts"}, "range": [0, 1.12 * int(counts.max())], "fixedrange": True}
     return {
         "xaxis": length | {"exponentformat": "none", "showgrid": False, "zeroline": False},
@@ -43,7 +47,7 @@ def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
     }
 
 
-def uprights(x: Floats | Ints) -> dict[str, Any]:
+def uprights(x: Ints) -> dict[str, Any]:
     """A line from bottom to top at each x, [lines] or [frames, lines]. As tall markers, they move quickly."""
     marker = {"symbol": "line-ns", "size": 4000, "line": {"color": GREY, "width": 1}}
     places = {"x": at(x) if x.ndim == 2 else x, "y": np.zeros(x.shape[-1], dtype=int)}

@@ -1,6 +1,8 @@
 """The buckets lesson's declaration."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from lessons.buckets.batches import batches
 from lessons.buckets.cap import length_cap
@@ -23,45 +25,34 @@ from lessons.buckets.experiments import EXPERIMENTS
 from lessons.buckets.order import order
 from lessons.buckets.snippets import snippets
 from lessons.buckets.texts import credit
-from lessons.kit.lesson import Lesson, View
+from lessons.kit.controls import Control
+from lessons.kit.lesson import Controls, Lesson, View
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
 from lessons.kit.shared import BATCH_SIZE, SHUFFLE
 
-# A view's main controls are left out of its fold. Only one of NUM_BUCKETS and EDGES shows at a time.
-_MORE = {"Batching": (RULE, SHUFFLE, MAX_LENGTH)}
-_SAMPLER = (NUM_BUCKETS, EDGES, BATCH_SIZE, SHUFFLE, CORPUS)
+_SAMPLER = (NUM_BUCKETS, EDGES, BATCH_SIZE, SHUFFLE, CORPUS)  # only one of the first two shows at a time
 _RULES = (NUM_BUCKETS, EDGES, RULE, BATCH_SIZE, CORPUS)
+_CAP = (MAX_LENGTH, NUM_BUCKETS, EDGES, BATCH_SIZE, CORPUS)
+
+
+def _view(
+    key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, *more: Control[Any]
+) -> View:
+    folds: dict[str, Controls] = {"Batching": (RULE, SHUFFLE, MAX_LENGTH, *more)}
+    return View(key, label, draw, main, folds=folds, side=credit, side_follows=(CORPUS,))
+
 
 LESSON = Lesson(
     Path(__file__).parent,
     "How much of a batch is padding?",
     [
-        View(
-            "batches",
-            "Batches",
-            batches,
-            _SAMPLER,
-            folds={"Batching": (RULE, MAX_LENGTH, BATCH, SEED)},
-            side=credit,
-        ),
-        View("edges", "Edges", edges, _RULES, folds=_MORE, side=credit),
-        View("count", "How many?", how_many, _RULES, folds=_MORE, side=credit),
-        View("price", "The price", price, _RULES, folds=_MORE, side=credit),
-        View(
-            "epochs",
-            "Epochs",
-            epochs,
-            _SAMPLER,
-            folds={"Batching": (RULE, MAX_LENGTH, EPOCH, BATCH, SEED)},
-            side=credit,
-        ),
-        View(
-            "cap",
-            "Length cap",
-            length_cap,
-            (MAX_LENGTH, NUM_BUCKETS, EDGES, BATCH_SIZE, CORPUS),
-            folds=_MORE,
-            side=credit,
-        ),
+        _view("batches", "Batches", batches, _SAMPLER, BATCH, SEED),
+        _view("edges", "Edges", edges, _RULES),
+        _view("count", "How many?", how_many, _RULES),
+        _view("price", "The price", price, _RULES),
+        _view("epochs", "Epochs", epochs, _SAMPLER, EPOCH, BATCH, SEED),
+        _view("cap", "Length cap", length_cap, _CAP),
         View("order", "Batch order", order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
     ],
     experiments=EXPERIMENTS,

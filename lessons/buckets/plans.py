@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -33,11 +33,11 @@ class Plan:
     shuffle: bool
     seed: int
 
-    @property
+    @cached_property
     def ends(self) -> Ints:
         return self.histogram.up_to(self.edges)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         """How many texts each bucket holds."""
         return np.diff(self.ends, prepend=0)
@@ -47,7 +47,7 @@ class Plan:
         return joined(random_costs(self.histogram, self.batch_size), self.costs_of(self.ends))
 
     def costs_of(self, ends: Ints) -> Costs:
-        return epoch_costs(self.histogram, ends[None], self.batch_size, self.shuffle)
+        return _costs(self.histogram, tuple(ends.tolist()), self.batch_size, self.shuffle)
 
     def cut(self, lengths: Ints) -> Ints:
         return np.minimum(lengths, self.cap) if self.cap else lengths
@@ -84,16 +84,21 @@ def edges_by_count(histogram: Histogram, rule: str) -> Ints:
     return RULES[rule](histogram, COUNTS)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
+def _costs(histogram: Histogram, ends: tuple[int, ...], batch_size: int, shuffle: bool) -> Costs:
+    return epoch_costs(histogram, np.array([ends]), batch_size, shuffle)
+
+
 def random_costs(histogram: Histogram, batch_size: int) -> Costs:
     """Random batches are one shuffled bucket."""
-    return epoch_costs(histogram, np.array([[histogram.texts]]), batch_size, shuffle=True)
+    return _costs(histogram, (histogram.texts,), batch_size, True)
 
 
 def joined(*parts: Costs) -> Costs:
     return Costs(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
+@lru_cache(maxsize=128)
 def released(histogram: Histogram, count: int) -> tuple[bool, Ints | None]:
     """Whether DJL as released makes the documented buckets, and where its own end, if that is known."""
     ends = released_ends(histogram, count)

@@ -1,0 +1,83 @@
+"""Every batch of an epoch in the order of training: a bar as tall as it is padded, filled by its tokens."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from engine.buckets import Epoch, cut_buckets
+from engine.checks import Ints
+from engine.studies.bucket_edges import Histogram
+from engine.studies.bucket_samples import mean_lengths, spread
+from lessons.buckets.controls import BATCH
+from lessons.buckets.plans import COLOURS, Plan, counted
+from lessons.buckets.pour import CLOCK, END, FLIGHT
+from lessons.buckets.svg import by_colour, each
+from lessons.kit.palette import FAINT, GREY, INK, tint
+from lessons.kit.scene import Markup
+
+MOST_BARS = 200
+BAR = "M%d 0v%d"
+
+_STYLE = f"""<style>
+.skyline{{font-size:.9rem}}
+.skyline .wave{{transform:scaleY(clamp(0,(var(--t) - var(--d))/{FLIGHT},1))}}
+.skyline [data-click]:hover{{stroke:{tint(INK, 0.3)}}}
+@media(max-width:760px){{.skyline{{font-size:.8rem}}}}
+</style>"""
+
+
+def skyline(plan: Plan, lengths: Ints, epoch: Epoch, widths: Ints, picked: Ints) -> Markup:
+    """Random batches on the left, and `epoch` on the right, with marks under the `picked` batches."""
+    shown, padded, real = _heights(plan.histogram, lengths, epoch, widths)
+    bars, before = padded, 0
+    for number, places in by_colour(plan.colour(widths[shown])):
+        # Each colour fills when about as large a share of the rows above has moved.
+        paint = f"style='--d:{(END - FLIGHT) * before // len(shown)}' stroke='{COLOURS[number]}'"
+        bars += f"<path class=wave data-set='--t:t' {paint} d='{each(BAR, places, real[places])}'/>"
+        before += len(places)
+    marks = each("M%d -4v-6", picked * len(shown) // len(widths))
+    clicks = each("<path data-click=%d d='M%d 0v100'/>", shown + 1, np.arange(len(shown)))
+    bars += f"<path stroke='{INK}' d='{marks}'/><g stroke=transparent stroke-width=1>{clicks}</g>"
+    halves = _random_half(plan.histogram, plan.batch_size, plan.seed) + _half(
+        52, "Bucketed", len(widths), bars
+    )
+    return Markup(
+        "Every batch",
+        "A bar for each batch of an epoch, as tall as the batch is padded and filled as far as it holds "
+        "tokens. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
+        f"{_STYLE}<svg class=skyline aria-hidden=true>{halves}</svg>",
+        values={"t": CLOCK},
+        stretch=True,
+        heading=False,
+        width=3,
+        height=90,
+        on_click=lambda number: {BATCH: int(number)},
+    )
+
+
+@lru_cache(maxsize=64)
+def _random_half(histogram: Histogram, batch_size: int, seed: int) -> str:
+    lengths, everything = np.repeat(histogram.lengths, histogram.counts), np.array([histogram.texts])
+    epoch = cut_buckets(np.arange(histogram.texts), everything, batch_size, np.random.default_rng(seed))
+    _, padded, real = _heights(histogram, lengths, epoch, epoch.widths(lengths))
+    bars = f"{padded}<path stroke='{GREY}' d='{each(BAR, np.arange(len(real)), real)}'/>"
+    return _half(0, "Random", len(epoch.sizes), bars)
+
+
+def _heights(histogram: Histogram, lengths: Ints, epoch: Epoch, widths: Ints) -> tuple[Ints, str, Ints]:
+    """The batches to show, their padded bars, and their real heights, where the longest text has 100."""
+    shown, longest = spread(len(widths), MOST_BARS), max(int(histogram.lengths[-1]), 1)
+    padded, real = np.rint(np.array([widths, mean_lengths(epoch, lengths)])[:, shown] * 100 / longest).astype(
+        int
+    )
+    return shown, f"<path stroke='{FAINT}' d='{each(BAR, np.arange(len(shown)), padded)}'/>", real
+
+
+def _half(left: int, name: str, batches: int, bars: str) -> str:
+    count = (f"{MOST_BARS} of " if batches > MOST_BARS else "") + counted(batches, "batch", "batches")
+    box = f"-.5 -100 {min(max(batches, 12), MOST_BARS)} 112"
+    return (
+        f"<text x={left}% y=1.1em><tspan font-weight=600>{name}:</tspan> {count}</text>"
+        f"<svg x={left}% y=22% width=48% height=78% viewBox='{box}' preserveAspectRatio=none>"
+        f"<g transform='scale(1 -1)' stroke-width=.8>{bars}</g></svg>"
+    )
