@@ -74,10 +74,10 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
     elif separator == "\t":
         regular = len(fields) - joins > strays + joins and has_reason([field[1] for field in fields], start)
         quoted = regular or any('""' in field[1] for field in fields)
-        if quoted and joins:
+        if joins and (quoted or not strays):
             report.notices.append(
-                "A pair of quotes joins lines that look like rows of their own. "
-                "If they are, choose to read quotes as text."
+                f"Two quotes span lines with tabs. Those were read as {'one row' if quoted else 'rows'}; "
+                f"if that is wrong, choose quotes that {'are only text' if quoted else 'wrap a field'}."
             )
     else:  # a lone quote on an unfinished last line is a field that was cut off
         quoted = bool(fields) or not text.endswith("\n")

@@ -126,7 +126,7 @@ def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
         if stands_out(head, position) and unlike_rest(head, position):
             report.notices.append(
                 f"Line {line} ({quote(', '.join(names))}) was taken for a header, since it is unlike the "
-                "rows below. If it is data, set the header line to 0."
+                "rows below. If it is data, choose no header."
             )
             return position, True
     line, cells = head[full[0]]

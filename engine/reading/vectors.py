@@ -20,7 +20,7 @@ MAX_WIDTH = 10_000
 HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")
 SPACES = re.compile(r"[ \t]+")
 VECTOR_LINE = re.compile(
-    r"^\S++(?=.*\d\.\d)(?:[ \t]-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?){3,}+[ \r]*$", re.MULTILINE
+    r"^[^ \t\n]++(?=.*\d\.\d)(?:[ \t]-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?){2,}+[ \r]*$", re.MULTILINE
 )
 WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
 

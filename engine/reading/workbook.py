@@ -6,16 +6,18 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from ..checks import InputError, refuse
 from .formats import Table
 from .header import known_header
-from .limits import HEAD, MAX_COLUMNS, MB, check_rows, check_size
+from .limits import HEAD, MAX_COLUMNS, MB, check_memory, check_rows, check_size
 from .report import Options, Report, Row, quote
 
 MAX_RATIO = 100  # real sheets pack to between a fifth and a thirtieth
-MAX_STYLES = 4 * MB  # openpyxl holds the styles as objects, many times their size
+MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds anything else whole.
+NEVER_READ = ("xl/calcChain", "xl/comments", "xl/drawings/", "xl/media/", "xl/pivotCache/")
+MAX_CELLS = 20_000_000  # empty ones take time too
 MAX_SHEETS = 20  # looked at, when none is named
 EXCEL_ROWS = 2**20
 
@@ -31,21 +33,31 @@ def refusing_damage() -> Iterator[None]:
 
 
 def check_archive(file: BinaryIO, options: Options) -> None:
-    """Refuse a bomb from the sizes in the zip's directory; zipfile never unpacks more than those."""
+    """Refuse a bomb, first from the sizes in the zip's directory; zipfile never unpacks more than those."""
     check_size(file.seek(0, io.SEEK_END), options)
-    parts = zipfile.ZipFile(file).infolist()
+    archive = zipfile.ZipFile(file)
+    parts = [part for part in archive.infolist() if not part.filename.startswith(NEVER_READ)]
     if not any(part.filename.startswith("xl/") and part.filename.endswith(".xml") for part in parts):
         raise InputError(
             "This is a zip archive, but not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
         )
-    check_size(sum(part.file_size for part in parts), options)
+    size = sum(part.file_size for part in parts)
+    check_size(size, options)
+    check_memory(2 * size, options)  # every string of every sheet is held
     for part in parts:
-        packed_too_well = part.file_size > max(4 * MB, MAX_RATIO * part.compress_size)
-        if packed_too_well or (part.filename.endswith("styles.xml") and part.file_size > MAX_STYLES):
+        if part.file_size > max(4 * MB, MAX_RATIO * part.compress_size) or has_large_tree(archive.open(part)):
             raise InputError(
-                f"The part {quote(part.filename)} unpacks to {part.file_size / MB:.0f} MB, far more than is "
-                "usual for a workbook of this size. Save the sheet as CSV."
+                f"The part {quote(part.filename)} unpacks to far more than is usual for a workbook of this "
+                "size. Save the sheet as CSV."
             )
+
+
+def has_large_tree(part: IO[bytes]) -> bool:
+    elements = 0
+    while elements <= MAX_TREE and (block := part.read(2**16)):
+        streamed = any(end in block for end in (b"row>", b"<row ", b"si>"))
+        elements = 0 if streamed else elements + block.count(b"<")
+    return elements > MAX_TREE
 
 
 def workbook_table(file: BinaryIO, options: Options, report: Report) -> Table:
@@ -81,16 +93,21 @@ def best_sheet(sheets: dict[str, Any], report: Report) -> str:
 
 
 def sheet_rows(sheet: Any) -> Iterator[Row]:
-    from openpyxl.utils.escape import unescape
-
+    cells = 0
     with refusing_damage():
         sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if line > EXCEL_ROWS:
                 check_rows(line)
-            if len(values) > MAX_COLUMNS:
-                raise InputError(f"Row {line:,} has {len(values):,} columns; the limit is {MAX_COLUMNS:,}.")
-            yield line, [unescape(cell_text(value)).replace("\r\n", "\n") for value in values]
+            if (cells := cells + len(values)) > MAX_CELLS:
+                raise InputError(
+                    f"The sheet has more than {MAX_CELLS:,} cells. Save the columns you need as CSV."
+                )
+            if (
+                values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS
+            ):  # only formatted, to the sheet's edge
+                values = values[:MAX_COLUMNS]
+            yield line, ["" if value is None else cell_text(value) for value in values]
 
 
 def cell_text(value: object) -> str:
@@ -99,4 +116,4 @@ def cell_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return f"{value:.15g}"
-    return "" if value is None else str(value).strip()
+    return str(value).replace("_x000D_", "").replace("\r\n", "\n").strip()  # Excel's escape for a return

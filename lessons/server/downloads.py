@@ -17,7 +17,17 @@ Progress = Callable[[float], None]  # takes the share that is done
 
 TIMEOUT = 15  # seconds of silence
 UNREACHABLE = "It could not be downloaded: the server is offline, or can't reach {host}."
+SWITCHED_OFF = "It could not be downloaded: this server is set to stay offline."
 UNWRITABLE = "It could not be saved ({reason}). Set {variable} to a folder that the server may write to."
+
+
+def offline() -> bool:
+    """With LOOPLAB_OFFLINE=1 no host is asked. What an earlier download left in the cache still loads."""
+    return os.environ.get("LOOPLAB_OFFLINE", "0") not in ("", "0")
+
+
+def _refuse(*_: object) -> None:
+    raise InputError(SWITCHED_OFF)
 
 
 @dataclass(frozen=True)
@@ -46,8 +56,10 @@ class CorpusDownload:
         host = self.url.split("/")[2]
         try:
             folder = os.environ.get("LOOPLAB_CACHE") or pooch.os_cache("looplab")
-            downloader = pooch.HTTPDownloader(timeout=TIMEOUT)
+            downloader = _refuse if offline() else pooch.HTTPDownloader(timeout=TIMEOUT)
             return Path(pooch.retrieve(self.url, f"sha256:{self.sha256}", path=folder, downloader=downloader))
+        except InputError:
+            raise
         except requests.HTTPError as error:
             status = getattr(error.response, "status_code", "an error")
             raise InputError(f"It could not be downloaded: {host} answered with {status}.") from error
@@ -82,7 +94,7 @@ class HubVectors:
             return reduce_embeddings(words, table), Report(format="safetensors")
 
     def fetch(self, name: str, progress: Progress) -> Path:
-        from huggingface_hub import hf_hub_download
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
         from huggingface_hub.utils.tqdm import tqdm
 
         class Bar(tqdm):
@@ -95,7 +107,15 @@ class HubVectors:
                 self.n += n or 0
                 progress(min(self.n / self.total, 1) if self.total else 0)
 
+        if isinstance(cached := try_to_load_from_cache(self.model, name), str):
+            return Path(cached)
+        if offline():
+            raise InputError(SWITCHED_OFF)
         try:
+            # This fails at once where the download would retry for half a minute.
+            get_hf_file_metadata(
+                hf_hub_url(self.model, name, endpoint=self.endpoint), token=False, timeout=TIMEOUT
+            )
             return Path(
                 hf_hub_download(self.model, name, endpoint=self.endpoint, token=False, tqdm_class=Bar)
             )

@@ -12,13 +12,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from engine.reading.files import GZIP, starts_with
+from engine.reading.vectors import holds_vectors
 
 MAX_FILES = 200
 FRESH = 5  # seconds for which a listing stands, so that a rerun doesn't touch the disk
 NOT_DATA = re.compile(
     r"[.~].*|(readme|licen[cs]e)(\.txt)?|.*\.(md|pdf)|thumbs\.db|desktop\.ini", re.IGNORECASE
 )
-VECTOR_LINE = re.compile(rb"^\S+(?:[ \t]-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?){2,}+[ \r]*$", re.MULTILINE)
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,6 @@ def _describe(path: Path, version: str) -> ClassFile:
 
 
 def _holds_vectors(path: Path) -> bool:
-    """Whether most of the first lines are a word and numbers. GloVe files end in .txt, as corpora do."""
     try:
         with path.open("rb") as file:
             packed = starts_with(file, GZIP)
@@ -69,4 +68,4 @@ def _holds_vectors(path: Path) -> bool:
             start = (gzip.GzipFile(fileobj=file) if packed else file).read(64_000)
     except (OSError, EOFError, zlib.error):  # it is offered all the same, and reading it will say why not
         start = b""
-    return ".vec" in path.suffixes or 2 * len(VECTOR_LINE.findall(start)) > start.count(b"\n")
+    return path.name.lower().endswith((".vec", ".vec.gz")) or holds_vectors(start.decode("latin-1"))

@@ -22,7 +22,6 @@ OVERHEAD = 64_000  # bytes charged for any entry, so that tiny ones are bounded 
 # In seconds. Data in recent use is never pushed out, or two files could evict each other on every rerun.
 SHARED_IDLE, PRIVATE_IDLE = 60, 30 * 60
 GRACE = 120  # for a visitor whose connection dropped, as long as Streamlit waits for them
-SWEEP_EVERY = 10
 
 
 @dataclass
@@ -46,7 +45,6 @@ class Store:
         self.limit, self._clock = limit, clock
         self._entries: dict[str, Entry] = {}
         self._lock = threading.RLock()
-        self._swept = clock()
 
     @property
     def used(self) -> int:
@@ -56,13 +54,10 @@ class Store:
     def get(self, key: str) -> Any:
         """What was put under `key`, or None if it has been dropped."""
         with self._lock:
-            now = self._clock()
-            if now - self._swept > SWEEP_EVERY:
-                self._sweep(now)
             entry = self._entries.get(key)
             if entry is None:
                 return None
-            entry.used = now
+            entry.used = self._clock()
             return entry.value
 
     def put(
@@ -102,20 +97,22 @@ class Store:
                 self._trim_results()
         return result
 
-    def _sweep(self, now: float) -> None:
-        self._swept = now
-        for key, entry in list(self._entries.items()):
-            if entry.present is None or entry.present():
-                entry.absent_since = None
-            elif entry.absent_since is None:
-                entry.absent_since = now
-            elif now - entry.absent_since > GRACE:
-                del self._entries[key]
+    def sweep(self) -> None:
+        """Drop the data of visitors who have been gone for longer than they may take to reconnect."""
+        with self._lock:
+            now = self._clock()
+            for key, entry in list(self._entries.items()):
+                if entry.present is None or entry.present():
+                    entry.absent_since = None
+                elif entry.absent_since is None:
+                    entry.absent_since = now
+                elif now - entry.absent_since > GRACE:
+                    del self._entries[key]
 
     def _evictions(self, size: int, private: bool, leaving: set[str]) -> set[str]:
         """The entries to drop to fit `size` more bytes: of visitors who left, then long-idle ones."""
+        self.sweep()
         now = self._clock()
-        self._sweep(now)
         staying = {key: entry for key, entry in self._entries.items() if key not in leaving}
         over = size + sum(entry.size for entry in staying.values()) - self.limit
         uploads = sum(entry.size for entry in staying.values() if entry.present)
@@ -133,8 +130,8 @@ class Store:
                 private_over -= entry.size if entry.present else 0
         if over > 0 or private_over > 0:
             raise InputError(
-                f"The server's memory for data ({self.limit / MB:.0f} MB, shared by everyone) has no room for "
-                f"another {size / MB:.1f} MB. Try a smaller file, or try again when others have left."
+                f"The server's memory for data ({self.limit / MB:.0f} MB, shared by everyone) has no room "
+                f"for another {size / MB:.1f} MB. Try a smaller file, or try again when others have left."
             )
         return leaving
 

@@ -1,14 +1,21 @@
 """One visitor's own corpus or vectors. They live in the store, under keys that only this object knows."""
 
 import secrets
+import threading
+import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Generic
+
+from streamlit import runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from engine.checks import InputError
 from engine.reading import Scanner
 from lessons.server.loaded import Data, File, Loaded, store
+
+SWEEP_EVERY = 10  # seconds
 
 
 def _secret() -> str:
@@ -38,18 +45,17 @@ class Shelf(Generic[Data]):
     def offer(self, file: File) -> bool:
         """Read a file in place of the last. If it is refused, the last one stays and `error` says why."""
         self.dismiss()
+        earlier = self.loaded
+        again = earlier and earlier.file and earlier.file.content is file.content
         try:
-            # Holding the bytes first means that a full server refuses at once, and not after reading them.
-            if (earlier := self.loaded) is None:
-                store().put(self.refused_key, file, file.size, self.present)
+            # Counting the bytes first makes a full server refuse at once, where it would queue them.
+            store().put(self.refused_key, file, 0 if again else file.size, self.present)
             value, report = file.read(self.scan)
             store().drop(self.refused_key)
             loaded = Loaded(value, file.name, _secret(), False, report, file)
-            loaded.keep(self.present, replaces=earlier.key if earlier else "")
+            loaded.keep(self.present, replaces=self.key)
         except InputError as error:
             self.error = f"{file.name} was not read. {error}"
-            with suppress(InputError):
-                store().put(self.refused_key, file, file.size, self.present)
             return False
         self.key = loaded.key
         return True
@@ -63,3 +69,26 @@ class Shelf(Generic[Data]):
         self.dismiss()
         store().drop(self.key)
         self.key = ""
+
+
+def connected(tab: str) -> bool:
+    return not runtime.exists() or runtime.get_instance().is_active_session(tab)
+
+
+@cache
+def start_sweeping() -> None:
+    """From now on, free what visitors leave behind, also while nobody else calls."""
+    if runtime.exists() and isinstance(
+        inbox := runtime.get_instance().uploaded_file_mgr, MemoryUploadedFileManager
+    ):
+        threading.Thread(target=_sweep, args=(inbox,), name="sweep", daemon=True).start()
+
+
+def _sweep(inbox: MemoryUploadedFileManager) -> None:
+    while True:
+        time.sleep(SWEEP_EVERY)
+        store().sweep()
+        # A file that arrived just as its visitor's connection dropped is never handed to the page.
+        for tab in list(inbox.file_storage):
+            if not connected(tab):
+                inbox.remove_session_files(tab)

@@ -218,7 +218,7 @@ DOUBTS = {
     "may be cut short": "v1,v2,,\nham,See you soon,,\nspam,Win now, reply today,\nham,On my way,,\n",
     "may stand for a missing value": CLEAN + "Not sure what to think,#N/A\n",
     "Is the file truncated": CLEAN[:-2],
-    "joins lines": table([*HEADED, ("One\tpos\nTwo", "neg")], "\t"),
+    "span lines with tabs": table([*HEADED, ("One\tpos\nTwo", "neg")], "\t"),
 }
 
 

@@ -89,38 +89,49 @@ class Chooser(Control[str], Generic[Data]):
         found = self._find(value)
         if isinstance(found, Loaded | str):
             st.session_state[f"{self.key}-earlier"] = value
+        else:
+            self._draw_missing(value, found)
         if isinstance(found, str):
             return
         shelf = intake.shelf(self.key, self.scan)
+        if isinstance(found, Loaded):
+            details.draw(self.key, found, shelf, self._use_own)
+        elif found and found.error and (file := self._sources()[value].file):
+            details.draw_rescue(self.key, file, shelf, self._use_own)
+        details.draw_refusal(self.key, shelf, self._use_own)
         if value == OWN:
             intake.draw(self.key, shelf, self.takes_texts)
-        if isinstance(found, Job):
-            self._draw_job(self._sources()[value], found)
-        if isinstance(found, Loaded):
-            details.draw(self.key, found, shelf, then=lambda: link.change({self: OWN}))
-        else:
-            earlier = self._earlier()
-            details.note(f"Meanwhile: {self.local[earlier] if isinstance(earlier, str) else earlier.name}")
-        details.draw_refusal(self.key, shelf, then=lambda: link.change({self: OWN}))
 
-    def _draw_job(self, source: Source[Data], job: Job) -> None:
+    def draw_unseen(self, settings: Settings) -> None:
+        """Where the menu is hidden or folded away: say so if the chosen data is not what the page shows."""
+        found = self._find(settings[self])
+        if isinstance(found, Loaded | str):
+            return
+        if settings[self] == OWN:
+            widgets.notice(f"{self.label}: {intake.NOT_IN_LINK}")
+        self._draw_missing(settings[self], found)
+
+    def _use_own(self) -> None:
+        link.change({self: OWN})
+
+    def _draw_missing(self, value: str, job: Job | None) -> None:
         def retry() -> None:
             link.keep()
-            sources.retry(source)
+            sources.retry(self._sources()[value])
 
-        if not job.error:
+        if job and job.error:
+            widgets.notice(f"{self._sources()[value].name}: {job.error}")
+            st.button("Try again", key=f"{self.key}-retry", on_click=retry, icon=":material/refresh:")
+        elif job:
             _progress(job)
-            return
-        widgets.notice(f"{source.name}: {job.error}")
-        st.button("Try again", key=f"{self.key}-retry", on_click=retry, icon=":material/refresh:")
-        if source.file:
-            shelf = intake.shelf(self.key, self.scan)
-            details.draw_rescue(self.key, source.file, shelf, then=lambda: link.change({self: OWN}))
+        earlier = self._earlier()
+        details.note(f"In use meanwhile: {self.local[earlier] if isinstance(earlier, str) else earlier.name}")
 
 
 @st.fragment(run_every=1)
 def _progress(job: Job) -> None:
     if job.done.is_set():
+        link.keep()
         st.rerun()
     st.progress(job.progress, "Loading, once for everyone on this server…")
 

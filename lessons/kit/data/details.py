@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from engine.corpus import Corpus, Vectors
-from engine.reading import Report, scan_corpus
+from engine.reading import Report, delimited, scan_corpus
 from lessons.kit import link, widgets
 from lessons.kit.text import clip, for_html
 from lessons.server.loaded import File, Loaded
@@ -17,6 +17,7 @@ Then = Callable[[], None]  # switches the chooser to the visitor's own data
 Pairs = Iterable[tuple[object, str]]  # a menu's values and their labels
 
 PREVIEW = 5
+CELL = "text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;overflow-wrap:anywhere"
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -39,7 +40,7 @@ ENCODINGS = {
     "gb18030": "GB 18030",
     "big5": "Big5",
 }
-SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", "@": "@", "": "none: one text a line"}
+SEPARATORS = {**delimited.SEPARATORS, "@": "@", "": "none: one text a line"}
 QUOTES = {True: "wrap a field", False: "are only text"}
 HEADER_LINES = {0: "no header"} | {line: f"line {line}" for line in range(1, 31)}
 # After one of these changes, the columns may be other ones.
@@ -59,23 +60,18 @@ def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
     for doubt in report.notices:
         widgets.notice(doubt)
     skipped = sum(count for reason, count in report.skipped.items() if reason != "empty")
-    summary = loaded.derived("summary", lambda: _summary(loaded.value)) + f", {skipped:,} skipped" * bool(
-        skipped
-    )
+    summary = loaded.derived("summary", lambda: _summary(loaded.value))
+    if skipped:
+        summary += f", {skipped:,} skipped"
     panel = st.popover(
         summary, key=f"{key}-details", on_change=link.keep, type="tertiary", icon=":material/table:"
     )
     if not panel.open:
         return
     with panel:
-        header = ", after its header" * bool(report.header_line)
-        note(
-            " ".join(
-                [f"Format: {report.format}{header}.", *report.remarks()[len(report.notices) :], loaded.credit]
-            )
-        )
+        note(" ".join([_description(report), *report.remarks()[len(report.notices) :], loaded.credit]))
         _preview(loaded.value)
-        if loaded.file:
+        if loaded.file and not (loaded.shared and link.fixed(key)):
             _choices(f"{key}-read", loaded.file, report, shelf, then)
         if not loaded.shared:
             st.button("Remove it from the server", key=f"{key}-remove", on_click=lambda: _tidy(shelf.clear))
@@ -115,6 +111,17 @@ def _summary(data: Corpus | Vectors) -> str:
     )
 
 
+def _description(report: Report) -> str:
+    parts = [report.format]
+    if report.encoding:
+        parts.append(ENCODINGS.get(report.encoding, report.encoding))
+    if report.format == "table":
+        parts.append(f"{SEPARATORS[report.separator or '']} between columns")
+    if report.header_line:
+        parts.append(f"header on line {report.header_line}")
+    return f"Read as: {', '.join(parts)}."
+
+
 def _preview(data: Corpus | Vectors) -> None:
     columns: dict[str, Sequence[str]]
     if isinstance(data, Vectors):
@@ -122,14 +129,13 @@ def _preview(data: Corpus | Vectors) -> None:
         columns = {"word": data.words[:PREVIEW], "first numbers": starts}
     else:
         columns = {"text": data.texts[:PREVIEW]} | ({"label": data.labels[:PREVIEW]} if data.labels else {})
-    style = 'style="text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;overflow-wrap:anywhere"'
-    head = "".join(f"<th {style}>{name}</th>" for name in columns)
+    head = "".join(f'<th style="{CELL}">{name}</th>' for name in columns)
     rows = "".join(
-        "<tr>" + "".join(f"<td {style}>{for_html(clip(cell, 90))}</td>" for cell in row) + "</tr>"
+        "<tr>" + "".join(f'<td style="{CELL}">{for_html(clip(cell, 90))}</td>' for cell in row) + "</tr>"
         for row in zip(*columns.values(), strict=True)
     )
     st.html(
-        f'<table aria-label="The first rows" style="width:100%;font-size:.85rem"><tr>{head}</tr>{rows}</table>'
+        f'<table aria-label="First rows" style="width:100%;font-size:.85rem"><tr>{head}</tr>{rows}</table>'
     )
 
 

@@ -3,20 +3,19 @@
 from typing import Any
 
 import streamlit as st
-from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from engine.reading import Options, Scanner
 from lessons.kit import link, widgets
-from lessons.kit.data.details import note
 from lessons.server.loaded import Data, File
-from lessons.server.uploads import Shelf
+from lessons.server.uploads import Shelf, connected, start_sweeping
 
-MAX_PASTE = 200_000  # characters; the box sends them again with every rerun while it is open
+NOT_IN_LINK = "This link was made with an upload or pasted text, which isn't in the link."
 FORMATS = {
-    True: "CSV, TSV, one text a line, JSON Lines or fastText, gzipped or not, or xlsx.",
-    False: "GloVe or word2vec text, gzipped or not.",
+    True: "CSV, TSV, xlsx, JSON Lines, fastText or one text a line",
+    False: "GloVe or word2vec text, gzipped or not",
 }
 
 
@@ -25,9 +24,8 @@ def shelf(key: str, scan: Scanner[Data]) -> Shelf[Data]:
     if f"{key}-shelf" not in st.session_state:
         context = get_script_run_ctx()
         tab = context.session_id if context else ""
-        st.session_state[f"{key}-shelf"] = Shelf(
-            scan, lambda: not runtime.exists() or runtime.get_instance().is_active_session(tab)
-        )
+        st.session_state[f"{key}-shelf"] = Shelf(scan, lambda: connected(tab))
+        start_sweeping()
     found: Shelf[Data] = st.session_state[f"{key}-shelf"]
     return found
 
@@ -45,9 +43,7 @@ def draw(key: str, shelf: Shelf[Any], takes_texts: bool) -> None:
     if shelf.key:
         widgets.notice("Your file lay unused, and was dropped to make room for others. Add it again.")
     elif f"{key}-earlier" not in st.session_state and not shelf.error:
-        widgets.notice(
-            "This link was made with an upload or pasted text, which isn't in the link. Add it here."
-        )
+        widgets.notice(f"{NOT_IN_LINK} Add it here.")
     _inputs(key, shelf, takes_texts)
 
 
@@ -58,7 +54,7 @@ def _inputs(key: str, shelf: Shelf[Any], takes_texts: bool) -> None:
 
     def uploaded() -> None:
         link.keep()
-        if upload := st.session_state[uploader]:
+        if isinstance(upload := st.session_state[uploader], UploadedFile):
             st.session_state[f"{key}-turn"] = turn + 1
             context = get_script_run_ctx()
             if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
@@ -70,15 +66,13 @@ def _inputs(key: str, shelf: Shelf[Any], takes_texts: bool) -> None:
         text = st.session_state[box]
         shelf.offer(File("Pasted text", text.encode(errors="replace"), Options(encoding="utf-8")))
 
-    st.file_uploader("A file", key=uploader, on_change=uploaded, label_visibility="collapsed")
-    note(FORMATS[takes_texts])
+    st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
     if takes_texts:
         with st.form(f"{key}-form", border=False):
             hint = "Or paste one text a line, or columns from a spreadsheet"
             st.text_area(
                 "Pasted text",
                 key=box,
-                max_chars=MAX_PASTE,
                 placeholder=hint,
                 height=80,
                 label_visibility="collapsed",

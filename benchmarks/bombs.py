@@ -1,0 +1,76 @@
+"""Files that would take far more memory than their size suggests. The tests use them too."""
+
+import gzip
+import io
+import zipfile
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import repeat
+from pathlib import Path
+
+import openpyxl
+
+from engine import read_corpus, read_vectors
+from engine.reading.limits import MB
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+@dataclass(frozen=True)
+class Bomb:
+    write: Callable[[Path], object]
+    cause: str  # words that the refusal holds
+    read: Callable[[Path], object] = read_corpus
+
+
+def one_line(path: Path) -> None:
+    with path.open("wb") as file:
+        file.writelines(repeat(b"word" * (MB // 4), 200))
+
+
+def workbook(path: Path, rows: Iterable[bytes], prologue: bytes = b"") -> None:
+    """An xlsx file with this XML for the rows of its sheet."""
+    openpyxl.Workbook().save(empty := io.BytesIO())
+    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as new:
+        for name in set(old.namelist()) - {SHEET}:
+            new.writestr(name, old.read(name))
+        with new.open(SHEET, "w") as sheet:
+            sheet.write(prologue + old.read(SHEET).partition(b"<sheetData")[0] + b"<sheetData>")
+            sheet.writelines([*rows, b"</sheetData></worksheet>"])
+
+
+def entities(path: Path) -> None:
+    """Each entity stands for ten of the one before. The spaces raise the XML parser's own allowance."""
+    tenfold = b"".join(b'<!ENTITY e%d "%s">' % (n + 1, b"&e%d;" % n * 10) for n in range(9))
+    row = b'<row><c t="inlineStr"><is><t>&e9;</t></is></c></row>'
+    workbook(path, [b" " * (3 * MB), row], b'<!DOCTYPE x [<!ENTITY e0 "%s">%s]>' % (b"word" * 50, tenfold))
+
+
+BOMBS = {
+    "10 GB of gzip": Bomb(
+        lambda path: path.write_bytes(gzip.compress(b"word " * (MB // 5) + b"\n") * 10_000),
+        "more than 200 MB",
+    ),
+    "gzipped empty lines": Bomb(
+        lambda path: path.write_bytes(gzip.compress(b"\n" * MB) * 150), "more than 10,000,000 lines"
+    ),
+    "one 200 MB line": Bomb(one_line, "Line 1 is longer than"),
+    "xlsx that unpacks to 250 MB": Bomb(
+        lambda path: workbook(path, repeat(b" " * MB, 250)), "more than 200 MB"
+    ),
+    "xlsx that unpacks to 50 MB": Bomb(
+        lambda path: workbook(path, repeat(b"<row/>" * (MB // 6), 50)), "far more than is usual"
+    ),
+    "xlsx with a row of 900,000 cells": Bomb(
+        lambda path: workbook(path, [b"<row>", b"<c/>" * 900_000, b"</row>"]), "far more than is usual"
+    ),
+    "xlsx with XML entities": Bomb(entities, "damaged"),
+    "vectors whose header adds words": Bomb(
+        lambda path: path.write_bytes(b"999999 10000\nword" + b" 0.5" * 10_000),
+        "promises 999,999",
+        read_vectors,
+    ),
+    "vectors whose header adds numbers": Bomb(
+        lambda path: path.write_bytes(b"1 4000000000\nword 0.5 1.5\n"), "promises 4,000,000,000", read_vectors
+    ),
+}

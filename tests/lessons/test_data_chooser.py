@@ -1,0 +1,137 @@
+"""The chooser on the real pages."""
+
+import gzip
+from collections import Counter
+
+import pytest
+
+from engine.corpus import Corpus
+from lessons.kit.data import corpus_chooser, vectors_chooser
+from lessons.kit.shared import BATCH_SIZE
+from lessons.server import loaded, sources
+from tests.files import ROWS, table
+from tests.pages import link_of, open_page
+
+CSV = table().encode()
+
+
+@pytest.fixture(autouse=True)
+def _offline(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("LOOPLAB_OFFLINE", "1")
+    monkeypatch.setenv("LOOPLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setattr(sources, "PATIENCE", 60)
+
+
+def upload(app, content=CSV, name="reviews.csv"):
+    app.file_uploader[0].upload(name, content).run()
+    assert not app.exception
+    return app
+
+
+def said(app):
+    return " ".join(each.proto.body for each in app.get("html") if not each.proto.body.startswith("<style"))
+
+
+def in_use(app):
+    """The line that counts the texts."""
+    return [each.proto.popover.label for each in app.get("popover")]
+
+
+def unfold(app, key, action=lambda: None):
+    """AppTest closes a popover or a fold again after every run."""
+    app.session_state[key] = True
+    action()
+    return app.run()
+
+
+def own(app):
+    return app.session_state["corpus-shelf"]
+
+
+def test_the_samples_are_many_varied_and_called_model_labelled():
+    samples = sources.samples()
+    assert len(set(samples.value.texts)) == len(samples.value) >= 600
+    assert min(Counter(samples.value.labels).values()) >= 300
+    assert len(set(samples.value.lengths)) >= 20
+    assert "model-labelled" in samples.credit
+
+
+def test_an_upload_follows_its_visitor_and_reaches_no_other():
+    app = open_page("buckets")
+    upload(app.selectbox(key="corpus").select("own").run())
+    assert in_use(app) == ["6 texts, 2 labels"]
+    assert "isn't in the page's link" in said(app).replace("&#x27;", "'")
+    assert link_of(app) == {"corpus": "own"}
+    for path in "layouts", "train":
+        app.query_params.clear()
+        app.switch_page(f"lessons/{path}/page.py").run()
+        assert (link_of(app), in_use(app)) == ({"corpus": "own"}, ["6 texts, 2 labels"])
+    other = open_page("buckets", corpus="own")
+    assert in_use(other) == []
+    assert "made with an upload or pasted text" in said(other)
+
+
+def test_pasted_columns_are_read():
+    app = open_page("buckets", corpus="own")
+    app.text_area(key="corpus-paste").set_value(table(ROWS, "\t"))
+    app.button(key="corpus-use").click().run()
+    assert own(app).loaded.value.texts == [text for text, _ in ROWS]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [(b"", "empty"), (bytes(range(256)), "binary"), (gzip.compress(CSV)[:-9], "truncated")],
+    ids=["empty", "binary", "truncated"],
+)
+def test_a_bad_file_is_named_and_the_earlier_data_and_settings_stay(content, cause):
+    app = upload(open_page("buckets", corpus="own", batch_size=2))
+    fold = f"corpus-replace-{own(app).key}"
+    unfold(app, fold)
+    unfold(app, fold, lambda: app.file_uploader[0].upload("<b>bad</b>.csv", content))
+    assert "&lt;b&gt;bad&lt;/b&gt;.csv was not read" in said(app)
+    assert cause in said(app)
+    assert "6 texts, 2 labels" in in_use(app)
+    assert link_of(app) == {"corpus": "own", "batch_size": "2"}
+
+
+def test_the_choices_are_shown_and_can_be_overruled():
+    app = upload(open_page("buckets", corpus="own"), ("Spring\n" + table(separator=";")).encode("utf-16"))
+    assert in_use(app) == ["6 texts, 2 labels, 1 skipped"]
+    unfold(app, "corpus-details")
+    assert "Read as: table, UTF-16, semicolon between columns, header on line 2." in said(app)
+    assert "Best flat white on the street" in said(app)
+    menu = app.selectbox(key="corpus-read-text_column")
+    assert menu.options == ["automatic (text)", "text", "label"]
+    unfold(app, "corpus-details", lambda: menu.set_value(2))
+    assert own(app).loaded.value.texts == [label for _, label in ROWS]
+
+
+def test_a_control_change_reads_and_counts_nothing_again(monkeypatch):
+    app = upload(open_page("buckets", corpus="own"))
+    monkeypatch.setattr(loaded.File, "read", pytest.fail)
+    monkeypatch.setattr(Corpus.lengths, "func", pytest.fail)
+    app.select_slider(key=BATCH_SIZE.key).set_value(2).run()
+    assert not app.exception
+    assert link_of(app)["batch_size"] == "2"
+
+
+def test_offline_a_download_says_so_and_the_page_goes_on():
+    app = open_page("buckets", corpus="samples")
+    app.selectbox(key="corpus").select("banking77").run()
+    assert "Banking77: It could not be downloaded" in said(app)
+    assert "In use meanwhile: Sample sentences" in said(app)
+
+
+def test_a_class_folder_is_offered_by_name_and_no_link_holds_a_path(tmp_path, monkeypatch):
+    for name, content in {"week 1.csv": CSV, "glove.txt": b"a 0.5 1\nb 2 0.25\n", ".hidden": CSV}.items():
+        (tmp_path / name).write_bytes(content)
+    monkeypatch.setenv("LOOPLAB_DATA", str(tmp_path))
+    offered = [
+        {label: key for key, label in chooser.options.items() if key.startswith("class-")}
+        for chooser in (corpus_chooser(), vectors_chooser("None"))
+    ]
+    assert [list(each) for each in offered] == [["week 1.csv (class file)"], ["glove.txt (class file)"]]
+    assert in_use(open_page("buckets", corpus=offered[0]["week 1.csv (class file)"])) == ["6 texts, 2 labels"]
+    for value in "week 1.csv", tmp_path / "week 1.csv", "../.hidden", "http://127.0.0.1/a.csv":
+        with pytest.raises(ValueError):  # noqa: PT011
+            corpus_chooser().parse(str(value))

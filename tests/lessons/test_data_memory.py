@@ -1,0 +1,129 @@
+"""The one memory budget, and the visitors' files in it."""
+
+import gc
+import weakref
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from engine import InputError
+from engine.reading import Options, scan_corpus
+from engine.reading.limits import MB
+from lessons.server import loaded
+from lessons.server.loaded import File
+from lessons.server.memory import GRACE, PRIVATE_IDLE, Store
+from lessons.server.uploads import Shelf
+from tests.files import ROWS, table
+
+SMALL = File("small.csv", table().encode())
+LARGE = File("large.csv", table(ROWS * 4_000).encode())  # 1 MB, and 4 MB once read
+
+
+@pytest.fixture
+def clock():
+    return SimpleNamespace(now=0)
+
+
+@pytest.fixture
+def store(clock, monkeypatch):
+    store = Store(10 * MB, lambda: clock.now)
+    monkeypatch.setattr(loaded, "Store", lambda limit: store)
+    loaded.store.cache_clear()
+    yield store
+    loaded.store.cache_clear()
+
+
+def visitor():
+    tab = SimpleNamespace(open=True)
+    return tab, Shelf(scan_corpus, lambda: tab.open)
+
+
+def test_a_full_server_refuses_the_newcomer_and_nobody_loses_anything(store):
+    (_, first), (_, second), (_, third) = visitor(), visitor(), visitor()
+    assert first.offer(LARGE)
+    assert second.offer(LARGE)
+    assert third.offer(SMALL)
+    used = store.used
+    assert not third.offer(LARGE)
+    assert "large.csv was not read. The server's memory for data (10 MB" in third.error
+    assert [len(shelf.loaded.value) for shelf in (first, second, third)] == [24_000, 24_000, 6]
+    third.dismiss()
+    assert store.used == used
+
+
+def test_a_new_file_takes_the_place_of_the_last(store):
+    _, shelf = visitor()
+    shelf.offer(LARGE)
+    used = store.used
+    assert all(shelf.offer(LARGE) for _ in range(3))
+    assert store.used == used
+    shelf.clear()
+    assert store.used == 0
+
+
+def test_a_refused_file_waits_to_be_read_another_way(store):
+    _, shelf = visitor()
+    shelf.offer(SMALL)
+    assert not shelf.offer(File("cut.csv", table().encode() + b"The end is mis"))
+    assert shelf.loaded.name == "small.csv"
+    assert shelf.offer(File("cut.csv", shelf.refused.content, Options(skip_misfits=True)))
+    assert (shelf.loaded.name, shelf.error, shelf.refused) == ("cut.csv", "", None)
+
+
+def test_a_departed_visitors_upload_is_freed_after_the_time_to_reconnect(store, clock):
+    tab, shelf = visitor()
+    shelf.offer(SMALL)
+    shelf.offer(File("empty.csv", b""))
+    corpus = weakref.ref(shelf.loaded.value)
+    for tab.open, wait in (False, GRACE), (True, GRACE), (False, GRACE):
+        store.sweep()
+        clock.now += wait
+        store.sweep()
+        assert corpus()
+    gc.disable()  # the server collects no cycles after a run
+    try:
+        clock.now += 1
+        store.sweep()
+        assert (corpus(), store.used) == (None, 0)
+    finally:
+        gc.enable()
+
+
+@pytest.mark.parametrize("reason", ["left", "idle"])
+def test_those_who_left_or_lay_idle_make_room(store, clock, reason):
+    (tab, gone), (_, working), (_, newcomer) = visitor(), visitor(), visitor()
+    gone.offer(LARGE)
+    tab.open = reason != "left"
+    clock.now += (PRIVATE_IDLE + 1) * (reason == "idle")
+    working.offer(LARGE)
+    assert newcomer.offer(LARGE)
+    assert gone.loaded is None
+    assert working.loaded
+
+
+def test_uploads_leave_room_for_what_the_class_shares(store):
+    store.put("upload", "...", 8 * MB, lambda: True)
+    with pytest.raises(InputError, match="no room"):
+        store.put("another", "...", MB, lambda: True)
+    store.put("download", "...", MB)
+    assert store.get("download")
+
+
+def test_results_are_kept_within_the_budget_and_give_way_to_data(store):
+    store.put("data", "...", MB)
+    first = store.derived("data", 0, lambda: np.zeros(MB, np.int8))
+    assert store.derived("data", 0, pytest.fail) is first
+    for name in range(1, 20):
+        store.derived("data", name, lambda: np.zeros(2 * MB, np.int8))
+        assert 3 * MB < store.used <= 10 * MB
+    store.put("more", "...", 8 * MB)
+    assert store.used <= 10 * MB
+    assert store.get("data")
+
+
+@pytest.mark.parametrize(("given", "megabytes"), [("40", 40), ("", 160), ("lots", 160), ("0", 160)])
+def test_the_budget_is_a_setting(monkeypatch, given, megabytes):
+    monkeypatch.setenv("LOOPLAB_MEMORY_MB", given)
+    monkeypatch.setattr(loaded.st, "get_option", {"server.maxUploadSize": 25}.get)
+    assert loaded.store.__wrapped__().limit == megabytes * MB
