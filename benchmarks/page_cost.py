@@ -8,30 +8,23 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-import psutil
-
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
-from benchmarks.student import Student, arrive, movable
+from benchmarks.student import SLOPE, Student, arrive, movable
 from lessons import catalog
-from lessons.kit.controls import Control, Number
+from lessons.kit.controls import Control
 
-SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10),)
 ROUNDS, MOVES = 4, 20
-
-
-def cpu_seconds(server: Server) -> float:
-    return sum(psutil.Process(server.process.pid).cpu_times()[:2])
 
 
 async def spend(server: Server, student: Student, controls: Sequence[Control[Any]]) -> tuple[float, int]:
     """CPU seconds for `MOVES` changes, and the most bytes that one sent."""
-    start, largest = cpu_seconds(server), 0
+    start, largest = server.cpu_seconds, 0
     for _ in range(MOVES):
         before = student.received
         await (student.move(controls) if controls else student.rerun())
         largest = max(largest, student.received - before)
-    return cpu_seconds(server) - start, largest
+    return server.cpu_seconds - start, largest
 
 
 async def compare(app: Server, floor: Server, path: str, view: str, controls: Sequence[Control[Any]]) -> bool:

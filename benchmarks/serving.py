@@ -12,6 +12,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
@@ -26,6 +27,15 @@ class Server:
     @property
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(psutil.Process(self.process.pid).cpu_times()[:2])
+
+    @property
+    def megabytes(self) -> float:
+        """The memory it holds now."""
+        return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
 
 def free_port() -> int:
@@ -75,7 +85,9 @@ def serve(
     """The app, with Streamlit's `flags`. `command` replaces `streamlit run app.py`."""
     port = port or free_port()
     local = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
-    with listening([*(command or streamlit()), *local, *flags], port, env or {}, cwd) as server:
+    with listening(
+        [*(command or streamlit()), *local, *flags], port, {"LOOPLAB_OFFLINE": "1", **(env or {})}, cwd
+    ) as server:
         yield server
 
 

@@ -8,7 +8,9 @@ from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import parse_qs
 
+import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import FileURLsRequest
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -17,6 +19,7 @@ from websockets.typing import Subprotocol
 
 from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
 
+SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10),)  # the floor page's control
 PATIENCE = 60  # seconds before a move counts as unanswered
 
 
@@ -63,6 +66,12 @@ class Student:
                 self.query = message.page_info_changed.query_string
             case "auto_rerun":
                 self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
+            case "stop_auto_rerun":
+                self.polls = {
+                    name: s
+                    for name, s in self.polls.items()
+                    if name not in message.stop_auto_rerun.fragment_ids
+                }
             case "delta" if message.delta.HasField("new_element"):
                 self._see(message.delta.new_element)
 
@@ -82,6 +91,23 @@ class Student:
 
     async def press(self, key: str) -> float:
         return await self.rerun(self.state(key, trigger_value=True))
+
+    async def watch(self, until: float) -> None:
+        """Keep up with whatever the page redraws by itself, until it stops or the clock reads `until`."""
+        while self.polls and time.monotonic() < until:
+            fragment, interval = list(self.polls.items())[-1]
+            await asyncio.sleep(interval)
+            await self.rerun(fragment=fragment)
+
+    async def upload(self, name: str, content: bytes) -> float:
+        """Send a file through the page's uploader."""
+        key = next(key for key, (kind, _) in self.widgets.items() if kind == "file_uploader")
+        ask = FileURLsRequest(request_id="1", file_names=[name], session_id=self.session)
+        await self.socket.send(BackMsg(file_urls_request=ask).SerializeToString())
+        places = (await self.until("file_urls_response")).file_urls_response.file_urls[0]
+        await asyncio.to_thread(_put, self.socket.remote_address[1], places.upload_url, name, content)
+        file = {"name": name, "size": len(content), "file_id": places.file_id, "file_urls": places}
+        return await self.rerun(self.state(key, file_uploader_state_value={"uploaded_file_info": [file]}))
 
     async def move(self, controls: Sequence[Control[Any]]) -> float:
         """Give one of `controls` a new random value. Raises unless the link shows that the server took it."""
@@ -114,6 +140,17 @@ class Student:
             "multiselect": {"string_array_value": {"data": labels}},
         }
         return forms.get(kind) or {"string_value": labels[0]}
+
+
+def _put(port: int, path: str, name: str, content: bytes) -> None:
+    with requests.Session() as browser:
+        browser.trust_env = False
+        browser.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=PATIENCE)
+        token = {"X-Xsrftoken": browser.cookies["_streamlit_xsrf"]}
+        address = f"http://127.0.0.1:{port}{path}"
+        browser.put(
+            address, files={"file": (name, content)}, headers=token, timeout=PATIENCE
+        ).raise_for_status()
 
 
 def movable(controls: Sequence[Control[Any]]) -> list[Control[Any]]:

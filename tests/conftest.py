@@ -1,4 +1,9 @@
+import os
+
 from hypothesis import settings
+
+# A link can start a download. Tests that want one turn this off for themselves.
+os.environ["LOOPLAB_OFFLINE"] = "1"
 
 # The same examples on every run, and no deadline: tests never depend on the machine's speed.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

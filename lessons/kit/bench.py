@@ -14,6 +14,7 @@ from engine import InputError
 from lessons import catalog
 from lessons.kit import link, stage, widgets
 from lessons.kit.controls import Control
+from lessons.kit.data import Chooser
 from lessons.kit.experiment import Experiment
 from lessons.kit.lesson import Lesson, View
 from lessons.kit.scene import Scene
@@ -47,6 +48,7 @@ class Bench:
             if self.view.side:
                 self.view.side(self.settings)
             self._folds()
+            self._unseen_data()
             self._buttons()
         with figure:
             (st.fragment(self._figure, key="figure-only") if self._separable else self._figure)()
@@ -131,6 +133,19 @@ class Bench:
             if fold.open:
                 with fold:
                     self._draw(controls)
+
+    def _unseen_data(self) -> None:
+        """A chooser that is hidden or folded away must still say when its data is missing."""
+        seen = {control.key for control in self.drawn if widgets.shown(control, self.settings)}
+        for group in (self.view.controls, *self.view.folds.values()):
+            for control in group:
+                if (
+                    isinstance(control, Chooser)
+                    and control.key not in seen
+                    and control.applies(self.settings)
+                ):
+                    seen.add(control.key)
+                    control.draw_unseen(self.settings)
 
     def _buttons(self) -> None:
         lesson = self.lesson

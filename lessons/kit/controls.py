@@ -41,6 +41,9 @@ class Control(Generic[T]):
         """The text that `parse` turns back into `value`."""
         return str(value)
 
+    def applies(self, settings: Settings) -> bool:
+        return self.when is None or self.when(settings)
+
     def carries(self, value: T) -> bool:
         """Whether this value follows the visitor to the next page."""
         return self.sticky

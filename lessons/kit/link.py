@@ -40,7 +40,7 @@ def open_page(path: str, controls: Iterable[Control[Any]] = ()) -> None:
     visit, address = _visit(), st.query_params.to_dict()
     visit.controls = (*controls, *ON_EVERY_PAGE)
     if visit.path != path:
-        sticky_keys = {control.key for control in visit.controls if control.sticky}
+        sticky_keys = {control.key for control in _sticky(visit.controls, address)}
         visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
     # After two quick changes the browser's address still lacks the first, so ours is the true one.
     elif not visit.touched:
@@ -49,13 +49,18 @@ def open_page(path: str, controls: Iterable[Control[Any]] = ()) -> None:
     publish()
 
 
+def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
+    """An experiment speaks of its own data, so the visitor's choice waits outside."""
+    return [control for control in (ON_EVERY_PAGE if "experiment" in query else controls) if control.sticky]
+
+
 def publish() -> None:
     """Bring the address bar up to date, and remember what should follow the visitor to the next page."""
     visit = _visit()
     if visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
     visit.touched = False
-    sticky = [control for control in visit.controls if control.sticky]
+    sticky = _sticky(visit.controls, visit.query)
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:
         visit.sticky.pop(control.key, None)

@@ -9,6 +9,7 @@ import streamlit as st
 
 from lessons.kit import link, printing, progress
 from lessons.kit.component import component
+from lessons.kit.data.chooser import OWN, Chooser
 from lessons.kit.lesson import Lesson
 from lessons.kit.settings import Settings
 from lessons.kit.text import for_html
@@ -54,6 +55,8 @@ def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
         _copy(key="copy", data={"link": full})
         if urlsplit(full).hostname in ("localhost", "127.0.0.1", "::1"):
             st.caption("This address works on this computer only. For a class, open the Network URL first.")
+        if lesson and any(isinstance(c, Chooser) and query.get(c.key) == OWN for c in lesson.controls):
+            st.caption("Your file isn't in this link. Whoever opens it is asked for their own.")
     with picture:
         qr_code(full, 340)
     with st.expander("Embed in a course page"):

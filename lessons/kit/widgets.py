@@ -16,7 +16,7 @@ PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw thems
 
 
 def shown(control: Control[Any], settings: Settings) -> bool:
-    return not link.hidden(control.key) and (control.when is None or control.when(settings))
+    return not link.hidden(control.key) and control.applies(settings)
 
 
 def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:

@@ -16,7 +16,7 @@ def test_an_experiment_from_link_to_goal_to_the_answers_handed_in(visitor):
     visitor.predict("Every 600 ms")
     see(visitor, "the timers overlap")
     see(visitor, "Your goal")
-    for _ in range(7):  # from 100 ms to 600
+    for _ in range(8):  # from 100 ms to 750
         with visitor.redraw():
             visitor.nudge("forward_ms")
     see(visitor, "Goal reached")

@@ -36,7 +36,7 @@ def test_a_view_opens_with_a_few_controls_and_no_notice(lesson, view):
     app = open_page(lesson.path, view=view.key)
     assert not app.warning
     assert view.body or stage_of(app)["summary"]
-    assert len([c for c in view.controls if not c.when or c.when(Settings())]) <= 5
+    assert len([c for c in view.controls if c.applies(Settings())]) <= 5
 
 
 @each_view(lambda view: view.draw)

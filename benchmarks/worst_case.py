@@ -1,0 +1,81 @@
+"""Each view with every control at its most expensive value, found by trying the controls' extremes in turn."""
+
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from benchmarks.measure import report
+from engine import InputError
+from lessons import catalog
+from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from lessons.kit.pack import pack
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Settings
+
+MOST_SECONDS, MOST_MB = 2, 100
+Draw = Callable[[Settings], Scene]
+
+
+def extremes(control: Control[Any]) -> Iterator[Any]:
+    match control:
+        case Number() | Whole():
+            yield from (control.least, control.most)
+        case Switch():
+            yield not control.default
+        case Choice():
+            yield from control.options
+        case Choices():
+            yield tuple(control.options)
+        case Text():
+            for piece in ("a ", "a b c d e f g h i j k l m n o p q r s t u v w x y z\n", "1,"):
+                with suppress(ValueError):
+                    yield control.parse((piece * control.longest)[: control.longest - 1])
+
+
+def seconds(draw: Draw, settings: Settings) -> float:
+    start = time.process_time()
+    with suppress(InputError):
+        pack(draw(settings), "")
+    return time.process_time() - start
+
+
+def dearest(draw: Draw, controls: list[Control[Any]]) -> tuple[Settings, float]:
+    """The slowest settings seen. Sizes start at their largest, since they multiply."""
+    settings = Settings({c.key: c.most for c in controls if isinstance(c, Whole)})
+    most = seconds(draw, settings)
+    for control in controls * 2:
+        for value in extremes(control):
+            if (spent := seconds(draw, tried := settings.but({control: value}))) > most:
+                settings, most = tried, spent
+    return settings, most
+
+
+def megabytes(draw: Draw, settings: Settings) -> float:
+    for module in [module for name, module in sys.modules.items() if name.startswith(("lessons", "engine"))]:
+        for cached in vars(module).values():
+            if hasattr(cached, "cache_clear") and cached.cache_info().maxsize:
+                cached.cache_clear()
+    tracemalloc.start()
+    seconds(draw, settings)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def main() -> bool:
+    met = []
+    for path in sys.argv[1:] or catalog.MENU:
+        lesson = catalog.load(path)
+        for view in lesson.views:
+            if view.draw:
+                settings, most = dearest(view.draw, list(lesson.controls))
+                met.append(report(f"/{path} {view.key}: seconds", most, most=MOST_SECONDS))
+                met.append(report(f"/{path} {view.key}: MB", megabytes(view.draw, settings), most=MOST_MB))
+    return all(met)
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
