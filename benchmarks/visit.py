@@ -47,7 +47,7 @@ def first_visit(browser: Browser, address: str, drawn: str) -> tuple[Page, float
 
 
 def repaint_ms(page: Page, key: str, drawn: str, move: int) -> float:
-    track = page.locator(f".st-key-{key} [role=group]").last.bounding_box()
+    track = page.locator(f".st-key-{key} [role=group] > div").first.bounding_box()
     assert track
     page.evaluate(TIMER % (drawn, drawn))
     page.mouse.click(

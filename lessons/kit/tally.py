@@ -36,7 +36,7 @@ def host(room: Room, lesson: Lesson, experiment: Experiment) -> None:
             st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
             st.fragment(lambda: st.html(bars(room, experiment)), run_every=1)()
             with st.container(horizontal=True):
-                st.button("Reveal", type="primary", on_click=_as_host(room.reveal, experiment), shortcut="R")
+                st.button("Reveal", type="primary", on_click=_as_host(room.reveal, experiment), shortcut="A")
                 reset_button(room, experiment)
         with st.container(width=280):
             address = share.address(lesson.path, {"experiment": experiment.id, "room": room.code})

@@ -89,6 +89,8 @@ export function saveMenu(stage) {
     const page = async () => address([await offlinePage(stage)], "text/html");
     list.replaceChildren(...figures, line("All, to play offline", button("The stage", "html", "", page)));
   };
-  menu.onkeydown = (event) => event.key === "Escape" && (menu.open = false);
+  menu.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") menu.open = false;
+  });
   return menu;
 }

@@ -1,0 +1,44 @@
+"""Writes controls.md from the lessons' declarations."""
+
+from pathlib import Path
+from typing import Any
+
+from lessons import catalog
+from lessons.kit import link, snippets
+from lessons.kit.controls import Control
+from lessons.kit.page import page_controls
+from lessons.kit.settings import Settings
+
+OPENING = """# Link keys
+
+A page's address holds its state, as in `/adam?lr=0.3&beta1=0.5`. A key left out takes its default. A bad value
+gives the default and a notice. `make docs` writes this page from the controls' declarations.
+"""
+
+
+def _table(title: str, controls: list[Control[Any]]) -> str:
+    lines = [f"\n## {title}\n", "| key | control | values | default | meaning |", "|---|---|---|---|---|"]
+    for control in controls:
+        default = control.write(Settings()[control]).replace("\n", "%0A")
+        varies = ", unless another control sets it" if control.default_for else ""
+        cells = (
+            f"`{control.key}`",
+            control.label,
+            control.allowed,
+            default and f"`{default}`{varies}",
+            control.help,
+        )
+        lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
+    return "\n".join(lines) + "\n"
+
+
+def page() -> str:
+    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, snippets.FRAMEWORK])]
+    for path in catalog.MENU:
+        lesson = catalog.load(path)
+        tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))
+    return OPENING + "".join(tables)
+
+
+if __name__ == "__main__":
+    Path(__file__).with_suffix(".md").write_text(page(), encoding="utf-8")
