@@ -18,6 +18,9 @@ from lessons.train.plans import Plan
 from lessons.train.runs import LETTERS, Entry, Runs
 
 MEASURES = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
+STYLE = """<style>
+@media (max-width: 760px) { #runs :is(th, td) { padding-inline: .2rem; font-size: .8rem } }
+</style>"""
 
 
 class Row(NamedTuple):
@@ -155,22 +158,20 @@ def _table(rows: list[Row], current: Entry | None, live: bool) -> Markup:
             f'<button {state} aria-pressed="{str(entry is current).lower()}" title="Use these settings" '
             f'style="min-height:1.6rem;font-weight:700;color:{_look(entry)[0]}">{entry.letter}</button>'
         )
-        numbers = "".join(
-            f'<td class="number" style="white-space:nowrap">{cell}</td>' for cell in _numbers(row)
-        )
-        lines.append(f'<tr><td>{button}</td><td style="min-width:9rem">{for_html(what)}</td>{numbers}</tr>')
+        numbers = "".join(f'<td class="number">{cell}</td>' for cell in _numbers(row))
+        lines.append(f"<tr><td>{button}</td><td>{for_html(what)}</td>{numbers}</tr>")
     head = "".join(
         f'<th class="number">{name}</th>' for name in ("Accuracy", "Parameters", "Padding", "Work")
     )
-    html = f"<table><tr><th>Run</th><th>What differs</th>{head}</tr>{''.join(lines)}</table>"
+    html = f"{STYLE}<table id=runs><tr><th>Run</th><th>What differs</th>{head}</tr>{''.join(lines)}</table>"
     return Markup(
         "Table", "What differed between the runs, and their results.", html, heading=False, on_click=restore
     )
 
 
 def _setting(plan: Plan, control: Control[Any]) -> str:
-    if control is NUM_BUCKETS and plan.settings[NUM_BUCKETS] == 1:
-        return "one bucket: random batches" if plan.settings[SHUFFLE] else "one bucket"
+    if control is NUM_BUCKETS and plan.settings[NUM_BUCKETS] == 1 and plan.settings[SHUFFLE]:
+        return "Buckets: 1, so random batches"
     return plan.shown(control) if control in (MODEL, CORPUS) else f"{control.label}: {plan.shown(control)}"
 
 

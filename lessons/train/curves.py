@@ -81,15 +81,15 @@ def facts_of(entry: Entry | None, review: Review | None, wanted: Plan) -> str:
             facts.insert(2, f"{review.padding_share:.0%} padding")
     if job.reused:
         facts.append("reused from an identical earlier run")
+    if plan.values != wanted.values:
+        facts[1:] = [
+            f'<b style="color:{ORANGE}">The settings have changed since. Press Train to run them.</b>'
+        ]
     if not job.ended.is_set():
         done = review.progress if review else 0
         facts.append(
             f'<progress aria-label="Training" value="{done:.3f}" style="accent-color:{BLUE}"></progress>'
         )
-    if plan.values != wanted.values:
-        facts[1:] = [
-            f'<b style="color:{ORANGE}">The settings have changed since. Press Train to run them.</b>'
-        ]
     return " · ".join(facts)
 
 

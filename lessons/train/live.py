@@ -24,7 +24,7 @@ from lessons.train.runs import Runs
 
 SEEDS = 3
 SLOW_MS = 50
-QUICK = 2.5  # estimated seconds; a shared run up to this long starts when the page first opens
+QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens
 # Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
 REDRAW, SLOWEST_REDRAW = 0.15, 2.0
 # On a phone the buttons come straight after the figure, so that both are in sight.
@@ -58,7 +58,7 @@ def _my_tab(plan: Plan, data: Data) -> _Tab:
         if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
             idle = not len(QUEUE)
             tab.runs.start([plan], data)
-            tab.runs.wait(2 * QUICK if idle else 0)
+            tab.runs.wait(3 * QUICK if idle else 0)
     return tab
 
 

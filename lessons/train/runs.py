@@ -65,8 +65,6 @@ class Runs:
 
         `again` repeats a finished run, so that it can be watched, unless others are waiting for the server.
         """
-        had = self.find(plans[0])
-        baseline = had.baseline if had and _usable(had.baseline) else self._job(plans[0].baseline(), data)
         wanted = []
         for plan in plans:
             old, first = self.find(plan), plan.settings[SEED]
@@ -77,6 +75,8 @@ class Runs:
                     jobs[seed] = self._job(plan.but({SEED: seed}), data)
                     jobs[seed].afresh = repeat and not len(QUEUE)
             wanted.append((plan, old, jobs))
+        had = self.find(plans[0])
+        baseline = had.baseline if had and _usable(had.baseline) else self._job(plans[0].baseline(), data)
         held = self._jobs()
         asked = [baseline, *(job for *_, jobs in wanted for job in jobs.values())]
         QUEUE.submit(*(job for job in asked if job not in held))

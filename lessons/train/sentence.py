@@ -7,7 +7,7 @@ import numpy as np
 from engine import InputError
 from engine.classifier import Classifier
 from engine.studies.review import Reading, read_text
-from lessons.kit.palette import BLUE, DASHES, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SYMBOLS, tint
+from lessons.kit.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
 from lessons.kit.scene import Markup, Plot, Scene
 from lessons.kit.text import clip, for_html, for_plotly
 from lessons.train.controls import TEXT, VECTORS
@@ -135,18 +135,15 @@ def _windows(reading: Reading, answer: str, second: str, pooled: bool) -> Plot:
     names = [
         for_plotly(clip(" ".join(reading.words[start:stop]), 36)) for start, stop in reading.windows[best]
     ]
+    if pooled:
+        won = (f"{wins} filter{'s' * (wins != 1)}" for wins in reading.wins[best].tolist())
+        names = [f"<b>{name}</b>  ({filters})" for name, filters in zip(names, won, strict=True)]
     trace = {
         "type": "bar",
         "orientation": "h",
         "x": reading.votes[best],
         "y": np.arange(len(best)),
-        "text": [
-            f"won {wins} filter{'s' * (wins != 1)}" if pooled else "" for wins in reading.wins[best].tolist()
-        ],
-        "textposition": "auto",
-        "textangle": 0,
-        "marker": {"color": [tint(BLUE if vote > 0 else ORANGE, 0.45) for vote in reading.votes[best]]},
-        "insidetextfont": {"color": INK},
+        "marker": {"color": [tint(BLUE if vote > 0 else ORANGE, 0.7) for vote in reading.votes[best]]},
         "hovertemplate": "%{x:+.2f}<extra></extra>",
     }
     return Plot(

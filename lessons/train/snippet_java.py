@@ -107,10 +107,10 @@ def _encoder(settings: Settings, design: Design) -> str:
 
 
 def _notes(settings: Settings, design: Design) -> list[str]:
-    notes = ["The iterator splits at spaces and keeps case, so tokenize the texts first."]
+    notes = ["The sentence iterator splits at spaces and keeps case, so tokenize the texts first."]
     if settings[VECTORS] == "none":
         notes.append(
-            "It takes only ready-made vectors. To learn them, feed an `EmbeddingSequenceLayer` instead."
+            "It takes only ready-made vectors, so bring a file. `EmbeddingSequenceLayer` can learn them."
         )
     if settings[NUM_BUCKETS] > 1:
         notes.append("It has no buckets. Those are DJL's, and the Buckets page has their code.")

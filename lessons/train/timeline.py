@@ -74,7 +74,12 @@ def _lanes(calls: list[Call], timers: dict[str, int]) -> Plot:
             "y": lanes[sleeps],
             "customdata": sleep,
         }
-        | {"text": [f"{ms:.0f}" for ms in sleep], "textposition": "inside", "insidetextanchor": "middle"}
+        | {
+            "text": [f"{ms:.0f}" for ms in sleep],
+            "textposition": "inside",
+            "textangle": 0,
+            "insidetextanchor": "middle",
+        }
         | {
             "textfont": {"color": INK},
             "marker": {"color": tint(BLUE, 0.18), "line": {"color": BLUE, "width": 1}},
