@@ -30,7 +30,8 @@ def network(settings: Settings) -> Scene:
         f"{sum(layer.parameters for layer in stack):,} parameters."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
-    note = cells.left_out(sizes, (MOST_FILTERS, MOST_WINDOWS), nouns) + cells.vectors_note(batch.texts)
+    note = "In a map, a row is a filter and a column is a window; the mask rules out hatched ones. "
+    note += cells.left_out(sizes, (MOST_FILTERS, MOST_WINDOWS), nouns) + cells.vectors_note(batch.texts)
     return Scene(
         summary,
         [
@@ -104,7 +105,7 @@ def _alike(batch: Batch, settings: Settings, width: int) -> Markup:
     )
     head = (
         "<tr><th>A 2-D kernel as wide as the vector is a 1-D kernel</th><th>Kernel</th>"
-        "<th>Filter 0, before the ReLU</th><th class=number>Largest difference</th></tr>"
+        "<th>Filter 0, before the ReLU</th><th class=number>Apart by (rounding)</th></tr>"
     )
     html = cells.styled(f'<table class="lay layers">{head}{lines}</table>', "network")
     return Markup("CNN1D = CNN2D", "One kernel's results from the 1-D and 2-D layers.", html, heading=False)

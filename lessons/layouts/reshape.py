@@ -9,7 +9,8 @@ from lessons.kit.settings import Settings
 from lessons.layouts import cells
 from lessons.layouts.batch import Batch, make_batch
 
-MOST = 10  # rows or columns that are drawn
+MOST = 8  # rows or columns that are drawn
+CORNER = np.s_[:MOST, :MOST]
 
 
 def rearranged(batch: Batch, settings: Settings) -> Reshaped:
@@ -28,15 +29,15 @@ def reshape(settings: Settings) -> Scene:
         if wrong
         else "and for this sentence the reshape happens to match the transpose"
     )
-    first = min(size * steps, MOST * MOST)
+    # One frame for each number that is drawn anywhere, in reading order.
+    offsets = np.union1d(result.transposed_from[CORNER], result.reshaped_from[CORNER])
     none_wrong = np.zeros_like(result.misplaced)
 
-    def grid(values: Floats, origins: Ints, misplaced: Bools, over: str) -> str:
-        return _grid(batch.words[row], size, values, origins, misplaced, over)
+    def grid(values: Floats, origins: Ints, misplaced: Bools, placed: bool) -> str:
+        frames = np.searchsorted(offsets, origins[CORNER])
+        arrays = values[CORNER], origins[CORNER] // size, misplaced[CORNER], frames
+        return _grid(batch.words[row], *arrays, placed)
 
-    given = grid(result.transposed.T, result.transposed_from.T, none_wrong.T, "")
-    transposed = grid(result.transposed, result.transposed_from, none_wrong, "word")
-    reshaped = grid(result.reshaped, result.reshaped_from, result.misplaced, "word")
     side = 3.7 * max(min(max(steps, size), MOST), 4)
     room = side + 1, 0.72 * side + 7
 
@@ -44,52 +45,51 @@ def reshape(settings: Settings) -> Scene:
         html = f'<div class="top">{top}</div>{html}<p>{verdict}</p>'
         return cells.panel(title, alt, html, room, "reshape", height=260, on_click=cells.follow)
 
-    mixed = "Cut into new rows. ✗ marks a wrong number." if wrong else "Cut into new rows, with luck."
     panels = [
+        panel(
+            f"Reshaped, [{size}, {steps}]",
+            "The reshape, which keeps the numbers in reading order and so mixes the words.",
+            f"<code>x.reshape({size}, {steps})</code>",
+            grid(result.reshaped, result.reshaped_from, result.misplaced, placed=True),
+            "Cut into new rows. ✗ marks a wrong number." if wrong else "Cut into new rows, with luck.",
+        ),
         panel(
             f"The sentence, [{steps}, {size}]",
             "The sentence with a row for each word.",
             cells.sentence_menu(batch, row),
-            given,
-            "Each row is one word.",
+            grid(result.transposed.T, result.transposed_from.T, none_wrong.T, placed=False),
+            "This is x. Each row is one word.",
         ),
         panel(
             f"Transposed, [{size}, {steps}]",
             "The transpose, in which each column holds one word.",
             "<code>x.T</code>",
-            transposed,
+            grid(result.transposed, result.transposed_from, none_wrong, placed=True),
             "Each column is one word.",
-        ),
-        panel(
-            f"Reshaped, [{size}, {steps}]",
-            "The reshape, which keeps the numbers in reading order and so mixes the words.",
-            f"<code>x.reshape({size}, {steps})</code>",
-            reshaped,
-            mixed,
         ),
     ]
     return Scene(
         f"Both give the shape [{size}, {steps}] with no error, {outcome}.",
         [panels],
-        scrubber=Scrubber("Numbers placed", range(1, first + 1), seconds=min(max(first / 2, 1), 12)),
+        scrubber=Scrubber("Numbers placed", offsets + 1, seconds=min(len(offsets) / 2, 12), form=".0f"),
         caption="Play to place the numbers in the order that they lie in memory. "
         + cells.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
         + cells.vectors_note(batch.texts),
     )
 
 
-def _grid(words: list[str], size: int, values: Floats, origins: Ints, misplaced: Bools, over: str) -> str:
-    """Each number keeps its word's colour and name, and appears on the frame that places it."""
-    corner = np.s_[:MOST, :MOST]
-    columns = values[corner].shape[1]
-    heads = "".join(f"<small>{over} {column}</small>" for column in range(columns)) if over else ""
-    each = zip(*(array[corner].ravel().tolist() for array in (values, origins, misplaced)), strict=True)
+def _grid(
+    words: list[str], values: Floats, owners: Ints, misplaced: Bools, frames: Ints, placed: bool
+) -> str:
+    """Each number keeps its word's colour and name. A `placed` one is there from its frame on."""
+    columns = values.shape[1]
+    heads = "".join(f"<small>word {column}</small>" for column in range(columns)) * placed
+    each = zip(*(array.ravel().tolist() for array in (values, owners, misplaced, frames)), strict=True)
     body = "".join(
-        f'<i class="{cells.colour(origin // size)}{" wrong" * wrong}" data-link="w{origin // size}" '
-        f'data-frames="{min(origin, MOST * MOST - 1)}{"-999" if over else ""}">{cells.number(value)}'
-        f"<small>{cells.word(words[origin // size], 7)}</small></i>"
-        for value, origin, wrong in each
+        f'<i class="{cells.colour(owner)}{" wrong" * wrong}" data-link="w{owner}" '
+        f'data-frames="{frame}{"-999" * placed}">{cells.number(value)}'
+        f"<small>{cells.word(words[owner], 7)}</small></i>"
+        for value, owner, wrong, frame in each
     )
-    return (
-        f'<div class="grid {"placed" if over else "given"}" style="--columns:{columns}">{heads}{body}</div>'
-    )
+    kind = "placed" if placed else "given"
+    return f'<div class="grid {kind}" style="--columns:{columns}">{heads}{body}</div>'

@@ -7,7 +7,7 @@ from lessons.layouts import cells, download
 from lessons.layouts.batch import Batch, chosen_layout, make_batch, mask_warning
 from lessons.layouts.block import block
 
-ASPECT = 1.1  # of the slices' panel, on a laptop and a phone alike
+ASPECT = 1.2  # of the slices' panel, on a laptop and a phone alike
 
 
 def tensor(settings: Settings) -> Scene:
@@ -47,7 +47,7 @@ def _slices(batch: Batch, layout: Layout) -> Markup:
         slices.append(f'<div class="{"down" if layout.words_down else "across"}">{head}{strips}</div>')
 
     if layout.words_down:
-        wide, tall = 3.9 + 2.9 * (size + more + 1) + 1, cells.LINE * (steps + 1) + 0.6
+        wide, tall = 4.2 + 2.55 * (size + more + 1) + 1, cells.LINE * (steps + 1) + 0.6
     else:
         wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + 2) + 0.9
     # Too much for the panel scrolls down rather than sideways.

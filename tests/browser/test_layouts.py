@@ -1,0 +1,64 @@
+"""What only the layouts page does in a browser."""
+
+from playwright.sync_api import expect
+
+LONG = '[data-link="w1-2"]'  # the third word of the second sentence
+
+
+def settled_box(element):
+    element.evaluate("() => Promise.allSettled(document.getAnimations().map((each) => each.finished))")
+    return element.bounding_box()
+
+
+def test_a_word_lights_up_in_every_format_with_its_index(visitor):
+    stage = visitor.open("layouts", view="formats").stage
+    expect(stage.locator(".told:visible")).to_have_count(0)
+    stage.locator(f".chip{LONG}").hover()
+    expect(stage.locator(".picture .lit")).to_have_count(4)
+    indexes = ["long [1, :, 2]", "long [1, :, 2]", "long [1, 0, 2, :]", "long [1, 0, :, 2]"]
+    expect(stage.locator(".told:visible")).to_have_text(indexes)
+
+
+def test_a_new_format_swings_each_word_from_a_row_to_a_column(visitor):
+    bar = visitor.open("layouts").stage.locator(f".bar3{LONG}")
+    before = settled_box(bar)
+    bar.evaluate("(bar) => bar.addEventListener('transitionend', () => (bar.dataset.swung = 'yes'))")
+    with visitor.redraw():
+        visitor.choose("format", "CNN1D")
+    expect(bar).to_have_attribute("data-swung", "yes")
+    after = settled_box(bar)
+    assert before["width"] > before["height"]
+    assert after["width"] < after["height"]
+
+
+def test_the_block_turns_by_drag_and_by_key(visitor):
+    stage, mouse = visitor.open("layouts").stage, visitor.page.mouse
+    bar, space = stage.locator(f".bar3{LONG}"), stage.locator("[data-turn]")
+    first = settled_box(bar)
+    space.hover()
+    mouse.down()
+    mouse.move(first["x"] + first["width"] + 40, first["y"], steps=4)
+    mouse.up()
+    second = settled_box(bar)
+    space.press("ArrowLeft")
+    assert first != second != settled_box(bar)
+
+
+def test_a_click_makes_a_word_unknown(visitor):
+    visitor.open("layouts", view="lookup", text="good film\nbad")
+    with visitor.redraw():
+        visitor.stage.get_by_role("button", name="bad").click()
+    expect(visitor.summary).to_contain_text("1 empty sentence skipped")
+    assert visitor.link["unknown"] == "bad"
+
+
+def test_the_window_steps_along_with_its_products(visitor):
+    link = {"text": "a b c", "vector_size": 1, "stand_ins": "counting", "width": 2, "weights": "negative"}
+    stage = visitor.open("layouts", view="kernel", **link).stage
+    products = stage.locator(".c5:visible i")
+    expect(products).to_have_text(["−1", "−2"])
+    first = settled_box(stage.locator(".window"))
+    visitor.button("Step forward").click()
+    expect(products).to_have_text(["−2", "−3"])
+    expect(stage.locator(".caption")).to_contain_text("add up to −5.00")
+    assert settled_box(stage.locator(".window"))["x"] > first["x"]
