@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..adam import Adam
 from ..checks import Bools, Floats, Ints
 from ..optimizer import Optimizer, State
+from . import two_weights
 from .problems import Landscape, Problem
 
 
@@ -58,9 +60,10 @@ def settled(good: Bools) -> int | None:
 
 def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, State]]:
     """The weights, gradient and state of each step. The caller silences overflow warnings."""
-    gradient, wall, state = problem.gradient(), problem.wall, optimizer.init(weights)
+    slopes, wall, state = problem.slopes(), problem.wall, optimizer.init(weights)
     for step in range(problem.steps):
-        grad = gradient(weights, step)
+        both = weights.T.astype(np.float64, copy=False)
+        grad = np.array(slopes(both[0], both[1], step), weights.dtype).T
         weights, state = optimizer.update(weights, grad, state)
         if wall is not None:
             weights = np.minimum(np.maximum(weights, -wall), wall)
@@ -71,8 +74,12 @@ def descend(problem: Problem, optimizer: Optimizer) -> Run:
     """One run, which ends with the first step that overflows."""
     start = np.array(problem.start, problem.precision)
     with np.errstate(all="ignore"):
-        rows = [part for w, g, state in _walk(problem, optimizer, start) for part in (w, g, *state[1:])]
-    history = np.concatenate(rows, dtype=np.float64).reshape(-1, 5, 2)
+        if isinstance(optimizer, Adam) and two_weights.suits(problem, optimizer):
+            history = two_weights.history(problem, optimizer)
+        else:
+            history = np.array(
+                [(w, g, *state[1:]) for w, g, state in _walk(problem, optimizer, start)], np.float64
+            )
     weights = np.concatenate([start[None], history[:, 0]])
     loss = problem.loss(weights) if isinstance(problem, Landscape) else np.zeros(len(weights))
 

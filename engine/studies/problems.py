@@ -1,20 +1,21 @@
 """Where an optimizer's gradients come from: a loss surface, or a script that ignores the weights.
 
-Both are plain, hashable descriptions. `gradient()` gives a function of the weights [..., 2] and of the
-step's index, which counts from 0.
+Both are plain, hashable descriptions. `slopes()` gives a function of the two weights, which may be arrays,
+and of the step's index, which counts from 0.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from ..checks import Floats
 from . import surfaces
-from .surfaces import Point, Surface
+from .surfaces import Point, Slope, Surface
 
-Gradient = Callable[[Floats, int], Floats]
+Slopes = Callable[[Any, Any, int], Slope]
 
 FIXED_SURFACES = {
     "rosenbrock": surfaces.rosenbrock,
@@ -37,7 +38,7 @@ class Landscape:
     start_y: float | None = None
     noise: float = 0.0
     seed: int = 0
-    steps: int = 150
+    steps: int = 120
     precision: str = "float64"
 
     wall = None  # the weights may go anywhere
@@ -71,20 +72,19 @@ class Landscape:
             loss: Floats = self.surface.loss(*weights.T.astype(np.float64, copy=False)).T
         return loss
 
-    def gradient(self) -> Gradient:
-        slope, batch_slope = self.surface.slope, self.surface.batch_slope
+    def slopes(self) -> Slopes:
+        whole = self.surface.slope
+        exact: Slopes = self.surface.batch_slope or (lambda x, y, step: whole(x, y))
+        if not self.noise:
+            return exact
         # Every run meets the same noise, so that runs differ only in their settings.
-        noise = (
-            np.random.default_rng(self.seed).normal(0, self.noise, (self.steps, 2)) if self.noise else None
-        )
+        noise = np.random.default_rng(self.seed).normal(0, self.noise, (self.steps, 2)).tolist()
 
-        def gradient(weights: Floats, step: int) -> Floats:
-            both = weights.T.astype(np.float64, copy=False)
-            x, y = both[0], both[1]
-            grad = np.array(slope(x, y) if batch_slope is None else batch_slope(x, y, step)).T
-            return (grad if noise is None else grad + noise[step]).astype(weights.dtype, copy=False)
+        def noisy(x: Any, y: Any, step: int) -> Slope:
+            along_x, along_y = exact(x, y, step)
+            return along_x + noise[step][0], along_y + noise[step][1]
 
-        return gradient
+        return noisy
 
 
 SCRIPT_STEPS = {"turn": 1200, "spike": 8000, "rare": 1000, "cycle": 3000}
@@ -121,7 +121,7 @@ class Script:
     def wall(self) -> float | None:
         return 1.0 if self.name == "cycle" else None
 
-    def gradient(self) -> Gradient:
+    def slopes(self) -> Slopes:
         index, grads = np.arange(self.steps), np.ones((self.steps, 2))
         if self.name == "steady":
             grads *= self.sizes
@@ -134,9 +134,8 @@ class Script:
             grads[:, 1] = (index + 1) % RARE_EVERY == 0
         else:
             grads *= np.where(index % 3, -1, 3)[:, None]
-        with np.errstate(over="ignore"):
-            stored = grads.astype(self.precision)
-        return lambda weights, step: stored[step]
+        along_x, along_y = grads.T.tolist()
+        return lambda x, y, step: (along_x[step], along_y[step])
 
 
 Problem = Landscape | Script

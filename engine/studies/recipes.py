@@ -39,8 +39,8 @@ class Recipe:
     schedule: str = "fixed"
     factor: float = 0.98
     drop: float = 0.3
-    drop_every: int = 40
-    max_updates: int = 150
+    drop_every: int = 30
+    max_updates: int = 120
     final: float = 0.01
     power: float = 2.0
     peak: float = 4.0

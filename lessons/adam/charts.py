@@ -11,7 +11,7 @@ from engine.studies import sweeps
 from engine.studies.problems import Landscape
 from lessons.adam.controls.adam import SYMBOLS
 from lessons.adam.controls.surface import START_X, START_Y, SURFACE
-from lessons.adam.runs import ADAM, WEIGHTS, Runner
+from lessons.adam.runs import WEIGHTS, Runner
 from lessons.adam.terrain import picture, terrain
 from lessons.kit.palette import GREY, INK, PAPER, RED
 from lessons.kit.scene import Plot, Scrubber, point, upto
@@ -88,7 +88,9 @@ def trails(runners: Sequence[Runner]) -> list[Spec]:
     traces = []
     for runner in reversed(runners):
         x, y = drawn(runner.run.weights[runner.run.good].T, 1e3)
-        trail = line("", upto(x), upto(y), runner.colour, runner.dash, 2) | QUIET
+        trail = (
+            line("", upto(x), upto(y), runner.colour, runner.dash, 2 if runner is runners[0] else 1.6) | QUIET
+        )
         if runner is runners[0]:
             trail |= {"mode": "lines+markers", "marker": {"size": 5}}
         traces += [trail, dot(point(x), point(y), runner.colour, runner.symbol)]
@@ -110,7 +112,7 @@ def surface_map(land: Landscape, traces: Sequence[Spec], height: int = 240, widt
     return Plot(
         "Path",
         f"Contour map of the loss ({SURFACE.options[land.name]}), with the path from its start.",
-        [dot(x, y, INK, "star", 23), *traces, start],
+        [dot(x, y, INK, "circle-open-dot", 21), *traces, start],
         {
             "images": [image],
             "xaxis": bare | {"title": {"text": f"weight {WEIGHTS[0]}"}, "range": [left, right]},
@@ -138,10 +140,16 @@ def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True,
     losses = [drawn(runner.run.loss[runner.run.good]).clip(1e-30) for runner in runners]
     for runner, loss in list(zip(runners, losses, strict=True))[::-1]:
         curve = line(
-            runner.label, upto(count), upto(loss), runner.colour, runner.dash, 2 + (runner.colour == ADAM) / 2
+            runner.label,
+            upto(count),
+            upto(loss),
+            runner.colour,
+            runner.dash,
+            2.5 if runner is runners[0] else 1.6,
         )
         curve["hovertemplate"] = f"{runner.name}, step %{{x}}: %{{y:.3g}}<extra></extra>"
-        traces += [curve, dot(point(count[: len(loss)]), point(loss), runner.colour, runner.symbol, 10)]
+        reached = count[: len(loss)] if runner.run.fault else count  # the same array is sent only once
+        traces += [curve, dot(point(reached), point(loss), runner.colour, runner.symbol, 10)]
     return Plot(
         "Loss",
         "The loss at each step, on a logarithmic scale. Under the dotted line, a run has arrived.",

@@ -11,14 +11,14 @@ from engine.studies.descent import Run, descend
 from engine.studies.problems import Landscape, Problem
 from engine.studies.recipes import Recipe
 from lessons.adam.controls.adam import CLIP
-from lessons.kit import palette
+from lessons.kit.palette import BLUE, DASHES, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY, SYMBOLS
 from lessons.kit.scene import Download
 from lessons.kit.settings import Settings
 from lessons.kit.text import as_csv, figure
 
 # A quantity keeps its colour in figure, formula and table.
-ADAM = STEP = palette.ORANGE
-GRADIENT, MEAN, SIZE, FLOOR = palette.GREY, palette.BLUE, palette.GREEN, palette.PURPLE
+ADAM = STEP = ORANGE
+GRADIENT, MEAN, SIZE, FLOOR = GREY, BLUE, GREEN, PURPLE
 WEIGHTS = ("w₁", "w₂")
 DJL_CLIPPING = (
     "DJL as released would differ: its PyTorch engine clips only from above, and its MXNet engine clips "
@@ -64,12 +64,12 @@ class Runner:
         return as_csv(header, ([step, *w, loss, *rest] for step, (w, loss, rest) in enumerate(rows)))
 
 
-_COLOURS = (*(colour for colour in palette.SERIES if colour != ADAM), palette.INK, palette.GREY)
+_COLOURS = (BLUE, GREEN, GOLD, SKY, PURPLE, INK, GREY)
 
 
 def rival(index: int, name: str, run: Run, detail: str = "") -> Runner:
     """A run to draw beside Adam's. Each index from 0 to 8 has a look of its own."""
-    dash, symbol = palette.DASHES[1 + index % 5], palette.SYMBOLS[1 + index % 5]
+    dash, symbol = DASHES[1 + index % 5], SYMBOLS[1 + index % 5]
     return Runner(name, run, _COLOURS[index % 7], dash, symbol + "-open" * (index > 4), detail)
 
 

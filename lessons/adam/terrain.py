@@ -38,7 +38,7 @@ _POWER = {
     "regression": 0.4,
 }
 _LOW_TO_HIGH = ((110, 215, 160), (40, 175, 185), (45, 125, 205), (75, 80, 185))  # red, green and blue
-_BANDS, _SHADES, _PIXELS = 14, 4, (640, 480)
+_BANDS, _SHADES, _PIXELS = 14, 3, (640, 480)
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def terrain(land: Landscape) -> Terrain:
     )
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)  # at most 40 kB each
 def picture(ground: Terrain) -> str:
     """Contour bands as a data URI. They are see-through, so they suit a light page and a dark one."""
     height = ground.height(ground.grid(*_PIXELS)[2])[::-1]
@@ -88,7 +88,7 @@ def picture(ground: Terrain) -> str:
     stops = np.linspace(0, _BANDS - 1, len(_LOW_TO_HIGH))
     colours = np.stack([np.interp(band, stops, channel) for channel in np.transpose(_LOW_TO_HIGH)], axis=1)
     image.putpalette(colours.astype(np.uint8).tobytes())
-    opacity = (14 + 9 * band + 22 * shade).astype(np.uint8)
+    opacity = (14 + 9 * band + 32 * shade).astype(np.uint8)
     file = io.BytesIO()
     image.save(file, "PNG", transparency=opacity.tobytes())
     return "data:image/png;base64," + b64encode(file.getvalue()).decode()

@@ -9,16 +9,9 @@ from hypothesis import strategies as st
 from engine import InputError, schedules
 from engine.adam import Adam
 from engine.baselines import Baseline
+from tests.adam_cases import follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
-
-
-def follow(optimizer, weights, grads):
-    state, path = optimizer.init(weights), []
-    for grad in grads:
-        weights, state = optimizer.step(weights, grad, state)
-        path.append(weights)
-    return np.array(path)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["source"])

@@ -1,23 +1,16 @@
-"""Adam, its presets, the baselines and the lesson's scripts, against real PyTorch and Keras."""
+"""Adam, its presets and the baselines, against real PyTorch and Keras."""
 
-import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import keras
 import numpy as np
 import pytest
 import torch
 
-import engine
-from engine import schedules
 from engine.adam import Adam
 from engine.baselines import BASELINES, Baseline
-from engine.studies.descent import descend
-from engine.studies.problems import FIXED_SURFACES, Landscape
 from engine.studies.recipes import Recipe
-from lessons.adam import controls, snippets
-from tests.engine.test_adam import follow
+from tests.adam_cases import follow
 
 SEEDS = range(16)
 
@@ -105,7 +98,7 @@ def test_baselines(seed, kind):
     # Keras puts ε under the root in AdaGrad and RMSProp, so the two agree only without it.
     other = {
         "adagrad": keras.optimizers.Adagrad(lr, initial_accumulator_value=0, epsilon=0),
-        "rmsprop": keras.optimizers.RMSprop(lr, rho=beta, epsilon=0),
+        "rmsprop": keras.optimizers.RMSprop(lr, rho=beta, epsilon=1e-30),
     }.get(kind) or keras.optimizers.SGD(lr, 0.0 if kind == "sgd" else beta, nesterov=kind == "nesterov")
     np.testing.assert_allclose(
         follow(Baseline(kind, lr, beta, 0), start, grads), in_keras(other, start, grads), atol=2e-5
@@ -121,57 +114,3 @@ def test_narrow_floats_break_where_pytorchs_do(kind, tolerance, epsilon):
     np.testing.assert_allclose(
         follow(Adam(epsilon=epsilon, epsilon_mode="paper"), start, grads), theirs, atol=tolerance
     )
-
-
-def varied(seed):
-    """Every option, on and off, on every surface and under every schedule."""
-    rng = np.random.default_rng(seed)
-
-    def pick(*options):
-        return options[rng.integers(len(options))]
-
-    names = ["ravine", "regression", *FIXED_SURFACES]
-    land = Landscape(
-        names[seed % 7], angle=pick(0, 30), noise=pick(0, 0.5), seed=seed, steps=20, start_y=pick(None, 1.0)
-    )
-    return land, Recipe(
-        lr=pick(0.01, 0.05),
-        beta1=pick(0.5, 0.9),
-        beta2=pick(0.9, 0.99),
-        epsilon=pick(1e-8, 0.05),
-        epsilon_mode=pick("hat", "paper"),
-        bias_correction=pick(True, True, False),
-        amsgrad=pick(True, False),
-        weight_decay=pick(0.0, 0.2),
-        decay=pick("coupled", "decoupled"),
-        clip=pick("off", "element", "norm"),
-        clip_at=0.7,
-        rescale_grad=pick(1.0, 0.25),
-        begin_num_update=pick(0, 0, 3),
-        second_rate=pick(1.0, 1.0, 2.0),
-        first_index=pick(0, 1),
-        schedule=list(controls.SCHEDULE.options)[seed % 8],
-        drop_every=4,
-        max_updates=12,
-        steps_up=3,
-        steps_down=5,
-        cycle=schedules.CYCLICAL_MODES[seed % 3],
-        warm_up=pick(0, 5),
-        warm_up_from=pick(0.0, 0.2),
-        warm_up_mode=pick("linear", "constant"),
-    )
-
-
-@pytest.mark.parametrize("seed", range(56))
-@pytest.mark.parametrize(
-    ("write", "tolerance"), [(snippets.pytorch, 1e-5), (snippets.keras, 2e-5), (snippets.loop_lab, 1e-9)]
-)
-def test_a_snippet_ends_where_the_page_does(seed, write, tolerance, monkeypatch):
-    monkeypatch.setitem(sys.modules, "looplab", SimpleNamespace(engine=engine))
-    land, recipe = varied(seed)
-    snippet, names = write(land, recipe), {}
-    exec(snippet.code, names)
-    if write is snippets.keras and recipe.second_rate != 1:
-        assert any("one rate" in note for note in snippet.notes)
-        recipe = replace(recipe, second_rate=1.0)
-    np.testing.assert_allclose(names["end"], descend(land, recipe.adam(20)).weights[-1], atol=tolerance)

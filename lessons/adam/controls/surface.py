@@ -46,7 +46,7 @@ ANGLE = Number(
     "Turns the ravine against the axes of the weights.",
     least=-90,
     most=90,
-    step=5,
+    step=15,
     when=_on_ravine,
 )
 NOISE = Number(

@@ -13,9 +13,10 @@ from engine.studies.anatomy import Anatomy, dissect
 from engine.studies.descent import Run, descend
 from engine.studies.problems import Script
 from engine.studies.recipes import Recipe
-from lessons.adam.charts import Spec, axis, drawn, line
+from lessons.adam.charts import QUIET, Spec, axis, drawn, line
 from lessons.adam.controls.adam import recipe
 from lessons.kit.controls import Control, Number
+from lessons.kit.palette import FAINT
 from lessons.kit.scene import Plot, Scrubber, upto
 from lessons.kit.settings import Settings
 from lessons.kit.text import figure
@@ -71,21 +72,23 @@ def chart(
     return Plot(title, alt, traces, {"xaxis": x, "yaxis": y, **layout}, width=width)
 
 
-def bars(title: str, alt: str, values: dict[str, float], colours: Sequence[str], width: float = 1) -> Plot:
-    """One bar for each value, with the number written on it."""
-    sizes = drawn(list(values.values()))
-    trace = {
+def bars(name: str, values: dict[str, float], colour: str | Sequence[str], full: float = 1) -> Spec:
+    """A group of bars with their numbers written on them. A value of `full` is one unit high."""
+    return {
         "type": "bar",
-        "x": list(values),
-        "y": sizes,
+        "x": [[name] * len(values), list(values)] if name else list(values),
+        "y": drawn([value / (full or 1) for value in values.values()]),
         "text": [f"<b>{figure(value)}</b>" for value in values.values()],
         "textposition": "outside",
-        "marker": {"color": list(colours), "cornerradius": 4},
-        "width": 0.55,
+        "constraintext": "none",
+        "marker": {"color": colour, "cornerradius": 4},
+        "width": 0.6,
         "cliponaxis": False,
-        "hoverinfo": "skip",
+        **QUIET,
     }
-    y = axis("", sizes * 1.15, visible=False, fixedrange=True)
-    return chart(
-        title, alt, [trace], {"type": "category", "fixedrange": True}, y, width, margin={"l": 4, "b": 26}
-    )
+
+
+def bar_chart(title: str, alt: str, groups: Sequence[Spec], width: float = 1) -> Plot:
+    y = axis("", *(group["y"] * 1.12 for group in groups), visible=False, fixedrange=True)
+    x = {"fixedrange": True, "tickangle": 0, "dividercolor": FAINT}
+    return chart(title, alt, groups, x, y, width, margin={"l": 4, "b": 26}, barmode="overlay")

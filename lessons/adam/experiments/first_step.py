@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.studies.problems import Script
 from lessons.adam.controls.adam import BETA1, EPSILON, LR
-from lessons.adam.experiments.bench import G1, G2, bars, scripted, unmoved
+from lessons.adam.experiments.bench import G1, G2, bar_chart, bars, scripted, unmoved
 from lessons.adam.runs import GRADIENT, SIZE, STEP, WEIGHTS, Runner, warning
 from lessons.kit.controls import Control
 from lessons.kit.experiment import Experiment, Goal, Option
@@ -25,20 +25,19 @@ def _script(settings: Settings) -> Script:
 def draw(settings: Settings) -> Scene:
     run, parts = scripted(_script(settings), settings)
     step = np.abs(run.moves[0])
-    panels = [
-        ("The gradient", parts.g[0], GRADIENT),
-        ("÷ its size, √(v / c₂) + ε", parts.root_v_hat[0] + parts.epsilon[0], SIZE),
-        ("× the rate = the step", step, STEP),
+    groups = [
+        bars(name, dict(zip(WEIGHTS, pair, strict=True)), colour, full=float(pair.max()))
+        for name, pair, colour in [
+            ("the gradient", parts.g[0], GRADIENT),
+            ("its size, plus ε", parts.divisor[0], SIZE),
+            ("the step", step, STEP),
+        ]
     ]
+    alt = "The gradient, what it is divided by and the step, for each of the two weights."
     return Scene(
         f"Gradients of {figure(settings[G1])} and {figure(settings[G2])} moved their weights by "
         f"{figure(step[0])} and {figure(step[1])}.",
-        [
-            [
-                bars(title, f"{title}, for each weight.", dict(zip(WEIGHTS, pair, strict=True)), [colour] * 2)
-                for title, pair, colour in panels
-            ]
-        ],
+        [[bar_chart("Gradient ÷ size × rate = step", alt, groups)]],
         warning=warning(settings, [Runner("Adam", run)]),
     )
 

@@ -53,7 +53,7 @@ def draw(settings: Settings) -> Scene:
                     heights("step ÷ rate", paces),
                 ),
                 chart(
-                    "Its top and bottom",
+                    "What it is made of",
                     "m and the root of v as the step uses them. Both should be as large as the gradient.",
                     sizes,
                     x,
@@ -106,8 +106,7 @@ EXPERIMENT = Experiment(
     happened="After one step m has {m:.0%} of its true size and √v only {root:.1%}, so the step is "
     "{first:.2f} times the rate. m fills sooner, and the excess peaks at {peak:.2f} times, on step {at}.",
     goal=Goal(
-        "Leave the correction off and the betas alone. Keep every step under 3 times the rate, and be at "
-        "full rate by step 150.",
+        "Uncorrected and with these betas, keep all steps under 3 × the rate. Be at full rate by step 150.",
         _met,
         {WARM_UP: 130},
     ),

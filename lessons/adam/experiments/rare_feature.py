@@ -36,8 +36,8 @@ def draw(settings: Settings) -> Scene:
         CLOCK.curve("rare, SGD", -sgd.weights[1:, 1], BLUE, "dash"),
     ]
     bursts = [
-        CLOCK.curve("SGD", -sgd.moves[:, 1] / settings[LR], BLUE, width=1),
         CLOCK.curve("Adam", -adam.moves[:, 1] / settings[LR], ADAM, width=2) | {"fill": "tozeroy"},
+        CLOCK.curve("SGD", -sgd.moves[:, 1] / settings[LR], BLUE, width=1.2),
     ]
     x = step_axis(SCRIPT.steps)
     return Scene(

@@ -10,7 +10,7 @@ from engine.studies.recipes import Recipe
 from engine.studies.sweeps import first_steps
 from lessons.adam.charts import QUIET, axis, drawn, line, log_axis
 from lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET, recipe
-from lessons.adam.experiments.bench import G1, bars, chart, unmoved
+from lessons.adam.experiments.bench import G1, bar_chart, bars, chart, unmoved
 from lessons.kit.controls import Control
 from lessons.kit.experiment import Experiment, Goal, Option
 from lessons.kit.lesson import View
@@ -50,7 +50,7 @@ def draw(settings: Settings) -> Scene:
         f"The first step on a gradient of {figure(g)}: {moved}.",
         [
             [
-                bars("The first step", "The first step's length in each framework.", first, COLOURS, 0.7),
+                bar_chart("The first step", "Its length in each framework.", [bars("", first, COLOURS)], 0.7),
                 chart(
                     "For any gradient",
                     "The first step against the gradient's size. The three agree only for large gradients.",

@@ -8,7 +8,7 @@ from engine.studies.problems import Script
 from lessons.adam.charts import axis, step_axis
 from lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
 from lessons.adam.controls.schedule import SCHEDULE
-from lessons.adam.experiments.bench import Clock, bars, chart, scripted
+from lessons.adam.experiments.bench import Clock, bar_chart, bars, chart, scripted
 from lessons.adam.runs import ADAM, GRADIENT, STEP, Runner, steps, warning
 from lessons.kit.controls import Control
 from lessons.kit.experiment import Experiment, Goal, Option
@@ -33,10 +33,17 @@ def draw(settings: Settings) -> Scene:
         CLOCK.curve("Adam", run.weights[1:, 0], ADAM, width=3),
         CLOCK.curve("AMSGrad", amsgrad.weights[1:, 0], BLUE, "dash"),
     ]
-    cycle = {
-        "One cycle's gradients": parts.g[-3:, 0],
-        "As Adam counts them": -(parts.step / parts.rate)[-3:, 0],
-    }
+    cycle = [
+        bars(
+            name,
+            dict(zip(("1st", "2nd", "3rd", "sum"), np.round([*three, three.sum()], 2), strict=True)),
+            colour,
+        )
+        for name, three, colour in [
+            ("the gradients", parts.g[-3:, 0], GRADIENT),
+            ("as Adam counts them", -(parts.step / parts.rate)[-3:, 0], STEP),
+        ]
+    ]
     return Scene(
         f"After {steps(SCRIPT.steps)} Adam is at {figure(_end(settings, False), 2)} and AMSGrad at "
         f"{figure(_end(settings, True), 2)}. The best weight is −1.",
@@ -48,16 +55,9 @@ def draw(settings: Settings) -> Scene:
                     courses,
                     step_axis(SCRIPT.steps),
                     axis("", -1, 1, tickvals=[-1, 0, 1], ticktext=["best −1", "0", "worst +1"]),
-                    2,
                 ),
-                *(
-                    bars(
-                        title,
-                        f"{title}, and their sum.",
-                        dict(zip(("1st", "2nd", "3rd", "sum"), [*three, three.sum()], strict=True)),
-                        [colour] * 4,
-                    )
-                    for (title, three), colour in zip(cycle.items(), (GRADIENT, STEP), strict=True)
+                bar_chart(
+                    "The last cycle", "Three gradients and their sum, before and after scaling.", cycle
                 ),
             ]
         ],

@@ -92,9 +92,8 @@ def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot
         | {"fill": "toself", "fillcolor": tint(colour, 0.07)}
         for (x, y), colour in [(square, by_element.colour), ((circle.real, circle.imag), by_norm.colour)]
     ]
-    for runner, (x, y), vector in zip(runners, tips, clipped, strict=True):
-        name = f"{runner.name} {_pair(vector)}"
-        traces.append(arrow(name, [0, x], [0, y], runner.colour, width=2 if runner is raw else 4))
+    for runner, (x, y) in zip(runners, tips, strict=True):
+        traces.append(arrow(runner.name, [0, x], [0, y], runner.colour, width=2 if runner is raw else 4))
     square_axis = {
         "range": [-edge, edge],
         "constrain": "domain",
@@ -108,9 +107,8 @@ def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot
         {
             "xaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[0]}"}},
             "yaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[1]}"}, "scaleanchor": "x"},
-            "legend": {"orientation": "v", "x": 1, "y": 0.5, "yanchor": "middle"},
+            "legend": {"x": 0.5, "xanchor": "center"},
         },
-        phone={"legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}},
         heading=False,
     )
 

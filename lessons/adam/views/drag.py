@@ -21,7 +21,7 @@ from lessons.kit.settings import Settings
 from lessons.kit.text import figure
 
 VALUES = 34
-POINTS = 151  # of each path: with more, a scene would pass 100 kB
+POINTS = 121  # of each path: with more, a scene would pass 100 kB
 
 DRAG = Choice(
     "drag",

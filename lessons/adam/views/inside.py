@@ -60,7 +60,7 @@ def draw(settings: Settings) -> Scene:
         summary,
         [[_arrows(land, run, parts), rule(adam, run, parts, weight, width=1.75)], charts],
         scrubber=Scrubber(
-            "Step", count, form=".0f", start=-1 if run.fault else min(OPENS_AT, run.steps) - 1, seconds=15
+            "Step", count, form=".0f", start=-1 if run.fault else min(OPENS_AT, run.steps) - 1, seconds=8
         ),
         caption=f"The arrows point downhill along the {coloured('gradient', GRADIENT)} (dotted) and the "
         f"{coloured('momentum', MEAN)} (thin), on one scale. "
@@ -149,17 +149,20 @@ def _steps(parts: Anatomy, count: Ints, weight: int) -> Plot:
 
 
 def _memory(adam: Recipe, count: Ints) -> Plot:
-    ages = np.arange(len(count))
-    traces = [
-        line(name, upto(ages), upto(drawn(memory(beta, ages))), colour, dash)
-        | {"fill": "tozeroy", "fillcolor": tint(colour, 0.18)}
-        for name, beta, colour, dash in [
-            (f"in m, by β₁ = {adam.beta1:g}", adam.beta1, MEAN, "solid"),
-            (f"in v, by β₂ = {adam.beta2:g}", adam.beta2, SIZE, "dash"),
+    ages, traces = np.arange(len(count)), []
+    for name, beta, colour, dash in [
+        ("m, by β₁", adam.beta1, MEAN, "solid"),
+        ("v, by β₂", adam.beta2, SIZE, "dash"),
+    ]:
+        weights = drawn(memory(beta, ages))
+        # The shaded part is the gradients seen so far. Its share of the whole area is the correction.
+        seen = line("", upto(ages), upto(weights), colour, width=0) | QUIET
+        traces += [
+            seen | {"fill": "tozeroy", "fillcolor": tint(colour, 0.22)},
+            line(f"in {name} = {beta:g}", ages, weights, colour, dash),
         ]
-    ]
     x = step_axis(len(ages) - 1, title="age of a past gradient, in steps")
-    alt = "The weight that m and v give to each gradient so far, as a share of the weight of the newest."
+    alt = "The weight that m and v give to a past gradient, beside the newest. Those seen so far are shaded."
     return _chart("Memory", alt, traces, x, axis("its weight", 1, tickformat=".0%"))
 
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from engine.studies.problems import Landscape
 from lessons.adam import pins
 from lessons.adam.charts import QUIET, Spec, drawn, loss_curves, over_steps, surface_map, trails
 from lessons.adam.controls.adam import FOLDS, MAIN, recipe
-from lessons.adam.controls.surface import GROUND, SURFACE, landscape
+from lessons.adam.controls.surface import ANGLE, GROUND, SURFACE, landscape
 from lessons.adam.markup import Sheet
 from lessons.adam.runs import WEIGHTS, Runner, adam_run, outcome, warning
 from lessons.adam.terrain import TEACHES, terrain
@@ -47,7 +45,11 @@ def _shelf(settings: Settings) -> Markup:
         sheet.button(label, {SURFACE: key}, key == settings[SURFACE])
         for key, label in SURFACE.options.items()
     ]
-    buttons += ["<span></span>", sheet.button("3-D", {LOOK: None if solid else "3d"}, solid)]
+    buttons.append("<span></span>")
+    if settings[SURFACE] == "ravine":
+        turned = settings[ANGLE] == 45
+        buttons.append(sheet.button("Rotate 45°", {ANGLE: None if turned else 45.0}, turned))
+    buttons.append(sheet.button("3-D", {LOOK: None if solid else "3d"}, solid))
     if pin := pins.pin(settings):
         buttons.append(sheet.button("Pin this run", pin))
     if any(settings[each] for each in pins.PINS):
@@ -91,8 +93,8 @@ def _solid(land: Landscape, runners: Sequence[Runner]) -> Plot:
         "xaxis": {"title": {"text": WEIGHTS[0]}, "range": ground.box[0], "nticks": 5},
         "yaxis": {"title": {"text": WEIGHTS[1]}, "range": ground.box[1], "nticks": 5},
         "zaxis": {"title": {"text": "loss (squeezed)"}, "range": [0, top * 1.05], "showticklabels": False},
-        "aspectratio": dict(zip("xyz", np.array([1.33, 1, 0.55]), strict=True)),
-        "camera": {"eye": {"x": 0.75, "y": -1.15, "z": 1.05}, "center": {"x": 0, "y": 0, "z": -0.2}},
+        "aspectratio": {"x": 1.33, "y": 1, "z": 0.55},
+        "camera": {"eye": {"x": 0.7, "y": -1.5, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.2}},
     }
     return Plot(
         "Path",

@@ -1,0 +1,55 @@
+"""Seeded random settings for the Adam lesson, and a plain loop over an optimizer's public step."""
+
+import numpy as np
+
+from engine import schedules
+from engine.studies.problems import FIXED_SURFACES, Landscape
+from engine.studies.recipes import Recipe
+from lessons.adam.controls.schedule import SCHEDULE
+
+
+def follow(optimizer, weights, grads):
+    state, path = optimizer.init(weights), []
+    for grad in grads:
+        weights, state = optimizer.step(weights, grad, state)
+        path.append(weights)
+    return np.array(path)
+
+
+def varied(seed):
+    """Every option, on and off, on every surface and under every schedule."""
+    rng = np.random.default_rng(seed)
+
+    def pick(*options):
+        return options[rng.integers(len(options))]
+
+    names = ["ravine", "regression", *FIXED_SURFACES]
+    land = Landscape(
+        names[seed % 7], angle=pick(0, 30), noise=pick(0, 0.5), seed=seed, steps=20, start_y=pick(None, 1.0)
+    )
+    return land, Recipe(
+        lr=pick(0.01, 0.05),
+        beta1=pick(0.5, 0.9),
+        beta2=pick(0.9, 0.99),
+        epsilon=pick(1e-8, 0.05),
+        epsilon_mode=pick("hat", "paper"),
+        bias_correction=pick(True, True, False),
+        amsgrad=pick(True, False),
+        weight_decay=pick(0.0, 0.2),
+        decay=pick("coupled", "decoupled"),
+        clip=pick("off", "element", "norm"),
+        clip_at=0.7,
+        rescale_grad=pick(1.0, 0.25),
+        begin_num_update=pick(0, 0, 3),
+        second_rate=pick(1.0, 1.0, 2.0),
+        first_index=pick(0, 1),
+        schedule=list(SCHEDULE.options)[seed % 8],
+        drop_every=4,
+        max_updates=12,
+        steps_up=3,
+        steps_down=5,
+        cycle=schedules.CYCLICAL_MODES[seed % 3],
+        warm_up=pick(0, 5),
+        warm_up_from=pick(0.0, 0.2),
+        warm_up_mode=pick("linear", "constant"),
+    )

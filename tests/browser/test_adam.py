@@ -1,0 +1,66 @@
+"""What only the Adam page does in a browser."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+def click_at(visitor, across, up):
+    """Click the first figure, at shares of its axes."""
+    box = visitor.stage.locator(".nsewdrag").first.bounding_box()
+    with visitor.redraw():
+        visitor.page.mouse.click(box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"])
+
+
+def test_a_click_on_the_map_sets_the_start(visitor):
+    visitor.open("adam", surface="plateau")  # drawn from −4 to 4 and from −3 to 3
+    click_at(visitor, 0.75, 0.25)
+    assert [float(visitor.link[key]) for key in ("start_x", "start_y")] == pytest.approx([2, -1.5], abs=0.05)
+
+
+def test_the_path_follows_the_hand_before_it_lets_go(visitor):
+    visitor.open("adam", view="drag")
+    mouse, slider = visitor.page.mouse, visitor.stage.get_by_role("slider")
+    box, trail = slider.bounding_box(), visitor.stage.locator(".js-line").nth(1)
+    mouse.move(box["x"] + 0.05 * box["width"], box["y"] + box["height"] / 2)
+    mouse.down()
+    for share in (0.5, 0.7):
+        before = trail.get_attribute("d")
+        mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        expect(trail).not_to_have_attribute("d", before)
+    assert "beta1" not in visitor.link
+    held = slider.get_attribute("aria-valuetext").split()[-1]
+    with visitor.redraw():
+        mouse.up()
+    assert visitor.link["beta1"] == held
+    expect(visitor.summary).to_contain_text(f"β₁ = {held}")
+
+
+def test_a_click_on_a_cell_loads_its_settings(visitor):
+    visitor.open("adam", view="map")
+    click_at(visitor, 0.995, 0.005)
+    assert (visitor.link["lr"], visitor.link["beta1"]) == ("10", "0")
+
+
+def test_the_rule_and_the_arrows_follow_the_scrubber_without_the_server(visitor):
+    visitor.open("adam", view="inside")
+    drawn, arrow = visitor.stage.get_attribute("data-drawn"), visitor.stage.locator(".js-line").nth(1)
+    before = arrow.get_attribute("d")
+    visitor.stage.get_by_role("slider").press("Home")
+    expect(visitor.stage.locator("b[data-show=g]")).to_have_text("72")
+    expect(visitor.stage.locator("b[data-show=step]")).to_have_text("−0.1")
+    expect(arrow).not_to_have_attribute("d", before)
+    assert visitor.stage.get_attribute("data-drawn") == drawn
+
+
+def test_a_pinned_run_stays_on_the_page_and_downloads(visitor):
+    visitor.open("adam", lr=0.3)
+    with visitor.redraw():
+        visitor.button("Pin this run").click()
+    with visitor.redraw():
+        visitor.type("lr", 0.05)
+    expect(visitor.stage.get_by_text("Pin 1: rate 0.3")).to_be_visible()
+    visitor.tab("Compare")
+    with visitor.page.expect_download() as download:
+        visitor.button("Pin 1 CSV").click()
+    first_step = download.value.path().read_text(encoding="utf-8-sig").splitlines()[2].split(",")
+    assert [float(cell) for cell in first_step[:3]] == pytest.approx([1, -2.7 + 0.3, 1.2 - 0.3])

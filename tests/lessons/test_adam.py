@@ -1,0 +1,234 @@
+import csv
+import io
+import re
+
+import numpy as np
+import pytest
+
+from engine import InputError
+from lessons.adam.controls.adam import EPSILON, PRESET, recipe
+from lessons.adam.controls.surface import SURFACE, landscape
+from lessons.adam.lesson import LESSON
+from lessons.adam.pins import PINS
+from lessons.adam.runs import adam_run
+from lessons.adam.snippets import snippets
+from lessons.kit.scene import Markup
+from lessons.kit.settings import from_link
+from tests.pages import check_scene, on_frame, open_page, summary_of
+
+TABS = [view.key for view in LESSON.views if view.listed]
+
+
+def link(**query):
+    settings, notices = from_link({key: str(value) for key, value in query.items()}, LESSON.controls)
+    assert not notices
+    return settings
+
+
+def draw(view, settings=None, **query):
+    return LESSON.view(view).draw(settings or link(**query))
+
+
+def run(**query):
+    settings = link(**query)
+    return adam_run(landscape(settings), recipe(settings))
+
+
+def arrives(**query):
+    return run(**query).arrival(landscape(link(**query)).goal) is not None
+
+
+def press(view, settings, label):
+    (panel,) = (p for p in draw(view, settings).panels if f'data-click="{label}"' in getattr(p, "html", ""))
+    return settings.but(panel.on_click(label))
+
+
+def words(panel: Markup, frame=0):
+    """A panel's text as it stands on one frame."""
+    html = re.sub(r"<style>.*?</style>", "", panel.html, flags=re.S)
+    html = re.sub(r'<\w+ data-show="(\w+)"[^>]*>', lambda m: f"{panel.values[m[1]][frame]:.4g}", html)
+    return " ".join(re.sub(r"<[^>]+>", " ", html).split())
+
+
+def test_the_page_opens_on_a_run_that_arrives():
+    assert summary_of(open_page("adam")).startswith("Adam arrived at the minimum")
+
+
+def test_each_surface_teaches_what_its_caption_says():
+    assert arrives()
+    assert not arrives(angle=45)
+    assert (
+        run(surface="rosenbrock", beta2=0.9).weights[-1, 0] > run(surface="rosenbrock").weights[-1, 0] + 0.3
+    )
+    nearest = [np.hypot(*run(surface="saddle", epsilon=each).weights.T).min() for each in (1e-8, 0.1)]
+    assert nearest[0] > 1.5
+    assert nearest[1] < 0.1
+    assert arrives(surface="plateau")
+    assert run(surface="plateau", epsilon=0.01).loss[-1] > 0.99
+    assert not arrives(surface="minima")
+    assert arrives(surface="minima", lr=0.7)
+    assert not arrives(surface="cliff")
+    assert arrives(surface="cliff", clip="norm")
+    common, rare = np.abs(run(surface="regression").weights[-1] - 1.5)
+    assert rare > 5 * common
+
+
+@pytest.mark.parametrize("view", TABS)
+@pytest.mark.parametrize("surface", SURFACE.options)
+def test_the_longest_run_with_everything_on_stays_under_100_kb(view, surface):
+    pins = {pin.key: f"lr:0.0{index + 1}" for index, pin in enumerate(PINS)}
+    rivals = "sgd,momentum,nesterov,adagrad,rmsprop"
+    scene = draw(
+        view, surface=surface, steps=300, amsgrad=True, clip="norm", look="3d", baselines=rivals, **pins
+    )
+    assert check_scene(scene) < 95_000
+
+
+@pytest.mark.parametrize("view", TABS)
+def test_a_broken_run_says_what_broke_and_what_to_try(view):
+    scene = draw(view, surface="saddle", precision="float16")
+    check_scene(scene)
+    assert re.search("broke at step 1: w₂ became .* Try a larger ε", scene.warning)
+
+
+def test_a_broken_run_is_drawn_up_to_that_step():
+    scene = draw("compare", baselines="sgd", sgd_lr=10)
+    assert "SGD broke at step 56: the loss overflowed" in scene.warning
+    curves = {trace.get("name", "")[:3]: trace for trace in on_frame(scene.panels[1].data, 120, 121)}
+    assert (len(curves["SGD"]["y"]), len(curves["Ada"]["y"])) == (56, 121)
+
+
+def test_a_preset_sets_all_four_choices_and_replaces_a_typed_epsilon():
+    keras = recipe(link(epsilon=0.5).but({PRESET: "keras"}))
+    assert (keras.epsilon, keras.epsilon_mode, keras.decay, keras.first_index) == (
+        1e-7,
+        "hat",
+        "decoupled",
+        0,
+    )
+    assert link(preset="keras", epsilon=0.5)[EPSILON] == 0.5
+
+
+def test_the_rule_shows_the_first_step_worked_by_hand():
+    # w₂ starts at 1.2 in a ravine of steepness 60.
+    rule = words(draw("inside").panels[1])
+    for line in ("= 72", "0.9 · 0 + 0.1 · ( 72 ) = 7.2", "0.001 · ( 72 )² = 5.184", "1.2 + ( -0.1 ) = 1.1"):
+        assert line.replace(" ", "") in rule.replace(" ", "")
+    assert "√0.001 0.1 · 7.2" in words(draw("inside", preset="djl").panels[1])
+
+
+def test_the_stretch_where_epsilon_dominates_is_marked():
+    def bands(**query):
+        return [
+            t["x"].tolist() for t in draw("inside", **query).panels[2].data if t.get("name") == "ε dominates"
+        ]
+
+    assert bands() == []
+    ((first, _, last, _),) = bands(surface="plateau", epsilon=0.001)
+    assert first == 0.5 < last < 120
+
+
+@pytest.mark.parametrize("key", ["lr", "beta1", "beta2", "epsilon"])
+def test_every_place_of_the_drag_slider_shows_the_run_that_letting_go_there_gives(key):
+    scene = draw("drag", drag=key, steps=15, beta1=0.87)
+    scrubber = scene.scrubber
+    assert float(scrubber.values[scrubber.start]) == link(beta1=0.87)[scrubber.control]
+    for frame, value in enumerate(scrubber.values):
+        trail = on_frame(scene.panels[0].data[2], frame, len(scrubber.values))
+        expected = run(steps=15, **{"beta1": 0.87, key: value}).weights.T
+        np.testing.assert_allclose([trail["x"], trail["y"]], expected, rtol=1e-5, atol=1e-6)
+
+
+def test_a_click_on_a_cell_loads_the_run_that_coloured_it():
+    cells = draw("map", colour="steps").panels[0]
+    assert np.shape(cells.data[1]["z"]) == (64, 64)
+    loaded = link().but(cells.on_click(40 / 63, 12 / 63))
+    assert f"arrived at the minimum in {cells.data[1]['z'][12, 40]:.0f} steps" in draw("path", loaded).summary
+
+
+def test_the_map_needs_two_different_settings():
+    check_scene(draw("map", across="beta1", steps=5))
+    with pytest.raises(InputError, match="two different settings"):
+        draw("map", across="lr", up="lr")
+
+
+def test_a_click_on_the_surface_moves_the_start_and_a_new_surface_forgets_it():
+    moved = link().but(draw("path").panels[0].on_click(1.2345, -0.5))
+    assert landscape(moved).start == (1.23, -0.5)
+    assert landscape(press("path", moved, "Cliff")).start == (-3.5, 2.2)
+
+
+def test_a_pin_keeps_its_run_while_the_controls_move_on():
+    pinned = press("path", link(beta1=0.5, preset="keras"), "Pin this run")
+    later = link(lr=0.3, pin1=pinned[PINS[0]])
+    kept = next(
+        t for t in draw("path", later).panels[1].data if t.get("name", "").startswith("Pin 1: rate 0.1")
+    )
+    np.testing.assert_allclose(kept["y"].frames, run(beta1=0.5, preset="keras").loss, rtol=1e-6, atol=1e-30)
+    assert not press("compare", later, "Pin 1: unpin")[PINS[0]]
+
+
+def test_there_are_four_pins():
+    settings = link()
+    for _ in range(4):
+        settings = press("path", settings, "Pin this run")
+    assert "Pin this run" not in draw("path", settings).panels[-1].html
+    assert len(draw("compare", settings).downloads) == 8
+
+
+@pytest.mark.parametrize("text", ["lr", "lr:99", "lr:1:2", "surface:cliff", "<b>:1", ",", "beta1:nan"])
+def test_a_bad_pin_in_a_link_is_named_and_dropped(text):
+    settings, (notice,) = from_link({"pin1": text}, LESSON.controls)
+    assert "pin1" in notice
+    assert not settings[PINS[0]]
+
+
+def test_a_baseline_starts_at_its_best_rate_and_can_be_made_to_diverge():
+    assert "SGD steps along the gradient 0.032, its best arrived" in words(draw("compare").panels[-1])
+    wild = link(sgd_lr=0.05)
+    assert "SGD diverged" in draw("compare", wild).summary
+    assert "diverged" not in draw("compare", press("compare", wild, "SGD: use the best, 0.032")).summary
+
+
+def test_a_run_downloads_with_a_row_for_each_step():
+    sgd = draw("compare", baselines="sgd", sgd_lr=0.01, steps=3).downloads[1]
+    rows = list(csv.DictReader(io.StringIO(sgd.make().decode("utf-8-sig"))))
+    assert [float(row["w2"]) for row in rows] == pytest.approx([1.2, 0.48, 0.192, 0.0768])
+    assert float(rows[1]["g2"]) == 72
+
+
+@pytest.mark.parametrize("difference", ["tiny gradients", "weight decay", "a warm-up"])
+def test_each_listed_difference_parts_the_frameworks(difference):
+    def widest(settings):
+        return max(trace["y"].frames.max() for trace in draw("compare", settings).panels[1].data)
+
+    plain = link(against="frameworks")
+    assert widest(plain) < 1e-5
+    assert widest(press("compare", plain, difference)) > 0.05
+
+
+def test_only_a_schedule_that_counts_from_0_wastes_a_step():
+    assert "wasted" in draw("schedule", press("schedule", link(), "Warm up from 0")).summary
+    assert "starts at 0.005" in draw("schedule", warm_up=20, preset="djl").summary
+
+
+def test_clipping_by_element_turns_the_sample_and_djl_is_mentioned():
+    scene = draw("clipping")
+    # atan(40 / 3) is 85.7°, and the corner lies at 45°.
+    assert "(3, −40) becomes (1, −1), a turn of 41°" in scene.summary
+    assert "By norm (0.0748, −0.997) 0°" in words(scene.panels[-1])
+    assert "DJL" in scene.warning
+    assert "DJL" in draw("path", clip="element").warning
+    assert not draw("path", clip="norm").warning
+
+
+def test_the_java_sets_what_djl_has_and_notes_what_it_lacks():
+    settings = link(
+        schedule="cosine", warm_up=5, weight_decay=0.1, decay="decoupled", amsgrad=True, clip="norm"
+    )
+    (java,) = (snippet for snippet in snippets(settings) if snippet.framework == "DJL")
+    for call in ("AdamW.builder()", ".optWeightDecays(0.1f)", ".optWarmUpSteps(5)", ".getNewValue(t - 1)"):
+        assert call in java.code
+    for lack in ("AMSGrad", "clip by norm", "√(1 − β₂ᵗ)"):
+        assert any(lack in note for note in java.notes)
+    assert not next(snippet for snippet in snippets(link(preset="djl")) if snippet.framework == "DJL").notes

@@ -1,0 +1,104 @@
+import itertools
+
+import pytest
+
+from lessons.adam.lesson import LESSON
+from lessons.kit.settings import Settings, from_link
+from tests.pages import check_scene
+
+approx = pytest.approx
+EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
+# Worked out apart from the lesson's code: by hand, or with PyTorch and Keras.
+ANSWERS = {
+    "first-step": ("same", {"small": approx(0.1), "large": approx(0.1)}),
+    "momentum-smooths": (
+        "trade",
+        {
+            "usual_spread": approx(0.23, abs=0.005),
+            "spread": approx(0.07, abs=0.005),
+            "usual_wrong": 6,
+            "wrong": 68,
+        },
+    ),
+    "long-memory": (
+        "thousands",
+        {"recovery": approx(5800, abs=50), "shorter": approx(810, abs=5), "shortest": approx(190, abs=5)},
+    ),
+    "rare-feature": ("root", {"sgd": approx(0.01), "adam": approx(0.09, abs=0.005)}),
+    "no-bias-correction": (
+        "long",
+        {"first": approx(3.16, abs=0.005), "peak": approx(6.57, abs=0.005), "at": 12},
+    ),
+    "fp16-nan": ("broken", {"raised": approx(0.99, abs=0.001), "too_long": approx(10, abs=0.5)}),
+    "two-epsilons": (
+        "none",
+        {
+            "PyTorch": approx(0.990, abs=5e-4),
+            "DJL": approx(0.760, abs=5e-4),
+            "Keras": approx(0.240, abs=5e-4),
+        },
+    ),
+    "l2-is-not-adamw": ("far", {"coupled": approx(0.224, abs=5e-4), "decoupled": approx(0.990, abs=5e-4)}),
+    "wrong-way": ("worst", {"adam": 1, "amsgrad": approx(-0.99, abs=0.005)}),
+}
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_finds_its_answer(name):
+    experiment, (key, numbers) = EXPERIMENTS[name], ANSWERS[name]
+    assert experiment.answer.key == key
+    assert {fact: experiment.numbers[fact] for fact in numbers} == numbers
+
+
+def test_half_precision_gives_nan_and_minus_infinity():
+    experiment = EXPERIMENTS["fp16-nan"]
+    assert LESSON.view(experiment.view).draw(experiment.start).summary.endswith("w₁ is NaN and w₂ is −∞.")
+
+
+@pytest.mark.parametrize(
+    ("name", "trick"),
+    [
+        ("first-step", {"g1": 1e-9}),
+        ("momentum-smooths", {"beta1": 0.9}),
+        ("momentum-smooths", {"beta1": 0.9999}),
+        ("long-memory", {"beta2": 0.5}),
+        ("long-memory", {"clip": "norm"}),
+        ("rare-feature", {"lr": 1e-6}),
+        ("rare-feature", {"beta2": 0}),
+        ("no-bias-correction", {"bias_correction": True}),
+        ("no-bias-correction", {"beta1": 0, "beta2": 0}),
+        ("no-bias-correction", {"warm_up": 300}),
+        ("fp16-nan", {"precision": "float32"}),
+        ("fp16-nan", {"epsilon": 1e-3}),
+        ("fp16-nan", {"epsilon": 1e-6}),
+        ("fp16-nan", {"rescale_grad": 1000}),
+        ("two-epsilons", {"g1": 1}),
+        ("two-epsilons", {"epsilon": 1e-8}),
+        ("two-epsilons", {"epsilon": 0}),
+        ("l2-is-not-adamw", {"weight_decay": 0}),
+        ("l2-is-not-adamw", {"lr": 1e-6}),
+        ("wrong-way", {"beta1": 0.9}),
+        ("wrong-way", {"lr": 10}),
+    ],
+)
+def test_a_goal_is_not_met_by_a_shortcut(name, trick):
+    experiment = EXPERIMENTS[name]
+    given = from_link({key: str(value) for key, value in trick.items()}, LESSON.controls)[0].given
+    assert len(given) == len(trick)
+    assert not experiment.goal.met(Settings({**experiment.start.given, **given}))
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_draws_at_every_extreme_of_its_controls(name):
+    experiment = EXPERIMENTS[name]
+    view = LESSON.view(experiment.view)
+
+    def extremes(control):
+        if hasattr(control, "least"):
+            return [0.0 if control.zero else control.least, control.most]
+        return getattr(control, "options", [False, True])
+
+    for values in itertools.product(*map(extremes, view.controls)):
+        settings = experiment.start.but(dict(zip(view.controls, values, strict=True)))
+        assert check_scene(view.draw(settings)) < 95_000
+        assert experiment.goal.met(settings) in (True, False)
