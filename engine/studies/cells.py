@@ -1,6 +1,7 @@
 """Small LSTMs with one input, to watch step by step: signals, weights, and why a run overflowed."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -28,8 +29,8 @@ class Weights:
         return len(self.bias) // 4
 
     def with_forget_bias(self, extra: float) -> "Weights":
-        bias = self.bias + np.repeat([0, extra, 0, 0], self.units)
-        return replace(self, bias=tuple(bias.round(9).tolist()))
+        bias = (round(b + extra, 9) if k // self.units == 1 else b for k, b in enumerate(self.bias))
+        return replace(self, bias=tuple(bias))
 
 
 NAMED = {
@@ -44,6 +45,7 @@ NAMED = {
 }
 
 
+@lru_cache(maxsize=64)
 def random_weights(units: int, seed: int) -> Weights:
     """Weights scaled so that a gate's input has a spread near 1, to three decimals; biases of 0."""
     rng = np.random.default_rng([whole("seed", seed), whole("units", units, 1)])
@@ -51,6 +53,7 @@ def random_weights(units: int, seed: int) -> Weights:
     return Weights(tuple(wx.round(3).tolist()), tuple(wr.round(3).tolist()), (0,) * 4 * units)
 
 
+@lru_cache(maxsize=64)
 def signal(name: str, steps: int, seed: int = 0) -> Numbers:
     """One input a step, to three decimals. A pulse is on for steps 3 to 5; a step stays on."""
     t = np.arange(1, whole("steps", steps, 1) + 1)
@@ -92,7 +95,7 @@ class Setup:
         weights, units = self.weights, self.weights.units
         x = np.array(self.x + (0,) * self.pads, np.float32)
         return {
-            "x": np.tile(x[:, None, None], (1, copies, 1)),
+            "x": x[:, None, None].repeat(copies, axis=1),
             "wx": np.array([weights.wx], np.float32),
             "wr": np.array(weights.wr, np.float32).reshape(units, -1),
             "bias": np.array(weights.bias, np.float32),
@@ -100,7 +103,7 @@ class Setup:
             "cell": self.cell,
             "out": self.out,
             "c0": np.full((copies, units), self.c0, np.float32),
-            "lengths": [self.steps] * copies,
+            "lengths": [self.steps] * copies if self.use_lengths else None,
             "peephole": weights.peephole,
             "cell_clip": self.cell_clip,
         }
@@ -143,9 +146,10 @@ def run_cell(setup: Setup) -> CellRun:
     old_c = np.concatenate([arguments["c0"], values["c"][:-1]])
     values["h"] = np.where(real, values["h"], trace.h_last)
     places = {"z_i": INPUT, "z_f": FORGET, "z_g": CANDIDATE, "z_o": OUTPUT}
-    values |= {name: np.where(real, trace.tape.z[:, place, :, 0], 0) for name, place in places.items()}
+    z = np.where(real[:, None], trace.tape.z[..., 0], 0)
+    values |= {name: z[:, place] for name, place in places.items()}
     values |= {
-        "x": np.broadcast_to(arguments["x"][:, 0], old_c.shape),
+        "x": arguments["x"][:, 0].repeat(setup.weights.units, axis=1),
         "old_c": old_c,
         "old_h": np.concatenate([0 * arguments["c0"], values["h"][:-1]]),
         "kept": np.where(real, values["f"] * old_c, old_c),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from ..activations import Activation
 from ..backprop import lstm_backward
 from ..checks import Floats, Ints
 from ..recurrent import LSTMTrace, lstm
-from .cells import CellRun, Setup
+from .cells import CellRun, Numbers, Setup
 
 VANISHES_BELOW, EXPLODES_ABOVE = 0.01, 100.0
 
@@ -44,27 +45,33 @@ def lstm_reach(run: CellRun) -> Floats:
     return _reach(trace)[: steps + 1, 0]
 
 
-@np.errstate(all="ignore")
 def rnn_reach(setup: Setup, gain: float, steps: int) -> Floats:
     """The same for h = cell(x·wx + h·wr + bias), with the candidate's wx and bias, over `steps` steps.
 
     wr is `gain` times `rotation`. A rotation neither shrinks nor stretches, which is this RNN's best case.
     """
-    arguments, units = setup.arguments(), setup.weights.units
-    candidate = slice(2 * units, 3 * units)
-    wr = gain * rotation(units)
-    z = (arguments["x"][:steps, 0] @ arguments["wx"] + arguments["bias"])[:, candidate].astype(np.float64)
+    weights, x = setup.weights, setup.x + (0,) * setup.pads
+    candidate = slice(2 * weights.units, 3 * weights.units)
+    return _rnn_reach(x[:steps], weights.wx[candidate], weights.bias[candidate], setup.cell, gain)
+
+
+@lru_cache(maxsize=64)  # Most of the LSTM's settings leave the RNN as it was.
+@np.errstate(all="ignore")
+def _rnn_reach(x: Numbers, wx: Numbers, bias: Numbers, f: Activation, gain: float) -> Floats:
+    steps, units = len(x), len(wx)
+    wr, z = gain * rotation(units), np.outer(x, wx) + np.array(bias, float)
     h = np.zeros((steps + 1, units))
     for t in range(steps):
         z[t] += h[t] @ wr
-        h[t + 1] = setup.cell.value(z[t])
-    slopes, dh = setup.cell.slope(z, h[1:]), np.full_like(h, units**-0.5)
+        h[t + 1] = f.value(z[t])
+    slopes, dh = f.slope(z, h[1:]), np.full_like(h, units**-0.5)
     for t in reversed(range(steps)):
         dh[t] = wr @ (slopes[t] * dh[t + 1])
     lengths: Floats = np.linalg.norm(dh, axis=1)
     return lengths
 
 
+@lru_cache(maxsize=16)
 def rotation(units: int) -> Floats:
     """A fixed orthogonal matrix [H, H]; for one unit, the number 1."""
     q: Floats = np.linalg.qr(np.random.default_rng(0).normal(size=(units, units))).Q

@@ -36,8 +36,8 @@ def backwards(settings: Settings) -> Scene:
         f"Over {steps} step{'s' * (steps > 1)} the LSTM's gradient {lstm}; the plain RNN's {rnn}.",
         [[reach_chart(reaches), _factors(run, reaches)]],
         scrubber=Scrubber("Steps back", np.arange(steps + 1)),
-        caption=f"A gradient of size 1 starts at the last step's memory. This far back it is {lstm_now} in the LSTM "
-        f"and {rnn_now} in the plain RNN.",
+        caption=f"A gradient of size 1 starts at the last step's memory. This far back it is {lstm_now} in "
+        f"the LSTM and {rnn_now} in the plain RNN.",
         values={name: reach[::-1] for name, reach in reaches.items()},
         warning=f"{overflow} The gradient starts from the step before."
         if overflow

@@ -1,13 +1,12 @@
 """A bell curve of inputs, pushed through a function."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from engine import Activation
 from engine.checks import Floats
-from engine.studies.saturation import FLAT, Bell, flatness, histogram, push_bell
+from engine.studies.saturation import FLAT, Bell, flat_share, histogram, push_bell
 from lessons.activations.catalogue import FACTS, NAMES, name_of
 from lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
 from lessons.kit.palette import GREY, INK, tint
@@ -24,26 +23,21 @@ _FLAT_BARS = {
 def bell_curve(settings: Settings) -> Scene:
     f, mean, spread = function(settings, settings[FUNCTION]), settings[MEAN], settings[SPREAD]
     bell = push_bell(f, mean, spread)
-    shares = [_flat_share(function(settings, kind), mean, spread) for kind in NAMES]
-    slope = "no slope at all" if bell.flat_share == bell.dead_share > 0 else "almost no slope"
+    shares = [flat_share(function(settings, kind), mean, spread) for kind in NAMES]
+    share = flat_share(f, mean, spread)
     return Scene(
-        f"{bell.flat_share:.0%} of these inputs land where {name_of(f)} has {slope}; on average a gradient is "
+        f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope; on average a gradient is "
         f"multiplied by {figure(bell.mean_slope, 2)}.",
         [[_through(f, bell), _compared(shares, settings[FUNCTION])]],
-        caption=f"The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is under "
-        f"{FLAT}: those inputs can hardly learn.",
+        caption="The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is "
+        f"under {FLAT}: those inputs can hardly learn.",
     )
-
-
-@lru_cache(maxsize=256)
-def _flat_share(f: Activation, mean: float, spread: float) -> float:
-    return push_bell(f, mean, spread).flat_share
 
 
 def _through(f: Activation, bell: Bell) -> Plot:
     colour, edge = FACTS[f.kind.name].colour, max(6, np.ceil(abs(bell.x).max()))
-    x = np.linspace(-edge, edge, 301)
-    y, flat = f(x), np.logical_or(*flatness(f, x))
+    x = np.linspace(-edge, edge, 301, dtype=np.float32)
+    y, flat = f(x), abs(f.derivative(x)) < FLAT
 
     def bars(values: Floats, along: str, across: str, more: dict[str, Any]) -> list[dict[str, Any]]:
         middles, steep, level = histogram(values, bell.flat)

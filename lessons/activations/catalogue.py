@@ -43,7 +43,8 @@ FACTS = {
         "LeakyReLU",
         "leaky_relu",
         "LeakyRelu",
-        "α defaults to 0.01 in PyTorch and ONNX, and 0.2 in Keras. The slope at 0 is α in PyTorch, 1 in ND4J.",
+        "α defaults to 0.01 in PyTorch and ONNX, and 0.2 in Keras. The slope at 0 is α in PyTorch, 1 in "
+        "ND4J.",
     ),
     "THRESHOLD_RELU": Facts(
         SKY,

@@ -153,8 +153,8 @@ WEIGHTS = Choice(
     "weights",
     "Weights",
     "latch",
-    "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x slowly. "
-    "Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
+    "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x "
+    "slowly. Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
     # The named cells ignore h, so there the cell activation could make no difference to a gradient.
     default_for=lambda settings: "random" if settings.given.get("view") in ("backwards", "grid") else "latch",
     clears=("w_i", "w_f", "w_g", "w_o"),

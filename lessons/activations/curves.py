@@ -8,7 +8,7 @@ from engine.checks import Floats
 from engine.studies.saturation import FLAT
 from lessons.activations.catalogue import FACTS
 from lessons.activations.controls import EDGE, LAYOUT, PLACES, PROBE, SHOW, function, placed
-from lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples
+from lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples, places
 from lessons.kit.palette import GREY, PAPER, tint
 from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point
 from lessons.kit.settings import Settings
@@ -19,16 +19,17 @@ FEW = 4  # curves that leave room for a sentence and a halo each
 
 def curves(settings: Settings) -> Scene:
     chosen, layout, probe = settings[SHOW], settings[LAYOUT], settings[PROBE]
-    x = np.union1d(GRID, [probe])
+    x = places(probe)
     frame = int(np.searchsorted(x, probe))
     kinds = chosen if chosen and layout == "chosen" else tuple(FACTS)
-    shown = [curve_of(function(settings, kind), probe) for kind in kinds]
+    shown = [curve_of(function(settings, kind), x) for kind in kinds]
     values = {"x": x} | {f"{part}-{c.kind}": getattr(c, part) for c in shown for part in ("y", "slope")}
     rows: list[list[Plot | Markup]]
     if layout == "apart":
         rows = [[multiples(shown, chosen, values)]]
     else:
-        charts: list[Plot | Markup] = [_chart(part, shown, chosen, x) for part in ("y", "slope")]
+        cursor = np.stack([x, x], axis=1).astype(np.float32)
+        charts: list[Plot | Markup] = [_chart(part, shown, chosen, x, cursor) for part in ("y", "slope")]
         rows = [charts, [cards(shown, _roles(settings), values, roomy=len(shown) <= FEW)]]
     return Scene(
         _summary(shown, probe, frame) + _placed(settings),
@@ -72,10 +73,11 @@ def _summary(shown: list[Curve], probe: float, frame: int) -> str:
     return f"{where} a gradient is multiplied by {', '.join(others)}{' and ' if others else ''}{last}."
 
 
-def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats) -> Plot:
+def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats, cursor: Floats) -> Plot:
     """`part` is "y" or "slope"."""
     ys = [getattr(curve, part) for curve in shown]
-    low, high = max(min(np.min(ys), 0), -3), min(max(np.max(ys), 0.25), 6)
+    stacked = np.array(ys, float)
+    low, high = max(min(stacked.min(), 0), -3), min(max(stacked.max(), 0.25), 6)
     low, high = low - 0.07 * (high - low), high + 0.07 * (high - low)
     lines: list[dict[str, Any]] = []
     halos, dots = [], []
@@ -89,13 +91,13 @@ def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats) ->
             flat = np.where(curve.saturated | curve.dead, y, np.nan)
             halo = {"color": tint(look.colour, 0.2), "width": 13}
             halos.append({"x": x, "y": flat, "mode": "lines", "line": halo, "hoverinfo": "skip"})
-    probe = {"x": at(np.stack([x, x], axis=1)), "y": [low, high], "mode": "lines", "hoverinfo": "skip"}
+    probe = {"x": at(cursor), "y": [low, high], "mode": "lines", "hoverinfo": "skip"}
     layout: dict[str, Any] = {
         "showlegend": False,
         "xaxis": {"title": {"text": "input x"}, "range": [-EDGE - 0.1, EDGE + 0.1]},
         "yaxis": {"range": [low, high], "hoverformat": ".3g"},
         "margin": {"l": 34, "r": 24 + 6 * max(len(curve.name) for curve in shown)},
-        "annotations": _labels(shown, np.array(ys)[:, -1], low, high),
+        "annotations": _labels(shown, stacked[:, -1], low, high),
     }
     if part == "slope":
         band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -FLAT, "y1": FLAT, "layer": "below"}
@@ -120,7 +122,7 @@ def _labels(shown: list[Curve], ends: Floats, low: float, high: float) -> list[d
     # Pushing all up, or all down, keeps them a gap apart; so does the mean of the two, which is balanced.
     slack = ends[order] - stack
     slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    places = slack.clip(low + gap / 4, high - gap / 4 - stack[-1]) + stack
+    heights = slack.clip(low + gap / 4, high - gap / 4 - stack[-1]) + stack
     return [
         {
             "text": shown[k].name,
@@ -137,5 +139,5 @@ def _labels(shown: list[Curve], ends: Floats, low: float, high: float) -> list[d
             "standoff": 3,
             "borderpad": 0,
         }
-        for k, place in zip(order, places, strict=True)
+        for k, place in zip(order.tolist(), heights.tolist(), strict=True)
     ]

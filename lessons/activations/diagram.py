@@ -6,7 +6,7 @@ import numpy as np
 
 from engine import Activation
 from engine.checks import Floats
-from engine.studies.cells import CellRun, Setup, Weights
+from engine.studies.cells import Setup, Weights
 from lessons.activations.catalogue import NAMES, WIRES, name_of
 from lessons.activations.controls import PLACES
 from lessons.activations.sketch import polyline, short
@@ -27,37 +27,39 @@ _STYLE = f"""<style>
 .lstm .value {{font-size:15px;font-weight:700}}
 .lstm .start {{text-anchor:start}}
 .lstm .wire {{fill:none;stroke-linejoin:round}}
-.stage .lstm select {{display:block;box-sizing:border-box;width:100%;height:100%;min-height:0;padding:var(--above) 0 0;
- border:0;border-radius:8px;background:none;appearance:none;text-align:center;text-align-last:center;line-height:18px}}
+.stage .lstm select {{display:block;box-sizing:border-box;width:100%;height:100%;min-height:0;
+ padding:var(--above) 0 0;border:0;border-radius:8px;background:none;appearance:none;
+ text-align:center;text-align-last:center;line-height:18px}}
 .stage .lstm select:is(:hover,:focus-visible) {{outline:2px solid var(--accent);outline-offset:-2px}}
 .lstm option {{background:{PAPER};font-size:1rem}}
 </style>"""
 
 
-def diagram(run: CellRun, unit: int) -> Markup:
-    setup = run.setup
-    wires = {name: value[:, unit] for name, value in run.values.items()}
+def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
+    """`wires` has each of one unit's values, at every step."""
     values: dict[str, Frames] = dict(wires)
     sizes = abs(np.array([*wires.values()]))
-    for name, large, width in zip(wires, sizes.max(axis=1) >= 100, 13.2 - 12 / (1 + sizes), strict=True):
+    widths = (13.7 - 12 / (1 + sizes)).astype(np.uint8)
+    for name, large, width in zip(wires, sizes.max(axis=1) >= 100, widths, strict=True):
         if large:
-            values[name] = [value if abs(value) < 100 else short(value) for value in wires[name].tolist()]
-        if not name.startswith("z_"):
+            values[name] = [round(v, 2) if abs(v) < 100 else short(v) for v in wires[name].tolist()]
+        if name in (*"figoch", "old_c", "kept", "added", "out_c"):
             values[f"w-{name}"] = width
     inputs = {name: (setup.cell if name == "g" else setup.gate, wires[f"z_{name}"]) for name in COLUMNS}
     for name, (f, z) in (inputs | {"out": (setup.out, wires["c"])}).items():
         values[f"x-{name}"], values[f"y-{name}"] = _on_curve(f, z)
     for name in "fio":
         # A gate's pill fills as it opens, and turns red where it is no longer a share.
-        values[f"open-{name}"] = 66 * wires[name].clip(0, 1)
+        values[f"open-{name}"] = (66.5 * wires[name].clip(0, 1)).astype(np.uint8)
         values[f"odd-{name}"] = (wires[name] < 0) | (wires[name] > 1)
-    units = setup.weights.units
+    units, wiring = setup.weights.units, _wiring(bool(setup.weights.peephole), setup.cell_clip)
     which = _text(300, BUS_Y + 20, f"unit {unit + 1} of {units}") if units > 1 else ""
     return Markup(
         "The cell",
-        "An LSTM cell. The old memory is multiplied by the forget gate, the input gate times the candidate is "
-        "added, and the output gate times the activated memory is the output. Each box picks its activation.",
-        f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{_wiring(bool(setup.weights.peephole), setup.cell_clip)}'
+        "An LSTM cell. The old memory is multiplied by the forget gate, the input gate times the candidate "
+        "is added, and the output gate times the activated memory is the output. Each box picks its "
+        "activation.",
+        f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{wiring}'
         f"{_boxes(setup)}{_skipped(setup)}{which}</svg>",
         values=values,
         stretch=True,
@@ -88,7 +90,8 @@ def _wire(path: str, name: str, colour: str) -> str:
 
 def _arrow(x: float, y: float, degrees: int, colour: str, size: float = 1) -> str:
     """A head whose tip is at x, y. At 0 degrees it points right."""
-    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="translate({x} {y}) rotate({degrees}) scale({size})"/>'
+    place = f"translate({x} {y}) rotate({degrees}) scale({size})"
+    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="{place}"/>'
 
 
 def _node(x: float, y: float, sign: str, colour: str) -> str:
@@ -104,8 +107,8 @@ def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
     shape = f'x="{x - 33}" y="{y - 11}" height="22" rx="6"'
     outline = f'{shape} width="66" fill="none"'
     gate = (
-        f'<rect {shape} fill="{tint(colour, 0.25)}" data-set="width:open-{name}"/>'
-        f'<rect {outline} stroke="{RED}" stroke-width="4" stroke-dasharray="4 2" data-set="opacity:odd-{name}"/>'
+        f'<rect {shape} fill="{tint(colour, 0.25)}" data-set="width:open-{name}"/><rect {outline} '
+        f'stroke="{RED}" stroke-width="4" stroke-dasharray="4 2" data-set="opacity:odd-{name}"/>'
     )
     return (
         f'<rect {shape} width="66" fill="{PAPER}" stroke="{colour}" stroke-width="1.2"/>'
@@ -153,7 +156,8 @@ def _wiring(peepholes: bool, clip: float | None) -> str:
         parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, _value(name), MEMORY, "start")]
     if clip:
         parts += [
-            f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" stroke="{MEMORY}"/>',
+            f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" '
+            f'stroke="{MEMORY}"/>',
             _text(247, LINE_Y + 4, f"clip ±{figure(clip, 2)}", MEMORY),
         ]
     return "".join(parts)
@@ -206,10 +210,9 @@ def _span(f: Activation) -> tuple[float, float]:
     return min(float(y.min()), 0), max(float(y.max()), 1)
 
 
-@np.errstate(all="ignore")
 def _on_curve(f: Activation, z: Floats) -> tuple[Floats, Floats]:
     """Where inputs fall on a box's small curve, from its bottom middle. Those beyond it rest at its ends."""
-    z, (low, high) = np.nan_to_num(z).clip(-CURVE_EDGE, CURVE_EDGE), _span(f)
+    z, (low, high) = np.fmin(np.fmax(z, -CURVE_EDGE), CURVE_EDGE), _span(f)
     return z * (CURVE_WIDTH / 2 / CURVE_EDGE), CURVE_HEIGHT * (low - f.value(z)) / (high - low)
 
 
@@ -228,12 +231,13 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
     return (
         f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5"/>'
         + _text(x, top + 15, f'<tspan font-weight="600">{title}</tspan>', colour)
-        + f'<g transform="translate({x} {top + height - 22})">'
-        f'<path d="M{-CURVE_WIDTH / 2} {zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
+        + f'<g transform="translate({x} {top + height - 22})"><path d="M{-CURVE_WIDTH / 2} '
+        f'{zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
         + polyline(*_on_curve(f, _CURVE_X), colour, 1.8)
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
         + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
-        + f'<foreignObject {frame}><select aria-label="{label}" style="{style}">{options}</select></foreignObject>'
+        + f'<foreignObject {frame}><select aria-label="{label}" style="{style}">{options}</select>'
+        "</foreignObject>"
     )
 
 

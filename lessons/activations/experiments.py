@@ -25,9 +25,8 @@ from lessons.kit.shared import CELL, GATE, OUT
 
 BLANK: Changes = {WEIGHTS: "zeros", SIGNAL: "constant", STEPS: 20, C0: 1.0, FORGET_BIAS: 0.0}
 RELUS: Changes = {WEIGHTS: "ones", SIGNAL: "constant", STEPS: 150, CELL: "RELU", OUT: "RELU"}
-PADDED: Changes = {WEIGHTS: "zeros", SIGNAL: "typed", TYPED: "1, 1", PADS: 4} | dict.fromkeys(
-    GATE_WEIGHTS.values(), "1, 0, 0"
-)
+PADDED: dict[Control[Any], Any] = {WEIGHTS: "zeros", SIGNAL: "typed", TYPED: "1, 1", PADS: 4}
+PADDED |= dict.fromkeys(GATE_WEIGHTS.values(), "1, 0, 0")
 HARD: Changes = {**BLANK, GATE: "HARD_SIGMOID", FORGET_BIAS: 2.5}
 
 
@@ -116,15 +115,16 @@ EXPERIMENTS = (
         setup={**BLANK, RNN_GAIN: 0.5},
         controls=(FORGET_BIAS, STEPS, RNN_GAIN),
         facts=_forget_facts,
-        symptom="Your new LSTM learns nothing from the start of a sentence. Its weights are still tiny and its "
-        "biases are 0, so the forget gate's input is 0, and the sigmoid makes that {gate:.1f}. You send a "
-        "gradient back along the memory, through {steps} steps.",
+        symptom="Your new LSTM learns nothing from the start of a sentence. Its weights are still tiny and "
+        "its biases are 0, so the forget gate's input is 0, and the sigmoid makes that {gate:.1f}. You send "
+        "a gradient back along the memory, through {steps} steps.",
         question="How much of it arrives?",
         options=(
             Option(
                 "all",
                 "All of it: that is what an LSTM is for",
-                "An LSTM *can* keep a gradient, but only while its forget gate is open. This one is half shut.",
+                "An LSTM *can* keep a gradient, but only while its forget gate is open. This one is half "
+                "shut.",
             ),
             Option(
                 "half",
@@ -134,7 +134,8 @@ EXPERIMENTS = (
             Option(
                 "divided",
                 "About {spread_out:.1%}",
-                "That shares the gradient out among the steps. But the steps multiply: half of a half of a half.",
+                "That shares the gradient out among the steps. But the steps multiply: half of a half of a "
+                "half.",
             ),
             Option("millionth", "About {millionths:.0f} part in a million"),
         ),
@@ -147,9 +148,9 @@ EXPERIMENTS = (
             {STEPS: 100, FORGET_BIAS: 5.0},
         ),
         further="Then why not start every forget bias at 20, and lose nothing at all?",
-        further_answer="The sigmoid is flat there, so almost no gradient reaches the gate's own weights, and the "
-        "cell could never learn *when* to forget. Keras starts this bias at 1: more open than shut, but still on "
-        "the slope.",
+        further_answer="The sigmoid is flat there, so almost no gradient reaches the gate's own weights, and "
+        "the cell could never learn *when* to forget. Keras starts this bias at 1: more open than shut, but "
+        "still on the slope.",
     ),
     Experiment(
         "relu-explodes",
@@ -158,39 +159,43 @@ EXPERIMENTS = (
         setup=RELUS,
         controls=(CELL, OUT, STEPS),
         facts=_relu_facts,
-        symptom="ReLU cured vanishing gradients in your image model, so you put it in your LSTM in place of both "
-        "tanhs. The gates stay sigmoids. To try it out you take one unit, set every weight to 1 and every bias to "
-        "0, and feed it x = 1 for {steps} steps.",
+        symptom="ReLU cured vanishing gradients in your image model, so you put it in your LSTM in place of "
+        "both tanhs. The gates stay sigmoids. To try it out you take one unit, set every weight to 1 and "
+        "every bias to 0, and feed it x = 1 for {steps} steps.",
         question="What does the memory c do?",
         options=(
             Option(
                 "settles",
                 "It levels off, since every gate is below 1",
-                "Gates only take a share. They can't hold down a candidate that grows with the memory itself.",
+                "Gates only take a share. They can't hold down a candidate that grows with the memory "
+                "itself.",
             ),
             Option("doubles", "It about doubles at each step"),
             Option(
                 "counts",
                 "It climbs by about 1 a step, to near {steps}",
-                "It would, if the candidate were only x. But it is x + h, and h is now as large as the memory.",
+                "It would, if the candidate were only x. But it is x + h, and h is now as large as the "
+                "memory.",
             ),
             Option(
                 "dies",
                 "It sticks at 0, since the ReLU dies",
-                "A ReLU is dead only for inputs below 0. Here every input is positive, so it passes everything.",
+                "A ReLU is dead only for inputs below 0. Here every input is positive, so it passes "
+                "everything.",
             ),
         ),
         happened="c runs {first}, and is infinite at step {overflow}. It goes out as h and comes back as the "
-        "candidate, with nothing to bound it on the way. With tanh in both places it settles at {settled:.2f}.",
+        "candidate, with nothing to bound it on the way. With tanh in both places it settles at "
+        "{settled:.2f}.",
         goal=Goal(
             "Replace only one of the two ReLUs, so that c levels off between 2 and 20 over 150 steps.",
             _one_relu_is_calm,
             {OUT: "TANH"},
         ),
         further="An image model stacks a hundred ReLU layers without overflowing. What is different here?",
-        further_answer="Each of its layers has weights of its own, usually followed by a normalization, and its "
-        "depth is fixed. An LSTM applies the *same* weights at every step, so any gain above 1 compounds, and one "
-        "unusually long text is enough.",
+        further_answer="Each of its layers has weights of its own, usually followed by a normalization, and "
+        "its depth is fixed. An LSTM applies the *same* weights at every step, so any gain above 1 "
+        "compounds, and one unusually long text is enough.",
         reports=[("keras#2194", "https://github.com/keras-team/keras/issues/2194")],
     ),
     Experiment(
@@ -200,9 +205,9 @@ EXPERIMENTS = (
         setup=PADDED,
         controls=(PADS, LENGTHS, FORGET_BIAS),
         facts=_padding_facts,
-        symptom="A two-word review, x = 1, 1, leaves your LSTM's output h at {before:.3f}. In a batch with a longer "
-        "review it gets {pads} zeros of padding at its end, and your classifier reads the last h. The cell's "
-        "weights on x are 1, and its other weights and biases are 0.",
+        symptom="A two-word review, x = 1, 1, leaves your LSTM's output h at {before:.3f}. In a batch with a "
+        "longer review it gets {pads} zeros of padding at its end, and your classifier reads the last h. The "
+        "cell's weights on x are 1, and its other weights and biases are 0.",
         question="What does the classifier get?",
         options=(
             Option(
@@ -217,17 +222,18 @@ EXPERIMENTS = (
             ),
             Option("faded", "{after:.3f}: most of the review is gone"),
         ),
-        happened="On each pad the forget gate is {gate:.1f}, so the memory halves, and h falls from {before:.3f} to "
-        "{after:.3f}. Pass the true length, and the LSTM skips the pads: h stays at {with_lengths:.3f}.",
+        happened="On each pad the forget gate is {gate:.1f}, so the memory halves, and h falls from "
+        "{before:.3f} to {after:.3f}. Pass the true length, and the LSTM skips the pads: h stays at "
+        "{with_lengths:.3f}.",
         goal=Goal(
             "Without passing the length, carry 90% of the memory c across ten pads or more.",
             _outlasts_padding,
             {PADS: 10, FORGET_BIAS: 5.0},
         ),
         further="Would it be safe to put the padding before the words instead?",
-        further_answer="In this cell, yes: with no bias the candidate is 0 on a pad, so the memory is still empty "
-        "when the words begin. A trained cell has biases, and fills its memory during the pads. Only lengths, or "
-        "a mask, make the answer independent of the batch.",
+        further_answer="In this cell, yes: with no bias the candidate is 0 on a pad, so the memory is still "
+        "empty when the words begin. A trained cell has biases, and fills its memory during the pads. Only "
+        "lengths, or a mask, make the answer independent of the batch.",
         reports=[
             (
                 "pytorch-sentiment-analysis#86",
@@ -241,38 +247,42 @@ EXPERIMENTS = (
         view="sigmoids",
         setup=HARD,
         facts=_hard_facts,
-        symptom="You trained an LSTM with hard sigmoid gates in ND4J. One unit holds its forget gate's input at "
-        "{input}, and after {steps} steps it still has {nd4j:.0%} of its memory. You copy the weights exactly "
-        "into Keras 3, and choose `hard_sigmoid` there too.",
+        symptom="You trained an LSTM with hard sigmoid gates in ND4J. One unit holds its forget gate's input "
+        "at {input}, and after {steps} steps it still has {nd4j:.0%} of its memory. You copy the weights "
+        "exactly into Keras 3, and choose `hard_sigmoid` there too.",
         question="How much of the memory is left after {steps} steps in Keras?",
         options=(
             Option(
                 "same",
                 "{nd4j:.0%}: same weights, same function",
-                "Only the name is the same. ND4J's ramp reaches 1 at 2.5, and that of Keras 3 and PyTorch at 3.",
+                "Only the name is the same. ND4J's ramp reaches 1 at 2.5, and that of Keras 3 and PyTorch at "
+                "3.",
             ),
             Option(
                 "once",
                 "About {keras_gate:.0%}: the two differ a little",
-                "They do differ by just that, on one step. But the memory passes through the gate {steps} times.",
+                "They do differ by just that, on one step. But the memory passes through the gate {steps} "
+                "times.",
             ),
             Option("compounded", "About {keras:.0%}: most of it leaks away"),
             Option(
                 "nothing",
                 "0%: a hard gate is either open or shut",
-                "A hard sigmoid is not a switch. Between its flat ends runs a ramp, and {input} lies on Keras's.",
+                "A hard sigmoid is not a switch. Between its flat ends runs a ramp, and {input} lies on "
+                "Keras's.",
             ),
         ),
-        happened="ND4J's ramp is 0.2x + 0.5, fully open at {input}. Keras 3 and PyTorch use x/6 + 0.5, which gives "
-        "{keras_gate:.3f}, and {steps} steps of that leave {keras:.1%}. Even a true sigmoid keeps more: {true:.1%}.",
+        happened="ND4J's ramp is 0.2x + 0.5, fully open at {input}. Keras 3 and PyTorch use x/6 + 0.5, which "
+        "gives {keras_gate:.3f}, and {steps} steps of that leave {keras:.1%}. Even a true sigmoid keeps "
+        "more: {true:.1%}.",
         goal=Goal(
             "Over 20 steps, make Keras keep all of the memory while a true sigmoid keeps under 40%.",
             _just_open,
             {FORGET_BIAS: 3.0},
         ),
         further="Could you change the copied weights so that Keras gives ND4J's results for every input?",
-        further_answer="Yes. 0.2x is the same as 1.2x / 6, so multiply the weights and biases of the three gates "
-        "by 1.2. Leave the candidate's alone, since it doesn't use the hard sigmoid.",
+        further_answer="Yes. 0.2x is the same as 1.2x / 6, so multiply the weights and biases of the three "
+        "gates by 1.2. Leave the candidate's alone, since it doesn't use the hard sigmoid.",
         reports=[("tensorflow#65381", "https://github.com/tensorflow/tensorflow/issues/65381")],
     ),
 )

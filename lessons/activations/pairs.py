@@ -10,8 +10,9 @@ from engine.studies.cells import Setup, run_cell
 from engine.studies.reach import every_pair, lstm_reach, verdict
 from lessons.activations.backwards import reach_chart
 from lessons.activations.catalogue import NAMES
-from lessons.activations.cell import lanes, overflow_in_words
+from lessons.activations.cell import overflow_in_words
 from lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
+from lessons.activations.lanes import lanes
 from lessons.activations.sketch import short
 from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
 from lessons.kit.scene import Markup, Scene, Scrubber
@@ -32,7 +33,8 @@ CLASSES = {
 _STYLE = f"""<style>
 .stage .markup .pairs {{table-layout:fixed;font-size:.8rem;line-height:1.05}}
 .stage .markup .pairs :is(td,th) {{padding:0;border:0;font-weight:400;text-align:center}}
-.stage .markup .pairs td {{height:clamp(1.3rem,(100vh - var(--around,20.5rem))/11 - .2rem,4rem);border:1px solid {PAPER}}}
+.stage .markup .pairs td {{border:1px solid {PAPER};
+ height:clamp(1.3rem,(100vh - var(--around,20.5rem))/11 - .2rem,4rem)}}
 .stage .markup .pairs tr > :first-child {{width:6rem;padding-right:.4rem;text-align:right}}
 .stage .markup .pairs thead th {{padding-bottom:.2rem;font-size:.72rem;vertical-align:bottom}}
 .pairs td:hover {{outline:1px solid {INK};outline-offset:-1px}}
@@ -72,7 +74,7 @@ def all_pairs(settings: Settings) -> Scene:
             {} if WEIGHTS.key in settings.given else {WEIGHTS: settings[WEIGHTS]}
         )
 
-    alt = "A table with a row for each gate activation and a column for each cell activation. A click loads a pair."
+    alt = "A table with a row for each gate activation and a column for each cell activation."
     return Scene(
         f"{what} for {classes.count(good)} of the {len(grid)} pairs; with {NAMES[gate]} gates and "
         f"{NAMES[cell]} in the cell {result}.",

@@ -27,11 +27,14 @@ _STYLE = f"""<style>
 .readings .read {{display:grid;grid-template-columns:minmax(0,5.5rem) auto;white-space:nowrap}}
 .readings .strip {{position:relative;height:.55rem;margin:.15rem 0;background:var(--wash)}}
 .readings .strip * {{position:absolute;height:100%}}
-.readings .at {{left:calc(50% + var(--x)*{50 / EDGE}% - 1px);top:-25%;height:150%;width:2px;background:{INK}}}
+.readings .at {{left:calc(50% + var(--x)*{50 / EDGE}% - 1px);top:-25%;height:150%;
+ width:2px;background:{INK}}}
 .readings .saturated {{background:{SATURATED}}} .readings .dead {{background:{DEAD}}}
-.readings button {{display:block;min-width:0;padding:.15rem .4rem;text-align:left;font-size:.85rem;line-height:1.2}}
+.readings button {{display:block;min-width:0;padding:.15rem .4rem;text-align:left;
+ font-size:.85rem;line-height:1.2}}
 .readings button[aria-pressed] {{color:inherit;font-weight:400}}
-.readings svg {{display:block;width:100%;height:clamp(3.2rem,(100vh - var(--around,20.5rem))/3 - 4.2rem,12rem)}}
+.readings svg {{display:block;width:100%;
+ height:clamp(3.2rem,(100vh - var(--around,20.5rem))/3 - 4.2rem,12rem)}}
 .readings svg * {{vector-effect:non-scaling-stroke;stroke-linecap:round}}
 @media (max-width:760px) {{.readings {{--least:9.5rem !important;gap:.4rem}} .readings svg {{height:3rem}}}}
 </style>"""
@@ -48,38 +51,47 @@ class Curve:
     saturated: Bools
     dead: Bools
 
-    @property
-    def kind(self) -> str:
-        return self.f.kind.name
-
-    @property
-    def name(self) -> str:
-        return name_of(self.f)
+    kind: str
+    name: str
 
 
-def curve_of(f: Activation, probe: float) -> Curve:
-    """f over the grid, and at the probe if that stands between two of its points."""
-    return _curve(f, 0.0 if probe in GRID else probe)
+def places(probe: float) -> Floats:
+    """Where the probe can stand: the grid, and its own place if that lies between two of the grid's."""
+    k = int(GRID.searchsorted(probe))
+    return GRID if GRID[k] == probe else np.concatenate([GRID[:k], [probe], GRID[k:]])
 
 
-@lru_cache(maxsize=128)
-def _curve(f: Activation, extra: float) -> Curve:
-    x = np.union1d(GRID, [extra])
-    return Curve(f, x, f(x), f.derivative(x), *flatness(f, x))
+def curve_of(f: Activation, x: Floats) -> Curve:
+    return _on_grid(f) if x is GRID else _along(f, x)
 
 
-@lru_cache(maxsize=128)
-def _reading(curve: Curve) -> str:
-    """A strip along x that marks where the curve is flat, over its numbers at the probe."""
+def _along(f: Activation, x: Floats) -> Curve:
+    y = f.value(x)
+    slope = f.slope(x, y)
+    return Curve(
+        f, x, y.astype(np.float32), slope.astype(np.float32), *flatness(f, slope), f.kind.name, name_of(f)
+    )
+
+
+@lru_cache(maxsize=64)
+def _on_grid(f: Activation) -> Curve:
+    return _along(f, GRID)
+
+
+@lru_cache(maxsize=64)
+def _reading(f: Activation) -> str:
+    """A strip along x that marks where f is flat, over its numbers at the probe."""
+    curve = _on_grid(f)
     marks = "".join(
-        f'<i class="{state}" style="left:{50 + 50 * start / EDGE:.1f}%;width:{50 * (end - start) / EDGE:.1f}%"></i>'
+        f'<i class="{state}" '
+        f'style="left:{50 + 50 * start / EDGE:.1f}%;width:{50 * (end - start) / EDGE:.1f}%"></i>'
         for state, marked in (("saturated", curve.saturated), ("dead", curve.dead))
         for start, end in stretches(curve.x, marked)
     )
     y, slope = (slot(f"{part}-{curve.kind}", ".3f") for part in ("y", "slope"))
     return (
-        f'<div class="strip">{marks}<i class="at" data-set="--x:x"></i></div>'
-        f'<div class="read"><span><small>f(x)</small> {y}</span><span><small>slope</small> {slope}</span></div>'
+        f'<div class="strip">{marks}<i class="at" data-set="--x:x"></i></div><div class="read"><span>'
+        f"<small>f(x)</small> {y}</span><span><small>slope</small> {slope}</span></div>"
     )
 
 
@@ -90,7 +102,8 @@ def _name(curve: Curve) -> str:
 def _sample(kind: str) -> str:
     """A piece of the curve's line, to tell it from those that it runs along with."""
     style = {"solid": "solid", "dot": "dotted"}.get(FACTS[kind].dash, "dashed")
-    return f'<i style="float:right;width:1.5rem;margin-top:.6rem;border-top:2px {style} {FACTS[kind].colour}"></i>'
+    line = f"border-top:2px {style} {FACTS[kind].colour}"
+    return f'<i style="float:right;width:1.5rem;margin-top:.6rem;{line}"></i>'
 
 
 def cards(
@@ -99,7 +112,7 @@ def cards(
     def card(curve: Curve) -> str:
         role = f' <small style="float:right">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
         more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else _sample(curve.kind)
-        return f"<div><div style='display:flow-root'>{_name(curve)}{more}</div>{_reading(curve)}</div>"
+        return f"<div><div style='display:flow-root'>{_name(curve)}{more}</div>{_reading(curve.f)}</div>"
 
     least = "12rem" if roomy else "9rem"
     html = f'{_STYLE}<div class="readings" style="--least:{least}">{"".join(map(card, shown))}</div>'
@@ -108,15 +121,16 @@ def cards(
 
 
 @lru_cache(maxsize=64)
-def _sketch(curve: Curve) -> str:
+def _sketch(f: Activation) -> str:
     """The curve and its slope. The drawing's units are those of x and y, turned so that y points up."""
-    colour, x = FACTS[curve.kind].colour, curve.x[::2]
+    curve = _on_grid(f)
+    colour, x = FACTS[curve.kind].colour, GRID[::2]
     dot = f"x1:x x2:x y1:y-{curve.kind} y2:y-{curve.kind}"
     return (
         f'<svg viewBox="{-EDGE} -3 {2 * EDGE} 4.9" preserveAspectRatio="none" aria-hidden="true">'
         f'<g transform="scale(1 -1)"><path d="M{-EDGE} 0H{EDGE}M0 -2V3" stroke="{tint(GREY, 0.4)}"/>'
-        + polyline(x, curve.slope[::2].round(2), INK, 1.2, 'stroke-dasharray="2 3"')
-        + polyline(x, curve.y[::2].round(2), colour, 2.4)
+        + polyline(x, curve.slope[::2].astype(float).round(2), INK, 1.2, 'stroke-dasharray="2 3"')
+        + polyline(x, curve.y[::2].astype(float).round(2), colour, 2.4)
         + f'<line data-set="{dot}" stroke="{colour}" stroke-width="9"/></g></svg>'
     )
 
@@ -124,12 +138,12 @@ def _sketch(curve: Curve) -> str:
 def multiples(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[str, Floats]) -> Markup:
     tiles = "".join(
         f'<button data-click="{curve.kind}" aria-pressed="{str(curve.kind in chosen).lower()}">'
-        f"{_name(curve)}{_sketch(curve)}{_reading(curve)}</button>"
+        f"{_name(curve)}{_sketch(curve.f)}{_reading(curve.f)}</button>"
         for curve in shown
     )
     key = (
-        f"<small style='align-self:center'>Solid: the output. Dotted: its slope.<br>All share one scale, with x "
-        f"from −{EDGE} to {EDGE}. Click one to choose it.</small>"
+        "<small style='align-self:center'>Solid: the output. Dotted: its slope.<br>All share one scale, with "
+        f"x from −{EDGE} to {EDGE}. Click one to choose it.</small>"
     )
     return Markup(
         "Side by side",
@@ -149,8 +163,8 @@ def in_brief(shown: Sequence[Curve]) -> str:
         for curve in shown
     )
     key = (
-        f"{swatch.format(SATURATED)} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets through. "
-        f"&nbsp;{swatch.format(DEAD)} <b>Dead</b>: no slope, so none does."
+        f"{swatch.format(SATURATED)} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets "
+        f"through. &nbsp;{swatch.format(DEAD)} <b>Dead</b>: no slope, so none does."
     )
     if not shown:
         return key

@@ -1,6 +1,7 @@
 """One cell under three gates that are easily taken for one another."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -31,10 +32,20 @@ def three_gates(settings: Settings) -> Scene:
     kept, bias = memories(settings), settings[FORGET_BIAS]
     steps = np.arange(max(map(len, kept.values())))
     x = np.linspace(min(bias, -3.5) - 0.5, max(bias, 3.5) + 0.5, 161)
-    fading, curves = [], []
+    fading: list[dict[str, Any]] = []
+    curves: list[dict[str, Any]] = []
     for name, (gate, colour, dash) in GATES.items():
-        line = {"name": name, "mode": "lines", "line": {"color": colour, "dash": dash, "width": 3}}
-        dot = {"mode": "markers", "marker": {"color": colour, "size": 10}, "showlegend": False, "name": name}
+        line: dict[str, Any] = {
+            "name": name,
+            "mode": "lines",
+            "line": {"color": colour, "dash": dash, "width": 3},
+        }
+        dot: dict[str, Any] = {
+            "mode": "markers",
+            "marker": {"color": colour, "size": 10},
+            "showlegend": False,
+            "name": name,
+        }
         fading += [
             line | {"x": upto(steps), "y": upto(kept[name])},
             dot | {"x": point(steps), "y": point(kept[name])},
@@ -46,7 +57,8 @@ def three_gates(settings: Settings) -> Scene:
     at_bias = {"type": "line", "x0": bias, "x1": bias, "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}}
     memory_chart = Plot(
         "The memory",
-        "The memory c at each step, under ND4J's hard sigmoid, that of Keras 3 and PyTorch, and a true sigmoid.",
+        "The memory c at each step, under ND4J's hard sigmoid, that of Keras 3 and PyTorch, and a true "
+        "sigmoid.",
         fading,
         {
             "xaxis": {"title": {"text": "step"}, "range": [0, 1.03 * steps[-1]]},
@@ -64,7 +76,8 @@ def three_gates(settings: Settings) -> Scene:
         {"showlegend": False, "xaxis": {"title": {"text": "the gate's input"}}, "shapes": [at_bias]},
     )
     return Scene(
-        f"The memory ends at {nd4j} in ND4J, at {keras} in Keras 3 and PyTorch, and at {true} with a true sigmoid.",
+        f"The memory ends at {nd4j} in ND4J, at {keras} in Keras 3 and PyTorch, and at {true} with a true "
+        "sigmoid.",
         [[memory_chart, gate_chart]],
         scrubber=Scrubber("Step", steps),
     )

@@ -155,7 +155,8 @@ class Cell(keras.layers.LSTMCell):
 
 lstm = keras.layers.RNN(Cell({units}), return_state=True)"""
     else:
-        layer = f"lstm = keras.layers.LSTM({units}, activation=cell, recurrent_activation=gate, return_state=True)"
+        functions = "activation=cell, recurrent_activation=gate"
+        layer = f"lstm = keras.layers.LSTM({units}, {functions}, return_state=True)"
     mask = f", mask=ops.arange(len(x))[None] < {setup.steps}" * setup.use_lengths
     code = f"""import keras
 from keras import activations, ops

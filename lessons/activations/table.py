@@ -32,15 +32,17 @@ def table(settings: Settings) -> Scene:
     functions = [function(settings, kind.name) for kind in LSTMActivation]
     rows = "".join(_rows(f, f.kind.name in settings[SHOW]) for f in functions)
     head = "".join(f"<th>{column}</th>" for column in ("Function", *_COLUMNS))
-    *others, last = [name_of(f) for f in functions if _range(f)[0] >= 0 and _range(f)[1] <= 1]
-    bounded = sum(not any(map(isinf, _range(f))) for f in functions)
+    *others, last = [name_of(f) for f in functions if value_range(f)[0] >= 0 and value_range(f)[1] <= 1]
+    bounded = sum(not any(map(isinf, value_range(f))) for f in functions)
     return Scene(
-        f"Of the 11, {bounded} are bounded, and only {', '.join(others)} and {last} stay from 0 to 1, as a gate should.",
+        f"Of the 11, {bounded} are bounded, and only {', '.join(others)} and {last} stay from 0 to 1, as a "
+        "gate should.",
         [
             [
                 Markup(
                     "The eleven",
-                    "Each function's number and spelling in ND4J, formula, range, largest slope and other names.",
+                    "Each function's number and spelling in ND4J, formula, range, largest slope and other "
+                    "names.",
                     f'{_STYLE}<table class="eleven"><thead><tr>{head}</tr></thead>{rows}</table>',
                     heading=False,
                 )
@@ -49,16 +51,13 @@ def table(settings: Settings) -> Scene:
     )
 
 
-_range = lru_cache(maxsize=64)(value_range)
-
-
 @lru_cache(maxsize=64)
 def _rows(f: Activation, chosen: bool) -> str:
     facts = FACTS[f.kind.name]
     cells = (
         f"{f.kind.value} {nd4j_name(f.kind)}",
         for_html(formula_of(f)),
-        " to ".join(map(figure, _range(f))),
+        " to ".join(map(figure, value_range(f))),
         figure(largest_slope(f)),
         facts.pytorch or "none",
         facts.keras or "none",

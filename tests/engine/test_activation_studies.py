@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose
 from engine.activations import Activation, LSTMActivation
 from engine.studies import saturation
 from engine.studies.cells import NAMED, Setup, Weights, random_weights, run_cell, signal
-from engine.studies.reach import every_pair, lstm_reach, rnn_reach, rotation, verdict
+from engine.studies.reach import every_pair, lstm_reach, rnn_reach, rotation, steps_held, verdict
 
 RELU, SIGMOID, TANH = map(Activation, ["RELU", "SIGMOID", "TANH"])
 ONES = Weights((1,) * 4, (1,) * 4, (0,) * 4)
@@ -42,17 +42,22 @@ def test_range_and_largest_slope(f, limits, slope):
 
 def test_tanh_saturates_where_relu_is_dead():
     x, edge = np.linspace(-30, 30, 6001), math.atanh(math.sqrt(1 - saturation.FLAT))
-    saturated, dead = saturation.flatness(TANH, x)
+    saturated, dead = saturation.flatness(TANH, TANH.derivative(x))
     assert_allclose(saturation.stretches(x, saturated), [(-30, -edge), (edge, 30)], atol=0.01)
     assert not dead.any()
-    assert [saturation.stretches(x, marked) for marked in saturation.flatness(RELU, x)] == [[], [(-30, 0)]]
+    marks = saturation.flatness(RELU, RELU.derivative(x))
+    assert [saturation.stretches(x, marked) for marked in marks] == [[], [(-30, 0)]]
 
 
 def test_the_bell_gives_the_normal_distributions_shares():
     bell = saturation.push_bell(RELU, 1, 2)
-    assert bell.flat_share == bell.dead_share == pytest.approx(NormalDist(1, 2).cdf(0), abs=3e-4)
+    below_zero = NormalDist(1, 2).cdf(0)
+    assert saturation.flat_share(RELU, 1, 2) == pytest.approx(below_zero)
+    assert bell.mean_slope == pytest.approx(1 - below_zero, abs=3e-4)
     middles, steep, flat = saturation.histogram(bell.y, bell.flat)
-    assert (middles[0], flat[0], steep.sum()) == pytest.approx((0, bell.flat_share, 1 - bell.flat_share))
+    assert (middles[0], flat[0], steep.sum()) == pytest.approx((0, below_zero, 1 - below_zero), abs=3e-4)
+    edge = math.atanh(math.sqrt(1 - saturation.FLAT))
+    assert saturation.flat_share(TANH, 0, 2) == pytest.approx(2 * NormalDist(0, 2).cdf(-edge), abs=1e-3)
 
 
 def test_the_named_cells_do_what_their_names_say():
@@ -106,6 +111,12 @@ def test_the_rnns_reach_matches_finite_differences():
 
 def test_verdicts():
     assert [verdict(share) for share in (0, 1, 1e3, math.nan)] == ["vanishes", "holds", *["explodes"] * 2]
+
+
+def test_a_gradient_holds_until_it_first_leaves_the_band():
+    assert steps_held(0.5 ** np.arange(20, -1, -1)) == 6
+    assert steps_held(np.array([1, 1e3, 1, 1, 1])) == 2
+    assert steps_held(np.ones(5)) == 4
 
 
 def test_the_grid_equals_one_run_for_each_pair():

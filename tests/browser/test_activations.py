@@ -1,0 +1,53 @@
+"""What only the activations page does in a browser."""
+
+from playwright.sync_api import expect
+
+
+def wire(visitor, name):
+    return visitor.stage.locator(f'.lstm [data-show="{name}"]')
+
+
+def test_the_probe_follows_the_scrubber_and_stays_in_the_link(visitor):
+    visitor.open("activations")
+    with visitor.redraw():
+        visitor.stage.get_by_role("slider").fill("100")
+    expect(visitor.stage.locator('.readings [data-show="slope-SIGMOID"]')).to_have_text("0.250")
+    expect(visitor.summary).to_contain_text("At x = 0,")
+    assert visitor.link["probe"] == "0"
+
+
+def test_the_wires_follow_the_step_and_a_box_picks_its_activation(visitor):
+    visitor.open("activations", view="cell")
+    expect(wire(visitor, "f")).to_have_text("0.01")
+    visitor.stage.get_by_role("slider").fill("9")
+    expect(wire(visitor, "f")).to_have_text("0.99")
+    with visitor.redraw():
+        visitor.stage.get_by_label("Activation of the forget gate").select_option(label="ReLU")
+    expect(wire(visitor, "f")).to_have_text("5.00")
+    expect(visitor.stage.get_by_label("Activation of the input gate")).to_have_value("gate=RELU")
+    assert visitor.link["gate"] == "RELU"
+
+
+def test_a_click_on_the_grid_loads_its_pair(visitor):
+    visitor.open("activations", view="grid")
+    with visitor.redraw():
+        visitor.stage.locator('[data-click="SOFTPLUS ELU"]').click()
+    expect(visitor.summary).to_contain_text("with softplus gates and ELU in the cell")
+    visitor.tab("The cell")
+    expect(visitor.stage.get_by_label("Activation of the candidate")).to_have_value("cell=ELU")
+    expect(visitor.stage.locator(".lstm")).to_contain_text("unit 1 of 4")
+
+
+def test_on_a_phone_no_label_of_the_cell_is_clipped_or_covers_another(new_visitor):
+    visitor = new_visitor(phone=True)
+    visitor.open("activations", view="cell", weights="random", peepholes="true", cell_clip=2, gate="AFFINE")
+    faults = visitor.stage.locator(".lstm").evaluate("""(svg) => {
+        const frame = svg.getBoundingClientRect();
+        const labels = [...svg.querySelectorAll("text")]
+            .map((text) => [text.textContent, text.getBoundingClientRect()]);
+        const meet = (a, b) => a.left < b.right && b.left < a.right
+            && a.top + 4 < b.bottom && b.top + 4 < a.bottom;
+        return labels.filter(([, box], k) => box.left < frame.left || box.right > frame.right
+            || labels.slice(0, k).some(([, other]) => meet(box, other))).map(([text]) => text);
+    }""")
+    assert faults == []

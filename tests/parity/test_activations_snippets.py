@@ -1,0 +1,70 @@
+"""The activations lesson's Python snippets, run and compared with the page's numbers."""
+
+import keras
+import numpy as np
+import onnx.defs
+import pytest
+import torch
+from numpy.testing import assert_allclose
+
+from engine.studies.cells import run_cell
+from engine.studies.reach import lstm_reach
+from lessons.activations.catalogue import FACTS, NAMES
+from lessons.activations.controls import PARAMETERS, function, setup_of
+from lessons.activations.lesson import LESSON
+from lessons.kit.settings import Settings
+
+KINDS = list(NAMES)
+CASES = [
+    {},
+    {"weights": "random", "units": 3, "signal": "noise", "c0": 0.5},
+    {"weights": "average", "pads": 3, "lengths": True},
+    {"weights": "counter", "pads": 3, "signal": "typed", "x": "1, -0.5, 1"},
+    {"weights": "random", "gate": "HARD_SIGMOID", "cell": "ELU", "out": "ELU", "pads": 2, "lengths": True},
+    {"weights": "counter", "cell_clip": 1.5, "show": ()},
+    {"weights": "random", "peepholes": True, "w_peephole": "0.3, -0.2, 0.5", "pads": 2, "lengths": True},
+    {"show": tuple(KINDS), "probe": -0.7},
+    {"show": tuple(KINDS), "probe": 1.3} | {c.key: 0.4 for each in PARAMETERS.values() for c in each},
+    *(
+        {"weights": "random", "steps": 5, "forget_bias": 0.5, "c0": 0.3, "seed": k}
+        | {"gate": KINDS[k], "cell": KINDS[k - 4], "out": KINDS[k - 7]}
+        for k in range(len(KINDS))
+    ),
+]
+
+
+def numbers(value):
+    return np.ravel(value.detach().numpy() if isinstance(value, torch.Tensor) else value)
+
+
+@pytest.mark.parametrize("framework", ["PyTorch", "Keras", "Loop Lab"])
+@pytest.mark.parametrize("given", CASES)
+def test_a_snippet_prints_the_pages_numbers(framework, given):
+    settings, printed = Settings(given), []
+    snippet = next(each for each in LESSON.snippets(settings) if each.framework == framework)
+    code = snippet.code.replace("from looplab import engine", "import engine")
+    exec(code, {"print": lambda *parts: printed.append(parts)})
+
+    run, curves = run_cell(setup_of(settings)), LESSON.view("curves").draw(settings)
+    expected = [[run.values["h"][-1], run.values["c"][-1], lstm_reach(run)[0]]]
+    for kind in settings[LESSON.view("curves").controls[0]]:
+        expected.append([curves.values[f"{part}-{kind}"][curves.scrubber.start] for part in ("y", "slope")])
+    for line, wanted in zip(printed, expected, strict=True):
+        # Keras's lines end before the gradient.
+        for got, value in zip(line[1::2], wanted[:-1] if framework == "Keras" else wanted, strict=True):
+            assert_allclose(numbers(got), numbers(value), rtol=2e-3, atol=1e-6, equal_nan=False)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_tables_names_and_differences_are_the_frameworks(kind):
+    facts, x = FACTS[kind], torch.linspace(-4, 4, 33)
+    assert facts.onnx in onnx.defs.get_schema("LSTM").doc
+    if not facts.pytorch:
+        return
+    arguments = (1, 0) if kind == "THRESHOLD_RELU" else ()
+    pytorch = {"hard_sigmoid_alpha": 1 / 6}
+    assert_allclose(
+        getattr(torch.nn, facts.pytorch)(*arguments)(x), function(Settings(pytorch), kind)(x), 1e-5
+    )
+    in_keras = function(Settings(pytorch | {"leaky_relu_alpha": 0.2}), kind)
+    assert_allclose(getattr(keras.activations, facts.keras)(x, *arguments), in_keras(x), 1e-5)
