@@ -1,7 +1,6 @@
 """The lessons, in the order of the menu. A new lesson is a folder here and a line below."""
 
 from importlib import import_module
-from pathlib import Path
 
 from lessons.kit.lesson import Lesson
 
@@ -13,7 +12,6 @@ MENU = {
     "train": "Train",
     "pacing": "Pacing",
 }
-MENU = {path: title for path, title in MENU.items() if (Path(__file__).parent / path / "page.py").exists()}
 
 
 def load(path: str) -> Lesson:

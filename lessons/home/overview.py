@@ -66,15 +66,13 @@ def _way_in(lessons: dict[str, Lesson]) -> None:
 
 
 def _card(part: str, name: str, purpose: str, lesson: Lesson | None) -> None:
-    if part != "text" and lesson is None:
-        return
     card = st.container(key=f"part-{part}", gap=None)
     tried = [bool(progress.current().of(each.id).choice) for each in lesson.experiments] if lesson else []
     dots = "".join("●" if done else "○" for done in tried)
     count = f'<small role="img" aria-label="{sum(tried)} of {len(tried)} experiments tried">{dots}</small>'
     if lesson:
         card.page_link(f"lessons/{part}/page.py", label=name)
-    elif "buckets" in catalog.MENU:
+    else:
         card.page_link("lessons/buckets/page.py", label=name, query_params={"corpus": "own"})
     card.markdown(
         f"<div>{sketch(part)}<p>{purpose}</p>{count if tried else ''}</div>", unsafe_allow_html=True

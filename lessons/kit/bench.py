@@ -11,7 +11,6 @@ from typing import Any
 import streamlit as st
 
 from engine import InputError
-from lessons import catalog
 from lessons.kit import link, stage, widgets
 from lessons.kit.controls import Control
 from lessons.kit.data import Chooser
@@ -59,7 +58,7 @@ class Bench:
     def _figure(self) -> None:
         if self.finished:
             if not self._catch_up():
-                st.rerun()
+                link.rerun()
             link.publish()
         offered, self.scene = self._offered(), None
         try:
@@ -72,8 +71,7 @@ class Bench:
         except InputError as error:
             widgets.notice(str(error))
         if self.finished and self._offered() != offered:
-            link.keep()
-            st.rerun()
+            link.rerun()
 
     def _offered(self) -> list[tuple[str, str]]:
         return [(file.label, file.name) for file in self.scene.downloads] if self.scene else []
@@ -112,7 +110,7 @@ class Bench:
     def _control(self, control: Control[Any]) -> None:
         """A fragment, so that moving it neither breaks off a full run nor begins one."""
         if self.finished:  # it changed, and the figure alone would not do
-            st.rerun()
+            link.rerun()
         widgets.draw(control, self.settings, self._moved)
 
     def _folds(self) -> None:
@@ -156,7 +154,7 @@ class Bench:
 
         row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
         row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
-        if not (lesson.train_with or lesson.train_link) or "train" not in catalog.MENU:
+        if not (lesson.train_with or lesson.train_link):
             return
         label, icon = "Train with these settings", ":material/arrow_forward:"
         if row.button(label, key="train-with", on_click=link.keep, icon=icon, type="tertiary"):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -88,6 +88,12 @@ def write(changes: Changes) -> dict[str, str]:
 def keep() -> None:
     """The callback for a button or widget that changes no setting, so that it can't undo a change either."""
     _visit().touched = True
+
+
+def rerun() -> NoReturn:
+    """Run the whole page again, from a fragment or a dialog."""
+    keep()
+    st.rerun()
 
 
 def change(changes: Changes) -> None:

@@ -69,10 +69,11 @@ def follow(room: Room, experiment: Experiment) -> None:
     @st.fragment(run_every=2)
     def watch() -> None:
         if state() != seen:
-            st.rerun()
+            link.rerun()
 
     watch()
     if room.showing and room.showing[1] != experiment.id:
         path, other = room.showing
         label, icon = "The class has moved on. Join them", ":material/groups:"
-        st.page_link(f"lessons/{path}/page.py", label=label, icon=icon, query_params={"experiment": other})
+        query = {"experiment": other, link.ROOM.key: room.code}
+        st.page_link(f"lessons/{path}/page.py", label=label, icon=icon, query_params=query)

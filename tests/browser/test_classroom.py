@@ -1,5 +1,7 @@
 """Experiments, progress, the presenter's view and a room."""
 
+from contextlib import ExitStack
+
 from playwright.sync_api import expect
 
 from benchmarks.serving import serve
@@ -122,11 +124,9 @@ def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
         visitor.nudge("timer_ms")
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.page.wait_for_function("localStorage['looplab.progress'].includes('sum')")
-    with serve(port=server.port) as again:
-        expect(visitor.page.get_by_test_id("stApp")).to_have_attribute(
-            "data-test-connection-state", "CONNECTED"
-        )
-        visitor.settle()
+    with ExitStack() as running:
+        with visitor.reconnection():
+            again = running.enter_context(serve(port=server.port))
         see(visitor, "You were right")
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.nudge("work_ms")

@@ -47,6 +47,18 @@ class Visitor:
         expect(self.stage).not_to_have_attribute("data-drawn", before)
         self.settle()
 
+    @contextmanager
+    def reconnection(self):
+        """Waits for a new server to have drawn the page, after what the block does."""
+        frames = []
+        self.page.on("websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data)))
+        yield
+        for _ in range(PATIENCE // 100):
+            if any(b"looplab-mount" in frame for frame in frames):
+                return self.settle()
+            self.page.wait_for_timeout(100)
+        raise AssertionError("The page never came back.")
+
     @property
     def link(self):
         return dict(parse_qsl(urlsplit(self.page.evaluate("location.href")).query, keep_blank_values=True))

@@ -74,9 +74,8 @@ def test_students_upload_and_carry_on_when_their_replica_dies(department, new_vi
 
     student.open("pacing").nudge("work_ms")
     expect(student.summary).to_contain_text("every 700 ms")
-    with student.page.expect_websocket():
+    with student.reconnection():
         replicas["A"].process.kill()
-    expect(student.page.get_by_test_id("stApp")).to_have_attribute("data-test-connection-state", "CONNECTED")
     student.nudge("timer_ms")
     expect(student.summary).to_contain_text("every 800 ms")
 
