@@ -1,15 +1,29 @@
-"""An epoch's sampling against a stable sort of the lengths, and how it grows with the corpus."""
+"""An epoch's sampling against a stable sort, how it grows, and the page at a million texts."""
 
+import os
 import sys
+import time
 import tracemalloc
 from collections.abc import Callable
 from functools import partial
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from benchmarks.measure import best_times, report
 from engine.buckets import FixedBucketSampler
+from engine.reading import scan_corpus
 from engine.studies.bucket_edges import Histogram, best_edges
+from lessons.buckets.controls import CORPUS, MAX_LENGTH, RULE
+from lessons.buckets.lesson import LESSON
+from lessons.buckets.texts import chosen
+from lessons.kit.pack import pack
+from lessons.kit.scene import Scene
+from lessons.kit.settings import Changes, Settings
+from lessons.kit.shared import NUM_BUCKETS
+from lessons.server import sources
 
 SIZES = (100_000, 1_000_000)
 ABOUT_LINEAR = 15  # times the cost for ten times the input; n log n gives 12, and n² gives 100
@@ -54,5 +68,34 @@ def edges() -> bool:
     return report("Ten times the distinct lengths: growth in time", growth, most=ABOUT_LINEAR)
 
 
+def page() -> list[bool]:
+    """Each view on a class file of a million texts, when a change of the cap leaves it nothing cached."""
+    rng = np.random.default_rng(0)
+    lengths = np.ceil(10 * rng.lognormal(0, 0.7, SIZES[-1])).astype(int).tolist()
+    with TemporaryDirectory() as folder:
+        os.environ |= {"LOOPLAB_DATA": folder, "LOOPLAB_MEMORY_MB": "1200"}
+        rows = (f"{'word ' * length}\t{length % 77}\n" for length in lengths)
+        Path(folder, "texts.tsv").write_text("text\tlabel\n" + "".join(rows))
+        [(key, source)] = sources.class_sources(scan_corpus).items()
+        start = time.process_time()
+        if isinstance(job := sources.request(source), sources.Job):
+            job.done.wait()
+        reading = time.process_time() - start
+        report("Reading and tokenizing a million texts: s", reading)
+        caps = count(100)
+
+        def change(draw: Callable[[Settings], Scene]) -> bytes:
+            changes: Changes = {CORPUS: key, RULE: "best", NUM_BUCKETS: 100, MAX_LENGTH: next(caps)}
+            return pack(draw(Settings().but(changes)), "")
+
+        jobs = {view.key: partial(change, view.draw) for view in LESSON.views if view.listed and view.draw}
+        assert len(chosen(Settings().but({CORPUS: key})).lengths) == len(lengths)
+        met = []
+        for view, seconds in best_times(jobs, repeats=3).items():
+            met.append(report(f"{view}: s for a control change", seconds, most=2))
+            met.append(report(f"{view}: peak MB", peak_bytes(jobs[view]) / 1e6, most=100))
+        return met
+
+
 if __name__ == "__main__":
-    sys.exit(not all([*sampling("sentences", 10), *sampling("articles", 300), edges()]))
+    sys.exit(not all([*sampling("sentences", 10), *sampling("articles", 300), edges(), *page()]))

@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Ints, flag, refuse, whole
+from .checks import Floats, Ints, flag, refuse, whole
+
+Totals = TypeVar("Totals", Ints, Floats)
 
 
 def whole_numbers(name: str, value: object) -> Ints:
@@ -25,6 +29,13 @@ def whole_numbers(name: str, value: object) -> Ints:
     return numbers
 
 
+def increments(totals: Totals) -> Totals:
+    """The reverse of a cumulative sum along the last axis, such as the buckets' sizes from their ends."""
+    steps = totals.copy()
+    steps[..., 1:] -= totals[..., :-1]
+    return steps
+
+
 @dataclass(frozen=True, eq=False)
 class Epoch:
     """One pass over the texts, kept flat so that it can be measured without a loop over batches."""
@@ -32,7 +43,7 @@ class Epoch:
     order: Ints  # [texts] every index once, batch after batch
     sizes: Ints  # [batches] how many texts each batch takes from `order`
 
-    @property
+    @cached_property
     def starts(self) -> Ints:
         """Where each batch begins in `order`, [batches]."""
         return np.cumsum(self.sizes) - self.sizes
@@ -55,7 +66,7 @@ class Epoch:
         """The same batches in a random order."""
         turn = rng.permutation(len(self.sizes))
         sizes = self.sizes[turn]
-        shift = self.starts[turn] - (np.cumsum(sizes) - sizes)  # each batch's old place less its new one
+        shift = self.starts[turn] - (sizes.cumsum() - sizes)  # each batch's old place less its new one
         return Epoch(self.order[np.arange(len(self.order)) + np.repeat(shift, sizes)], sizes)
 
 
@@ -67,20 +78,20 @@ def bucket_epoch(lengths: Ints, edges: Ints, batch_size: int, rng: np.random.Gen
     """
     # In the narrowest integer type that fits, numpy sorts by radix, in linear time.
     narrow = lengths.astype(np.min_scalar_type(lengths.max()))
-    order = np.argsort(narrow, kind="stable")
-    ends = np.unique(np.searchsorted(narrow[order], edges, side="right"))
-    return cut_buckets(order, ends, batch_size, rng)
+    order = narrow.argsort(kind="stable")
+    return cut_buckets(order, narrow[order].searchsorted(edges, side="right"), batch_size, rng)
 
 
 def cut_buckets(order: Ints, ends: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:
     """Cut the buckets order[:ends[0]], order[ends[0]:ends[1]], … into batches, the last of each short."""
     order = order.copy()
-    starts = []
+    sizes: list[int] = []
     for begin, end in pairwise([0, *ends.tolist()]):
-        starts.append(np.arange(begin, end, min(batch_size, len(order))))
-        if rng is not None:
+        full, rest = divmod(end - begin, batch_size)
+        sizes += [batch_size] * full + [rest] * (rest > 0)
+        if rng is not None and end - begin > 1:
             rng.shuffle(order[begin:end])
-    epoch = Epoch(order, np.diff(np.concatenate(starts), append=len(order)))
+    epoch = Epoch(order, np.array(sizes))
     return epoch if rng is None else epoch.shuffled(rng)
 
 

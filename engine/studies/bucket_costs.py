@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..buckets import increments
 from ..checks import Floats, Ints
 from .bucket_edges import Histogram
 
@@ -28,16 +29,15 @@ class Costs:
 
 def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> Costs:
     """The cells and the batches of an epoch, with texts shuffled within their buckets or left sorted."""
-    parts = np.array_split(ends, min(1 + len(ends) * len(histogram.lengths) // AT_ONCE, len(ends)))
-    cells, squares = np.hstack([_padded_sums(histogram, part, batch_size, shuffle) for part in parts])
-    sizes = np.diff(ends, prepend=0)
-    return Costs(
-        cells=cells,
-        squares=squares,
-        padding=ratio(np.maximum(cells - histogram.tokens, 0), cells),
-        batches=(-(-sizes // batch_size)).sum(axis=1),
-        short_batches=np.count_nonzero(sizes % batch_size, axis=1),
-    )
+    step = AT_ONCE // len(histogram.lengths) + 1
+    parts = [
+        _padded_sums(histogram, ends[k : k + step], batch_size, shuffle) for k in range(0, len(ends), step)
+    ]
+    cells, squares = np.concatenate(parts, axis=1)
+    full, rest = np.divmod(increments(ends), batch_size)
+    short = (rest > 0).sum(axis=1)
+    padding = ratio(np.maximum(cells - histogram.tokens, 0), cells)
+    return Costs(cells, squares, padding, full.sum(axis=1) + short, short)
 
 
 def _padded_sums(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> Floats:
@@ -45,11 +45,12 @@ def _padded_sums(histogram: Histogram, ends: Ints, batch_size: int, shuffle: boo
     # Lay the plans end to end, as if they were one corpus, and cut it wherever a length or a bucket ends.
     offsets = histogram.texts * np.arange(len(ends))[:, None]
     bounds = np.concatenate([[0], (ends + offsets).ravel()])
-    stops = np.sort(np.append(histogram.running[1:] + offsets, bounds), kind="stable")
-    stops = stops[1:][np.diff(stops) > 0]
+    stops = np.concatenate([(histogram.running[1:] + offsets).ravel(), bounds])
+    stops.sort(kind="stable")
+    stops = stops[increments(stops) > 0]
     plan, place = np.divmod(stops - 1, histogram.texts)
-    length = histogram.lengths[np.searchsorted(histogram.running[1:], place, side="right")].astype(float)
-    bucket = np.searchsorted(bounds, stops)
+    length = histogram.lengths[histogram.running[1:].searchsorted(place, side="right")].astype(float)
+    bucket = bounds.searchsorted(stops)
     begin = bounds[bucket - 1]
     size, seen = bounds[bucket] - begin, stops - begin
 
@@ -60,8 +61,8 @@ def _padded_sums(histogram: Histogram, ends: Ints, batch_size: int, shuffle: boo
         done += rest * _all_among(rest, seen, size)
     else:
         done = np.where(seen == size, size, seen - seen % batch_size).astype(float)
-    padded_to_length = np.diff(begin + done, prepend=0)
-    return np.stack([np.bincount(plan, padded_to_length * length**power) for power in (1, 2)]).astype(float)
+    cells = increments(begin + done) * length  # of the texts that are padded to each length
+    return np.array([np.bincount(plan, cells), np.bincount(plan, cells * length)])
 
 
 def _all_among(drawn: Ints, some: Ints, total: Ints) -> Floats:
@@ -84,13 +85,13 @@ def ratio(part: Floats | Ints, total: Floats | Ints) -> Floats:
 
 def meet_again(ends: Ints, batch_size: int) -> Floats:
     """The chance that two texts which share a batch do so again in the next shuffled epoch."""
-    sizes = np.diff(ends, prepend=0)
+    sizes = increments(ends)
     return _among_batch_mates(_batch_mates(sizes, batch_size), sizes, batch_size)
 
 
 def same_label(labelled: Ints, histogram: Histogram, ends: Ints, batch_size: int) -> Floats:
     """The chance that two texts in a shuffled batch have the same label. `labelled` is a `label_table`."""
-    sizes = np.diff(ends, prepend=0)
+    sizes = increments(ends)
     used = sizes > 1
     first, past = np.searchsorted(histogram.running, [(ends - sizes)[used], ends[used]])
     in_bucket = labelled[past] - labelled[first]  # [buckets in use, classes]

@@ -4,6 +4,7 @@ A rule gives a row of edges for each bucket count asked for, [counts, most bucke
 the longest length, and repeats an edge where it has fewer buckets than the row is wide.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -33,17 +34,17 @@ class Histogram:
         """How many texts are shorter than each length, and at the end how many there are, [distinct + 1]."""
         return np.concatenate([[0], np.cumsum(self.counts)])
 
-    @property
+    @cached_property
     def texts(self) -> int:
         return int(self.running[-1])
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return int(self.lengths @ self.counts)
 
     def up_to(self, edges: Ints) -> Ints:
         """How many texts are no longer than each edge: where its bucket ends among the sorted texts."""
-        return self.running[np.searchsorted(self.lengths, edges, side="right")]
+        return self.running[self.lengths.searchsorted(edges, side="right")]
 
     def lost(self, caps: Ints) -> Ints:
         """How many tokens are cut off when no text may be longer than each of `caps`."""
@@ -131,7 +132,7 @@ def _add_a_bucket(cells: Ints, top: Ints, running: Ints) -> tuple[Ints, Ints]:
     return least, cut[: last + 1]
 
 
-def own_edges(histogram: Histogram, edges: ArrayLike) -> Ints:
-    """Edges as someone gave them, sorted and ending at the longest length, so that every text has one."""
-    longest = histogram.lengths[-1]
-    return np.unique(np.append(np.minimum(whole_numbers("edges", edges), longest), longest))
+def tidy_edges(histogram: Histogram, edges: Iterable[int]) -> Ints:
+    """Any edges, sorted, distinct and ending at the longest length, so that every text has one."""
+    longest = int(histogram.lengths[-1])
+    return np.array(sorted({min(edge, longest) for edge in edges} | {longest}))

@@ -23,9 +23,8 @@ MOST_ROWS = 32
 TEXT_BYTES = 24_000  # for all the rows' texts together
 
 _READING_STYLE = """<style>
-.reading p{margin:0}
 .reading q{quotes:none;overflow-wrap:anywhere}
-.reading q:not(.lit),.reading:has(.lit) p{display:none}
+.reading q:not(.lit),.reading:has(.lit) span{display:none}
 .reading b::after{content:" tokens: "}
 .reading.lengths q::after{content:"only the length is known. To read rows, choose the sample sentences."}
 </style>"""
@@ -82,14 +81,14 @@ def _reading(otherwise: str, lengths: Ints, words: Sequence[str] | None) -> str:
     """A caption that gives way to the text of the row under the pointer."""
     if words is None:
         lines = each("<q data-link=%d><b>%d</b></q>", np.arange(len(lengths)), lengths)
-        return f"{_READING_STYLE}<div class='reading lengths'><p>{otherwise}</p>{lines}</div>"
+        return f"{_READING_STYLE}<div class='reading lengths'><span>{otherwise}</span>{lines}</div>"
     for longest in (240, 120, 60, 30, 8):
         quotes = [for_html(text if len(text) <= longest else clip(text, longest)) for text in words]
         if len(json.dumps(quotes)) <= TEXT_BYTES:
             break
     rows = enumerate(zip(lengths.tolist(), quotes, strict=True))
     lines = "".join([f"<q data-link={row}><b>{length}</b>{quote}</q>" for row, (length, quote) in rows])
-    return f"{_READING_STYLE}<div class=reading><p>{otherwise}</p>{lines}</div>"
+    return f"{_READING_STYLE}<div class=reading><span>{otherwise}</span>{lines}</div>"
 
 
 def _meter(plan: Plan, cells: Floats, padding: Floats) -> Markup:

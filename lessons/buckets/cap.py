@@ -99,6 +99,8 @@ def _costs(linear: Floats, squared: Floats) -> Plot:
         traces,
         {
             "xaxis": {"fixedrange": True, "tickangle": 0},
-            "yaxis": {"tickformat": ".0%", "range": [0, top], "fixedrange": True},
+            "yaxis": {"visible": False, "range": [0, top], "fixedrange": True},
+            "margin": {"l": 8, "r": 0},
+            "bargap": 0.15,
         },
     )

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from lessons.kit import shared
 from lessons.kit.controls import Choice, Text, Whole
 from lessons.kit.data import corpus_chooser
-from lessons.kit.shared import LR
+from lessons.kit.shared import LR, NUM_BUCKETS
 
 LONGEST = 1_000_000  # tokens; no text that can be read is longer
 EPOCHS = 4
@@ -44,7 +43,6 @@ RULE = Choice(
         "own": "Your own edges",
     },
 )
-NUM_BUCKETS = replace(shared.NUM_BUCKETS, when=lambda settings: settings[RULE] != "own")
 EDGES = Text(
     "edges",
     "Your own edges",
@@ -53,7 +51,6 @@ EDGES = Text(
     longest=1000,
     check=read_edges,
     rule=f"up to {NUM_BUCKETS.most} whole numbers from 0 to {LONGEST}, separated by commas",
-    when=lambda settings: settings[RULE] == "own",
 )
 MAX_LENGTH = Whole(
     "max_length",

@@ -10,13 +10,14 @@ import numpy as np
 from engine.checks import Floats, Ints
 from engine.studies.bucket_costs import Costs, epoch_costs, meet_again, same_label
 from engine.studies.bucket_edges import Histogram
-from lessons.buckets.controls import NUM_BUCKETS, RULE
+from lessons.buckets.controls import RULE
 from lessons.buckets.histogram import axes, bars, bins, uprights
 from lessons.buckets.plans import COUNTS, RULES, Plan, counted, djl_warning, edges_by_count, percent, plan_of
 from lessons.buckets.texts import MOST_LABELS, chosen
 from lessons.kit.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE, tint
 from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point, slot
 from lessons.kit.settings import Settings
+from lessons.kit.shared import NUM_BUCKETS
 
 LOOKS = {
     "equal_widths": (ORANGE, "solid"),
@@ -69,12 +70,11 @@ def sweeps_of(settings: Settings, plan: Plan) -> dict[str, Sweep]:
     return sweeps
 
 
-def _scrubber(settings: Settings) -> tuple[Scrubber | None, int]:
-    """The scrubber, and the place of the current setting in its sweep."""
-    if settings[RULE] == "own":
-        return None, 0
-    now = settings[NUM_BUCKETS] - 1
-    return Scrubber("Buckets", COUNTS, start=now, seconds=25, control=NUM_BUCKETS), now
+def _scrubber(settings: Settings) -> tuple[Scrubber, int]:
+    """The scrubber, and the place of the current setting in the chosen rule's sweep."""
+    start = settings[NUM_BUCKETS] - 1
+    scrubber = Scrubber("Buckets", COUNTS, start=start, seconds=25, control=NUM_BUCKETS)
+    return scrubber, 0 if settings[RULE] == "own" else start
 
 
 def _curves(
@@ -104,6 +104,7 @@ def _curves(
     traces.append(
         here | {"name": "Yours", "showlegend": rule == "own", "hoverinfo": "skip", "cliponaxis": False}
     )
+    traces.insert(0, uprights(COUNTS[:, None]))
     top = 1.08 * max(*(float(each.max()) for each in values.values()), 0.05 if "%" in form else 4)
     layout = {
         "xaxis": {"title": {"text": "buckets"}, "range": [0, COUNTS[-1] + 2], "zeroline": False},
@@ -132,7 +133,6 @@ def how_many(settings: Settings) -> Scene:
     sweep, (shortest, longest) = sweeps[rule], plan.histogram.lengths[[0, -1]].tolist()
     values: dict[str, Any] = {
         "count": sweep.counts,
-        "others": np.minimum(sweep.counts, 1 + longest - shortest) - 1,
         "width": np.maximum((1 + longest - shortest) // sweep.counts, 1),
         "edge": sweep.edges[:, 0],
         "first": sweep.ends[:, 0] / plan.histogram.texts,
@@ -149,7 +149,8 @@ def how_many(settings: Settings) -> Scene:
             f"{result}"
         )
     else:
-        caption = f"These edges don't depend on a rounded width. The first bucket holds {first}. {result}"
+        opening = "Set your edges on the Edges tab." if rule == "own" else "No width is rounded, so no teeth."
+        caption = f"{opening} The first bucket holds {first}. {result}"
     return Scene(
         _gain(sweep, now),
         [[_padding(sweeps, rule, legend=True, height=280), _moving_edges(plan, sweep, LOOKS[rule][0])]],

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.checks import Ints
 from engine.studies.bucket_costs import Costs
-from lessons.buckets.controls import EDGES, NUM_BUCKETS, RULE
+from lessons.buckets.controls import EDGES, RULE
 from lessons.buckets.downloads import batches_file, edges_file
 from lessons.buckets.histogram import axes, bars, bins, uprights
 from lessons.buckets.plans import (
@@ -24,6 +24,7 @@ from lessons.buckets.svg import by_colour
 from lessons.kit.palette import BLUE, FAINT, GREY, tint
 from lessons.kit.scene import Markup, Plot, Scene
 from lessons.kit.settings import Changes, Settings
+from lessons.kit.shared import NUM_BUCKETS
 
 _STYLE = f"""<style>
 .ways{{position:absolute;inset:0;display:grid;font-size:.95rem;line-height:1.2}}

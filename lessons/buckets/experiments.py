@@ -1,12 +1,12 @@
 """The buckets lesson's experiments."""
 
 from engine.studies.batch_order import BATCHES_OF_EACH, BEST
-from lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, NUM_BUCKETS, ORDER, RATE, RULE
+from lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, RATE, RULE
 from lessons.buckets.order import EPOCHS, run
 from lessons.buckets.plans import plan_of
 from lessons.kit.experiment import Experiment, Goal, Option
 from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import BATCH_SIZE, SHUFFLE
+from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
 _SAME_JOB: Changes = {BATCH_SIZE: 32, SHUFFLE: True, MAX_LENGTH: 0}
 _SMS: Changes = {**_SAME_JOB, CORPUS: "sms-lengths"}
@@ -44,8 +44,8 @@ def _tail_facts(settings: Settings) -> dict[str, float]:
 
 def _four_beat_ten(settings: Settings) -> bool:
     ten = _padding(Settings().but({**_SMS, NUM_BUCKETS: 10}))
-    own = settings[RULE] == "own" and _keeps(settings, _SMS)
-    return own and len(plan_of(settings).edges) <= 4 and _padding(settings) < ten
+    own = settings.but({RULE: "own"})
+    return _keeps(own, _SMS) and len(plan_of(own).edges) <= 4 and _padding(own) < ten
 
 
 def _order_facts(settings: Settings) -> dict[str, float]:
@@ -86,7 +86,7 @@ EXPERIMENTS = (
         "Ten buckets of text messages",
         view="edges",
         setup={**_SMS, NUM_BUCKETS: 10, EDGES: "40, 80, 120"},
-        controls=(RULE, NUM_BUCKETS, EDGES),
+        controls=(EDGES, RULE, NUM_BUCKETS),
         facts=_tail_facts,
         symptom="Your spam filter trains on {texts:,} text messages, {mean:.0f} words long on average and "
         "{longest} at most. In random batches of {batch}, {random:.0%} of the cells are padding. So you "
@@ -174,7 +174,7 @@ EXPERIMENTS = (
         "If ten is good",
         view="count",
         setup={**_REVIEWS, NUM_BUCKETS: 24},
-        controls=(RULE, NUM_BUCKETS, EDGES),
+        controls=(NUM_BUCKETS, RULE),
         facts=_count_facts,
         symptom="You have {texts:,} reviews of up to {longest} words, in batches of {batch}. DJL's rule "
         "gives each bucket the same whole number of lengths, counting down from the longest. With {few} "

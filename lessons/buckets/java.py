@@ -2,10 +2,11 @@
 
 from textwrap import fill
 
-from lessons.buckets.controls import NUM_BUCKETS, RULE
+from lessons.buckets.controls import RULE
 from lessons.buckets.plans import Plan, djl_warning
 from lessons.kit.lesson import Snippet
 from lessons.kit.settings import Settings
+from lessons.kit.shared import NUM_BUCKETS
 
 _IMPORTS = (
     "ai.djl.basicdataset.nlp.StanfordMovieReview",

@@ -1,23 +1,13 @@
 """The buckets lesson's declaration."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from lessons.buckets.batches import batches
 from lessons.buckets.cap import length_cap
-from lessons.buckets.controls import (
-    BATCH,
-    CORPUS,
-    EDGES,
-    EPOCH,
-    MAX_LENGTH,
-    NUM_BUCKETS,
-    ORDER,
-    RATE,
-    RULE,
-    SEED,
-)
+from lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
 from lessons.buckets.counts import how_many, price
 from lessons.buckets.edges import edges
 from lessons.buckets.epochs import epochs
@@ -29,11 +19,15 @@ from lessons.kit.controls import Control
 from lessons.kit.lesson import Controls, Lesson, View
 from lessons.kit.scene import Scene
 from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, SHUFFLE
+from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
-_SAMPLER = (NUM_BUCKETS, EDGES, BATCH_SIZE, SHUFFLE, CORPUS)  # only one of the first two shows at a time
-_RULES = (NUM_BUCKETS, EDGES, RULE, BATCH_SIZE, CORPUS)
-_CAP = (MAX_LENGTH, NUM_BUCKETS, EDGES, BATCH_SIZE, CORPUS)
+# A view that shows just one set of edges offers either their number or the edges themselves.
+_EITHER = (
+    replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"),
+    replace(EDGES, when=lambda settings: settings[RULE] == "own"),
+)
+_SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
+_RULES = (NUM_BUCKETS, RULE, BATCH_SIZE, CORPUS)
 
 
 def _view(
@@ -48,11 +42,11 @@ LESSON = Lesson(
     "How much of a batch is padding?",
     [
         _view("batches", "Batches", batches, _SAMPLER, BATCH, SEED),
-        _view("edges", "Edges", edges, _RULES),
-        _view("count", "How many?", how_many, _RULES),
-        _view("price", "The price", price, _RULES),
+        _view("edges", "Edges", edges, (NUM_BUCKETS, RULE, EDGES, BATCH_SIZE, CORPUS), SEED),
+        _view("count", "How many?", how_many, _RULES, EDGES),
+        _view("price", "The price", price, _RULES, EDGES),
         _view("epochs", "Epochs", epochs, _SAMPLER, EPOCH, BATCH, SEED),
-        _view("cap", "Length cap", length_cap, _CAP),
+        _view("cap", "Cap", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
         View("order", "Batch order", order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
     ],
     experiments=EXPERIMENTS,

@@ -6,16 +6,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.buckets import Epoch, bucket_epoch
+from engine.buckets import Epoch, bucket_epoch, increments
 from engine.checks import Ints
 from engine.studies.bucket_costs import Costs, epoch_costs
-from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, own_edges
+from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, tidy_edges
 from engine.studies.djl_buckets import released_ends
-from lessons.buckets.controls import EDGES, MAX_LENGTH, NUM_BUCKETS, RULE, SEED, read_edges
+from lessons.buckets.controls import EDGES, MAX_LENGTH, RULE, SEED, read_edges
 from lessons.buckets.texts import chosen
 from lessons.kit.palette import BLUE, GOLD, GREEN, ORANGE, PURPLE, SKY
 from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, SHUFFLE
+from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
 RULES = {"equal_widths": equal_widths, "equal_counts": equal_counts, "best": best_edges}
 COUNTS = np.arange(1, NUM_BUCKETS.most + 1)
@@ -40,7 +40,7 @@ class Plan:
     @cached_property
     def sizes(self) -> Ints:
         """How many texts each bucket holds."""
-        return np.diff(self.ends, prepend=0)
+        return increments(self.ends)
 
     def costs(self) -> Costs:
         """Of an average epoch: [0] in random batches, and [1] in these buckets."""
@@ -67,10 +67,11 @@ def plan_of(settings: Settings) -> Plan:
     cap, rule = settings[MAX_LENGTH], settings[RULE]
     histogram = _capped(chosen(settings).histogram, cap)
     if rule == "own":
-        edges = own_edges(histogram, [*read_edges(settings[EDGES]), histogram.lengths[-1]])
+        edges = read_edges(settings[EDGES])
     else:
-        edges = np.unique(edges_by_count(histogram, rule)[settings[NUM_BUCKETS] - 1])
-    return Plan(histogram, edges, cap, settings[BATCH_SIZE], settings[SHUFFLE], settings[SEED])
+        edges = edges_by_count(histogram, rule)[settings[NUM_BUCKETS] - 1].tolist()
+    batching = settings[BATCH_SIZE], settings[SHUFFLE], settings[SEED]
+    return Plan(histogram, tidy_edges(histogram, edges), cap, *batching)
 
 
 @lru_cache(maxsize=32)
@@ -102,23 +103,23 @@ def joined(*parts: Costs) -> Costs:
 def released(histogram: Histogram, count: int) -> tuple[bool, Ints | None]:
     """Whether DJL as released makes the documented buckets, and where its own end, if that is known."""
     ends = released_ends(histogram, count)
-    documented = np.unique(histogram.up_to(edges_by_count(histogram, "equal_widths")[count - 1]))
-    return ends is not None and np.array_equal(ends, documented[documented > 0]), ends
+    documented = histogram.up_to(edges_by_count(histogram, "equal_widths")[count - 1])
+    return ends is not None and set(ends.tolist()) == set(documented.tolist()), ends
 
 
 def djl_warning(settings: Settings, plan: Plan, every_count: bool = False) -> str:
     """What DJL would do otherwise than a figure of these buckets, or of every count of them."""
     if settings[RULE] != "equal_widths":
-        return "DJL's sampler has only equal widths. For these edges, the Code tab has a sampler of its own."
+        return "DJL's sampler can't take these edges. The Code tab has one in Java that can."
     count = settings[NUM_BUCKETS]
     same, ends = released(plan.histogram, count)
     if same:
         differs = every_count and not all(released(plan.histogram, int(other))[0] for other in COUNTS)
         return f"DJL as released makes these buckets at {count}, but not at every count." if differs else ""
-    opening = "This follows DJL's documented rule. DJL as released mishandles its edges"
+    opening = "This is DJL's documented rule. As released, DJL"
     if ends is None:
-        return f"{opening}, and may make other buckets here."
-    return f"{opening}, and makes other buckets here ({percent(plan.costs_of(ends).padding[0])} padding)."
+        return f"{opening} may make other buckets here."
+    return f"{opening} makes other buckets here, with {percent(plan.costs_of(ends).padding[0])} padding."
 
 
 def percent(share: float) -> str:

@@ -2,11 +2,12 @@
 
 from textwrap import fill
 
-from lessons.buckets.controls import NUM_BUCKETS, RULE
+from lessons.buckets.controls import RULE
 from lessons.buckets.java import java
 from lessons.buckets.plans import Plan, plan_of
 from lessons.kit.lesson import Snippet
 from lessons.kit.settings import Settings
+from lessons.kit.shared import NUM_BUCKETS
 
 _FOR_THIS_CORPUS = (
     "The edges suit the chosen texts, counted in whitespace tokens. Other texts or tokens need other edges."

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from engine.buckets import bucket_epoch
 from engine.studies.batch_order import batch_labels, follow_labels
-from engine.studies.bucket_costs import epoch_costs, label_table, meet_again, same_label
+from engine.studies.bucket_costs import AT_ONCE, epoch_costs, label_table, meet_again, same_label
 from engine.studies.bucket_edges import Histogram, equal_widths
 
 
@@ -72,3 +72,11 @@ def test_shuffled_epochs_keep_their_batches_and_differ():
     epochs = batch_labels("shuffled", 20, np.random.default_rng(0)).reshape(20, 8)
     assert (epochs.sum(axis=1) == 4).all()
     assert len(np.unique(epochs, axis=0)) > 10
+
+
+def test_many_plans_in_several_passes_equal_each_alone():
+    histogram = Histogram.of(np.arange(4000))
+    ends = histogram.up_to(equal_widths(histogram, np.arange(1, 61)))
+    assert len(ends) * 4000 > 2 * AT_ONCE
+    alone = [epoch_costs(histogram, row[None], 32, shuffle=True).cells[0] for row in ends]
+    assert epoch_costs(histogram, ends, 32, shuffle=True).cells == pytest.approx(alone)

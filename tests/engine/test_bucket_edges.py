@@ -1,13 +1,15 @@
+import json
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.buckets import FixedBucketSampler
+from engine.buckets import FixedBucketSampler, cut_buckets
 from engine.checks import InputError
-from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, own_edges
+from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, tidy_edges
 from engine.studies.djl_buckets import hash_set_order, released_ends
 
 LENGTHS = st.lists(st.integers(0, 12) | st.integers(0, 300), min_size=1, max_size=60)
@@ -54,16 +56,17 @@ def test_best_edges_match_the_quadratic_recurrence_on_many_lengths():
         cells = (cells[:, None] + bucket).min(axis=0)
 
 
-def test_own_edges_are_sorted_and_hold_the_longest_text():
+def test_tidy_edges_are_sorted_and_hold_the_longest_text():
     histogram = Histogram.of([1, 5, 20])
-    assert own_edges(histogram, [8, 4, 8]).tolist() == [4, 8, 20]
-    assert own_edges(histogram, [99, 4]).tolist() == [4, 20]
+    assert tidy_edges(histogram, [8, 4, 8]).tolist() == [4, 8, 20]
+    assert tidy_edges(histogram, [99, 4]).tolist() == [4, 20]
 
 
 @given(LENGTHS, st.integers(1, 40))
 def test_a_cap_cuts_every_longer_text(lengths, cap):
     capped = Histogram.of(lengths).capped(cap)
     assert np.repeat(capped.lengths, capped.counts).tolist() == sorted(min(n, cap) for n in lengths)
+    assert Histogram.of(lengths).lost(np.array([cap])) == sum(max(n - cap, 0) for n in lengths)
 
 
 @pytest.mark.parametrize("rule", [equal_widths, equal_counts, best_edges])
@@ -94,3 +97,12 @@ def test_a_slot_that_becomes_a_tree_is_not_guessed():
 def test_released_djl_on_lengths_1_to_100():
     # Bucket sizes from running DJL's class on Java 17.
     assert np.diff(released_ends(Histogram.of(range(1, 101)), 10), prepend=0).tolist() == [80, 1, 1, 18]
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((Path(__file__).parents[1] / "reference/buckets.json").read_text())
+)
+def test_released_djl_makes_the_batches_that_its_class_returned(case):
+    ends = released_ends(Histogram.of(case["lengths"]), case["num_buckets"])
+    epoch = cut_buckets(np.argsort(case["lengths"], kind="stable"), ends, case["batch_size"], None)
+    assert [batch.tolist() for batch in epoch.batches()] == case.get("djl_batches", case["batches"])

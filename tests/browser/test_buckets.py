@@ -1,0 +1,58 @@
+import json
+
+from playwright.sync_api import expect
+
+# How many of the flying rows lie in the lower half of the figure.
+LANDED = """svg => {
+  const { top, height } = svg.getBoundingClientRect();
+  const rows = [...svg.querySelectorAll(".fly path")];
+  return rows.filter(row => row.getBoundingClientRect().top > top + height / 2).length;
+}"""
+
+
+def point_at(visitor, element, across):
+    """Move the mouse to the top of a shape, `across` px from its left end. Lines have no box to hover."""
+    x, y = element.evaluate("shape => { const { x, y } = shape.getBoundingClientRect(); return [x, y]; }")
+    visitor.page.mouse.move(x + across, y + 0.5)
+
+
+def test_rows_pour_into_buckets_while_the_share_falls(visitor):
+    visitor.open("buckets")
+    figure, scrubber = visitor.stage.locator(".pour"), visitor.stage.get_by_role("slider")
+    share, landed = visitor.stage.locator("[data-show=padding]"), []
+    for frame, text in (("0", "65%"), ("150", "51%"), ("299", "21%")):
+        scrubber.fill(frame)
+        expect(share).to_have_text(text)
+        landed.append(figure.evaluate(LANDED))
+    assert 0 == landed[0] < landed[1] < landed[2] == 256
+
+
+def test_pointing_at_a_row_reads_its_text(visitor):
+    visitor.open("buckets", corpus="own")
+    visitor.page.get_by_label("Pasted text").fill(
+        "two words\n<b onclick=alert(1)>bold</b> stays plain text\nthree more words"
+    )
+    with visitor.redraw():
+        visitor.button("Use this text").click()
+    point_at(visitor, visitor.stage.locator(".pour [data-link='2']"), 2)
+    expect(visitor.stage.locator(".reading q:visible")).to_contain_text("<b onclick=alert(1)>bold</b> stays")
+
+
+def test_a_click_on_a_bar_draws_that_batch(visitor):
+    visitor.open("buckets")
+    point_at(visitor, visitor.stage.locator(".skyline [data-click='7']"), 0)
+    with visitor.redraw():
+        visitor.page.mouse.down()
+        visitor.page.mouse.up()
+    assert visitor.link == {"batch": "7"}
+    expect(visitor.stage.locator(".caption")).not_to_contain_text("A sample of 256")
+
+
+def test_a_click_adds_an_edge_and_the_download_has_it(visitor):
+    visitor.open("buckets", view="edges", num_buckets=1)
+    with visitor.redraw():
+        visitor.stage.locator(".graph").click()
+    assert visitor.link["rule"] == "own"
+    with visitor.page.expect_download() as download:
+        visitor.button("Edges (JSON)").click()
+    assert json.loads(download.value.path().read_text())["edges"] == [int(visitor.link["edges"]), 71]

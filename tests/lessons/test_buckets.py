@@ -1,0 +1,262 @@
+import csv
+import gc
+import io
+import json
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from engine import Corpus, FixedBucketSampler, padding_share
+from lessons.buckets import controls
+from lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RULE
+from lessons.buckets.lesson import LESSON
+from lessons.buckets.texts import chosen
+from lessons.kit.data import Loaded
+from lessons.kit.settings import Settings
+from tests.pages import check_scene, open_page, stage_of, summary_of
+
+EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
+LISTED = [view.key for view in LESSON.views if view.listed]
+
+# Padding in % at batch 32 and 10 buckets, each the mean of 20 sampled epochs, measured apart from this code:
+# random batches, DJL as released, equal widths, equal counts, best edges and a full sort.
+MEASURED = {
+    "sentiment-lengths": (64.6, 64.2, 20.9, 19.7, 10.5, 3.2),
+    "sms-lengths": (67.4, 34.8, 34.8, 28.4, 11.8, 2.1),
+    "banking77-lengths": (67.4, 58.7, 32.5, 21.0, 8.2, 2.2),
+    "inaugural-lengths": (77.7, 73.8, 36.1, 37.3, 17.0, 8.5),
+    "10kgnad-lengths": (73.0, 72.7, 38.3, 38.8, 14.0, 11.5),
+}
+
+
+def draw(view, **given):
+    return LESSON.view(view).draw(Settings(given))
+
+
+def rows_of(download):
+    return list(csv.DictReader(io.StringIO(download.make().decode("utf-8-sig"))))
+
+
+@pytest.fixture
+def use(monkeypatch):
+    """Makes the chooser give a corpus of the test's own."""
+    held = []
+    monkeypatch.setattr(type(controls.CORPUS), "data", lambda *_: held[-1])
+
+    def choose(texts, labels=None):
+        held[:] = [Loaded(Corpus(texts, labels), "mine", "not in the store", False, None)]
+
+    return choose
+
+
+def test_the_page_opens_on_the_gain_with_its_credit():
+    app = open_page("buckets")
+    assert summary_of(app) == "Bucketing cut padding from 65% to 21%."
+    assert any("Kotzias" in caption.value for caption in app.caption)
+
+
+@pytest.mark.parametrize("corpus", LENGTHS_ONLY)
+def test_every_way_is_within_a_point_of_sampled_epochs(corpus):
+    shares = re.findall(r"--share:([\d.]+)%", draw("edges", corpus=corpus).panels[1].html)
+    del shares[5]  # the user's own edges
+    assert list(map(float, shares)) == pytest.approx(MEASURED[corpus], abs=1)
+
+
+def test_the_sawtooth_and_its_explanation():
+    scene = draw("count", num_buckets=24)
+    teeth = scene.values["padding"][np.array([10, 12, 24, 35, 36]) - 1]
+    assert teeth == pytest.approx([0.21, 0.34, 0.51, 0.04, 0.60], abs=0.006)
+    assert (scene.values["width"][23], scene.values["edge"][23]) == (71 // 24, 71 - 23 * 2)
+    assert scene.summary == "With 24 buckets, padding is 51%, yet with 23 it is only 9%."
+
+
+def test_playing_runs_from_random_batches_to_buckets():
+    shares = draw("batches").scrubber.values
+    assert [shares[0], shares[-1]] == pytest.approx([0.646, 0.209], abs=0.003)
+    assert (np.diff(shares) <= 0).all()
+
+
+def test_batch_size_one_is_called_pointless():
+    assert "pointless" in draw("batches", batch_size=1).summary
+
+
+def test_a_sample_is_stated_and_any_batch_can_join_it():
+    assert "A sample of 256 is drawn; the percentages count all 3,000." in draw("batches").caption
+    rows = rows_of(draw("edges").downloads[1])
+    longest = max(rows, key=lambda row: int(row["length"]))
+    assert "<b>71</b>" not in draw("batches").caption
+    assert "<b>71</b>" in draw("batches", batch=int(longest["batch"])).caption
+
+
+@pytest.mark.parametrize("view", LISTED)
+def test_every_view_warns_where_released_djl_differs(view, use):
+    use(["a " * length for length in range(1, 101)])
+    assert "As released, DJL makes other buckets" in draw(view, max_length=100).warning
+    assert "can't take these edges" in draw(view, rule="best").warning
+
+
+def test_no_warning_where_released_djl_agrees():
+    assert not draw("batches", num_buckets=1).warning
+    assert "not at every count" in draw("count", num_buckets=1).warning
+    assert "As released" in LESSON.snippets(Settings())[0].notes[0]
+
+
+def test_lengths_16_to_31_give_two_batches_of_eight(use):
+    use(["word " * length for length in range(16, 32)])
+    edges, batches = draw("edges", batch_size=8, num_buckets=2).downloads
+    assert json.loads(edges.make())["edges"] == [23, 31]
+    assert Counter((row["batch"], row["padded_to"]) for row in rows_of(batches)).most_common()[1][1] == 8
+    assert {row["padded_to"] for row in rows_of(batches)} == {"23", "31"}
+    assert "Every text is drawn" in draw("batches", batch_size=8, num_buckets=2).caption
+
+
+def test_the_csv_holds_the_samplers_own_epoch():
+    given = {"corpus": "samples", "epoch": 3, "seed": 5, "max_length": 20}
+    texts = chosen(Settings(given))
+    sampler, rng, lengths = FixedBucketSampler(32), np.random.default_rng(5), np.minimum(texts.lengths, 20)
+    third = [sampler.sample(lengths, rng) for _ in range(3)][-1]
+    rows = rows_of(draw("epochs", **given).downloads[0])
+    expected = [(number, index) for number, batch in enumerate(third, 1) for index in batch]
+    assert [(int(row["batch"]), int(row["index"])) for row in rows] == expected
+    assert 1 - lengths.sum() / sum(int(row["padded_to"]) for row in rows) == padding_share(lengths, third)
+    assert rows[0]["text"] == texts.loaded.value.texts[third[0][0]]
+
+
+def test_users_text_stays_text(use):
+    use(["<img src=x onerror=alert(1)>", "=1+1 is two"], ["@a", "b"])
+    assert "&lt;img" in draw("batches").caption
+    assert "<img" not in draw("batches").caption
+    rows = rows_of(draw("edges", shuffle=False).downloads[1])
+    assert (rows[0]["label"], rows[1]["text"]) == ("'@a", "'=1+1 is two")
+
+
+def test_a_download_does_not_keep_a_dropped_corpus(use):
+    use(["first corpus"])
+    download = draw("edges").downloads[1]
+    use(["second corpus"])
+    gc.collect()
+    assert b"no longer" in download.make()
+
+
+def test_a_cap_by_hand(use):
+    use(["a", "a b", "a b c", "a b c d e f"])
+    scene = draw("cap", batch_size=2, max_length=4, rule="own", edges="2")
+    # The longer of a random pair is 2, 3 or 6 with chances 1, 2 and 3 in 6. Buckets pad to 2 and to 6, or 4.
+    linear, squared = (trace["y"] for trace in scene.panels[1].data)
+    assert linear == pytest.approx(np.array([26, 20, 24, 18]) / 26)
+    assert squared == pytest.approx(np.array([130, 70, 120, 60]) / 130)
+    assert "drops 2 of 12 tokens" in scene.caption
+
+
+def test_labels_that_go_with_length_end_up_apart(use):
+    use(["short"] * 8 + ["a long text"] * 8, ["no"] * 8 + ["yes"] * 8)
+    values = draw("price", batch_size=4).values
+    assert values["alike"][[0, 2]] == pytest.approx([7 / 15, 1])
+    assert values["again"][[0, 2]] == pytest.approx([3 / 15, 3 / 7])
+
+
+def test_without_shuffling_a_batch_stays_together():
+    assert set(draw("epochs", shuffle=False).values["together"]) == {"100%"}
+    assert draw("epochs").values["together"][1] != "100%"
+    assert set(draw("price", shuffle=False).values["again"]) == {1}
+
+
+def test_clicks_add_and_remove_edges_and_set_the_cap():
+    click = draw("edges", num_buckets=3).panels[0].on_click
+    assert click(9.8, 0) == {RULE: "own", EDGES: "10, 25, 48"}
+    assert click(48.3, 0) == {RULE: "own", EDGES: "25"}
+    assert draw("cap").panels[0].on_click(30.2, 0) == {MAX_LENGTH: 30}
+
+
+@pytest.mark.parametrize("text", ["a", "1.5", "-1", "9" * 30, ",".join(map(str, range(101)))])
+def test_bad_edges_are_refused(text):
+    with pytest.raises(ValueError, match=r"."):
+        EDGES.parse(text)
+
+
+@pytest.mark.parametrize("view", LISTED)
+@pytest.mark.parametrize(
+    ("texts", "labels"),
+    [
+        (["one"], None),
+        (["", " "], ["a", "b"]),
+        (["", "a " * 400_000, "b"], None),
+        (["😀<&" * (n % 90 + 1) + " a" * (n % 70) for n in range(9000)], list(map(str, range(9000)))),
+    ],
+    ids=["one text", "no tokens", "a huge text", "wide characters and a label each"],
+)
+def test_odd_corpora_draw_in_few_bytes(view, texts, labels, use):
+    use(texts, labels)
+    for given in ({}, {"rule": "own", "edges": "0"}, {"rule": "best", "batch_size": 17, "batch": 2}):
+        assert check_scene(draw(view, **given), validate=False) < 97_000
+
+
+def test_a_control_change_neither_reads_nor_tokenizes_again(monkeypatch):
+    app = open_page("buckets", corpus="own")
+    app.file_uploader[0].upload("mine.txt", b"one\none two\none two three\nand four more words\n").run()
+    assert "Every text is drawn" in stage_of(app)["caption"]
+    monkeypatch.setattr(Corpus, "__init__", None)
+    monkeypatch.setattr(Corpus.lengths, "func", None)
+    for view in LISTED:
+        app.query_params.update(view=view, batch_size="2", num_buckets="2", max_length="3")
+        assert not app.run().exception
+    assert "drops 1 of 10 tokens" in stage_of(app)["caption"]
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers", "answer"),
+    [
+        ("long-tail", {"random": 0.67, "widths": 0.35, "best": 0.12}, "35%"),
+        ("batch-order", {"short_first": 0.94, "long_first": 0.06, "mixed": 0.5}, "0.94"),
+        ("too-many-buckets", {"few_widths": 0.21, "many_widths": 0.51}, "51%"),
+    ],
+)
+def test_experiments(name, numbers, answer):
+    experiment = EXPERIMENTS[name]
+    assert {key: experiment.numbers[key] for key in numbers} == pytest.approx(numbers, abs=0.005)
+    assert answer in experiment.say(experiment.answer.text)
+
+
+def test_best_edges_trade_padding_for_short_batches():
+    numbers = EXPERIMENTS["too-many-buckets"].numbers
+    assert numbers["many_best"] < numbers["few_best"]
+    assert numbers["many_short"] >= 2 * numbers["few_short"]
+
+
+@pytest.mark.parametrize(
+    ("name", "trick"),
+    [
+        ("long-tail", {"batch_size": 1}),
+        ("long-tail", {"max_length": 4}),
+        ("long-tail", {"shuffle": False}),
+        ("long-tail", {"rule": "best"}),
+        ("long-tail", {"edges": "6, 12, 24, 48"}),
+        ("batch-order", {"order": "mixed"}),
+        ("batch-order", {"lr": 0.001}),
+        ("too-many-buckets", {"num_buckets": 1, "shuffle": False}),
+        ("too-many-buckets", {"rule": "best"}),
+    ],
+)
+def test_a_trick_meets_no_goal(name, trick):
+    assert not EXPERIMENTS[name].goal.met(Settings({**EXPERIMENTS[name].start.given, **trick}))
+
+
+def test_the_samples_are_many_varied_and_balanced():
+    corpus = chosen(Settings({"corpus": "samples"})).loaded.value
+    assert len(set(corpus.texts)) == len(corpus) >= 600
+    assert min(Counter(corpus.labels).values()) > 0.45 * len(corpus)
+    assert corpus.lengths.max() > 4 * np.median(corpus.lengths)
+
+
+def test_the_java_has_its_dataset_batchifier_and_settings():
+    code = LESSON.snippets(Settings({"batch_size": 8, "shuffle": False, "max_length": 40}))[0].code
+    for part in (
+        "TextDataset dataset",
+        "PaddingStackBatchifier.builder()",
+        "(8, 10, false)",
+        "Truncator(40)",
+    ):
+        assert part in code
+    assert "edges = {5, 9, 71}" in LESSON.snippets(Settings({"rule": "own", "edges": "9 5"}))[0].code
