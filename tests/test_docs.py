@@ -1,11 +1,14 @@
 import re
 import subprocess
 import sys
+from urllib.parse import parse_qsl
 
 import pytest
 
 from docs import controls
-from tests.pages import ROOT
+from lessons.kit.settings import Settings
+from lessons.pacing import experiments as pacing_experiments
+from tests.pages import ROOT, check_scene, open_page
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -31,3 +34,27 @@ def test_links_lead_somewhere(page):
 
 def test_the_table_of_controls_is_current():
     assert (ROOT / "docs/controls.md").read_text() == controls.page(), "Run `python -m docs.controls`."
+
+
+def example(page):
+    return re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
+
+
+def test_the_example_lesson_draws():
+    names = {"__file__": "lessons/decay/lesson.py"}
+    exec(example("architecture.md"), names)
+    scene = names["LESSON"].view("rate").draw(Settings())
+    assert scene.summary == "After 50 steps 0.5% is left."  # 0.9⁵⁰ = 0.00515
+    assert check_scene(scene)
+
+
+def test_the_example_experiment_works():
+    experiment = eval(example("teaching.md"), vars(pacing_experiments))
+    assert experiment.say(experiment.happened).endswith("every 300 ms.")
+    assert not experiment.goal.met(experiment.start)
+    assert experiment.goal.met(experiment.start.but(experiment.goal.solution))
+
+
+def test_the_lesson_plans_links_open_without_a_notice():
+    for path, query in re.findall(r"`/(\w+)\??([^`]*)`", (ROOT / "docs/teaching.md").read_text()):
+        assert not open_page(path, **dict(parse_qsl(query))).warning, (path, query)

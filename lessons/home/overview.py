@@ -14,7 +14,7 @@ LOOP = {
     "text": ("Text", "Labelled sentences, long and short. Bring your own."),
     "buckets": ("Buckets", "Batch texts of like length, so less of a batch is padding."),
     "layouts": ("Tensor", "Lay a batch's word vectors out as one block of numbers."),
-    "activations": ("Model", "An LSTM reads the words. Its activations decide what it keeps."),
+    "activations": ("Model", "An LSTM reads on; activations decide what it keeps."),
     "adam": ("Adam", "Turn the gradient of the loss into a step for every weight."),
 }
 BESIDE = {

@@ -7,7 +7,7 @@ import numpy as np
 from engine import Activation, Adam, FixedBucketSampler, LSTMActivation, TimeMode
 from engine.checks import Floats
 from engine.studies.timeline import simulate, work_times
-from lessons.kit.palette import BLUE, FAINT, GREEN, GREY, INK, ON_DARK, ORANGE, PURPLE
+from lessons.kit.palette import BLUE, FAINT, GREEN, GREY, INK, ON_DARK, ORANGE, PAPER, PURPLE
 
 WIDTH, HEIGHT = 180, 110
 SENTENCES = (
@@ -59,10 +59,10 @@ def _layouts() -> list[str]:
     numbers = np.random.default_rng(0).uniform(0.3, 1, (3, 4, 6))
     shapes = []
     for depth, length in enumerate((5, 6, 4)):
-        left, top = 52 - 20 * depth, 3 + 17 * depth
-        shapes.append(_box(left - 3, top - 3, 118, 72, FAINT))
+        left, top = 52 - 19 * depth, 6 + 16 * depth
+        shapes += [_box(left - 5, top - 5, 122, 76, GREY, 0.6), _box(left - 4, top - 4, 120, 74, PAPER)]
         for (row, place), size in np.ndenumerate(numbers[depth]):
-            colour, opacity = (PURPLE, size) if place < length else (GREY, 0.15)
+            colour, opacity = (PURPLE, size) if place < length else (FAINT, 1)
             shapes.append(_box(left + 19 * place, top + 17 * row, 17, 15, colour, opacity))
     return shapes
 

@@ -51,8 +51,8 @@ class Lesson:
     question: str
     views: Sequence[View]
     _: KW_ONLY
-    experiments: Sequence[Experiment]
-    snippets: Callable[[Settings], Sequence[Snippet]]
+    experiments: Sequence[Experiment] = ()
+    snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
     train_with: Controls = ()  # what "Train with these settings" carries over
     train_link: Callable[[Settings], Mapping[str, str]] | None = None  # further link values for it

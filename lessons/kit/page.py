@@ -14,7 +14,8 @@ from lessons.kit.settings import Settings
 @cache
 def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
     """The two link keys that say what a lesson's page shows."""
-    views = {view.key: view.label for view in lesson.views if view.listed} | {"code": "Code"}
+    views = {view.key: view.label for view in lesson.views if view.listed}
+    views |= {"code": "Code"} if lesson.snippets else {}
     titles = {experiment.id: experiment.title for experiment in lesson.experiments}
     return (
         Choice("view", "View", lesson.views[0].key, "The open tab.", options=views),

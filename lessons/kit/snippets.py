@@ -27,7 +27,7 @@ def view(lesson: Lesson) -> View:
 
     def body(settings: Settings) -> None:
         widgets.draw(FRAMEWORK, settings)
-        for snippet in lesson.snippets(settings):
+        for snippet in lesson.snippets(settings) if lesson.snippets else ():
             if _KEYS.get(snippet.framework, "java") != settings[FRAMEWORK]:
                 continue
             if snippet.language == "java":

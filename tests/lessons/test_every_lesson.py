@@ -62,7 +62,9 @@ def test_any_link_opens(lesson, data):
     assert open_page(lesson.path, **query).title
 
 
-@each_lesson
+@pytest.mark.parametrize(
+    "lesson", [each for each in LESSONS if each.snippets], ids=lambda lesson: lesson.path
+)
 @hypothesis.settings(max_examples=25)
 @hypothesis.given(data=st.data())
 def test_snippets_cover_four_frameworks_and_parse(lesson, data):
