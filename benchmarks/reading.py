@@ -74,9 +74,8 @@ def main() -> bool:
                 read = read_vectors if kind.startswith("GloVe") else read_and_count
                 costs.append(min(fresh.submit(cost, read, path).result() for _ in range(2)))
             (small_time, small_memory), (seconds[kind], memory) = costs
-            print(
-                f"{kind}: a million rows, {path.stat().st_size / MB:.0f} MB, in {seconds[kind]:.1f} s and {memory:.0f} MB"
-            )
+            size = path.stat().st_size / MB
+            print(f"{kind}: a million rows, {size:.0f} MB, in {seconds[kind]:.1f} s and {memory:.0f} MB")
             met.append(report("  time, as a multiple of 100,000 rows'", seconds[kind] / small_time, most=13))
             met.append(report("  memory, likewise", memory / small_memory, most=13))
         print(f"Time to refuse, within {CAP // MB} MB, as a share of reading a million CSV rows")

@@ -5,11 +5,11 @@ import sys
 import tempfile
 import threading
 import uuid
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
-import requests
 
 from benchmarks.measure import report
 from benchmarks.reading import write
@@ -19,19 +19,27 @@ from engine.reading.limits import MB
 
 HOST_MB = 690  # the least that Streamlit Community Cloud gives
 STUDENTS, ROUNDS = 30, 3
-UPLOADERS = 10
 
 
-def put(port: int, session: str, content: bytes) -> str:
-    """Send a file as a browser does. Returns its id."""
+def put(port: int, session: str, content: bytes, cut_at: int | None = None) -> str:
+    """Send a file as a browser does, or hang up after `cut_at` bytes. Returns the file's id."""
     file_id = str(uuid.uuid4())
-    with requests.Session() as browser:
-        browser.trust_env = False
-        token = browser.get(f"http://127.0.0.1:{port}/_stcore/health").cookies["_streamlit_xsrf"]
-        address = f"http://127.0.0.1:{port}/_stcore/upload_file/{session}/{file_id}"
-        browser.put(
-            address, files={"file": ("data.csv", content)}, headers={"X-Xsrftoken": token}
-        ).raise_for_status()
+    start = b'--edge\r\nContent-Disposition: form-data; name="file"; filename="data.csv"\r\n\r\n'
+    end = b"\r\n--edge--\r\n"
+    with closing(HTTPConnection("127.0.0.1", port)) as server:
+        server.request("GET", "/_stcore/health")
+        (answer := server.getresponse()).read()
+        cookie = answer.headers["Set-Cookie"].partition(";")[0]
+        headers = {
+            "Cookie": cookie,
+            "X-Xsrftoken": cookie.partition("=")[2],
+            "Content-Type": "multipart/form-data; boundary=edge",
+            "Content-Length": str(len(start) + len(content) + len(end)),
+        }
+        body = [start, content[:cut_at]] if cut_at else [start, content, end]
+        server.request("PUT", f"/_stcore/upload_file/{session}/{file_id}", body, headers)
+        if not cut_at and (status := server.getresponse().status) != 204:
+            raise RuntimeError(f"The upload was answered with {status}.")
     return file_id
 
 
@@ -45,19 +53,19 @@ async def upload(student: Student, port: int, content: bytes) -> bool:
 
 
 async def lesson(port: int, content: bytes) -> int:
-    """A class arrives, some of it uploads at the same moment, and all leave. Returns how many were taken."""
+    """A class arrives, uploads at the same moment, and leaves. Returns how many were taken."""
     async with AsyncExitStack() as room:
         students = [
             await room.enter_async_context(arrive(port, "buckets", "corpus=own")) for _ in range(STUDENTS)
         ]
-        return sum(await asyncio.gather(*(upload(each, port, content) for each in students[:UPLOADERS])))
+        return sum(await asyncio.gather(*(upload(each, port, content) for each in students)))
 
 
 def main() -> bool:
     with tempfile.TemporaryDirectory() as folder:
         write(path := Path(folder, "data.csv"), "CSV", 400_000)
         content = path.read_bytes()[: 25 * MB - 1000].rpartition(b"\n")[0]
-    with serve(env={"LOOPLAB_OFFLINE": "1"}) as server:
+    with serve() as server:
         process, stop, sizes = psutil.Process(server.process.pid), threading.Event(), []
 
         def watch() -> None:
@@ -70,7 +78,7 @@ def main() -> bool:
             taken = asyncio.run(lesson(server.port, content))
             met.append(
                 report(
-                    f"25 MB uploads taken, of {UPLOADERS} at once; the rest are told why not", taken, least=1
+                    f"25 MB uploads taken, of {STUDENTS} at once; the rest are told why not", taken, least=1
                 )
             )
             report("  MB afterwards", sizes[-1])

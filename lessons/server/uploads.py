@@ -1,5 +1,7 @@
 """One visitor's own corpus or vectors. They live in the store, under keys that only this object knows."""
 
+import ctypes
+import platform
 import secrets
 import threading
 import time
@@ -13,9 +15,11 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 
 from engine.checks import InputError
 from engine.reading import Scanner
+from engine.reading.limits import MB
 from lessons.server.loaded import Data, File, Loaded, store
 
 SWEEP_EVERY = 10  # seconds
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def _secret() -> str:
@@ -78,9 +82,13 @@ def connected(tab: str) -> bool:
 @cache
 def start_sweeping() -> None:
     """From now on, free what visitors leave behind, also while nobody else calls."""
-    if runtime.exists() and isinstance(
-        inbox := runtime.get_instance().uploaded_file_mgr, MemoryUploadedFileManager
-    ):
+    if not runtime.exists():
+        return
+    if platform.libc_ver()[0] == "glibc":
+        # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 8 * MB)
+    if isinstance(inbox := runtime.get_instance().uploaded_file_mgr, MemoryUploadedFileManager):
         threading.Thread(target=_sweep, args=(inbox,), name="sweep", daemon=True).start()
 
 
