@@ -10,11 +10,18 @@ from lessons.activations.controls import UNIT, setup_of
 from lessons.activations.diagram import diagram
 from lessons.activations.java import wrapper_warning
 from lessons.activations.lanes import heat_maps, lanes
+from lessons.kit.palette import RED
 from lessons.kit.scene import Scene, Scrubber, slot
 from lessons.kit.settings import Settings
 from lessons.kit.text import figure
 
 LANE_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
+
+
+ODD_GATE = (
+    f'A gate ringed in <span style="color:{RED}">dashed red</span> lies outside 0 to 1: it no longer takes a '
+    "share, but amplifies or flips what passes."
+)
 
 
 def inside(settings: Settings) -> Scene:
@@ -24,7 +31,8 @@ def inside(settings: Settings) -> Scene:
     wires = {name: values[:, unit] for name, values in run.values.items()}
     # Open on the step that changes the memory most, among those whose numbers are easy to follow.
     change = np.where(abs(wires["c"]) < 10, abs(wires["c"].astype(float) - wires["old_c"]), -1)
-    start = -1 if run.setup.pads else int(change.argmax())
+    start = min(run.setup.steps, len(steps)) - 1 if run.setup.pads else int(change.argmax())
+    odd = any(wires[gate].min() < 0 or wires[gate].max() > 1 for gate in "fio")
     return Scene(
         overflow_in_words(run) or _summary(run, unit),
         [
@@ -34,7 +42,7 @@ def inside(settings: Settings) -> Scene:
             ]
         ],
         scrubber=Scrubber("Step", steps, start=start, seconds=float(np.clip(0.6 * len(steps), 2, 16))),
-        caption=_formulas(run),
+        caption=_formulas(run) + (ODD_GATE if odd else ""),
         values={name: wires[name] for name in (*"figoch", "old_c", "out_c")},
         warning=wrapper_warning(run.setup),
     )

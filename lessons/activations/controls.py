@@ -159,9 +159,9 @@ WEIGHTS = Choice(
     default_for=lambda settings: "random" if settings.given.get("view") in ("backwards", "grid") else "latch",
     clears=("w_i", "w_f", "w_g", "w_o"),
     options={
-        "latch": "A latch",
-        "counter": "A counter",
-        "average": "A leaky average",
+        "latch": "A latch: stores, then holds",
+        "counter": "A counter: adds up the 1s",
+        "average": "A leaky average: follows slowly",
         "random": "Random, several units",
         "ones": "All 1, no bias",
         "zeros": "All 0",

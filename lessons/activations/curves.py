@@ -55,22 +55,22 @@ def _placed(settings: Settings) -> str:
     return f" Your LSTM has {gate} gates, {cell} in the cell and {out} at the output: see “The cell”."
 
 
-def _are(count: int) -> str:
-    return f"{count or 'none'} {'are' if count > 1 else 'is'}"
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def _summary(shown: list[Curve], probe: float, frame: int) -> str:
-    where = f"At x = {figure(probe)},"
-    if len(shown) > FEW:
-        dead, saturated = (sum(int(getattr(c, part)[frame]) for c in shown) for part in ("dead", "saturated"))
-        return f"{where} of these {len(shown)} functions {_are(saturated)} saturated and {_are(dead)} dead."
+    def those_that_are(state: str) -> str:
+        names = [curve.name for curve in shown if getattr(curve, state)[frame]]
+        return f"{_listed(names) or 'none'} {'are' if len(names) > 1 else 'is'} {state}"
 
     def reading(curve: Curve) -> str:
         state = " (dead)" if curve.dead[frame] else " (saturated)" if curve.saturated[frame] else ""
         return f"{figure(curve.slope[frame], 2)} through {curve.name}{state}"
 
-    *others, last = map(reading, shown)
-    return f"{where} a gradient is multiplied by {', '.join(others)}{' and ' if others else ''}{last}."
+    if len(shown) > FEW:
+        return f"At x = {figure(probe, 6)}, {those_that_are('saturated')}; {those_that_are('dead')}."
+    return f"At x = {figure(probe, 6)}, a gradient is multiplied by {_listed([*map(reading, shown)])}."
 
 
 def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats, cursor: Floats) -> Plot:

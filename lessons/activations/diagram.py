@@ -167,7 +167,7 @@ def _peepholes() -> str:
     path = f"M14 {LINE_Y}V200H26M14 132H104q5 0 5 5V200h3M300 {LINE_Y}V130L281 149V200h3"
     return (
         f'<path class="wire" d="{path}" stroke="{MEMORY}" stroke-width="1.3" stroke-dasharray="3 3"/>'
-        + _text(40, 126, "peep", MEMORY)
+        + _text(106, 126, "peepholes", MEMORY)
     )
 
 

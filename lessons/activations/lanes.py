@@ -85,7 +85,7 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
         }
         layout["annotations"].append(_lane_name(name, sum(domain) / 2))
         if huge and tall:
-            note = {"text": "log scale", "xanchor": "left", "font": {"color": GREY, "size": 11}}
+            note = {"text": "log scale", "xanchor": "left", "xshift": 20, "font": {"color": GREY, "size": 11}}
             layout["annotations"].append(_lane_name(name, domain[1] - 0.04) | note)
         if name in "figo" and run.setup.use_lengths:  # a skipped step has no gates
             values = np.where(steps[:, None] > run.setup.steps, np.nan, values)
@@ -96,6 +96,7 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
             line |= {"customdata": exact} if huge else {}
             line["hovertemplate"] = f"{name} = %{{{'customdata' if huge else 'y'}:.4g}}<extra></extra>"
             dot = {"x": point(steps), "y": point(y), "yaxis": f"y{k}", "mode": "markers", "hoverinfo": "skip"}
+            dot["cliponaxis"] = False
             traces += [
                 line,
                 dot | {"marker": {"color": colour, "size": 9, "line": {"color": PAPER, "width": 1}}},

@@ -28,7 +28,11 @@ CURVES = View(
     "curves", "Curves", curves, (c.SHOW, c.LAYOUT, c.PROBE, *OF_SHOWN), folds={"The LSTM": c.PLACES}
 )
 INSIDE = View(
-    "cell", "The cell", inside, (c.WEIGHTS, c.SIGNAL, c.TYPED, c.FORGET_BIAS, c.UNIT, *OF_PLACED), folds=FOLDS
+    "cell",
+    "The cell",
+    inside,
+    (c.WEIGHTS, c.SIGNAL, c.TYPED, c.FORGET_BIAS, c.UNITS, c.UNIT, *OF_PLACED),
+    folds=FOLDS,
 )
 
 LESSON = Lesson(

@@ -7,7 +7,7 @@ from math import isinf, log10
 from engine import Activation
 from engine.activations import SIGMOID, TANH
 from engine.studies.cells import Setup, run_cell
-from engine.studies.reach import every_pair, lstm_reach, verdict
+from engine.studies.reach import EXPLODES_ABOVE, VANISHES_BELOW, every_pair, lstm_reach, verdict
 from lessons.activations.backwards import reach_chart
 from lessons.activations.catalogue import NAMES
 from lessons.activations.cell import overflow_in_words
@@ -30,6 +30,7 @@ CLASSES = {
     "10 or more": (ORANGE, "↑"),
     "overflows": (RED, "∞"),
 }
+_LIMITS = {"vanishes": f" (under {VANISHES_BELOW:g})", "explodes": f" (over {EXPLODES_ABOVE:g})"}
 _STYLE = f"""<style>
 .stage .markup .pairs {{table-layout:fixed;font-size:.8rem;line-height:1.05}}
 .stage .markup .pairs :is(td,th) {{padding:0;border:0;font-weight:400;text-align:center}}
@@ -143,7 +144,7 @@ def _key(classes: tuple[str, ...]) -> str:
     swatch = "display:inline-block;width:1.3rem;text-align:center"
     keys = (
         f'<span style="white-space:nowrap"><span style="{swatch};background:{tint(CLASSES[kind][0], 0.38)}">'
-        f"{CLASSES[kind][1]}</span> {kind}</span>"
+        f"{CLASSES[kind][1]}</span> {kind}{_LIMITS.get(kind, '')}</span>"
         for kind in (*classes, "overflows")
     )
     return " &nbsp; ".join([*keys, "Click a square to load its pair."])

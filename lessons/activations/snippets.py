@@ -99,7 +99,7 @@ def _ramp_note(functions: list[Activation], name: str) -> list[str]:
 
 def _pytorch(setup: Setup, shown: list[Activation], probe: float) -> Snippet:
     units, places = setup.weights.units, [setup.gate, setup.cell, setup.out]
-    lacks = ["other activations than sigmoid and tanh"] * (places != [SIGMOID, TANH, TANH]) + _extras(setup)
+    lacks = ["these activations"] * (places != [SIGMOID, TANH, TANH]) + _extras(setup)
     if lacks:
         step = indent(_step(setup, "{}.chunk({}, dim=-1)", "torch.clamp"), "    ")
         run = f"""{_places(setup, "pytorch")}
