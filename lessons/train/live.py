@@ -145,8 +145,7 @@ def show(draw: Draw, name: str, settings: Settings) -> None:
 
     def redraw() -> None:
         if tab.can_stop and not tab.runs.live:
-            link.keep()
-            st.rerun()
+            link.rerun()
         try:
             stage.show(draw(tab.runs, plan), f"train-{name}")
         except InputError as error:  # the page can't catch what a fragment raises

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from engine.studies.review import Review
+from engine.studies.review import Reading, Review
 from lessons.server.training import QUEUE, Job, Status
 from lessons.train.controls import SEED
 from lessons.train.data import Data
@@ -20,6 +20,7 @@ class Entry:
     plan: Plan
     seeds: dict[int, Job]
     baseline: Job
+    last_read: tuple[str, Reading] | None = None  # the visitor's sentence, as this run read it
 
     @property
     def job(self) -> Job:

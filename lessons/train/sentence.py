@@ -35,7 +35,9 @@ def sentence(runs: Runs, plan: Plan) -> Scene:
         return curves(runs, plan)
     classifier = _whole(result.classifier, entry, plan)
     text = plan.settings[TEXT].strip() or next((mistake.text for mistake in result.review.mistakes), "")
-    reading = read_text(classifier, text)
+    if entry.last_read is None or entry.last_read[0] != text:
+        entry.last_read = text, read_text(classifier, text)
+    reading = entry.last_read[1]
     if not np.isfinite(reading.probabilities).all():
         raise InputError(
             "On this sentence the model's numbers overflow. Try a shorter one, or train with tanh."
@@ -77,11 +79,11 @@ def _words(reading: Reading, answer: str, second: str, traced: bool) -> Markup:
     starts, stops = reading.windows.T
     places = np.arange(len(reading.words))[:, None]
     votes = ((starts <= places) & (places < stops)) @ (reading.votes / (stops - starts)) * traced
-    shade = 0.4 / max(abs(votes).max(), 1e-9)
+    shade = 0.4 / max(float(abs(votes).max()), 1e-9)
     words = "".join(
         f'<span style="background:{tint(BLUE if vote > 0 else ORANGE, round(abs(vote) * shade, 2))}">'
         f"{for_html(word)}" + f"<small>{vote:+z.1f}</small>".replace("-", "−") * traced + "</span>"
-        for word, vote in zip(reading.words, votes, strict=True)
+        for word, vote in zip(reading.words, votes.tolist(), strict=True)
     )
     notes = [f"+ speaks for “{answer}”, − for “{second}”." if traced else "Only the last state is read."]
     if reading.unknown:
