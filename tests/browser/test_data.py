@@ -22,14 +22,13 @@ def test_an_upload_shows_as_typed_follows_its_visitor_and_is_not_in_the_link(vis
     with visitor.redraw():
         upload(visitor, "**mine**.tsv", table([("text", "label"), *MARKUP], "\t"))
     expect(page.get_by_text("**mine**.tsv. Only you can see it")).to_be_visible()
-    visitor.button("3 texts, 2 labels").click()
+    page.get_by_text("3 texts, 2 labels").click()
     cells = page.get_by_role("table", name="First rows").get_by_role("cell")
     expect(cells).to_have_text([cell for row in MARKUP for cell in row])
-    page.keyboard.press("Escape")
 
     page.get_by_role("link", name="Layouts").click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("tensor")
-    expect(visitor.button("3 texts, 2 labels")).to_be_visible()
+    expect(page.get_by_text("3 texts, 2 labels")).to_be_visible()
     other = new_visitor().open("layouts", **visitor.link).page
     expect(other.get_by_text("made with an upload or pasted text")).to_be_visible()
     expect(other.get_by_text("stays as typed")).to_have_count(0)
@@ -39,9 +38,9 @@ def test_a_refused_file_can_be_read_another_way_and_overruled(visitor):
     page = visitor.open("buckets", corpus="own").page
     upload(visitor, "cut.csv", table() + "Cheap, and cheerful,pos\n")
     expect(page.get_by_role("alert").filter(has_text="Line 8")).to_contain_text("holds the separator")
-    visitor.button("Read it another way").click()
+    page.get_by_text("Read it another way").click()
     with visitor.redraw():
         page.get_by_text("Skip rows that don't fit", exact=True).click()
-    visitor.button("6 texts, 2 labels, 1 skipped").click()
+    page.get_by_text("6 texts, 2 labels, 1 skipped").click()
     visitor.choose("corpus-read-label_column", "no labels")
-    expect(visitor.button("6 texts, no labels")).to_be_visible()
+    expect(page.get_by_text("6 texts, no labels")).to_be_visible()

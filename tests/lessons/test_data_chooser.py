@@ -34,11 +34,11 @@ def said(app):
 
 def in_use(app):
     """The line that counts the texts."""
-    return [each.proto.popover.label for each in app.get("popover")]
+    return [each.label.removesuffix(": how it was read") for each in app.expander if each.label[0].isdigit()]
 
 
 def unfold(app, key, action=lambda: None):
-    """AppTest closes a popover or a fold again after every run."""
+    """AppTest closes a fold again after every run."""
     app.session_state[key] = True
     action()
     return app.run()
@@ -104,6 +104,12 @@ def test_the_choices_are_shown_and_can_be_overruled():
     assert menu.options == ["automatic (text)", "text", "label"]
     unfold(app, "corpus-details", lambda: menu.set_value(2))
     assert own(app).loaded.value.texts == [label for _, label in ROWS]
+
+
+def test_own_vectors_are_read_and_shown():
+    app = upload(open_page("layouts", view="lookup", vectors="own"), b"2 2\nfilm 0.5 -1\ngood 2 3\n", "w.vec")
+    assert in_use(app) == ["2 words × 2 numbers"]
+    assert ">0.5 -1<" in said(unfold(app, "vectors-details"))
 
 
 def test_a_control_change_reads_and_counts_nothing_again(monkeypatch):

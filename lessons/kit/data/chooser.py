@@ -36,7 +36,7 @@ class Chooser(Control[str], Generic[Data]):
 
     @property
     def options(self) -> dict[str, str]:
-        built_in = {SAMPLES: "Sample sentences"} if self.takes_texts else {}
+        built_in = {SAMPLES: "Sample sentences (model-labelled)"} if self.takes_texts else {}
         shared = {key: f"{source.name} ({source.hint})" for key, source in self._sources().items()}
         return {
             **self.local,

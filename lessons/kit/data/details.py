@@ -17,7 +17,8 @@ Then = Callable[[], None]  # switches the chooser to the visitor's own data
 Pairs = Iterable[tuple[object, str]]  # a menu's values and their labels
 
 PREVIEW = 5
-CELL = "text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;overflow-wrap:anywhere"
+CELL = "text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;vertical-align:top"
+TABLE = "width:100%;font-size:.85rem;table-layout:fixed;overflow-wrap:anywhere"
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -53,7 +54,7 @@ def note(text: str) -> None:
 
 
 def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
-    """A button that says what is loaded. Only while it is open does anything else get drawn."""
+    """A fold that says what is loaded. Only while it is open does anything else get drawn."""
     report = loaded.report
     if not loaded.shared:
         note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
@@ -63,9 +64,9 @@ def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
     summary = loaded.derived("summary", lambda: _summary(loaded.value))
     if skipped:
         summary += f", {skipped:,} skipped"
-    panel = st.popover(
-        summary, key=f"{key}-details", on_change=link.keep, type="tertiary", icon=":material/table:"
-    )
+    if loaded.file:
+        summary += ": how it was read"
+    panel = st.expander(summary, key=f"{key}-details", on_change=link.keep, type="compact")
     if not panel.open:
         return
     with panel:
@@ -82,14 +83,13 @@ def draw_refusal(key: str, shelf: Shelf[Any], then: Then) -> None:
     if not shelf.error:
         return
     widgets.notice(shelf.error)
-    with st.container(horizontal=True):
-        if file := shelf.refused:
-            draw_rescue(f"{key}-refused", file, shelf, then)
-        st.button("Dismiss", key=f"{key}-dismiss", on_click=lambda: _tidy(shelf.dismiss), type="tertiary")
+    if file := shelf.refused:
+        draw_rescue(f"{key}-refused", file, shelf, then)
+    st.button("Dismiss", key=f"{key}-dismiss", on_click=lambda: _tidy(shelf.dismiss), type="tertiary")
 
 
 def draw_rescue(key: str, file: File, shelf: Shelf[Any], then: Then) -> None:
-    panel = st.popover("Read it another way", key=f"{key}-rescue", on_change=link.keep)
+    panel = st.expander("Read it another way", key=f"{key}-rescue", on_change=link.keep, type="compact")
     if panel.open:
         with panel:
             _choices(key, file, Report(), shelf, then)
@@ -125,23 +125,20 @@ def _description(report: Report) -> str:
 def _preview(data: Corpus | Vectors) -> None:
     columns: dict[str, Sequence[str]]
     if isinstance(data, Vectors):
-        starts = [" ".join(f"{number:.3g}" for number in row) for row in data.matrix[:PREVIEW, :4]]
+        starts = [" ".join(f"{number:.3g}" for number in row) for row in data.matrix[:PREVIEW, :2]]
         columns = {"word": data.words[:PREVIEW], "first numbers": starts}
     else:
         columns = {"text": data.texts[:PREVIEW]} | ({"label": data.labels[:PREVIEW]} if data.labels else {})
     head = "".join(f'<th style="{CELL}">{name}</th>' for name in columns)
     rows = "".join(
-        "<tr>" + "".join(f'<td style="{CELL}">{for_html(clip(cell, 90))}</td>' for cell in row) + "</tr>"
+        "<tr>" + "".join(f'<td style="{CELL}">{for_html(clip(cell, 70))}</td>' for cell in row) + "</tr>"
         for row in zip(*columns.values(), strict=True)
     )
-    st.html(
-        f'<table aria-label="First rows" style="width:100%;font-size:.85rem"><tr>{head}</tr>{rows}</table>'
-    )
+    st.html(f'<table aria-label="First rows" style="{TABLE}"><col width="60%"><tr>{head}</tr>{rows}</table>')
 
 
 def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then) -> None:
     """A menu for each choice. Changing one reads the file again, as the visitor's own copy."""
-    row = st.container(horizontal=True)
 
     def overrule(name: str, value: Any) -> None:
         changes: dict[str, Any] = {"text_column": None, "label_column": None} if name in RESHAPING else {}
@@ -161,13 +158,13 @@ def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then
         st.session_state[widget] = next(
             (n for n, value in enumerate(values) if repr(value) == repr(chosen)), 0
         )
-        row.selectbox(
+        st.selectbox(
             label,
             range(len(values)),
             format_func=names.__getitem__,
             key=widget,
             on_change=lambda: overrule(name, values[st.session_state[widget]]),
-            width=210,
+            filter_mode=None,
         )
 
     if report.format != "xlsx":
@@ -193,7 +190,11 @@ def _table_menus(menu: Callable[[str, str, Pairs, object], None], report: Report
     if report.format not in ("JSON Lines", "fastText"):
         found = report.format and (f"line {report.header_line}" if report.header_line else "none")
         menu("header_line", "Header", HEADER_LINES.items(), found)
-    if len(report.columns) > 1 and report.text_column is not None:
+    if not report.format:  # the file was refused, so its columns are unknown
+        numbered = [(place, f"column {place + 1}") for place in range(20)]
+        menu("text_column", "Text column", numbered, None)
+        menu("label_column", "Label column", [(False, "no labels"), *numbered], None)
+    elif len(report.columns) > 1 and report.text_column is not None:
         columns = {place: clip(name, 30) for place, name in enumerate(report.columns)}
         label = "none" if report.label_column is None else columns[report.label_column]
         menu("text_column", "Text column", columns.items(), columns[report.text_column])
