@@ -1,7 +1,8 @@
 """From the settings to the one batch that every view draws."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, compress, cycle, islice
 
 import numpy as np
@@ -17,7 +18,7 @@ from lessons.kit.data import Loaded
 from lessons.kit.settings import Settings
 from lessons.layouts import controls
 
-MOST_CHARACTERS = 250_000  # in the batch's texts
+MOST_CHARACTERS = 200_000  # in the batch's texts
 LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector
 MOST_NUMBERS = 2_500_000  # room for 32 texts of 256 words, 300 wide
 MOST_CLASSES = 1000  # a column with more is taken for names or prose, not labels
@@ -99,7 +100,17 @@ def read_texts(settings: Settings) -> Texts:
 
 
 def make_batch(settings: Settings) -> Batch:
+    """Most controls leave the batch as it is, so a small typed one is remembered. Don't change it."""
+    typed = controls.CORPUS.local_now(settings) and controls.VECTORS.local_now(settings)
+    # Both the rows and their length can grow with the text. This keeps an entry to about a megabyte.
+    if typed and len(settings[controls.TEXT]) ** 2 * settings[controls.SIZE] <= 1_000_000:
+        return _small_batch(*((each.key, settings[each]) for each in controls.OF_A_TYPED_BATCH))
     return batch_of(read_texts(settings))
+
+
+@lru_cache(maxsize=32)
+def _small_batch(*given: tuple[str, Hashable]) -> Batch:
+    return batch_of(read_texts(Settings(dict(given))))
 
 
 def batch_of(texts: Texts) -> Batch:
@@ -121,7 +132,8 @@ def run_kernel(batch: Batch, settings: Settings, layout: Layout, width: int) -> 
     row, size = batch.followed(settings), batch.padded.shape[2]
     kernel = untrained_kernel(settings[controls.WEIGHTS], settings[controls.FILTERS], size, width)
     steps = settings[controls.STRIDE], settings[controls.PADDING]
-    return scan(batch.padded[row], int(batch.lengths[row]), layout, kernel, settings[controls.BIAS], *steps)
+    sentence = batch.padded[row].astype(np.float64)  # so that no file's vectors can overflow a sum
+    return scan(sentence, int(batch.lengths[row]), layout, kernel, settings[controls.BIAS], *steps)
 
 
 def mask_warning(batch: Batch, settings: Settings) -> str:

@@ -15,7 +15,7 @@ def block(batch: Batch, layout: Layout) -> Markup:
     letters = max(3 * size - 2, 1)  # that fit on a word's bar
     bars = "".join(
         f'<div {cells.marks(batch, row, step, "bar3")} style="--b:{row};--t:{step}">'
-        f"<b><s>{cells.name(batch, row, step, letters) if size > 1 else ''}</s></b></div>"
+        f"<i></i><b><s>{cells.name(batch, row, step, letters) if size > 1 else ''}</s></b></div>"
         for row in range(rows)
         for step in range(steps)
     )

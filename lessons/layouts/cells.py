@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import SupportsFloat
+from typing import Any
+
+import numpy as np
 
 from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from lessons.kit.palette import GREY, RED, SERIES
@@ -71,7 +73,8 @@ def tile(count: int, one: tuple[float, float], aspect: float) -> tuple[int, floa
     return min(choices, key=lambda choice: max(choice[1] / aspect, choice[2]))
 
 
-def number(given: SupportsFloat) -> str:
+@lru_cache(maxsize=4096)
+def number(given: float | np.floating[Any]) -> str:
     """Short enough for a cell: 0.35, −2, 120."""
     value = float(given)
     if not abs(value) < 100:
@@ -85,7 +88,7 @@ def numbers(values: Iterable[float], more: bool = False) -> str:
 
 
 def word(text: str, longest: int = 9) -> str:
-    return for_html(clip(text, longest))
+    return for_html(text if len(text) <= longest else clip(text, longest))
 
 
 def colour(index: int) -> str:
@@ -95,13 +98,13 @@ def colour(index: int) -> str:
 
 def marks(batch: Batch, row: int, step: int, kind: str = "") -> str:
     """The attributes that colour a word's cells by sentence, mark padding, and light them all together."""
-    look = colour(row) if step < batch.lengths[row] else "pad"
+    look = colour(row) if step < len(batch.words[row]) else "pad"
     return f'class="{kind} {look}" data-link="w{row}-{step}"'
 
 
 def name(batch: Batch, row: int, step: int, longest: int = 9) -> str:
     """The word at a place in the batch."""
-    return word(batch.words[row][step], longest) if step < batch.lengths[row] else "pad"
+    return word(batch.words[row][step], longest) if step < len(batch.words[row]) else "pad"
 
 
 def shape(sizes: Iterable[object]) -> str:

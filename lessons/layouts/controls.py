@@ -89,11 +89,10 @@ FORMAT = Choice(
 )
 ALONG_HEIGHT = Switch(
     "along_height",
-    "Sentences along the height",
+    "CNN2D: sentences along the height",
     True,
     "CNN2D sees a sentence as an image. On, each word is a row of it; off, each word is a column.",
 )
-ORIENTATION = replace(ALONG_HEIGHT, when=lambda settings: settings[FORMAT] == "CNN2D")
 
 SIZE = Whole(
     "vector_size",
@@ -191,8 +190,10 @@ SENTENCE = Whole(
 )
 FILTER = Whole("filter", "Filter", 0, "The filter whose products are shown, from 0.", least=0, most=127)
 
+_LOOK_UP = UNKNOWN, UNKNOWN_WORDS, MAX_LENGTH, UNIT_LENGTH
+OF_A_TYPED_BATCH: tuple[Control[Any], ...] = (TEXT, LABELS, SIZE, STAND_INS, *_LOOK_UP)
 FOLDS: dict[str, tuple[Control[Any], ...]] = {
     "Texts": (CORPUS, TEXT, LABELS, BATCH_SIZE, FIRST),
     "Word vectors": (VECTORS, SIZE, STAND_INS),
-    "The look-up": (UNKNOWN, UNKNOWN_WORDS, MAX_LENGTH, UNIT_LENGTH),
+    "The look-up": _LOOK_UP,
 }

@@ -33,7 +33,7 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Where does each word go in the tensor?",
     [
-        View("tensor", "Tensor", tensor, (c.FORMAT, c.ORIENTATION, *_BATCH), folds=c.FOLDS),
+        View("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), folds=c.FOLDS),
         View("formats", "Formats", formats, _BATCH, folds=c.FOLDS),
         View("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
         View("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS),
@@ -52,7 +52,7 @@ LESSON = Lesson(
             "Network",
             network,
             (c.WIDTHS, c.FILTERS, c.STRIDE, c.PADDING, c.FORMAT),
-            folds={**_KERNEL_FOLDS, "The kernel": (c.ORIENTATION, c.WEIGHTS, c.BIAS)},
+            folds={**_KERNEL_FOLDS, "The kernel": (c.ALONG_HEIGHT, c.WEIGHTS, c.BIAS)},
         ),
     ],
     experiments=EXPERIMENTS,

@@ -34,10 +34,12 @@ def memory(settings: Settings) -> Scene:
 
 def _ribbon(batch: Batch, layout: Layout, buffer: Buffer) -> Markup:
     rows, steps = (buffer.indexes[:, layout.axes.index(axis)].tolist() for axis in "BT")
+    owners = list(zip(rows, steps, strict=True))
+    looks = {owner: (cells.marks(batch, *owner), cells.name(batch, *owner, 6)) for owner in set(owners)}
     line = "".join(
-        f'<i {cells.marks(batch, row, step)} data-frames="{offset}">{cells.number(value)}'
-        f"<small>{cells.name(batch, row, step, 6)}</small></i>"
-        for offset, (row, step, value) in enumerate(zip(rows, steps, buffer.numbers.tolist(), strict=True))
+        f'<i {looks[owner][0]} data-frames="{offset}">{cells.number(value)}'
+        f"<small>{looks[owner][1]}</small></i>"
+        for offset, (owner, value) in enumerate(zip(owners, buffer.numbers.tolist(), strict=True))
     )
     places = [f"<strong>{slot(axis, '.0f')}</strong>" for axis in layout.axes]
     terms = " + ".join(f"{place} × {stride:,}" for place, stride in zip(places, buffer.strides, strict=True))

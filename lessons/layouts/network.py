@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from engine.checks import Floats
 from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from engine.studies.text_cnn import Layer, Scan, layers
+from engine.studies.text_cnn import Layer, Scan, feature_maps, layers
 from lessons.kit.scene import Markup, Scene
 from lessons.kit.settings import Settings
 from lessons.kit.text import figure
 from lessons.layouts import cells
 from lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch, run_kernel
-from lessons.layouts.controls import FILTERS, PADDING, STRIDE
+from lessons.layouts.controls import BIAS, FILTERS, PADDING, STRIDE
 
 MOST_FILTERS, MOST_WINDOWS = 3, 5  # that are drawn
 
@@ -36,7 +37,7 @@ def network(settings: Settings) -> Scene:
         summary,
         [
             [_diagram(batch, settings, scans), _table(batch, layout, stack)],
-            [_alike(batch, settings, widths[0])],
+            [_alike(batch, settings, scans[0].kernel)],
         ],
         caption="An RNN's tensor has CNN1D's shape, so these are CNN1D's layers. " * (layout is RNN) + note,
     )
@@ -47,14 +48,15 @@ def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
     more = "<span>…</span>" * (settings[FILTERS] > MOST_FILTERS)
     for branch, scan in enumerate(scans):
         maps = scan.maps[:MOST_FILTERS, :MOST_WINDOWS]
+        winners = scan.masked_winners[:MOST_FILTERS].tolist()
         grid = "".join(
-            f'<i class="{"pad" * (window >= scan.own)}{" won" * bool(window == scan.masked_winners[each])}" '
+            f'<i class="{"pad" * (window >= scan.own)}{" won" * (window == winners[each])}" '
             f'data-link="n{branch}-{each}-{window}">{cells.number(value)}</i>'
-            for (each, window), value in np.ndenumerate(maps)
+            for each, values in enumerate(maps.tolist())
+            for window, value in enumerate(values)
         )
         pooled = "".join(
-            '<i class="won" '
-            f'data-link="n{branch}-{each}-{scan.masked_winners[each]}">{cells.number(value)}</i>'
+            f'<i class="won" data-link="n{branch}-{each}-{winners[each]}">{cells.number(value)}</i>'
             for each, value in enumerate(scan.masked[:MOST_FILTERS].tolist())
         )
         branches.append(
@@ -93,15 +95,18 @@ def _table(batch: Batch, layout: Layout, stack: list[Layer]) -> Markup:
     return Markup("Layers", "Every layer's output shape and parameter count.", html, heading=False)
 
 
-def _alike(batch: Batch, settings: Settings, width: int) -> Markup:
-    """The same kernel through the 1-D layer and through the 2-D layer, both ways up."""
-    scans = {layout: run_kernel(batch, settings, layout, width) for layout in (CNN1D, TALL, WIDE)}
-    kernel = settings[FILTERS], width, batch.padded.shape[2]
+def _alike(batch: Batch, settings: Settings, kernel: Floats) -> Markup:
+    """The first filter of one kernel, through the 1-D layer and through the 2-D layer both ways up."""
+    row, (filters, size, width) = batch.followed(settings), kernel.shape
+    sentence = batch.padded[row : row + 1].astype(np.float64), batch.lengths[row : row + 1]
+    numbers = settings[BIAS], settings[STRIDE], settings[PADDING]
+    maps = {each: feature_maps(*sentence, each, kernel[:1], *numbers)[0, 0] for each in (CNN1D, TALL, WIDE)}
     lines = "".join(
-        f"<tr><td>{cells.NAMES[layout]}</td><td>{cells.shape(in_order(layout.axes, *kernel))}</td>"
-        f"<td>{cells.shape(map(cells.number, scan.scores[0, :MOST_WINDOWS].tolist()))}</td>"
-        f"<td class=number>{figure(float(np.abs(scan.scores - scans[CNN1D].scores).max()), 1)}</td></tr>"
-        for layout, scan in scans.items()
+        f"<tr><td>{cells.NAMES[layout]}</td>"
+        f"<td>{cells.shape(in_order(layout.axes, filters, width, size))}</td>"
+        f"<td>{cells.shape(map(cells.number, scores[:MOST_WINDOWS].tolist()))}</td>"
+        f"<td class=number>{figure(float(np.abs(scores - maps[CNN1D]).max()), 1)}</td></tr>"
+        for layout, scores in maps.items()
     )
     head = (
         "<tr><th>A 2-D kernel as wide as the vector is a 1-D kernel</th><th>Kernel</th>"

@@ -38,7 +38,7 @@ def _slices(batch: Batch, layout: Layout) -> Markup:
     slices = []
     for row in range(rows):
         strips = "".join(
-            f"<div {cells.marks(batch, row, step, 'word')}{' tabindex=0' * bool(step < batch.lengths[row])}>"
+            f"<div {cells.marks(batch, row, step, 'word')}{' tabindex=0' * (step < len(batch.words[row]))}>"
             f"<b>{cells.name(batch, row, step, 7)}</b>{cells.numbers(drawn[row][step], more)}"
             f"<u>{int(step < batch.lengths[row])}</u></div>"
             for step in range(steps)

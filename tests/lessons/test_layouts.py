@@ -163,7 +163,7 @@ def test_huge_texts_are_refused_before_they_are_tokenized(monkeypatch):
     monkeypatch.setattr(batch, "_lines", lambda settings: (["a " * 200_000], [], []))
     monkeypatch.delattr(batch, "tokenize")
     with pytest.raises(InputError, match="400,000 characters"):
-        draw("tensor")
+        draw("tensor", corpus="samples")
 
 
 @pytest.mark.parametrize(
