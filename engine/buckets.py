@@ -67,7 +67,9 @@ class Epoch:
         turn = rng.permutation(len(self.sizes))
         sizes = self.sizes[turn]
         shift = self.starts[turn] - (sizes.cumsum() - sizes)  # each batch's old place less its new one
-        return Epoch(self.order[np.arange(len(self.order)) + np.repeat(shift, sizes)], sizes)
+        places = np.repeat(shift, sizes)
+        places += np.arange(len(places))
+        return Epoch(self.order[places], sizes)
 
 
 def bucket_epoch(lengths: Ints, edges: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:
@@ -77,9 +79,8 @@ def bucket_epoch(lengths: Ints, edges: Ints, batch_size: int, rng: np.random.Gen
     bucket and batches among themselves. Without it, everything stays in order of length.
     """
     # In the narrowest integer type that fits, numpy sorts by radix, in linear time.
-    narrow = lengths.astype(np.min_scalar_type(lengths.max()))
-    order = narrow.argsort(kind="stable")
-    return cut_buckets(order, narrow[order].searchsorted(edges, side="right"), batch_size, rng)
+    order = lengths.astype(np.min_scalar_type(lengths.max())).argsort(kind="stable")
+    return cut_buckets(order, lengths.searchsorted(edges, side="right", sorter=order), batch_size, rng)
 
 
 def cut_buckets(order: Ints, ends: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:

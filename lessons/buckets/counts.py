@@ -10,7 +10,7 @@ import numpy as np
 from engine.checks import Floats, Ints
 from engine.studies.bucket_costs import Costs, epoch_costs, meet_again, same_label
 from engine.studies.bucket_edges import Histogram
-from lessons.buckets.controls import RULE
+from lessons.buckets.controls import CORPUS, RULE
 from lessons.buckets.histogram import axes, bars, bins, uprights
 from lessons.buckets.plans import COUNTS, RULES, Plan, counted, djl_warning, edges_by_count, percent, plan_of
 from lessons.buckets.texts import MOST_LABELS, chosen
@@ -203,7 +203,9 @@ def price(settings: Settings) -> Scene:
         f"Padding <b>{slot('padding', '.0%')}</b>. Short batches <b>{slot('short')}</b>. Of the pairs of "
         f"texts in a batch, <b>{slot('again', '.1%')}</b> meet again next epoch"
     )
-    labels: Plot | Markup = Markup("Same label", "Why labels are not shown.", _NO_LABELS)
+    labels: Plot | Markup = Markup(
+        "Same label", "Why labels are not shown.", _NO_LABELS, on_click=lambda _: {CORPUS: "samples"}
+    )
     if (table := texts.labelled()) is not None:
         alike = {
             each: same_label(table, texts.histogram, each.ends, plan.batch_size) for each in sweeps.values()
@@ -223,7 +225,7 @@ def price(settings: Settings) -> Scene:
         f"The price of {counted(sweep.counts[now], 'bucket')}: {sweep.costs.short_batches[now]} of "
         f"{counted(sweep.costs.batches[now], 'batch', 'batches')} short, and {percent(sweep.again[now])} of "
         f"batch-mates meet again, against {percent(at_random)} at random.",
-        [[_padding(sweeps, rule, legend=True), short], [again, labels]],
+        [[_padding(sweeps, rule, legend=True, height=230), short], [again, labels]],
         scrubber=scrubber,
         caption=f"{caption}.",
         values=values,
@@ -232,7 +234,7 @@ def price(settings: Settings) -> Scene:
 
 
 _NO_LABELS = (
-    "<p>Where length goes with the label, bucketing sorts the labels too, and batches turn "
-    f"one-sided.</p><p>To measure that, choose texts that have labels (at most {MOST_LABELS} different "
-    "ones), such as the sample sentences or your own file.</p>"
+    "<p>Where length goes with the label, bucketing sorts the labels too, and batches turn one-sided. "
+    f"Measuring that takes texts with labels, and at most {MOST_LABELS} different ones.</p>"
+    "<button data-click=samples>Use the sample sentences</button>"
 )

@@ -1,9 +1,10 @@
 """A few batches as rows of tokens, poured from random batches above into buckets below.
 
-The browser moves each row by CSS from one variable, --t, so playing sends and rebuilds nothing.
+The browser moves each row by CSS from one variable, --clock, so playing sends and rebuilds nothing.
 """
 
 import math
+from collections import defaultdict
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from lessons.buckets.svg import by_colour, each
 from lessons.kit.palette import FAINT, GREY, INK, PAPER
 from lessons.kit.scene import Markup, glide
 
-END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --t
+END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --clock
+DEPARTURES = np.linspace(0, END - FLIGHT, 39).astype(int)  # rows set off in waves
 CLOCK = glide(np.array([0, END]))
 TOP, SHELF, DROP = 0.065, 0.355, 0.515  # shares of the height: above a shelf, of it, and on to the next
 LEAST_SLOT, GAP = 0.055, 0.012  # shares of the width; the slot leaves room for a label on a phone
@@ -24,25 +26,26 @@ TITLES = (
     "<tspan font-weight=600>The same texts in buckets</tspan>, a colour for each bucket",
 )
 
-# --e eases from 1 to 0. Sideways it counts squared, so a row swings over its batch and then drops in.
+# --aloft eases from 1 to 0. Sideways it counts squared, so a row swings over its batch and then drops in.
+# Since --clock is not inherited and --aloft is a plain number, only the rows in flight are styled again.
+# They get a layer of their own, so that the shelves under them are not painted again either.
 _STYLE = f"""<style>
+@property --clock{{syntax:'<number>';inherits:false;initial-value:{END}}}
+@property --aloft{{syntax:'<number>';inherits:true;initial-value:0}}
 .pour{{font-size:.9rem;user-select:none}}
-.pour .fly path{{--e:calc(.5 + cos(clamp(0,(var(--t) - var(--d))/{FLIGHT},1)*180deg)/2);
-transform:translate(calc(var(--x)*var(--e)*var(--e)*1px),calc(var(--y)*var(--e)*1px))}}
-.pour .saved{{opacity:clamp(0,(var(--t) - {END - 12})/12,1)}}
+.pour .fly{{will-change:transform}}
+.pour .fly g{{--aloft:calc(.5 + cos(clamp(0,(var(--clock) - var(--d))/{FLIGHT},1)*180deg)/2)}}
+.pour .fly path{{
+transform:translate(calc(var(--x)*var(--aloft)*var(--aloft)*1px),calc(var(--y)*var(--aloft)*1px))}}
+.pour .saved{{opacity:clamp(0,(var(--clock) - {END - 12})/12,1)}}
 .pour .lit{{stroke:{INK};opacity:.6}}
 @media(max-width:760px){{.pour{{font-size:.8rem}}.pour .seams{{display:none}}}}
 </style>"""
 
 
-def departures(count: int) -> Ints:
-    """When each of `count` rows sets off."""
-    return np.arange(count) * (END - FLIGHT) // max(count - 1, 1)
-
-
 def share_moved(frames: int) -> Floats:
     """How far the move has come on each frame, from 0 to 1."""
-    flown = (np.linspace(0, END, frames)[:, None] - departures(100)) / FLIGHT
+    flown = (np.linspace(0, END, frames)[:, None] - DEPARTURES) / FLIGHT
     moved: Floats = np.clip(flown, 0, 1).mean(axis=1)
     return moved
 
@@ -61,14 +64,12 @@ def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
     height = drop / DROP
 
     x0, y0, x1, y1 = lefts[0][above.batch], above.row, lefts[1][below.batch], below.row + drop
-    turn = np.lexsort((-y1, x1)).argsort()  # batch by batch, each filling from the bottom
-    flights = np.array([x1, y1, lengths, x0 - x1, y0 - y1, departures(len(turn))[turn]])
-    left_behind = flying = padding = labels = ""
+    turn = np.lexsort((-y1, x1))  # batch by batch, each filling from the bottom
+    flying = _waves(np.array([x1, y1, lengths, x0 - x1, y0 - y1])[:, turn], colours[turn])
+    left_behind = padding = labels = ""
     for number, mine in by_colour(colours):
         trace = each("M%d %dh%d", x0[mine], y0[mine], lengths[mine])
         left_behind += f"<path stroke='{COLOURS[number]}' d='{trace}'/>"
-        paths = each("<path d='M%d %dh%d' style='--x:%d;--y:%d;--d:%d'/>", *flights[:, mine])
-        flying += f"<g stroke='{COLOURS[number]}'>{paths}</g>"
     for shelf, left, top, title in zip((above, below), lefts, (0, drop), TITLES, strict=True):
         labels += f"<text y='{TOP + top / height:.1%}' dy=-.45em>{title}</text>"
         for x, wide, deep in np.array([left, shelf.widths, np.bincount(shelf.batch)]).T.tolist():
@@ -81,7 +82,7 @@ def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
     html = f"""{_STYLE}<svg class=pour aria-hidden=true>
 <svg viewBox='0 {-0.5 - TOP * height:.2f} {width} {height:.2f}' preserveAspectRatio=none stroke-width=.8>
 <path stroke='{FAINT}' d='{padding}'/><g opacity=.55>{left_behind}</g>
-<g class=fly data-set='--t:t'>{flying}</g>
+<g class=fly>{flying}</g>
 <path class=seams stroke='{PAPER}' stroke-width={rows} stroke-dasharray='.2 .8' opacity=.7 d='{seams}'/>
 <g stroke=transparent stroke-width=1>{to_point_at}</g></svg>
 {labels}{_saving(1 - slots[1].sum() / width, rows / height)}</svg>"""
@@ -92,6 +93,19 @@ def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
     return Markup("Rows", alt, html, values={"t": CLOCK}, stretch=True, heading=False, height=320)
 
 
+def _waves(flights: Ints, colours: Ints) -> str:
+    """The moving rows, in order of departure. `flights` has each one's place, length and way, [5, rows]."""
+    paths = each("<path d='M%d %dh%d' style='--x:%d;--y:%d'/>\n", *flights).splitlines()
+    departs = DEPARTURES[np.arange(len(paths)) * len(DEPARTURES) // len(paths)]
+    waves: dict[tuple[int, int], str] = defaultdict(str)
+    for moment, colour, path in zip(departs.tolist(), colours.tolist(), paths, strict=True):
+        waves[moment, colour] += path
+    return "".join(
+        f"<g data-set=--clock:t style=--d:{moment} stroke={COLOURS[colour]}>{wave}</g>"
+        for (moment, colour), wave in waves.items()
+    )
+
+
 def _saving(unused: float, tall: float) -> str:
     """An outline of the room that the lower shelf no longer needs, where its label fits."""
     if unused < 0.2:
@@ -99,6 +113,6 @@ def _saving(unused: float, tall: float) -> str:
     box = f"x='{1 - unused:.1%}' y='{TOP + DROP:.1%}' width='{unused - GAP:.1%}' height='{tall:.1%}' rx=6"
     middle = f"x='{1 - (unused + GAP) / 2:.1%}' y='{TOP + DROP + tall / 2:.1%}' dy=.3em text-anchor=middle"
     return (
-        f"<g class=saved data-set='--t:t'><rect {box} fill=none stroke='{GREY}' stroke-dasharray='4 4'/>"
+        f"<g class=saved data-set='--clock:t'><rect {box} fill=none stroke='{GREY}' stroke-dasharray='4 4'/>"
         f"<text {middle} fill='{GREY}'>work saved</text></g>"
     )

@@ -19,8 +19,8 @@ MOST_BARS = 200
 BAR = "M%d 0v%d"
 
 _STYLE = f"""<style>
-.skyline{{font-size:.9rem}}
-.skyline .wave{{transform:scaleY(clamp(0,(var(--t) - var(--d))/{FLIGHT},1))}}
+.skyline{{font-size:.9rem;will-change:transform}}
+.skyline .wave{{transform:scaleY(clamp(0,(var(--clock) - var(--d))/{FLIGHT},1))}}
 .skyline [data-click]:hover{{stroke:{tint(INK, 0.3)}}}
 @media(max-width:760px){{.skyline{{font-size:.8rem}}}}
 </style>"""
@@ -33,7 +33,7 @@ def skyline(plan: Plan, lengths: Ints, epoch: Epoch, widths: Ints, picked: Ints)
     for number, places in by_colour(plan.colour(widths[shown])):
         # Each colour fills when about as large a share of the rows above has moved.
         paint = f"style='--d:{(END - FLIGHT) * before // len(shown)}' stroke='{COLOURS[number]}'"
-        bars += f"<path class=wave data-set='--t:t' {paint} d='{each(BAR, places, real[places])}'/>"
+        bars += f"<path class=wave data-set='--clock:t' {paint} d='{each(BAR, places, real[places])}'/>"
         before += len(places)
     marks = each("M%d -4v-6", picked * len(shown) // len(widths))
     clicks = each("<path data-click=%d d='M%d 0v100'/>", shown + 1, np.arange(len(shown)))
