@@ -2,6 +2,7 @@
 
 import sys
 import tracemalloc
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,9 +11,10 @@ import numpy as np
 import torch
 
 from benchmarks.measure import best_times, report
+from engine import Adam
 from engine.checks import Floats
 from engine.studies import sweeps
-from engine.studies.descent import descend
+from engine.studies.descent import descend, paths
 from engine.studies.problems import Landscape
 from engine.studies.recipes import Recipe
 
@@ -24,10 +26,9 @@ def settings(across: str, up: str) -> dict[str, Floats]:
     return {across: columns.ravel(), up: rows.ravel()}
 
 
-def one_by_one(across: str, up: str) -> None:
-    for pair in zip(*settings(across, up).values(), strict=True):
-        changes: dict[str, Any] = dict(zip((across, up), pair, strict=True))
-        descend(LANDSCAPE, replace(RECIPE, **changes).adam(LANDSCAPE.steps)).arrival(LANDSCAPE.goal)
+def one_by_one(run: Callable[[Landscape, Adam], object]) -> None:
+    for lr, beta1 in zip(*(each.tolist() for each in settings("lr", "beta1").values()), strict=True):
+        run(LANDSCAPE, replace(RECIPE, lr=lr, beta1=beta1).adam(LANDSCAPE.steps))
 
 
 @torch.inference_mode()
@@ -71,11 +72,13 @@ def main() -> bool:
             )
         )
     jobs = {"pass": partial(sweeps.grid, LANDSCAPE, RECIPE, "lr", "beta1")}
-    times = best_times(jobs) | best_times({"loop": partial(one_by_one, "lr", "beta1")}, repeats=1)
+    loops = {"same": partial(one_by_one, partial(paths, count=1)), "floats": partial(one_by_one, descend)}
+    times = best_times(jobs) | best_times(loops, repeats=1)
     report("one pass, ms", 1000 * times["pass"])
     met.append(
-        report("a loop over the settings, as a multiple of one pass", times["loop"] / times["pass"], least=50)
+        report("a loop over the settings, as a multiple of one pass", times["same"] / times["pass"], least=50)
     )
+    report("the same for a loop in plain floats, without numpy's overhead", times["floats"] / times["pass"])
     met.append(
         report(
             "peak memory at 300 steps, as a multiple of 30 steps", peak_bytes(300) / peak_bytes(30), most=1.1

@@ -59,13 +59,13 @@ def _gradient(r: Recipe, w: str) -> tuple[str, str]:
 
 def _step(r: Recipe) -> tuple[str, str]:
     m, v = slot("m", colour=MEAN), slot("v_used" if r.amsgrad else "v", colour=SIZE)
-    epsilon, name = coloured(figure(r.epsilon), FLOOR), f"max {_V}" if r.amsgrad else _V
+    epsilon, name = coloured(figure(r.epsilon), FLOOR), f"largest {_V}" if r.amsgrad else _V
     if r.epsilon_mode == "paper":
         form = _over(f"{_M} / c₁", f"√({name} / c₂) + {_E}")
         numbers = _over(f"{m} / {slot('c1')}", f"√({v} / {slot('c2')}) + {epsilon}")
     else:
-        form = f"{_over('√c₂', 'c₁')} · {_over(_M, f'√{name} + {_E}')}"
-        numbers = f"{_over('√' + slot('c2'), slot('c1'))} · {_over(m, f'√{v} + {epsilon}')}"
+        form = f"{_over('√c₂', 'c₁')} · {_over(_M, f'√({name}) + {_E}')}"
+        numbers = f"{_over('√' + slot('c2'), slot('c1'))} · {_over(m, f'√({v}) + {epsilon}')}"
     return f"−lr · {form}", f"−{slot('lr')} · {numbers} = {slot('step', colour=STEP, tag='b')}"
 
 

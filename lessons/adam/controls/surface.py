@@ -92,10 +92,11 @@ GROUND = (SURFACE, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
 
 
 def landscape(settings: Settings) -> Landscape:
+    shape = settings if _on_ravine(settings) else Settings()  # so that the other surfaces stay in the caches
     return Landscape(
         name=settings[SURFACE],
-        steepness=settings[STEEPNESS],
-        angle=settings[ANGLE],
+        steepness=shape[STEEPNESS],
+        angle=shape[ANGLE],
         start_x=settings.given.get(START_X.key),
         start_y=settings.given.get(START_Y.key),
         noise=settings[NOISE],

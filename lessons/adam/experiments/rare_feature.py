@@ -24,7 +24,7 @@ def _runs(settings: Settings) -> tuple[Run, Run]:
 
 def _share(run: Run) -> float:
     """How far the rare weight went, as a share of how far the common one did."""
-    common, rare = run.weights[run.good][-1]
+    common, rare = run.weights[run.good][-1].tolist()
     return float(rare / common) if common else np.nan
 
 

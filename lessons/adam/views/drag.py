@@ -10,8 +10,8 @@ from engine.studies import sweeps
 from engine.studies.problems import Landscape
 from engine.studies.recipes import Recipe
 from lessons.adam.charts import QUIET, dot, drawn, level, line, loss_axis, setting_axis, surface_map
-from lessons.adam.controls.adam import FOLDS, MAIN, SWEPT, SYMBOLS, recipe
-from lessons.adam.controls.surface import ANGLE, NOISE, SURFACE, landscape
+from lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
+from lessons.adam.controls.surface import NOISE, SURFACE, landscape
 from lessons.adam.runs import ADAM, Runner, adam_run, outcome, warning
 from lessons.kit.controls import Choice
 from lessons.kit.lesson import View
@@ -95,4 +95,4 @@ def _final_loss(land: Landscape, key: str, loss: Floats) -> Plot:
     )
 
 
-VIEW = View("drag", "Drag", draw, (DRAG, SURFACE, ANGLE, NOISE), folds=FOLDS)
+VIEW = View("drag", "Drag", draw, (DRAG, LR, SURFACE, NOISE), folds=FOLDS)

@@ -92,7 +92,7 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
         low, high = np.log10(
             [max(land.goal * 1e-8, land.surface.lowest), max(land.first_loss, land.goal * 10)]
         )
-        powers = list(range(int(np.ceil(low)), int(np.floor(high)) + 1))
+        powers = list(range(int(np.ceil(low)), int(np.floor(high)) + 1, 1 + int(high - low) // 7))
         bar |= {
             "tickvals": powers,
             "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
