@@ -1,7 +1,7 @@
 """Small LSTMs with one input, to watch step by step: signals, weights, and why a run overflowed."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -122,47 +122,62 @@ class Overflow:
     size: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CellRun:
-    """A run up to its last finite step. `values` has every wire of the cell, each [T, H].
-
-    Its h is the state, which padding that is skipped leaves as it was. "z_f" is f before its activation.
-    """
+    """A run, which counts up to its last finite step."""
 
     setup: Setup
     trace: LSTMTrace
-    values: dict[str, Floats]
     overflow: Overflow | None
 
+    @property
+    def steps(self) -> int:
+        """How many there are to draw, padding included."""
+        return self.overflow.step - 1 if self.overflow else len(self.trace.h)
 
-@np.errstate(all="ignore")
+    @cached_property
+    @np.errstate(all="ignore")
+    def values(self) -> dict[str, Floats]:
+        """Every wire of the cell, each [T, H]. "z_f" is f before its activation, and so on.
+
+        On padding that is skipped, c and h stay as they were and the gates are 0.
+        """
+        tape, units, real = self.trace.tape, self.setup.weights.units, self.setup.steps
+        z, gates, out_c, c, inputs = (
+            part[..., 0].copy() for part in (tape.z, tape.gates, tape.out_c, tape.c, tape.inputs)
+        )
+        h = inputs[:, :units]
+        z[real:] = gates[real:] = out_c[real:] = 0
+        c[real:], h[real:] = c[real], h[real]
+        kept = gates[:, FORGET] * c[:-1]
+        kept[real:] = c[real]
+        values = {
+            "x": inputs[:-1, units, None].repeat(units, axis=1),
+            "old_c": c[:-1],
+            "old_h": h[:-1],
+            "kept": kept,
+            "added": gates[:, INPUT] * gates[:, CANDIDATE],
+            "c": c[1:],
+            "out_c": out_c,
+            "h": h[1:],
+        }
+        for name, place in ("i", INPUT), ("f", FORGET), ("g", CANDIDATE), ("o", OUTPUT):
+            values[name], values[f"z_{name}"] = gates[:, place], z[:, place]
+        return {name: value[: self.steps] for name, value in values.items()}
+
+
+@lru_cache(maxsize=32)
 def run_cell(setup: Setup) -> CellRun:
-    """Run the LSTM and lay out every value on its wires."""
-    arguments = setup.arguments()
-    trace = lstm(**arguments)
-    values: dict[str, Floats] = {name: getattr(trace, name)[:, 0] for name in "ifgcoh"}
-    overflow = _overflow(values)
-    real = trace.tape.real[..., 0]
-    old_c = np.concatenate([arguments["c0"], values["c"][:-1]])
-    values["h"] = np.where(real, values["h"], trace.h_last)
-    places = {"z_i": INPUT, "z_f": FORGET, "z_g": CANDIDATE, "z_o": OUTPUT}
-    z = np.where(real[:, None], trace.tape.z[..., 0], 0)
-    values |= {name: z[:, place] for name, place in places.items()}
-    values |= {
-        "x": arguments["x"][:, 0].repeat(setup.weights.units, axis=1),
-        "old_c": old_c,
-        "old_h": np.concatenate([0 * arguments["c0"], values["h"][:-1]]),
-        "kept": np.where(real, values["f"] * old_c, old_c),
-        "added": values["i"] * values["g"],
-        "out_c": np.where(real, trace.tape.out_c[..., 0], 0),
-    }
-    finite = slice(overflow.step - 1 if overflow else None)
-    return CellRun(setup, trace, {name: value[finite] for name, value in values.items()}, overflow)
+    trace = lstm(**setup.arguments())
+    # A gate that is not finite spoils c or h on the same step.
+    finite = np.isfinite(trace.tape.c).all() and np.isfinite(trace.h).all()
+    return CellRun(setup, trace, None if finite else _overflow(trace))
 
 
-def _overflow(values: dict[str, Floats]) -> Overflow | None:
-    broken = ~np.isfinite(list(values.values())).all(axis=2)  # [quantity, T], in the order computed
-    if not broken.any():
+def _overflow(trace: LSTMTrace) -> Overflow | None:
+    values = {name: getattr(trace, name)[:, 0] for name in "ifgcoh"}  # in the order computed
+    broken = ~np.isfinite(list(values.values())).all(axis=2)  # [quantity, T]
+    if not broken.any():  # it happened only in skipped padding
         return None
     t, which = np.argwhere(broken.T)[0].tolist()
     before = {name: float(abs(values[name][max(t - 1, 0)]).max()) for name in "fiog"}

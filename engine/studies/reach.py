@@ -35,9 +35,10 @@ def _reach(trace: LSTMTrace) -> Floats:
     return lengths
 
 
+@lru_cache(maxsize=32)
 def lstm_reach(run: CellRun) -> Floats:
     """The share of the last c's gradient at c0, c1, … A run that overflowed ends at its last finite step."""
-    trace, steps = run.trace, min(run.setup.steps, len(run.values["c"]))
+    trace, steps = run.trace, min(run.setup.steps, run.steps)
     if run.overflow:
         arguments = run.setup.arguments()
         arguments["lengths"] = [steps]

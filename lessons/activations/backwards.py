@@ -106,7 +106,7 @@ def _factors(run: CellRun, reaches: dict[str, Floats]) -> Plot:
     steps = np.arange(1, len(reaches["LSTM"]))
     factors = {name: reach[:-1] / reach[1:] for name, reach in reaches.items()}
     factors = {name: np.where(np.isfinite(factor), factor, np.nan) for name, factor in factors.items()}
-    forget = abs(run.values["f"][: len(steps)]).mean(axis=1, dtype=float)
+    forget = abs(run.trace.f[: len(steps), 0]).mean(axis=1, dtype=float)
     gate = {
         "name": "forget gate" if run.setup.weights.units == 1 else "mean forget gate",
         "x": steps,

@@ -1,12 +1,13 @@
 """The cell's view: its diagram, beside every quantity over time."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.studies.cells import CellRun, run_cell
 from lessons.activations.catalogue import WIRES, name_of
-from lessons.activations.controls import UNIT, setup_of
+from lessons.activations.controls import PADS, UNIT, setup_of
 from lessons.activations.diagram import diagram
 from lessons.activations.java import wrapper_warning
 from lessons.activations.lanes import heat_maps, lanes
@@ -26,13 +27,13 @@ ODD_GATE = (
 
 def inside(settings: Settings) -> Scene:
     run = run_cell(setup_of(settings))
-    units, steps = run.setup.weights.units, np.arange(1, len(run.values["c"]) + 1)
+    units, steps = run.setup.weights.units, np.arange(1, run.steps + 1)
     unit = min(settings[UNIT], units) - 1
     wires = {name: values[:, unit] for name, values in run.values.items()}
     # Open on the step that changes the memory most, among those whose numbers are easy to follow.
     change = np.where(abs(wires["c"]) < 10, abs(wires["c"].astype(float) - wires["old_c"]), -1)
     start = min(run.setup.steps, len(steps)) - 1 if run.setup.pads else int(change.argmax())
-    odd = any(wires[gate].min() < 0 or wires[gate].max() > 1 for gate in "fio")
+    odd = abs(np.array([wires[gate] for gate in "fio"]) - 0.5).max() > 0.5
     return Scene(
         overflow_in_words(run) or _summary(run, unit),
         [
@@ -42,7 +43,8 @@ def inside(settings: Settings) -> Scene:
             ]
         ],
         scrubber=Scrubber("Step", steps, start=start, seconds=float(np.clip(0.6 * len(steps), 2, 16))),
-        caption=_formulas(run) + (ODD_GATE if odd else ""),
+        caption=_formulas(name_of(run.setup.out), bool(run.setup.cell_clip), run.setup.steps)
+        + (ODD_GATE if odd else ""),
         values={name: wires[name] for name in (*"figoch", "old_c", "out_c")},
         warning=wrapper_warning(run.setup),
     )
@@ -91,7 +93,8 @@ def _summary(run: CellRun, unit: int) -> str:
     return f"{whose} memory c {course} at {figure(c[-1])}; {why}."
 
 
-def _formulas(run: CellRun) -> str:
+@lru_cache(maxsize=32)
+def _formulas(out: str, clipped: bool, steps: int) -> str:
     def letter(name: str) -> str:
         return f'<b style="color:{WIRES[name][0]}">{name}</b>'
 
@@ -99,15 +102,14 @@ def _formulas(run: CellRun) -> str:
         return slot(name, colour=WIRES[name[-1]][0])
 
     f, i, g, o, c, h = map(letter, "figoch")
-    setup = run.setup
-    clip = "clip({})" if setup.cell_clip else "{}"
+    clip = "clip({})" if clipped else "{}"
     in_letters = clip.format(f"{f} × old {c} + {i} × {g}")
     in_numbers = clip.format(f"{number('f')} × {number('old_c')} + {number('i')} × {number('g')}")
     part = '<span style="display:inline-block;margin-right:2.5rem">'
     return (
-        f'<div data-only data-frames="0-{setup.steps - 1}">{part}{c} = {in_letters} = {in_numbers} = '
-        f"<b>{number('c')}</b></span>{part}{h} = {o} × {name_of(setup.out)}({c}) = {number('o')} × "
+        f'<div data-only data-frames="0-{steps - 1}">{part}{c} = {in_letters} = {in_numbers} = '
+        f"<b>{number('c')}</b></span>{part}{h} = {o} × {out}({c}) = {number('o')} × "
         f"{number('out_c')} = <b>{number('h')}</b></span></div>"
-        f'<div data-only data-frames="{setup.steps}-{setup.steps + setup.pads}">'
+        f'<div data-only data-frames="{steps}-{steps + PADS.most}">'
         "Past the true length the state is kept, and the layer's list of outputs is filled with 0.</div>"
     )

@@ -1,6 +1,7 @@
 """One LSTM cell, with the values of the scrubbed step on its wires. It is drawn to be read on a phone."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -37,21 +38,10 @@ _STYLE = f"""<style>
 
 def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
     """`wires` has each of one unit's values, at every step."""
-    values: dict[str, Frames] = dict(wires)
-    sizes = abs(np.array([*wires.values()]))
-    widths = (13.7 - 12 / (1 + sizes)).astype(np.uint8)
-    for name, large, width in zip(wires, sizes.max(axis=1) >= 100, widths, strict=True):
-        if large:
+    values: dict[str, Frames] = {**wires, **_shapes(setup, wires)}
+    for name, size in zip(wires, abs(np.array([*wires.values()])).max(axis=1).tolist(), strict=True):
+        if size >= 100:  # too long for two decimals
             values[name] = [round(v, 2) if abs(v) < 100 else short(v) for v in wires[name].tolist()]
-        if name in (*"figoch", "old_c", "kept", "added", "out_c"):
-            values[f"w-{name}"] = width
-    inputs = {name: (setup.cell if name == "g" else setup.gate, wires[f"z_{name}"]) for name in COLUMNS}
-    for name, (f, z) in (inputs | {"out": (setup.out, wires["c"])}).items():
-        values[f"x-{name}"], values[f"y-{name}"] = _on_curve(f, z)
-    for name in "fio":
-        # A gate's pill fills as it opens, and turns red where it is no longer a share.
-        values[f"open-{name}"] = (66.5 * wires[name].clip(0, 1)).astype(np.uint8)
-        values[f"odd-{name}"] = (wires[name] < 0) | (wires[name] > 1)
     units, wiring = setup.weights.units, _wiring(bool(setup.weights.peephole), setup.cell_clip)
     which = _text(300, BUS_Y + 20, f"unit {unit + 1} of {units}") if units > 1 else ""
     return Markup(
@@ -68,6 +58,30 @@ def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
         heading=False,
         on_click=_picked,
     )
+
+
+def _shapes(setup: Setup, wires: dict[str, Floats]) -> dict[str, Frames]:
+    """What moves in the drawing, in whole pixels."""
+
+    def stacked(*names: str) -> Floats:
+        return np.array([wires[name] for name in names])
+
+    thick, boxes = (*"figoch", "old_c", "kept", "added", "out_c"), (*"fiog", "out")
+    inputs, outputs = stacked("z_f", "z_i", "z_o", "z_g", "c"), stacked(*"fiog", "out_c")
+    spans = np.array([_span(f) for f in (*[setup.gate] * 3, setup.cell, setup.out)]).T[..., None]
+    dot_x, dot_y = _in_box(inputs, outputs, *spans)
+    gates = outputs[:3]
+    parts = {
+        "w": (thick, 13.2 - 12 / (1 + abs(stacked(*thick)))),
+        "x": (boxes, dot_x),
+        "y": (boxes, dot_y),
+        # A gate's pill fills as it opens, and is ringed where it is no longer a share.
+        "open": ("fio", 66 * gates.clip(0, 1)),
+        "odd": ("fio", (gates < 0) | (gates > 1)),
+    }
+    names = [f"{kind}-{name}" for kind, (each, _) in parts.items() for name in each]
+    pixels = np.concatenate([rows for _, rows in parts.values()]).round().astype(int)
+    return dict(zip(names, pixels.tolist(), strict=True))
 
 
 def _picked(value: str) -> Changes:
@@ -88,6 +102,7 @@ def _wire(path: str, name: str, colour: str) -> str:
     return f'<path class="wire" d="{path}" stroke="{colour}" data-set="stroke-width:w-{name}"/>'
 
 
+@lru_cache(maxsize=32)
 def _arrow(x: float, y: float, degrees: int, colour: str, size: float = 1) -> str:
     """A head whose tip is at x, y. At 0 degrees it points right."""
     place = f"translate({x} {y}) rotate({degrees}) scale({size})"
@@ -206,21 +221,23 @@ def _sum(x: float, y: float, weights: Weights, name: str) -> str:
 
 @lru_cache(maxsize=64)
 def _span(f: Activation) -> tuple[float, float]:
+    """The least and the most that a box's curve reaches."""
     y = f(_CURVE_X)
-    return min(float(y.min()), 0), max(float(y.max()), 1)
+    return float(y.min()), float(y.max())
 
 
-def _on_curve(f: Activation, z: Floats) -> tuple[Floats, Floats]:
-    """Where inputs fall on a box's small curve, from its bottom middle. Those beyond it rest at its ends."""
-    z, (low, high) = np.fmin(np.fmax(z, -CURVE_EDGE), CURVE_EDGE), _span(f)
-    return z * (CURVE_WIDTH / 2 / CURVE_EDGE), CURVE_HEIGHT * (low - f.value(z)) / (high - low)
+def _in_box(x: Any, y: Any, low: Any, high: Any) -> tuple[Floats, Floats]:
+    """Where points of a curve fall in its box, from the bottom middle. Those beyond it rest at its ends."""
+    bottom, top = np.minimum(low, 0), np.maximum(high, 1)
+    x, y = np.fmin(np.fmax(x, -CURVE_EDGE), CURVE_EDGE), np.fmin(np.fmax(y, low), high)
+    return x * (CURVE_WIDTH / 2 / CURVE_EDGE), (bottom - y) * (CURVE_HEIGHT / (top - bottom))
 
 
 @lru_cache(maxsize=128)
 def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation, place: str) -> str:
     """An activation: its curve with a dot at this step's input. The whole box is its picker."""
     height, left, (low, high) = 76 if title else 58, x - BOX_WIDTH / 2, _span(f)
-    zero = CURVE_HEIGHT * low / (high - low)
+    _, zero = _in_box(0, 0, min(low, 0), max(high, 0))
     options = "".join(
         f'<option value="{place}={kind}"{" selected" * (kind == f.kind.name)}>{label}</option>'
         for kind, label in NAMES.items()
@@ -233,7 +250,7 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
         + _text(x, top + 15, f'<tspan font-weight="600">{title}</tspan>', colour)
         + f'<g transform="translate({x} {top + height - 22})"><path d="M{-CURVE_WIDTH / 2} '
         f'{zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
-        + polyline(*_on_curve(f, _CURVE_X), colour, 1.8)
+        + polyline(*_in_box(_CURVE_X, f(_CURVE_X), low, high), colour, 1.8)
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
         + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
         + f'<foreignObject {frame}><select aria-label="{label}" style="{style}">{options}</select>'

@@ -59,7 +59,7 @@ def _relu_facts(settings: Settings) -> dict[str, object]:
     return {
         "steps": settings[STEPS],
         "first": ", ".join(f"{c:.2f}" for c in run.values["c"][:4, 0]),
-        "overflow": len(run.values["c"]) + 1,
+        "overflow": run.steps + 1,
         "settled": float(calm.values["c"][-1, 0]),
     }
 

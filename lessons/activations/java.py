@@ -6,16 +6,17 @@ from lessons.activations.catalogue import nd4j_name
 from lessons.kit.controls import short_number
 from lessons.kit.lesson import Snippet
 
+_HARD = Activation(LSTMActivation.HARD_SIGMOID)
+
 
 def _parameters(f: Activation) -> list[float]:
     """The α and β that ND4J's op reads for f."""
-    given = [] if f.kind is LSTMActivation.HARD_SIGMOID else [f.alpha, f.beta]
+    given = [] if f.kind is _HARD.kind else [f.alpha, f.beta]
     return [value for value in given if value is not None]
 
 
 def _fixed_ramp(setup: Setup) -> str:
-    hard = Activation(LSTMActivation.HARD_SIGMOID)
-    changed = any(f.kind is hard.kind and f != hard for f in (setup.gate, setup.cell, setup.out))
+    changed = any(f.kind is _HARD.kind and f != _HARD for f in (setup.gate, setup.cell, setup.out))
     return "ND4J can't express this hard sigmoid: it fixes α at 0.2 and β at 0.5." if changed else ""
 
 

@@ -1,5 +1,6 @@
 """The cell's quantities over time: as lines for one unit, and as heat maps for several."""
 
+from itertools import accumulate
 from math import sqrt
 from typing import Any
 
@@ -19,7 +20,7 @@ HUGE = 1000  # a lane that passes this gets a log scale
 
 def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     """A cursor that follows the scrubber, and a layout that marks the padding and an overflow."""
-    setup, steps = run.setup, np.arange(1, len(run.values["c"]) + 1)
+    setup, steps = run.setup, np.arange(1, run.steps + 1)
     real, end = len(setup.x), len(setup.x) + setup.pads
     cursor = {"x": at(np.stack([steps, steps], axis=1)), "y": [0, 1], "mode": "lines", "hoverinfo": "skip"}
     spans = [("padding", real, GREY)] if setup.pads else []
@@ -50,7 +51,8 @@ def _lane_name(name: str, y: float) -> dict[str, Any]:
 
 
 def _domains(heights: dict[str, float]) -> dict[str, tuple[float, float]]:
-    tops = 1 - np.cumsum([0, *heights.values()]) / sum(heights.values())
+    total = sum(heights.values())
+    tops = [1 - above / total for above in accumulate(heights.values(), initial=0)]
     return {name: (max(tops[k + 1], 0) + 0.012, tops[k] - 0.012) for k, name in enumerate(heights)}
 
 
@@ -63,7 +65,7 @@ def _ends(values: Floats) -> tuple[float, float]:
 def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
     """A lane for each of the quantities named, with a line for each unit."""
     cursor, layout = _timeline(run)
-    steps, traces = np.arange(1, len(run.values["c"]) + 1), [cursor]
+    steps, traces = np.arange(1, run.steps + 1), [cursor]
     for k, (name, domain) in enumerate(_domains(heights).items(), 2):
         colour, values = WIRES[name][0], run.values[name]
         low, high = _ends(values)
@@ -89,13 +91,20 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
             layout["annotations"].append(_lane_name(name, domain[1] - 0.04) | note)
         if name in "figo" and run.setup.use_lengths:  # a skipped step has no gates
             values = np.where(steps[:, None] > run.setup.steps, np.nan, values)
-        for y, exact in zip(scale(values).T, values.T, strict=True):
+        for unit in range(values.shape[1]):
+            y = scale(values[:, unit])
             line = {"x": steps, "y": y, "yaxis": f"y{k}", "line": {"color": colour}}
             line |= {"mode": "lines+markers" if len(steps) <= 30 else "lines", "marker": {"size": 4}}
             line |= {"fill": "tozeroy", "fillcolor": tint(colour, 0.12)}
-            line |= {"customdata": exact} if huge else {}
+            line |= {"customdata": values[:, unit]} if huge else {}
             line["hovertemplate"] = f"{name} = %{{{'customdata' if huge else 'y'}:.4g}}<extra></extra>"
-            dot = {"x": point(steps), "y": point(y), "yaxis": f"y{k}", "mode": "markers", "hoverinfo": "skip"}
+            dot: dict[str, Any] = {
+                "x": point(steps),
+                "y": point(y),
+                "yaxis": f"y{k}",
+                "mode": "markers",
+                "hoverinfo": "skip",
+            }
             dot["cliponaxis"] = False
             traces += [
                 line,

@@ -66,7 +66,7 @@ def all_pairs(settings: Settings) -> Scene:
         reach = lstm_reach(run)
         chart, scrubber = reach_chart({"LSTM": reach}), Scrubber("Steps back", range(len(reach)))
     else:
-        chart, scrubber = lanes(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, len(run.values["c"]) + 1))
+        chart, scrubber = lanes(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, run.steps + 1))
 
     def clicked(pair: str) -> Changes:
         gate, cell = pair.split()
