@@ -98,9 +98,12 @@ def _table(batch: Batch, layout: Layout, stack: list[Layer]) -> Markup:
 def _alike(batch: Batch, settings: Settings, kernel: Floats) -> Markup:
     """The first filter of one kernel, through the 1-D layer and through the 2-D layer both ways up."""
     row, (filters, size, width) = batch.followed(settings), kernel.shape
-    sentence = batch.padded[row : row + 1].astype(np.float64), batch.lengths[row : row + 1]
+    sentence, length = batch.padded[row : row + 1].astype(np.float64), batch.lengths[row : row + 1]
     numbers = settings[BIAS], settings[STRIDE], settings[PADDING]
-    maps = {each: feature_maps(*sentence, each, kernel[:1], *numbers)[0, 0] for each in (CNN1D, TALL, WIDE)}
+    maps = {
+        layout: feature_maps(sentence, length, layout, kernel[:1], *numbers)[0, 0]
+        for layout in (CNN1D, TALL, WIDE)
+    }
     lines = "".join(
         f"<tr><td>{cells.NAMES[layout]}</td>"
         f"<td>{cells.shape(in_order(layout.axes, filters, width, size))}</td>"
@@ -110,7 +113,7 @@ def _alike(batch: Batch, settings: Settings, kernel: Floats) -> Markup:
     )
     head = (
         "<tr><th>A 2-D kernel as wide as the vector is a 1-D kernel</th><th>Kernel</th>"
-        "<th>Filter 0, before the ReLU</th><th class=number>Apart by (rounding)</th></tr>"
+        "<th>Filter 0, before the ReLU</th><th class=number>Apart by</th></tr>"
     )
     html = cells.styled(f'<table class="lay layers">{head}{lines}</table>', "network")
     return Markup("CNN1D = CNN2D", "One kernel's results from the 1-D and 2-D layers.", html, heading=False)
