@@ -139,7 +139,7 @@ def _chart(rows: list[Row]) -> Plot:
 
 def _differing(plans: list[Plan]) -> list[Control[Any]]:
     changed = {control for one, other in combinations(plans, 2) for control in one.differences(other)}
-    return [control for control in RUN_CONTROLS if control in changed] or [MODEL]
+    return [control for control in dict.fromkeys((MODEL, *RUN_CONTROLS)) if control in changed] or [MODEL]
 
 
 def _table(rows: list[Row], current: Entry | None, live: bool) -> Markup:

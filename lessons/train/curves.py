@@ -9,9 +9,10 @@ from engine.checks import Floats
 from engine.studies.review import Review, noise
 from lessons.kit.palette import BLUE, GREEN, GREY, ORANGE, tint
 from lessons.kit.scene import Plot, Scene, Scrubber, at, upto
+from lessons.kit.shared import EPSILON
 from lessons.kit.text import figure, for_html
 from lessons.server.training import QUEUE, Status
-from lessons.train.controls import CORPUS, EPOCHS, MODEL
+from lessons.train.controls import CELL, CORPUS, EPOCHS, GATE, MODEL, OUT
 from lessons.train.parts import parts
 from lessons.train.plans import Plan
 from lessons.train.runs import Entry, Runs
@@ -96,10 +97,15 @@ def facts_of(entry: Entry | None, review: Review | None, wanted: Plan) -> str:
 def trouble_of(entry: Entry | None, review: Review | None) -> str:
     if entry is None or review is None or not review.diverged:
         return ""
-    return (
-        "The usual causes are a learning rate that is too high, an ε of 0, and an LSTM activation with no "
-        "upper bound, such as ReLU."
-    )
+    values = entry.plan.values
+    if values[EPSILON] == 0:
+        return "With an ε of 0, Adam divides 0 by 0 for any weight that has had no gradient yet. Raise ε."
+    if any(values.get(place, place.default) != place.default for place in (GATE, CELL, OUT)):
+        return (
+            "A gate above 1, or a cell with no upper bound, lets the LSTM's memory grow at every word. "
+            "Go back to sigmoid and tanh, or lower the learning rate."
+        )
+    return "Adam's steps were too long. Lower the learning rate, or keep β₁ below √β₂."
 
 
 def epoch_axis(epochs: int) -> dict[str, Any]:

@@ -142,10 +142,13 @@ def show(draw: Draw, name: str, settings: Settings) -> None:
     data = chosen(settings)
     plan = plan_of(settings, data)
     tab = _my_tab(plan, data)
+    drawn = False
 
     def redraw() -> None:
-        if tab.can_stop and not tab.runs.live:
+        nonlocal drawn
+        if drawn and not tab.runs.live:  # the whole page, to end the redrawing and put Stop away
             link.rerun()
+        drawn = True
         try:
             stage.show(draw(tab.runs, plan), f"train-{name}")
         except InputError as error:  # the page can't catch what a fragment raises

@@ -60,7 +60,7 @@ def _table(review: Review) -> Markup:
 def _heatmap(review: Review) -> Plot:
     # Numbered, since two long labels may begin alike.
     names = [f"{n + 1} {for_plotly(clip(name, 24))}" for n, name in enumerate(review.classes)]
-    axis = {"type": "category", "showticklabels": len(names) <= 12, "showgrid": False}
+    axis = {"type": "category", "showticklabels": len(names) <= 12, "showgrid": False, "ticks": ""}
     trace = {
         "type": "heatmap",
         "x": names,

@@ -239,10 +239,18 @@ def test_every_view_draws_before_during_and_after_a_run(runs, given):
             assert check_scene(draw(runs, plan)) < 100_000
 
 
-def test_a_diverged_run_says_why(runs):
-    scene = curves(runs, trained(runs, epsilon=0.0))
-    assert scene.summary == "Run A diverged. In epoch 1, a weight became NaN."
-    assert "ε of 0" in scene.warning
+@pytest.mark.parametrize(
+    ("given", "what", "why"),
+    [
+        ({"epsilon": 0.0}, "a weight became NaN", "ε of 0"),
+        ({"gate": "RELU", "cell": "RELU", "out": "RELU", "forget_bias": 10.0, "lr": 1.0}, "", "gate above 1"),
+        ({"model": "cnn1d", "lr": 10.0, "batch_size": 4}, "the loss ran away", "steps were too long"),
+    ],
+)
+def test_a_diverged_run_says_why(runs, given, what, why):
+    scene = curves(runs, trained(runs, **given))
+    assert scene.summary.startswith(f"Run A diverged. In epoch 1, {what}")
+    assert why in scene.warning
 
 
 def test_a_waiting_run_shows_its_place(runs):
