@@ -19,7 +19,7 @@ from .names import (
 )
 from .report import Options, Report, Row, quote
 
-CODE = re.compile(r"[!-~]*[\d_/@][!-~]*")  # an id, an address or a file's name
+CODE = re.compile(r"(?=.*[\d_/@])[!-~]++")  # an id, an address or a file's name
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d{1,2} \w{3,9} \d{4}")
 SERIAL = re.compile(r"\S*\d")
 KEYWORD = re.compile(r"[^\s\d]{1,60}")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..checks import InputError
 from .columns import could_be_labels, surely_labels
 from .header import column, filled, first_rows, known_header, numeric, usual
-from .limits import MAX_LINE, misfit
+from .limits import MAX_LINE, MAX_TEXT, misfit
 from .report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
@@ -36,14 +36,26 @@ class Dialect:
 
 
 def sample(lines: Iterable[str]) -> str:
-    """The first lines that aren't blank. A very long one loses its middle."""
-    chosen, size = [], 0
+    """The first lines that aren't blank. It doesn't end inside a quoted text, however long."""
+    rows: list[str] = []
+    row: list[str] = []
+    size = length = quotes = 0
     for line in filter(str.strip, lines):
-        chosen.append(line if len(line) <= SAMPLE else line[: SAMPLE // 2] + line[-SAMPLE // 2 :])
-        size += len(chosen[-1])
-        if size > SAMPLE and len(chosen) > 5:
-            break
-    return "".join(chosen)
+        row.append(line)
+        length, quotes = length + len(line), quotes + line.count('"')
+        if quotes % 2 == 0 or length > 2 * MAX_TEXT:
+            rows.append(shortened("".join(row)))
+            size += len(rows[-1])
+            row, length, quotes = [], 0, 0
+            if size > SAMPLE and len(rows) > 5:
+                break
+    return "".join(rows) + shortened("".join(row))
+
+
+def shortened(row: str) -> str:
+    """A long row without its middle, but with its quotes still in pairs."""
+    half = SAMPLE // 2
+    return row if len(row) <= SAMPLE else row[:half] + '"' * (row.count('"', half, -half) % 2) + row[-half:]
 
 
 def find_separator(start: str) -> str:
@@ -68,7 +80,8 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
     dialect = min(styles, key=lambda style: style.fields().sub("", text).count('"'))
     fields = list(dialect.fields().finditer(text))
     strays = sum('"' in line for line in dialect.fields().sub("", text).split("\n"))
-    joins = sum("\n" in field[1] and "\t" in field[1] for field in fields)  # two strays look like a field
+    # Two strays, rows apart, look like one field.
+    joins = sum("\n" in field[1] and bool(re.search(r"\S *\t", field[1])) for field in fields)
     if options.quoted is not None:
         quoted = options.quoted
     elif separator == "\t":
@@ -79,8 +92,9 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
                 f"Two quotes span lines with tabs. Those were read as {'one row' if quoted else 'rows'}; "
                 f"if that is wrong, choose quotes that {'are only text' if quoted else 'wrap a field'}."
             )
-    else:  # a lone quote on an unfinished last line is a field that was cut off
-        quoted = bool(fields) or not text.endswith("\n")
+    else:  # an open quote on an unfinished last line is a field that was cut off
+        opens = re.search(rf'(^|{re.escape(separator)}) *"', text, re.MULTILINE)
+        quoted = bool(fields) or not opens or not text.endswith("\n")
     padded = not strays and any(text.startswith(" ", field.end()) for field in fields)
     return replace(dialect, padded=padded) if quoted else Dialect(separator, None)
 

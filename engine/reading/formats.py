@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from ..checks import InputError
 from .delimited import find_quoting, find_separator, makes_table, parse, sample
-from .limits import HEAD, MAX_COLUMNS, misfit
+from .limits import HEAD, MAX_COLUMNS, check_cells, misfit
 from .names import TEXT_TIER, fold
 from .report import Options, Report, Row, quote
 from .vectors import holds_vectors
@@ -84,8 +84,13 @@ def json_lines(lines: Iterable[str], options: Options, report: Report) -> Table:
         raise InputError("No record holds a text: the values are empty, or lists of other records.")
     if len(keys) > MAX_COLUMNS:
         raise InputError(f"The records have {len(keys):,} different keys; the limit is {MAX_COLUMNS:,}.")
-    rows = ((number, [record.get(key, "") for key in keys]) for number, record in chain(head, records))
-    return Table(rows, keys)
+
+    def rows() -> Iterator[Row]:
+        for count, (number, record) in enumerate(chain(head, records), 1):
+            check_cells(count * len(keys))
+            yield number, [record.get(key, "") for key in keys]
+
+    return Table(rows(), keys)
 
 
 def json_records(

@@ -44,7 +44,7 @@ def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
             raise InputError(f"Line {line:,} has {len(cells):,} columns; the limit is {MAX_COLUMNS:,}.")
         if any(stripped := [cell.strip() for cell in cells]):
             head.append((line, stripped))
-            if len(head) == HEAD:
+            if len(head) == HEAD or len(head) * len(cells) > 100 * HEAD:  # fewer, if they are wide
                 break
         else:
             report.skipped["empty"] += 1

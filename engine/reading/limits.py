@@ -10,6 +10,7 @@ MAX_TEXT = MB  # in UTF-8
 MAX_LINE = 8 * MB  # room for the longest text in JSON's escapes, beside other columns
 MAX_LINES = 10 * MAX_ROWS  # empty lines and line breaks inside texts are not rows, but they take time
 MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000  # of a sheet or of JSON records, where empty cells take time but no room in the file
 HEAD = 1_000  # rows from which the header and the columns are judged
 
 
@@ -30,6 +31,13 @@ def check_memory(size: int, options: Options) -> None:
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
         raise InputError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
+
+
+def check_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"The table has more than {MAX_CELLS:,} cells. Save the columns that you need as CSV."
+        )
 
 
 def misfit(problem: str, options: Options, report: Report) -> None:

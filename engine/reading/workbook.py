@@ -11,13 +11,12 @@ from typing import IO, Any, BinaryIO
 from ..checks import InputError, refuse
 from .formats import Table
 from .header import known_header
-from .limits import HEAD, MAX_COLUMNS, MB, check_memory, check_rows, check_size
+from .limits import HEAD, MAX_COLUMNS, MB, check_cells, check_memory, check_rows, check_size
 from .report import Options, Report, Row, quote
 
 MAX_RATIO = 100  # real sheets pack to between a fifth and a thirtieth
 MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds anything else whole.
 NEVER_READ = ("xl/calcChain", "xl/comments", "xl/drawings/", "xl/media/", "xl/pivotCache/")
-MAX_CELLS = 20_000_000  # empty ones take time too
 MAX_SHEETS = 20  # looked at, when none is named
 EXCEL_ROWS = 2**20
 
@@ -99,10 +98,8 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if line > EXCEL_ROWS:
                 check_rows(line)
-            if (cells := cells + len(values)) > MAX_CELLS:
-                raise InputError(
-                    f"The sheet has more than {MAX_CELLS:,} cells. Save the columns you need as CSV."
-                )
+            cells += len(values)
+            check_cells(cells)
             if (
                 values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS
             ):  # only formatted, to the sheet's edge

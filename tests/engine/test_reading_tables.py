@@ -137,6 +137,13 @@ def test_punctuation_in_unquoted_texts_stays(texts, separator):
     assert read(joined(wanted, separator))[0] == wanted
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("joint", [" ", "\n\n", "\n\t"])
+def test_long_documents_with_quotes_and_paragraphs(separator, joint):
+    wanted = [(joint.join(TEXTS * 200 + TEXTS[:n]), label) for n, (_, label) in enumerate(ROWS)]
+    assert read(table(wanted, separator))[0] == wanted
+
+
 def test_stray_quotes_that_pair_up_do_not_swallow_rows():
     wanted = [('"Avoid it', "0"), ("A gentle story", "1"), ('It is only 12"', "0")]
     assert read(joined(wanted, "\t"))[0] == wanted
