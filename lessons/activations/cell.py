@@ -82,6 +82,10 @@ def _summary(run: CellRun, unit: int) -> str:
             f"{whose} output h goes from {figure(h[last])} to {figure(h[-1])} over {pads}, and c from "
             f"{figure(c[last])} to {figure(c[-1])}."
         )
+    if not c.any():
+        shut = "the input gate is shut or the candidate is 0 at every step, so nothing is added"
+        why = "it is wiped on the first step" if setup.c0 else shut
+        return f"{whose} memory c stays at 0: {why}."
     peak = int(abs(c).argmax())
     course = f"peaks at {figure(c[peak])} on step {peak + 1} and ends" if peak < len(c) - 1 else "ends"
     if f.max() > 1:

@@ -140,8 +140,8 @@ EXPERIMENTS = (
             Option("millionth", "About {millionths:.0f} part in a million"),
         ),
         happened="Each step multiplies the gradient by the forget gate, and {steps} halvings leave "
-        "{millionths:.2f} millionths. A forget bias of {bias:g} opens the gate to {open_gate:.2f}, and then "
-        "{open_share:.1%} arrives.",
+        "{millionths:.2f} millionths, no better than a plain RNN. A forget bias of {bias:g} opens the gate "
+        "to {open_gate:.2f}, and then {open_share:.1%} arrives.",
         goal=Goal(
             "Go to 100 steps, and find a forget bias that lets 40% to 60% of the gradient arrive.",
             lambda s: s[STEPS] == 100 and _only(s, BLANK, STEPS, FORGET_BIAS) and 0.4 <= _surviving(s) <= 0.6,

@@ -93,7 +93,7 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
             values = np.where(steps[:, None] > run.setup.steps, np.nan, values)
         for unit in range(values.shape[1]):
             y = scale(values[:, unit])
-            line = {"x": steps, "y": y, "yaxis": f"y{k}", "line": {"color": colour}}
+            line: dict[str, Any] = {"x": steps, "y": y, "yaxis": f"y{k}", "line": {"color": colour}}
             line |= {"mode": "lines+markers" if len(steps) <= 30 else "lines", "marker": {"size": 4}}
             line |= {"fill": "tozeroy", "fillcolor": tint(colour, 0.12)}
             line |= {"customdata": values[:, unit]} if huge else {}

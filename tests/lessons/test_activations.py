@@ -83,6 +83,10 @@ def test_the_diagram_carries_a_step_worked_by_hand():
     assert {name: scene.panels[0].values[name][0] for name in expected} == pytest.approx(expected, rel=1e-5)
 
 
+def test_a_dead_input_gate_is_named():
+    assert "stays at 0: the input gate is shut" in draw("cell", weights="average", gate="RELU").summary
+
+
 def test_choosing_other_weights_drops_the_edits():
     app = open_page("activations", view="cell", w_f="0, 0, 0")
     app.selectbox(key="weights").set_value("counter").run()
