@@ -1,5 +1,6 @@
 """The textbook text CNN with its working shown: convolution, ReLU, then a max-pool over time."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -67,10 +68,10 @@ def scan(
     sentence: Floats, length: int, layout: Layout, kernel: Floats, bias: float, stride: int, padding: int
 ) -> Scan:
     """Slide a kernel over a sentence [T, V] of `length` words and then zeros."""
-    width = kernel.shape[2]
-    scores = feature_maps(sentence[None], np.array([length]), layout, kernel, bias, stride, padding)
+    width, lengths = kernel.shape[2], np.array([length])
+    scores = feature_maps(sentence[None], lengths, layout, kernel, bias, stride, padding)
     maps = np.maximum(scores, 0)
-    counts = count_windows([length], width, stride, padding)
+    counts = count_windows(lengths, width, stride, padding)
     masked, masked_winners = max_pool(maps, counts)
     unmasked, unmasked_winners = max_pool(maps)
     return Scan(
@@ -104,7 +105,7 @@ class Layer:
 
     @property
     def parameters(self) -> int:
-        return int(np.prod(self.weights)) + self.weights[0] if self.weights else 0
+        return math.prod(self.weights) + self.weights[0] if self.weights else 0
 
 
 def layers(
@@ -120,7 +121,7 @@ def layers(
     rows, steps, size = shape
     stack = []
     for width in widths:
-        windows = int(count_windows(steps, width, stride, padding))
+        windows = int(count_windows(np.array(steps), width, stride, padding))
         # The kernel has the input's axes, with a filter for a sentence and a window for the time axis.
         weights = in_order(layout.axes, filters, width, size)
         cells = {"T": windows, "V": 1}

@@ -105,15 +105,16 @@ def make_batch(settings: Settings) -> Batch:
     # Both the rows and their length can grow with the text. This keeps an entry to about a megabyte.
     if typed and len(settings[controls.TEXT]) ** 2 * settings[controls.SIZE] <= 1_000_000:
         return _small_batch(*((each.key, settings[each]) for each in controls.OF_A_TYPED_BATCH))
-    return batch_of(read_texts(settings))
+    return _new_batch(settings)
 
 
 @lru_cache(maxsize=32)
 def _small_batch(*given: tuple[str, Hashable]) -> Batch:
-    return batch_of(read_texts(Settings(dict(given))))
+    return _new_batch(Settings(dict(given)))
 
 
-def batch_of(texts: Texts) -> Batch:
+def _new_batch(settings: Settings) -> Batch:
+    texts = read_texts(settings)
     found = texts.found
     if not found.sentences:
         raise InputError(

@@ -1,6 +1,6 @@
 """All four layouts side by side, each with what PyTorch and Keras expect in its place."""
 
-from engine.studies.layouts import CNN1D, LAYOUTS, RNN, Layout, in_order
+from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from lessons.kit.scene import Markup, Scene
 from lessons.kit.settings import Settings
 from lessons.layouts import cells
@@ -28,7 +28,7 @@ def formats(settings: Settings) -> Scene:
     )
     return Scene(
         summary,
-        [[_card(batch, layout) for layout in LAYOUTS]],
+        [[_card(batch, layout) for layout in (TALL, WIDE, RNN, CNN1D)]],
         caption=f'<div class="lay words">Point at a word: {sentences}</div>{cells.batch_note(batch)}',
         warning=mask_warning(batch, settings),
     )

@@ -1,21 +1,25 @@
 """The look-up: which words and sentences reach the tensor, and the labels that go with them."""
 
+from engine import InputError
 from engine.checks import Floats
 from engine.corpus import tokenize
 from engine.lookup import vector_lengths
 from lessons.kit.scene import Markup, Scene
 from lessons.kit.settings import Changes, Settings
 from lessons.layouts import cells
-from lessons.layouts.batch import Batch, Texts, batch_of, read_texts
+from lessons.layouts.batch import Batch, Texts, make_batch, read_texts
 from lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
 
 
 def look_up(settings: Settings) -> Scene:
-    texts = read_texts(settings)
+    try:
+        batch = make_batch(settings)
+        texts = batch.texts
+    except InputError:  # The words of an empty batch are still drawn, so that they can be brought back.
+        batch, texts = None, read_texts(settings)
     found, replaced = texts.found, settings[UNKNOWN_WORDS] == "replace"
-    batch = batch_of(texts) if found.sentences else None
     unknown, cut = int((~found.known).sum()), int(((found.known | replaced) & ~found.used).sum())
     skipped = len(texts.tokens) - len(found.kept)
     events = [

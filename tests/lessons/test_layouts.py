@@ -53,7 +53,7 @@ def test_the_block_keeps_its_markup_between_formats_so_that_it_can_move():
 
 
 def test_each_card_has_an_index_and_the_other_frameworks_shapes():
-    rnn, _, _, wide = (words_in(card.html) for card in draw("formats").panels)
+    _, wide, rnn, _ = (words_in(card.html) for card in draw("formats").panels)
     assert "long [1, :, 2]" in rnn
     assert "PyTorch LSTM [6, 3, 4] x.permute(2, 0, 1)" in rnn
     assert "long [1, 0, :, 2]" in wide
