@@ -8,7 +8,7 @@ import numpy as np
 from engine.checks import Floats, Ints
 from engine.studies.bucket_costs import Costs, ratio
 from engine.studies.bucket_samples import regroup, typical_batches
-from lessons.buckets.controls import BATCH
+from lessons.buckets.controls import BATCH, RULE
 from lessons.buckets.plans import Plan, djl_warning, percent, plan_of
 from lessons.buckets.pour import pour, share_moved
 from lessons.buckets.skyline import skyline
@@ -47,7 +47,7 @@ def batches(settings: Settings) -> Scene:
     padding = ratio(np.maximum(cells - plan.histogram.tokens, 0), cells)
     words = [texts.loaded.value.texts[index] for index in drawn.tolist()] if texts.loaded else None
     return Scene(
-        _summary(plan, costs),
+        _summary(plan, costs) + (_wide_first_bucket(plan) if settings[RULE] == "equal_widths" else ""),
         [
             [pour(lengths[drawn], plan.colour(lengths[drawn]), above, below)],
             [skyline(plan, lengths, epoch, widths, picked), _meter(plan, cells, padding)],
@@ -67,6 +67,16 @@ def _summary(plan: Plan, costs: Costs) -> str:
         return f"Padding stays at {after}{why}."
     verb = "cut" if costs.padding[1] < costs.padding[0] else "raised"
     return f"Bucketing {verb} padding from {before} to {after}."
+
+
+def _wide_first_bucket(plan: Plan) -> str:
+    """Why more buckets gave more padding, which would otherwise look like a fault."""
+    if len(plan.edges) < 2 or plan.batch_size == 1 or not plan.shuffle:
+        return ""
+    first, width = 1 + plan.edges[0] - plan.histogram.lengths[0], plan.edges[1] - plan.edges[0]
+    if first < 1.5 * width:
+        return ""
+    return f" The buckets' width rounds down to {width}, which leaves {first} lengths to the first one."
 
 
 def _what_is_drawn(drawn: int, texts: int, batch_size: int) -> str:

@@ -117,7 +117,7 @@ EXPERIMENTS = (
         "two buckets and {widths:.0%} padding remains. The same {buckets} buckets with the best edges "
         "leave {best:.0%}.",
         goal=Goal(
-            "Beat these ten buckets with only three edges of your own. Keep the other settings.",
+            "With only three edges of your own, leave less padding than the ten equal ranges do.",
             _four_beat_ten,
             {RULE: "own", EDGES: "12, 27, 43"},
         ),
@@ -129,7 +129,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "batch-order",
-        "Same batches, other answer",
+        "Short texts first",
         view="order",
         setup={ORDER: "short_first", RATE: 0.5},
         controls=(ORDER, RATE),

@@ -72,6 +72,10 @@ def test_the_sawtooth_and_its_explanation():
     assert scene.summary == "With 24 buckets, padding is 51%, yet with 23 it is only 9%."
 
 
+def test_the_first_view_explains_a_rise_too():
+    assert "rounds down to 2, which leaves 25 lengths" in draw("batches", num_buckets=24).summary
+
+
 def test_playing_runs_from_random_batches_to_buckets():
     shares = draw("batches").scrubber.values
     assert [shares[0], shares[-1]] == pytest.approx([0.646, 0.209], abs=0.003)
