@@ -1,4 +1,4 @@
-"""The cheapest page that does anything: one slider and one trivial chart. Targets are multiples of its cost."""
+"""The cheapest page that does anything: one slider and one trivial chart. Targets are measured by it."""
 
 import plotly.graph_objects as go
 import streamlit as st

@@ -1,4 +1,4 @@
-"""One student in Chromium: the first visit's bytes and time, and the time from letting a slider go to a repaint."""
+"""One student in Chromium: the first visit's cost, and the time from a slider's release to the repaint."""
 
 import statistics
 import sys

@@ -1,4 +1,4 @@
-"""Each view with every control at its most expensive value, found by trying the controls' extremes in turn."""
+"""Each view with every control at its most expensive value, found by trying their extremes in turn."""
 
 import sys
 import time

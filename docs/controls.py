@@ -11,8 +11,8 @@ from lessons.kit.settings import Settings
 
 OPENING = """# Link keys
 
-A page's address holds its state, as in `/adam?lr=0.3&beta1=0.5`. A key left out takes its default. A bad value
-gives the default and a notice. `make docs` writes this page from the controls' declarations.
+A page's address holds its state, as in `/adam?lr=0.3&beta1=0.5`. A key left out takes its default. A bad
+value gives the default and a notice. `make docs` writes this page from the controls' declarations.
 """
 
 

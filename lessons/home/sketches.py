@@ -93,7 +93,8 @@ def _adam() -> list[str]:
 
 
 def _train() -> list[str]:
-    adam, weights, losses = Adam(0.05), np.ones(1), []
+    adam, losses = Adam(0.05), []
+    weights: Floats = np.ones(1)
     state = adam.init(weights)
     for noise in np.random.default_rng(1).normal(0, 0.05, 36):
         losses.append((weights[0] + noise) ** 2)

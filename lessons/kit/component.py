@@ -3,7 +3,7 @@
 import gzip
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,9 +17,7 @@ WEB = Path(__file__).parent / "web"
 @cache
 def _plotly_folder() -> TemporaryDirectory[str]:
     """plotly.js, compressed once. Streamlit would otherwise compress its 4.7 MB again for every visitor."""
-    package = find_spec("plotly")
-    assert package and package.origin
-    source = Path(package.origin).parent / "package_data" / "plotly.min.js"
+    source = files("plotly") / "package_data" / "plotly.min.js"
     folder = TemporaryDirectory(prefix="looplab-")
     Path(folder.name, "plotly.min.js.gz").write_bytes(gzip.compress(source.read_bytes(), compresslevel=6))
     return folder

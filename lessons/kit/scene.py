@@ -83,7 +83,7 @@ class Markup(Panel):
     - `data-show="name"` (see `slot`) prints `values[name][k]` as text on frame k.
     - `data-set="fill:name opacity:other"` sets attributes in the same way; `--x:name` sets a CSS variable.
     - `data-frames="3 7-9"` gives it the class `now` on those frames; with `data-only`, it shows only then.
-    - `data-link="a b"` gives the class `lit` to all that share a name with it, while it is hovered or focused.
+    - `data-link="a b"` gives the class `lit` to all that share a name with it, on hover or focus.
     - `data-turn` lets a drag or the arrow keys set the CSS variables `--yaw` and `--pitch`. `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.
     """

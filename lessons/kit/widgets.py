@@ -10,7 +10,6 @@ from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text,
 from lessons.kit.settings import Settings, complaint
 from lessons.kit.text import for_html
 
-
 Moved = Callable[[Control[Any]], None]
 PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw themselves
 
@@ -32,7 +31,8 @@ def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: Non
         case Choice():
             _choice(control, value, moved)
         case Choices():
-            common = _bind(control, list(value), moved, tuple) | {"format_func": control.options.__getitem__}
+            common = _bind(control, list(value), moved, tuple)
+            common["format_func"] = control.options.__getitem__
             if control.style == "buttons":
                 st.pills(control.label, list(control.options), selection_mode="multi", **common)
             else:
@@ -49,7 +49,8 @@ def notice(text: str) -> None:
 
 
 def _choice(control: Choice, value: str, moved: Moved) -> None:
-    common = _bind(control, value, moved) | {"format_func": control.options.__getitem__}
+    common = _bind(control, value, moved)
+    common["format_func"] = control.options.__getitem__
     if control.style == "buttons":
         st.segmented_control(control.label, list(control.options), required=True, width="stretch", **common)
     elif control.style == "list":

@@ -55,15 +55,16 @@ EXPERIMENTS = (
                 "That is how long ADDITIVE would sleep. A sleep can only make an iteration longer.",
             ),
         ),
-        happened="SIMPLE adds the whole {timer} ms to {work} ms of work, so it repeats every {simple:.0f} ms. "
-        "ADDITIVE sleeps only the {additive_sleep:.0f} ms that are left, and repeats every {additive:.0f}.",
+        happened="SIMPLE adds the whole {timer} ms to {work} ms of work, so it repeats every "
+        "{simple:.0f} ms. ADDITIVE sleeps only the {additive_sleep:.0f} ms that are left, and repeats every "
+        "{additive:.0f}.",
         goal=Goal(
             "Finish exactly four iterations a second, while the work has at least 50% jitter.",
             lambda settings: settings[JITTER] >= 50 and settings[WORK_MS] > 0 and _steady_at(settings, 250),
             {MODE: "ADDITIVE", TIMER_MS: 250, JITTER: 50},
         ),
-        further="Under ADDITIVE, one slow batch takes longer than the whole timer. Does the run get back on its "
-        "old beat?",
+        further="Under ADDITIVE, one slow batch takes longer than the whole timer. Does the run get back "
+        "on its old beat?",
         further_answer="No. That iteration doesn't sleep, and the next counts from where it ended, so every "
         "later one stays late. To catch up, a loop must aim at fixed deadlines, as a game's main loop does.",
     ),
@@ -74,8 +75,8 @@ EXPERIMENTS = (
         setup={MODE: "ADDITIVE", TIMER_MS: 500, FORWARD_MS: 100, WORK_MS: 35},
         controls=(MODE, TIMER_MS, FORWARD_MS, WORK_MS),
         facts=_facts,
-        symptom="Your listener is ADDITIVE, with {timer} ms on the iteration hook, and the work takes {work} ms. "
-        "To get a look at the activations too, you add a timer of {forward} ms after the forward pass.",
+        symptom="Your listener is ADDITIVE, with {timer} ms on the iteration hook, and the work takes "
+        "{work} ms. To see the activations too, you add a timer of {forward} ms after the forward pass.",
         question="Once the run has settled, how often does an iteration finish?",
         options=(
             Option(
@@ -90,15 +91,16 @@ EXPERIMENTS = (
             ),
             Option("longest", "Every {additive:.0f} ms: nothing changes"),
         ),
-        happened="When the forward hook comes round again, far more than {forward} ms have passed, so it sleeps "
-        "only on its first call. ADDITIVE stays at {additive:.0f} ms, where SIMPLE takes {simple:.0f}.",
+        happened="When the forward hook comes round again, far more than {forward} ms have passed, so it "
+        "sleeps only on its first call. ADDITIVE stays at {additive:.0f} ms, where SIMPLE takes "
+        "{simple:.0f}.",
         goal=Goal(
             "Leave the iteration timer at 500 ms, and make the forward timer set ADDITIVE's pace.",
             _forward_sets_the_pace,
             {FORWARD_MS: 750},
         ),
         further="You want a real pause after every forward pass, and another after every update. Which mode?",
-        further_answer="SIMPLE. An ADDITIVE timer is a speed limit on its hook, and of several speed limits on "
-        "one loop only the strictest matters.",
+        further_answer="SIMPLE. An ADDITIVE timer is a speed limit on its hook, and of several speed "
+        "limits on one loop only the strictest matters.",
     ),
 )

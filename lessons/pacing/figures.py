@@ -33,7 +33,7 @@ def timelines(settings: Settings) -> Scene:
             [_periods(runs, mode), _rule(runs[mode], mode, timers(settings), clock)],
         ],
         scrubber=Scrubber("Time (ms)", clock, form=".0f", seconds=float(np.clip(clock[-1] / 1000, 2, 20))),
-        caption=f"Iterations finished by now: {slot('SIMPLE')} under SIMPLE, {slot('ADDITIVE')} under ADDITIVE. "
+        caption=f"Iterations finished: {slot('SIMPLE')} under SIMPLE, {slot('ADDITIVE')} under ADDITIVE. "
         "The clock is simulated.",
         values=done,
     )

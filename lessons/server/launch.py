@@ -13,8 +13,8 @@ def main() -> None:
         prog="looplab",
         usage="looplab [-h] [--version] [Streamlit's flags]",
         description="Serve Loop Lab, which shows how the parts of a training loop work.",
-        epilog="Any flag of `streamlit run` works, such as --server.port 8600, as do the STREAMLIT_* variables. "
-        "Uploads may have 200 MB unless --server.maxUploadSize says otherwise. "
+        epilog="Any flag of `streamlit run` works, such as --server.port 8600, as do the STREAMLIT_* "
+        "variables. Uploads may have 200 MB unless --server.maxUploadSize says otherwise. "
         "LOOPLAB_DATA=folder offers that folder's files to every visitor.",
         allow_abbrev=False,
     )
