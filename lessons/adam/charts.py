@@ -24,7 +24,7 @@ QUIET: Spec = {"showlegend": False, "hoverinfo": "skip"}
 def drawn(values: ArrayLike, most: float = 1e30) -> Floats:
     """Values for drawing. Those far off any axis are pulled in, and infinite ones become gaps."""
     array = np.asarray(values, np.float64)
-    return np.where(np.isfinite(array), array.clip(-most, most), np.nan).astype(np.float32)
+    return np.where(np.isfinite(array), np.minimum(np.maximum(array, -most), most), np.nan).astype(np.float32)
 
 
 def line(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
@@ -51,7 +51,7 @@ def arrow(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: fl
 def axis(title: str, *values: ArrayLike, **more: Any) -> Spec:
     """An axis that holds 0 and all the finite `values`, with a little room."""
     every = np.concatenate([[0.0], *map(np.ravel, values)])
-    low, high = float(np.nanmin(every)), float(np.nanmax(every))
+    low, high = float(np.fmin.reduce(every)), float(np.fmax.reduce(every))
     room = (high - low) * 0.07 or 1
     return {"title": {"text": title}, "range": [low - room, high + room], **more}
 
@@ -131,8 +131,11 @@ def surface_map(land: Landscape, traces: Sequence[Spec], height: int = 240, widt
 def loss_axis(land: Landscape, losses: Sequence[Floats]) -> Spec:
     """Logarithmic, and within sight of the start and the goal, however far a run has gone."""
     every, first = np.concatenate(losses), max(land.first_loss, land.goal)
-    low = np.clip(np.nanmin(every, initial=first), land.goal * 1e-8, land.goal / 5)
-    return log_axis("loss", low / 2, 2 * np.clip(np.nanmax(every, initial=first), first, first * 1e6))
+    low, high = (
+        float(np.fmin.reduce(every, initial=land.goal / 5)),
+        float(np.fmax.reduce(every, initial=first)),
+    )
+    return log_axis("loss", max(low, land.goal * 1e-8) / 2, min(high, first * 1e6) * 2)
 
 
 def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True, height: int = 240) -> Plot:

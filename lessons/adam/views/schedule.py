@@ -1,10 +1,11 @@
 """The learning rate over time, and the first step that a warm-up can waste."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
-from engine.studies.problems import Landscape
+from engine.checks import Floats
 from engine.studies.recipes import Recipe
 from lessons.adam.charts import axis, dot, drawn, line, over_steps, step_axis, surface_map, trails
 from lessons.adam.controls.adam import FOLDS, LR, PRESET, recipe
@@ -32,8 +33,8 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         f"{course}; Adam {verdict(land, runner.run)}.",
         [
-            [_rates(land, adam), surface_map(land, trails([runner]), width=0.85)],
-            [_first_steps(settings, runner)],
+            [_rates(adam, drawn(rates)), surface_map(land, trails([runner]), width=0.85)],
+            [_first_steps(adam, runner, rates)],
         ],
         scrubber=over_steps(land),
         warning=warning(settings, [runner]),
@@ -44,24 +45,21 @@ def _first(adam: Recipe) -> int:
     return adam.begin_num_update + adam.first_index
 
 
-def _rates(land: Landscape, adam: Recipe) -> Plot:
-    count, rates = np.arange(1, land.steps + 1), drawn(adam.rates(land.steps))
-    others = [key for key in SCHEDULE.options if key != adam.schedule]
+@lru_cache(maxsize=128)
+def _shapes(adam: Recipe, steps: int) -> dict[str, Floats]:
+    """The rates under each schedule but the cyclical, whose peaks would dwarf the rest."""
+    return {
+        key: drawn(replace(adam, schedule=key).rates(steps)) for key in SCHEDULE.options if key != "cyclical"
+    }
+
+
+def _rates(adam: Recipe, rates: Floats) -> Plot:
+    count, shapes = np.arange(1, len(rates) + 1), _shapes(replace(adam, lr=1.0, schedule="fixed"), len(rates))
     traces = [
-        line(
-            "the other schedules",
-            count,
-            drawn(replace(adam, schedule=key).rates(land.steps)),
-            tint(GREY, 0.4),
-            width=1,
-        )
-        | {
-            "showlegend": key == others[0],
-            "legendgroup": "others",
-            "hovertemplate": f"{SCHEDULE.options[key]}<extra></extra>",
-        }
-        for key in others
-        if key != "cyclical"  # its peaks would dwarf the rest
+        line("the other schedules", count, adam.lr * shape, tint(GREY, 0.4), width=1)
+        | {"showlegend": key == "fixed", "legendgroup": "others"}
+        | {"hovertemplate": f"{SCHEDULE.options[key]}<extra></extra>"}
+        for key, shape in shapes.items()
     ]
     second = rates * np.float32(adam.second_rate)
     if adam.second_rate != 1:
@@ -78,7 +76,7 @@ def _rates(land: Landscape, adam: Recipe) -> Plot:
         "The learning rate at each step, with the other schedules faint behind it.",
         traces,
         {
-            "xaxis": step_axis(land.steps, 1),
+            "xaxis": step_axis(len(rates), 1),
             "yaxis": axis("learning rate", rates, second, adam.lr),
             "legend": {"traceorder": "reversed"},
         },
@@ -86,15 +84,14 @@ def _rates(land: Landscape, adam: Recipe) -> Plot:
     )
 
 
-def _first_steps(settings: Settings, runner: Runner) -> Markup:
-    adam, sheet = recipe(settings), Sheet()
-    moves = np.hypot(*runner.run.moves[:5].T)
+def _first_steps(adam: Recipe, runner: Runner, rates: Floats) -> Markup:
+    sheet, moves = Sheet(), np.hypot(*runner.run.moves[:5].T)
     numbers = {
         "Schedule is asked for": [f"{_first(adam) + step:,}" for step in range(len(moves))],
-        "Rate": [figure(rate) if rate else coloured("0", RED) for rate in adam.rates(len(moves))],
+        "Rate": [figure(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]],
         "Distance moved": [figure(move) if move else coloured("0", RED) for move in moves],
     }
-    warm = settings[WARM_UP] > 0
+    warm = adam.warm_up > 0
     corner = sheet.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)
     header = [corner, *(f"Step {step + 1}" for step in range(len(moves)))]
     html = table(header, ([name, *cells] for name, cells in numbers.items()))
