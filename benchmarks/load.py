@@ -16,7 +16,7 @@ from websockets.exceptions import WebSocketException
 
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
-from benchmarks.student import SLOPE, arrive, movable
+from benchmarks.student import SLOPE, arrive
 from lessons import catalog
 from lessons.kit.controls import Control
 
@@ -36,7 +36,7 @@ class Outcome:
 
 
 def controls_of(path: str) -> Sequence[Control[Any]]:
-    return movable(catalog.load(path).views[0].controls) if path else SLOPE
+    return catalog.load(path).views[0].controls if path else SLOPE
 
 
 async def teach(server: Server, path: str, students: int, seed: int = 0) -> Outcome:

@@ -10,7 +10,7 @@ from typing import Any
 
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
-from benchmarks.student import SLOPE, Student, arrive, movable
+from benchmarks.student import SLOPE, Student, arrive
 from lessons import catalog
 from lessons.kit.controls import Control
 
@@ -31,7 +31,7 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
     ours = theirs = 0.0
     largest = 0
     async with arrive(app.port, path, f"view={view}") as student, arrive(floor.port) as other:
-        controls = [control for control in movable(controls) if control.key in student.widgets]
+        controls = student.movable(controls)
         await spend(app, student, controls)  # imports and first-use caches are not a change's cost
         await spend(floor, other, SLOPE)
         for _ in range(ROUNDS):

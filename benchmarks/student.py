@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qsl
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -17,7 +17,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from lessons import catalog
+from lessons.kit.controls import Choice, Choices, Control, Number, Text, Whole
+from lessons.kit.settings import Settings, from_link
+from lessons.kit.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10),)  # the floor page's control
 PATIENCE = 60  # seconds before a move counts as unanswered
@@ -50,7 +53,7 @@ class Student:
             while True:
                 data = await self.socket.recv(decode=False)
                 self.received += len(data)
-                message = ForwardMsg.FromString(data)
+                message: ForwardMsg = ForwardMsg.FromString(data)
                 self._read(message)
                 if message.WhichOneof("type") == kind:
                     return message
@@ -111,19 +114,22 @@ class Student:
 
     async def move(self, controls: Sequence[Control[Any]]) -> float:
         """Give one of `controls` a new random value. Raises unless the link shows that the server took it."""
-        shown = [control for control in controls if control.key in self.widgets]
-        control = self.random.choice(shown)
-        before = parse_qs(self.query, keep_blank_values=True).get(
-            control.key, [control.write(control.default)]
-        )
-        while [control.write(value := random_value(control, self.random))] == before:
+        control = self.random.choice(self.movable(controls))
+        before = self._settings()[control]
+        while (value := random_value(control, self.random)) == before:
             pass
         self.states[control.key] = self.state(control.key, **self._entry(control, value))
         wait = await self.rerun()
-        after = parse_qs(self.query, keep_blank_values=True).get(control.key)
-        if self.path and after != [control.write(value)]:
+        if self.path and self._settings()[control] != value:
             raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
         return wait
+
+    def movable(self, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
+        return [control for control in controls if isinstance(control, PLAIN) and control.key in self.widgets]
+
+    def _settings(self) -> Settings:
+        controls = catalog.load(self.path).controls if self.path else ()
+        return from_link(dict(parse_qsl(self.query, keep_blank_values=True)), controls)[0]
 
     def _entry(self, control: Control[Any], value: Any) -> dict[str, Any]:
         """What a browser would send for `value`."""
@@ -151,12 +157,6 @@ def _put(port: int, path: str, name: str, content: bytes) -> None:
         browser.put(
             address, files={"file": (name, content)}, headers=token, timeout=PATIENCE
         ).raise_for_status()
-
-
-def movable(controls: Sequence[Control[Any]]) -> list[Control[Any]]:
-    """Those that `random_value` knows. One whose default follows another might not change when set."""
-    kinds = Number | Whole | Switch | Choice | Choices | Text
-    return [c for c in controls if isinstance(c, kinds) and (isinstance(c, Number) or not c.default_for)]
 
 
 def random_value(control: Control[Any], chance: random.Random) -> Any:

@@ -29,7 +29,7 @@ class Timeline(NamedTuple):
     @property
     def finishes(self) -> Floats:
         """When each iteration was over, its sleep included: [iterations]."""
-        return self.left[self.hook == ITERATION]
+        return self.left.compress(self.hook == ITERATION)
 
     @property
     def periods(self) -> Floats:
@@ -39,7 +39,7 @@ class Timeline(NamedTuple):
     @property
     def sleep_per_period(self) -> Floats:
         """The sleep of all hooks within each period: [iterations − 1]."""
-        return np.diff(np.cumsum(self.sleep)[self.hook == ITERATION])
+        return np.diff(self.sleep.cumsum().compress(self.hook == ITERATION))
 
 
 def work_times(work_ms: float, jitter: float, epochs: int, batches: int, seed: int = 0) -> Floats:

@@ -27,12 +27,12 @@ def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: Non
         case Number() | Whole():
             _number(control, value, moved)
         case Switch():
-            st.toggle(control.label, **_bind(control, value, moved))
+            st.toggle(control.label, value, **_bind(control, value, moved))
         case Choice():
             _choice(control, value, moved)
         case Choices():
             common = _bind(control, list(value), moved, tuple)
-            common["format_func"] = control.options.__getitem__
+            common.update(format_func=control.options.__getitem__, default=list(value))
             if control.style == "buttons":
                 st.pills(control.label, list(control.options), selection_mode="multi", **common)
             else:
@@ -51,12 +51,13 @@ def notice(text: str) -> None:
 def _choice(control: Choice, value: str, moved: Moved) -> None:
     common = _bind(control, value, moved)
     common["format_func"] = control.options.__getitem__
+    options = list(control.options)
     if control.style == "buttons":
-        st.segmented_control(control.label, list(control.options), required=True, width="stretch", **common)
+        st.segmented_control(control.label, options, default=value, required=True, width="stretch", **common)
     elif control.style == "list":
-        st.radio(control.label, list(control.options), **common)
+        st.radio(control.label, options, options.index(value), **common)
     else:
-        st.selectbox(control.label, list(control.options), filter_mode=None, **common)
+        st.selectbox(control.label, options, options.index(value), filter_mode=None, **common)
 
 
 def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
@@ -69,6 +70,7 @@ def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
         row.select_slider(
             control.label,
             sorted({*control.marks, value}),
+            value,
             format_func=lambda mark: control.zero if mark == 0 and control.zero else control.write(mark),
             **_bind(control, value, moved),
         )
@@ -97,7 +99,7 @@ def _slider(where: Any, control: Number | Whole, value: Any, moved: Moved) -> No
     kind = float if isinstance(control, Number) else int
     least, most, step = kind(control.least), kind(control.most), kind(control.step)
     common = _bind(control, kind(value), moved, lambda place: kind(round(place, 10)))
-    where.slider(control.label, least, most, step=step, format="%g", **common)
+    where.slider(control.label, least, most, kind(value), step, format="%.6g", **common)
 
 
 def _text(control: Text, value: str, moved: Moved) -> None:
@@ -116,9 +118,9 @@ def _text(control: Text, value: str, moved: Moved) -> None:
     common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
     common |= {"placeholder": control.placeholder, "help": control.help}
     if control.lines > 1:
-        st.text_area(control.label, height=44 + 24 * control.lines, **common)
+        st.text_area(control.label, value, height=44 + 24 * control.lines, **common)
     else:
-        st.text_input(control.label, **common)
+        st.text_input(control.label, value, **common)
 
 
 def _enter(control: Control[Any], text: str) -> bool:
@@ -133,6 +135,7 @@ def _enter(control: Control[Any], text: str) -> bool:
 
 def _show(key: str, value: Any) -> None:
     # Writing an unchanged value would send it to the browser again, and pull back a hand that has moved on.
+    # Widgets get it as their default too, in case the run that sends it is cut short.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
 
