@@ -42,5 +42,10 @@ def test_a_refused_file_can_be_read_another_way_and_overruled(visitor):
     with visitor.redraw():
         page.get_by_text("Skip rows that don't fit", exact=True).click()
     page.get_by_text("6 texts, 2 labels, 1 skipped").click()
+    # A menu closes when the page scrolls, so let the fold finish opening first.
+    page.get_by_text("Remove it from the server").hover()
+    visitor.settle()
+    page.wait_for_function("document.getAnimations().every(each => each.playState != 'running')")
+    visitor.control("corpus-read-label_column").hover()
     visitor.choose("corpus-read-label_column", "no labels")
     expect(page.get_by_text("6 texts, no labels")).to_be_visible()
