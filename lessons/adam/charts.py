@@ -18,6 +18,7 @@ from lessons.kit.scene import Plot, Scrubber, point, upto
 from lessons.kit.text import figure
 
 Spec = dict[str, Any]
+_FAR = 1e3
 QUIET: Spec = {"showlegend": False, "hoverinfo": "skip"}
 
 
@@ -25,6 +26,14 @@ def drawn(values: ArrayLike, most: float = 1e30) -> Floats:
     """Values for drawing. Those far off any axis are pulled in, and infinite ones become gaps."""
     array = np.asarray(values, np.float64)
     return np.where(np.isfinite(array), np.minimum(np.maximum(array, -most), most), np.nan).astype(np.float32)
+
+
+def on_map(weights: Floats) -> Floats:
+    """x and y [2, ..., T] for a path [T, ..., 2]. One that flies off keeps its direction, and ends."""
+    size = np.abs(weights).max(axis=-1, keepdims=True)
+    near = weights * (_FAR / np.maximum(size, _FAR))
+    near[1:][np.minimum(size[1:], size[:-1])[..., 0] > _FAR] = np.nan
+    return near.T.astype(np.float32)
 
 
 def line(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:
@@ -87,7 +96,7 @@ def trails(runners: Sequence[Runner]) -> list[Spec]:
     """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
     traces = []
     for runner in reversed(runners):
-        x, y = drawn(runner.run.weights[runner.run.good].T, 1e3)
+        x, y = on_map(runner.run.weights[runner.run.good])
         trail = (
             line("", upto(x), upto(y), runner.colour, runner.dash, 2 if runner is runners[0] else 1.6) | QUIET
         )

@@ -98,6 +98,14 @@ def test_a_broken_run_is_drawn_up_to_that_step():
     assert (len(curves["SGD"]["y"]), len(curves["Ada"]["y"])) == (56, 121)
 
 
+def test_a_run_that_flies_off_leaves_the_map_in_its_true_direction():
+    # The first step is 100 × (2.7, −72), from (−2.7, 1.2).
+    trail = draw("compare", baselines="sgd", sgd_lr=100).panels[0].data[1]
+    x, y = trail["x"].frames, trail["y"].frames
+    assert x[1] / y[1] == pytest.approx(267.3 / -7198.8)
+    assert np.isnan(x[2:]).all()
+
+
 def test_a_preset_sets_all_four_choices_and_replaces_a_typed_epsilon():
     keras = recipe(link(epsilon=0.5).but({PRESET: "keras"}))
     assert (keras.epsilon, keras.epsilon_mode, keras.decay, keras.first_index) == (

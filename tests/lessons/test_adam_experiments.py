@@ -8,7 +8,7 @@ from tests.pages import check_scene
 
 approx = pytest.approx
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
-# Worked out apart from the lesson's code: by hand, or with PyTorch and Keras.
+# The short ones follow by hand from the rule; tests/parity/test_adam.py holds the long ones to PyTorch.
 ANSWERS = {
     "first-step": ("same", {"small": approx(0.1), "large": approx(0.1)}),
     "momentum-smooths": (

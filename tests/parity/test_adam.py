@@ -10,6 +10,7 @@ import torch
 from engine.adam import Adam
 from engine.baselines import BASELINES, Baseline
 from engine.studies.recipes import Recipe
+from lessons.adam.lesson import LESSON
 from tests.adam_cases import follow
 
 SEEDS = range(16)
@@ -114,3 +115,30 @@ def test_narrow_floats_break_where_pytorchs_do(kind, tolerance, epsilon):
     np.testing.assert_allclose(
         follow(Adam(epsilon=epsilon, epsilon_mode="paper"), start, grads), theirs, atol=tolerance
     )
+
+
+def test_the_long_experiments_come_out_the_same_in_pytorch():
+    facts = {experiment.id: experiment.numbers for experiment in LESSON.experiments}
+
+    def path(grads, start=0.0, kind=torch.optim.Adam, **settings):
+        return in_pytorch(lambda w: kind(w, **settings), np.full(np.shape(grads)[1:], start), grads)
+
+    for name, beta2 in [("recovery", 0.999), ("shorter", 0.99), ("shortest", 0.95)]:
+        steps = -np.diff(path([1.0] * 1000 + [1000.0] + [1.0] * 6999, lr=1, betas=(0.9, beta2)), prepend=0)
+        assert facts["long-memory"][name] == np.flatnonzero(steps <= 0.5)[-1] + 1 - 1000
+
+    common, rare = path([[1.0, float(t % 100 == 0)] for t in range(1, 1001)])[-1]
+    assert facts["rare-feature"]["adam"] == pytest.approx(rare / common)
+
+    for name, kind in [("coupled", torch.optim.Adam), ("decoupled", torch.optim.AdamW)]:
+        end = path([0.0] * 100, 1.0, kind, lr=0.01, weight_decay=0.01)[-1]
+        assert facts["l2-is-not-adamw"][name] == pytest.approx(end)
+
+    for name in ("adam", "amsgrad"):
+        w = torch.zeros((), dtype=torch.float64)
+        optimizer = torch.optim.Adam([w], betas=(0.0, 0.1), amsgrad=name == "amsgrad")
+        for t, grad in enumerate([3, -1, -1] * 1000, 1):
+            w.grad, optimizer.param_groups[0]["lr"] = torch.full_like(w, grad), 0.5 / t**0.5
+            optimizer.step()
+            w.clamp_(-1, 1)
+        assert facts["wrong-way"][name] == pytest.approx(w.item())

@@ -9,7 +9,7 @@ from engine.checks import Floats
 from engine.studies import sweeps
 from engine.studies.problems import Landscape
 from engine.studies.recipes import Recipe
-from lessons.adam.charts import QUIET, dot, drawn, level, line, loss_axis, setting_axis, surface_map
+from lessons.adam.charts import QUIET, dot, drawn, level, line, loss_axis, on_map, setting_axis, surface_map
 from lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
 from lessons.adam.controls.surface import NOISE, SURFACE, landscape
 from lessons.adam.runs import ADAM, Runner, adam_run, outcome, warning
@@ -42,7 +42,7 @@ def _paths(
     # A longer run keeps all its early steps, where the turns are sharp, and ever fewer of the later ones.
     kept = np.arange(min(land.steps + 1, POINTS))
     kept += np.rint((land.steps - kept[-1]) * (kept / kept[-1]) ** 3).astype(int)
-    x, y = drawn(paths[kept].T, 1e3)
+    x, y = on_map(paths[kept])
     return x, y, drawn(land.loss(paths[-1])).clip(1e-30)
 
 
@@ -75,14 +75,14 @@ def draw(settings: Settings) -> Scene:
 
 def _final_loss(land: Landscape, key: str, loss: Floats) -> Plot:
     places, scale = np.linspace(0, 1, VALUES), loss_axis(land, [loss])
-    loss = loss.clip(*10 ** np.array(scale["range"], np.float32))  # the marker stays in sight
+    shown = loss.clip(*10 ** np.array(scale["range"], np.float32))  # the marker stays in sight
     curve = line("", places, loss, tint(ADAM, 0.55), width=2) | QUIET
     return Plot(
         "Final loss",
         f"The loss after the last step, for each value of {SYMBOLS[key]}.",
         [
             curve | {"mode": "lines+markers", "marker": {"size": 5}},
-            dot(point(places), point(loss), ADAM, size=14) | {"cliponaxis": False},
+            dot(point(places), point(shown), ADAM, size=14) | {"cliponaxis": False},
         ],
         {
             "xaxis": setting_axis(key),

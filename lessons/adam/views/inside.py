@@ -10,7 +10,7 @@ from engine.studies.anatomy import Anatomy, dissect, horizon, memory
 from engine.studies.descent import Run
 from engine.studies.problems import Landscape
 from engine.studies.recipes import Recipe
-from lessons.adam.charts import QUIET, Spec, arrow, axis, dot, drawn, line, step_axis, surface_map
+from lessons.adam.charts import QUIET, Spec, arrow, axis, dot, drawn, line, on_map, step_axis, surface_map
 from lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
 from lessons.adam.controls.surface import landscape
 from lessons.adam.markup import coloured
@@ -82,7 +82,7 @@ def _arrows(land: Landscape, run: Run, parts: Anatomy) -> Plot:
     longest = np.maximum(np.hypot(*parts.g.T), np.hypot(*parts.m_hat.T))[:, None]
     # Steps shrink as a run settles, so each is magnified by the longest of those still to come.
     ahead = np.fmax.accumulate(np.hypot(*parts.step.T)[::-1])[::-1, None]
-    x, y = drawn(here.T, 1e3)
+    x, y = on_map(here)
     traces = [line("", upto(x), upto(y), tint(INK, 0.5), width=1.5) | QUIET]
     for vectors, colour, dash, width in [
         (parts.step / ahead, STEP, "solid", 4.5),
