@@ -37,7 +37,7 @@ FACTS = {
     "SCALED_TANH": Facts(ORANGE, "dash", "α tanh(βx)", "", "", "ScaledTanh"),
     "RELU": Facts(GREEN, "solid", "max(0, x)", "ReLU", "relu", "Relu"),
     "LEAKY_RELU": Facts(
-        PURPLE,
+        SKY,
         "dash",
         "αx if x < 0, else x",
         "LeakyReLU",
@@ -47,7 +47,7 @@ FACTS = {
         "ND4J.",
     ),
     "THRESHOLD_RELU": Facts(
-        SKY,
+        GREEN,
         "dashdot",
         "x if x > α, else 0",
         "Threshold",

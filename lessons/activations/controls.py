@@ -25,7 +25,7 @@ SHOW = Choices(
     "show",
     "Functions",
     ("SIGMOID", "TANH", "RELU"),
-    "The curves to draw. Six of them have an α or a β, whose sliders appear when you pick them.",
+    "The curves to draw. Six of them have an α or a β, which More settings offers once you pick them.",
     default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *placed(settings)))),
     options=NAMES,
     aliases=ACTIVATION_ALIASES,
@@ -194,7 +194,7 @@ SIGNAL = Choice(
     "Input",
     "pulse",
     "One number x at each step. A pulse is 1 for steps 3 to 5, and a step is 1 from step 3 on.",
-    default_for=lambda settings: {"random": "sine", "average": "step"}.get(settings[WEIGHTS], "pulse"),
+    default_for=lambda settings: "sine" if _is_random(settings) else "pulse",
     options={name: name.capitalize() for name in SIGNALS} | {"typed": "Typed numbers"},
 )
 TYPED = Text(

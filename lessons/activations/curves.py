@@ -7,7 +7,7 @@ import numpy as np
 from engine.checks import Floats
 from engine.studies.saturation import FLAT
 from lessons.activations.catalogue import FACTS
-from lessons.activations.controls import EDGE, LAYOUT, PLACES, PROBE, SHOW, function, placed
+from lessons.activations.controls import EDGE, LAYOUT, PARAMETERS, PLACES, PROBE, SHOW, function, placed
 from lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples, places
 from lessons.kit.palette import GREY, PAPER, tint
 from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point
@@ -35,7 +35,7 @@ def curves(settings: Settings) -> Scene:
         _summary(shown, probe, frame) + _placed(settings),
         rows,
         scrubber=Scrubber("Probe at x =", x, start=frame, control=PROBE, seconds=10),
-        caption=in_brief(shown if len(shown) <= FEW else []),
+        caption=in_brief(shown if len(shown) <= FEW else [], any(kind in PARAMETERS for kind in chosen)),
         values=values,
     )
 

@@ -25,7 +25,11 @@ FOLDS: dict[str, Controls] = {
     "Peepholes, clip and start": (c.PEEPHOLES, c.PEEPHOLE_WEIGHTS, c.CELL_CLIP, c.C0),
 }
 CURVES = View(
-    "curves", "Curves", curves, (c.SHOW, c.LAYOUT, c.PROBE, *OF_SHOWN), folds={"The LSTM": c.PLACES}
+    "curves",
+    "Curves",
+    curves,
+    (c.SHOW, c.LAYOUT, c.PROBE),
+    folds={"α, β and the LSTM": (*OF_SHOWN, *c.PLACES)},
 )
 INSIDE = View(
     "cell",

@@ -155,7 +155,7 @@ def multiples(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[s
     )
 
 
-def in_brief(shown: Sequence[Curve]) -> str:
+def in_brief(shown: Sequence[Curve], adjustable: bool) -> str:
     """The key to the strips. A phone has the cards on another panel, so it gets a few readings here."""
     swatch = '<i style="display:inline-block;width:1.4rem;height:.6rem;background:{}"></i>'
     readings = "".join(
@@ -166,10 +166,11 @@ def in_brief(shown: Sequence[Curve]) -> str:
         f"{swatch.format(SATURATED)} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets "
         f"through. &nbsp;{swatch.format(DEAD)} <b>Dead</b>: no slope, so none does."
     )
+    hint = " &nbsp;Set <b>α and β</b> under More settings." * adjustable
     if not shown:
-        return key
+        return key + hint
     return (
         "<style>.brief-readings {display:none} @media (max-width:760px) {.brief-readings {display:block} "
-        f'.brief-key {{display:none}}}}</style><div class="brief-readings">{readings}</div>'
-        f'<div class="brief-key">{key}</div>'
+        f'.brief-key {{display:none}}}}</style><div class="brief-readings">{readings}{hint}</div>'
+        f'<div class="brief-key">{key}{hint}</div>'
     )

@@ -58,7 +58,13 @@ def test_eleven_lines_get_labels_that_keep_apart():
 def test_a_link_that_names_a_place_shows_on_the_first_screen():
     app = open_page("activations", gate="7", cell="SCALED_TAHN")
     assert "hard sigmoid gates, scaled tanh in the cell" in summary_of(app)
-    assert app.slider(key="scaled_tanh_alpha").value == 1.7159
+    assert set(app.button_group(key="show").value) == {
+        "SIGMOID",
+        "TANH",
+        "RELU",
+        "HARD_SIGMOID",
+        "SCALED_TANH",
+    }
 
 
 def test_the_bells_share_is_the_normal_distributions():
