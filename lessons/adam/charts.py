@@ -33,7 +33,7 @@ def on_map(weights: Floats) -> Floats:
     size = np.abs(weights).max(axis=-1, keepdims=True)
     near = weights * (_FAR / np.maximum(size, _FAR))
     near[1:][np.minimum(size[1:], size[:-1])[..., 0] > _FAR] = np.nan
-    return near.T.astype(np.float32)
+    return np.asarray(near.T, np.float32)
 
 
 def line(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 2.5) -> Spec:

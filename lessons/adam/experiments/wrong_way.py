@@ -27,6 +27,7 @@ def _end(settings: Settings, amsgrad: bool) -> float:
     return float(scripted(SCRIPT, settings.but({AMSGRAD: amsgrad}))[0].weights[-1, 0])
 
 
+@np.errstate(all="ignore")  # a link can bring the rate to 0
 def draw(settings: Settings) -> Scene:
     (run, parts), (amsgrad, _) = (scripted(SCRIPT, settings.but({AMSGRAD: on})) for on in (False, True))
     courses = [
