@@ -124,10 +124,12 @@ def read_text(classifier: Classifier, text: str) -> Reading:
         starts = np.full(len(lead), max(len(words) - 1, 0)) if encoded.winners is None else encoded.winners[0]
         widths = np.repeat(design.widths, design.hidden) if design.convolves else np.array(1)
         votes = encoded.features[0] * lead
-    spans = np.column_stack([starts, np.minimum(starts + widths, len(words))])
-    windows, which, wins = np.unique(spans, axis=0, return_inverse=True, return_counts=True)
+    base = len(words) + 1  # a start and a stop as one number, which sorts far faster than a pair
+    spans = starts * base + np.minimum(starts + widths, len(words))
+    distinct, which, wins = np.unique(spans, return_inverse=True, return_counts=True)
+    windows = np.column_stack(np.divmod(distinct, base))
 
     trace = encoded.trace
     gates = None if trace is None else np.array([trace.i, trace.f, trace.o])[:, : len(words), 0].mean(axis=2)
-    summed = np.bincount(which.ravel(), votes).astype(np.float64)
+    summed = np.bincount(which, votes).astype(np.float64)
     return Reading(words, unknown, np.exp(log_softmax(scores))[0], gates, windows, wins, summed)
