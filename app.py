@@ -4,7 +4,9 @@ import streamlit as st
 
 from lessons.catalog import MENU
 from lessons.kit.chrome import ICON
+from lessons.server.tuning import tune
 
+tune()
 st.set_page_config(layout="wide", page_icon=ICON)
 pages = [st.Page("lessons/home/page.py", title="Loop Lab", default=True)]
 pages += [st.Page(f"lessons/{path}/page.py", title=title, url_path=path) for path, title in MENU.items()]

@@ -1,4 +1,4 @@
-"""Frames a second in Chromium while the Adam page plays and is dragged, beside an empty page's.
+"""Frames a second in Chromium while the stage plays and is dragged, beside an empty page's.
 
 Playback runs at 4×, where every frame of the screen needs a new picture.
 """
@@ -42,12 +42,14 @@ _DRAG = f"""() => {{
 }}"""
 
 CASES = [
-    ("playback", "view=path", _PLAY),
-    ("dragging", "view=drag", _DRAG),
-    ("playback, inside a step", "view=inside", _PLAY),
-    ("playback, settings map", "view=map", _PLAY),
-    ("playback, four optimizers", "view=compare", _PLAY),
-    ("playback, 3-D", "look=3d", _PLAY),
+    ("playback", "adam?view=path", _PLAY),
+    ("dragging", "adam?view=drag", _DRAG),
+    ("playback, inside a step", "adam?view=inside", _PLAY),
+    ("playback, settings map", "adam?view=map", _PLAY),
+    ("playback, four optimizers", "adam?view=compare", _PLAY),
+    ("playback, the LSTM cell", "activations?view=cell", _PLAY),
+    ("playback, into buckets", "buckets", _PLAY),
+    ("playback, 3-D", "adam?look=3d", _PLAY),
 ]
 
 
@@ -69,7 +71,7 @@ def main() -> bool:
     with serve() as server, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         for name, query, action in CASES:
-            ours, empty = side_by_side(page, f"{server.url}/adam?{query}", action)
+            ours, empty = side_by_side(page, f"{server.url}/{query}", action)
             # Without a graphics card, 3-D measures the software renderer rather than the page.
             least = None if "3d" in query else 0.8
             met.append(

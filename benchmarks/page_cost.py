@@ -12,8 +12,10 @@ from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, Student, arrive
 from lessons import catalog
-from lessons.kit.controls import Control
+from lessons.kit.controls import Control, Text
 
+NAME = Text("name", "Your name", "a name of several words", "")
+SWEEPS = {("activations", "grid")}
 ROUNDS, MOVES = 4, 20
 
 
@@ -22,7 +24,7 @@ async def spend(server: Server, student: Student, controls: Sequence[Control[Any
     start, largest = server.cpu_seconds, 0
     for _ in range(MOVES):
         before = student.received
-        await (student.move(controls) if controls else student.rerun())
+        await student.move(controls)
         largest = max(largest, student.received - before)
     return server.cpu_seconds - start, largest
 
@@ -31,7 +33,9 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
     ours = theirs = 0.0
     largest = 0
     async with arrive(app.port, path, f"view={view}") as student, arrive(floor.port) as other:
-        controls = student.movable(controls)
+        if not path:  # the home page's one control is in a fold
+            student.states["record"] = student.state("record", bool_value=True)
+            await student.rerun()
         await spend(app, student, controls)  # imports and first-use caches are not a change's cost
         await spend(floor, other, SLOPE)
         for _ in range(ROUNDS):
@@ -40,7 +44,7 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
             theirs += (await spend(floor, other, SLOPE))[0]
     each = 1000 / (ROUNDS * MOVES)
     name = f"/{path} {view}"
-    # A sweep runs thousands of settings at once, so it is held to a target of its own.
+    # The grid runs 121 cells at once, and is allowed ten times as much.
     most = 15 if (path, view) in SWEEPS else 1.5
     cheap = report(
         f"{name}: CPU {ours * each:.1f} ms, floor {theirs * each:.1f} ms", ours / theirs, most=most
@@ -48,14 +52,11 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
     return report(f"{name}: most kB sent", largest / 1000, most=100) and cheap
 
 
-SWEEPS = {("activations", "grid")}
-
-
 async def main(paths: Sequence[str]) -> bool:
     met = []
     with serve() as app, serve_floor() as floor:
         if not paths:
-            met.append(await compare(app, floor, "", "", ()))
+            met.append(await compare(app, floor, "", "home", [NAME]))
         for path in paths or catalog.MENU:
             for view in catalog.load(path).views:
                 if view.listed:

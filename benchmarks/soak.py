@@ -14,6 +14,7 @@ from benchmarks.load import PAUSE, controls_of
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve
 from benchmarks.student import arrive
+from benchmarks.uploads import upload
 from lessons import catalog
 
 SEATS = 30  # each is taken by a new student as soon as it is left
@@ -35,7 +36,7 @@ async def visit(server: Server, chance: random.Random) -> bool:
     uploads = path in ("buckets", "train")
     async with arrive(server.port, path, "corpus=own" * uploads, chance.getrandbits(32)) as student:
         if uploads:
-            await student.upload("mine.csv", await asyncio.to_thread(own_file, chance))
+            await upload(student, server.port, await asyncio.to_thread(own_file, chance))
         for _ in range(chance.randint(2, 12)):
             await asyncio.sleep(chance.uniform(PAUSE - 1, PAUSE + 1))
             await student.move(controls_of(path))

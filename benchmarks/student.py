@@ -8,9 +8,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import parse_qsl
 
-import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.Common_pb2 import FileURLsRequest
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -32,6 +30,7 @@ class Student:
         self.session = self.page_hash = ""
         self.received = 0  # bytes
         self.widgets: dict[str, tuple[str, Any]] = {}  # key → the widget's kind and message
+        self.fragments: dict[str, str] = {}  # key → the fragment that the widget stands in
         self.states: dict[str, WidgetState] = {}  # like a browser, we send them all on every rerun
         self.polls: dict[str, float] = {}  # the fragments that ask to be run again, and how often
 
@@ -40,7 +39,7 @@ class Student:
         message = BackMsg()
         ask = message.rerun_script
         ask.query_string, ask.page_name, ask.page_script_hash = self.query, self.path, self.page_hash
-        ask.fragment_id, ask.is_auto_rerun = fragment, bool(fragment)
+        ask.fragment_id, ask.is_auto_rerun = fragment, fragment in self.polls
         ask.widget_states.widgets.extend([*self.states.values(), *once])
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
@@ -76,16 +75,21 @@ class Student:
                     if name not in message.stop_auto_rerun.fragment_ids
                 }
             case "delta" if message.delta.HasField("new_element"):
-                self._see(message.delta.new_element)
+                self._see(message.delta.new_element, message.delta.fragment_id)
+            case "delta" if message.delta.add_block.HasField("expandable"):
+                self._keep("expander", message.delta.add_block.expandable, message.delta.fragment_id)
 
-    def _see(self, element: Element) -> None:
+    def _see(self, element: Element, fragment: str) -> None:
         kind = element.WhichOneof("type") or ""
         widget = getattr(element, kind)
         if kind == "exception":
             raise RuntimeError(f"/{self.path}?{self.query} raised {widget.type}: {widget.message}")
+        self._keep(kind, widget, fragment)
+
+    def _keep(self, kind: str, widget: Any, fragment: str) -> None:
         if identity := getattr(widget, "id", ""):
             key = identity.split("-", 2)[-1]
-            self.widgets[key] = kind, widget
+            self.widgets[key], self.fragments[key] = (kind, widget), fragment
             if getattr(widget, "set_value", False):
                 self.states.pop(key, None)  # the server has it already
 
@@ -102,30 +106,21 @@ class Student:
             await asyncio.sleep(interval)
             await self.rerun(fragment=fragment)
 
-    async def upload(self, name: str, content: bytes) -> float:
-        """Send a file through the page's uploader."""
-        key = next(key for key, (kind, _) in self.widgets.items() if kind == "file_uploader")
-        ask = FileURLsRequest(request_id="1", file_names=[name], session_id=self.session)
-        await self.socket.send(BackMsg(file_urls_request=ask).SerializeToString())
-        places = (await self.until("file_urls_response")).file_urls_response.file_urls[0]
-        await asyncio.to_thread(_put, self.socket.remote_address[1], places.upload_url, name, content)
-        file = {"name": name, "size": len(content), "file_id": places.file_id, "file_urls": places}
-        return await self.rerun(self.state(key, file_uploader_state_value={"uploaded_file_info": [file]}))
-
     async def move(self, controls: Sequence[Control[Any]]) -> float:
         """Give one of `controls` a new random value. Raises unless the link shows that the server took it."""
-        control = self.random.choice(self.movable(controls))
+        control = self.random.choice(self._movable(controls))
         before = self._settings()[control]
         while (value := random_value(control, self.random)) == before:
             pass
         self.states[control.key] = self.state(control.key, **self._entry(control, value))
-        wait = await self.rerun()
+        wait = await self.rerun(fragment=self.fragments[control.key])
         if self.path and self._settings()[control] != value:
             raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
         return wait
 
-    def movable(self, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
-        return [control for control in controls if isinstance(control, PLAIN) and control.key in self.widgets]
+    def _movable(self, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
+        settings = self._settings()
+        return [c for c in controls if isinstance(c, PLAIN) and c.key in self.widgets and c.applies(settings)]
 
     def _settings(self) -> Settings:
         controls = catalog.load(self.path).controls if self.path else ()
@@ -146,17 +141,6 @@ class Student:
             "multiselect": {"string_array_value": {"data": labels}},
         }
         return forms.get(kind) or {"string_value": labels[0]}
-
-
-def _put(port: int, path: str, name: str, content: bytes) -> None:
-    with requests.Session() as browser:
-        browser.trust_env = False
-        browser.get(f"http://127.0.0.1:{port}/_stcore/health", timeout=PATIENCE)
-        token = {"X-Xsrftoken": browser.cookies["_streamlit_xsrf"]}
-        address = f"http://127.0.0.1:{port}{path}"
-        browser.put(
-            address, files={"file": (name, content)}, headers=token, timeout=PATIENCE
-        ).raise_for_status()
 
 
 def random_value(control: Control[Any], chance: random.Random) -> Any:

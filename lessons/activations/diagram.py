@@ -253,8 +253,8 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
         + polyline(*_in_box(_CURVE_X, f(_CURVE_X), low, high), colour, 1.8)
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
         + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
-        + f'<foreignObject {frame}><select aria-label="{label}" style="{style}">{options}</select>'
-        "</foreignObject>"
+        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{place}" style="{style}">'
+        f"{options}</select></foreignObject>"
     )
 
 

@@ -32,7 +32,8 @@ class Sheet:
         key = says or label
         self._changes[key] = changes
         state = "" if pressed is None else f' aria-pressed="{str(pressed).lower()}"'
-        return f'<button data-click="{key}" aria-label="{key}"{state}>{label}</button>'
+        sets = " ".join(control.key for control in changes)
+        return f'<button data-click="{key}" data-changes="{sets}" aria-label="{key}"{state}>{label}</button>'
 
     def panel(self, title: str, alt: str, html: str, width: float = 1) -> Markup:
         html = f'{_STYLE}<div class="adam">{html}</div>'

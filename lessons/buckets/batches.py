@@ -54,7 +54,7 @@ def batches(settings: Settings) -> Scene:
         ],
         scrubber=Scrubber("Padding", padding, form=".0%", seconds=5),
         caption=_reading(_what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words),
-        warning=djl_warning(settings, plan),
+        footnote=djl_warning(settings, plan),
     )
 
 

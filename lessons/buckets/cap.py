@@ -33,7 +33,7 @@ def length_cap(settings: Settings) -> Scene:
         [[_losses(histogram, cap), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
         caption=f"T is the length that a batch is padded to. The cap drops {lost_tokens:,} of "
         f"{histogram.tokens:,} tokens. {hint}",
-        warning=djl_warning(settings, plans[1]) or djl_warning(settings, plans[0]),
+        footnote=djl_warning(settings, plans[1]) or djl_warning(settings, plans[0]),
     )
 
 

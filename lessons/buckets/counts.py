@@ -157,7 +157,7 @@ def how_many(settings: Settings) -> Scene:
         scrubber=scrubber,
         caption=caption,
         values=values,
-        warning=djl_warning(settings, plan, every_count=True),
+        footnote=djl_warning(settings, plan, every_count=True),
     )
 
 
@@ -229,7 +229,7 @@ def price(settings: Settings) -> Scene:
         scrubber=scrubber,
         caption=f"{caption}.",
         values=values,
-        warning=djl_warning(settings, plan, every_count=True),
+        footnote=djl_warning(settings, plan, every_count=True),
     )
 
 

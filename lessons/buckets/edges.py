@@ -54,7 +54,7 @@ def edges(settings: Settings) -> Scene:
         [[_histogram(plan), _ways(settings, plans, costs)]],
         caption=f"<b>Edges:</b> {_listed(plan.edges)}. Click the histogram to add an edge, or to take one "
         "away.",
-        warning=djl_warning(settings, plan),
+        footnote=djl_warning(settings, plan),
         downloads=[edges_file(settings, plan), batches_file(settings, plan, 1)],
     )
 

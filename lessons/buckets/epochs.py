@@ -58,7 +58,7 @@ def epochs(settings: Settings) -> Scene:
         f"pairs in batch {start + 1}, <b>{slot('together')}</b> share a batch now. Click a batch of epoch 1 "
         "to follow it.",
         values={"together": [percent(share) for share in together]},
-        warning=djl_warning(settings, plan),
+        footnote=djl_warning(settings, plan),
         downloads=[batches_file(settings, plan, now + 1)],
     )
 

@@ -94,12 +94,22 @@ def _record(lessons: dict[str, Lesson]) -> None:
                 f"lessons/{path}/page.py", label=label, icon=icon, query_params={"experiment": each.id}
             )
 
+    with fold:
+        _hand_in(lessons)
+
+
+@st.fragment
+def _hand_in(lessons: dict[str, Lesson]) -> None:
+    mine = progress.current()
+
     def renamed() -> None:
-        link.keep()
         mine.rename(st.session_state["name"])
 
-    row = fold.container(horizontal=True, vertical_alignment="bottom")
-    row.text_input("Your name", mine.name, progress.LONGEST_TEXT, key="name", on_change=renamed, width=300)
+    row = st.container(horizontal=True, vertical_alignment="bottom")
+    about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."
+    row.text_input(
+        "Your name", mine.name, progress.LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300
+    )
     table = partial(progress.table, mine, lessons.values())
     row.download_button("Download my answers", table, "looplab-answers.csv", "text/csv", on_click="ignore")
-    fold.caption("Your answers are saved in this browser only. There is no account.")
+    progress.sync("memory-name")

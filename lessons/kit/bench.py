@@ -1,7 +1,7 @@
 """A view's figure with its controls beside it.
 
-Drawing the widgets again costs a server more than the maths does. So when a control moves and nothing else
-on the page depends on it, only the figure is run again.
+Drawing widgets costs a server more than the maths does. So the figure and each control are fragments, and a
+change runs only the figure and those controls that must now look different.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from lessons.kit.controls import Control
 from lessons.kit.data import Chooser
 from lessons.kit.experiment import Experiment
 from lessons.kit.lesson import Lesson, View
-from lessons.kit.scene import Scene
+from lessons.kit.scene import Download, Scene
 from lessons.kit.settings import Settings
 
 
@@ -31,7 +31,7 @@ class Bench:
     read: Callable[[], tuple[Settings, list[str]]]  # the link's settings and notices as they are now
     notices: list[str]
     drawn: list[Control[Any]] = field(default_factory=list)
-    scene: Scene | None = None
+    scene: Scene | InputError | None = None
     finished: bool = False
 
     @property
@@ -49,69 +49,86 @@ class Bench:
             self._folds()
             self._unseen_data()
             self._buttons()
+        self._compute()
         with figure:
             (st.fragment(self._figure, key="figure-only") if self._separable else self._figure)()
-            if self.scene:
-                stage.offer(self.scene.downloads, lambda: self.scene)
+            if self.view.draw:
+                st.fragment(self._downloads, key="downloads")()
         self.finished = True
+
+    def _compute(self) -> None:
+        try:
+            self.scene = self.view.draw(self.settings) if self.view.draw else None
+        except InputError as error:
+            self.scene = error
 
     def _figure(self) -> None:
         if self.finished:
-            if not self._catch_up():
+            if self.read() != (self.settings, self.notices):  # a widget of the view's own changed the link
                 link.rerun()
             link.publish()
-        offered, self.scene = self._offered(), None
         try:
-            if self.view.draw:
-                self.scene = self.view.draw(self.settings)
+            if isinstance(self.scene, InputError):
+                raise self.scene
+            if self.scene:
                 name = self.experiment.id if self.experiment else self.view.key
-                stage.show(self.scene, f"{self.lesson.path}-{name}")
+                stage.show(self.scene, f"{self.lesson.path}-{name}", self._changed)
             if self.view.body:
                 self.view.body(self.settings)
         except InputError as error:
             widgets.notice(str(error))
-        if self.finished and self._offered() != offered:
+
+    def _files(self) -> Sequence[Download]:
+        return self.scene.downloads if isinstance(self.scene, Scene) else ()
+
+    def _downloads(self) -> None:
+        stage.offer(self._files)
+
+    def _changed(self, showing: Control[Any] | None = None) -> None:
+        """The end of a callback that changed the link. `showing` is a control whose widget needs no news."""
+        outdated = self._catch_up(showing) if self.finished and self._separable else None
+        if outdated is None:
             link.rerun()
+        parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
+        offered = [(file.label, file.name) for file in self._files()]
+        self._compute()
+        if offered != [(file.label, file.name) for file in self._files()]:
+            parts.append("downloads")
+        st.rerun(parts)
 
-    def _offered(self) -> list[tuple[str, str]]:
-        return [(file.label, file.name) for file in self.scene.downloads] if self.scene else []
+    def _catch_up(self, showing: Control[Any] | None = None) -> list[Control[Any]] | None:
+        """Take the link's new settings. Returns the controls to draw again, or None for the whole page."""
+        old, (new, notices) = self.settings, self.read()
+        if new == old and notices == self.notices:
+            return []
 
-    def _moved(self, control: Control[Any]) -> None:
-        if self._separable and self._catch_up(control):
-            st.rerun("figure-only")
+        def look(control: Control[Any], settings: Settings) -> object:
+            return control.applies(settings) and [control is showing or settings[control]]
 
-    def _catch_up(self, moved: Control[Any] | None = None) -> bool:
-        """Take the link's new settings, unless something outside the figure would have to change too."""
-        settings, notices = self.read()
-        if settings == self.settings and notices == self.notices:
-            return True
-
-        def outside(each: Settings) -> object:
+        def rest(settings: Settings) -> object:
             return (
-                [(widgets.shown(c, each), c is moved or each[c]) for c in self.drawn],
-                [each.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
-                [each[control] for control in self.view.side_follows or ()],
-                self.experiment and self.experiment.goal.met(each),
+                [settings.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
+                [settings[control] for control in self.view.side_follows or ()],
+                self.experiment and self.experiment.goal.met(settings),
             )
 
-        if notices or self.notices or outside(settings) != outside(self.settings):
-            return False
-        self.settings = settings
-        return True
+        outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
+        plain = all(isinstance(control, widgets.PLAIN) for control in outdated)
+        if notices or self.notices or not plain or rest(old) != rest(new):
+            return None
+        self.settings = new
+        return outdated
 
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
-        self.drawn += controls
-        for control in controls:
-            if not isinstance(control, widgets.PLAIN):
-                widgets.draw(control, self.settings)
-            elif widgets.shown(control, self.settings):
-                st.fragment(self._control)(control)
+        for control in (control for control in controls if not link.hidden(control.key)):
+            self.drawn.append(control)
+            if isinstance(control, widgets.PLAIN):
+                st.fragment(self._control, key=f"control-{control.key}")(control)
+            else:
+                self._control(control)
 
     def _control(self, control: Control[Any]) -> None:
-        """A fragment, so that moving it neither breaks off a full run nor begins one."""
-        if self.finished:  # it changed, and the figure alone would not do
-            link.rerun()
-        widgets.draw(control, self.settings, self._moved)
+        widgets.draw(control, self.settings, self._changed)
 
     def _folds(self) -> None:
         """A closed fold draws nothing, so the rare controls cost nothing."""

@@ -114,15 +114,19 @@ def tell(notice: str) -> None:
     _visit().told.append(notice)
 
 
-def _named(listing: Text, key: str) -> bool:
-    names = _visit().query.get(listing.key, "").replace(" ", "").split(",")
-    return key in names or "all" in names
+def _named(*listings: Text) -> list[str]:
+    names = ",".join(_visit().query.get(listing.key, "") for listing in listings)
+    return names.replace(",", " ").split()
 
 
 def hidden(key: str) -> bool:
-    return _named(HIDE, key)
+    return not {key, "all"}.isdisjoint(_named(HIDE))
+
+
+def fixed_keys() -> list[str]:
+    """The controls that the link's author has put out of reach. It may hold "all"."""
+    return _named(HIDE, LOCK)
 
 
 def fixed(key: str) -> bool:
-    """Whether the link's author has put this control out of reach."""
-    return _named(LOCK, key) or hidden(key)
+    return not {key, "all"}.isdisjoint(fixed_keys())

@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,11 @@ from lessons.kit.scene import Markup, Moving, Plot, Scene
 _WHOLE = (("<u1", 0, 2**8), ("<i2", -(2**15), 2**15), ("<i4", -(2**31), 2**31))
 
 
-def pack(scene: Scene, name: str) -> bytes:
-    """`name` tells the stage when it shows another view, and must start afresh."""
+def pack(scene: Scene, name: str, fixed: Sequence[str] = ()) -> bytes:
+    """`name` tells the stage when it shows another view, and must start afresh.
+
+    `fixed` has the keys of the controls that are out of the visitor's reach.
+    """
     arrays: list[dict[str, Any]] = []
     places: dict[int, tuple[int, object]] = {}  # holds each array too, so that its id can't be reused
 
@@ -35,8 +39,10 @@ def pack(scene: Scene, name: str) -> bytes:
     scrubber = scene.scrubber
     body = {
         "name": name,
+        "fixed": fixed,
         "summary": scene.summary,
         "warning": scene.warning,
+        "footnote": scene.footnote,
         "rows": [[_panel(panel) for panel in row] for row in scene.rows],
         "caption": scene.caption,
         "values": scene.values,

@@ -86,6 +86,7 @@ class Markup(Panel):
     - `data-link="a b"` gives the class `lit` to all that share a name with it, on hover or focus.
     - `data-turn` lets a drag or the arrow keys set the CSS variables `--yaw` and `--pitch`. `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.
+    - `data-changes="key other"` disables a button or menu if the link hides or locks any of those controls.
     """
 
     html: str
@@ -125,7 +126,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Scene:
-    """`summary` says what happened, in one sentence. It and `warning` are plain text, never markup."""
+    """`summary` says what happened, in one sentence. It and the warnings are plain text."""
 
     summary: str
     rows: Sequence[Sequence[Plot | Markup]]
@@ -133,7 +134,8 @@ class Scene:
     scrubber: Scrubber | None = None
     caption: str = ""  # HTML under the player, which may hold slots for `values`
     values: Mapping[str, Frames | Moving] = field(default_factory=dict)
-    warning: str = ""  # what broke, or what the released library would do otherwise
+    warning: str = ""  # what broke
+    footnote: str = ""  # a quieter warning: what the released Java library would do otherwise
     downloads: Sequence[Download] = ()
 
     @property

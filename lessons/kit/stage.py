@@ -16,32 +16,34 @@ from lessons.kit.settings import Changes
 _mount = component("mount")
 
 
-def show(scene: Scene, name: str, key: str = "stage") -> None:
-    """Zoom and playback carry on from the last scene for as long as `name` stays the same."""
+def show(scene: Scene, name: str, then: Callable[[], None] = lambda: None) -> None:
+    """Zoom and playback carry on from the last scene for as long as `name` stays the same.
+
+    `then` is called after something on the stage has changed the link.
+    """
 
     def happened() -> None:
-        changes = _changes(scene, st.session_state[key].get("event"))
-        link.change({control: value for control, value in changes.items() if not link.fixed(control.key)})
+        changes = _changes(scene, st.session_state["stage"].get("event"))
+        if locked := [control.label for control in changes if link.fixed(control.key)]:
+            link.tell(f"This link has locked: {', '.join(locked)}.")
+        else:
+            link.change(changes)
+        then()
 
-    _mount(key=key, data=pack(scene, name), on_event_change=happened)
+    _mount(key="stage", data=pack(scene, name, link.fixed_keys()), on_event_change=happened)
 
 
-def offer(files: Sequence[Download], latest: Callable[[], Scene | None] = lambda: None) -> None:
-    """Buttons for a scene's downloads. They outlast it, so they ask the `latest` scene for the file."""
+def offer(files: Callable[[], Sequence[Download]]) -> None:
+    """Buttons for downloads. They outlast a scene, so they ask `files` again when they are pressed."""
 
-    def make(file: Download) -> bytes | str:
-        scene = latest()
-        return (
-            next((new for new in scene.downloads if new.name == file.name), file).make()
-            if scene
-            else file.make()
-        )
+    def make(name: str) -> bytes | str:
+        return next(file for file in files() if file.name == name).make()
 
-    row = st.container(horizontal=True) if files else st
-    for file in files:
+    row = st.container(horizontal=True) if files() else st
+    for file in files():
         row.download_button(
             file.label,
-            partial(make, file),
+            partial(make, file.name),
             file.name,
             mimetypes.guess_type(file.name)[0],
             key=f"download-{file.name}",

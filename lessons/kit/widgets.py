@@ -10,7 +10,8 @@ from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text,
 from lessons.kit.settings import Settings, complaint
 from lessons.kit.text import for_html
 
-Moved = Callable[[Control[Any]], None]
+# Called last in a callback: with the control, if its widget already shows the new value.
+Moved = Callable[[Control[Any] | None], None]
 PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw themselves
 
 
@@ -19,7 +20,7 @@ def shown(control: Control[Any], settings: Settings) -> bool:
 
 
 def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
-    """The widget for one control, under its key. `moved` is called after a change that the widget shows."""
+    """The widget for one control, under its key."""
     if not shown(control, settings):
         return
     value = settings[control]
@@ -83,6 +84,7 @@ def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
         text, st.session_state[box] = st.session_state[box].strip(), ""  # the slider shows it from here on
         if text:
             _enter(control, text)
+        moved(None)
 
     row.text_input(
         f"{control.label}, exact value",
@@ -113,7 +115,7 @@ def _text(control: Text, value: str, moved: Moved) -> None:
         st.session_state[refused] = link.read()[0][control]
         if _enter(control, st.session_state[key]):
             del st.session_state[refused]
-            moved(control)
+        moved(control)
 
     common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
     common |= {"placeholder": control.placeholder, "help": control.help}

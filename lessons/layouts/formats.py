@@ -30,7 +30,7 @@ def formats(settings: Settings) -> Scene:
         summary,
         [[_card(batch, layout) for layout in (TALL, WIDE, RNN, CNN1D)]],
         caption=f'<div class="lay words">Point at a word: {sentences}</div>{cells.batch_note(batch)}',
-        warning=mask_warning(batch, settings),
+        footnote=mask_warning(batch, settings),
     )
 
 

@@ -25,7 +25,7 @@ def tensor(settings: Settings) -> Scene:
         summary,
         [[block(batch, layout), _slices(batch, layout)]],
         caption=_indexes(batch, layout) + cells.batch_note(batch) + sizes,
-        warning=mask_warning(batch, settings),
+        footnote=mask_warning(batch, settings),
         downloads=[file],
     )
 

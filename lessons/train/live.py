@@ -104,7 +104,7 @@ def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
     if view == "compare":
         versus = st.button("Bucketed against random batches", "versus", on_click=link.keep, width="stretch")
         seeds = st.button("Repeat over three seeds", "seeds", on_click=link.keep, width="stretch")
-        stage.offer([Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
+        stage.offer(lambda: [Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
         if versus:
             buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
             runs.start([plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)], data)
@@ -134,7 +134,7 @@ def _files(data: Data, settings: Settings) -> None:
     if data.vectors:
         files["vectors.txt"] = partial(as_glove, data.vectors.value, split)
     st.caption("The code reads these files:")
-    stage.offer([Download(name, name, make) for name, make in files.items()])
+    stage.offer(lambda: [Download(name, name, make) for name, make in files.items()])
 
 
 def show(draw: Draw, name: str, settings: Settings) -> None:

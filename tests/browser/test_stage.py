@@ -95,6 +95,12 @@ def test_a_locked_link_works_in_a_course_page(visitor, tmp_path):
     expect(inside.locator(".summary")).to_contain_text("every 635 ms")
 
 
+def test_a_lock_reaches_the_stages_own_buttons(visitor):
+    visitor.open("adam", lock="surface")
+    expect(visitor.button("Saddle")).to_be_disabled()
+    expect(visitor.button("3-D")).to_be_enabled()
+
+
 def test_the_shared_link_has_the_latest_change(visitor):
     visitor.open("pacing")
     with visitor.redraw():

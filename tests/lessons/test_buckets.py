@@ -97,13 +97,13 @@ def test_a_sample_is_stated_and_any_batch_can_join_it():
 @pytest.mark.parametrize("view", LISTED)
 def test_every_view_warns_where_released_djl_differs(view, use):
     use(["a " * length for length in range(1, 101)])
-    assert "As released, DJL makes other buckets" in draw(view, max_length=100).warning
-    assert "can't take these edges" in draw(view, rule="best").warning
+    assert "As released, DJL makes other buckets" in draw(view, max_length=100).footnote
+    assert "can't take these edges" in draw(view, rule="best").footnote
 
 
 def test_no_warning_where_released_djl_agrees():
-    assert not draw("batches", num_buckets=1).warning
-    assert "not at every count" in draw("count", num_buckets=1).warning
+    assert not draw("batches", num_buckets=1).footnote
+    assert "not at every count" in draw("count", num_buckets=1).footnote
     assert "As released" in LESSON.snippets(Settings())[0].notes[0]
 
 

@@ -104,7 +104,7 @@ def test_the_download_holds_the_batch_in_its_memory_order():
     [({"text": "a b\nc d"}, True), ({"max_length": 3}, True), ({"max_length": 2}, False), ({}, False)],
 )
 def test_the_page_warns_where_deeplearning4j_gives_no_mask(given, warned):
-    assert ("null" in draw("tensor", **given).warning) == warned
+    assert ("null" in draw("tensor", **given).footnote) == warned
 
 
 def test_the_network_counts_its_parameters():

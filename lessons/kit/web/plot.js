@@ -98,10 +98,32 @@ export class PlotPanel {
     else if (!this.light || !this.graph.on) this.draw();
     else if (this.moving.length) {
       const data = this.moving.map((index) => onFrame(this.panel.data[index], frame, this.count));
+      if (this.moving.every((index) => this.slides(index))) return this.slide(data);
       const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
       // A frame that the next one overtakes is rejected, which is what we want.
       Plotly.animate(this.graph, { data, traces: this.moving }, atOnce).catch(() => {});
     }
+  }
+
+  /** Whether nothing but a drawn trace's x and y moves. */
+  slides(index) {
+    const { x, y, ...rest } = this.panel.data[index];
+    return x && y && !moves(rest) && !rest.stackgroup && this.graph._fullData[index].visible === true;
+  }
+
+  // The last two steps of Plotly.animate. Its first, going over the whole figure again, takes most of a frame.
+  slide(data) {
+    const { graph, moving } = this;
+    moving.forEach((index, place) => {
+      const { x, y } = data[place];
+      Object.assign(graph.data[index], { x, y });
+      const trace = Object.assign(graph._fullData[index], { x, y, _length: Math.min(x.length, y.length) });
+      const points = trace._module.calc(graph, trace);
+      if (!points.length) points.push({});
+      Object.assign(points[0], { trace, t: graph.calcdata[index][0].t });
+      graph.calcdata[index] = points;
+    });
+    graph._fullData[moving[0]]._module.basePlotModule.plot(graph, moving, { duration: 0 });
   }
 
   remember(edit) {

@@ -23,7 +23,7 @@ function drawing({ element, look }) {
   const copy = source.cloneNode(true);
   const copies = [copy, ...copy.querySelectorAll("*")];
   const sheet = [...document.styleSheets].filter(({ href, ownerNode }) => href === own("stage.css").href || element.contains(ownerNode));
-  const named = new Set(["color", "font-family", "font-size"]);
+  const named = new Set(["color", "font-family", "font-size", "--ink", "--paper"]);
   const collect = (rules) => [...rules].forEach((rule) => {
     for (const name of rule.style ?? []) named.add(name);
     collect(rule.cssRules ?? []);

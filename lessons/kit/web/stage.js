@@ -24,7 +24,8 @@ export class Stage {
     this.caption.element.classList.add("caption");
     this.summary = make("p", { class: "summary", role: "status" });
     this.warning = make("p", { class: "warning", role: "status" });
-    const parts = [this.summary, this.chips, this.rows, this.bar, this.caption.element, this.warning];
+    this.footnote = make("p", { class: "footnote" });
+    const parts = [this.summary, this.chips, this.rows, this.bar, this.caption.element, this.warning, this.footnote];
     this.element = make("div", { class: "stage" }, ...parts);
     this.keys = (event) => hasKeys() && this.press(event);
     addEventListener("keydown", this.keys);
@@ -38,8 +39,7 @@ export class Stage {
     this.element.style.setProperty("--ink", look.ink);
     this.element.style.setProperty("--paper", look.paper);
     this.element.classList.toggle("dark", look.dark);
-    this.summary.textContent = scene.summary;
-    this.warning.textContent = scene.warning;
+    for (const part of ["summary", "warning", "footnote"]) this[part].textContent = scene[part];
     const shape = JSON.stringify(scene.rows.map((row) => row.map((panel) => "html" in panel)));
     if (isNewView || shape !== this.shape) this.build(scene.rows, isNewView);
     this.shape = shape;
@@ -49,6 +49,9 @@ export class Stage {
     this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
     const specs = scene.rows.flat();
     await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count)));
+    for (const element of this.element.querySelectorAll("[data-changes]")) {
+      element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => scene.fixed.includes(key));
+    }
     this.element.dataset.frame = this.player.frame;
     this.element.dataset.drawn = Number(this.element.dataset.drawn ?? 0) + 1;
   }
