@@ -71,9 +71,9 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
 def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
     mine, option, say = progress.current(), experiment.option(choice), experiment.say
     if option is None:
-        verdict = f"**The answer:** {say(experiment.answer.text)}"
+        verdict = f"{say(experiment.question)} **{say(experiment.answer.text)}**"
     elif option.right:
-        verdict = f"**:material/check: You were right:** {say(option.text)}"
+        verdict = f"**:material/check: You were right.** {say(experiment.question)} {say(option.text)}"
     else:
         verdict = f"**Not quite.** {say(option.reply)}"
     met = experiment.goal.met(settings)
