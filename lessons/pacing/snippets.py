@@ -1,33 +1,18 @@
 """The listener's settings as code."""
 
+from lessons.kit.java import LISTENER_IMPORT, set_listener
 from lessons.kit.lesson import Snippet
 from lessons.kit.settings import Settings
 from lessons.kit.shared import MODE
 from lessons.pacing.controls import timers
 
-_BUILDER = {
-    "epoch_start": "timerES",
-    "forward": "timerFF",
-    "backward": "timerBP",
-    "iteration": "timerIteration",
-    "epoch_end": "timerEE",
-}
 _CALLBACKS = {"epoch_start": "on_epoch_begin", "iteration": "on_train_batch_end", "epoch_end": "on_epoch_end"}
 
 
 def snippets(settings: Settings) -> list[Snippet]:
     mode, on = settings[MODE], timers(settings)
-    return [_java(mode, on), _pytorch(mode, on), _keras(mode, on), _engine(mode, on)]
-
-
-def _java(mode: str, on: dict[str, int]) -> Snippet:
-    calls = "".join(f"\n        .{_BUILDER[hook]}({ms})" for hook, ms in on.items())
-    code = f"""import org.deeplearning4j.optimize.listeners.SleepyTrainingListener;
-
-model.setListeners(SleepyTrainingListener.builder()
-        .timeMode(SleepyTrainingListener.TimeMode.{mode}){calls}
-        .build());"""
-    return Snippet("Deeplearning4j", code)
+    java = Snippet("Deeplearning4j", LISTENER_IMPORT + set_listener(mode, on))
+    return [java, _pytorch(mode, on), _keras(mode, on), _engine(mode, on)]
 
 
 def _pace(mode: str, on: dict[str, int]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import streamlit as st
-from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from engine import InputError
@@ -16,6 +15,7 @@ from lessons.kit.scene import Download, Scene
 from lessons.kit.settings import Settings
 from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
 from lessons.server.training import QUEUE
+from lessons.server.uploads import connected
 from lessons.train.compare import as_table
 from lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
 from lessons.train.data import Data, as_glove, as_lines, chosen
@@ -63,7 +63,7 @@ def _my_tab(plan: Plan, data: Data) -> _Tab:
 
 
 def _present(tab: weakref.ref[_Tab], session: str) -> bool:
-    return tab() is not None and (not runtime.exists() or runtime.get_instance().is_active_session(session))
+    return tab() is not None and connected(session)
 
 
 def actions(view: str, settings: Settings) -> None:

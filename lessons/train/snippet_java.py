@@ -1,6 +1,7 @@
 """The run as a Deeplearning4j network, fed by its sentence iterator."""
 
 from engine.encoders import FORMATS, Design
+from lessons.kit.java import LISTENER_IMPORT, set_listener
 from lessons.kit.lesson import Snippet
 from lessons.kit.settings import Settings
 from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
@@ -9,13 +10,6 @@ from lessons.train.snippet_notes import epsilon_note, one_activation_note
 
 # Those whose name in ND4J's `Activation` is not just ours without its underscore.
 ACTIVATIONS = {"AFFINE": "IDENTITY", "THRESHOLD_RELU": "THRESHOLDEDRELU", "SCALED_TANH": "RATIONALTANH"}
-TIMERS = {
-    "epoch_start": "timerES",
-    "forward": "timerFF",
-    "backward": "timerBP",
-    "iteration": "timerIteration",
-    "epoch_end": "timerEE",
-}
 
 
 def deeplearning4j(settings: Settings, design: Design) -> Snippet:
@@ -27,11 +21,7 @@ def deeplearning4j(settings: Settings, design: Design) -> Snippet:
     adam = ", ".join(str(float(settings[control])) for control in (LR, BETA1, BETA2, EPSILON))
     imports, listener = "", ""
     if timers := timers_of(settings):
-        imports = "import org.deeplearning4j.optimize.listeners.SleepyTrainingListener;\n"
-        calls = "".join(f".{TIMERS[hook]}({ms})" for hook, ms in timers.items())
-        listener = f"""
-model.setListeners(SleepyTrainingListener.builder()
-        .timeMode(SleepyTrainingListener.TimeMode.{settings[MODE]}){calls}.build());"""
+        imports, listener = LISTENER_IMPORT, set_listener(settings[MODE], timers)
     code = f"""import java.io.File;
 import java.util.Random;
 import org.deeplearning4j.iterator.CnnSentenceDataSetIterator;

@@ -14,7 +14,6 @@ PAGES = {
     "layouts": ({"view": "kernel"}, "filters"),
     "pacing": ({}, "work_ms"),
 }
-VIEWS = [(path, view.key) for path in catalog.MENU for view in catalog.load(path).views if view.listed]
 # Streamlit's own widgets are not ours to mend.
 OURS = ".stage, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
 
@@ -71,8 +70,9 @@ def test_every_view_is_accessible(new_visitor, path, dark):
     first, *others = [view for view in catalog.load(path).views if view.listed]
     findings = {first.key: serious_findings(visitor.page)}
     for view in others:
-        visitor.open(path, stage=view.draw is not None, view=view.key)
-        findings[view.key] = serious_findings(visitor.page) if visitor.page.locator(OURS).count() else []
+        with visitor.redraw():
+            visitor.tab(view.label)
+        findings[view.key] = serious_findings(visitor.page)
     assert {view: found for view, found in findings.items() if found} == {}
 
 
