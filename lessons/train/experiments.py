@@ -2,14 +2,12 @@
 
 from lessons.kit.experiment import Experiment, Goal, Option
 from lessons.kit.settings import Settings
-from lessons.train.controls import CORPUS, GAP, MODEL, POOL, ROWS, WIDTHS, applies, widths_of
-from lessons.train.data import task
+from lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
 from lessons.train.word_order import outcome
 
 
 def _facts(settings: Settings) -> dict[str, float]:
     return {
-        "texts": len(task("negation", GAP.default, ROWS.default).train),
         "lstm": outcome(settings).accuracy[-1],
         "mean": outcome(settings.but({MODEL: "mean"})).accuracy[-1],
     }
@@ -31,7 +29,7 @@ EXPERIMENTS = (
         setup={CORPUS: "negation", MODEL: "lstm", WIDTHS: ("1",)},
         controls=(MODEL, WIDTHS, POOL),
         facts=_facts,
-        symptom="You have {texts:,} short reviews, half of them positive. Each holds a word of praise, a "
+        symptom="You have many short reviews, half of them positive. Each holds a word of praise, a "
         "word of blame and one *not*, as in “the film was not very good, it was bad”. You train two "
         "models, and both learn their own word vectors. One averages a review's vectors. The other, an "
         "LSTM, reads them one by one.",
