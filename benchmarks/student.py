@@ -66,7 +66,7 @@ class Student:
                 self.page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
-            case "auto_rerun":
+            case "auto_rerun" if message.auto_rerun.interval < PATIENCE:
                 self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             case "stop_auto_rerun":
                 self.polls = {

@@ -33,7 +33,17 @@ def header(title: str) -> DeltaGenerator:
     row.title(title, anchor=False)
     if notices:
         top.warning("\n\n".join(notices), icon=":material/info:")
+    with top:
+        _rerun_on_reconnect()
     return row
+
+
+@st.fragment(run_every="1d")
+def _rerun_on_reconnect() -> None:
+    """A page with a timer, however slow, asks for a full run when it reconnects.
+
+    Without that, a restarted server would know none of the page's fragments, and ignore its controls.
+    """
 
 
 def tool(row: DeltaGenerator, label: str, icon: str, shortcut: str | None = None) -> bool:

@@ -124,6 +124,7 @@ def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
         visitor.nudge("timer_ms")
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.page.wait_for_function("localStorage['looplab.progress'].includes('sum')")
+        visitor.open("pacing", **visitor.link)  # a page at rest is the harder case
     with ExitStack() as running:
         with visitor.reconnection():
             again = running.enter_context(serve(port=server.port))

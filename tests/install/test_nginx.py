@@ -80,6 +80,6 @@ def test_students_upload_and_carry_on_when_their_replica_dies(department, new_vi
     expect(student.summary).to_contain_text("every 800 ms")
 
     # The file died with the replica. The page says so, and takes it again.
-    expect(uploader.page.get_by_text("isn't in the link")).to_be_visible()
+    expect(uploader.page.get_by_text("Add it here")).to_be_visible()
     uploader.page.locator("input[type=file]").set_input_files(FILE)
     expect(uploader.control("controls")).to_contain_text("200,000")
