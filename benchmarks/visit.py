@@ -51,7 +51,7 @@ def repaint_ms(page: Page, key: str, drawn: str, move: int) -> float:
     assert track
     page.evaluate(TIMER % (drawn, drawn))
     page.mouse.click(
-        track["x"] + track["width"] * (0.35, 0.75, 0.5, 0.65)[move % 4], track["y"] + track["height"] / 2
+        track["x"] + track["width"] * (0.55, 0.25, 0.7, 0.42)[move % 4], track["y"] + track["height"] / 2
     )
     return float(
         page.evaluate("Promise.race([repainted, new Promise((_, fail) => setTimeout(fail, 20000))])")

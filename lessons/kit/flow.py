@@ -79,6 +79,7 @@ def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
     met = experiment.goal.met(settings)
     if met and not mine.of(experiment.id).goal:
         mine.record(experiment.id, goal=True)
+    st.html("<style>body { --outcome: 4rem }</style>")  # the stage makes room for this
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
     if met:

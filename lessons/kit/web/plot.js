@@ -1,7 +1,7 @@
 // One Plotly figure on the stage. It keeps the visitor's zoom and camera, and reports clicks.
 
 import { make } from "./dom.js";
-import { moves, onFrame } from "./unpack.js";
+import { equal, moves, onFrame } from "./unpack.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
 const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", showTips: false };
@@ -58,6 +58,7 @@ export class PlotPanel {
 
   update(panel, look, frame, count) {
     if (panel.zoom_key !== this.panel?.zoom_key) this.zoom = {};
+    const old = { ...this };
     Object.assign(this, { panel, look, frame, count });
     this.moving = panel.data.flatMap((trace, index) => (moves(trace) ? [index] : []));
     // Plotly can move lines and markers without drawing the rest again, which is several times quicker.
@@ -65,7 +66,20 @@ export class PlotPanel {
     this.graph.ariaLabel = panel.alt;
     this.element.classList.toggle("clickable", panel.on_click);
     this.element.classList.toggle("solid", "scene" in panel.layout);
-    return this.draw();
+    const changed = this.changedLines(old);
+    if (!changed) return this.draw();
+    if (changed.length) this.slide(changed);
+  }
+
+  /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else differs. */
+  changedLines(old) {
+    const [now, then] = [this, old].map(({ panel, look, frame, count }) => panel && { look, ...onFrame(panel, frame, count) });
+    const frame = ({ data, layout, phone, look, zoom_key }) => [data.length, layout, phone, look, zoom_key];
+    if (!this.graph.on || this.size !== this.measure() || !equal(frame(now), frame(then))) return null;
+    const changed = now.data.flatMap((trace, index) => (equal(trace, then.data[index]) ? [] : [index]));
+    const rest = (trace) => ({ ...trace, x: "x" in trace, y: "y" in trace });
+    const slides = (index) => this.slides(index) && equal(rest(now.data[index]), rest(then.data[index]));
+    return changed.every(slides) ? changed : null;
   }
 
   figure() {
@@ -97,25 +111,27 @@ export class PlotPanel {
     if (!this.element.clientWidth) this.size = null; // hidden now, so draw it when it comes back
     else if (!this.light || !this.graph.on) this.draw();
     else if (this.moving.length) {
+      if (this.moving.every((index) => this.slides(index))) return this.slide(this.moving);
       const data = this.moving.map((index) => onFrame(this.panel.data[index], frame, this.count));
-      if (this.moving.every((index) => this.slides(index))) return this.slide(data);
       const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
       // A frame that the next one overtakes is rejected, which is what we want.
       Plotly.animate(this.graph, { data, traces: this.moving }, atOnce).catch(() => {});
     }
   }
 
-  /** Whether nothing but a drawn trace's x and y moves. */
+  /** Whether a trace is a drawn line on fixed axes, in which nothing but x and y moves. */
   slides(index) {
     const { x, y, ...rest } = this.panel.data[index];
-    return x && y && !moves(rest) && !rest.stackgroup && this.graph._fullData[index].visible === true;
+    const { type, visible, stackgroup, xaxis, yaxis } = this.graph._fullData[index];
+    const fixed = (axis) => !this.graph._fullLayout[axis.replace(/^./, "$&axis")].autorange;
+    return x && y && !moves(rest) && type === "scatter" && visible === true && !stackgroup && fixed(xaxis) && fixed(yaxis);
   }
 
   // The last two steps of Plotly.animate. Its first, going over the whole figure again, takes most of a frame.
-  slide(data) {
-    const { graph, moving } = this;
-    moving.forEach((index, place) => {
-      const { x, y } = data[place];
+  slide(moving) {
+    const { graph } = this;
+    moving.forEach((index) => {
+      const { x, y } = onFrame(this.panel.data[index], this.frame, this.count);
       Object.assign(graph.data[index], { x, y });
       const trace = Object.assign(graph._fullData[index], { x, y, _length: Math.min(x.length, y.length) });
       const points = trace._module.calc(graph, trace);

@@ -7,6 +7,7 @@ import { PlotPanel } from "./plot.js";
 import { unpack } from "./unpack.js";
 
 const PHONE = matchMedia("(max-width: 760px)");
+const narrow = () => PHONE.matches;
 
 export class Stage {
   /** `report` takes clicks and scrubber releases; `hasKeys` says whether Space and the arrows are ours. */
@@ -35,7 +36,7 @@ export class Stage {
   async update(json, look) {
     const scene = unpack(json, look.dark);
     const isNewView = scene.name !== this.scene?.name;
-    Object.assign(this, { scene, json, look: { ...look, narrow: () => PHONE.matches } });
+    Object.assign(this, { scene, json, look: { ...look, narrow } });
     this.element.style.setProperty("--ink", look.ink);
     this.element.style.setProperty("--paper", look.paper);
     this.element.classList.toggle("dark", look.dark);

@@ -46,6 +46,13 @@ function slice({ $how: how, frames }, frame, count) {
 
 const isBranch = (value) => value !== null && typeof value === "object" && !ArrayBuffer.isView(value);
 
+export function equal(a, b) {
+  if (Object.is(a, b) || typeof a !== "object" || typeof b !== "object" || !a || !b) return Object.is(a, b);
+  if (isList(a)) return isList(b) && a.length === b.length && a.every((item, index) => equal(item, b[index]));
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => equal(a[key], b[key]));
+}
+
 export const moves = (value) => isBranch(value) && ("$how" in value || Object.values(value).some(moves));
 
 /** A copy of `value` in which everything that moves stands at `frame`. */
