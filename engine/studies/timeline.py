@@ -23,6 +23,10 @@ class Timeline(NamedTuple):
     elapsed: Floats  # since the same hook's last call ended; NaN on its first
 
     @property
+    def work(self) -> Floats:
+        return self.reached - self.began
+
+    @property
     def sleep(self) -> Floats:
         return self.left - self.reached
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.checks import Floats
 from engine.pacing import HOOKS
 from engine.studies.timeline import Timeline
-from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, PURPLE, tint
+from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
 from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, slot
 from lessons.kit.settings import Settings
 from lessons.kit.shared import MODE, TIMER_MS
@@ -50,52 +50,61 @@ def _summary(runs: dict[str, Timeline], mode: str) -> str:
     return f"{pace(mode)}; {pace(other).replace(' an iteration', '')}."
 
 
+def _blocks(name: str, spans: list[tuple[Floats, Floats]], colour: str, opacity: float) -> dict[str, Any]:
+    """Rectangles from and to these times, in each lane. As one outline they draw far faster than bars."""
+    x = [np.stack([start, start, end, end, start, start * np.nan], axis=1).ravel() for start, end in spans]
+    corners = np.array([-0.25, 0.25, 0.25, -0.25, -0.25, np.nan])
+    y = [np.tile(lane + corners, len(start)) for lane, (start, _) in zip(LANES.values(), spans, strict=True)]
+    look = {"mode": "lines", "fill": "toself", "fillcolor": tint(colour, opacity), "hoverinfo": "skip"}
+    return look | {
+        "name": name,
+        "x": np.concatenate(x),
+        "y": np.concatenate(y),
+        "line": {"color": colour, "width": 1},
+    }
+
+
+def _sleep_labels(runs: dict[str, Timeline], span: float) -> dict[str, Any]:
+    """Each sleep's length, on hover and, where it fits, in its middle."""
+    sleeps = [
+        (LANES[name], reached + ms / 2, ms, MOMENTS[HOOKS[hook]])
+        for name, run in runs.items()
+        for hook, reached, ms in zip(run.hook.tolist(), run.reached.tolist(), run.sleep.tolist(), strict=True)
+        if ms > 1e-9
+    ]
+    return {
+        "mode": "text",
+        "x": [middle for _, middle, _, _ in sleeps],
+        "y": [lane for lane, *_ in sleeps],
+        "text": [f"{ms:.0f}" if ms > span / 40 else "" for _, _, ms, _ in sleeps],
+        "hovertext": [f"{ms:.0f} ms of sleep at the {moment} hook" for _, _, ms, moment in sleeps],
+        "hoverinfo": "text",
+        "showlegend": False,
+    }
+
+
 def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> Plot:
-    traces: list[dict[str, Any]] = []
-    for name, run in runs.items():
-        bar = {"type": "bar", "orientation": "h", "width": 0.5, "showlegend": name == mode}
-        sleeps = run.sleep > 1e-9
-        traces += [
-            bar
-            | {
-                "name": "work",
-                "base": run.began,
-                "x": run.reached - run.began,
-                "y": np.full(len(run.hook), LANES[name]),
-                "marker": {"color": ORANGE, "line": {"color": ORANGE, "width": 0.6}},
-                "hoverinfo": "skip",
-            },
-            bar
-            | {
-                "name": "sleep (ms)",
-                "base": run.reached[sleeps],
-                "x": run.sleep[sleeps],
-                "y": np.full(sleeps.sum(), LANES[name]),
-                "text": [f"{ms:.0f}" for ms in run.sleep[sleeps]],
-                "customdata": [MOMENTS[HOOKS[hook]] for hook in run.hook[sleeps]],
-                "textposition": "inside",
-                "insidetextanchor": "middle",
-                "textangle": 0,
-                "textfont": {"color": INK},
-                "marker": {"color": tint(BLUE, 0.18), "line": {"color": BLUE, "width": 1}},
-                "hovertemplate": "%{text} ms of sleep at the %{customdata} hook<extra></extra>",
-            },
-        ]
+    work = [(run.began[run.work > 0], run.reached[run.work > 0]) for run in runs.values()]
+    sleep = [(run.reached[run.sleep > 1e-9], run.left[run.sleep > 1e-9]) for run in runs.values()]
+    traces = [
+        _blocks("work", work, ORANGE, 1),
+        _blocks("sleep (ms)", sleep, BLUE, 0.18),
+        _sleep_labels(runs, clock[-1]),
+    ]
     now = {"x": at(np.stack([clock, clock], axis=1)), "y": [-0.4, 1.3], "mode": "lines", "hoverinfo": "skip"}
     traces.append(now | {"line": {"color": INK, "width": 2}, "showlegend": False})
-    names = [
+    traces.append(
         {
-            "text": f"<b>{name}</b>: {MEANINGS[name]}" + (" ◂ chosen" if name == mode else ""),
-            "font": {"color": INK if name == mode else GREY},
-            "bgcolor": PAPER,
-            "showarrow": False,
-            "x": 0,
-            "y": lane + 0.27,
-            "xanchor": "left",
-            "yanchor": "bottom",
+            "mode": "text",
+            "text": [f"<b>{name}</b>: {MEANINGS[name]}" + " ◂ chosen" * (name == mode) for name in LANES],
+            "textfont": {"color": [INK if name == mode else GREY for name in LANES]},
+            "textposition": "top right",
+            "x": [0, 0],
+            "y": [lane + 0.29 for lane in LANES.values()],
+            "hoverinfo": "skip",
+            "showlegend": False,
         }
-        for name, lane in LANES.items()
-    ]
+    )
     time = {"title": {"text": "time (ms)"}, "range": [0, clock[-1] * 1.005], "exponentformat": "none"}
     # Rules at multiples of the timer show which mode keeps the beat.
     beats = (
@@ -106,13 +115,10 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
         "Work and sleep along a time axis, under SIMPLE above and ADDITIVE below.",
         traces,
         {
-            "barmode": "overlay",
-            "uniformtext": {"mode": "hide", "minsize": 11},
             "xaxis": time | beats,
             "yaxis": {"visible": False, "range": [-0.4, 1.62], "fixedrange": True},
             "margin": {"l": 8, "r": 16},
             "legend": {"x": 1, "xanchor": "right"},
-            "annotations": names,
         },
         phone={"xaxis": {"dtick": None, "nticks": 5}},
         height=260,
@@ -134,14 +140,19 @@ def _periods(runs: dict[str, Timeline], mode: str) -> Plot:
         }
         for name, run in runs.items()
     ]
+    count = len(runs[mode].periods)
     longest = max(float(runs["SIMPLE"].periods.max()), 1)
     return Plot(
         "Time per iteration",
         "How long each iteration takes from the end of the one before, under both modes.",
         traces,
         {
-            "xaxis": {"title": {"text": "iteration"}, "dtick": 1 + len(runs[mode].periods) // 10},
-            "yaxis": {"title": {"text": "ms"}, "range": [0, longest * 1.15], "exponentformat": "none"},
+            "xaxis": {"title": {"text": "iteration"}, "dtick": 1 + count // 10, "range": [1.7, count + 1.3]},
+            "yaxis": {
+                "title": {"text": "ms"},
+                "range": [0, 2 ** np.ceil(np.log2(longest * 1.1))],
+                "exponentformat": "none",
+            },
             "legend": {"x": 1, "xanchor": "right"},
         },
         height=150,

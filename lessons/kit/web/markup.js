@@ -4,6 +4,7 @@ import { format, make } from "./dom.js";
 import { entry, onFrame } from "./unpack.js";
 
 const words = (text) => text.split(" ");
+const STYLE = /<style>(.*?)<\/style>/gs;
 const TURN_KEYS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
 
 function within(spans, frame) {
@@ -16,6 +17,7 @@ function within(spans, frame) {
 export class MarkupPanel {
   constructor(onClick) {
     this.element = make("div", { class: "markup" });
+    this.style = make("style");
     this.angles = [0, 0];
     const on = (name, handle) => this.element.addEventListener(name, handle);
     for (const name of ["pointerover", "focusin"]) on(name, (event) => this.light(event.target));
@@ -42,7 +44,7 @@ export class MarkupPanel {
     if (panel.html !== this.panel?.html) {
       const focusable = () => [...this.element.querySelectorAll("select, button, [tabindex]")];
       const focused = focusable().indexOf(document.activeElement);
-      this.element.innerHTML = panel.html;
+      this.write(panel.html);
       focusable()[focused]?.focus();
       this.marked = [...this.element.querySelectorAll("[data-show], [data-set], [data-frames]")];
     }
@@ -50,6 +52,15 @@ export class MarkupPanel {
     this.element.classList.toggle("stretch", Boolean(panel.stretch));
     if (panel.alt) Object.assign(this.element, { role: "group", ariaLabel: panel.alt, tabIndex: 0 });
     this.show(frame);
+  }
+
+  /** Its styles stay in place if they can, since a new style sheet makes the browser go over the whole page. */
+  write(html) {
+    const css = Array.from(html.matchAll(STYLE), ([, rules]) => rules).join("");
+    if (css !== this.style.textContent) this.style.textContent = css;
+    for (const node of Array.from(this.element.childNodes)) if (node !== this.style) node.remove();
+    if (css && !this.style.parentNode) this.element.append(this.style);
+    this.element.insertAdjacentHTML("beforeend", html.replaceAll(STYLE, ""));
   }
 
   show(frame) {
