@@ -115,7 +115,7 @@ async def training() -> list[bool]:
 
 async def capacity() -> list[bool]:
     """How the wait grows when the server has one core."""
-    for students in (120, 200, 280, 360):
+    for students in (200, 280, 360):
         with serve() as app:
             for thread in psutil.Process(app.process.pid).threads():
                 psutil.Process(thread.id).cpu_affinity([0])

@@ -16,7 +16,7 @@ from lessons.kit.controls import Control, Text
 
 NAME = Text("name", "Your name", "a name of several words", "")
 SWEEPS = {("activations", "grid")}
-ROUNDS, MOVES = 4, 20
+ROUNDS, MOVES = 6, 20
 
 
 async def spend(server: Server, student: Student, controls: Sequence[Control[Any]]) -> tuple[float, int]:

@@ -20,7 +20,7 @@ from lessons.kit.controls import Choice, Choices, Control, Number, Text, Whole
 from lessons.kit.settings import Settings, from_link
 from lessons.kit.widgets import PLAIN
 
-SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10),)  # the floor page's control
+SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
 PATIENCE = 60  # seconds before a move counts as unanswered
 
 
@@ -147,7 +147,8 @@ def random_value(control: Control[Any], chance: random.Random) -> Any:
     """A value from anywhere that the control's widget can be moved to."""
     match control:
         case Number(scale="linear"):
-            return round(chance.uniform(control.least, control.most), 6)
+            steps = round((control.most - control.least) / control.step)
+            return min(round(control.least + chance.randint(0, steps) * control.step, 10), control.most)
         case Number() | Whole() if control.marks:
             return chance.choice(control.marks)
         case Whole():

@@ -106,11 +106,8 @@ def _meter(plan: Plan, cells: Floats, padding: Floats) -> Markup:
         f"<div style='font-size:2.5rem;font-weight:650;line-height:1.1'>{slot('padding', '.0%')} "
         "<span style='font-size:1rem;font-weight:600'>padding</span></div>"
         f"= 1 − <span class=fraction><span>{plan.histogram.tokens:,} tokens</span>"
-        f"<span>{slot('cells')} cells</span></span>"
+        f"<span>{slot('cells', ',')} cells</span></span>"
     )
-    values: dict[str, Frames] = {
-        "padding": padding,
-        "cells": list(map("{:,}".format, np.rint(cells).astype(np.int64).tolist())),
-    }
+    values: dict[str, Frames] = {"padding": padding, "cells": np.rint(cells).astype(np.int64)}
     alt = "The share of an average epoch's cells that are padding."
     return Markup("The share", alt, html, values=values, heading=False, width=0.8)

@@ -97,7 +97,7 @@ class Markup(Panel):
 
 
 def slot(name: str, form: str = ".3g", colour: str = "", tag: str = "span") -> str:
-    """Markup for a number that follows the scrubber. `form` is ".3g", ".2f" or ".0%"; in SVG, use "tspan"."""
+    """A number that follows the scrubber. `form` is ".3g", ".2f", ".0%" or ",". SVG needs a "tspan"."""
     style = f' style="color:{colour};fill:{colour}"' if colour else ""
     return f'<{tag} data-show="{name}" data-form="{form}"{style}></{tag}>'
 

@@ -10,10 +10,11 @@ export function make(tag, attributes = {}, ...children) {
   return element;
 }
 
-/** A value as text. `form` is ".3g", ".2f" or ".0%", as in Python. */
+/** A value as text. `form` is ".3g", ".2f", ".0%" or ",", as in Python. */
 export function format(value, form = ".3g") {
   if (typeof value !== "number") return String(value ?? "");
   if (!Number.isFinite(value)) return Number.isNaN(value) ? "NaN" : value > 0 ? "∞" : "−∞";
+  if (form === ",") return value.toLocaleString("en-US");
   const digits = Number(form.slice(1, -1));
   const size = Math.abs(value);
   let text;
