@@ -43,7 +43,8 @@ bench: browser $(VENV)/.with-parity
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || missed=1; \
 	done; exit $$missed
 
-load soak: $(VENV)/.with-test
+# A line that began with "load" would be a directive to make.
+soak load: $(VENV)/.with-test
 	$(BIN)/python -m benchmarks.$@ $(ARGS)
 
 docs: browser
