@@ -81,7 +81,7 @@ def _room(settings: Settings) -> None:
             st.warning(str(error))
             return
         link.change({link.ROOM: code})
-        link.tell(f"Room **{code}** is open. Start an experiment, and the class can join by its QR code.")
+        link.tell(f"Room **{code}** is open. Each experiment now shows a QR code and a tally.")
         st.rerun()
 
 
