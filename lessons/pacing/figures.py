@@ -76,7 +76,7 @@ def _sleep_labels(runs: dict[str, Timeline], span: float) -> dict[str, Any]:
         "mode": "text",
         "x": [middle for _, middle, _, _ in sleeps],
         "y": [lane for lane, *_ in sleeps],
-        "text": [f"{ms:.0f}" if ms > span / 40 else "" for _, _, ms, _ in sleeps],
+        "text": [f"{ms:.0f}" if ms > span / 16 else "" for _, _, ms, _ in sleeps],
         "hovertext": [f"{ms:.0f} ms of sleep at the {moment} hook" for _, _, ms, moment in sleeps],
         "hoverinfo": "text",
         "showlegend": False,
