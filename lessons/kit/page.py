@@ -4,7 +4,7 @@ from functools import cache
 
 import streamlit as st
 
-from lessons.kit import chrome, flow, link, snippets
+from lessons.kit import chrome, flow, link, snippets, widgets
 from lessons.kit.bench import Bench
 from lessons.kit.controls import Choice
 from lessons.kit.lesson import Lesson
@@ -26,7 +26,8 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
 def show(lesson: Lesson) -> None:
     tab, chosen = page_controls(lesson)
     link.open_page(lesson.path, (*lesson.controls, tab, chosen, snippets.FRAMEWORK))
-    experiment = next((each for each in lesson.experiments if each.id == link.read()[0][chosen]), None)
+    wanted = link.read()[0][chosen]
+    experiment = next((each for each in lesson.experiments if each.id == wanted), None)
 
     def read() -> tuple[Settings, list[str]]:
         """An experiment's set-up stands in for the defaults."""
@@ -48,7 +49,6 @@ def _tabs(tab: Choice, current: str) -> None:
     if link.fixed(tab.key):
         return
     keys = {label: key for key, label in tab.options.items()}
-    if st.session_state.get("tabs") != tab.options[current]:
-        st.session_state["tabs"] = tab.options[current]
+    widgets.put("tabs", tab.options[current])
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
     st.tabs(list(keys), key="tabs", on_change=lambda: link.change({tab: keys[st.session_state["tabs"]]}))

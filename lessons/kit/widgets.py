@@ -109,7 +109,7 @@ def _text(control: Text, value: str, moved: Moved) -> None:
     key, refused = control.key, f"{control.key}-refused"
     if st.session_state.get(refused) != value or key not in st.session_state:
         st.session_state.pop(refused, None)
-        _show(key, value)
+        put(key, value)
 
     def changed() -> None:
         st.session_state[refused] = link.read()[0][control]
@@ -135,7 +135,8 @@ def _enter(control: Control[Any], text: str) -> bool:
     return True
 
 
-def _show(key: str, value: Any) -> None:
+def put(key: str, value: Any) -> None:
+    """Have the widget under `key` show `value`. Call it before drawing the widget."""
     # Writing an unchanged value would send it to the browser again, and pull back a hand that has moved on.
     # Widgets get it as their default too, in case the run that sends it is cut short.
     if key not in st.session_state or st.session_state[key] != value:
@@ -147,7 +148,7 @@ def _bind(
 ) -> dict[str, Any]:
     """The arguments that tie a widget to the link."""
     key = control.key
-    _show(key, value)
+    put(key, value)
 
     def changed() -> None:
         link.change({control: convert(st.session_state[key])})

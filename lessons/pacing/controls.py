@@ -43,4 +43,5 @@ def work(settings: Settings) -> Floats:
 
 def run_both(settings: Settings) -> dict[str, Timeline]:
     """The same work under each mode."""
-    return {mode.name: simulate(mode, timers(settings), work(settings)) for mode in TimeMode}
+    on, times = timers(settings), work(settings)
+    return {mode.name: simulate(mode, on, times) for mode in TimeMode}

@@ -73,9 +73,10 @@ export class PlotPanel {
 
   /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else differs. */
   changedLines(old) {
-    const [now, then] = [this, old].map(({ panel, look, frame, count }) => panel && { look, ...onFrame(panel, frame, count) });
+    if (!this.graph.on || this.size !== this.measure()) return null;
+    const [now, then] = [this, old].map(({ panel, look, frame, count }) => ({ look, ...onFrame(panel, frame, count) }));
     const frame = ({ data, layout, phone, look, zoom_key }) => [data.length, layout, phone, look, zoom_key];
-    if (!this.graph.on || this.size !== this.measure() || !equal(frame(now), frame(then))) return null;
+    if (!equal(frame(now), frame(then))) return null;
     const changed = now.data.flatMap((trace, index) => (equal(trace, then.data[index]) ? [] : [index]));
     const rest = (trace) => ({ ...trace, x: "x" in trace, y: "y" in trace });
     const slides = (index) => this.slides(index) && equal(rest(now.data[index]), rest(then.data[index]));
