@@ -35,10 +35,10 @@ def _visit() -> _Visit:
     return visit
 
 
-def open_page(path: str, controls: Iterable[Control[Any]] = ()) -> None:
+def open_page(path: str, controls: Iterable[Control[Any]] = ON_EVERY_PAGE) -> None:
     """Take in the address. Call once, first in a run."""
     visit, address = _visit(), st.query_params.to_dict()
-    visit.controls = (*controls, *ON_EVERY_PAGE)
+    visit.controls = tuple(controls)
     if visit.path != path:
         sticky_keys = {control.key for control in _sticky(visit.controls, address)}
         visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address

@@ -1,12 +1,13 @@
 """Lays out a lesson: its question, its tabs, the stage, and the controls beside it."""
 
 from functools import cache
+from typing import Any
 
 import streamlit as st
 
 from lessons.kit import chrome, flow, link, snippets, widgets
 from lessons.kit.bench import Bench
-from lessons.kit.controls import Choice
+from lessons.kit.controls import Choice, Control
 from lessons.kit.lesson import Lesson
 from lessons.kit.settings import Settings
 
@@ -23,9 +24,14 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
     )
 
 
+def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
+    """Every key that a link to the lesson may have."""
+    return (*page_controls(lesson), *lesson.controls, snippets.FRAMEWORK, *link.ON_EVERY_PAGE)
+
+
 def show(lesson: Lesson) -> None:
     tab, chosen = page_controls(lesson)
-    link.open_page(lesson.path, (*lesson.controls, tab, chosen, snippets.FRAMEWORK))
+    link.open_page(lesson.path, link_controls(lesson))
     wanted = link.read()[0][chosen]
     experiment = next((each for each in lesson.experiments if each.id == wanted), None)
 

@@ -26,6 +26,13 @@ def offline() -> bool:
     return os.environ.get("LOOPLAB_OFFLINE", "0") not in ("", "0")
 
 
+def cache_folder() -> Path:
+    """Where downloaded corpora are kept."""
+    import pooch
+
+    return Path(os.environ.get("LOOPLAB_CACHE") or pooch.os_cache("looplab"))
+
+
 def _refuse(*_: object) -> None:
     raise InputError(SWITCHED_OFF)
 
@@ -55,7 +62,7 @@ class CorpusDownload:
         pooch.get_logger().setLevel("WARNING")
         host = self.url.split("/")[2]
         try:
-            folder = os.environ.get("LOOPLAB_CACHE") or pooch.os_cache("looplab")
+            folder = cache_folder()
             downloader = _refuse if offline() else pooch.HTTPDownloader(timeout=TIMEOUT)
             return Path(pooch.retrieve(self.url, f"sha256:{self.sha256}", path=folder, downloader=downloader))
         except InputError:

@@ -1,0 +1,100 @@
+"""A released link, flag, variable or stored record keeps working. Add to pages.json; never take from it."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from lessons import catalog
+from lessons.kit import progress
+from lessons.kit.page import link_controls
+from lessons.kit.settings import Settings, from_link
+from tests.pages import ROOT, open_page
+
+HERE = Path(__file__).parent
+PAGES = json.loads((HERE / "pages.json").read_text())
+
+each_page = pytest.mark.parametrize("path", PAGES)
+
+
+def controls_of(path):
+    return {control.key: control for control in link_controls(catalog.load(path))}
+
+
+@each_page
+def test_a_page_is_at_its_path(path):
+    assert path in catalog.MENU
+    assert open_page(path).title[0].value == catalog.load(path).question
+
+
+@each_page
+def test_a_link_key_takes_all_of_its_values(path):
+    controls = controls_of(path)
+    for key, released in PAGES[path]["keys"].items():
+        for text in released["values"]:
+            settings, notices = from_link({key: text}, controls.values())
+            assert (key in settings.given, notices) == (True, []), (key, text)
+        if "longest" in released:
+            assert controls[key].longest >= released["longest"], key
+
+
+@each_page
+def test_a_link_key_keeps_its_default(path):
+    controls = controls_of(path)
+    for key, released in PAGES[path]["keys"].items():
+        control = controls[key]
+        assert control.write(Settings()[control]) == released["default"], key
+        for other, default in released.get("default_with", {}).items():
+            settings, _ = from_link(dict([other.split("=")]), controls.values())
+            assert control.write(settings[control]) == default, (key, other)
+
+
+@each_page
+def test_an_experiment_keeps_its_id_and_its_options(path):
+    now = {experiment.id: experiment for experiment in catalog.load(path).experiments}
+    for name, released in PAGES[path]["experiments"].items():
+        assert set(released["options"]) <= {option.key for option in now[name].options}
+        assert now[name].answer.key == released["right"]
+
+
+def test_a_version_1_progress_record_opens_whole():
+    record = progress.Progress()
+    record.take(json.loads((HERE / "progress_1.json").read_text()))
+    table = progress.table(record, [catalog.load("adam"), catalog.load("pacing")])
+    rows = {row["experiment"]: row for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))}
+    answered = rows["sleep-or-period"]
+    assert (record.browser, record.name) == ("00ff", "=Student")
+    assert (answered["prediction"], answered["right"]) == ("Every 500 ms", "no")
+    assert (answered["why"], answered["goal_met"]) == ('a "beat", I think', "yes")
+    assert rows["first-step"]["prediction"] == "(skipped)"
+
+
+def command(*flags):
+    launcher = [sys.executable, "-m", "lessons.server.launch", *flags]
+    return subprocess.run(launcher, cwd=ROOT, capture_output=True, text=True, timeout=120)
+
+
+def test_the_command_keeps_its_flags():
+    for flag in ("-h", "--help"):
+        assert "--version" in command(flag).stdout
+    # Streamlit's own flags are passed on, so it is Streamlit that refuses this one's value.
+    assert "'--server.port': 'eighty' is not a valid integer" in command("--server.port", "eighty").stderr
+
+
+def test_the_variables_take_effect(tmp_path, monkeypatch):
+    """In a process of its own, since a server reads some of them only once."""
+    (tmp_path / "reviews.txt").write_text("a warm film\nfar too long\n")
+    variables = {"DATA": tmp_path, "CACHE": tmp_path / "cache", "MEMORY_MB": 77, "REPLICA": "q", "OFFLINE": 1}
+    for name, value in variables.items():
+        monkeypatch.setenv(f"LOOPLAB_{name}", str(value))
+    program = """
+from lessons.server import downloads, folder, loaded, rooms
+print(folder.class_files()[0].name, downloads.cache_folder(), loaded.store().limit // 2**20)
+print(rooms.Rooms().open("host").code[0], downloads.offline())
+"""
+    printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
+    assert printed.split() == ["reviews.txt", str(tmp_path / "cache"), "77", "Q", "True"]
