@@ -9,7 +9,7 @@ BENCHMARKS ?= page_cost adam_sweep sampling reading uploads training frame_rate 
 .PHONY: run test browser lint parity test-install test-hub bench load soak docs
 
 run: $(VENV)/.run
-	$(BIN)/python -m lessons.server.launch $(ARGS)
+	$(BIN)/python -m looplab.lessons.server.launch $(ARGS)
 
 test: browser
 	$(BIN)/python -m pytest $(ARGS)

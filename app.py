@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from lessons.catalog import MENU
-from lessons.kit.chrome import ICON
-from lessons.server.tuning import tune
+from looplab.lessons.catalog import MENU
+from looplab.lessons.kit.page.header import ICON
+from looplab.lessons.server.tuning import tune
 
 tune()
 st.set_page_config(layout="wide", page_icon=ICON)

@@ -11,18 +11,18 @@ import numpy as np
 import torch
 
 from benchmarks.measure import best_times, report
-from engine import Adam
-from engine.checks import Floats
-from engine.studies import sweeps
-from engine.studies.descent import descend, paths
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
+from looplab.engine import Adam
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.descent import descend, paths
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
 
 LANDSCAPE, RECIPE = Landscape(angle=30, steps=300), Recipe()
 
 
 def settings(across: str, up: str) -> dict[str, Floats]:
-    columns, rows = np.meshgrid(sweeps.ladder(across, 64), sweeps.ladder(up, 64))
+    columns, rows = np.meshgrid(sweeps.sweep_values(across, 64), sweeps.sweep_values(up, 64))
     return {across: columns.ravel(), up: rows.ravel()}
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import openpyxl
 
-from engine import read_corpus, read_vectors
-from engine.reading.limits import MB
+from looplab.engine import read_corpus, read_vectors
+from looplab.engine.reading.limits import MB
 
 SHEET = "xl/worksheets/sheet1.xml"
 

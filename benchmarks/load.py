@@ -17,8 +17,8 @@ from websockets.exceptions import WebSocketException
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, arrive
-from lessons import catalog
-from lessons.kit.controls import Control
+from looplab.lessons import catalog
+from looplab.lessons.kit.declare.controls import Control
 
 ARRIVAL, LESSON, PAUSE = 10, 30, 3  # seconds: for all to arrive, for moving, and between one student's moves
 

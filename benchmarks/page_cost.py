@@ -11,8 +11,8 @@ from typing import Any
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, Student, arrive
-from lessons import catalog
-from lessons.kit.controls import Control, Text
+from looplab.lessons import catalog
+from looplab.lessons.kit.declare.controls import Control, Text
 
 NAME = Text("name", "Your name", "a name of several words", "")
 SWEEPS = {("activations", "grid")}

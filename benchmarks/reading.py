@@ -15,8 +15,8 @@ import psutil
 
 from benchmarks.bombs import BOMBS
 from benchmarks.measure import report
-from engine import InputError, read_corpus, read_vectors
-from engine.reading.limits import MB
+from looplab.engine import InputError, read_corpus, read_vectors
+from looplab.engine.reading.limits import MB
 
 SIZES = 100_000, 1_000_000
 CAP = 100 * MB  # of address space, beyond what the process holds once its libraries are loaded

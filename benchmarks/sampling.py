@@ -13,17 +13,17 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.measure import best_times, report
-from engine.buckets import FixedBucketSampler
-from engine.reading import scan_corpus
-from engine.studies.bucket_edges import Histogram, best_edges
-from lessons.buckets.controls import CORPUS, MAX_LENGTH, RULE
-from lessons.buckets.lesson import LESSON
-from lessons.buckets.texts import chosen
-from lessons.kit.pack import pack
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import NUM_BUCKETS
-from lessons.server import sources
+from looplab.engine.buckets import FixedBucketSampler
+from looplab.engine.reading import scan_corpus
+from looplab.lessons.buckets.controls import CORPUS, MAX_LENGTH, RULE
+from looplab.lessons.buckets.lesson import LESSON
+from looplab.lessons.buckets.model.edge_rules import Histogram, best_edges
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
+from looplab.lessons.kit.stage.packing import pack
+from looplab.lessons.server import sources
 
 SIZES = (100_000, 1_000_000)
 ABOUT_LINEAR = 15  # times the cost for ten times the input; n log n gives 12, and n² gives 100

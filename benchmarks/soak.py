@@ -15,7 +15,7 @@ from benchmarks.measure import report
 from benchmarks.serving import Server, serve
 from benchmarks.student import arrive
 from benchmarks.uploads import upload
-from lessons import catalog
+from looplab.lessons import catalog
 
 SEATS = 30  # each is taken by a new student as soon as it is left
 

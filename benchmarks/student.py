@@ -15,10 +15,10 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
-from lessons import catalog
-from lessons.kit.controls import Choice, Choices, Control, Number, Text, Whole
-from lessons.kit.settings import Settings, from_link
-from lessons.kit.widgets import PLAIN
+from looplab.lessons import catalog
+from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Text, Whole
+from looplab.lessons.kit.declare.settings import Settings, from_link
+from looplab.lessons.kit.page.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
 PATIENCE = 60  # seconds before a move counts as unanswered

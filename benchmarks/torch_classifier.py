@@ -4,8 +4,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from engine.checks import Floats
-from engine.classifier import Classifier, Texts
+from looplab.engine.checks import Floats
+from looplab.engine.classifier import Classifier, Texts
 
 
 class TorchClassifier(nn.Module):

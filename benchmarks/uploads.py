@@ -15,7 +15,7 @@ from benchmarks.measure import report
 from benchmarks.reading import write
 from benchmarks.serving import serve
 from benchmarks.student import Student, arrive
-from engine.reading.limits import MB
+from looplab.engine.reading.limits import MB
 
 HOST_MB = 690  # the least that Streamlit Community Cloud gives
 STUDENTS, ROUNDS = 30, 3

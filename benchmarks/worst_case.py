@@ -8,12 +8,12 @@ from contextlib import suppress
 from typing import Any
 
 from benchmarks.measure import report
-from engine import InputError
-from lessons import catalog
-from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from lessons.kit.pack import pack
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
+from looplab.engine import InputError
+from looplab.lessons import catalog
+from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.packing import pack
 
 MOST_SECONDS, MOST_MB = 2, 100
 Draw = Callable[[Settings], Scene]

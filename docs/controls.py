@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from lessons import catalog
-from lessons.kit import link, snippets
-from lessons.kit.controls import Control
-from lessons.kit.page import page_controls
-from lessons.kit.settings import Settings
+from looplab.lessons import catalog
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import code_tab, link
+from looplab.lessons.kit.page.lesson_page import page_controls
 
 OPENING = """# Link keys
 
@@ -33,7 +33,7 @@ def _table(title: str, controls: list[Control[Any]]) -> str:
 
 
 def page() -> str:
-    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, snippets.FRAMEWORK])]
+    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, code_tab.FRAMEWORK])]
     for path in catalog.MENU:
         lesson = catalog.load(path)
         tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))

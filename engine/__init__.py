@@ -1,18 +1,18 @@
 """The maths of a training loop, in numpy. `__all__` is the public interface; the rest may change."""
 
-from . import schedules
-from .activations import Activation, LSTMActivation
-from .adam import Adam
-from .backprop import lstm_backward
-from .buckets import FixedBucketSampler, padding_share
-from .checks import InputError
-from .corpus import Corpus, Vectors
-from .listener import SleepyListener
-from .pacing import TimeMode, sleep_ms
-from .reading import read_corpus, read_vectors
-from .recurrent import lstm
-from .tensors import Format, sentence_tensor
-from .training import train
+from looplab.engine import schedules
+from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.adam import Adam
+from looplab.engine.backprop import lstm_backward
+from looplab.engine.buckets import FixedBucketSampler, padding_share
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.listener import SleepyListener
+from looplab.engine.pacing import TimeMode, sleep_ms
+from looplab.engine.reading import read_corpus, read_vectors
+from looplab.engine.recurrent import lstm
+from looplab.engine.tensors import Format, sentence_tensor
+from looplab.engine.training import train
 
 __all__ = [
     "Activation",

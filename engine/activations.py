@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, floats, member, number
+from looplab.engine.checks import Floats, floats, member, number
 
 
 class LSTMActivation(IntEnum):

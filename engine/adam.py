@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, bounded, flag, one_of, refuse
-from .optimizer import Optimizer, State, fit
-from .schedules import update_numbers
+from looplab.engine.checks import Floats, bounded, flag, one_of, refuse
+from looplab.engine.optimizer import Optimizer, State, fit
+from looplab.engine.schedules import update_numbers
 
 EPSILON_MODES = ("hat", "paper")
 

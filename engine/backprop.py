@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, refuse
-from .recurrent import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace, Tape, shaped
+from looplab.engine.checks import Floats, refuse
+from looplab.engine.recurrent import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace, Tape, shaped
 
 
 @dataclass(frozen=True, eq=False)

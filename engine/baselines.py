@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, bounded, number, one_of
-from .optimizer import Optimizer, State, fit
+from looplab.engine.checks import Floats, bounded, number, one_of
+from looplab.engine.optimizer import Optimizer, State, fit
 
 BASELINES = ("sgd", "momentum", "nesterov", "adagrad", "rmsprop")
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, Ints, flag, refuse, whole
+from looplab.engine.checks import Floats, Ints, flag, refuse, whole
 
 Totals = TypeVar("Totals", Ints, Floats)
 

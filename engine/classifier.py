@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .checks import Floats, Ints
-from .corpus import Vectors, strings, tokenize
-from .encoders import Design, Encoded, Weights, encode, init_encoder, uniform
+from looplab.engine.checks import Floats, Ints
+from looplab.engine.corpus import Vectors, strings, tokenize
+from looplab.engine.encoders import Design, Encoded, Weights, encode, init_encoder, uniform
 
 # Wider starting vectors are mostly noise, which a word seen only a few times never loses.
 VECTOR_SPREAD = 0.1

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, Ints, floats, refuse, whole
-from .tensors import row_counts, whole_numbers
+from looplab.engine.checks import Floats, Ints, floats, refuse, whole
+from looplab.engine.tensors import row_counts, whole_numbers
 
 Pair = tuple[int, int]
 

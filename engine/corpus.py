@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .checks import Floats, Ints, floats, refuse
+from looplab.engine.checks import Floats, Ints, floats, refuse
 
 # Python's \w leaves out combining marks, which would cut a decomposed "é" or any Hindi word in pieces.
 LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .activations import SIGMOID, TANH, Activation
-from .backprop import lstm_backward
-from .checks import Floats, Ints, flag, number, one_of, refuse, whole
-from .convolution import (
+from looplab.engine.activations import SIGMOID, TANH, Activation
+from looplab.engine.backprop import lstm_backward
+from looplab.engine.checks import Floats, Ints, flag, number, one_of, refuse, whole
+from looplab.engine.convolution import (
     conv1d,
     conv1d_backward,
     conv2d,
@@ -22,8 +22,8 @@ from .convolution import (
     max_pool,
     max_pool_backward,
 )
-from .recurrent import LSTMTrace, lstm
-from .tensors import Format, as_padded, lay_out
+from looplab.engine.recurrent import LSTMTrace, lstm
+from looplab.engine.tensors import Format, as_padded, lay_out
 
 MODELS = ("lstm", "cnn1d", "cnn2d", "mean")
 POOLS = ("max", "last")

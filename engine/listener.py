@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from .checks import member, number, one_of, refuse
-from .pacing import HOOKS, TimeMode, sleep_ms
+from looplab.engine.checks import member, number, one_of, refuse
+from looplab.engine.pacing import HOOKS, TimeMode, sleep_ms
 
 LONGEST_TIMER_MS = 60_000
 CALLS_KEPT = 200

@@ -7,8 +7,8 @@ from itertools import chain, repeat
 
 import numpy as np
 
-from .checks import Bools, Floats, Ints, flag, refuse, whole
-from .corpus import Vectors, strings, tokenize
+from looplab.engine.checks import Bools, Floats, Ints, flag, refuse, whole
+from looplab.engine.corpus import Vectors, strings, tokenize
 
 UNKNOWN_WORD = "UNK"  # the name under which a table of vectors lists its unknown-word vector
 _TENTHS = (np.r_[-9:0, 1:10] / 10).astype(np.float32)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, floats, refuse
+from looplab.engine.checks import Floats, floats, refuse
 
 
 class State(NamedTuple):

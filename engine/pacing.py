@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from .checks import member, number
+from looplab.engine.checks import member, number
 
 # The five points at which a listener is called, in the order an epoch meets them.
 HOOKS = ("epoch_start", "forward", "backward", "iteration", "epoch_end")

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from .activations import SIGMOID, TANH, Activation
-from .checks import Bools, Floats, InputError, Ints, bounded, floats, number, refuse
+from looplab.engine.activations import SIGMOID, TANH, Activation
+from looplab.engine.checks import Bools, Floats, InputError, Ints, bounded, floats, number, refuse
 
 OUTPUT, INPUT, FORGET, CANDIDATE = range(4)
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, Ints, bounded, number, one_of, refuse, whole
+from looplab.engine.checks import Floats, Ints, bounded, number, one_of, refuse, whole
 
 __all__ = ["cosine", "cyclical", "factor", "fixed", "linear", "multi_factor", "polynomial", "warm_up"]
 

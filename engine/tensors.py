@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .checks import Floats, Ints, bounded, flag, floats, member, refuse, whole
+from looplab.engine.checks import Floats, Ints, bounded, flag, floats, member, refuse, whole
 
 
 class Format(Enum):

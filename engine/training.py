@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from .adam import Adam
-from .buckets import FixedBucketSampler, padding_share
-from .checks import Floats, InputError, Ints, one_of, refuse, whole
-from .classifier import Classifier, by_length, cross_entropy, log_softmax, untrained
-from .corpus import Corpus, Vectors, tokenize
-from .encoders import Design, Weights
-from .optimizer import Optimizer
+from looplab.engine.adam import Adam
+from looplab.engine.buckets import FixedBucketSampler, padding_share
+from looplab.engine.checks import Floats, InputError, Ints, one_of, refuse, whole
+from looplab.engine.classifier import Classifier, by_length, cross_entropy, log_softmax, untrained
+from looplab.engine.corpus import Corpus, Vectors, tokenize
+from looplab.engine.encoders import Design, Weights
+from looplab.engine.optimizer import Optimizer
 
 LARGEST_VOCABULARY = 20_000
 # An epoch whose loss is this many times that of a blind guess has diverged, even if nothing overflowed.

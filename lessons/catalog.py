@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from lessons.kit.lesson import Lesson
+from looplab.lessons.kit.declare.lesson import Lesson
 
 MENU = {
     "adam": "Adam",
@@ -15,5 +15,5 @@ MENU = {
 
 
 def load(path: str) -> Lesson:
-    lesson: Lesson = import_module(f"lessons.{path}.lesson").LESSON
+    lesson: Lesson = import_module(f"looplab.lessons.{path}.lesson").LESSON
     return lesson

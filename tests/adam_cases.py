@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine import schedules
-from engine.studies.problems import FIXED_SURFACES, Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.controls.schedule import SCHEDULE
+from looplab.engine import schedules
+from looplab.lessons.adam.controls.schedule import SCHEDULE
+from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape
+from looplab.lessons.adam.model.recipes import Recipe
 
 
 def follow(optimizer, weights, grads):

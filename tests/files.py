@@ -6,7 +6,7 @@ import zipfile
 
 import openpyxl
 
-from engine.reading import Options, scan_corpus, scan_vectors
+from looplab.engine.reading import Options, scan_corpus, scan_vectors
 
 ROWS = [
     ("The café was warm, bright and quiet", "pos"),

@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
-from lessons.kit.pack import pack
-from lessons.kit.scene import Moving, Plot
+from looplab.lessons.kit.declare.scene import Moving, Plot
+from looplab.lessons.kit.stage.packing import pack
 
 ROOT = Path(__file__).parent.parent
 

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from lessons.kit.controls import Choice, Choices, Number, Switch, Text, Whole
-from lessons.kit.settings import Settings
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Settings
 
 AWKWARD = [
     *(

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 from docs import controls
-from lessons.kit.settings import Settings
-from lessons.pacing import experiments as pacing_experiments
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.pacing import experiments as pacing_experiments
 from tests.pages import ROOT, check_scene, open_page
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -17,12 +17,10 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     "page", [page for page in PAGES if ">>>" in page.read_text()], ids=lambda page: page.name
 )
 def test_the_examples_run(page, tmp_path):
-    """In a process of their own, since they import the engine under its installed name."""
-    (tmp_path / "looplab").mkdir()
-    (tmp_path / "looplab/engine").symlink_to(ROOT / "engine")
-    (tmp_path / "page.txt").write_text(page.read_text().replace("```", "\n"))
-    command = [sys.executable, "-m", "doctest", "-o", "NORMALIZE_WHITESPACE", "-o", "ELLIPSIS", "page.txt"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    text = tmp_path / "page.txt"
+    text.write_text(page.read_text().replace("```", "\n"))
+    command = [sys.executable, "-m", "doctest", "-o", "NORMALIZE_WHITESPACE", "-o", "ELLIPSIS", text]
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout + result.stderr
 
 

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
-from ..checks import InputError, refuse
-from ..corpus import Corpus, Vectors
-from .corpora import scan_corpus
-from .report import Options, Report
-from .vectors import scan_vectors
+from looplab.engine.checks import InputError, refuse
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading.corpora import scan_corpus
+from looplab.engine.reading.report import Options, Report
+from looplab.engine.reading.vectors import scan_vectors
 
 __all__ = ["Options", "Report", "Scanner", "read_corpus", "read_vectors", "scan_corpus", "scan_vectors"]
 

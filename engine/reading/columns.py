@@ -4,10 +4,10 @@ import re
 from itertools import pairwise
 from statistics import fmean
 
-from ..checks import InputError, refuse
-from .header import column, numeric, repeats
-from .limits import MAX_COLUMNS
-from .names import (
+from looplab.engine.checks import InputError, refuse
+from looplab.engine.reading.header import column, numeric, repeats
+from looplab.engine.reading.limits import MAX_COLUMNS
+from looplab.engine.reading.names import (
     COMMON_LABELS,
     LABEL_TIER,
     could_be_name,
@@ -17,7 +17,7 @@ from .names import (
     rank,
     text_rank,
 )
-from .report import Options, Report, Row, quote
+from looplab.engine.reading.report import Options, Report, Row, quote
 
 CODE = re.compile(r"(?=.*[\d_/@])[!-~]++")  # an id, an address or a file's name
 DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}\b.*|\d{1,2} \w{3,9} \d{4}")

@@ -8,17 +8,17 @@ from pathlib import PurePath
 from typing import BinaryIO
 from unicodedata import normalize
 
-from ..checks import InputError
-from ..corpus import Corpus
-from .columns import choose_columns
-from .files import ZIP, Text, starts_with
-from .formats import text_table
-from .header import filled, first_rows, split_header, usual
-from .labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
-from .limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
-from .names import fold
-from .report import Options, Report, Row, quote
-from .workbook import workbook_table
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus
+from looplab.engine.reading.columns import choose_columns
+from looplab.engine.reading.files import ZIP, Text, starts_with
+from looplab.engine.reading.formats import text_table
+from looplab.engine.reading.header import filled, first_rows, split_header, usual
+from looplab.engine.reading.labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
+from looplab.engine.reading.limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
+from looplab.engine.reading.names import fold
+from looplab.engine.reading.report import Options, Report, Row, quote
+from looplab.engine.reading.workbook import workbook_table
 
 RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from ..checks import InputError
-from .columns import could_be_labels, surely_labels
-from .header import column, filled, first_rows, known_header, numeric, usual
-from .limits import MAX_LINE, MAX_TEXT, misfit
-from .report import Options, Report, Row
+from looplab.engine.checks import InputError
+from looplab.engine.reading.columns import could_be_labels, surely_labels
+from looplab.engine.reading.header import column, filled, first_rows, known_header, numeric, usual
+from looplab.engine.reading.limits import MAX_LINE, MAX_TEXT, misfit
+from looplab.engine.reading.report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
 BETWEEN_CELLS = {  # and not as in an indent, a list, "1,000 men" or a wink

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..checks import Floats, whole
-from ..corpus import Vectors
+from looplab.engine.checks import Floats, whole
+from looplab.engine.corpus import Vectors
 
 
 def reduce_embeddings(vocabulary: Sequence[str], table: Floats, width: int = 50) -> Vectors:

@@ -7,9 +7,9 @@ import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ..checks import InputError, refuse
-from .limits import MAX_LINE, MAX_LINES, MB, check_size
-from .report import Options, Report, quote
+from looplab.engine.checks import InputError, refuse
+from looplab.engine.reading.limits import MAX_LINE, MAX_LINES, MB, check_size
+from looplab.engine.reading.report import Options, Report, quote
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 FENCE = re.compile(r"```\w*\s*")  # comes along with a copy from a chat or a README

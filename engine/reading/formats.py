@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from ..checks import InputError
-from .delimited import find_quoting, find_separator, makes_table, parse, sample
-from .limits import HEAD, MAX_COLUMNS, check_cells, misfit
-from .names import TEXT_TIER, fold
-from .report import Options, Report, Row, quote
-from .vectors import holds_vectors
+from looplab.engine.checks import InputError
+from looplab.engine.reading.delimited import find_quoting, find_separator, makes_table, parse, sample
+from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, check_cells, misfit
+from looplab.engine.reading.names import TEXT_TIER, fold
+from looplab.engine.reading.report import Options, Report, Row, quote
+from looplab.engine.reading.vectors import holds_vectors
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|$)")
 FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ..checks import InputError, refuse
-from .limits import HEAD, MAX_COLUMNS
-from .names import COMMON_LABELS, could_be_name, fold, is_known
-from .report import Options, Report, Row, quote
+from looplab.engine.checks import InputError, refuse
+from looplab.engine.reading.limits import HEAD, MAX_COLUMNS
+from looplab.engine.reading.names import COMMON_LABELS, could_be_name, fold, is_known
+from looplab.engine.reading.report import Options, Report, Row, quote
 
 TOP = 30  # a header is looked for in this many rows
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)

@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 
-from .columns import surely_labels
-from .names import fold
-from .report import Report, quote
+from looplab.engine.reading.columns import surely_labels
+from looplab.engine.reading.names import fold
+from looplab.engine.reading.report import Report, quote
 
 GAP = re.compile(r"nan|n/?a|null|\\N|\?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 

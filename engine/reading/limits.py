@@ -1,7 +1,7 @@
 """How much the readers take, and what they say past that."""
 
-from ..checks import InputError
-from .report import Options, Report
+from looplab.engine.checks import InputError
+from looplab.engine.reading.report import Options, Report
 
 MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE = 200 * MB  # also once unpacked

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from numbers import Integral
 
-from ..checks import flag, refuse, whole
+from looplab.engine.checks import flag, refuse, whole
 
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""

@@ -9,12 +9,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..checks import Floats, InputError
-from ..corpus import Vectors
-from .files import Text
-from .header import NUMBER, usual
-from .limits import MAX_ROWS, MB, check_memory, check_rows, misfit
-from .report import Options, Report, quote
+from looplab.engine.checks import Floats, InputError
+from looplab.engine.corpus import Vectors
+from looplab.engine.reading.files import Text
+from looplab.engine.reading.header import NUMBER, usual
+from looplab.engine.reading.limits import MAX_ROWS, MB, check_memory, check_rows, misfit
+from looplab.engine.reading.report import Options, Report, quote
 
 MAX_WIDTH = 10_000
 HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")

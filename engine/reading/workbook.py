@@ -8,11 +8,19 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any, BinaryIO
 
-from ..checks import InputError, refuse
-from .formats import Table
-from .header import known_header
-from .limits import HEAD, MAX_COLUMNS, MB, check_cells, check_memory, check_rows, check_size
-from .report import Options, Report, Row, quote
+from looplab.engine.checks import InputError, refuse
+from looplab.engine.reading.formats import Table
+from looplab.engine.reading.header import known_header
+from looplab.engine.reading.limits import (
+    HEAD,
+    MAX_COLUMNS,
+    MB,
+    check_cells,
+    check_memory,
+    check_rows,
+    check_size,
+)
+from looplab.engine.reading.report import Options, Report, Row, quote
 
 MAX_RATIO = 100  # real sheets pack to between a fifth and a thirtieth
 MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds anything else whole.

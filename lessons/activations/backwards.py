@@ -4,17 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.cells import CellRun, run_cell
-from engine.studies.reach import EXPLODES_ABOVE, VANISHES_BELOW, lstm_reach, rnn_reach, steps_held, verdict
-from lessons.activations.catalogue import WIRES
-from lessons.activations.cell import overflow_in_words
-from lessons.activations.controls import RNN_GAIN, setup_of
-from lessons.activations.java import wrapper_warning
-from lessons.kit.palette import BLUE, GREEN, GREY, INK, PURPLE, tint
-from lessons.kit.scene import Plot, Scene, Scrubber, point, slot, upto
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.catalogue import WIRES
+from looplab.lessons.activations.cell import overflow_in_words
+from looplab.lessons.activations.controls import RNN_GAIN, setup_of
+from looplab.lessons.activations.java import wrapper_warning
+from looplab.lessons.activations.model.cells import CellRun, run_cell
+from looplab.lessons.activations.model.reach import (
+    EXPLODES_ABOVE,
+    VANISHES_BELOW,
+    lstm_reach,
+    rnn_reach,
+    steps_held,
+    verdict,
+)
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, slot, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, PURPLE, tint
+from looplab.lessons.kit.text import format_number
 
 LOOKS = {"LSTM": (BLUE, "solid", "circle"), "plain RNN": (PURPLE, "dash", "square")}
 
@@ -48,8 +55,8 @@ def backwards(settings: Settings) -> Scene:
 def _fate(reach: Floats) -> str:
     word, held = verdict(reach[0]), steps_held(reach)
     if word == "holds":
-        return f"holds, at {figure(reach[0])}"
-    size = f"to {figure(reach[0], 2)}" if np.isfinite(reach[0]) else "and overflows"
+        return f"holds, at {format_number(reach[0])}"
+    size = f"to {format_number(reach[0], 2)}" if np.isfinite(reach[0]) else "and overflows"
     return f"{word} {size}" if held < 2 else f"lasts {held} steps, then {word} {size}"
 
 

@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from engine import Activation
-from engine.checks import Floats
-from engine.studies.saturation import FLAT, Bell, flat_share, histogram, push_bell
-from lessons.activations.catalogue import FACTS, NAMES, name_of
-from lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
-from lessons.kit.palette import GREY, INK, tint
-from lessons.kit.scene import Plot, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine import Activation
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.catalogue import FACTS, NAMES, name_of
+from looplab.lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
+from looplab.lessons.activations.model.saturation import FLAT, Bell, flat_share, histogram, push_bell
+from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, INK, tint
+from looplab.lessons.kit.text import format_number
 
 _FLAT_BARS = {
     "color": tint(GREY, 0.25),
@@ -27,7 +27,7 @@ def bell_curve(settings: Settings) -> Scene:
     share = flat_share(f, mean, spread)
     return Scene(
         f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope; on average a gradient is "
-        f"multiplied by {figure(bell.mean_slope, 2)}.",
+        f"multiplied by {format_number(bell.mean_slope, 2)}.",
         [[_through(f, bell), _compared(shares, settings[FUNCTION])]],
         caption="The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is "
         f"under {FLAT}: those inputs can hardly learn.",

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from engine import Activation, LSTMActivation
-from lessons.kit.palette import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
-from lessons.kit.shared import ACTIVATION_NAMES
-from lessons.kit.text import figure
+from looplab.engine import Activation, LSTMActivation
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
+from looplab.lessons.kit.stage.palette import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
+from looplab.lessons.kit.text import format_number
 
 
 class Facts(NamedTuple):
@@ -89,8 +89,8 @@ def name_of(f: Activation) -> str:
 
 def formula_of(f: Activation) -> str:
     """The formula with the numbers of α and β in it."""
-    formula = FACTS[f.kind.name].formula.replace("α", figure(f.alpha or 0, 5))
-    return formula.replace("β", figure(f.beta or 0, 4)).replace("+ −", "− ")
+    formula = FACTS[f.kind.name].formula.replace("α", format_number(f.alpha or 0, 5))
+    return formula.replace("β", format_number(f.beta or 0, 4)).replace("+ −", "− ")
 
 
 def nd4j_name(kind: LSTMActivation) -> str:

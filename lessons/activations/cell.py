@@ -5,16 +5,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.studies.cells import CellRun, run_cell
-from lessons.activations.catalogue import WIRES, name_of
-from lessons.activations.controls import PADS, UNIT, setup_of
-from lessons.activations.diagram import diagram
-from lessons.activations.java import wrapper_warning
-from lessons.activations.lanes import heat_maps, lanes
-from lessons.kit.palette import RED
-from lessons.kit.scene import Scene, Scrubber, slot
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.lessons.activations.catalogue import WIRES, name_of
+from looplab.lessons.activations.controls import PADS, UNIT, setup_of
+from looplab.lessons.activations.diagram import diagram
+from looplab.lessons.activations.java import wrapper_warning
+from looplab.lessons.activations.lanes import heat_maps, lanes
+from looplab.lessons.activations.model.cells import CellRun, run_cell
+from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import RED
+from looplab.lessons.kit.text import format_number
 
 LANE_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
 
@@ -60,7 +60,7 @@ def over_time(settings: Settings) -> Scene:
 def overflow_in_words(run: CellRun) -> str:
     if not (overflow := run.overflow):
         return ""
-    size = figure(overflow.size, 2)
+    size = format_number(overflow.size, 2)
     if overflow.cause == "g":
         cause = f"{name_of(run.setup.cell)} puts no bound on the candidate g, which had reached {size}"
     else:
@@ -77,24 +77,24 @@ def _summary(run: CellRun, unit: int) -> str:
     if setup.pads:
         last, pads = len(setup.x) - 1, f"{setup.pads} padding step{'s' * (setup.pads > 1)}"
         if setup.use_lengths:
-            return f"The LSTM skips {pads}, so h stays at {figure(h[-1])} and c at {figure(c[-1])}."
+            return f"The LSTM skips {pads}, so h stays at {format_number(h[-1])} and c at {format_number(c[-1])}."
         return (
-            f"{whose} output h goes from {figure(h[last])} to {figure(h[-1])} over {pads}, and c from "
-            f"{figure(c[last])} to {figure(c[-1])}."
+            f"{whose} output h goes from {format_number(h[last])} to {format_number(h[-1])} over {pads}, and c from "
+            f"{format_number(c[last])} to {format_number(c[-1])}."
         )
     if not c.any():
         shut = "the input gate is shut or the candidate is 0 at every step, so nothing is added"
         why = "it is wiped on the first step" if setup.c0 else shut
         return f"{whose} memory c stays at 0: {why}."
     peak = int(abs(c).argmax())
-    course = f"peaks at {figure(c[peak])} on step {peak + 1} and ends" if peak < len(c) - 1 else "ends"
+    course = f"peaks at {format_number(c[peak])} on step {peak + 1} and ends" if peak < len(c) - 1 else "ends"
     if f.max() > 1:
-        why = f"a forget gate of up to {figure(f.max())} amplifies it"
+        why = f"a forget gate of up to {format_number(f.max())} amplifies it"
     elif f.min() < 0:
-        why = f"a forget gate as low as {figure(f.min())} flips its sign"
+        why = f"a forget gate as low as {format_number(f.min())} flips its sign"
     else:
         why = f"on a typical step the forget gate keeps {np.sort(f)[len(f) // 2]:.1%} of it"
-    return f"{whose} memory c {course} at {figure(c[-1])}; {why}."
+    return f"{whose} memory c {course} at {format_number(c[-1])}; {why}."
 
 
 @lru_cache(maxsize=32)

@@ -4,12 +4,20 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
 
-from engine import Activation
-from engine.studies.cells import NAMED, SIGNALS, Numbers, Setup, Weights, random_weights, signal
-from lessons.activations.catalogue import NAMES, WIRES
-from lessons.kit.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
-from lessons.kit.settings import Settings
-from lessons.kit.shared import ACTIVATION_ALIASES, CELL, GATE, OUT
+from looplab.engine import Activation
+from looplab.lessons.activations.catalogue import NAMES, WIRES
+from looplab.lessons.activations.model.cells import (
+    NAMED,
+    SIGNALS,
+    Numbers,
+    Setup,
+    Weights,
+    random_weights,
+    signal,
+)
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_ALIASES, CELL, GATE, OUT
 
 PLACES = GATE, CELL, OUT
 EDGE = 5  # curves are drawn from −EDGE to EDGE

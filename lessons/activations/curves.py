@@ -4,15 +4,24 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.saturation import FLAT
-from lessons.activations.catalogue import FACTS
-from lessons.activations.controls import EDGE, LAYOUT, PARAMETERS, PLACES, PROBE, SHOW, function, placed
-from lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples, places
-from lessons.kit.palette import GREY, PAPER, tint
-from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.catalogue import FACTS
+from looplab.lessons.activations.controls import (
+    EDGE,
+    LAYOUT,
+    PARAMETERS,
+    PLACES,
+    PROBE,
+    SHOW,
+    function,
+    placed,
+)
+from looplab.lessons.activations.model.saturation import FLAT
+from looplab.lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples, places
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, point
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, PAPER, tint
+from looplab.lessons.kit.text import format_number
 
 FEW = 4  # curves that leave room for a sentence and a halo each
 
@@ -66,11 +75,11 @@ def _summary(shown: list[Curve], probe: float, frame: int) -> str:
 
     def reading(curve: Curve) -> str:
         state = " (dead)" if curve.dead[frame] else " (saturated)" if curve.saturated[frame] else ""
-        return f"{figure(curve.slope[frame], 2)} through {curve.name}{state}"
+        return f"{format_number(curve.slope[frame], 2)} through {curve.name}{state}"
 
     if len(shown) > FEW:
-        return f"At x = {figure(probe, 6)}, {those_that_are('saturated')}; {those_that_are('dead')}."
-    return f"At x = {figure(probe, 6)}, a gradient is multiplied by {_listed([*map(reading, shown)])}."
+        return f"At x = {format_number(probe, 6)}, {those_that_are('saturated')}; {those_that_are('dead')}."
+    return f"At x = {format_number(probe, 6)}, a gradient is multiplied by {_listed([*map(reading, shown)])}."
 
 
 def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], x: Floats, cursor: Floats) -> Plot:

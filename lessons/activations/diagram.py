@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from engine import Activation
-from engine.checks import Floats
-from engine.studies.cells import Setup, Weights
-from lessons.activations.catalogue import NAMES, WIRES, name_of
-from lessons.activations.controls import PLACES
-from lessons.activations.sketch import polyline, short
-from lessons.kit.palette import GREY, INK, PAPER, RED, tint
-from lessons.kit.scene import Frames, Markup
-from lessons.kit.settings import Changes
-from lessons.kit.text import figure
+from looplab.engine import Activation
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.catalogue import NAMES, WIRES, name_of
+from looplab.lessons.activations.controls import PLACES
+from looplab.lessons.activations.model.cells import Setup, Weights
+from looplab.lessons.activations.sketch import polyline, short
+from looplab.lessons.kit.declare.scene import Frames, Markup
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED, tint
+from looplab.lessons.kit.text import format_number
 
 MEMORY, OUTPUT = WIRES["c"][0], WIRES["h"][0]
 # The middle of each box, and the heights of the memory line, the gates' values, their boxes and the inputs.
@@ -173,7 +173,7 @@ def _wiring(peepholes: bool, clip: float | None) -> str:
         parts += [
             f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" '
             f'stroke="{MEMORY}"/>',
-            _text(247, LINE_Y + 4, f"clip ±{figure(clip, 2)}", MEMORY),
+            _text(247, LINE_Y + 4, f"clip ±{format_number(clip, 2)}", MEMORY),
         ]
     return "".join(parts)
 
@@ -210,7 +210,7 @@ def _sum(x: float, y: float, weights: Weights, name: str) -> str:
     peep = weights.peephole["ifo".index(name)] if weights.peephole and name != "g" else 0
     terms = {"x": weights.wx[k], "h": weights.wr[k], "c": peep, "": weights.bias[k]}
     text = " + ".join(
-        (figure(w).removesuffix("1") if abs(w) == 1 and of else figure(w)) + of
+        (format_number(w).removesuffix("1") if abs(w) == 1 and of else format_number(w)) + of
         for of, w in terms.items()
         if w
     )

@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from engine.studies.cells import run_cell
-from engine.studies.reach import lstm_reach
-from lessons.activations.controls import (
+from looplab.lessons.activations.controls import (
     C0,
     FORGET_BIAS,
     GATE_WEIGHTS,
@@ -17,11 +15,13 @@ from lessons.activations.controls import (
     WEIGHTS,
     setup_of,
 )
-from lessons.activations.sigmoids import GATES, memories
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import CELL, GATE, OUT
+from looplab.lessons.activations.model.cells import run_cell
+from looplab.lessons.activations.model.reach import lstm_reach
+from looplab.lessons.activations.sigmoids import GATES, memories
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import CELL, GATE, OUT
 
 BLANK: Changes = {WEIGHTS: "zeros", SIGNAL: "constant", STEPS: 20, C0: 1.0, FORGET_BIAS: 0.0}
 RELUS: Changes = {WEIGHTS: "ones", SIGNAL: "constant", STEPS: 150, CELL: "RELU", OUT: "RELU"}

@@ -1,10 +1,10 @@
 """The LSTM as ND4J code, and where ND4J's Java wrapper would not reproduce it."""
 
-from engine import Activation, LSTMActivation
-from engine.studies.cells import Numbers, Setup
-from lessons.activations.catalogue import nd4j_name
-from lessons.kit.controls import short_number
-from lessons.kit.lesson import Snippet
+from looplab.engine import Activation, LSTMActivation
+from looplab.lessons.activations.catalogue import nd4j_name
+from looplab.lessons.activations.model.cells import Numbers, Setup
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.lesson import Snippet
 
 _HARD = Activation(LSTMActivation.HARD_SIGMOID)
 

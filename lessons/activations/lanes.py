@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.cells import CellRun
-from lessons.activations.catalogue import WIRES
-from lessons.activations.controls import UNIT
-from lessons.activations.sketch import short
-from lessons.kit.palette import BLUE, DIVERGING, GREY, INK, ORANGE, PAPER, RED, tint
-from lessons.kit.scene import Plot, at, point
-from lessons.kit.settings import Changes
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.catalogue import WIRES
+from looplab.lessons.activations.controls import UNIT
+from looplab.lessons.activations.model.cells import CellRun
+from looplab.lessons.activations.sketch import short
+from looplab.lessons.kit.declare.scene import Plot, at, point
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.stage.palette import BLUE, DIVERGING, GREY, INK, ORANGE, PAPER, RED, tint
 
 HUGE = 1000  # a lane that passes this gets a log scale
 

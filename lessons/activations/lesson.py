@@ -3,17 +3,17 @@
 from dataclasses import replace
 from pathlib import Path
 
-from lessons.activations import controls as c
-from lessons.activations.backwards import backwards
-from lessons.activations.bell import bell_curve
-from lessons.activations.cell import inside, over_time
-from lessons.activations.curves import curves
-from lessons.activations.experiments import EXPERIMENTS
-from lessons.activations.pairs import all_pairs
-from lessons.activations.sigmoids import three_gates
-from lessons.activations.snippets import snippets
-from lessons.activations.table import table
-from lessons.kit.lesson import Controls, Lesson, View
+from looplab.lessons.activations import controls as c
+from looplab.lessons.activations.backwards import backwards
+from looplab.lessons.activations.bell import bell_curve
+from looplab.lessons.activations.cell import inside, over_time
+from looplab.lessons.activations.curves import curves
+from looplab.lessons.activations.experiments import EXPERIMENTS
+from looplab.lessons.activations.pairs import all_pairs
+from looplab.lessons.activations.sigmoids import three_gates
+from looplab.lessons.activations.snippets import snippets
+from looplab.lessons.activations.table import table
+from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 
 OF_SHOWN = c.parameters_for(lambda settings: settings[c.SHOW])
 OF_ALL = c.parameters_for(lambda _: c.PARAMETERS)

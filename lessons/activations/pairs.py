@@ -4,21 +4,27 @@ from dataclasses import replace
 from functools import lru_cache
 from math import isinf, log10
 
-from engine import Activation
-from engine.activations import SIGMOID, TANH
-from engine.studies.cells import Setup, run_cell
-from engine.studies.reach import EXPLODES_ABOVE, VANISHES_BELOW, every_pair, lstm_reach, verdict
-from lessons.activations.backwards import reach_chart
-from lessons.activations.catalogue import NAMES
-from lessons.activations.cell import overflow_in_words
-from lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
-from lessons.activations.lanes import lanes
-from lessons.activations.sketch import short
-from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
-from lessons.kit.scene import Markup, Scene, Scrubber
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import CELL, GATE
-from lessons.kit.text import figure
+from looplab.engine import Activation
+from looplab.engine.activations import SIGMOID, TANH
+from looplab.lessons.activations.backwards import reach_chart
+from looplab.lessons.activations.catalogue import NAMES
+from looplab.lessons.activations.cell import overflow_in_words
+from looplab.lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
+from looplab.lessons.activations.lanes import lanes
+from looplab.lessons.activations.model.cells import Setup, run_cell
+from looplab.lessons.activations.model.reach import (
+    EXPLODES_ABOVE,
+    VANISHES_BELOW,
+    every_pair,
+    lstm_reach,
+    verdict,
+)
+from looplab.lessons.activations.sketch import short
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import CELL, GATE
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
+from looplab.lessons.kit.text import format_number
 
 KINDS = list(NAMES)
 # Each class of result has a colour, and a sign that stands in for the number on a phone.
@@ -58,9 +64,9 @@ def all_pairs(settings: Settings) -> Scene:
     good = "holds" if measure == "gradient" else "under 10"
     what = "The gradient holds" if measure == "gradient" else "c stays under 10"
     kind, value, _ = grid[gate, cell]
-    result = "it overflows" if kind == "overflows" else f"it {kind}, at {figure(value)}"
+    result = "it overflows" if kind == "overflows" else f"it {kind}, at {format_number(value)}"
     if measure == "memory" and kind != "overflows":
-        result = f"it reaches {figure(value)}"
+        result = f"it reaches {format_number(value)}"
     run = run_cell(setup)
     if measure == "gradient":
         reach = lstm_reach(run)

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine import Activation
-from engine.checks import Bools, Floats
-from engine.studies.saturation import FLAT, flatness, stretches
-from lessons.activations.catalogue import FACTS, formula_of, name_of
-from lessons.activations.controls import EDGE, SHOW
-from lessons.activations.sketch import polyline
-from lessons.kit.palette import GREY, INK, tint
-from lessons.kit.scene import Markup, slot
-from lessons.kit.text import for_html
+from looplab.engine import Activation
+from looplab.engine.checks import Bools, Floats
+from looplab.lessons.activations.catalogue import FACTS, formula_of, name_of
+from looplab.lessons.activations.controls import EDGE, SHOW
+from looplab.lessons.activations.model.saturation import FLAT, flatness, stretches
+from looplab.lessons.activations.sketch import polyline
+from looplab.lessons.kit.declare.scene import Markup, slot
+from looplab.lessons.kit.stage.palette import GREY, INK, tint
+from looplab.lessons.kit.text import for_html
 
 GRID = np.arange(-20 * EDGE, 20 * EDGE + 1) / 20
 SATURATED = f"repeating-linear-gradient(135deg,{tint(GREY, 0.6)} 0 1.5px,transparent 1.5px 4.5px)"

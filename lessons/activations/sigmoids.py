@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from engine import Activation
-from engine.checks import Floats
-from engine.studies.cells import run_cell
-from lessons.activations.controls import FORGET_BIAS, setup_of
-from lessons.kit.palette import BLUE, GREEN, GREY, ORANGE
-from lessons.kit.scene import Plot, Scene, Scrubber, point, upto
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine import Activation
+from looplab.engine.checks import Floats
+from looplab.lessons.activations.controls import FORGET_BIAS, setup_of
+from looplab.lessons.activations.model.cells import run_cell
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE
+from looplab.lessons.kit.text import format_number
 
 GATES = {
     "ND4J": (Activation("HARD_SIGMOID"), GREEN, "dash"),
@@ -53,7 +53,7 @@ def three_gates(settings: Settings) -> Scene:
         curves += [line | {"x": x, "y": gate(x)}, dot | {"x": [bias], "y": [gate(bias)]}]
     everything = np.concatenate([[0, 1], *kept.values()])
     low, high = everything.min(), everything.max()
-    nd4j, keras, true = (figure(c[-1]) for c in kept.values())
+    nd4j, keras, true = (format_number(c[-1]) for c in kept.values())
     at_bias = {"type": "line", "x0": bias, "x1": bias, "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}}
     memory_chart = Plot(
         "The memory",

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.kit.text import format_number
 
 
 def short(value: float) -> str:
     """A number in about five characters: 0.045, 478, 3e12."""
     if value == 0 or 0.01 <= abs(value) < 1000 or not np.isfinite(value):
-        return figure(value, 2)
+        return format_number(value, 2)
     digit, power = f"{value:.0e}".split("e")
     return f"{digit}e{int(power)}".replace("-", "−")
 

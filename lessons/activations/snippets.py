@@ -2,15 +2,15 @@
 
 from textwrap import fill, indent
 
-from engine import Activation
-from engine.activations import SIGMOID, TANH
-from engine.studies.cells import Numbers, Setup
-from lessons.activations.catalogue import FACTS, name_of
-from lessons.activations.controls import PROBE, SHOW, function, setup_of
-from lessons.activations.java import java
-from lessons.kit.controls import short_number
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
+from looplab.engine import Activation
+from looplab.engine.activations import SIGMOID, TANH
+from looplab.lessons.activations.catalogue import FACTS, name_of
+from looplab.lessons.activations.controls import PROBE, SHOW, function, setup_of
+from looplab.lessons.activations.java import java
+from looplab.lessons.activations.model.cells import Numbers, Setup
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
 
 # PyTorch, then Keras, for the functions that take more than a name.
 _WITH_PARAMETERS = {

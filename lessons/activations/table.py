@@ -3,14 +3,14 @@
 from functools import lru_cache
 from math import isinf
 
-from engine import Activation, LSTMActivation
-from engine.studies.saturation import largest_slope, value_range
-from lessons.activations.catalogue import FACTS, formula_of, name_of, nd4j_name
-from lessons.activations.controls import SHOW, function
-from lessons.kit.palette import BLUE, GREY, tint
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure, for_html
+from looplab.engine import Activation, LSTMActivation
+from looplab.lessons.activations.catalogue import FACTS, formula_of, name_of, nd4j_name
+from looplab.lessons.activations.controls import SHOW, function
+from looplab.lessons.activations.model.saturation import largest_slope, value_range
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREY, tint
+from looplab.lessons.kit.text import for_html, format_number
 
 _COLUMNS = "ND4J", "Formula", "Range", "Largest slope", "PyTorch", "Keras", "ONNX"
 _STYLE = f"""<style>
@@ -57,8 +57,8 @@ def _rows(f: Activation, chosen: bool) -> str:
     cells = (
         f"{f.kind.value} {nd4j_name(f.kind)}",
         for_html(formula_of(f)),
-        " to ".join(map(figure, value_range(f))),
-        figure(largest_slope(f)),
+        " to ".join(map(format_number, value_range(f))),
+        format_number(largest_slope(f)),
         facts.pytorch or "none",
         facts.keras or "none",
         facts.onnx,

@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.checks import Floats
-from engine.studies import sweeps
-from engine.studies.problems import Landscape
-from lessons.adam.controls.adam import SYMBOLS
-from lessons.adam.controls.surface import START_X, START_Y, SURFACE
-from lessons.adam.runs import WEIGHTS, Runner
-from lessons.adam.terrain import picture, terrain
-from lessons.kit.palette import GREY, INK, PAPER, RED
-from lessons.kit.scene import Plot, Scrubber, point, upto
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.controls.adam import SYMBOLS
+from looplab.lessons.adam.controls.surface import START_X, START_Y, SURFACE
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.runs import WEIGHTS, Runner
+from looplab.lessons.adam.views.surface_image import picture, terrain
+from looplab.lessons.kit.declare.scene import Plot, Scrubber, point, upto
+from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED
+from looplab.lessons.kit.text import format_number
 
 Spec = dict[str, Any]
 _FAR = 1e3
@@ -182,11 +182,11 @@ def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True,
 def setting_axis(key: str, room: float = 0.03) -> Spec:
     """For a swept setting, placed from 0 to 1 by `sweeps.place`, with a tick at its round values."""
     decades = round(abs(np.log10(np.divide(*sweeps.SPANS[key]))))
-    marks = sweeps.ladder(key, decades + 1)[:: -1 - decades // 6].tolist()
+    marks = sweeps.sweep_values(key, decades + 1)[:: -1 - decades // 6].tolist()
     return {
         "title": {"text": SYMBOLS[key]},
         "range": [-room, 1 + room],
         "tickvals": [sweeps.place(key, mark) for mark in marks],
-        "ticktext": [figure(mark, 4) for mark in marks],
+        "ticktext": [format_number(mark, 4) for mark in marks],
         "zeroline": False,
     }

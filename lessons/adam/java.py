@@ -1,9 +1,9 @@
 """The page's Adam as Java for DJL."""
 
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.runs import DJL_CLIPPING
-from lessons.kit.lesson import Snippet
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import DJL_CLIPPING
+from looplab.lessons.kit.declare.lesson import Snippet
 
 # The builder of each tracker, and its method for each argument of the engine's schedule.
 _TRACKERS = {

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from lessons.adam.controls.adam import MAIN
-from lessons.adam.experiments import (
+from looplab.lessons.adam.controls.adam import MAIN
+from looplab.lessons.adam.experiments import (
     first_step,
     fp16_nan,
     l2_is_not_adamw,
@@ -14,10 +14,10 @@ from lessons.adam.experiments import (
     two_epsilons,
     wrong_way,
 )
-from lessons.adam.pins import PINS
-from lessons.adam.snippets import snippets
-from lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
-from lessons.kit.lesson import Lesson
+from looplab.lessons.adam.pins import PINS
+from looplab.lessons.adam.snippets import snippets
+from looplab.lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
+from looplab.lessons.kit.declare.lesson import Lesson
 
 IN_ORDER = (
     first_step,

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from lessons.adam.runs import Runner
-from lessons.kit.scene import Markup
-from lessons.kit.settings import Changes
+from looplab.lessons.adam.runs import Runner
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.settings import Changes
 
 _STYLE = """<style>
 .adam .buttons { display: flex; flex-wrap: wrap; gap: 0.3rem; padding: 3px }

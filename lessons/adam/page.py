@@ -1,6 +1,6 @@
 """The page at /adam."""
 
-from lessons.adam.lesson import LESSON
-from lessons.kit.page import show
+from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.kit.page.lesson_page import show
 
 show(LESSON)

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from lessons.adam.controls.adam import LR, PRESET, RECIPE, SYMBOLS, recipe
-from lessons.adam.controls.surface import PRECISION, landscape
-from lessons.adam.runs import Runner, adam_run, rival
-from lessons.kit.controls import Text
-from lessons.kit.settings import Changes, Settings
+from looplab.lessons.adam.controls.adam import LR, PRESET, RECIPE, SYMBOLS, recipe
+from looplab.lessons.adam.controls.surface import PRECISION, landscape
+from looplab.lessons.adam.runs import Runner, adam_run, rival
+from looplab.lessons.kit.declare.controls import Text
+from looplab.lessons.kit.declare.settings import Changes, Settings
 
 _HELD = {control.key: control for control in (*RECIPE, PRESET, PRECISION)}
 

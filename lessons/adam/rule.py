@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.anatomy import Anatomy
-from engine.studies.descent import Run
-from engine.studies.recipes import Recipe
-from lessons.adam.markup import coloured
-from lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS
-from lessons.kit.scene import Markup, slot
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.markup import coloured
+from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.step_terms import StepTerms
+from looplab.lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS
+from looplab.lessons.kit.declare.scene import Markup, slot
+from looplab.lessons.kit.text import format_number
 
 _STYLE = """<style>
 .stage .adam-rule { display: grid; grid-template-columns: auto auto 1fr; gap: 0.3rem 0.45rem;
@@ -24,7 +24,7 @@ _STYLE = """<style>
 _G, _M, _V, _E = coloured("g", GRADIENT), coloured("m", MEAN), coloured("v", SIZE), coloured("ε", FLOOR)
 
 
-def _terms(run: Run, parts: Anatomy, weight: int) -> dict[str, Floats]:
+def _terms(run: Run, parts: StepTerms, weight: int) -> dict[str, Floats]:
     """What the rule prints at each step, [T] each."""
     m, v = run.m[:, weight], run.v[:, weight]
     return {
@@ -50,7 +50,7 @@ def _over(top: str, bottom: str) -> str:
 
 
 def _gradient(r: Recipe, w: str) -> tuple[str, str]:
-    words = f"slope along {w}" if r.rescale_grad == 1 else f"{figure(r.rescale_grad)} · slope"
+    words = f"slope along {w}" if r.rescale_grad == 1 else f"{format_number(r.rescale_grad)} · slope"
     words = words if r.clip == "off" else f"clip({words})"
     words += f" + λ {w}" * (r.weight_decay > 0 and r.decay == "coupled")
     plain = words == f"slope along {w}"
@@ -59,7 +59,7 @@ def _gradient(r: Recipe, w: str) -> tuple[str, str]:
 
 def _step(r: Recipe) -> tuple[str, str]:
     m, v = slot("m", colour=MEAN), slot("v_used" if r.amsgrad else "v", colour=SIZE)
-    epsilon, name = coloured(figure(r.epsilon), FLOOR), f"largest {_V}" if r.amsgrad else _V
+    epsilon, name = coloured(format_number(r.epsilon), FLOOR), f"largest {_V}" if r.amsgrad else _V
     if r.epsilon_mode == "paper":
         form = _over(f"{_M} / c₁", f"√({name} / c₂) + {_E}")
         numbers = _over(f"{m} / {slot('c1')}", f"√({v} / {slot('c2')}) + {epsilon}")
@@ -69,11 +69,13 @@ def _step(r: Recipe) -> tuple[str, str]:
     return f"−lr · {form}", f"−{slot('lr')} · {numbers} = {slot('step', colour=STEP, tag='b')}"
 
 
-def rule(r: Recipe, run: Run, parts: Anatomy, weight: int, width: float = 1) -> Markup:
+def rule(r: Recipe, run: Run, parts: StepTerms, weight: int, width: float = 1) -> Markup:
     w, shrinks = WEIGHTS[weight], r.weight_decay > 0 and r.decay == "decoupled"
-    keep1, new1, keep2, new2 = (figure(share, 6) for share in (r.beta1, 1 - r.beta1, r.beta2, 1 - r.beta2))
+    keep1, new1, keep2, new2 = (
+        format_number(share, 6) for share in (r.beta1, 1 - r.beta1, r.beta2, 1 - r.beta2)
+    )
     g = f"({slot('g', colour=GRADIENT)})"
-    shrunk = f" · (1 − {slot('lr')} · {figure(r.weight_decay)})" * shrinks
+    shrunk = f" · (1 − {slot('lr')} · {format_number(r.weight_decay)})" * shrinks
     corrections = f"{slot('c1')} and {slot('c2')}, at t = {slot('t', '.0f')}"
     lines = [
         (_G, *_gradient(r, w)),

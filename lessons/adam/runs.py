@@ -6,15 +6,26 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.baselines import Baseline
-from engine.studies.descent import Run, descend
-from engine.studies.problems import Landscape, Problem
-from engine.studies.recipes import Recipe
-from lessons.adam.controls.adam import CLIP
-from lessons.kit.palette import BLUE, DASHES, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY, SYMBOLS
-from lessons.kit.scene import Download
-from lessons.kit.settings import Settings
-from lessons.kit.text import as_csv, figure
+from looplab.engine.baselines import Baseline
+from looplab.lessons.adam.controls.adam import CLIP
+from looplab.lessons.adam.model.descent import Run, descend
+from looplab.lessons.adam.model.problems import Landscape, Problem
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.declare.downloads import Download
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import (
+    BLUE,
+    DASHES,
+    GOLD,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PURPLE,
+    SKY,
+    SYMBOLS,
+)
+from looplab.lessons.kit.text import as_csv, format_number
 
 # A quantity keeps its colour in figure, formula and table.
 ADAM = STEP = ORANGE
@@ -75,7 +86,7 @@ def rival(index: int, name: str, run: Run, detail: str = "") -> Runner:
 
 def outcome(land: Landscape, run: Run) -> str:
     """What happened, to follow the optimizer's name in a sentence."""
-    first, last, arrival = figure(run.loss[0]), figure(run.loss[-1]), run.arrival(land.goal)
+    first, last, arrival = format_number(run.loss[0]), format_number(run.loss[-1]), run.arrival(land.goal)
     if run.fault:
         return f"broke at step {run.fault.step}"
     if arrival == 0:
@@ -93,7 +104,9 @@ def verdict(land: Landscape, run: Run) -> str:
         return f"broke at step {run.fault.step}"
     if (arrival := run.arrival(land.goal)) is not None:
         return f"arrived in {steps(arrival)}"
-    return f"{'diverged to' if run.loss[-1] > run.loss[0] else 'ended at'} loss {figure(run.loss[-1], 2)}"
+    return (
+        f"{'diverged to' if run.loss[-1] > run.loss[0] else 'ended at'} loss {format_number(run.loss[-1], 2)}"
+    )
 
 
 def steps(count: int) -> str:
@@ -112,7 +125,7 @@ def _fault(runner: Runner) -> str:
         return ""
     w, past = (
         WEIGHTS[fault.weight],
-        f"passed {figure(float(np.finfo(precision).max))}, the largest {precision}",
+        f"passed {format_number(float(np.finfo(precision).max))}, the largest {precision}",
     )
     no_floor = f"ε is too small to count in {precision}. Try a larger ε"
     why = {

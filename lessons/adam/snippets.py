@@ -2,12 +2,12 @@
 
 from textwrap import indent
 
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.controls import adam, surface
-from lessons.adam.java import djl
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
+from looplab.lessons.adam.controls import adam, surface
+from looplab.lessons.adam.java import djl
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
 
 _SLOPES = {
     "rosenbrock": "g = [2 * (x - 1) - 400 * x * (y - x * x), 200 * (y - x * x)]",

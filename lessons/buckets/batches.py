@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.checks import Floats, Ints
-from engine.studies.bucket_costs import Costs, ratio
-from engine.studies.bucket_samples import regroup, typical_batches
-from lessons.buckets.controls import BATCH, RULE
-from lessons.buckets.plans import Plan, djl_warning, percent, plan_of
-from lessons.buckets.pour import pour, share_moved
-from lessons.buckets.skyline import skyline
-from lessons.buckets.svg import each
-from lessons.buckets.texts import chosen
-from lessons.kit.scene import Frames, Markup, Scene, Scrubber, slot
-from lessons.kit.settings import Settings
-from lessons.kit.text import clip, for_html
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.buckets.controls import BATCH, RULE
+from looplab.lessons.buckets.model.costs import Costs, ratio
+from looplab.lessons.buckets.model.samples import regroup, typical_batches
+from looplab.lessons.buckets.plans import Plan, djl_warning, percent, plan_of
+from looplab.lessons.buckets.pour import pour, share_moved
+from looplab.lessons.buckets.skyline import skyline
+from looplab.lessons.buckets.svg import each
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.scene import Frames, Markup, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import clip, for_html
 
 MOVED = share_moved(frames=300)
 MOST_ROWS = 32

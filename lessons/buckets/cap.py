@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.bucket_edges import Histogram, equal_counts
-from lessons.buckets.controls import MAX_LENGTH
-from lessons.buckets.histogram import uprights
-from lessons.buckets.plans import djl_warning, joined, percent, plan_of
-from lessons.buckets.texts import chosen
-from lessons.kit.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
-from lessons.kit.scene import Plot, Scene
-from lessons.kit.settings import Settings
+from looplab.engine.checks import Floats
+from looplab.lessons.buckets.controls import MAX_LENGTH
+from looplab.lessons.buckets.histogram import uprights
+from looplab.lessons.buckets.model.edge_rules import Histogram, equal_counts
+from looplab.lessons.buckets.plans import djl_warning, joined, percent, plan_of
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
 
 WAYS = {0: "Random", 2: "Random, capped", 1: "Buckets", 3: "Buckets, capped"}  # by place in the costs
 

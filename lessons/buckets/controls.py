@@ -3,9 +3,9 @@
 import re
 from dataclasses import replace
 
-from lessons.kit.controls import Choice, Text, Whole
-from lessons.kit.data import corpus_chooser
-from lessons.kit.shared import LR, NUM_BUCKETS
+from looplab.lessons.kit.data import corpus_chooser
+from looplab.lessons.kit.declare.controls import Choice, Text, Whole
+from looplab.lessons.kit.declare.shared_controls import LR, NUM_BUCKETS
 
 LONGEST = 1_000_000  # tokens; no text that can be read is longer
 EPOCHS = 4

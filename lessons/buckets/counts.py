@@ -7,17 +7,26 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats, Ints
-from engine.studies.bucket_costs import Costs, epoch_costs, meet_again, same_label
-from engine.studies.bucket_edges import Histogram
-from lessons.buckets.controls import CORPUS, RULE
-from lessons.buckets.histogram import axes, bars, bins, uprights
-from lessons.buckets.plans import COUNTS, RULES, Plan, counted, djl_warning, edges_by_count, percent, plan_of
-from lessons.buckets.texts import MOST_LABELS, chosen
-from lessons.kit.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE, tint
-from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, point, slot
-from lessons.kit.settings import Settings
-from lessons.kit.shared import NUM_BUCKETS
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.buckets.controls import CORPUS, RULE
+from looplab.lessons.buckets.histogram import axes, bars, bins, uprights
+from looplab.lessons.buckets.model.costs import Costs, epoch_costs, meet_again, same_label
+from looplab.lessons.buckets.model.edge_rules import Histogram
+from looplab.lessons.buckets.plans import (
+    COUNTS,
+    RULES,
+    Plan,
+    counted,
+    djl_warning,
+    edges_by_count,
+    percent,
+    plan_of,
+)
+from looplab.lessons.buckets.texts import MOST_LABELS, chosen
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, point, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE, tint
 
 LOOKS = {
     "equal_widths": (ORANGE, "solid"),

@@ -6,14 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from engine import Corpus
-from engine.studies.bucket_samples import batch_of_place
-from lessons.buckets.controls import RULE
-from lessons.buckets.plans import Plan
-from lessons.buckets.texts import chosen
-from lessons.kit.scene import Download
-from lessons.kit.settings import Settings
-from lessons.kit.text import as_csv
+from looplab.engine import Corpus
+from looplab.lessons.buckets.controls import RULE
+from looplab.lessons.buckets.model.samples import batch_of_place
+from looplab.lessons.buckets.plans import Plan
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.downloads import Download
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import as_csv
 
 MOST_CHARACTERS = 10_000_000  # a larger corpus's file gives each text's index, without its words
 

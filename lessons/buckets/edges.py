@@ -5,12 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from engine.checks import Ints
-from engine.studies.bucket_costs import Costs
-from lessons.buckets.controls import EDGES, RULE
-from lessons.buckets.downloads import batches_file, edges_file
-from lessons.buckets.histogram import axes, bars, bins, uprights
-from lessons.buckets.plans import (
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.controls import EDGES, RULE
+from looplab.lessons.buckets.downloads import batches_file, edges_file
+from looplab.lessons.buckets.histogram import axes, bars, bins, uprights
+from looplab.lessons.buckets.model.costs import Costs
+from looplab.lessons.buckets.plans import (
     COLOURS,
     Plan,
     counted,
@@ -20,11 +20,11 @@ from lessons.buckets.plans import (
     random_costs,
     released,
 )
-from lessons.buckets.svg import by_colour
-from lessons.kit.palette import BLUE, FAINT, GREY, tint
-from lessons.kit.scene import Markup, Plot, Scene
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import NUM_BUCKETS
+from looplab.lessons.buckets.svg import by_colour
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
+from looplab.lessons.kit.stage.palette import BLUE, FAINT, GREY, tint
 
 _STYLE = f"""<style>
 .ways{{position:absolute;inset:0;display:grid;font-size:.95rem;line-height:1.2}}

@@ -5,16 +5,16 @@ from itertools import islice
 
 import numpy as np
 
-from engine.checks import Floats, Ints
-from engine.studies.bucket_samples import follow, spread, typical_batches
-from lessons.buckets.controls import BATCH, EPOCH, EPOCHS
-from lessons.buckets.downloads import batches_file
-from lessons.buckets.plans import COLOURS, counted, djl_warning, percent, plan_of
-from lessons.buckets.svg import by_colour, each
-from lessons.buckets.texts import chosen
-from lessons.kit.palette import GREY, INK, PAPER
-from lessons.kit.scene import Markup, Scene, Scrubber, slot
-from lessons.kit.settings import Settings
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.buckets.controls import BATCH, EPOCH, EPOCHS
+from looplab.lessons.buckets.downloads import batches_file
+from looplab.lessons.buckets.model.samples import follow, spread, typical_batches
+from looplab.lessons.buckets.plans import COLOURS, counted, djl_warning, percent, plan_of
+from looplab.lessons.buckets.svg import by_colour, each
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, INK, PAPER
 
 MOST_BATCHES, MOST_THREADS = 200, 48
 LANE, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch

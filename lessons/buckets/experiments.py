@@ -1,12 +1,12 @@
 """The buckets lesson's experiments."""
 
-from engine.studies.batch_order import BATCHES_OF_EACH, BEST
-from lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, RATE, RULE
-from lessons.buckets.order import EPOCHS, run
-from lessons.buckets.plans import plan_of
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, RATE, RULE
+from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST
+from looplab.lessons.buckets.order import EPOCHS, run
+from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
 _SAME_JOB: Changes = {BATCH_SIZE: 32, SHUFFLE: True, MAX_LENGTH: 0}
 _SMS: Changes = {**_SAME_JOB, CORPUS: "sms-lengths"}

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Ints
-from engine.studies.bucket_edges import Histogram
-from lessons.kit.palette import GREY
-from lessons.kit.scene import at
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.model.edge_rules import Histogram
+from looplab.lessons.kit.declare.scene import at
+from looplab.lessons.kit.stage.palette import GREY
 
 MOST_BINS = 200
 

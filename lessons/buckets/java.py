@@ -2,11 +2,11 @@
 
 from textwrap import fill
 
-from lessons.buckets.controls import RULE
-from lessons.buckets.plans import Plan, djl_warning
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import NUM_BUCKETS
+from looplab.lessons.buckets.controls import RULE
+from looplab.lessons.buckets.plans import Plan, djl_warning
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 
 _IMPORTS = (
     "ai.djl.basicdataset.nlp.StanfordMovieReview",

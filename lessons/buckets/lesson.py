@@ -5,21 +5,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lessons.buckets.batches import batches
-from lessons.buckets.cap import length_cap
-from lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
-from lessons.buckets.counts import how_many, price
-from lessons.buckets.edges import edges
-from lessons.buckets.epochs import epochs
-from lessons.buckets.experiments import EXPERIMENTS
-from lessons.buckets.order import order
-from lessons.buckets.snippets import snippets
-from lessons.buckets.texts import credit
-from lessons.kit.controls import Control
-from lessons.kit.lesson import Controls, Lesson, View
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.lessons.buckets.batches import batches
+from looplab.lessons.buckets.cap import length_cap
+from looplab.lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
+from looplab.lessons.buckets.counts import how_many, price
+from looplab.lessons.buckets.edges import edges
+from looplab.lessons.buckets.epochs import epochs
+from looplab.lessons.buckets.experiments import EXPERIMENTS
+from looplab.lessons.buckets.order import order
+from looplab.lessons.buckets.snippets import snippets
+from looplab.lessons.buckets.texts import credit
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
 # A view that shows just one set of edges offers either their number or the edges themselves.
 _EITHER = (

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.batch_order import BATCHES_OF_EACH, BEST, batch_labels, follow_labels
-from lessons.buckets.controls import ORDER, RATE, SEED
-from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE
-from lessons.kit.scene import Plot, Scene, Scrubber, point, slot, upto
-from lessons.kit.settings import Settings
+from looplab.engine.checks import Floats
+from looplab.lessons.buckets.controls import ORDER, RATE, SEED
+from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST, batch_labels, follow_labels
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, slot, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE
 
 EPOCHS = 20
 

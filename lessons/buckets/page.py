@@ -1,6 +1,6 @@
 """The page at /buckets."""
 
-from lessons.buckets.lesson import LESSON
-from lessons.kit.page import show
+from looplab.lessons.buckets.lesson import LESSON
+from looplab.lessons.kit.page.lesson_page import show
 
 show(LESSON)

@@ -6,16 +6,22 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from engine.buckets import Epoch, bucket_epoch, increments
-from engine.checks import Ints
-from engine.studies.bucket_costs import Costs, epoch_costs
-from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, tidy_edges
-from engine.studies.djl_buckets import released_ends
-from lessons.buckets.controls import EDGES, MAX_LENGTH, RULE, SEED, read_edges
-from lessons.buckets.texts import chosen
-from lessons.kit.palette import BLUE, GOLD, GREEN, ORANGE, PURPLE, SKY
-from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.engine.buckets import Epoch, bucket_epoch, increments
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.controls import EDGES, MAX_LENGTH, RULE, SEED, read_edges
+from looplab.lessons.buckets.model.costs import Costs, epoch_costs
+from looplab.lessons.buckets.model.djl_buckets import released_ends
+from looplab.lessons.buckets.model.edge_rules import (
+    Histogram,
+    best_edges,
+    equal_counts,
+    equal_widths,
+    tidy_edges,
+)
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.lessons.kit.stage.palette import BLUE, GOLD, GREEN, ORANGE, PURPLE, SKY
 
 RULES = {"equal_widths": equal_widths, "equal_counts": equal_counts, "best": best_edges}
 COUNTS = np.arange(1, NUM_BUCKETS.most + 1)

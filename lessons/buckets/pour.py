@@ -8,12 +8,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from engine.checks import Floats, Ints
-from engine.studies.bucket_samples import Shelf
-from lessons.buckets.plans import COLOURS
-from lessons.buckets.svg import by_colour, each
-from lessons.kit.palette import FAINT, GREY, INK, PAPER
-from lessons.kit.scene import Markup, glide
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.buckets.model.samples import Shelf
+from looplab.lessons.buckets.plans import COLOURS
+from looplab.lessons.buckets.svg import by_colour, each
+from looplab.lessons.kit.declare.scene import Markup, glide
+from looplab.lessons.kit.stage.palette import FAINT, GREY, INK, PAPER
 
 END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --clock
 DEPARTURES = np.linspace(0, END - FLIGHT, 39).astype(int)  # rows set off in waves

@@ -4,16 +4,16 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.buckets import Epoch, cut_buckets
-from engine.checks import Ints
-from engine.studies.bucket_edges import Histogram
-from engine.studies.bucket_samples import mean_lengths, spread
-from lessons.buckets.controls import BATCH
-from lessons.buckets.plans import COLOURS, Plan, counted
-from lessons.buckets.pour import CLOCK, END, FLIGHT
-from lessons.buckets.svg import by_colour, each
-from lessons.kit.palette import FAINT, GREY, INK, tint
-from lessons.kit.scene import Markup
+from looplab.engine.buckets import Epoch, cut_buckets
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.controls import BATCH
+from looplab.lessons.buckets.model.edge_rules import Histogram
+from looplab.lessons.buckets.model.samples import mean_lengths, spread
+from looplab.lessons.buckets.plans import COLOURS, Plan, counted
+from looplab.lessons.buckets.pour import CLOCK, END, FLIGHT
+from looplab.lessons.buckets.svg import by_colour, each
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.stage.palette import FAINT, GREY, INK, tint
 
 MOST_BARS = 200
 BAR = "M%d 0v%d"

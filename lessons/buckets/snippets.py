@@ -2,12 +2,12 @@
 
 from textwrap import fill
 
-from lessons.buckets.controls import RULE
-from lessons.buckets.java import java
-from lessons.buckets.plans import Plan, plan_of
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import NUM_BUCKETS
+from looplab.lessons.buckets.controls import RULE
+from looplab.lessons.buckets.java import java
+from looplab.lessons.buckets.plans import Plan, plan_of
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 
 _FOR_THIS_CORPUS = (
     "The edges suit the chosen texts, counted in whitespace tokens. Other texts or tokens need other edges."

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.checks import Ints
+from looplab.engine.checks import Ints
 
 
 def each(template: str, *columns: Ints) -> str:

@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import streamlit as st
 
-from engine import Corpus
-from engine.checks import Ints
-from engine.studies.bucket_costs import label_table
-from engine.studies.bucket_edges import Histogram
-from lessons.buckets.controls import CORPUS, LENGTHS_ONLY
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
+from looplab.engine import Corpus
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.controls import CORPUS, LENGTHS_ONLY
+from looplab.lessons.buckets.model.costs import label_table
+from looplab.lessons.buckets.model.edge_rules import Histogram
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
 
 MOST_LABELS = 200  # the table of labels by length grows with their number
 

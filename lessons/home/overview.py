@@ -1,14 +1,15 @@
 """The training loop as a diagram to click into, and a student's way through the experiments."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
-from lessons import catalog
-from lessons.home.sketches import sketch
-from lessons.kit import chrome, link, progress, share
-from lessons.kit.lesson import Lesson
+from looplab.lessons import catalog
+from looplab.lessons.home.sketches import sketch
+from looplab.lessons.kit.classroom import progress, share
+from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.page import header, link
+from looplab.lessons.kit.stage.styles import styles_beside
 
 LOOP = {
     "text": ("Text", "Labelled sentences, long and short. Bring your own."),
@@ -26,10 +27,10 @@ BESIDE = {
 def show() -> None:
     link.open_page("")
     lessons = {path: catalog.load(path) for path in catalog.MENU}
-    row = chrome.header("What are the parts of a training loop?")
-    if chrome.tool(row, "Share", "qr_code_2"):
+    row = header.header("What are the parts of a training loop?")
+    if header.tool(row, "Share", "qr_code_2"):
         share.dialog("", link.read()[0])
-    st.html(chrome.styles(Path(__file__).with_name("home.css")))
+    st.html(styles_beside(__file__))
     _way_in(lessons)
     with st.container(key="loop", horizontal=True):
         for part, words in LOOP.items():

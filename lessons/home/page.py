@@ -1,5 +1,5 @@
 """The page at /."""
 
-from lessons.home.overview import show
+from looplab.lessons.home.overview import show
 
 show()

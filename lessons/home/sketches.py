@@ -4,10 +4,10 @@ from functools import cache
 
 import numpy as np
 
-from engine import Activation, Adam, FixedBucketSampler, LSTMActivation, TimeMode
-from engine.checks import Floats
-from engine.studies.timeline import simulate, work_times
-from lessons.kit.palette import BLUE, FAINT, GREEN, GREY, INK, ON_DARK, ORANGE, PAPER, PURPLE
+from looplab.engine import Activation, Adam, FixedBucketSampler, LSTMActivation, TimeMode
+from looplab.engine.checks import Floats
+from looplab.lessons.kit.stage.palette import BLUE, FAINT, GREEN, GREY, INK, ON_DARK, ORANGE, PAPER, PURPLE
+from looplab.lessons.pacing.model.timeline import simulate, work_times
 
 WIDTH, HEIGHT = 180, 110
 SENTENCES = (

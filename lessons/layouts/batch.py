@@ -7,16 +7,16 @@ from itertools import chain, compress, cycle, islice
 
 import numpy as np
 
-from engine import Corpus, Format, InputError, Vectors
-from engine.checks import Floats, Ints
-from engine.corpus import tokenize
-from engine.lookup import UNKNOWN_WORD, Found, look_up, one_hot, stand_in_vectors
-from engine.studies.layouts import Layout, counting_vectors, layout_of
-from engine.studies.text_cnn import Scan, scan, untrained_kernel
-from engine.tensors import lay_out, pad
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
-from lessons.layouts import controls
+from looplab.engine import Corpus, Format, InputError, Vectors
+from looplab.engine.checks import Floats, Ints
+from looplab.engine.corpus import tokenize
+from looplab.engine.lookup import UNKNOWN_WORD, Found, look_up, one_hot, stand_in_vectors
+from looplab.engine.tensors import lay_out, pad
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import controls
+from looplab.lessons.layouts.model.layouts import Layout, counting_vectors, layout_of
+from looplab.lessons.layouts.model.text_cnn import Scan, scan, untrained_kernel
 
 MOST_CHARACTERS = 200_000  # in the batch's texts
 LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector

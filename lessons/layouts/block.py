@@ -4,10 +4,10 @@ Its markup is the same in every format, and the format arrives as a few CSS vari
 keeps the block when the format changes, and moves each word to its new place.
 """
 
-from engine.studies.layouts import RNN, Layout
-from lessons.kit.scene import Markup
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch
+from looplab.lessons.layouts.model.layouts import RNN, Layout
 
 
 def block(batch: Batch, layout: Layout) -> Markup:

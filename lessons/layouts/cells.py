@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from lessons.kit.palette import GREY, RED, SERIES
-from lessons.kit.scene import Frames, Markup
-from lessons.kit.settings import Changes
-from lessons.kit.text import clip, figure, for_html
-from lessons.layouts.batch import Batch, Texts
-from lessons.layouts.controls import SENTENCE
+from looplab.lessons.kit.declare.scene import Frames, Markup
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.stage.palette import GREY, RED, SERIES
+from looplab.lessons.kit.text import clip, for_html, format_number
+from looplab.lessons.layouts.batch import Batch, Texts
+from looplab.lessons.layouts.controls import SENTENCE
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 
 NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
 AXES = {"B": "sentences", "1": "channel", "T": "words", "V": "vector size"}
@@ -78,7 +78,7 @@ def number(given: float | np.floating[Any]) -> str:
     """Short enough for a cell: 0.35, −2, 120."""
     value = float(given)
     if not abs(value) < 100:
-        return figure(value, 2)
+        return format_number(value, 2)
     return f"{round(value, 2 if abs(value) < 10 else 1) + 0.0:g}".replace("-", "−")
 
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from engine import Corpus, Vectors
-from lessons.kit import shared
-from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
-from lessons.kit.settings import Settings
-from lessons.server.loaded import Data
+from looplab.engine import Corpus, Vectors
+from looplab.lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
+from looplab.lessons.kit.declare import shared_controls
+from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.server.loaded import Data
 
 MOST_SENTENCES = 64
 
@@ -66,7 +66,11 @@ LABELS = Text(
     when=CORPUS.local_now,
 )
 BATCH_SIZE = replace(
-    shared.BATCH_SIZE, default=3, most=MOST_SENTENCES, marks=(1, 2, 3, 4, 6, 8, 16, 32, 64), when=_from_corpus
+    shared_controls.BATCH_SIZE,
+    default=3,
+    most=MOST_SENTENCES,
+    marks=(1, 2, 3, 4, 6, 8, 16, 32, 64),
+    when=_from_corpus,
 )
 FIRST = Whole(
     "first",

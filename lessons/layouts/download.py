@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.studies.layouts import Layout
-from lessons.kit.scene import Download
-from lessons.kit.text import clip
-from lessons.layouts.batch import Batch
+from looplab.lessons.kit.declare.downloads import Download
+from looplab.lessons.kit.text import clip
+from looplab.lessons.layouts.batch import Batch
+from looplab.lessons.layouts.model.layouts import Layout
 
 NAME = "batch.npz"
 

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from engine import InputError
-from engine.studies.layouts import CNN1D, TALL, WIDE
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.settings import Settings
-from lessons.layouts.batch import Batch, make_batch, run_kernel
-from lessons.layouts.cells import number, shape
-from lessons.layouts.controls import (
+from looplab.engine import InputError
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts.batch import Batch, make_batch, run_kernel
+from looplab.lessons.layouts.cells import number, shape
+from looplab.lessons.layouts.controls import (
     BIAS,
     FILTERS,
     FORMAT,
@@ -26,7 +25,8 @@ from lessons.layouts.controls import (
     WEIGHTS,
     WIDTH,
 )
-from lessons.layouts.reshape import rearranged
+from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE
+from looplab.lessons.layouts.reshape import rearranged
 
 REVIEWS = "great film\ntrès décevant"
 DL4J = "https://github.com/deeplearning4j/deeplearning4j/issues"

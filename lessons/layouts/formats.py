@@ -1,10 +1,10 @@
 """All four layouts side by side, each with what PyTorch and Keras expect in its place."""
 
-from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, make_batch, mask_warning
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, make_batch, mask_warning
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 
 ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}

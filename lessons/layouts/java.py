@@ -3,12 +3,12 @@
 import json
 from collections.abc import Iterable
 
-from engine.studies.layouts import CNN1D, RNN, TALL, Layout
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.layouts.batch import Batch, chosen_layout, chosen_widths, mask_warning
-from lessons.layouts.cells import shape
-from lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, mask_warning
+from looplab.lessons.layouts.cells import shape
+from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, Layout
 
 IMPORTS = """import java.util.Arrays;
 import java.util.List;

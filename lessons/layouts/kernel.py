@@ -1,13 +1,13 @@
 """One kernel slides over one sentence: its window, the products, the feature maps and the max-pool."""
 
-from engine.checks import Floats
-from engine.studies.layouts import CNN1D
-from engine.studies.text_cnn import Scan, multiply
-from lessons.kit.scene import Markup, Scene, Scrubber, slot
-from lessons.kit.settings import Changes, Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, make_batch, run_kernel
-from lessons.layouts.controls import BIAS, FILTER, PADDING, STRIDE, WIDTH
+from looplab.engine.checks import Floats
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, make_batch, run_kernel
+from looplab.lessons.layouts.controls import BIAS, FILTER, PADDING, STRIDE, WIDTH
+from looplab.lessons.layouts.model.layouts import CNN1D
+from looplab.lessons.layouts.model.text_cnn import Scan, multiply
 
 COLUMNS, FILTERS = 14, 4  # that are drawn
 

@@ -2,18 +2,18 @@
 
 from pathlib import Path
 
-from lessons.kit.lesson import Lesson, View
-from lessons.kit.settings import Settings
-from lessons.layouts import controls as c
-from lessons.layouts.experiments import EXPERIMENTS
-from lessons.layouts.formats import formats
-from lessons.layouts.kernel import kernel
-from lessons.layouts.memory import memory
-from lessons.layouts.network import network
-from lessons.layouts.reshape import reshape
-from lessons.layouts.snippets import snippets
-from lessons.layouts.tensor import tensor
-from lessons.layouts.words import look_up
+from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import controls as c
+from looplab.lessons.layouts.experiments import EXPERIMENTS
+from looplab.lessons.layouts.formats import formats
+from looplab.lessons.layouts.kernel import kernel
+from looplab.lessons.layouts.memory import memory
+from looplab.lessons.layouts.network import network
+from looplab.lessons.layouts.reshape import reshape
+from looplab.lessons.layouts.snippets import snippets
+from looplab.lessons.layouts.tensor import tensor
+from looplab.lessons.layouts.words import look_up
 
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}

@@ -1,11 +1,11 @@
 """The flat buffer behind each format, with its strides."""
 
-from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Buffer, Layout, flat_buffer
-from lessons.kit.scene import Markup, Scene, Scrubber, slot
-from lessons.kit.settings import Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, make_batch
-from lessons.layouts.controls import ALONG_HEIGHT
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, make_batch
+from looplab.lessons.layouts.controls import ALONG_HEIGHT
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Buffer, Layout, flat_buffer
 
 SHOWN = 72  # numbers: three lines on a laptop
 

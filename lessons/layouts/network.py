@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from engine.studies.text_cnn import Layer, Scan, feature_maps, layers
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch, run_kernel
-from lessons.layouts.controls import BIAS, FILTERS, PADDING, STRIDE
+from looplab.engine.checks import Floats
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import format_number
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch, run_kernel
+from looplab.lessons.layouts.controls import BIAS, FILTERS, PADDING, STRIDE
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from looplab.lessons.layouts.model.text_cnn import Layer, Scan, feature_maps, layers
 
 MOST_FILTERS, MOST_WINDOWS = 3, 5  # that are drawn
 
@@ -108,7 +108,7 @@ def _alike(batch: Batch, settings: Settings, kernel: Floats) -> Markup:
         f"<tr><td>{cells.NAMES[layout]}</td>"
         f"<td>{cells.shape(in_order(layout.axes, filters, width, size))}</td>"
         f"<td>{cells.shape(map(cells.number, scores[:MOST_WINDOWS].tolist()))}</td>"
-        f"<td class=number>{figure(float(np.abs(scores - maps[CNN1D]).max()), 1)}</td></tr>"
+        f"<td class=number>{format_number(float(np.abs(scores - maps[CNN1D]).max()), 1)}</td></tr>"
         for layout, scores in maps.items()
     )
     head = (

@@ -1,6 +1,6 @@
 """The page at /layouts."""
 
-from lessons.kit.page import show
-from lessons.layouts.lesson import LESSON
+from looplab.lessons.kit.page.lesson_page import show
+from looplab.lessons.layouts.lesson import LESSON
 
 show(LESSON)

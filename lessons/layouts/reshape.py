@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.checks import Bools, Floats, Ints
-from engine.studies.layouts import Reshaped, reshape_for_transpose
-from lessons.kit.scene import Markup, Scene, Scrubber
-from lessons.kit.settings import Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, make_batch
+from looplab.engine.checks import Bools, Floats, Ints
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, make_batch
+from looplab.lessons.layouts.model.layouts import Reshaped, reshape_for_transpose
 
 MOST = 8  # rows or columns that are drawn
 CORNER = np.s_[:MOST, :MOST]

@@ -2,15 +2,15 @@
 
 from itertools import chain
 
-from engine.lookup import UNKNOWN_WORD
-from engine.studies.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.layouts import download
-from lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch
-from lessons.layouts.cells import shape
-from lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
-from lessons.layouts.java import java
+from looplab.engine.lookup import UNKNOWN_WORD
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import download
+from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch
+from looplab.lessons.layouts.cells import shape
+from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
+from looplab.lessons.layouts.java import java
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 
 UNITS = 32  # of the LSTM that reads an RNN tensor
 OWN_WEIGHTS = "The layers draw their own starting weights and biases, so the page's don't carry over."

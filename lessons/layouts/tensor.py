@@ -1,11 +1,11 @@
 """The first view: the batch as a block, beside its flat slices and its mask."""
 
-from engine.studies.layouts import LAYOUTS, Layout
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Settings
-from lessons.layouts import cells, download
-from lessons.layouts.batch import Batch, chosen_layout, make_batch, mask_warning
-from lessons.layouts.block import block
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import cells, download
+from looplab.lessons.layouts.batch import Batch, chosen_layout, make_batch, mask_warning
+from looplab.lessons.layouts.block import block
+from looplab.lessons.layouts.model.layouts import LAYOUTS, Layout
 
 ASPECT = 1.2  # of the slices' panel, on a laptop and a phone alike
 

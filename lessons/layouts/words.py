@@ -1,14 +1,14 @@
 """The look-up: which words and sentences reach the tensor, and the labels that go with them."""
 
-from engine import InputError
-from engine.checks import Floats
-from engine.corpus import tokenize
-from engine.lookup import vector_lengths
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Changes, Settings
-from lessons.layouts import cells
-from lessons.layouts.batch import Batch, Texts, make_batch, read_texts
-from lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
+from looplab.engine import InputError
+from looplab.engine.checks import Floats
+from looplab.engine.corpus import tokenize
+from looplab.engine.lookup import vector_lengths
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.layouts import cells
+from looplab.lessons.layouts.batch import Batch, Texts, make_batch, read_texts
+from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
 

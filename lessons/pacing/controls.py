@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from engine import TimeMode
-from engine.checks import Floats
-from engine.studies.timeline import Timeline, simulate, work_times
-from lessons.kit.controls import Whole
-from lessons.kit.settings import Settings
-from lessons.kit.shared import TIMER_MS, TIMERS
+from looplab.engine import TimeMode
+from looplab.engine.checks import Floats
+from looplab.lessons.kit.declare.controls import Whole
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import TIMER_MS, TIMERS
+from looplab.lessons.pacing.model.timeline import Timeline, simulate, work_times
 
 WORK_MS = replace(
     TIMER_MS,

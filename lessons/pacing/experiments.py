@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.settings import Settings
-from lessons.kit.shared import MODE, TIMER_MS, TIMERS
-from lessons.pacing.controls import JITTER, WORK_MS, run_both
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
+from looplab.lessons.pacing.controls import JITTER, WORK_MS, run_both
 
 FORWARD_MS = TIMERS["forward"]
 

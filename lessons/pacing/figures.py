@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.pacing import HOOKS
-from engine.studies.timeline import Timeline
-from lessons.kit.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
-from lessons.kit.scene import Markup, Plot, Scene, Scrubber, at, slot
-from lessons.kit.settings import Settings
-from lessons.kit.shared import MODE, TIMER_MS
-from lessons.kit.text import figure
-from lessons.pacing.controls import run_both, timers
+from looplab.engine.checks import Floats
+from looplab.engine.pacing import HOOKS
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
+from looplab.lessons.kit.text import format_number
+from looplab.lessons.pacing.controls import run_both, timers
+from looplab.lessons.pacing.model.timeline import Timeline
 
 FRAMES = 200
 LANES = {"SIMPLE": 1, "ADDITIVE": 0}
@@ -43,7 +43,7 @@ def _summary(runs: dict[str, Timeline], mode: str) -> str:
     def pace(name: str) -> str:
         run = runs[name]
         about = "about " if np.ptp(run.periods) > 1e-6 else ""
-        sleep, period = figure(run.sleep_per_period.mean()), figure(run.periods.mean())
+        sleep, period = format_number(run.sleep_per_period.mean()), format_number(run.periods.mean())
         return f"{name} sleeps {sleep} ms an iteration and repeats every {about}{period} ms"
 
     other = next(name for name in runs if name != mode)
@@ -171,13 +171,13 @@ def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup
         if not frames.size:
             continue
         hook = HOOKS[run.hook[call]]
-        sleep = f'<b style="color:{BLUE}">{figure(run.sleep[call])} ms</b>'
+        sleep = f'<b style="color:{BLUE}">{format_number(run.sleep[call])} ms</b>'
         if mode == "SIMPLE":
             numbers = f"= {sleep}, however long the work took"
         elif np.isnan(run.elapsed[call]):
             numbers = f"= {sleep}: on a hook's first call no time has elapsed"
         else:
-            numbers = f"= max({on[hook]} − {figure(run.elapsed[call])}, 0) = {sleep}"
+            numbers = f"= max({on[hook]} − {format_number(run.elapsed[call])}, 0) = {sleep}"
         where = f"<small>at the {MOMENTS[hook]} hook, {run.reached[call]:,.0f} ms into the run</small>"
         lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
     rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from lessons.kit.lesson import Lesson, View
-from lessons.kit.shared import MODE, TIMER_MS, TIMERS
-from lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
-from lessons.pacing.experiments import EXPERIMENTS
-from lessons.pacing.figures import timelines
-from lessons.pacing.snippets import snippets
+from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
+from looplab.lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
+from looplab.lessons.pacing.experiments import EXPERIMENTS
+from looplab.lessons.pacing.figures import timelines
+from looplab.lessons.pacing.snippets import snippets
 
 LESSON = Lesson(
     Path(__file__).parent,

@@ -1,6 +1,6 @@
 """The page at /pacing."""
 
-from lessons.kit.page import show
-from lessons.pacing.lesson import LESSON
+from looplab.lessons.kit.page.lesson_page import show
+from looplab.lessons.pacing.lesson import LESSON
 
 show(LESSON)

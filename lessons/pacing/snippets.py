@@ -1,10 +1,10 @@
 """The listener's settings as code."""
 
-from lessons.kit.java import LISTENER_IMPORT, set_listener
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import MODE
-from lessons.pacing.controls import timers
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import MODE
+from looplab.lessons.kit.java_listener import LISTENER_IMPORT, set_listener
+from looplab.lessons.pacing.controls import timers
 
 _CALLBACKS = {"epoch_start": "on_epoch_begin", "iteration": "on_train_batch_end", "epoch_end": "on_epoch_end"}
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.checks import InputError
-from engine.corpus import Corpus, Vectors
-from engine.reading import Options, Report, scan_corpus
-from engine.reading.embeddings import reduce_embeddings
-from lessons.server.loaded import READING, File
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading import Options, Report, scan_corpus
+from looplab.engine.reading.embeddings import reduce_embeddings
+from looplab.lessons.server.loaded import READING, File
 
 Progress = Callable[[float], None]  # takes the share that is done
 

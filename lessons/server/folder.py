@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from engine.reading.files import GZIP, starts_with
-from engine.reading.vectors import holds_vectors
+from looplab.engine.reading.files import GZIP, starts_with
+from looplab.engine.reading.vectors import holds_vectors
 
 MAX_FILES = 200
 FRESH = 5  # seconds for which a listing stands, so that a rerun doesn't touch the disk

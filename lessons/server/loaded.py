@@ -13,11 +13,11 @@ from typing import Generic, TypeVar
 
 import streamlit as st
 
-from engine.checks import InputError
-from engine.corpus import Corpus, Vectors
-from engine.reading import Options, Report, Scanner
-from engine.reading.limits import MB
-from lessons.server.memory import Store
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading import Options, Report, Scanner
+from looplab.engine.reading.limits import MB
+from looplab.lessons.server.memory import Store
 
 Data = TypeVar("Data", Corpus, Vectors)
 T = TypeVar("T")

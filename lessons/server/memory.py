@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from engine.checks import InputError
-from engine.corpus import Corpus, Vectors
-from engine.reading.limits import MB
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading.limits import MB
 
 T = TypeVar("T")
 

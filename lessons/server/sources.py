@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Generic
 
-from engine.checks import InputError
-from engine.corpus import Corpus, Vectors
-from engine.reading import Options, Report, Scanner, scan_corpus, scan_vectors
-from lessons.server import downloads
-from lessons.server.folder import class_files
-from lessons.server.loaded import Data, File, Loaded, store
+from looplab.engine.checks import InputError
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading import Options, Report, Scanner, scan_corpus, scan_vectors
+from looplab.lessons.server import downloads
+from looplab.lessons.server.folder import class_files
+from looplab.lessons.server.loaded import Data, File, Loaded, store
 
 RETRY_AFTER = 300  # seconds for which a failure stands, unless someone asks to try again
 PATIENCE = 0.5  # seconds that a page waits for a new job before it shows progress instead

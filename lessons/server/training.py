@@ -14,11 +14,11 @@ from enum import Enum, auto
 
 from threadpoolctl import threadpool_limits
 
-from engine import Corpus, InputError
-from engine.classifier import Classifier
-from engine.listener import SleepyListener
-from engine.studies.review import Review, review
-from engine.training import Training
+from looplab.engine import Corpus, InputError
+from looplab.engine.classifier import Classifier
+from looplab.engine.listener import SleepyListener
+from looplab.engine.review import Review, review
+from looplab.engine.training import Training
 
 MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
 LANES = 2  # unpaced runs under way at once, so that one long run doesn't stop the line

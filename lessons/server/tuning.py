@@ -5,7 +5,7 @@ from functools import cache
 
 from streamlit import config
 
-from lessons import catalog
+from looplab.lessons import catalog
 
 
 @cache

@@ -13,10 +13,10 @@ from typing import Generic
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
-from engine.checks import InputError
-from engine.reading import Scanner
-from engine.reading.limits import MB
-from lessons.server.loaded import Data, File, Loaded, store
+from looplab.engine.checks import InputError
+from looplab.engine.reading import Scanner
+from looplab.engine.reading.limits import MB
+from looplab.lessons.server.loaded import Data, File, Loaded, store
 
 SWEEP_EVERY = 10  # seconds
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h

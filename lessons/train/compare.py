@@ -4,18 +4,18 @@ from itertools import combinations
 from statistics import mean
 from typing import Any, NamedTuple
 
-from engine.studies.review import Review, noise
-from lessons.kit.controls import Control
-from lessons.kit.palette import DASHES, GREY, SERIES, SYMBOLS, tint
-from lessons.kit.scene import Markup, Plot, Scene
-from lessons.kit.settings import Changes
-from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
-from lessons.kit.text import as_csv, figure, for_html
-from lessons.server.training import Status
-from lessons.train.controls import CORPUS, EPOCHS, GAP, MODEL, ROWS, RUN_CONTROLS, SEED
-from lessons.train.curves import accuracy_axis, curve, curves, epoch_axis, level, progress_of
-from lessons.train.plans import Plan
-from lessons.train.runs import LETTERS, Entry, Runs
+from looplab.engine.review import Review, noise
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
+from looplab.lessons.kit.stage.palette import DASHES, GREY, SERIES, SYMBOLS, tint
+from looplab.lessons.kit.text import as_csv, for_html, format_number
+from looplab.lessons.server.training import Status
+from looplab.lessons.train.controls import CORPUS, EPOCHS, GAP, MODEL, ROWS, RUN_CONTROLS, SEED
+from looplab.lessons.train.curves import accuracy_axis, curve, curves, epoch_axis, level, progress_of
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import LETTERS, Entry, Runs
 
 MEASURES = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
 STYLE = """<style>
@@ -97,7 +97,7 @@ def _verdict(one: Row, other: Row) -> str:
     if changed != [NUM_BUCKETS] or random.entry.plan.settings[NUM_BUCKETS] > 1:
         return f"Of the latest two runs, {lead}."
     padding = f"{random.mean('padding_share'):.0%} to {bucketed.mean('padding_share'):.0%}"
-    seconds = f"{figure(random.mean('seconds'), 2)} to {figure(bucketed.mean('seconds'), 2)} s"
+    seconds = f"{format_number(random.mean('seconds'), 2)} to {format_number(bucketed.mean('seconds'), 2)} s"
     return f"Bucketing took padding from {padding} and work from {seconds}; {lead}."
 
 
@@ -184,7 +184,7 @@ def _numbers(row: Row) -> list[str]:
         f"<b>{mean(accuracies):.1%}</b>" + spread * (len(accuracies) > 1),
         f"{row.finished[0].parameters:,}",
         f"{row.mean('padding_share'):.0%}",
-        f"{figure(row.mean('seconds'), 2)} s" + ", reused" * job.reused,
+        f"{format_number(row.mean('seconds'), 2)} s" + ", reused" * job.reused,
     ]
 
 

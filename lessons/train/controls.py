@@ -4,13 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine import Activation, Adam, FixedBucketSampler, InputError
-from engine.encoders import Design
-from lessons.kit import shared
-from lessons.kit.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from lessons.kit.data import corpus_chooser, vectors_chooser
-from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
+from looplab.engine import Activation, Adam, FixedBucketSampler, InputError
+from looplab.engine.encoders import Design
+from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
+from looplab.lessons.kit.declare import shared_controls
+from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import (
+    BATCH_SIZE,
+    BETA1,
+    BETA2,
+    EPSILON,
+    NUM_BUCKETS,
+    SHUFFLE,
+)
 
 TASKS = {"negation": "Negation (generated)", "memory": "Long memory (generated)"}
 CORPUS = corpus_chooser(TASKS)
@@ -96,7 +103,10 @@ POOL = Choice(
     when=_for("lstm"),
     default_for=lambda settings: "last" if settings[CORPUS] == "memory" else "max",
 )
-GATE, CELL, OUT = (replace(each, when=_for("lstm")) for each in (shared.GATE, shared.CELL, shared.OUT))
+GATE, CELL, OUT = (
+    replace(each, when=_for("lstm"))
+    for each in (shared_controls.GATE, shared_controls.CELL, shared_controls.OUT)
+)
 FORGET_BIAS = Number(
     "forget_bias",
     "Forget gate's starting bias",
@@ -123,7 +133,7 @@ ALONG_HEIGHT = Switch(
     when=_for("cnn2d"),
 )
 
-LR = replace(shared.LR, default=0.005)
+LR = replace(shared_controls.LR, default=0.005)
 EPSILON_MODE = Choice(
     "epsilon_mode",
     "ε is added",
@@ -132,9 +142,9 @@ EPSILON_MODE = Choice(
     options={"paper": "after correction", "hat": "before it"},
     style="buttons",
 )
-TIMERS = {hook: replace(timer, default=0, zero="off") for hook, timer in shared.TIMERS.items()}
+TIMERS = {hook: replace(timer, default=0, zero="off") for hook, timer in shared_controls.TIMERS.items()}
 TIMER_MS = TIMERS["iteration"]
-MODE = shared.MODE
+MODE = shared_controls.MODE
 EPOCHS = Whole("epochs", "Epochs", 8, "Passes over the training texts.", least=1, most=50)
 SEED = Whole("seed", "Seed", 0, "Draws the starting weights, the batches and the dropout.", least=0, most=99)
 

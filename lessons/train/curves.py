@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.review import Review, noise
-from lessons.kit.palette import BLUE, GREEN, GREY, ORANGE, tint
-from lessons.kit.scene import Plot, Scene, Scrubber, at, upto
-from lessons.kit.shared import EPSILON
-from lessons.kit.text import figure, for_html
-from lessons.server.training import QUEUE, Status
-from lessons.train.controls import CELL, CORPUS, EPOCHS, GATE, MODEL, OUT
-from lessons.train.parts import parts
-from lessons.train.plans import Plan
-from lessons.train.runs import Entry, Runs
+from looplab.engine.checks import Floats
+from looplab.engine.review import Review, noise
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, upto
+from looplab.lessons.kit.declare.shared_controls import EPSILON
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE, tint
+from looplab.lessons.kit.text import for_html, format_number
+from looplab.lessons.server.training import QUEUE, Status
+from looplab.lessons.train.controls import CELL, CORPUS, EPOCHS, GATE, MODEL, OUT
+from looplab.lessons.train.parts import parts
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import Entry, Runs
 
 Trace = dict[str, Any]
 LOOKS = {"train": ("training", ORANGE, "dash", "square"), "test": ("held out", BLUE, "solid", "circle")}
@@ -77,7 +77,7 @@ def facts_of(entry: Entry | None, review: Review | None, wanted: Plan) -> str:
     plan, job = entry.plan, entry.job
     facts = [f"<b>Run {entry.letter}</b>: {plan.shown(MODEL)} on {for_html(plan.shown(CORPUS))}"]
     if review:
-        facts += [f"{review.parameters:,} parameters", f"{figure(review.seconds, 2)} s of work"]
+        facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of work"]
         if review.padding_share is not None:
             facts.insert(2, f"{review.padding_share:.0%} padding")
     if job.reused:

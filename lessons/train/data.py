@@ -6,14 +6,14 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
-from engine import Corpus, InputError, Vectors
-from engine.corpus import tokenize
-from engine.studies.cost import Shape, shape_of
-from engine.studies.tasks import hold_out, long_memory, negation
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
-from lessons.kit.text import clip
-from lessons.train.controls import CORPUS, GAP, ROWS, TASKS, VECTORS
+from looplab.engine import Corpus, InputError, Vectors
+from looplab.engine.corpus import tokenize
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import clip
+from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TASKS, VECTORS
+from looplab.lessons.train.model.cost import Shape, shape_of
+from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
 
 FEWEST_TEXTS = 20
 MOST_CLASSES = 160

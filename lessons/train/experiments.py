@@ -1,9 +1,9 @@
 """The train page's experiment."""
 
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.settings import Settings
-from lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
-from lessons.train.word_order import outcome
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
+from looplab.lessons.train.word_order import outcome
 
 
 def _facts(settings: Settings) -> dict[str, float]:

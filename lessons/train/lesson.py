@@ -3,18 +3,30 @@
 from functools import partial
 from pathlib import Path
 
-from lessons.kit import stage
-from lessons.kit.lesson import Controls, Lesson, View
-from lessons.train import live
-from lessons.train.compare import compare
-from lessons.train.controls import CORPUS, EPOCHS, GAP, LR, MODE, MODEL, PARTS, POOL, TEXT, TIMER_MS, WIDTHS
-from lessons.train.curves import curves
-from lessons.train.experiments import EXPERIMENTS
-from lessons.train.mistakes import mistakes
-from lessons.train.sentence import sentence
-from lessons.train.snippets import snippets
-from lessons.train.timeline import timeline
-from lessons.train.word_order import word_order
+from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.stage import display
+from looplab.lessons.train import live
+from looplab.lessons.train.compare import compare
+from looplab.lessons.train.controls import (
+    CORPUS,
+    EPOCHS,
+    GAP,
+    LR,
+    MODE,
+    MODEL,
+    PARTS,
+    POOL,
+    TEXT,
+    TIMER_MS,
+    WIDTHS,
+)
+from looplab.lessons.train.curves import curves
+from looplab.lessons.train.experiments import EXPERIMENTS
+from looplab.lessons.train.mistakes import mistakes
+from looplab.lessons.train.sentence import sentence
+from looplab.lessons.train.snippets import snippets
+from looplab.lessons.train.timeline import timeline
+from looplab.lessons.train.word_order import word_order
 
 MAIN = (CORPUS, GAP, MODEL, LR, EPOCHS)
 
@@ -39,7 +51,7 @@ LESSON = Lesson(
             "Word order",
             None,
             (MODEL, WIDTHS, POOL),
-            body=lambda settings: stage.show(word_order(settings), "train-order"),
+            body=lambda settings: display.show(word_order(settings), "train-order"),
             listed=False,
         ),
     ],

@@ -9,18 +9,20 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from engine import InputError
-from lessons.kit import link, stage, widgets
-from lessons.kit.scene import Download, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.shared import NUM_BUCKETS, SHUFFLE
-from lessons.server.training import QUEUE
-from lessons.server.uploads import connected
-from lessons.train.compare import as_table
-from lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
-from lessons.train.data import Data, as_glove, as_lines, chosen
-from lessons.train.plans import Plan, cost_of, plan_of
-from lessons.train.runs import Runs
+from looplab.engine import InputError
+from looplab.lessons.kit.declare.downloads import Download
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.stage import display
+from looplab.lessons.server.training import QUEUE
+from looplab.lessons.server.uploads import connected
+from looplab.lessons.train.compare import as_table
+from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
+from looplab.lessons.train.data import Data, as_glove, as_lines, chosen
+from looplab.lessons.train.plans import Plan, cost_of, plan_of
+from looplab.lessons.train.runs import Runs
 
 SEEDS = 3
 SLOW_MS = 50
@@ -104,7 +106,7 @@ def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
     if view == "compare":
         versus = st.button("Bucketed against random batches", "versus", on_click=link.keep, width="stretch")
         seeds = st.button("Repeat over three seeds", "seeds", on_click=link.keep, width="stretch")
-        stage.offer(lambda: [Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
+        display.offer(lambda: [Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
         if versus:
             buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
             runs.start([plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)], data)
@@ -134,7 +136,7 @@ def _files(data: Data, settings: Settings) -> None:
     if data.vectors:
         files["vectors.txt"] = partial(as_glove, data.vectors.value, split)
     st.caption("The code reads these files:")
-    stage.offer(lambda: [Download(name, name, make) for name, make in files.items()])
+    display.offer(lambda: [Download(name, name, make) for name, make in files.items()])
 
 
 def show(draw: Draw, name: str, settings: Settings) -> None:
@@ -150,7 +152,7 @@ def show(draw: Draw, name: str, settings: Settings) -> None:
             link.rerun()
         drawn = True
         try:
-            stage.show(draw(tab.runs, plan), f"train-{name}")
+            display.show(draw(tab.runs, plan), f"train-{name}")
         except InputError as error:  # the page can't catch what a fragment raises
             widgets.notice(str(error))
 

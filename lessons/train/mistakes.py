@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from engine.studies.review import Review
-from lessons.kit.palette import BLUE, GREY, ORANGE, PAPER, tint
-from lessons.kit.scene import Markup, Plot, Scene
-from lessons.kit.text import clip, for_html, for_plotly
-from lessons.train.curves import curves, facts_of
-from lessons.train.plans import Plan
-from lessons.train.runs import Runs
+from looplab.engine.review import Review
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.stage.palette import BLUE, GREY, ORANGE, PAPER, tint
+from looplab.lessons.kit.text import clip, for_html, for_plotly
+from looplab.lessons.train.curves import curves, facts_of
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import Runs
 
 MOST_IN_TABLE = 5
 STYLE = f"""<style>

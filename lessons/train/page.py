@@ -1,6 +1,6 @@
 """The page at /train."""
 
-from lessons.kit.page import show
-from lessons.train.lesson import LESSON
+from looplab.lessons.kit.page.lesson_page import show
+from looplab.lessons.train.lesson import LESSON
 
 show(LESSON)

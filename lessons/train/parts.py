@@ -3,13 +3,20 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from lessons.kit import link
-from lessons.kit.controls import Control
-from lessons.kit.palette import BLUE, GREY, ORANGE
-from lessons.kit.scene import Markup
-from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
-from lessons.kit.text import for_html
-from lessons.train.controls import (
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.shared_controls import (
+    BATCH_SIZE,
+    BETA1,
+    BETA2,
+    EPSILON,
+    NUM_BUCKETS,
+    SHUFFLE,
+)
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.stage.palette import BLUE, GREY, ORANGE
+from looplab.lessons.kit.text import for_html
+from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
     EPSILON_MODE,
@@ -24,8 +31,8 @@ from lessons.train.controls import (
     WIDTHS,
     timers_of,
 )
-from lessons.train.plans import Plan
-from lessons.train.runs import Entry
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import Entry
 
 STYLE = f"""<style>
 .parts {{ display: flex; gap: .2rem 1.1rem; padding: 2px }}

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from engine import Corpus, InputError, SleepyListener
-from engine.studies.cost import Cost, estimate
-from engine.training import Training
-from lessons.kit.controls import Choice, Control
-from lessons.kit.settings import Changes, Settings
-from lessons.kit.shared import BATCH_SIZE
-from lessons.kit.text import clip
-from lessons.server.training import Job
-from lessons.train import controls
-from lessons.train.controls import (
+from looplab.engine import Corpus, InputError, SleepyListener
+from looplab.engine.training import Training
+from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
+from looplab.lessons.kit.text import clip
+from looplab.lessons.server.training import Job
+from looplab.lessons.train import controls
+from looplab.lessons.train.controls import (
     CORPUS,
     EPOCHS,
     GAP,
@@ -28,7 +27,8 @@ from lessons.train.controls import (
     VECTOR_SIZE,
     VECTORS,
 )
-from lessons.train.data import Data
+from looplab.lessons.train.data import Data
+from looplab.lessons.train.model.cost import Cost, estimate
 
 MOST_SECONDS = 30  # of estimated work in one run
 MOST_BYTES = 80 * 2**20

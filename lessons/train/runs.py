@@ -3,11 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from engine.studies.review import Reading, Review
-from lessons.server.training import QUEUE, Job, Status
-from lessons.train.controls import SEED
-from lessons.train.data import Data
-from lessons.train.plans import Plan, job_for
+from looplab.engine.review import Reading, Review
+from looplab.lessons.server.training import QUEUE, Job, Status
+from looplab.lessons.train.controls import SEED
+from looplab.lessons.train.data import Data
+from looplab.lessons.train.plans import Plan, job_for
 
 LETTERS = "ABCD"
 

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine import InputError
-from engine.classifier import Classifier
-from engine.studies.review import Reading, read_text
-from lessons.kit.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
-from lessons.kit.scene import Markup, Plot, Scene
-from lessons.kit.text import clip, for_html, for_plotly
-from lessons.train.controls import TEXT, VECTORS
-from lessons.train.curves import curves, facts_of
-from lessons.train.data import chosen
-from lessons.train.plans import Plan
-from lessons.train.runs import Entry, Runs
+from looplab.engine import InputError
+from looplab.engine.classifier import Classifier
+from looplab.engine.review import Reading, read_text
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.stage.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
+from looplab.lessons.kit.text import clip, for_html, for_plotly
+from looplab.lessons.train.controls import TEXT, VECTORS
+from looplab.lessons.train.curves import curves, facts_of
+from looplab.lessons.train.data import chosen
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import Entry, Runs
 
 GATES = {"input gate": GREEN, "forget gate": PURPLE, "output gate": GOLD}
 MOST_WINDOWS = 8

@@ -1,12 +1,19 @@
 """The run as a Deeplearning4j network, fed by its sentence iterator."""
 
-from engine.encoders import FORMATS, Design
-from lessons.kit.java import LISTENER_IMPORT, set_listener
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
-from lessons.train.controls import CELL, EPOCHS, GATE, LR, MODE, SEED, VECTORS, timers_of
-from lessons.train.snippet_notes import epsilon_note, one_activation_note
+from looplab.engine.encoders import FORMATS, Design
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import (
+    BATCH_SIZE,
+    BETA1,
+    BETA2,
+    EPSILON,
+    NUM_BUCKETS,
+    SHUFFLE,
+)
+from looplab.lessons.kit.java_listener import LISTENER_IMPORT, set_listener
+from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, MODE, SEED, VECTORS, timers_of
+from looplab.lessons.train.snippet_notes import epsilon_note, one_activation_note
 
 # Those whose name in ND4J's `Activation` is not just ours without its underscore.
 ACTIVATIONS = {"AFFINE": "IDENTITY", "THRESHOLD_RELU": "THRESHOLDEDRELU", "SCALED_TANH": "RATIONALTANH"}

@@ -1,9 +1,9 @@
 """What more than one framework can't express."""
 
-from lessons.kit.settings import Settings
-from lessons.kit.shared import ACTIVATION_NAMES, BETA2, EPSILON
-from lessons.kit.text import figure
-from lessons.train.controls import CELL, EPSILON_MODE, OUT, applies
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES, BETA2, EPSILON
+from looplab.lessons.kit.text import format_number
+from looplab.lessons.train.controls import CELL, EPSILON_MODE, OUT, applies
 
 
 def epsilon_note(settings: Settings, framework: str, its_mode: str) -> list[str]:
@@ -11,10 +11,10 @@ def epsilon_note(settings: Settings, framework: str, its_mode: str) -> list[str]
     if settings[EPSILON_MODE] == its_mode or not settings[EPSILON]:
         return []
     place, power = ("before", 0.5) if its_mode == "hat" else ("after", -0.5)
-    first = figure(settings[EPSILON] * (1 - settings[BETA2]) ** power)
+    first = format_number(settings[EPSILON] * (1 - settings[BETA2]) ** power)
     return [
         f"{framework} adds ε {place} the bias correction. The matching ε changes with the step: "
-        f"{first} at the first, and {figure(settings[EPSILON])} in the long run, which the code uses."
+        f"{first} at the first, and {format_number(settings[EPSILON])} in the long run, which the code uses."
     ]
 
 

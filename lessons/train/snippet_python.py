@@ -1,15 +1,23 @@
 """The whole run as a PyTorch script and as a Keras one, which read and batch the texts in the same way."""
 
-from engine.classifier import VECTOR_SPREAD
-from engine.corpus import TOKEN
-from engine.encoders import Design
-from engine.training import LARGEST_VOCABULARY
-from lessons.kit.controls import short_number
-from lessons.kit.lesson import Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import ACTIVATION_NAMES, BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
-from lessons.train.controls import CELL, EPOCHS, GATE, LR, OUT, SEED, VECTORS, timers_of
-from lessons.train.snippet_notes import epsilon_note, one_activation_note
+from looplab.engine.classifier import VECTOR_SPREAD
+from looplab.engine.corpus import TOKEN
+from looplab.engine.encoders import Design
+from looplab.engine.training import LARGEST_VOCABULARY
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.lesson import Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import (
+    ACTIVATION_NAMES,
+    BATCH_SIZE,
+    BETA1,
+    BETA2,
+    EPSILON,
+    NUM_BUCKETS,
+    SHUFFLE,
+)
+from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, OUT, SEED, VECTORS, timers_of
+from looplab.lessons.train.snippet_notes import epsilon_note, one_activation_note
 
 OWN_DRAWS = (
     "It draws its own starting weights, batches and dropout, so its result differs as another seed's would."

@@ -1,12 +1,19 @@
 """The run's settings as code. The data comes from files that the Code tab offers."""
 
-from engine.encoders import Design
-from lessons.kit.controls import short_number
-from lessons.kit.lesson import Controls, Snippet
-from lessons.kit.settings import Settings
-from lessons.kit.shared import BATCH_SIZE, BETA1, BETA2, EPSILON, NUM_BUCKETS, SHUFFLE
-from lessons.train import snippet_java, snippet_python
-from lessons.train.controls import (
+from looplab.engine.encoders import Design
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.lesson import Controls, Snippet
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import (
+    BATCH_SIZE,
+    BETA1,
+    BETA2,
+    EPSILON,
+    NUM_BUCKETS,
+    SHUFFLE,
+)
+from looplab.lessons.train import snippet_java, snippet_python
+from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
     DROPOUT,

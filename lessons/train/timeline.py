@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.listener import Call
-from engine.pacing import HOOKS
-from lessons.kit.palette import BLUE, INK, ORANGE, tint
-from lessons.kit.scene import Plot, Scene
-from lessons.kit.text import figure
-from lessons.train.controls import EPOCHS, MODE, timers_of
-from lessons.train.curves import accuracy, curves, facts_of, progress_of
-from lessons.train.plans import Plan
-from lessons.train.runs import Runs
+from looplab.engine.listener import Call
+from looplab.engine.pacing import HOOKS
+from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.stage.palette import BLUE, INK, ORANGE, tint
+from looplab.lessons.kit.text import format_number
+from looplab.lessons.train.controls import EPOCHS, MODE, timers_of
+from looplab.lessons.train.curves import accuracy, curves, facts_of, progress_of
+from looplab.lessons.train.plans import Plan
+from looplab.lessons.train.runs import Runs
 
 CALLS_SHOWN = 25
 MOMENTS = dict(zip(HOOKS, ("epoch start", "forward", "backward", "update", "epoch end"), strict=True))
@@ -50,8 +50,8 @@ def _pace(calls: list[Call], timers: dict[str, int]) -> str:
     between = calls[ends[0] + 1 : ends[-1] + 1]
     sleep = sum(call.left - call.reached for call in between if call.hook in timers) / (len(ends) - 1)
     return (
-        f"an iteration works for {figure(period - sleep, 2)} ms and sleeps for {figure(sleep)}, "
-        f"so it repeats every {figure(period)} ms"
+        f"an iteration works for {format_number(period - sleep, 2)} ms and sleeps for {format_number(sleep)}, "
+        f"so it repeats every {format_number(period)} ms"
     )
 
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.encoders import Design
-from engine.training import Training
-from lessons.kit.palette import BLUE, GREEN, GREY
-from lessons.kit.scene import Markup, Plot, Scene, Scrubber, slot
-from lessons.kit.settings import Settings
-from lessons.train.controls import EPOCHS, GAP, MODEL, POOL, ROWS, applies, optimizer_of, widths_of
-from lessons.train.curves import NAMES, accuracy_axis, curve, epoch_axis, growing, level
-from lessons.train.data import task
+from looplab.engine.checks import Floats
+from looplab.engine.encoders import Design
+from looplab.engine.training import Training
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY
+from looplab.lessons.train.controls import EPOCHS, GAP, MODEL, POOL, ROWS, applies, optimizer_of, widths_of
+from looplab.lessons.train.curves import NAMES, accuracy_axis, curve, epoch_axis, growing, level
+from looplab.lessons.train.data import task
 
 TWINS = {"the film was not good , it was bad": "negative", "the film was not bad , it was good": "positive"}
 _ONE_AT_A_TIME = threading.Lock()

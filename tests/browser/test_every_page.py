@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from lessons import catalog
+from looplab.lessons import catalog
 
 # A link to each page, and a slider on it that changes the figure.
 PAGES = {

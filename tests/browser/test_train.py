@@ -11,11 +11,11 @@ from tests.browser.visitor import Visitor
 ONE_LANE = """
 import sys
 sys.path.insert(0, {root!r})
-from engine.training import Training
-from lessons.kit.page import show
-from lessons.server import training
-from lessons.train import plans
-from lessons.train.lesson import LESSON
+from looplab.engine.training import Training
+from looplab.lessons.kit.page.lesson_page import show
+from looplab.lessons.server import training
+from looplab.lessons.train import plans
+from looplab.lessons.train.lesson import LESSON
 
 def endless(train, test, design, vectors, epochs, *rest):
     return Training(train, test, design, vectors, 10**6 if design.hidden == 33 else epochs, *rest)

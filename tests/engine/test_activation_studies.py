@@ -8,10 +8,17 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from engine.activations import Activation, LSTMActivation
-from engine.studies import saturation
-from engine.studies.cells import NAMED, Setup, Weights, random_weights, run_cell, signal
-from engine.studies.reach import every_pair, lstm_reach, rnn_reach, rotation, steps_held, verdict
+from looplab.engine.activations import Activation, LSTMActivation
+from looplab.lessons.activations.model import saturation
+from looplab.lessons.activations.model.cells import NAMED, Setup, Weights, random_weights, run_cell, signal
+from looplab.lessons.activations.model.reach import (
+    every_pair,
+    lstm_reach,
+    rnn_reach,
+    rotation,
+    steps_held,
+    verdict,
+)
 
 RELU, SIGMOID, TANH = map(Activation, ["RELU", "SIGMOID", "TANH"])
 ONES = Weights((1,) * 4, (1,) * 4, (0,) * 4)

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from engine.activations import Activation, LSTMActivation
-from engine.checks import InputError
+from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.checks import InputError
 
 # In ND4J's order: f(−1) and f(2) with the default α and β.
 VALUES = {

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import InputError, schedules
-from engine.adam import Adam
-from engine.baselines import Baseline
+from looplab.engine import InputError, schedules
+from looplab.engine.adam import Adam
+from looplab.engine.baselines import Baseline
 from tests.adam_cases import follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())

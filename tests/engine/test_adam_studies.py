@@ -4,12 +4,12 @@ from functools import partial
 import numpy as np
 import pytest
 
-from engine.baselines import Baseline
-from engine.studies import sweeps
-from engine.studies.anatomy import dissect, memory, noise_left, turn
-from engine.studies.descent import descend, outcomes, paths, settled
-from engine.studies.problems import FIXED_SURFACES, Landscape, Script
-from engine.studies.recipes import Recipe
+from looplab.engine.baselines import Baseline
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.descent import descend, outcomes, paths, settled
+from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape, Script
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.step_terms import memory, noise_left, step_terms, turn
 from tests.adam_cases import follow, varied
 
 LANDSCAPES = [Landscape(angle=30), Landscape("regression"), *map(Landscape, FIXED_SURFACES)]
@@ -69,7 +69,7 @@ def test_a_single_run_is_adams_own_under_every_option(seed):
 def test_the_terms_of_a_step_add_up_to_the_step_that_was_taken(seed):
     land, recipe = varied(seed)
     run = descend(land, recipe.adam(land.steps))
-    parts = dissect(run, recipe)
+    parts = step_terms(run, recipe)
     shrink = 1 - parts.rate * recipe.weight_decay * (recipe.decay == "decoupled")
     np.testing.assert_allclose(run.weights[:-1] * shrink + parts.step, run.weights[1:], atol=1e-12)
     np.testing.assert_allclose(
@@ -81,7 +81,7 @@ def test_the_terms_of_a_step_add_up_to_the_step_that_was_taken(seed):
 def test_epsilon_dominates_early_only_where_it_is_added_before_the_correction(mode, ruled):
     # With g = 1, √v = √(1 − 0.999ᵗ) passes ε = 0.1 between t = 10 and t = 11.
     recipe = Recipe(epsilon=0.1, epsilon_mode=mode)
-    parts = dissect(descend(Script(steady_steps=50), recipe.adam(50)), recipe)
+    parts = step_terms(descend(Script(steady_steps=50), recipe.adam(50)), recipe)
     assert parts.epsilon_rules[:, 0].tolist() == [True] * ruled + [False] * (50 - ruled)
 
 
@@ -162,7 +162,7 @@ def test_each_cell_of_a_grid_is_its_own_run(across, up):
     land, recipe = Landscape(steps=12, noise=0.1), Recipe(schedule="cosine", second_rate=2)
     found = sweeps.grid(land, recipe, across, up, size=4)
     for row, column in np.ndindex(4, 4):
-        values = {across: sweeps.ladder(across, 4)[column], up: sweeps.ladder(up, 4)[row]}
+        values = {across: sweeps.sweep_values(across, 4)[column], up: sweeps.sweep_values(up, 4)[row]}
         run = descend(land, replace(recipe, **values).adam(12))
         assert found.loss[row, column] == pytest.approx(run.loss[-1], rel=1e-7)
 
@@ -176,6 +176,6 @@ def test_a_sweep_is_blank_from_an_overflow_on_and_spares_the_other_runs():
 
 @pytest.mark.parametrize("setting", sweeps.SPANS)
 def test_a_value_finds_its_own_place_on_the_ladder(setting):
-    values = sweeps.ladder(setting, 64)
+    values = sweeps.sweep_values(setting, 64)
     assert [round(63 * sweeps.place(setting, value)) for value in values] == list(range(64))
     assert sweeps.place(setting, 0) == 0

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine.activations import Activation, LSTMActivation
-from engine.backprop import lstm_backward
-from engine.checks import InputError
-from engine.recurrent import lstm
+from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.backprop import lstm_backward
+from looplab.engine.checks import InputError
+from looplab.engine.recurrent import lstm
 from tests.lstm_cases import random_arrays
 
 

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.buckets import bucket_epoch
-from engine.studies.batch_order import batch_labels, follow_labels
-from engine.studies.bucket_costs import AT_ONCE, epoch_costs, label_table, meet_again, same_label
-from engine.studies.bucket_edges import Histogram, equal_widths
+from looplab.engine.buckets import bucket_epoch
+from looplab.lessons.buckets.model.batch_order import batch_labels, follow_labels
+from looplab.lessons.buckets.model.costs import AT_ONCE, epoch_costs, label_table, meet_again, same_label
+from looplab.lessons.buckets.model.edge_rules import Histogram, equal_widths
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=60), st.integers(1, 9))

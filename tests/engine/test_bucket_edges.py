@@ -7,10 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.buckets import FixedBucketSampler, cut_buckets
-from engine.checks import InputError
-from engine.studies.bucket_edges import Histogram, best_edges, equal_counts, equal_widths, tidy_edges
-from engine.studies.djl_buckets import hash_set_order, released_ends
+from looplab.engine.buckets import FixedBucketSampler, cut_buckets
+from looplab.engine.checks import InputError
+from looplab.lessons.buckets.model.djl_buckets import hash_set_order, released_ends
+from looplab.lessons.buckets.model.edge_rules import (
+    Histogram,
+    best_edges,
+    equal_counts,
+    equal_widths,
+    tidy_edges,
+)
 
 LENGTHS = st.lists(st.integers(0, 12) | st.integers(0, 300), min_size=1, max_size=60)
 COUNTS = [3, 1, 2, 7, 40]

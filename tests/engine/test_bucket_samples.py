@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.buckets import Epoch, bucket_epoch
-from engine.studies.bucket_samples import follow, mean_lengths, regroup, spread, typical_batches
+from looplab.engine.buckets import Epoch, bucket_epoch
+from looplab.lessons.buckets.model.samples import follow, mean_lengths, regroup, spread, typical_batches
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=90), st.integers(1, 9))

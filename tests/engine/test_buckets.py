@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.buckets import FixedBucketSampler, padding_share
-from engine.checks import InputError
+from looplab.engine.buckets import FixedBucketSampler, padding_share
+from looplab.engine.checks import InputError
 
 CASES = json.loads((Path(__file__).parents[1] / "reference" / "buckets.json").read_text())
 LENGTHS = st.lists(st.integers(0, 70) | st.integers(0, 70_000), min_size=1, max_size=80)

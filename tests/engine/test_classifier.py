@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine import Activation, Vectors
-from engine.classifier import cross_entropy, untrained
-from engine.encoders import Design
+from looplab.engine import Activation, Vectors
+from looplab.engine.classifier import cross_entropy, untrained
+from looplab.engine.encoders import Design
 
 WORDS = list("abcdefg")
 TEXTS = [list("abcadef"), list("g"), list("fb"), list("??"), list("cc?dea")]

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from engine import InputError
-from engine.convolution import (
+from looplab.engine import InputError
+from looplab.engine.convolution import (
     conv1d,
     conv1d_backward,
     conv2d,
@@ -14,7 +14,7 @@ from engine.convolution import (
     max_pool,
     max_pool_backward,
 )
-from engine.tensors import Format, sentence_tensor
+from looplab.engine.tensors import Format, sentence_tensor
 
 X, KERNEL = [[[1, 2, 3, 4]]], [[[1, 10]]]
 

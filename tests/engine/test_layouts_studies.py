@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from engine import Format, InputError, sentence_tensor
-from engine.studies.layouts import (
+from looplab.engine import Format, InputError, sentence_tensor
+from looplab.lessons.layouts.model.layouts import (
     CNN1D,
     LAYOUTS,
     RNN,
@@ -15,7 +15,7 @@ from engine.studies.layouts import (
     layout_of,
     reshape_for_transpose,
 )
-from engine.studies.text_cnn import layers, multiply, scan, untrained_kernel
+from looplab.lessons.layouts.model.text_cnn import layers, multiply, scan, untrained_kernel
 
 SENTENCES = [[[1, 2], [3, 4], [5, 6]], [[7, 8]]]
 PADDED = np.array([[1.0], [2], [1], [0], [0]])

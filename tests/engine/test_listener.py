@@ -2,11 +2,11 @@ import threading
 
 import pytest
 
-from engine import InputError
-from engine.listener import CALLS_KEPT, SleepyListener
-from engine.pacing import HOOKS
-from engine.studies.tasks import hold_out, negation
-from engine.training import train
+from looplab.engine import InputError
+from looplab.engine.listener import CALLS_KEPT, SleepyListener
+from looplab.engine.pacing import HOOKS
+from looplab.engine.training import train
+from looplab.lessons.train.model.tasks import hold_out, negation
 
 
 class FakeTime:

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine import InputError
-from engine.corpus import Vectors
-from engine.lookup import look_up, one_hot, stand_in_vectors
+from looplab.engine import InputError
+from looplab.engine.corpus import Vectors
+from looplab.engine.lookup import look_up, one_hot, stand_in_vectors
 
 VECTORS = Vectors(["cat", "sat", "nil", "UNK"], np.array([[3, 4], [0, -2], [0, 0], [5, 0]], np.float32))
 TEXTS = ["The cat sat", "xyzzy", "", "cat"]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine import InputError, TimeMode, sleep_ms
-from engine.studies.timeline import simulate, work_times
+from looplab.engine import InputError, TimeMode, sleep_ms
+from looplab.lessons.pacing.model.timeline import simulate, work_times
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine import InputError
+from looplab.engine import InputError
 from tests.files import HEADED, ROWS, read, read_words, repacked, table, workbook
 
 BOOK = workbook(Data=HEADED)

@@ -6,8 +6,8 @@ import re
 
 import pytest
 
-import engine
-from engine import InputError
+from looplab import engine
+from looplab.engine import InputError
 from tests.files import HEADED, ROWS, read, repacked, table, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"

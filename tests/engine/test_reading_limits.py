@@ -3,8 +3,8 @@ import tracemalloc
 import pytest
 
 from benchmarks.bombs import BOMBS
-from engine import InputError
-from engine.reading.limits import MB
+from looplab.engine import InputError
+from looplab.engine.reading.limits import MB
 from tests.files import ROWS, read, read_words, table, workbook
 
 

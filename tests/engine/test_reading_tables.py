@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from engine import InputError
+from looplab.engine import InputError
 from tests.files import HEADED, ROWS, read, table
 
 CLEAN = table()

@@ -4,9 +4,9 @@ import struct
 import numpy as np
 import pytest
 
-import engine
-from engine import InputError
-from engine.reading.embeddings import reduce_embeddings
+from looplab import engine
+from looplab.engine import InputError
+from looplab.engine.reading.embeddings import reduce_embeddings
 from tests.files import read_words
 
 WORDS = {"the": [0.5, -1, 2], "nan": [0, 0.25, 4], '"': [1, 1, 1], "#": [-0.125, 3, 8], "café": [7, 6, 5]}

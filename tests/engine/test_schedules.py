@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine import InputError, schedules
+from looplab.engine import InputError, schedules
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/schedules.json").read_text())
 

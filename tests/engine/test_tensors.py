@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from engine import InputError
-from engine.tensors import Format, as_padded, lay_out, pad, sentence_tensor
+from looplab.engine import InputError
+from looplab.engine.tensors import Format, as_padded, lay_out, pad, sentence_tensor
 
 LONG, SHORT = [[1, 2], [3, 4], [5, 6]], [[7, 8]]
 LAYOUTS = [(Format.RNN, True), (Format.CNN1D, True), (Format.CNN2D, True), (Format.CNN2D, False)]

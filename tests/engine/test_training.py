@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine import Activation, Adam, Corpus, FixedBucketSampler, InputError, Vectors
-from engine.encoders import MODELS
-from engine.studies.tasks import hold_out, long_memory, negation
-from engine.training import train
+from looplab.engine import Activation, Adam, Corpus, FixedBucketSampler, InputError, Vectors
+from looplab.engine.encoders import MODELS
+from looplab.engine.training import train
+from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
 
 SMALL = hold_out(negation(100))
 

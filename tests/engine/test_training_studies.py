@@ -5,12 +5,12 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from engine import Corpus, FixedBucketSampler, InputError
-from engine.encoders import MODELS, Design
-from engine.studies.cost import estimate, shape_of
-from engine.studies.review import POINTS, noise, read_text, review
-from engine.studies.tasks import BLAME, PRAISE, hold_out, long_memory, negation
-from engine.training import Training, train
+from looplab.engine import Corpus, FixedBucketSampler, InputError
+from looplab.engine.encoders import MODELS, Design
+from looplab.engine.review import POINTS, noise, read_text, review
+from looplab.engine.training import Training, train
+from looplab.lessons.train.model.cost import estimate, shape_of
+from looplab.lessons.train.model.tasks import BLAME, PRAISE, hold_out, long_memory, negation
 
 
 def test_negation_is_decided_by_the_adjective_that_is_not_denied():

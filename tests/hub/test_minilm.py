@@ -3,9 +3,9 @@
 import numpy as np
 from huggingface_hub import constants
 
-from engine.corpus import tokenize
-from lessons.server.downloads import MINILM
-from lessons.server.sources import samples
+from looplab.engine.corpus import tokenize
+from looplab.lessons.server.downloads import MINILM
+from looplab.lessons.server.sources import samples
 
 
 def test_minilm_gives_word_vectors_that_mean_something(tmp_path, monkeypatch):

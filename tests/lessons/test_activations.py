@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from lessons.activations import controls, pairs
-from lessons.activations.catalogue import NAMES
-from lessons.activations.lesson import LESSON
-from lessons.kit.settings import Settings, from_link
+from looplab.lessons.activations import controls, pairs
+from looplab.lessons.activations.catalogue import NAMES
+from looplab.lessons.activations.lesson import LESSON
+from looplab.lessons.kit.declare.settings import Settings, from_link
 from tests.pages import check_scene, link_of, on_frame, open_page, summary_of
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}

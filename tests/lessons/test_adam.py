@@ -5,15 +5,15 @@ import re
 import numpy as np
 import pytest
 
-from engine import InputError
-from lessons.adam.controls.adam import EPSILON, PRESET, recipe
-from lessons.adam.controls.surface import SURFACE, landscape
-from lessons.adam.lesson import LESSON
-from lessons.adam.pins import PINS
-from lessons.adam.runs import adam_run
-from lessons.adam.snippets import snippets
-from lessons.kit.scene import Markup
-from lessons.kit.settings import from_link
+from looplab.engine import InputError
+from looplab.lessons.adam.controls.adam import EPSILON, PRESET, recipe
+from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.adam.pins import PINS
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.snippets import snippets
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.settings import from_link
 from tests.pages import check_scene, on_frame, open_page, summary_of
 
 TABS = [view.key for view in LESSON.views if view.listed]

@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from lessons.adam.lesson import LESSON
-from lessons.kit.settings import Settings, from_link
+from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.kit.declare.settings import Settings, from_link
 from tests.pages import check_scene
 
 approx = pytest.approx

@@ -8,13 +8,13 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from engine import Corpus, FixedBucketSampler, padding_share
-from lessons.buckets import controls
-from lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RULE
-from lessons.buckets.lesson import LESSON
-from lessons.buckets.texts import chosen
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
+from looplab.engine import Corpus, FixedBucketSampler, padding_share
+from looplab.lessons.buckets import controls
+from looplab.lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RULE
+from looplab.lessons.buckets.lesson import LESSON
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
 from tests.pages import check_scene, open_page, stage_of, summary_of
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}

@@ -5,10 +5,10 @@ from collections import Counter
 
 import pytest
 
-from engine.corpus import Corpus
-from lessons.kit.data import corpus_chooser, vectors_chooser
-from lessons.kit.shared import BATCH_SIZE
-from lessons.server import loaded, sources
+from looplab.engine.corpus import Corpus
+from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
+from looplab.lessons.server import loaded, sources
 from tests.files import ROWS, table
 from tests.pages import link_of, open_page
 

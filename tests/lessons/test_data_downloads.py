@@ -14,10 +14,10 @@ import pytest
 from huggingface_hub import constants
 from safetensors.numpy import save
 
-from engine import InputError
-from lessons.server import sources
-from lessons.server.downloads import BANKING77, MINILM, SENTIMENT
-from lessons.server.sources import Job, Source
+from looplab.engine import InputError
+from looplab.lessons.server import sources
+from looplab.lessons.server.downloads import BANKING77, MINILM, SENTIMENT
+from looplab.lessons.server.sources import Job, Source
 from tests.files import ROWS, table
 
 

@@ -7,13 +7,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine import InputError
-from engine.reading import Options, scan_corpus
-from engine.reading.limits import MB
-from lessons.server import loaded
-from lessons.server.loaded import File
-from lessons.server.memory import GRACE, PRIVATE_IDLE, Store
-from lessons.server.uploads import Shelf
+from looplab.engine import InputError
+from looplab.engine.reading import Options, scan_corpus
+from looplab.engine.reading.limits import MB
+from looplab.lessons.server import loaded
+from looplab.lessons.server.loaded import File
+from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Store
+from looplab.lessons.server.uploads import Shelf
 from tests.files import ROWS, table
 
 SMALL = File("small.csv", table().encode())

@@ -8,11 +8,12 @@ import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from engine import InputError
-from lessons import catalog
-from lessons.kit import link, printing
-from lessons.kit.page import page_controls
-from lessons.kit.settings import Settings
+from looplab.engine import InputError
+from looplab.lessons import catalog
+from looplab.lessons.kit.classroom import handouts
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page.lesson_page import page_controls
 from tests.pages import check_scene, open_page, stage_of
 from tests.strategies import links_of, settings_of
 
@@ -124,9 +125,9 @@ def test_the_result_is_not_sent_before_a_prediction(lesson, experiment):
 
 @each_lesson
 def test_only_the_answer_key_has_the_answers(lesson):
-    handout, key = (printing.sheet(lesson, "http://localhost/page", answers) for answers in (False, True))
+    handout, key = (handouts.sheet(lesson, "http://localhost/page", answers) for answers in (False, True))
     for experiment in lesson.experiments:
-        answer = re.sub("</?p>", "", printing.markdown(experiment.say(experiment.happened))).strip()
+        answer = re.sub("</?p>", "", handouts.markdown(experiment.say(experiment.happened))).strip()
         assert f"?experiment={experiment.id}" in handout
         assert answer in key
         assert answer not in handout

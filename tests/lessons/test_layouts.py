@@ -5,12 +5,12 @@ import re
 import numpy as np
 import pytest
 
-from engine import InputError
-from lessons.kit.settings import Settings
-from lessons.layouts import batch
-from lessons.layouts.controls import BIAS, SIZE, TEXT, UNKNOWN, UNKNOWN_WORDS, VECTORS, WEIGHTS
-from lessons.layouts.lesson import LESSON
-from lessons.server import sources
+from looplab.engine import InputError
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import batch
+from looplab.lessons.layouts.controls import BIAS, SIZE, TEXT, UNKNOWN, UNKNOWN_WORDS, VECTORS, WEIGHTS
+from looplab.lessons.layouts.lesson import LESSON
+from looplab.lessons.server import sources
 from tests.pages import check_scene, link_of, open_page, stage_of, summary_of
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}

@@ -1,11 +1,11 @@
 import pytest
 
-from lessons.kit.settings import Settings
-from lessons.kit.shared import MODE, TIMER_MS, TIMERS
-from lessons.pacing.controls import WORK_MS
-from lessons.pacing.experiments import EXPERIMENTS
-from lessons.pacing.figures import timelines
-from lessons.pacing.snippets import snippets
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
+from looplab.lessons.pacing.controls import WORK_MS
+from looplab.lessons.pacing.experiments import EXPERIMENTS
+from looplab.lessons.pacing.figures import timelines
+from looplab.lessons.pacing.snippets import snippets
 from tests.pages import open_page, summary_of
 
 

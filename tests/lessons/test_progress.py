@@ -3,9 +3,9 @@ import io
 
 import pytest
 
-from lessons.kit.progress import Attempt, Progress, table
-from lessons.kit.text import as_csv, figure
-from lessons.pacing.lesson import LESSON
+from looplab.lessons.kit.classroom.progress import Attempt, Progress, table
+from looplab.lessons.kit.text import as_csv, format_number
+from looplab.lessons.pacing.lesson import LESSON
 
 # As browsers hold it. Every later release must still read this.
 VERSION_1 = {
@@ -65,4 +65,4 @@ def test_a_spreadsheet_gets_no_formula_and_keeps_its_numbers():
     ],
 )
 def test_numbers_in_sentences(value, text):
-    assert figure(value) == text
+    assert format_number(value) == text

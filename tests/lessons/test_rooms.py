@@ -1,6 +1,6 @@
 import pytest
 
-from lessons.server import rooms
+from looplab.lessons.server import rooms
 
 
 @pytest.fixture

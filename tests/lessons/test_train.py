@@ -6,24 +6,24 @@ import time
 
 import pytest
 
-from engine import InputError, Vectors
-from engine.reading import Report
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
-from lessons.server.sources import samples
-from lessons.server.training import QUEUE, Status
-from lessons.train import sentence as sentence_view
-from lessons.train.compare import as_table, compare
-from lessons.train.controls import MODEL, SEED, WIDTHS
-from lessons.train.curves import curves
-from lessons.train.data import Data
-from lessons.train.experiments import EXPERIMENTS
-from lessons.train.mistakes import mistakes
-from lessons.train.plans import plan_of
-from lessons.train.runs import Runs
-from lessons.train.snippets import snippets
-from lessons.train.timeline import timeline
-from lessons.train.word_order import outcome, word_order
+from looplab.engine import InputError, Vectors
+from looplab.engine.reading import Report
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.server.sources import samples
+from looplab.lessons.server.training import QUEUE, Status
+from looplab.lessons.train import sentence as sentence_view
+from looplab.lessons.train.compare import as_table, compare
+from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
+from looplab.lessons.train.curves import curves
+from looplab.lessons.train.data import Data
+from looplab.lessons.train.experiments import EXPERIMENTS
+from looplab.lessons.train.mistakes import mistakes
+from looplab.lessons.train.plans import plan_of
+from looplab.lessons.train.runs import Runs
+from looplab.lessons.train.snippets import snippets
+from looplab.lessons.train.timeline import timeline
+from looplab.lessons.train.word_order import outcome, word_order
 from tests.pages import check_scene, link_of, open_page, stage_of, summary_of
 
 QUICK = {"rows": 100, "epochs": 2, "hidden": 4}

@@ -5,13 +5,13 @@ import weakref
 
 import pytest
 
-from engine import Corpus, InputError, Vectors
-from engine.encoders import Design
-from engine.listener import SleepyListener
-from engine.studies.tasks import hold_out, negation
-from engine.training import Training, train
-from lessons.server import training
-from lessons.server.training import Job, Status, TrainingQueue
+from looplab.engine import Corpus, InputError, Vectors
+from looplab.engine.encoders import Design
+from looplab.engine.listener import SleepyListener
+from looplab.engine.training import Training, train
+from looplab.lessons.server import training
+from looplab.lessons.server.training import Job, Status, TrainingQueue
+from looplab.lessons.train.model.tasks import hold_out, negation
 
 SPLIT = hold_out(negation(60))
 FOR_EVER = 10**6

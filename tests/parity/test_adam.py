@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from engine.adam import Adam
-from engine.baselines import BASELINES, Baseline
-from engine.studies.recipes import Recipe
-from lessons.adam.lesson import LESSON
+from looplab.engine.adam import Adam
+from looplab.engine.baselines import BASELINES, Baseline
+from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.adam.model.recipes import Recipe
 from tests.adam_cases import follow
 
 SEEDS = range(16)

@@ -7,11 +7,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-import engine
-from engine.studies.descent import descend
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam import snippets
+from looplab import engine
+from looplab.lessons.adam import snippets
+from looplab.lessons.adam.model.descent import descend
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
 from tests.adam_cases import varied
 
 

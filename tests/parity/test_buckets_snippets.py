@@ -6,10 +6,10 @@ import keras
 import numpy as np
 import pytest
 
-from lessons.buckets.plans import plan_of
-from lessons.buckets.snippets import snippets
-from lessons.buckets.texts import chosen
-from lessons.kit.settings import Settings
+from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.buckets.snippets import snippets
+from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.kit.declare.settings import Settings
 
 CASES = [
     case | {"shuffle": shuffle}

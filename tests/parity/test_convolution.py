@@ -6,8 +6,8 @@ import torch
 from numpy.testing import assert_allclose
 from torch.nn import functional
 
-from engine import convolution
-from engine.tensors import Format, sentence_tensor
+from looplab.engine import convolution
+from looplab.engine.tensors import Format, sentence_tensor
 
 
 def assert_matches(name, rng, x_shape, kernel_shape, **options):

@@ -6,13 +6,13 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from engine.studies.layouts import RNN
-from lessons.kit.settings import Settings
-from lessons.layouts import download
-from lessons.layouts.batch import chosen_layout, chosen_widths, make_batch, run_kernel
-from lessons.layouts.controls import BIAS, PADDING, SENTENCE
-from lessons.layouts.network import classifier
-from lessons.layouts.snippets import snippets
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import download
+from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, make_batch, run_kernel
+from looplab.lessons.layouts.controls import BIAS, PADDING, SENTENCE
+from looplab.lessons.layouts.model.layouts import RNN
+from looplab.lessons.layouts.network import classifier
+from looplab.lessons.layouts.snippets import snippets
 
 FORMATS = [{"format": "RNN"}, {"format": "CNN1D"}, {}, {"along_height": False}]
 BATCHES = [

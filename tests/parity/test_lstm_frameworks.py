@@ -7,10 +7,10 @@ import torch
 from numpy.testing import assert_allclose
 from onnx import TensorProto, helper
 
-from engine.activations import Activation, LSTMActivation
-from engine.backprop import lstm_backward
-from engine.recurrent import lstm
-from lessons.activations.catalogue import FACTS
+from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.backprop import lstm_backward
+from looplab.engine.recurrent import lstm
+from looplab.lessons.activations.catalogue import FACTS
 from tests.lstm_cases import random_arrays
 
 

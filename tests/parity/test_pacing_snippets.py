@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 import torch
 
-from engine.studies.timeline import WORK_SHARES
-from lessons.kit.settings import Settings
-from lessons.pacing.controls import run_both, work
-from lessons.pacing.snippets import snippets
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.pacing.controls import run_both, work
+from looplab.lessons.pacing.model.timeline import WORK_SHARES
+from looplab.lessons.pacing.snippets import snippets
 
 CASES = [
     {"mode": mode, "jitter": 60, "epochs": 3} | timers

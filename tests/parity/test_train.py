@@ -7,9 +7,9 @@ import pytest
 import torch
 
 from benchmarks.torch_classifier import TorchClassifier, padded_ids
-from engine import Adam, Corpus, FixedBucketSampler
-from engine.encoders import Design
-from engine.training import Training
+from looplab.engine import Adam, Corpus, FixedBucketSampler
+from looplab.engine.encoders import Design
+from looplab.engine.training import Training
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 import torch
 
-from engine import Vectors
-from engine.reading import Report
-from lessons.kit.data import Loaded
-from lessons.kit.settings import Settings
-from lessons.kit.shared import ACTIVATION_NAMES
-from lessons.server.sources import samples
-from lessons.train.data import Data, as_glove, as_lines
-from lessons.train.plans import job_for, plan_of
-from lessons.train.snippets import snippets
+from looplab.engine import Vectors
+from looplab.engine.reading import Report
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
+from looplab.lessons.server.sources import samples
+from looplab.lessons.train.data import Data, as_glove, as_lines
+from looplab.lessons.train.plans import job_for, plan_of
+from looplab.lessons.train.snippets import snippets
 
 SMALL = {"rows": 60, "epochs": 2, "hidden": 5, "vector_size": 4, "batch_size": 12, "dropout": 0.0}
 CASES = [

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-import engine
+from looplab import engine
 
 RELEASED = json.loads(Path(__file__).with_name("engine.json").read_text())
 

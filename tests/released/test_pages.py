@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from lessons import catalog
-from lessons.kit import progress
-from lessons.kit.page import link_controls
-from lessons.kit.settings import Settings, from_link
+from looplab.lessons import catalog
+from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.declare.settings import Settings, from_link
+from looplab.lessons.kit.page.lesson_page import link_controls
 from tests.pages import ROOT, open_page
 
 HERE = Path(__file__).parent
@@ -74,7 +74,7 @@ def test_a_version_1_progress_record_opens_whole():
 
 
 def command(*flags):
-    launcher = [sys.executable, "-m", "lessons.server.launch", *flags]
+    launcher = [sys.executable, "-m", "looplab.lessons.server.launch", *flags]
     return subprocess.run(launcher, cwd=ROOT, capture_output=True, text=True, timeout=120)
 
 
@@ -82,7 +82,7 @@ def test_the_command_keeps_its_flags():
     for flag in ("-h", "--help"):
         assert "--version" in command(flag).stdout
     # Streamlit's own flags are passed on, so it is Streamlit that refuses this one's value.
-    assert "'--server.port': 'eighty' is not a valid integer" in command("--server.port", "eighty").stderr
+    assert "'eighty' is not a valid integer" in command("--server.port", "eighty").stderr
 
 
 def test_the_variables_take_effect(tmp_path, monkeypatch):
@@ -92,7 +92,7 @@ def test_the_variables_take_effect(tmp_path, monkeypatch):
     for name, value in variables.items():
         monkeypatch.setenv(f"LOOPLAB_{name}", str(value))
     program = """
-from lessons.server import downloads, folder, loaded, rooms
+from looplab.lessons.server import downloads, folder, loaded, rooms
 print(folder.class_files()[0].name, downloads.cache_folder(), loaded.store().limit // 2**20)
 print(rooms.Rooms().open("host").code[0], downloads.offline())
 """

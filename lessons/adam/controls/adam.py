@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine.studies.recipes import PRESETS, Recipe
-from lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
-from lessons.adam.controls.surface import GROUND, PRECISION
-from lessons.kit import shared
-from lessons.kit.controls import Choice, Control, Number, Switch, Whole
-from lessons.kit.settings import Settings
+from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
+from looplab.lessons.adam.controls.surface import GROUND, PRECISION
+from looplab.lessons.adam.model.recipes import PRESETS, Recipe
+from looplab.lessons.kit.declare import shared_controls
+from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
+from looplab.lessons.kit.declare.settings import Settings
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
 
@@ -28,8 +28,8 @@ def _preset(key: str) -> Callable[[Settings], Any]:
     return lambda settings: PRESETS[settings[PRESET]][key]
 
 
-LR, BETA1, BETA2 = shared.LR, shared.BETA1, shared.BETA2
-EPSILON = replace(shared.EPSILON, default_for=_preset("epsilon"))
+LR, BETA1, BETA2 = shared_controls.LR, shared_controls.BETA1, shared_controls.BETA2
+EPSILON = replace(shared_controls.EPSILON, default_for=_preset("epsilon"))
 MAIN = (LR, BETA1, BETA2, EPSILON)
 EPSILON_MODE = Choice(
     "epsilon_mode",

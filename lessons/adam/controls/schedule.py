@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from engine.studies.recipes import Recipe
-from lessons.adam.controls.surface import MOST_STEPS
-from lessons.kit.controls import Choice, Control, Number, Whole
-from lessons.kit.settings import Settings
+from looplab.lessons.adam.controls.surface import MOST_STEPS
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.declare.controls import Choice, Control, Number, Whole
+from looplab.lessons.kit.declare.settings import Settings
 
 SCHEDULE = Choice(
     "schedule",

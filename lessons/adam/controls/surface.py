@@ -1,9 +1,9 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
-from engine.baselines import BASELINES
-from engine.studies.problems import Landscape
-from lessons.kit.controls import Choice, Number, Whole
-from lessons.kit.settings import Settings
+from looplab.engine.baselines import BASELINES
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.kit.declare.controls import Choice, Number, Whole
+from looplab.lessons.kit.declare.settings import Settings
 
 MOST_STEPS = 300
 

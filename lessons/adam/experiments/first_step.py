@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from engine.studies.problems import Script
-from lessons.adam.controls.adam import BETA1, EPSILON, LR
-from lessons.adam.experiments.bench import G1, G2, bar_chart, bars, scripted, unmoved
-from lessons.adam.runs import GRADIENT, SIZE, STEP, WEIGHTS, Runner, warning
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.lessons.adam.controls.adam import BETA1, EPSILON, LR
+from looplab.lessons.adam.experiments.scripted_runs import G1, G2, bar_chart, bars, scripted, unmoved
+from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.runs import GRADIENT, SIZE, STEP, WEIGHTS, Runner, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import format_number
 
 SETUP: dict[Control[Any], Any] = {G1: 1.0, G2: 40.0, LR: 0.1}
 
@@ -35,8 +35,8 @@ def draw(settings: Settings) -> Scene:
     ]
     alt = "The gradient, what it is divided by and the step, for each of the two weights."
     return Scene(
-        f"Gradients of {figure(settings[G1])} and {figure(settings[G2])} moved their weights by "
-        f"{figure(step[0])} and {figure(step[1])}.",
+        f"Gradients of {format_number(settings[G1])} and {format_number(settings[G2])} moved their weights by "
+        f"{format_number(step[0])} and {format_number(step[1])}.",
         [[bar_chart("Gradient ÷ size × rate = step", alt, groups)]],
         warning=warning(settings, [Runner("Adam", run)]),
     )

@@ -5,20 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from engine.studies.problems import Script
-from lessons.adam.charts import QUIET, dot, drawn, log_axis
-from lessons.adam.controls.adam import EPSILON, LR, RESCALE
-from lessons.adam.controls.surface import PRECISION
-from lessons.adam.experiments.bench import G2, chart, scripted, unmoved
-from lessons.adam.markup import Sheet, coloured, table
-from lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, Runner, warning
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import RED, tint
-from lessons.kit.scene import Markup, Plot, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.lessons.adam.charts import QUIET, dot, drawn, log_axis
+from looplab.lessons.adam.controls.adam import EPSILON, LR, RESCALE
+from looplab.lessons.adam.controls.surface import PRECISION
+from looplab.lessons.adam.experiments.scripted_runs import G2, chart, scripted, unmoved
+from looplab.lessons.adam.markup import Sheet, coloured, table
+from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, Runner, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import RED, tint
+from looplab.lessons.kit.text import format_number
 
 SETUP: dict[Control[Any], Any] = {PRECISION: "float16", LR: 1e-3, G2: 1e-3}
 HALF = np.finfo(np.float16)
@@ -30,7 +30,7 @@ def _script(settings: Settings) -> Script:
 
 def draw(settings: Settings) -> Scene:
     run = scripted(_script(settings), settings)[0]
-    first, second = (figure(weight, 4) for weight in run.weights[-1])
+    first, second = (format_number(weight, 4) for weight in run.weights[-1])
     return Scene(
         f"After one step in {settings[PRECISION]}, w₁ is {first} and w₂ is {second}.",
         [[_number_line(settings), _step(settings)]],
@@ -49,7 +49,12 @@ def _number_line(settings: Settings) -> Plot:
     low, high = 1e-13, 1e8
     traces = [
         dot(drawn([size]).clip(low, high), [name], colour, size=16)
-        | {"mode": "markers+text", "text": [figure(size)], "textposition": "top center", "cliponaxis": False}
+        | {
+            "mode": "markers+text",
+            "text": [format_number(size)],
+            "textposition": "top center",
+            "cliponaxis": False,
+        }
         for name, (size, colour) in sizes.items()
     ]
     zones = [(low, float(HALF.smallest_subnormal) / 2, "0 in float16"), (float(HALF.max), high, "∞")]
@@ -84,7 +89,11 @@ def _step(settings: Settings) -> Markup:
 
     def cell(value: float, true: float) -> str:
         close = np.isclose(value, true, rtol=0.1, atol=0)
-        return figure(value) if close else f"{coloured(figure(value), RED)} <small>not {figure(true)}</small>"
+        return (
+            format_number(value)
+            if close
+            else f"{coloured(format_number(value), RED)} <small>not {format_number(true)}</small>"
+        )
 
     rows = [[name, *map(cell, ours[0], true[0])] for name, (ours, true) in lines.items()]
     html = table([f"In {settings[PRECISION]}", "w₁", "w₂"], rows)

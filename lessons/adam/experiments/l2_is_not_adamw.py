@@ -6,27 +6,27 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies import sweeps
-from engine.studies.problems import Script
-from engine.studies.recipes import Recipe
-from lessons.adam.charts import axis, dot, drawn, line, setting_axis, step_axis
-from lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY, recipe
-from lessons.adam.experiments.bench import Clock, chart, heights, scripted, unmoved
-from lessons.adam.runs import Runner, steps, warning
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE, ORANGE
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import axis, dot, drawn, line, setting_axis, step_axis
+from looplab.lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY, recipe
+from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted, unmoved
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import Runner, steps, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, ORANGE
+from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script(sizes=(0.0, 0.0), steady_steps=100, origin=1.0)
 CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
 SETUP: dict[Control[Any], Any] = {LR: 0.01, WEIGHT_DECAY: 0.01}
 LOOKS = {"coupled": (ORANGE, "solid"), "decoupled": (BLUE, "dash")}
-DECAYS = sweeps.ladder(WEIGHT_DECAY.key, 41)
+DECAYS = sweeps.sweep_values(WEIGHT_DECAY.key, 41)
 
 
 @lru_cache(maxsize=64)
@@ -52,8 +52,8 @@ def draw(settings: Settings) -> Scene:
             dot([place], drawn(run.weights[-1:, 0]), colour),
         ]
     return Scene(
-        f"After {steps(SCRIPT.steps)}, coupled decay left the weight at {figure(_end(settings, 'coupled'))} "
-        f"and decoupled decay at {figure(_end(settings, 'decoupled'))}.",
+        f"After {steps(SCRIPT.steps)}, coupled decay left the weight at {format_number(_end(settings, 'coupled'))} "
+        f"and decoupled decay at {format_number(_end(settings, 'decoupled'))}.",
         [
             [
                 chart(

@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.descent import settled
-from engine.studies.problems import EVENT, SPIKE, Script
-from lessons.adam.charts import level, log_axis, step_axis
-from lessons.adam.controls.adam import BETA2, CLIP, CLIP_AT, LR
-from lessons.adam.experiments.bench import Clock, chart, heights, scripted
-from lessons.adam.runs import GRADIENT, SIZE, STEP, Runner, steps, warning
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import GREY, INK
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import level, log_axis, step_axis
+from looplab.lessons.adam.controls.adam import BETA2, CLIP, CLIP_AT, LR
+from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted
+from looplab.lessons.adam.model.descent import settled
+from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
+from looplab.lessons.adam.runs import GRADIENT, SIZE, STEP, Runner, steps, warning
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, INK
 
 SCRIPT = Script("spike")
 CLOCK = Clock([*np.linspace(1, SCRIPT.steps, 200), EVENT, *(EVENT + np.geomspace(1, 1000, 60))])

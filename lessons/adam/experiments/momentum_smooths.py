@@ -2,18 +2,18 @@
 
 import numpy as np
 
-from engine.studies.anatomy import noise_left
-from engine.studies.problems import EVENT, Script
-from lessons.adam.charts import axis, dot, drawn, line, step_axis
-from lessons.adam.controls.adam import BETA1, BETA2
-from lessons.adam.controls.surface import SEED
-from lessons.adam.experiments.bench import chart, scripted
-from lessons.adam.runs import GRADIENT, MEAN, Runner, steps, warning
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import GREY, INK, ORANGE, tint
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
+from looplab.lessons.adam.charts import axis, dot, drawn, line, step_axis
+from looplab.lessons.adam.controls.adam import BETA1, BETA2
+from looplab.lessons.adam.controls.surface import SEED
+from looplab.lessons.adam.experiments.scripted_runs import chart, scripted
+from looplab.lessons.adam.model.problems import EVENT, Script
+from looplab.lessons.adam.model.step_terms import noise_left
+from looplab.lessons.adam.runs import GRADIENT, MEAN, Runner, steps, warning
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, INK, ORANGE, tint
 
 SHOWN = np.arange(EVENT - 40, Script("turn").steps)
 

@@ -4,20 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.problems import Script
-from lessons.adam.charts import axis, dot, step_axis
-from lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
-from lessons.adam.controls.schedule import WARM_UP
-from lessons.adam.experiments.bench import Clock, chart, heights, scripted, unmoved
-from lessons.adam.runs import MEAN, SIZE, STEP, Runner, warning
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import INK
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import axis, dot, step_axis
+from looplab.lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
+from looplab.lessons.adam.controls.schedule import WARM_UP
+from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted, unmoved
+from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.runs import MEAN, SIZE, STEP, Runner, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import INK
+from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script(sizes=(1.0, 1.0), steady_steps=200)
 CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
@@ -41,8 +41,8 @@ def draw(settings: Settings) -> Scene:
     ]
     x = step_axis(SCRIPT.steps)
     return Scene(
-        f"The first step is {figure(pace[0])} times the rate, and the longest, step {peak + 1}, is "
-        f"{figure(pace[peak])} times.",
+        f"The first step is {format_number(pace[0])} times the rate, and the longest, step {peak + 1}, is "
+        f"{format_number(pace[peak])} times.",
         [
             [
                 chart(

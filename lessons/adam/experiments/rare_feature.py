@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from engine.studies.descent import Run
-from engine.studies.problems import RARE_EVERY, Script
-from lessons.adam.charts import step_axis
-from lessons.adam.controls.adam import BETA1, BETA2, LR
-from lessons.adam.experiments.bench import Clock, chart, heights, scripted
-from lessons.adam.runs import ADAM, Runner, baseline_run, warning
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE, GREY
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
+from looplab.lessons.adam.charts import step_axis
+from looplab.lessons.adam.controls.adam import BETA1, BETA2, LR
+from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted
+from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.problems import RARE_EVERY, Script
+from looplab.lessons.adam.runs import ADAM, Runner, baseline_run, warning
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREY
 
 SCRIPT = Script("rare")
 CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))

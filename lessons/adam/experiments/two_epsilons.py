@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.recipes import Recipe
-from engine.studies.sweeps import first_steps
-from lessons.adam.charts import QUIET, axis, drawn, line, log_axis
-from lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET, recipe
-from lessons.adam.experiments.bench import G1, bar_chart, bars, chart, unmoved
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE, DASHES, GREEN, INK, ORANGE
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import QUIET, axis, drawn, line, log_axis
+from looplab.lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET, recipe
+from looplab.lessons.adam.experiments.scripted_runs import G1, bar_chart, bars, chart, unmoved
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.sweeps import first_steps
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, DASHES, GREEN, INK, ORANGE
+from looplab.lessons.kit.text import format_number
 
 KERAS_EPSILON = replace(EPSILON, label="Keras's ε")
 GRADIENT = replace(G1, label="Gradient")
@@ -45,9 +45,9 @@ def draw(settings: Settings) -> Scene:
         line(name, SIZES, drawn(step / settings[LR]), colour, dash)
         for (name, step), colour, dash in zip(_steps(settings, SIZES).items(), COLOURS, DASHES, strict=False)
     ]
-    moved = ", ".join(f"{name} {figure(step)}" for name, step in first.items())
+    moved = ", ".join(f"{name} {format_number(step)}" for name, step in first.items())
     return Scene(
-        f"The first step on a gradient of {figure(g)}: {moved}.",
+        f"The first step on a gradient of {format_number(g)}: {moved}.",
         [
             [
                 bar_chart("The first step", "Its length in each framework.", [bars("", first, COLOURS)], 0.7),
@@ -65,7 +65,7 @@ def draw(settings: Settings) -> Scene:
 
 def _facts(settings: Settings) -> dict[str, float | str]:
     shares = {name: step / settings[LR] for name, step in _first(settings).items()}
-    return {**shares, "g": figure(settings[GRADIENT]), "boost": (1 - settings[BETA2]) ** -0.5}
+    return {**shares, "g": format_number(settings[GRADIENT]), "boost": (1 - settings[BETA2]) ** -0.5}
 
 
 def _met(settings: Settings) -> bool:

@@ -4,19 +4,19 @@ from typing import Any
 
 import numpy as np
 
-from engine.studies.problems import Script
-from lessons.adam.charts import axis, step_axis
-from lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
-from lessons.adam.controls.schedule import SCHEDULE
-from lessons.adam.experiments.bench import Clock, bar_chart, bars, chart, scripted
-from lessons.adam.runs import ADAM, GRADIENT, STEP, Runner, steps, warning
-from lessons.kit.controls import Control
-from lessons.kit.experiment import Experiment, Goal, Option
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE
-from lessons.kit.scene import Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.lessons.adam.charts import axis, step_axis
+from looplab.lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
+from looplab.lessons.adam.controls.schedule import SCHEDULE
+from looplab.lessons.adam.experiments.scripted_runs import Clock, bar_chart, bars, chart, scripted
+from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.runs import ADAM, GRADIENT, STEP, Runner, steps, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE
+from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script("cycle")
 CLOCK = Clock(np.arange(3, SCRIPT.steps + 1, 9))  # the ends of cycles, where the weight is comparable
@@ -46,8 +46,8 @@ def draw(settings: Settings) -> Scene:
         ]
     ]
     return Scene(
-        f"After {steps(SCRIPT.steps)} Adam is at {figure(_end(settings, False), 2)} and AMSGrad at "
-        f"{figure(_end(settings, True), 2)}. The best weight is −1.",
+        f"After {steps(SCRIPT.steps)} Adam is at {format_number(_end(settings, False), 2)} and AMSGrad at "
+        f"{format_number(_end(settings, True), 2)}. The best weight is −1.",
         [
             [
                 chart(

@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine import Adam
-from engine.checks import Floats
-from engine.studies.anatomy import turn
-from lessons.adam.charts import QUIET, arrow, line, over_steps, surface_map, trails
-from lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, recipe
-from lessons.adam.controls.surface import SURFACE, landscape
-from lessons.adam.markup import Sheet, badge, table
-from lessons.adam.runs import WEIGHTS, Runner, adam_run, rival, verdict, warning
-from lessons.kit.controls import Number
-from lessons.kit.lesson import View
-from lessons.kit.palette import tint
-from lessons.kit.scene import Plot, Scene
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine import Adam
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import QUIET, arrow, line, over_steps, surface_map, trails
+from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, recipe
+from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.markup import Sheet, badge, table
+from looplab.lessons.adam.model.step_terms import turn
+from looplab.lessons.adam.runs import WEIGHTS, Runner, adam_run, rival, verdict, warning
+from looplab.lessons.kit.declare.controls import Number
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import tint
+from looplab.lessons.kit.text import format_number
 
 SAMPLE = tuple(
     Number(
@@ -77,7 +77,7 @@ def draw(settings: Settings) -> Scene:
 
 
 def _pair(vector: Floats) -> str:
-    return f"({figure(vector[0])}, {figure(vector[1])})"
+    return f"({format_number(vector[0])}, {format_number(vector[1])})"
 
 
 def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot:

@@ -3,21 +3,21 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from engine.baselines import Baseline
-from engine.studies import sweeps
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam import pins
-from lessons.adam.charts import loss_curves, over_steps, surface_map, trails
-from lessons.adam.controls.adam import FOLDS, LR, recipe
-from lessons.adam.controls.surface import SURFACE, landscape
-from lessons.adam.markup import Sheet, badge, table
-from lessons.adam.runs import Runner, adam_run, baseline_run, rival, verdict, warning
-from lessons.adam.views import frameworks
-from lessons.kit.controls import Choice, Choices, Number
-from lessons.kit.lesson import View
-from lessons.kit.scene import Markup, Scene
-from lessons.kit.settings import Settings
+from looplab.engine.baselines import Baseline
+from looplab.lessons.adam import pins
+from looplab.lessons.adam.charts import loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.controls.adam import FOLDS, LR, recipe
+from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.markup import Sheet, badge, table
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import Runner, adam_run, baseline_run, rival, verdict, warning
+from looplab.lessons.adam.views import frameworks
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
 
 # Each optimizer's name, and the idea that it added.
 BASELINES = {

@@ -5,20 +5,30 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies import sweeps
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.charts import QUIET, dot, drawn, level, line, loss_axis, on_map, setting_axis, surface_map
-from lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
-from lessons.adam.controls.surface import NOISE, SURFACE, landscape
-from lessons.adam.runs import ADAM, Runner, adam_run, outcome, warning
-from lessons.kit.controls import Choice
-from lessons.kit.lesson import View
-from lessons.kit.palette import GREY, tint
-from lessons.kit.scene import Plot, Scene, Scrubber, at, point, slot
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import (
+    QUIET,
+    dot,
+    drawn,
+    level,
+    line,
+    loss_axis,
+    on_map,
+    setting_axis,
+    surface_map,
+)
+from looplab.lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
+from looplab.lessons.adam.controls.surface import NOISE, SURFACE, landscape
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import ADAM, Runner, adam_run, outcome, warning
+from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, point, slot
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import GREY, tint
+from looplab.lessons.kit.text import format_number
 
 VALUES = 34
 POINTS = 121  # of each path: with more, a scene would pass 100 kB
@@ -49,7 +59,7 @@ def _paths(
 def draw(settings: Settings) -> Scene:
     land, adam, key = landscape(settings), recipe(settings), settings[DRAG]
     control, name = SWEPT[key], SYMBOLS[key]
-    values = sweeps.ladder(key, VALUES).tolist()
+    values = sweeps.sweep_values(key, VALUES).tolist()
     now = round(sweeps.place(key, settings[control]) * (VALUES - 1))
     values[now] = settings[control]
     x, y, loss = _paths(land, replace(adam, **{key: getattr(Recipe, key)}), key, tuple(values))
@@ -66,7 +76,8 @@ def draw(settings: Settings) -> Scene:
         caption=f"<b>Drag the slider above</b> and the path follows; let go to keep the value. {slot('end')}",
         values={
             "end": [
-                f"Final loss: {figure(end)}." if end > 0 else "This run overflows." for end in loss.tolist()
+                f"Final loss: {format_number(end)}." if end > 0 else "This run overflows."
+                for end in loss.tolist()
             ]
         },
         warning=warning(settings, [runner]),

@@ -4,17 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from engine.studies.recipes import PRESETS
-from lessons.adam.charts import dot, drawn, line, log_axis, over_steps, step_axis, surface_map, trails
-from lessons.adam.controls.adam import DECAY, EPSILON_MODE, FRAMEWORKS, RESCALE, WEIGHT_DECAY, recipe
-from lessons.adam.controls.schedule import WARM_UP
-from lessons.adam.controls.surface import landscape
-from lessons.adam.markup import Sheet, badge, table
-from lessons.adam.runs import Runner, adam_run, rival, warning
-from lessons.kit.controls import Control
-from lessons.kit.scene import Markup, Plot, Scene, point, upto
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.lessons.adam.charts import dot, drawn, line, log_axis, over_steps, step_axis, surface_map, trails
+from looplab.lessons.adam.controls.adam import DECAY, EPSILON_MODE, FRAMEWORKS, RESCALE, WEIGHT_DECAY, recipe
+from looplab.lessons.adam.controls.schedule import WARM_UP
+from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.markup import Sheet, badge, table
+from looplab.lessons.adam.model.recipes import PRESETS
+from looplab.lessons.adam.runs import Runner, adam_run, rival, warning
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import format_number
 
 
 def draw(settings: Settings) -> Scene:
@@ -23,7 +23,7 @@ def draw(settings: Settings) -> Scene:
     runners = [Runner(*first), *(rival(index, *other) for index, other in enumerate(others))]
     shared = min(len(runner.run.weights[runner.run.good]) for runner in runners)
     gaps = [np.hypot(*(runner.run.weights[:shared] - first[1].weights[:shared]).T) for runner in runners[1:]]
-    djl, keras = (figure(gap.max(), 2) for gap in gaps)
+    djl, keras = (format_number(gap.max(), 2) for gap in gaps)
     return Scene(
         f"On the same settings, DJL's weights stray up to {djl} from PyTorch's, and Keras's up to {keras}.",
         [[surface_map(land, trails(runners)), _gaps(runners[1:], gaps)], [_differences(settings, runners)]],
@@ -57,7 +57,9 @@ def _differences(settings: Settings, runners: list[Runner]) -> Markup:
         on = settings[control] != control.default
         return sheet.button(label, {control: None if on else value}, on)
 
-    places = (f"{figure(each['epsilon'])}, {EPSILON_MODE.options[each['epsilon_mode']]}" for each in presets)
+    places = (
+        f"{format_number(each['epsilon'])}, {EPSILON_MODE.options[each['epsilon_mode']]}" for each in presets
+    )
     rows = [
         ["ε is added", *places, show("tiny gradients", RESCALE, 1e-6)],
         [

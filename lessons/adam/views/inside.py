@@ -5,23 +5,45 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.checks import Ints
-from engine.studies.anatomy import Anatomy, dissect, horizon, memory
-from engine.studies.descent import Run
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.charts import QUIET, Spec, arrow, axis, dot, drawn, line, on_map, step_axis, surface_map
-from lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
-from lessons.adam.controls.surface import landscape
-from lessons.adam.markup import coloured
-from lessons.adam.rule import rule
-from lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS, Runner, adam_run, steps, warning
-from lessons.kit.controls import Choice
-from lessons.kit.lesson import View
-from lessons.kit.palette import INK, tint
-from lessons.kit.scene import Plot, Scene, Scrubber, at, point, upto
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Ints
+from looplab.lessons.adam.charts import (
+    QUIET,
+    Spec,
+    arrow,
+    axis,
+    dot,
+    drawn,
+    line,
+    on_map,
+    step_axis,
+    surface_map,
+)
+from looplab.lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
+from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.markup import coloured
+from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
+from looplab.lessons.adam.rule import rule
+from looplab.lessons.adam.runs import (
+    FLOOR,
+    GRADIENT,
+    MEAN,
+    SIZE,
+    STEP,
+    WEIGHTS,
+    Runner,
+    adam_run,
+    steps,
+    warning,
+)
+from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, point, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import INK, tint
+from looplab.lessons.kit.text import format_number
 
 OPENS_AT = 16  # just past the floor of the ravine, where the gradient and the momentum disagree
 
@@ -46,7 +68,7 @@ CHARTS = Choice(
 def draw(settings: Settings) -> Scene:
     land, adam, weight = landscape(settings), recipe(settings), int(settings[WEIGHT]) - 1
     run = adam_run(land, adam)
-    parts, count = dissect(run, adam), np.arange(1, run.steps + 1)
+    parts, count = step_terms(run, adam), np.arange(1, run.steps + 1)
     if settings[CHARTS] == "terms":
         summary, charts = (
             _summary(parts, weight),
@@ -69,15 +91,15 @@ def draw(settings: Settings) -> Scene:
     )
 
 
-def _summary(parts: Anatomy, weight: int) -> str:
+def _summary(parts: StepTerms, weight: int) -> str:
     ruled, longest = int(parts.epsilon_rules[:, weight].sum()), np.abs(parts.step[:, weight]).max()
     floor = f"ε outweighed √v on {steps(ruled)}" if ruled else "ε never outweighed √v"
-    name, steepest = WEIGHTS[weight], figure(np.abs(parts.g[:, weight]).max())
-    return f"The gradient of {name} reached {steepest} and its longest step was {figure(longest)}; {floor}."
+    name, steepest = WEIGHTS[weight], format_number(np.abs(parts.g[:, weight]).max())
+    return f"The gradient of {name} reached {steepest} and its longest step was {format_number(longest)}; {floor}."
 
 
 @np.errstate(all="ignore")  # a vector of length 0, or one that overflowed, has no arrow
-def _arrows(land: Landscape, run: Run, parts: Anatomy) -> Plot:
+def _arrows(land: Landscape, run: Run, parts: StepTerms) -> Plot:
     here, reach = run.weights[:-1], np.ptp(land.surface.box[1]) * 0.36
     longest = np.maximum(np.hypot(*parts.g.T), np.hypot(*parts.m_hat.T))[:, None]
     # Steps shrink as a run settles, so each is magnified by the longest of those still to come.
@@ -109,7 +131,7 @@ def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: 
     return Plot(title, alt, traces, layout, height=200, heading=False)
 
 
-def _terms(parts: Anatomy, count: Ints, weight: int) -> Plot:
+def _terms(parts: StepTerms, count: Ints, weight: int) -> Plot:
     g, m, root = drawn([term[:, weight] for term in (parts.g, parts.m_hat, parts.root_v_hat)])
     y, ruled = axis(f"for {WEIGHTS[weight]}", g, m, root), parts.epsilon_rules[:, weight]
     traces = [
@@ -131,7 +153,7 @@ def _terms(parts: Anatomy, count: Ints, weight: int) -> Plot:
     return _chart("g, m, √v", alt, traces, step_axis(len(count), 1), y, count)
 
 
-def _steps(parts: Anatomy, count: Ints, weight: int) -> Plot:
+def _steps(parts: StepTerms, count: Ints, weight: int) -> Plot:
     moves = drawn(parts.step.T)
     traces = [
         line(
@@ -166,7 +188,7 @@ def _memory(adam: Recipe, count: Ints) -> Plot:
     return _chart("Memory", alt, traces, x, axis("its weight", 1, tickformat=".0%"))
 
 
-def _corrections(parts: Anatomy, count: Ints) -> Plot:
+def _corrections(parts: StepTerms, count: Ints) -> Plot:
     traces = [line("c₁, for m", count, parts.c1, MEAN), line("c₂, for v", count, parts.c2, SIZE, "dash")]
     alt = "The corrections c₁ and c₂ at each step: how full the two memories are."
     return _chart(

@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from engine.studies.problems import Landscape
-from lessons.adam import pins
-from lessons.adam.charts import QUIET, Spec, drawn, loss_curves, over_steps, surface_map, trails
-from lessons.adam.controls.adam import FOLDS, MAIN, recipe
-from lessons.adam.controls.surface import ANGLE, GROUND, SURFACE, landscape
-from lessons.adam.markup import Sheet
-from lessons.adam.runs import WEIGHTS, Runner, adam_run, outcome, warning
-from lessons.adam.terrain import TEACHES, terrain
-from lessons.kit.controls import Choice
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE, FAINT, PAPER
-from lessons.kit.scene import Markup, Plot, Scene, point, upto
-from lessons.kit.settings import Settings
+from looplab.lessons.adam import pins
+from looplab.lessons.adam.charts import QUIET, Spec, drawn, loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.controls.adam import FOLDS, MAIN, recipe
+from looplab.lessons.adam.controls.surface import ANGLE, GROUND, SURFACE, landscape
+from looplab.lessons.adam.markup import Sheet
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.runs import WEIGHTS, Runner, adam_run, outcome, warning
+from looplab.lessons.adam.views.surface_image import TEACHES, terrain
+from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, FAINT, PAPER
 
 LOOK = Choice(
     "look",

@@ -5,19 +5,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.checks import Floats
-from engine.studies.recipes import Recipe
-from lessons.adam.charts import axis, dot, drawn, line, over_steps, step_axis, surface_map, trails
-from lessons.adam.controls.adam import FOLDS, LR, PRESET, recipe
-from lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
-from lessons.adam.controls.surface import landscape
-from lessons.adam.markup import Sheet, coloured, table
-from lessons.adam.runs import ADAM, WEIGHTS, Runner, adam_run, verdict, warning
-from lessons.kit.lesson import View
-from lessons.kit.palette import BLUE, GREY, RED, tint
-from lessons.kit.scene import Markup, Plot, Scene, point
-from lessons.kit.settings import Settings
-from lessons.kit.text import figure
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.charts import axis, dot, drawn, line, over_steps, step_axis, surface_map, trails
+from looplab.lessons.adam.controls.adam import FOLDS, LR, PRESET, recipe
+from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
+from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.markup import Sheet, coloured, table
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import ADAM, WEIGHTS, Runner, adam_run, verdict, warning
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, GREY, RED, tint
+from looplab.lessons.kit.text import format_number
 
 
 def draw(settings: Settings) -> Scene:
@@ -26,10 +26,10 @@ def draw(settings: Settings) -> Scene:
     if rates[0] == 0:
         course = f"The first step is wasted: the schedule is asked for {_first(adam)} and gives a rate of 0"
     elif np.ptp(rates) == 0:
-        course = f"The rate stays at {figure(rates[0])}"
+        course = f"The rate stays at {format_number(rates[0])}"
     else:
-        peak = f", peaks at {figure(rates.max())}" * bool(rates.max() > max(rates[0], rates[-1]))
-        course = f"The rate starts at {figure(rates[0])}{peak} and ends at {figure(rates[-1])}"
+        peak = f", peaks at {format_number(rates.max())}" * bool(rates.max() > max(rates[0], rates[-1]))
+        course = f"The rate starts at {format_number(rates[0])}{peak} and ends at {format_number(rates[-1])}"
     return Scene(
         f"{course}; Adam {verdict(land, runner.run)}.",
         [
@@ -88,8 +88,8 @@ def _first_steps(adam: Recipe, runner: Runner, rates: Floats) -> Markup:
     sheet, moves = Sheet(), np.hypot(*runner.run.moves[:5].T)
     numbers = {
         "Schedule is asked for": [f"{_first(adam) + step:,}" for step in range(len(moves))],
-        "Rate": [figure(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]],
-        "Distance moved": [figure(move) if move else coloured("0", RED) for move in moves],
+        "Rate": [format_number(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]],
+        "Distance moved": [format_number(move) if move else coloured("0", RED) for move in moves],
     }
     warm = adam.warm_up > 0
     corner = sheet.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)

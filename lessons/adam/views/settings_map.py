@@ -5,20 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine import InputError
-from engine.studies import sweeps
-from engine.studies.descent import Outcomes
-from engine.studies.problems import Landscape
-from engine.studies.recipes import Recipe
-from lessons.adam.charts import QUIET, Spec, dot, drawn, over_steps, setting_axis, surface_map, trails
-from lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
-from lessons.adam.controls.surface import SURFACE, landscape
-from lessons.adam.runs import ADAM, Runner, adam_run, steps, verdict, warning
-from lessons.kit.controls import Choice
-from lessons.kit.lesson import View
-from lessons.kit.palette import FAINT, RED, SEQUENTIAL, tint
-from lessons.kit.scene import Plot, Scene
-from lessons.kit.settings import Changes, Settings
+from looplab.engine import InputError
+from looplab.lessons.adam.charts import QUIET, Spec, dot, drawn, over_steps, setting_axis, surface_map, trails
+from looplab.lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
+from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.descent import Outcomes
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import ADAM, Runner, adam_run, steps, verdict, warning
+from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.stage.palette import FAINT, RED, SEQUENTIAL, tint
 
 SIZE = 64
 PLACES = np.linspace(0, 1, SIZE)
@@ -69,7 +69,7 @@ def _summary(found: Outcomes, keys: tuple[str, str]) -> str:
         return counts
     row, column = divmod(int(np.nanargmin(found.arrival)), SIZE)
     best = [
-        f"{SYMBOLS[key]} {sweeps.ladder(key, SIZE)[at]:.6g}"
+        f"{SYMBOLS[key]} {sweeps.sweep_values(key, SIZE)[at]:.6g}"
         for key, at in zip(keys, (column, row), strict=True)
     ]
     took = steps(int(found.arrival[row, column]))
@@ -79,7 +79,9 @@ def _summary(found: Outcomes, keys: tuple[str, str]) -> str:
 def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str]) -> Plot:
     def load(*where: float) -> Changes:
         cells = np.rint(np.clip(where, 0, 1) * (SIZE - 1)).astype(int)
-        return {SWEPT[key]: sweeps.ladder(key, SIZE)[cell] for key, cell in zip(keys, cells, strict=True)}
+        return {
+            SWEPT[key]: sweeps.sweep_values(key, SIZE)[cell] for key, cell in zip(keys, cells, strict=True)
+        }
 
     cells: Spec = {"type": "heatmap", "x": PLACES, "y": PLACES, "hoverongaps": False}
     bar: Spec = {

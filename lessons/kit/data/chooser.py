@@ -6,15 +6,15 @@ from typing import Any, Generic
 
 import streamlit as st
 
-from engine.corpus import Corpus, Vectors
-from engine.reading import Scanner, scan_corpus, scan_vectors
-from lessons.kit import link, widgets
-from lessons.kit.controls import Choice, Control
-from lessons.kit.data import details, intake
-from lessons.kit.settings import Settings
-from lessons.server import sources
-from lessons.server.loaded import Data, Loaded
-from lessons.server.sources import Job, Source
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading import Scanner, scan_corpus, scan_vectors
+from looplab.lessons.kit.data import details, intake
+from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.server import sources
+from looplab.lessons.server.loaded import Data, Loaded
+from looplab.lessons.server.sources import Job, Source
 
 SAMPLES, OWN = "samples", "own"
 

@@ -6,12 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from engine.corpus import Corpus, Vectors
-from engine.reading import Report, delimited, scan_corpus
-from lessons.kit import link, widgets
-from lessons.kit.text import clip, for_html
-from lessons.server.loaded import File, Loaded
-from lessons.server.uploads import Shelf
+from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.reading import Report, delimited, scan_corpus
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.server.loaded import File, Loaded
+from looplab.lessons.server.uploads import Shelf
 
 Then = Callable[[], None]  # switches the chooser to the visitor's own data
 Pairs = Iterable[tuple[object, str]]  # a menu's values and their labels

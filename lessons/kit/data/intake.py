@@ -7,10 +7,10 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from engine.reading import Options, Scanner
-from lessons.kit import link, widgets
-from lessons.server.loaded import Data, File
-from lessons.server.uploads import Shelf, connected, start_sweeping
+from looplab.engine.reading import Options, Scanner
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.server.loaded import Data, File
+from looplab.lessons.server.uploads import Shelf, connected, start_sweeping
 
 NOT_IN_LINK = "This link was made with an upload or pasted text, which isn't in the link."
 FORMATS = {

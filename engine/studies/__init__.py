@@ -1,1 +1,0 @@
-"""Maths that only the lessons need: test surfaces, sweeps and worked set-ups. Not public."""

@@ -1,0 +1,1 @@
+"""The maths that only this lesson needs. It knows neither Streamlit nor Plotly."""

@@ -1,0 +1,141 @@
+"""Running an optimizer on a problem: one run with all its history, or many settings in one pass."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from looplab.engine.adam import Adam
+from looplab.engine.checks import Bools, Floats, Ints
+from looplab.engine.optimizer import Optimizer, State
+from looplab.lessons.adam.model import two_weights
+from looplab.lessons.adam.model.problems import Landscape, Problem
+
+
+class Fault(NamedTuple):
+    """The first number that stopped being finite."""
+
+    step: int
+    weight: int  # 0 or 1
+    cause: str  # "gradient", "m", "v", "zero_by_zero", "by_zero", "weight" or "loss"
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run of T steps, in float64. If it has a fault, its last step is the one that broke."""
+
+    weights: Floats  # [T + 1, 2], the start included
+    grads: Floats  # [T, 2], as the problem gave them
+    m: Floats  # [T, 2]
+    v: Floats  # [T, 2]
+    v_used: Floats  # [T, 2]
+    loss: Floats  # [T + 1]; 0 throughout under a script
+    fault: Fault | None
+    precision: str  # the float type that it ran in
+
+    @property
+    def steps(self) -> int:
+        return len(self.grads)
+
+    @property
+    def good(self) -> slice:
+        """The part of `weights` and `loss` from before any fault."""
+        return slice(self.fault.step if self.fault else None)
+
+    @property
+    def moves(self) -> Floats:
+        """What each step added to the weights, [T, 2]."""
+        return np.diff(self.weights, axis=0)
+
+    def arrival(self, goal: float) -> int | None:
+        """The step from which the loss stays at or below `goal`."""
+        return None if self.fault else settled(self.loss <= goal)
+
+
+def settled(good: Bools) -> int | None:
+    """The index from which `good` holds to the end, or None if it ends false."""
+    return int(np.flatnonzero(~good).max(initial=-1)) + 1 if good.size and good[-1] else None
+
+
+def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, State]]:
+    """The weights, gradient and state of each step. The caller silences overflow warnings."""
+    slopes, wall, state = problem.slopes(), problem.wall, optimizer.init(weights)
+    for step in range(problem.steps):
+        both = weights.T.astype(np.float64, copy=False)
+        grad = np.array(slopes(both[0], both[1], step), weights.dtype).T
+        weights, state = optimizer.update(weights, grad, state)
+        if wall is not None:
+            weights = np.minimum(np.maximum(weights, -wall), wall)
+        yield weights, grad, state
+
+
+def descend(problem: Problem, optimizer: Optimizer) -> Run:
+    """One run, which ends with the first step that overflows."""
+    start = np.array(problem.start, problem.precision)
+    with np.errstate(all="ignore"):
+        if isinstance(optimizer, Adam) and two_weights.suits(problem, optimizer):
+            history = two_weights.history(problem, optimizer)
+        else:
+            history = np.array(
+                [(w, g, *state[1:]) for w, g, state in _walk(problem, optimizer, start)], np.float64
+            )
+    weights = np.concatenate([start[None], history[:, 0]])
+    loss = problem.loss(weights) if isinstance(problem, Landscape) else np.zeros(len(weights))
+
+    finite = np.isfinite(history).all(axis=(1, 2)) & np.isfinite(loss[1:])
+    steps = len(finite) if finite.all() else int(finite.argmin()) + 1
+    fault = None if finite[steps - 1] else Fault(steps, *_blame(weights[steps - 1], *history[steps - 1, :4]))
+    _, grads, m, v, v_used = history[:steps].transpose(1, 0, 2)
+    return Run(weights[: steps + 1], grads, m, v, v_used, loss[: steps + 1], fault, problem.precision)
+
+
+def _blame(before: Floats, weights: Floats, grad: Floats, m: Floats, v: Floats) -> tuple[int, str]:
+    """Which weight broke and how, taking the quantities in the order in which a step computes them."""
+    # Numbers this small cannot overflow in one step unless they are divided by next to nothing.
+    unguarded = (v == 0) & (np.abs([before, grad, m]) < 100).all(axis=0)
+    suspects = {
+        "gradient": ~np.isfinite(grad),
+        "m": ~np.isfinite(m),
+        "v": ~np.isfinite(v),
+        "zero_by_zero": unguarded & np.isnan(weights),
+        "by_zero": unguarded & np.isinf(weights),
+        "weight": ~np.isfinite(weights),
+    }
+    return next(((int(bad.argmax()), cause) for cause, bad in suspects.items() if bad.any()), (0, "loss"))
+
+
+def _starts(problem: Problem, count: int) -> Floats:
+    """[count, 2], with each weight's column contiguous, so that numpy's inner loops are long."""
+    return np.full((count, 2), problem.start, problem.precision, order="F")
+
+
+def paths(problem: Problem, optimizer: Optimizer, count: int) -> Floats:
+    """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from an overflow on."""
+    start = _starts(problem, count)
+    with np.errstate(all="ignore"):
+        steps = [(weights, state.v) for weights, _, state in _walk(problem, optimizer, start)]
+    history = np.array([(start, start), *steps], np.float64)
+    broken = np.logical_or.accumulate(~np.isfinite(history).all(axis=(1, 3)))
+    return np.where(broken[..., None], np.nan, history[:, 0])
+
+
+class Outcomes(NamedTuple):
+    """How each of K runs ended."""
+
+    loss: Floats  # [K], NaN after an overflow
+    arrival: Floats  # [K], the step from which it stayed arrived, or NaN
+    diverged: Bools  # [K], overflowed, or ended above its starting loss
+
+
+def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes:
+    """Run `count` settings in one pass, keeping nothing but each one's result so far."""
+    start, goal = _starts(landscape, count), landscape.goal
+    first = landscape.loss(start)
+    last_away: Ints = np.where(first > goal, 0, -1)
+    with np.errstate(all="ignore"):
+        for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
+            loss, v = landscape.loss(weights), state.v
+            np.putmask(last_away, loss > goal, step)
+    loss = np.where(np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
+    return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))

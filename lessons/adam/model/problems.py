@@ -1,0 +1,141 @@
+"""Where an optimizer's gradients come from: a loss surface, or a script that ignores the weights.
+
+Both are plain, hashable descriptions. `slopes()` gives a function of the two weights, which may be arrays,
+and of the step's index, which counts from 0.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.model import surfaces
+from looplab.lessons.adam.model.surfaces import Point, Slope, Surface
+
+Slopes = Callable[[Any, Any, int], Slope]
+
+FIXED_SURFACES = {
+    "rosenbrock": surfaces.rosenbrock,
+    "saddle": surfaces.saddle,
+    "plateau": surfaces.plateau,
+    "minima": surfaces.minima,
+    "cliff": surfaces.cliff,
+}
+ARRIVED = 1e-4  # a run has arrived once no more than this share of the loss it could shed is left, for good
+
+
+@dataclass(frozen=True)
+class Landscape:
+    """A surface, a start on it, and seeded noise of spread `noise` on every gradient."""
+
+    name: str = "ravine"
+    steepness: float = 60.0
+    angle: float = 0.0
+    start_x: float | None = None
+    start_y: float | None = None
+    noise: float = 0.0
+    seed: int = 0
+    steps: int = 120
+    precision: str = "float64"
+
+    wall = None  # the weights may go anywhere
+
+    @cached_property
+    def surface(self) -> Surface:
+        if self.name == "ravine":
+            return surfaces.ravine(self.steepness, self.angle)
+        if self.name == "regression":
+            return surfaces.regression(self.seed, self.steps)
+        return FIXED_SURFACES[self.name]()
+
+    @property
+    def start(self) -> Point:
+        x, y = self.surface.start
+        return (x if self.start_x is None else self.start_x, y if self.start_y is None else self.start_y)
+
+    @property
+    def first_loss(self) -> float:
+        return float(self.surface.loss(*self.start))
+
+    @cached_property
+    def goal(self) -> float:
+        """The loss at or below which a run has arrived."""
+        lowest = self.surface.lowest
+        return lowest + ARRIVED * max(self.first_loss - lowest, 1e-9)
+
+    def loss(self, weights: Floats) -> Floats:
+        """[..., 2] → [...], in float64."""
+        with np.errstate(all="ignore"):
+            loss: Floats = self.surface.loss(*weights.T.astype(np.float64, copy=False)).T
+        return loss
+
+    def slopes(self) -> Slopes:
+        whole = self.surface.slope
+        exact: Slopes = self.surface.batch_slope or (lambda x, y, step: whole(x, y))
+        if not self.noise:
+            return exact
+        # Every run meets the same noise, so that runs differ only in their settings.
+        noise = np.random.default_rng(self.seed).normal(0, self.noise, (self.steps, 2)).tolist()
+
+        def noisy(x: Any, y: Any, step: int) -> Slope:
+            along_x, along_y = exact(x, y, step)
+            return along_x + noise[step][0], along_y + noise[step][1]
+
+        return noisy
+
+
+SCRIPT_STEPS = {"turn": 1200, "spike": 8000, "rare": 1000, "cycle": 3000}
+EVENT = 1000  # the index of the step at which "turn" turns and "spike" spikes
+SPIKE = 1000
+RARE_EVERY = 100
+
+
+@dataclass(frozen=True)
+class Script:
+    """Gradients for two weights, written in advance so that one effect shows alone.
+
+    steady: `sizes`, for `steady_steps` steps. turn: 1 plus noise of spread 1; and +1 that turns to −1.
+    rare: 1; and 1 on every 100th step only. In the other two both weights are alike.
+    spike: 1, with a single 1,000. cycle: 3, −1, −1 over and over, with the weights held within ±1.
+    """
+
+    name: str = "steady"
+    sizes: Point = (1.0, 40.0)
+    steady_steps: int = 1
+    origin: float = 0.0
+    seed: int = 0
+    precision: str = "float64"
+
+    @property
+    def steps(self) -> int:
+        return SCRIPT_STEPS.get(self.name, self.steady_steps)
+
+    @property
+    def start(self) -> Point:
+        return (self.origin, self.origin)
+
+    @property
+    def wall(self) -> float | None:
+        return 1.0 if self.name == "cycle" else None
+
+    def slopes(self) -> Slopes:
+        index, grads = np.arange(self.steps), np.ones((self.steps, 2))
+        if self.name == "steady":
+            grads *= self.sizes
+        elif self.name == "turn":
+            grads[:, 0] += np.random.default_rng(self.seed).normal(size=self.steps)
+            grads[EVENT:, 1] = -1
+        elif self.name == "spike":
+            grads[EVENT] = SPIKE
+        elif self.name == "rare":
+            grads[:, 1] = (index + 1) % RARE_EVERY == 0
+        else:
+            grads *= np.where(index % 3, -1, 3)[:, None]
+        along_x, along_y = grads.T.tolist()
+        return lambda x, y, step: (along_x[step], along_y[step])
+
+
+Problem = Landscape | Script

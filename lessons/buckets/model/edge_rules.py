@@ -1,0 +1,138 @@
+"""Ways to place bucket edges. They read a histogram, so a million texts cost no more than a thousand.
+
+A rule gives a row of edges for each bucket count asked for, [counts, most buckets]. A row ascends to
+the longest length, and repeats an edge where it has fewer buckets than the row is wide.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from looplab.engine.buckets import whole_numbers
+from looplab.engine.checks import Ints, refuse, whole
+
+MOST_BUCKETS = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """How many texts have each length."""
+
+    lengths: Ints  # [distinct] ascending
+    counts: Ints  # [distinct] none 0
+
+    @classmethod
+    def of(cls, lengths: ArrayLike) -> "Histogram":
+        """Count the lengths of a corpus."""
+        return cls(*np.unique(whole_numbers("lengths", lengths), return_counts=True))
+
+    @cached_property
+    def running(self) -> Ints:
+        """How many texts are shorter than each length, and at the end how many there are, [distinct + 1]."""
+        return np.concatenate([[0], np.cumsum(self.counts)])
+
+    @cached_property
+    def texts(self) -> int:
+        return int(self.running[-1])
+
+    @cached_property
+    def tokens(self) -> int:
+        return int(self.lengths @ self.counts)
+
+    def up_to(self, edges: Ints) -> Ints:
+        """How many texts are no longer than each edge: where its bucket ends among the sorted texts."""
+        return self.running[self.lengths.searchsorted(edges, side="right")]
+
+    def lost(self, caps: Ints) -> Ints:
+        """How many tokens are cut off when no text may be longer than each of `caps`."""
+        whole_lengths = np.searchsorted(self.lengths, caps, side="right")
+        in_whole_texts = np.append(0, np.cumsum(self.lengths * self.counts))[whole_lengths]
+        lost: Ints = self.tokens - in_whole_texts - caps * (self.texts - self.running[whole_lengths])
+        return lost
+
+    def capped(self, max_length: int) -> "Histogram":
+        """The lengths once every text is cut to `max_length`."""
+        if whole("max_length", max_length, least=1) >= self.lengths[-1]:
+            return self
+        kept = self.lengths < max_length
+        cut = self.counts[~kept].sum()
+        return Histogram(np.append(self.lengths[kept], max_length), np.append(self.counts[kept], cut))
+
+
+def _column(num_buckets: ArrayLike) -> Ints:
+    """The bucket counts asked for, [counts, 1]."""
+    counts = whole_numbers("num_buckets", num_buckets)
+    if counts.min() < 1 or counts.max() > MOST_BUCKETS:
+        refuse("each of num_buckets", num_buckets, f"from 1 to {MOST_BUCKETS}")
+    return counts[:, None]
+
+
+def equal_widths(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
+    """The edges of `FixedBucketSampler`, for many bucket counts at once."""
+    counts = _column(num_buckets)
+    shortest, longest = histogram.lengths[[0, -1]]
+    width = np.maximum((1 + longest - shortest) // counts, 1)
+    steps_down = np.minimum(np.arange(counts.max())[::-1], counts - 1)
+    edges: Ints = np.maximum(longest - steps_down * width, shortest)
+    return edges
+
+
+def equal_counts(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
+    """Edges at the quantiles. Texts of one length stay together, so the counts are only nearly equal."""
+    counts = _column(num_buckets)
+    shares = np.minimum(np.arange(1, counts.max() + 1), counts)
+    at_least = -(-shares * histogram.texts // counts)  # rounded up
+    edges: Ints = histogram.lengths[np.searchsorted(histogram.running[1:], at_least)]
+    return edges
+
+
+def best_edges(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
+    """The edges with the least sum of (edge − length) over all texts, by dynamic programming."""
+    counts = np.minimum(_column(num_buckets)[:, 0], len(histogram.lengths))
+    top = np.concatenate([[0], histogram.lengths])  # top[j]: the edge of a bucket that ends with length j
+    cells = top * histogram.running  # cells[j]: the least for the first j lengths, so far in one bucket
+    cuts = [np.zeros_like(top)]
+    for _ in range(1, counts.max()):
+        cells, cut = _add_a_bucket(cells, top, histogram.running)
+        cuts.append(cut)
+
+    # Walk back from the longest length. A row waits at that length until its own last bucket comes up.
+    end = np.full(len(counts), len(histogram.lengths))
+    edges = []
+    for bucket in reversed(range(counts.max())):
+        edges.append(top[np.maximum(end, 1)])
+        end = np.where(bucket < counts, cuts[bucket][end], end)
+    return np.stack(edges[::-1], axis=1)
+
+
+def _add_a_bucket(cells: Ints, top: Ints, running: Ints) -> tuple[Ints, Ints]:
+    """For every j, the least of cells[i] + top[j] · (running[j] − running[i]) over i < j, and its i.
+
+    The best i never falls as j grows. So solve the middle j, then the quarters, then the eighths, each
+    searching only between its solved neighbours' answers: n log n sums instead of n².
+    """
+    last = len(top) - 1
+    least = np.zeros_like(cells)
+    cut = np.full(2 * last + 1, last)  # entries past the end stand for "no limit on the right"
+    cut[0] = 0
+    for level in reversed(range(last.bit_length())):
+        gap = 1 << level
+        ends = np.arange(gap, last + 1, 2 * gap)
+        low = cut[ends - gap]
+        tries = np.minimum(cut[ends + gap], ends - 1) - low + 1
+        first = np.cumsum(tries) - tries
+        j = np.repeat(ends, tries)
+        i = np.arange(len(j)) + np.repeat(low - first, tries)
+        total = cells[i] + top[j] * (running[j] - running[i])
+        least[ends] = np.minimum.reduceat(total, first)
+        cut[ends] = np.minimum.reduceat(np.where(total == least[j], i, last), first)
+    return least, cut[: last + 1]
+
+
+def tidy_edges(histogram: Histogram, edges: Iterable[int]) -> Ints:
+    """Any edges, sorted, distinct and ending at the longest length, so that every text has one."""
+    longest = int(histogram.lengths[-1])
+    return np.array(sorted({min(edge, longest) for edge in edges} | {longest}))

@@ -1,0 +1,1 @@
+"""Experiments, progress, rooms, sharing and handouts."""

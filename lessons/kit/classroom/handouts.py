@@ -1,0 +1,80 @@
+"""A lesson's handout and answer key, as HTML to print, from the same declarations as its page."""
+
+from markdown_it import MarkdownIt
+
+from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.text import for_html
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_STYLE = """
+body { max-width: 44rem; margin: 2rem auto; padding: 0 1rem; font: 11pt/1.45 system-ui, sans-serif; }
+section { break-inside: avoid; margin-top: 1.4rem; border-top: 1px solid #999; }
+h2 { margin: 0.6rem 0 0; font-size: 1.15rem; }
+ol { list-style: upper-alpha; } li p { margin: 0.15rem 0; }
+.line { margin-top: 1.3rem; border-bottom: 1px dotted #666; color: #555; }
+td, th { padding: 0.1rem 0.8rem 0.1rem 0; text-align: left; }
+"""
+
+
+def markdown(text: str) -> str:
+    html: str = _MARKDOWN.render(text)
+    return html
+
+
+def sheet(lesson: Lesson, page: str, answers: bool) -> str:
+    """`page` is the lesson's address."""
+    title = for_html(lesson.question + (" Answer key" if answers else ""))
+    opening = "" if answers else _line("Name") + markdown(lesson.intro)
+    sections = [
+        f"<section><h2>{number}. {for_html(experiment.title)}</h2>"
+        f"<small>{for_html(page)}?experiment={experiment.id}</small>"
+        f"{_answers(experiment) if answers else _questions(experiment)}</section>"
+        for number, experiment in enumerate(lesson.experiments, 1)
+    ]
+    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
+    return f"{head}<style>{_STYLE}</style><h1>{title}</h1>{opening}{''.join(sections)}</html>"
+
+
+def _line(prompt: str) -> str:
+    return f'<p class="line">{prompt}:</p>'
+
+
+def _said(experiment: Experiment, text: str) -> str:
+    return markdown(experiment.say(text))
+
+
+def _questions(experiment: Experiment) -> str:
+    options = "".join(f"<li>{_said(experiment, option.text)}</li>" for option in experiment.options)
+    return "".join(
+        [
+            _said(experiment, f"{experiment.symptom}\n\n**{experiment.question}**"),
+            f"<ol>{options}</ol>",
+            _line("My prediction, and why"),
+            _line("What happened"),
+            _said(experiment, f"**Goal.** {experiment.goal.text}"),
+            _line("My settings"),
+            _said(experiment, f"**Take it further.** {experiment.further}"),
+            _line("My answer"),
+        ]
+    )
+
+
+def _answers(experiment: Experiment) -> str:
+    verdicts = [
+        f"**{o.text}** ✓" if o.right else f"{o.text}\n\n*Reply:* {o.reply}" for o in experiment.options
+    ]
+    solution = "; ".join(
+        f"{control.label}: {getattr(control, 'options', {}).get(value) or control.write(value)}"
+        for control, value in experiment.goal.solution.items()
+    )
+    return "".join(
+        [
+            _said(experiment, f"**{experiment.question}**"),
+            f"<ol>{''.join(f'<li>{_said(experiment, verdict)}</li>' for verdict in verdicts)}</ol>",
+            _said(experiment, f"**What happens.** {experiment.happened}"),
+            _said(experiment, f"**Goal.** {experiment.goal.text}"),
+            f"<p>One way: {for_html(solution)}.</p>",
+            _said(experiment, f"**Take it further.** {experiment.further}\n\n{experiment.further_answer}"),
+        ]
+    )

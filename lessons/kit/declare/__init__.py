@@ -1,0 +1,1 @@
+"""What a lesson declares: controls, scenes, views and experiments. Nothing here imports Streamlit."""

@@ -1,0 +1,202 @@
+"""A control is declared once. Its widget, its link value, its checks and its row in the manual follow."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from looplab.lessons.kit.declare.settings import Settings
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Control(Generic[T]):
+    """What every kind of control has. `key` is its name in a link, so it never changes once released."""
+
+    key: str
+    label: str
+    default: T
+    help: str
+    _: KW_ONLY
+    when: Callable[[Settings], bool] | None = None  # shown only while this holds
+    default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
+    clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
+    sticky: bool = False  # follows the visitor from page to page
+
+    @property
+    def allowed(self) -> str:
+        """What `parse` accepts, in words."""
+        raise NotImplementedError
+
+    def parse(self, text: str) -> T:
+        """The value that a link or a typed entry stands for. Raises ValueError for any other text."""
+        raise NotImplementedError
+
+    def write(self, value: T) -> str:
+        """The text that `parse` turns back into `value`."""
+        return str(value)
+
+    def applies(self, settings: Settings) -> bool:
+        return self.when is None or self.when(settings)
+
+    def carries(self, value: T) -> bool:
+        """Whether this value follows the visitor to the next page."""
+        return self.sticky
+
+    def draw(self, settings: Settings) -> None:
+        """Its widget. Only a kind of control that `widgets` doesn't know needs to define this."""
+        raise NotImplementedError
+
+
+def short_number(value: float) -> str:
+    """The shortest text that reads back as the same number: 0.1, 500, 1e-8."""
+    return repr(float(value)).removesuffix(".0").replace("e-0", "e-").replace("e+", "e")
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Number(Control[float]):
+    """A real number. On the "log" scale its size moves evenly, and on "near_one" that of 1 − value."""
+
+    least: float
+    most: float
+    step: float = 0.1  # of a linear slider
+    scale: Literal["linear", "log", "near_one"] = "linear"
+    zero: str | None = None  # on the log scale: allows 0 too, under this name
+    typed: bool = False  # adds a box for exact values to a linear slider; the other scales always have one
+
+    @property
+    def allowed(self) -> str:
+        span = f"a number from {short_number(self.least)} to {short_number(self.most)}"
+        return span if self.zero is None else f"0, or {span}"
+
+    def parse(self, text: str) -> float:
+        value = 0.0 if text == self.zero else float(text.replace("−", "-"))
+        if self.least <= value <= self.most or (value == 0 and self.zero is not None):
+            return value
+        raise ValueError(text)
+
+    def write(self, value: float) -> str:
+        return short_number(value)
+
+    @cached_property
+    def marks(self) -> tuple[float, ...]:
+        """The round values at which a slider stops, on the two scales that are not linear."""
+        near_one = self.scale == "near_one"
+        low, high = (1 - self.most, 1 - self.least) if near_one else (self.least, self.most)
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        digits = (1, 3) if len(powers) > 9 else (1, 1.5, 2, 3, 5, 7)
+        sizes = [float(f"{digit}e{power}") for power in powers for digit in digits]
+        values = [round(1 - size, 12) for size in sizes] if near_one else sizes
+        ends = [self.least, self.most] if self.zero is None else [0.0, self.least, self.most]
+        return tuple(sorted({*map(float, ends), *(v for v in values if self.least < v < self.most)}))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Whole(Control[int]):
+    """A whole number. With `marks`, the slider stops only at those, and a box takes any other."""
+
+    least: int
+    most: int
+    step: int = 1
+    marks: tuple[int, ...] = ()
+    typed: bool = False
+    zero: str | None = None  # a name for 0 among the marks, such as "off"
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.least} to {self.most}"
+
+    def parse(self, text: str) -> int:
+        value = 0.0 if text == self.zero else float(text.replace("−", "-"))
+        if self.least <= value <= self.most and value.is_integer():
+            return int(value)
+        raise ValueError(text)
+
+
+@dataclass(frozen=True, eq=False)
+class Switch(Control[bool]):
+    """On or off."""
+
+    @property
+    def allowed(self) -> str:
+        return "true or false"
+
+    def parse(self, text: str) -> bool:
+        word = text.strip().lower()
+        if word not in ("true", "1", "yes", "on", "false", "0", "no", "off"):
+            raise ValueError(text)
+        return word in ("true", "1", "yes", "on")
+
+    def write(self, value: bool) -> str:
+        return "true" if value else "false"
+
+
+def _option(text: str, options: Mapping[str, str], aliases: Mapping[str, str]) -> str:
+    spellings = {name.lower(): value for name, value in [*aliases.items(), *((o, o) for o in options)]}
+    found = text if text in options else spellings.get(text.strip().lower())
+    if found is None:
+        raise ValueError(text)
+    return found
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choice(Control[str]):
+    """One of `options`, which maps a link's value to its label. Labels may change; values may not."""
+
+    options: Mapping[str, str]
+    aliases: Mapping[str, str] = field(default_factory=dict)  # other spellings that a link may use
+    style: Literal["menu", "buttons", "list"] = "menu"
+
+    @property
+    def allowed(self) -> str:
+        return "one of " + ", ".join(self.options)
+
+    def parse(self, text: str) -> str:
+        return _option(text, self.options, self.aliases)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Choices(Control[tuple[str, ...]]):
+    """Any of `options`, separated by commas in a link."""
+
+    options: Mapping[str, str]
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    style: Literal["menu", "buttons"] = "buttons"
+
+    @property
+    def allowed(self) -> str:
+        return "any of " + ", ".join(self.options) + ", separated by commas"
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        names = text.split(",") if text else []
+        return tuple(dict.fromkeys(_option(name, self.options, self.aliases) for name in names))
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Text(Control[str]):
+    """Typed text. `check` raises ValueError for text that breaks the rule which `rule` puts in words."""
+
+    longest: int = 200
+    lines: int = 1
+    check: Callable[[str], object] | None = None
+    rule: str = "text"
+    placeholder: str = ""
+
+    @property
+    def allowed(self) -> str:
+        return f"{self.rule}, in at most {self.longest:,} characters"
+
+    def parse(self, text: str) -> str:
+        if len(text) > self.longest:
+            raise ValueError(text)
+        if self.check:
+            self.check(text)
+        return text

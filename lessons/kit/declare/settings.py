@@ -1,0 +1,55 @@
+"""The values of a page's controls, read from a link. Nothing here touches Streamlit."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.text import code
+
+T = TypeVar("T")
+
+# New values for some controls. None returns a control to its default.
+Changes = Mapping[Control[Any], Any]
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`settings[CONTROL]` is the value that the link gives, or else the control's default."""
+
+    given: Mapping[str, Any] = field(default_factory=dict)
+
+    def __getitem__(self, control: Control[T]) -> T:
+        if control.key in self.given:
+            value: T = self.given[control.key]
+            return value
+        return control.default_for(self) if control.default_for else control.default
+
+    def but(self, changes: Changes) -> "Settings":
+        """A copy with some controls changed, just as if their widgets had been."""
+        cleared = {key for control in changes for key in control.clears}
+        given = {key: value for key, value in self.given.items() if key not in cleared}
+        given |= {control.key: value for control, value in changes.items()}
+        return replace(self, given={key: value for key, value in given.items() if value is not None})
+
+
+def complaint(control: Control[Any], text: str) -> str:
+    """Markdown that says why `text` is no value of `control`."""
+    return f"{code(f'{control.key}={text}')} was not used: {control.label} takes {control.allowed}."
+
+
+def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
+    """The settings in a link, and a notice for each value that had to give way to its default."""
+    by_key = {control.key: control for control in controls}
+    given, notices = {}, []
+    for key, text in query.items():
+        if key in by_key:
+            try:
+                given[key] = by_key[key].parse(text)
+            except ValueError:
+                notices.append(f"The link's {complaint(by_key[key], text)} The default applies.")
+        # Other keys pass without a word, since mail programs add their own, unless they look like a slip.
+        elif len(notices) < 10 and (meant := get_close_matches(key[:50].lower(), by_key, 1, cutoff=0.85)):
+            notices.append(f"The link's {code(key)} is not a setting here. Did you mean `{meant[0]}`?")
+    return Settings(given), notices

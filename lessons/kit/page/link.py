@@ -1,0 +1,132 @@
+"""The address bar holds the page's state. Widgets write to it, and every run reads from it."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from looplab.lessons.kit.declare.controls import Control, Switch, Text
+from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
+
+_KEYS = "control keys separated by commas, or all"
+PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
+HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
+LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
+ROOM = Text("room", "Room", "", "The live tally to join.", longest=12, rule="a room's code", sticky=True)
+ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
+
+
+@dataclass
+class _Visit:
+    """What one browser tab's last run left behind."""
+
+    path: str = ""
+    controls: tuple[Control[Any], ...] = ()
+    query: dict[str, str] = field(default_factory=dict)
+    sticky: dict[str, str] = field(default_factory=dict)
+    told: list[str] = field(default_factory=list)  # notices that wait for the next run
+    notices: list[str] = field(default_factory=list)  # and those that this run shows
+    touched: bool = False  # a widget began this run
+
+
+def _visit() -> _Visit:
+    visit: _Visit = st.session_state.setdefault("visit", _Visit())
+    return visit
+
+
+def open_page(path: str, controls: Iterable[Control[Any]] = ON_EVERY_PAGE) -> None:
+    """Take in the address. Call once, first in a run."""
+    visit, address = _visit(), st.query_params.to_dict()
+    visit.controls = tuple(controls)
+    if visit.path != path:
+        sticky_keys = {control.key for control in _sticky(visit.controls, address)}
+        visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
+    # After two quick changes the browser's address still lacks the first, so ours is the true one.
+    elif not visit.touched:
+        visit.query = address
+    visit.path, visit.notices, visit.told = path, visit.told, []
+    publish()
+
+
+def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
+    """An experiment speaks of its own data, so the visitor's choice waits outside."""
+    return [control for control in (ON_EVERY_PAGE if "experiment" in query else controls) if control.sticky]
+
+
+def publish() -> None:
+    """Bring the address bar up to date, and remember what should follow the visitor to the next page."""
+    visit = _visit()
+    if visit.query != st.query_params.to_dict():
+        st.query_params.from_dict(visit.query)
+    visit.touched = False
+    sticky = _sticky(visit.controls, visit.query)
+    settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
+    for control in sticky:
+        visit.sticky.pop(control.key, None)
+        if control.key in settings.given and control.carries(settings[control]):
+            visit.sticky[control.key] = visit.query[control.key]
+
+
+def read() -> tuple[Settings, list[str]]:
+    """The page's settings, and notices in Markdown, such as for values that were not used."""
+    visit = _visit()
+    settings, complaints = from_link(visit.query, visit.controls)
+    return settings, complaints + visit.notices + visit.told
+
+
+def query() -> dict[str, str]:
+    """The keys and values now in the link."""
+    return dict(_visit().query)
+
+
+def write(changes: Changes) -> dict[str, str]:
+    """Link values for some controls."""
+    return {control.key: control.write(value) for control, value in changes.items() if value is not None}
+
+
+def keep() -> None:
+    """The callback for a button or widget that changes no setting, so that it can't undo a change either."""
+    _visit().touched = True
+
+
+def rerun() -> NoReturn:
+    """Run the whole page again, from a fragment or a dialog."""
+    keep()
+    st.rerun()
+
+
+def change(changes: Changes) -> None:
+    """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
+    dropped = {key for control in changes for key in (control.key, *control.clears)}
+    replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
+
+
+def replace(new_query: Mapping[str, str]) -> None:
+    """Swap the whole link, from a callback."""
+    visit = _visit()
+    visit.query, visit.touched = dict(new_query), True
+
+
+def tell(notice: str) -> None:
+    """Show a line of Markdown above the page on its next run."""
+    keep()
+    _visit().told.append(notice)
+
+
+def _named(*listings: Text) -> list[str]:
+    names = ",".join(_visit().query.get(listing.key, "") for listing in listings)
+    return names.replace(",", " ").split()
+
+
+def hidden(key: str) -> bool:
+    return not {key, "all"}.isdisjoint(_named(HIDE))
+
+
+def fixed_keys() -> list[str]:
+    """The controls that the link's author has put out of reach. It may hold "all"."""
+    return _named(HIDE, LOCK)
+
+
+def fixed(key: str) -> bool:
+    return not {key, "all"}.isdisjoint(fixed_keys())

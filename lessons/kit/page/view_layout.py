@@ -1,0 +1,182 @@
+"""A view's figure with its controls beside it.
+
+Drawing widgets costs a server more than the maths does. So the figure and each control are fragments, and a
+change runs only the figure and those controls that must now look different.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from looplab.engine import InputError
+from looplab.lessons.kit.data import Chooser
+from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.downloads import Download, TableDownload
+from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.stage import display
+
+
+@dataclass
+class Bench:
+    """One full run of a page, and what it showed outside the figure."""
+
+    lesson: Lesson
+    view: View
+    experiment: Experiment | None
+    settings: Settings
+    read: Callable[[], tuple[Settings, list[str]]]  # the link's settings and notices as they are now
+    notices: list[str]
+    drawn: list[Control[Any]] = field(default_factory=list)
+    scene: Scene | InputError | None = None
+    finished: bool = False
+
+    @property
+    def _separable(self) -> bool:
+        return self.view.side is None or self.view.side_follows is not None
+
+    def show(self) -> None:
+        row = st.container(key="bench", horizontal=True)
+        figure, side = row.container(key="figure"), row.container(key="controls")
+        main = (self.experiment and self.experiment.controls) or self.view.controls
+        with side:
+            self._draw(main)
+            if self.view.side:
+                self.view.side(self.settings)
+            self._folds()
+            self._unseen_data()
+            self._buttons()
+        self._compute()
+        with figure:
+            (st.fragment(self._figure, key="figure-only") if self._separable else self._figure)()
+            if self.view.draw:
+                st.fragment(self._downloads, key="downloads")()
+        self.finished = True
+
+    def _compute(self) -> None:
+        try:
+            self.scene = self.view.draw(self.settings) if self.view.draw else None
+        except InputError as error:
+            self.scene = error
+
+    def _figure(self) -> None:
+        if self.finished:
+            if self.read() != (self.settings, self.notices):  # a widget of the view's own changed the link
+                link.rerun()
+            link.publish()
+        try:
+            if isinstance(self.scene, InputError):
+                raise self.scene
+            if self.scene:
+                name = self.experiment.id if self.experiment else self.view.key
+                display.show(self.scene, f"{self.lesson.path}-{name}", self._changed)
+            if self.view.body:
+                self.view.body(self.settings)
+        except InputError as error:
+            widgets.notice(str(error))
+
+    def _files(self) -> Sequence[Download | TableDownload]:
+        return self.scene.downloads if isinstance(self.scene, Scene) else ()
+
+    def _downloads(self) -> None:
+        display.offer(self._files)
+
+    def _changed(self, showing: Control[Any] | None = None) -> None:
+        """The end of a callback that changed the link. `showing` is a control whose widget needs no news."""
+        outdated = self._catch_up(showing) if self.finished and self._separable else None
+        if outdated is None:
+            link.rerun()
+        parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
+        offered = [(file.label, file.name) for file in self._files()]
+        self._compute()
+        if offered != [(file.label, file.name) for file in self._files()]:
+            parts.append("downloads")
+        st.rerun(parts)
+
+    def _catch_up(self, showing: Control[Any] | None = None) -> list[Control[Any]] | None:
+        """Take the link's new settings. Returns the controls to draw again, or None for the whole page."""
+        old, (new, notices) = self.settings, self.read()
+        if new == old and notices == self.notices:
+            return []
+
+        def look(control: Control[Any], settings: Settings) -> object:
+            return control.applies(settings) and [control is showing or settings[control]]
+
+        def rest(settings: Settings) -> object:
+            return (
+                [settings.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
+                [settings[control] for control in self.view.side_follows or ()],
+                self.experiment and self.experiment.goal.met(settings),
+            )
+
+        outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
+        plain = all(isinstance(control, widgets.PLAIN) for control in outdated)
+        if notices or self.notices or not plain or rest(old) != rest(new):
+            return None
+        self.settings = new
+        return outdated
+
+    def _draw(self, controls: Sequence[Control[Any]]) -> None:
+        for control in (control for control in controls if not link.hidden(control.key)):
+            self.drawn.append(control)
+            if isinstance(control, widgets.PLAIN):
+                st.fragment(self._control, key=f"control-{control.key}")(control)
+            else:
+                self._control(control)
+
+    def _control(self, control: Control[Any]) -> None:
+        widgets.draw(control, self.settings, self._changed)
+
+    def _folds(self) -> None:
+        """A closed fold draws nothing, so the rare controls cost nothing."""
+        shown = {control.key for control in self.drawn}
+        folds: dict[str, list[Control[Any]]] = {}
+        for name, group in {"Main settings": self.view.controls, **self.view.folds}.items():
+            if rest := [c for c in group if c.key not in shown and not link.hidden(c.key)]:
+                folds[name] = rest
+                shown |= {control.key for control in rest}
+        if not folds:
+            return
+        more = st.expander("More settings", key="more", on_change=link.keep)
+        if not more.open:
+            return
+        for name, controls in folds.items():
+            fold = more if len(folds) == 1 else more.expander(name, key=f"fold-{name}", on_change=link.keep)
+            if fold.open:
+                with fold:
+                    self._draw(controls)
+
+    def _unseen_data(self) -> None:
+        """A chooser that is hidden or folded away must still say when its data is missing."""
+        seen = {control.key for control in self.drawn if widgets.shown(control, self.settings)}
+        for group in (self.view.controls, *self.view.folds.values()):
+            for control in group:
+                if (
+                    isinstance(control, Chooser)
+                    and control.key not in seen
+                    and control.applies(self.settings)
+                ):
+                    seen.add(control.key)
+                    control.draw_unseen(self.settings)
+
+    def _buttons(self) -> None:
+        lesson = self.lesson
+
+        def reset() -> None:
+            loose = {c.key for c in lesson.controls if not c.sticky and not link.fixed(c.key)}
+            link.replace({key: text for key, text in link.query().items() if key not in loose})
+
+        row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
+        row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
+        if not (lesson.train_with or lesson.train_link):
+            return
+        label, icon = "Train with these settings", ":material/arrow_forward:"
+        if row.button(label, key="train-with", on_click=link.keep, icon=icon, type="tertiary"):
+            carried = link.write({control: self.settings[control] for control in lesson.train_with})
+            carried |= lesson.train_link(self.settings) if lesson.train_link else {}
+            st.switch_page("lessons/train/page.py", query_params=carried)

@@ -1,0 +1,157 @@
+"""Draws a control's declaration as Streamlit widgets. A widget shows the link's value and writes back."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Settings, complaint
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.text import for_html
+
+# Called last in a callback: with the control, if its widget already shows the new value.
+Moved = Callable[[Control[Any] | None], None]
+PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw themselves
+
+
+def shown(control: Control[Any], settings: Settings) -> bool:
+    return not link.hidden(control.key) and control.applies(settings)
+
+
+def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
+    """The widget for one control, under its key."""
+    if not shown(control, settings):
+        return
+    value = settings[control]
+    match control:
+        case Number() | Whole():
+            _number(control, value, moved)
+        case Switch():
+            st.toggle(control.label, value, **_bind(control, value, moved))
+        case Choice():
+            _choice(control, value, moved)
+        case Choices():
+            common = _bind(control, list(value), moved, tuple)
+            common.update(format_func=control.options.__getitem__, default=list(value))
+            if control.style == "buttons":
+                st.pills(control.label, list(control.options), selection_mode="multi", **common)
+            else:
+                st.multiselect(control.label, list(control.options), **common)
+        case Text():
+            _text(control, value, moved)
+        case _:
+            control.draw(settings)
+
+
+def notice(text: str) -> None:
+    """A warning in plain text, which may therefore quote a user's words."""
+    st.html(f'<p class="notice" role="alert">{for_html(text)}</p>')
+
+
+def _choice(control: Choice, value: str, moved: Moved) -> None:
+    common = _bind(control, value, moved)
+    common["format_func"] = control.options.__getitem__
+    options = list(control.options)
+    if control.style == "buttons":
+        st.segmented_control(control.label, options, default=value, required=True, width="stretch", **common)
+    elif control.style == "list":
+        st.radio(control.label, options, options.index(value), **common)
+    else:
+        st.selectbox(control.label, options, options.index(value), filter_mode=None, **common)
+
+
+def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
+    uneven = control.scale != "linear" if isinstance(control, Number) else bool(control.marks)
+    if not (uneven or control.typed):
+        _slider(st, control, value, moved)
+        return
+    row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom", key=f"number-{control.key}")
+    if uneven:
+        row.select_slider(
+            control.label,
+            sorted({*control.marks, value}),
+            value,
+            format_func=lambda mark: control.zero if mark == 0 and control.zero else control.write(mark),
+            **_bind(control, value, moved),
+        )
+    else:
+        _slider(row, control, value, moved)
+    box = f"{control.key}-typed"
+
+    def typed() -> None:
+        link.keep()
+        text, st.session_state[box] = st.session_state[box].strip(), ""  # the slider shows it from here on
+        if text:
+            _enter(control, text)
+        moved(None)
+
+    row.text_input(
+        f"{control.label}, exact value",
+        key=box,
+        on_change=typed,
+        placeholder="exact",
+        label_visibility="collapsed",
+        disabled=link.fixed(control.key),
+        width=64,
+    )
+
+
+def _slider(where: Any, control: Number | Whole, value: Any, moved: Moved) -> None:
+    kind = float if isinstance(control, Number) else int
+    least, most, step = kind(control.least), kind(control.most), kind(control.step)
+    common = _bind(control, kind(value), moved, lambda place: kind(round(place, 10)))
+    where.slider(control.label, least, most, kind(value), step, format="%.6g", **common)
+
+
+def _text(control: Text, value: str, moved: Moved) -> None:
+    """A refused entry stays in the box to be mended, while the setting keeps its value."""
+    key, refused = control.key, f"{control.key}-refused"
+    if st.session_state.get(refused) != value or key not in st.session_state:
+        st.session_state.pop(refused, None)
+        put(key, value)
+
+    def changed() -> None:
+        st.session_state[refused] = link.read()[0][control]
+        if _enter(control, st.session_state[key]):
+            del st.session_state[refused]
+        moved(control)
+
+    common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
+    common |= {"placeholder": control.placeholder, "help": control.help}
+    if control.lines > 1:
+        st.text_area(control.label, value, height=44 + 24 * control.lines, **common)
+    else:
+        st.text_input(control.label, value, **common)
+
+
+def _enter(control: Control[Any], text: str) -> bool:
+    """Set a control from typed text, or say why not."""
+    try:
+        link.change({control: control.parse(text)})
+    except ValueError:
+        link.tell(complaint(control, text))
+        return False
+    return True
+
+
+def put(key: str, value: Any) -> None:
+    """Have the widget under `key` show `value`. Call it before drawing the widget."""
+    # Writing an unchanged value would send it to the browser again, and pull back a hand that has moved on.
+    # Widgets get it as their default too, in case the run that sends it is cut short.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value
+
+
+def _bind(
+    control: Control[Any], value: Any, moved: Moved, convert: Callable[[Any], Any] = lambda same: same
+) -> dict[str, Any]:
+    """The arguments that tie a widget to the link."""
+    key = control.key
+    put(key, value)
+
+    def changed() -> None:
+        link.change({control: convert(st.session_state[key])})
+        moved(control)
+
+    return {"key": key, "help": control.help, "on_change": changed, "disabled": link.fixed(key)}

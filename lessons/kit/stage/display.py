@@ -1,0 +1,69 @@
+"""Shows a scene, and turns what happens on the stage into changes of the link."""
+
+import mimetypes
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from looplab.lessons.kit.declare.downloads import Download, TableDownload
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.stage.component import component
+from looplab.lessons.kit.stage.packing import pack
+
+_mount = component("mount")
+
+
+def show(scene: Scene, name: str, then: Callable[[], None] = lambda: None) -> None:
+    """Zoom and playback carry on from the last scene for as long as `name` stays the same.
+
+    `then` is called after something on the stage has changed the link.
+    """
+
+    def happened() -> None:
+        changes = _changes(scene, st.session_state["stage"].get("event"))
+        if locked := [control.label for control in changes if link.fixed(control.key)]:
+            link.tell(f"This link has locked: {', '.join(locked)}.")
+        else:
+            link.change(changes)
+        then()
+
+    _mount(key="stage", data=pack(scene, name, link.fixed_keys()), on_event_change=happened)
+
+
+def offer(files: Callable[[], Sequence[Download | TableDownload]]) -> None:
+    """Buttons for downloads. They outlast a scene, so they ask `files` again when they are pressed."""
+
+    def make(name: str) -> bytes | str:
+        return next(file for file in files() if file.name == name).make()
+
+    row = st.container(horizontal=True) if files() else st
+    for file in files():
+        row.download_button(
+            file.label,
+            partial(make, file.name),
+            file.name,
+            mimetypes.guess_type(file.name)[0],
+            key=f"download-{file.name}",
+            on_click="ignore",
+            icon=":material/download:",
+            type="tertiary",
+        )
+
+
+def _changes(scene: Scene, event: Any) -> Changes:
+    """A click on a panel, or the scrubber let go. What no control would accept from a link is ignored."""
+    changes: Changes = {}
+    try:
+        match event:
+            case {"frame": int(frame)} if scene.scrubber and scene.scrubber.control:
+                changes = {scene.scrubber.control: scene.scrubber.values[frame]}
+            case {"panel": int(index), "click": [*where]}:
+                panel: Plot | Markup = scene.panels[index]
+                changes = panel.on_click(*where) if panel.on_click else {}
+        return {c: None if value is None else c.parse(c.write(value)) for c, value in changes.items()}
+    except (LookupError, TypeError, ValueError):
+        return {}

@@ -1,0 +1,24 @@
+// Fetches the stage's style sheet and plotly.js from this app, once a page.
+
+import { make } from "./dom.js";
+
+const once = (job) => {
+  let promise;
+  // Forget a failure, so that the next rerun tries again.
+  return () => (promise ??= job().catch((error) => ((promise = null), Promise.reject(error))));
+};
+
+const attach = (tag, attributes) =>
+  new Promise((onload, onerror) => document.head.append(make(tag, { ...attributes, onload, onerror })));
+
+export const own = (name) => new URL(name, import.meta.url);
+
+export const loadStyles = once(() => attach("link", { rel: "stylesheet", href: own("stage.css") }));
+
+export const plotlySource = once(async () => {
+  const response = await fetch(own("../looplab.lessons.kit.stage.component.plotly/plotly.min.js.gz"));
+  const script = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
+  return new Blob([script], { type: "text/javascript;charset=utf-8" });
+});
+
+export const loadPlotly = once(async () => attach("script", { src: URL.createObjectURL(await plotlySource()) }));

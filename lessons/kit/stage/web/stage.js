@@ -1,0 +1,118 @@
+// The stage: rows of figures and diagrams over one player. It slices arrays and holds no maths.
+
+import { make } from "./dom.js";
+import { MarkupPanel } from "./markup.js";
+import { Player } from "./player.js";
+import { PlotPanel } from "./plot.js";
+import { unpack } from "./unpack.js";
+
+const PHONE = matchMedia("(max-width: 760px)");
+const narrow = () => PHONE.matches;
+
+export class Stage {
+  /** `report` takes clicks and scrubber releases; `hasKeys` says whether Space and the arrows are ours. */
+  constructor({ report = () => {}, hasKeys = () => true } = {}) {
+    this.report = report;
+    this.panels = [];
+    this.player = new Player(
+      (frame) => this.show(frame),
+      (frame) => this.player.scrubber?.control && this.report({ frame }),
+    );
+    this.chips = make("div", { class: "chips" });
+    this.rows = make("div", { class: "rows" });
+    this.bar = make("div", { class: "bar" }, this.player.element);
+    this.caption = new MarkupPanel(() => {});
+    this.caption.element.classList.add("caption");
+    this.summary = make("p", { class: "summary", role: "status" });
+    this.warning = make("p", { class: "warning", role: "status" });
+    this.footnote = make("p", { class: "footnote" });
+    const parts = [this.summary, this.chips, this.rows, this.bar, this.caption.element, this.warning, this.footnote];
+    this.element = make("div", { class: "stage" }, ...parts);
+    this.keys = (event) => hasKeys() && this.press(event);
+    addEventListener("keydown", this.keys);
+  }
+
+  /** `look` has the page's ink, paper, font and text size, and whether it is dark. */
+  async update(json, look) {
+    const scene = unpack(json, look.dark);
+    const isNewView = scene.name !== this.scene?.name;
+    Object.assign(this, { scene, json, look: { ...look, narrow } });
+    for (const [name, colour] of Object.entries({ ...scene.colours, ink: look.ink, paper: look.paper })) {
+      this.element.style.setProperty(`--${name}`, colour);
+    }
+    this.element.classList.toggle("dark", look.dark);
+    for (const part of ["summary", "warning", "footnote"]) this[part].textContent = scene[part];
+    const shape = JSON.stringify(scene.rows.map((row) => row.map((panel) => "html" in panel)));
+    if (isNewView || shape !== this.shape) this.build(scene.rows, isNewView);
+    this.shape = shape;
+    this.arrange(scene.rows);
+    this.player.update(scene.scrubber, isNewView);
+    const { frame, count } = this.player;
+    this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
+    const specs = scene.rows.flat();
+    await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count)));
+    for (const element of this.element.querySelectorAll("[data-changes]")) {
+      element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => scene.fixed.includes(key));
+    }
+    this.element.dataset.frame = this.player.frame;
+    this.element.dataset.drawn = Number(this.element.dataset.drawn ?? 0) + 1;
+  }
+
+  build(rows, isNewView) {
+    const old = this.panels;
+    this.panels = rows.flat().map((spec, index) => {
+      const Kind = "html" in spec ? MarkupPanel : PlotPanel;
+      if (!isNewView && old[index] instanceof Kind) return old[index];
+      return new Kind((...click) => this.report({ panel: index, click }));
+    });
+    for (const panel of old) if (!this.panels.includes(panel)) panel.remove();
+    const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), panel.element));
+    this.cells = [...cells];
+    this.rows.replaceChildren(...rows.map((row) => make("div", { class: "row" }, ...cells.splice(0, row.length))));
+    this.chips.replaceChildren(...this.panels.map((_, index) => make("button", { onclick: () => this.pick(index) })));
+    this.chips.hidden = this.panels.length < 2;
+    this.pick(0);
+  }
+
+  arrange(rows) {
+    rows.flat().forEach((spec, index) => {
+      const cell = this.cells[index];
+      cell.style.flexGrow = spec.width;
+      cell.firstChild.textContent = this.chips.children[index].textContent = spec.title;
+      cell.firstChild.hidden = !spec.heading;
+    });
+    const heights = rows.map((row) => Math.max(0, ...row.map((spec) => ("html" in spec && !spec.stretch ? 0 : spec.height))));
+    heights.forEach((height, index) => this.rows.children[index].style.setProperty("--height", height));
+    this.element.classList.toggle("fills", heights.some(Boolean));
+  }
+
+  /** Chooses the one panel that a phone shows. */
+  pick(chosen) {
+    this.cells.forEach((cell, index) => {
+      cell.classList.toggle("picked", index === chosen);
+      this.chips.children[index].ariaPressed = String(index === chosen);
+    });
+  }
+
+  show(frame) {
+    for (const panel of [...this.panels, this.caption]) panel.show(frame);
+    this.element.dataset.frame = frame;
+  }
+
+  press(event) {
+    const owners = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=dialog], [data-turn]";
+    if (event.target.closest?.(owners) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === " " && !event.target.closest?.("button, summary")) this.player.toggle();
+    else if (event.key === "ArrowRight") this.player.step(1);
+    else if (event.key === "ArrowLeft") this.player.step(-1);
+    else return;
+    event.preventDefault();
+  }
+
+  remove() {
+    this.player.stop();
+    removeEventListener("keydown", this.keys);
+    for (const panel of this.panels) panel.remove();
+    this.element.remove();
+  }
+}
