@@ -1,0 +1,22 @@
+"""What one visitor has on the server that their link can't hold, such as an upload or a training run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(eq=False)
+class Visitor:
+    """A page keeps one for each browser tab. Without a page, as in a test, a new one has nothing."""
+
+    present: Callable[[], bool] = lambda: True  # whether they are still connected
+    _kept: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def own(self, key: str, make: Callable[[], T]) -> T:
+        """The visitor's own object under `key`, which is made the first time that it is asked for."""
+        if key not in self._kept:
+            self._kept[key] = make()
+        kept: T = self._kept[key]
+        return kept
