@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from looplab.lessons.catalog import MENU
+from looplab.lessons.catalog import COURSE
+from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.page.header import ICON
-from looplab.lessons.server.tuning import tune
+from looplab.lessons.server.startup import prepare
 
-tune()
+prepare(st.get_option("server.maxUploadSize"))
 st.set_page_config(layout="wide", page_icon=ICON)
-pages = [st.Page("lessons/home/page.py", title="Loop Lab", default=True)]
-pages += [st.Page(f"lessons/{path}/page.py", title=title, url_path=path) for path, title in MENU.items()]
+pages = [st.Page(page_file(""), title="Loop Lab", default=True)]
+pages += [st.Page(page_file(each.path), title=each.name, url_path=each.path) for each in COURSE.lessons]
 st.navigation(pages, position="top").run()

@@ -36,7 +36,7 @@ class Outcome:
 
 
 def controls_of(path: str) -> Sequence[Control[Any]]:
-    return catalog.load(path).views[0].controls if path else SLOPE
+    return catalog.COURSE[path].views[0].controls if path else SLOPE
 
 
 async def teach(server: Server, path: str, students: int, seed: int = 0) -> Outcome:

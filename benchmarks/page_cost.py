@@ -58,7 +58,7 @@ async def main(paths: Sequence[str]) -> bool:
         if not paths:
             met.append(await compare(app, floor, "", "home", [NAME]))
         for path in paths or catalog.MENU:
-            for view in catalog.load(path).views:
+            for view in catalog.COURSE[path].views:
                 if view.listed:
                     met.append(await compare(app, floor, path, view.key, view.controls))
     return all(met)

@@ -78,7 +78,7 @@ def page() -> list[bool]:
         Path(folder, "texts.tsv").write_text("text\tlabel\n" + "".join(rows))
         [(key, source)] = sources.class_sources(scan_corpus).items()
         start = time.process_time()
-        if isinstance(job := sources.request(source), sources.Job):
+        if isinstance(job := sources.request(source), sources.Loading):
             job.done.wait()
         reading = time.process_time() - start
         report("Reading and tokenizing a million texts: s", reading)

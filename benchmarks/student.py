@@ -123,7 +123,7 @@ class Student:
         return [c for c in controls if isinstance(c, PLAIN) and c.key in self.widgets and c.applies(settings)]
 
     def _settings(self) -> Settings:
-        controls = catalog.load(self.path).controls if self.path else ()
+        controls = catalog.COURSE[self.path].controls if self.path else ()
         return from_link(dict(parse_qsl(self.query, keep_blank_values=True)), controls)[0]
 
     def _entry(self, control: Control[Any], value: Any) -> dict[str, Any]:

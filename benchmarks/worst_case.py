@@ -68,7 +68,7 @@ def megabytes(draw: Draw, settings: Settings) -> float:
 def main() -> bool:
     met = []
     for path in sys.argv[1:] or catalog.MENU:
-        lesson = catalog.load(path)
+        lesson = catalog.COURSE[path]
         for view in lesson.views:
             if view.draw:
                 settings, most = dearest(view.draw, list(lesson.controls))

@@ -6,6 +6,7 @@ from pathlib import Path
 from looplab.lessons.activations import controls as c
 from looplab.lessons.activations.backwards import backwards
 from looplab.lessons.activations.bell import bell_curve
+from looplab.lessons.activations.card import CARD
 from looplab.lessons.activations.cell import inside, over_time
 from looplab.lessons.activations.curves import curves
 from looplab.lessons.activations.experiments import EXPERIMENTS
@@ -14,6 +15,7 @@ from looplab.lessons.activations.sigmoids import three_gates
 from looplab.lessons.activations.snippets import snippets
 from looplab.lessons.activations.table import table
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.shared_controls import train_with
 
 OF_SHOWN = c.parameters_for(lambda settings: settings[c.SHOW])
 OF_ALL = c.parameters_for(lambda _: c.PARAMETERS)
@@ -52,8 +54,9 @@ LESSON = Lesson(
         replace(INSIDE, key="time", label="Over time", draw=over_time, listed=False),
         View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
     ],
+    card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
     code_view="cell",
-    train_with=c.PLACES,
+    onward=train_with(*c.PLACES),
 )

@@ -1,6 +1,6 @@
 """The page at /activations."""
 
-from looplab.lessons.activations.lesson import LESSON
+from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.page.lesson_page import show
 
-show(LESSON)
+show(COURSE, "activations")

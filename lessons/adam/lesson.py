@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from looplab.lessons.adam.card import CARD
 from looplab.lessons.adam.controls.adam import MAIN
 from looplab.lessons.adam.experiments import (
     first_step,
@@ -18,6 +19,7 @@ from looplab.lessons.adam.pins import PINS
 from looplab.lessons.adam.snippets import snippets
 from looplab.lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
 from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.declare.shared_controls import train_with
 
 IN_ORDER = (
     first_step,
@@ -35,8 +37,9 @@ LESSON = Lesson(
     Path(__file__).parent,
     "What do β₁, β₂ and ε do?",
     [each.VIEW for each in (path, drag, inside, settings_map, compare, schedule, clipping, *IN_ORDER)],
+    card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
     snippets=snippets,
-    train_with=MAIN,
+    onward=train_with(*MAIN),
     other_controls=PINS,
 )

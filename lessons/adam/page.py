@@ -1,6 +1,6 @@
 """The page at /adam."""
 
-from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.page.lesson_page import show
 
-show(LESSON)
+show(COURSE, "adam")

@@ -7,6 +7,7 @@ from typing import Any
 
 from looplab.lessons.buckets.batches import batches
 from looplab.lessons.buckets.cap import length_cap
+from looplab.lessons.buckets.card import CARD
 from looplab.lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
 from looplab.lessons.buckets.counts import how_many, price
 from looplab.lessons.buckets.edges import edges
@@ -19,7 +20,7 @@ from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE, train_with
 
 # A view that shows just one set of edges offers either their number or the edges themselves.
 _EITHER = (
@@ -49,7 +50,8 @@ LESSON = Lesson(
         _view("cap", "Cap", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
         View("order", "Batch order", order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
     ],
+    card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    train_with=(BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
+    onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
 )

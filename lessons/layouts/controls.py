@@ -26,9 +26,6 @@ class Yielding(Chooser[Data]):
     def local_now(self, settings: Settings) -> bool:
         return self.heeded(settings)[self] in self.local
 
-    def draw(self, settings: Settings) -> None:
-        super().draw(self.heeded(settings))
-
 
 CORPUS: Yielding[Corpus] = Yielding(
     **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
+from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.experiments import EXPERIMENTS
 from looplab.lessons.layouts.formats import formats
 from looplab.lessons.layouts.kernel import kernel
@@ -55,9 +57,9 @@ LESSON = Lesson(
             folds={**_KERNEL_FOLDS, "The kernel": (c.ALONG_HEIGHT, c.WEIGHTS, c.BIAS)},
         ),
     ],
+    card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    train_with=(c.ALONG_HEIGHT,),
-    train_link=_for_training,
+    onward=train_with(c.ALONG_HEIGHT, more=_for_training),
     other_controls=(c.SENTENCE, c.FILTER),
 )

@@ -1,6 +1,6 @@
 """The page at /layouts."""
 
+from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.page.lesson_page import show
-from looplab.lessons.layouts.lesson import LESSON
 
-show(LESSON)
+show(COURSE, "layouts")

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from looplab.lessons.kit.declare.lesson import Lesson, View
-from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS, train_with
+from looplab.lessons.pacing.card import CARD
 from looplab.lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
 from looplab.lessons.pacing.experiments import EXPERIMENTS
 from looplab.lessons.pacing.figures import timelines
@@ -21,7 +22,8 @@ LESSON = Lesson(
             folds={"The other four timers": OTHER_TIMERS, "The run": (EPOCHS, BATCHES, SEED)},
         )
     ],
+    card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    train_with=(MODE, *TIMERS.values()),
+    onward=train_with(MODE, *TIMERS.values()),
 )

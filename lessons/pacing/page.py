@@ -1,6 +1,6 @@
 """The page at /pacing."""
 
+from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.page.lesson_page import show
-from looplab.lessons.pacing.lesson import LESSON
 
-show(LESSON)
+show(COURSE, "pacing")

@@ -11,8 +11,6 @@ from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
-import streamlit as st
-
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Options, Report, Scanner
@@ -28,17 +26,22 @@ READING = threading.Lock()  # one file at a time, so that only one such peak exi
 log = logging.getLogger(__name__)
 
 
-@cache
-def store() -> Store:
-    """The server's one store. Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
-    default = max(160, 6 * st.get_option("server.maxUploadSize"))
+def budget(upload_limit_mb: int = 0) -> int:
+    """The store's size in bytes. Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
+    default = max(160, 6 * upload_limit_mb)
     given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip() or str(default)
     if not given.isdecimal() or int(given) < 1:
         log.warning(
             "LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. Using %d.", given, default
         )
-        return Store(default * MB)
-    return Store(int(given) * MB)
+        return default * MB
+    return int(given) * MB
+
+
+@cache
+def store() -> Store:
+    """The server's one store."""
+    return Store(budget())
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Source(Generic[Data]):
 
 
 @dataclass
-class Job:
+class Loading:
     """A source that is loading in the background, or that failed to."""
 
     progress: float = 0.0
@@ -69,7 +69,7 @@ VECTORS: dict[str, Source[Vectors]] = {
     )
 }
 
-_jobs: dict[str, Job] = {}
+_jobs: dict[str, Loading] = {}
 _lock = threading.Lock()
 
 
@@ -104,7 +104,7 @@ def samples() -> Loaded[Corpus]:
     return loaded
 
 
-def request(source: Source[Data]) -> Loaded[Data] | Job:
+def request(source: Source[Data]) -> Loaded[Data] | Loading:
     """The source's data, or else the job that is loading it. However many ask at once, one job runs."""
     with _lock:
         loaded: Loaded[Data] | None = store().get(source.key)
@@ -115,7 +115,7 @@ def request(source: Source[Data]) -> Loaded[Data] | Job:
                 del _jobs[key]
         if source.key in _jobs:
             return _jobs[source.key]
-        job = _jobs[source.key] = Job()
+        job = _jobs[source.key] = Loading()
     threading.Thread(target=_run, args=(source, job), name=f"load-{source.key}", daemon=True).start()
     job.done.wait(PATIENCE)
     return store().get(source.key) or job
@@ -128,7 +128,7 @@ def retry(source: Source[Any]) -> None:
             del _jobs[source.key]
 
 
-def _run(source: Source[Any], job: Job) -> None:
+def _run(source: Source[Any], job: Loading) -> None:
     def progress(share: float) -> None:
         job.progress = max(job.progress, share)
 

@@ -1,25 +1,13 @@
 """One visitor's own corpus or vectors. They live in the store, under keys that only this object knows."""
 
-import ctypes
-import platform
 import secrets
-import threading
-import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Generic
-
-from streamlit import runtime
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 
 from looplab.engine.checks import InputError
 from looplab.engine.reading import Scanner
-from looplab.engine.reading.limits import MB
 from looplab.lessons.server.loaded import Data, File, Loaded, store
-
-SWEEP_EVERY = 10  # seconds
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def _secret() -> str:
@@ -27,7 +15,7 @@ def _secret() -> str:
 
 
 @dataclass
-class Shelf(Generic[Data]):
+class OwnData(Generic[Data]):
     """The last file that could be read. A refused one waits beside it, to be tried with other choices."""
 
     scan: Scanner[Data]
@@ -73,30 +61,3 @@ class Shelf(Generic[Data]):
         self.dismiss()
         store().drop(self.key)
         self.key = ""
-
-
-def connected(tab: str) -> bool:
-    return not runtime.exists() or runtime.get_instance().is_active_session(tab)
-
-
-@cache
-def start_sweeping() -> None:
-    """From now on, free what visitors leave behind, also while nobody else calls."""
-    if not runtime.exists():
-        return
-    if platform.libc_ver()[0] == "glibc":
-        # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
-        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 8 * MB)
-    if isinstance(inbox := runtime.get_instance().uploaded_file_mgr, MemoryUploadedFileManager):
-        threading.Thread(target=_sweep, args=(inbox,), name="sweep", daemon=True).start()
-
-
-def _sweep(inbox: MemoryUploadedFileManager) -> None:
-    while True:
-        time.sleep(SWEEP_EVERY)
-        store().sweep()
-        # A file that arrived just as its visitor's connection dropped is never handed to the page.
-        for tab in list(inbox.file_storage):
-            if not connected(tab):
-                inbox.remove_session_files(tab)

@@ -6,6 +6,7 @@ from pathlib import Path
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.stage import display
 from looplab.lessons.train import live
+from looplab.lessons.train.card import CARD
 from looplab.lessons.train.compare import compare
 from looplab.lessons.train.controls import (
     CORPUS,
@@ -55,6 +56,7 @@ LESSON = Lesson(
             listed=False,
         ),
     ],
+    card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
 )

@@ -16,8 +16,8 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
+from looplab.lessons.server.streamlit_internals import connected
 from looplab.lessons.server.training import QUEUE
-from looplab.lessons.server.uploads import connected
 from looplab.lessons.train.compare import as_table
 from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
 from looplab.lessons.train.data import Data, as_glove, as_lines, chosen
@@ -83,7 +83,6 @@ def actions(view: str, settings: Settings) -> None:
         train = row.button(
             "Train",
             "train",
-            on_click=link.keep,
             type="primary",
             icon=":material/play_arrow:",
             width="stretch",
@@ -104,8 +103,8 @@ def actions(view: str, settings: Settings) -> None:
 
 def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
     if view == "compare":
-        versus = st.button("Bucketed against random batches", "versus", on_click=link.keep, width="stretch")
-        seeds = st.button("Repeat over three seeds", "seeds", on_click=link.keep, width="stretch")
+        versus = st.button("Bucketed against random batches", "versus", width="stretch")
+        seeds = st.button("Repeat over three seeds", "seeds", width="stretch")
         display.offer(lambda: [Download("Runs as CSV", "looplab-runs.csv", partial(as_table, runs))])
         if versus:
             buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
@@ -120,7 +119,6 @@ def _more_actions(view: str, runs: Runs, plan: Plan, data: Data) -> None:
 
 
 def _stop(runs: Runs) -> None:
-    link.keep()
     runs.stop()
     runs.wait(0.5)
 

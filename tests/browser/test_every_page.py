@@ -67,7 +67,7 @@ def test_play_advances_without_the_server(visitor, path):
 @pytest.mark.parametrize("path", catalog.MENU)
 def test_every_view_is_accessible(new_visitor, path, dark):
     visitor = new_visitor(dark=dark).open(path)
-    first, *others = [view for view in catalog.load(path).views if view.listed]
+    first, *others = [view for view in catalog.COURSE[path].views if view.listed]
     findings = {first.key: serious_findings(visitor.page)}
     for view in others:
         with visitor.redraw():

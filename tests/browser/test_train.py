@@ -15,13 +15,13 @@ from looplab.engine.training import Training
 from looplab.lessons.kit.page.lesson_page import show
 from looplab.lessons.server import training
 from looplab.lessons.train import plans
-from looplab.lessons.train.lesson import LESSON
+from looplab.lessons.catalog import COURSE
 
 def endless(train, test, design, vectors, epochs, *rest):
     return Training(train, test, design, vectors, 10**6 if design.hidden == 33 else epochs, *rest)
 
 plans.Training, training.LANES, training.MOST_SECONDS, training.QUEUE._grace = endless, 1, 10**6, 1
-show(LESSON)
+show(COURSE, "train")
 """
 
 

@@ -54,7 +54,7 @@ class Visitor:
         self.page.on("websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data)))
         yield
         for _ in range(PATIENCE // 100):
-            if any(b"-bench" in frame for frame in frames):
+            if any(b"-view-layout" in frame for frame in frames):
                 return self.settle()
             self.page.wait_for_timeout(100)
         raise AssertionError("The page never came back.")

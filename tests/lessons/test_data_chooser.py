@@ -45,7 +45,7 @@ def unfold(app, key, action=lambda: None):
 
 
 def own(app):
-    return app.session_state["corpus-shelf"]
+    return corpus_chooser().own_data(app.session_state["visit"].visitor)
 
 
 def test_the_samples_are_many_varied_and_called_model_labelled():

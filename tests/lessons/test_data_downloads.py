@@ -17,7 +17,7 @@ from safetensors.numpy import save
 from looplab.engine import InputError
 from looplab.lessons.server import sources
 from looplab.lessons.server.downloads import BANKING77, MINILM, SENTIMENT
-from looplab.lessons.server.sources import Job, Source
+from looplab.lessons.server.sources import Loading, Source
 from tests.files import ROWS, table
 
 
@@ -127,7 +127,7 @@ def test_a_bad_download_is_named_and_not_kept(host, corpus):
 
 def finished(source):
     found = sources.request(source)
-    if isinstance(found, Job):
+    if isinstance(found, Loading):
         assert found.done.wait(60)
     return sources.request(source)
 

@@ -13,7 +13,7 @@ from looplab.engine.reading.limits import MB
 from looplab.lessons.server import loaded
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Store
-from looplab.lessons.server.uploads import Shelf
+from looplab.lessons.server.uploads import OwnData
 from tests.files import ROWS, table
 
 SMALL = File("small.csv", table().encode())
@@ -36,7 +36,7 @@ def store(clock, monkeypatch):
 
 def visitor():
     tab = SimpleNamespace(open=True)
-    return tab, Shelf(scan_corpus, lambda: tab.open)
+    return tab, OwnData(scan_corpus, lambda: tab.open)
 
 
 def test_a_full_server_refuses_the_newcomer_and_nobody_loses_anything(store):
@@ -47,35 +47,35 @@ def test_a_full_server_refuses_the_newcomer_and_nobody_loses_anything(store):
     used = store.used
     assert not third.offer(LARGE)
     assert "large.csv was not read. The server's memory for data (10 MB" in third.error
-    assert [len(shelf.loaded.value) for shelf in (first, second, third)] == [24_000, 24_000, 6]
+    assert [len(own.loaded.value) for own in (first, second, third)] == [24_000, 24_000, 6]
     third.dismiss()
     assert store.used == used
 
 
 def test_a_new_file_takes_the_place_of_the_last(store):
-    _, shelf = visitor()
-    shelf.offer(LARGE)
+    _, own = visitor()
+    own.offer(LARGE)
     used = store.used
-    assert all(shelf.offer(LARGE) for _ in range(3))
+    assert all(own.offer(LARGE) for _ in range(3))
     assert store.used == used
-    shelf.clear()
+    own.clear()
     assert store.used == 0
 
 
 def test_a_refused_file_waits_to_be_read_another_way(store):
-    _, shelf = visitor()
-    shelf.offer(SMALL)
-    assert not shelf.offer(File("cut.csv", table().encode() + b"The end is mis"))
-    assert shelf.loaded.name == "small.csv"
-    assert shelf.offer(File("cut.csv", shelf.refused.content, Options(skip_misfits=True)))
-    assert (shelf.loaded.name, shelf.error, shelf.refused) == ("cut.csv", "", None)
+    _, own = visitor()
+    own.offer(SMALL)
+    assert not own.offer(File("cut.csv", table().encode() + b"The end is mis"))
+    assert own.loaded.name == "small.csv"
+    assert own.offer(File("cut.csv", own.refused.content, Options(skip_misfits=True)))
+    assert (own.loaded.name, own.error, own.refused) == ("cut.csv", "", None)
 
 
 def test_a_departed_visitors_upload_is_freed_after_the_time_to_reconnect(store, clock):
-    tab, shelf = visitor()
-    shelf.offer(SMALL)
-    shelf.offer(File("empty.csv", b""))
-    corpus = weakref.ref(shelf.loaded.value)
+    tab, own = visitor()
+    own.offer(SMALL)
+    own.offer(File("empty.csv", b""))
+    corpus = weakref.ref(own.loaded.value)
     for tab.open, wait in (False, GRACE), (True, GRACE), (False, GRACE):
         store.sweep()
         clock.now += wait
@@ -125,5 +125,4 @@ def test_results_are_kept_within_the_budget_and_give_way_to_data(store):
 @pytest.mark.parametrize(("given", "megabytes"), [("40", 40), ("", 160), ("lots", 160), ("0", 160)])
 def test_the_budget_is_a_setting(monkeypatch, given, megabytes):
     monkeypatch.setenv("LOOPLAB_MEMORY_MB", given)
-    monkeypatch.setattr(loaded.st, "get_option", {"server.maxUploadSize": 25}.get)
-    assert loaded.store.__wrapped__().limit == megabytes * MB
+    assert loaded.budget(upload_limit_mb=25) == megabytes * MB

@@ -17,7 +17,7 @@ from looplab.lessons.kit.page.lesson_page import page_controls
 from tests.pages import check_scene, open_page, stage_of
 from tests.strategies import links_of, settings_of
 
-LESSONS = [catalog.load(path) for path in catalog.MENU]
+LESSONS = [catalog.COURSE[path] for path in catalog.MENU]
 VIEWS = [(lesson, view) for lesson in LESSONS for view in lesson.views]
 EXPERIMENTS = [(lesson, experiment) for lesson in LESSONS for experiment in lesson.experiments]
 

@@ -202,11 +202,11 @@ def test_a_shortcut_does_not_meet_the_goal(id, shortcut):
 
 
 def test_training_takes_the_model_from_the_format():
-    assert LESSON.train_link(Settings({"format": "RNN", "max_length": 9})) == {
+    assert LESSON.onward.more(Settings({"format": "RNN", "max_length": 9})) == {
         "model": "lstm",
         "max_length": "9",
     }
-    assert LESSON.train_link(Settings()) == {"model": "cnn2d", "widths": "3,4,5"}
+    assert LESSON.onward.more(Settings()) == {"model": "cnn2d", "widths": "3,4,5"}
 
 
 def test_java_strings_are_escaped():

@@ -74,6 +74,6 @@ def test_a_hidden_control_still_applies():
 def test_settings_reach_the_train_page_only_when_asked():
     app = open_page("pacing")
     app.select_slider("timer_ms").set_value(20).run()
-    app.button("train-with").click().run()
+    app.button("onward").click().run()
     assert link_of(app)["timer_ms"] == "20"
     assert app.button("train")

@@ -22,13 +22,13 @@ each_page = pytest.mark.parametrize("path", PAGES)
 
 
 def controls_of(path):
-    return {control.key: control for control in link_controls(catalog.load(path))}
+    return {control.key: control for control in link_controls(catalog.COURSE[path])}
 
 
 @each_page
 def test_a_page_is_at_its_path(path):
     assert path in catalog.MENU
-    assert open_page(path).title[0].value == catalog.load(path).question
+    assert open_page(path).title[0].value == catalog.COURSE[path].question
 
 
 @each_page
@@ -55,7 +55,7 @@ def test_a_link_key_keeps_its_default(path):
 
 @each_page
 def test_an_experiment_keeps_its_id_and_its_options(path):
-    now = {experiment.id: experiment for experiment in catalog.load(path).experiments}
+    now = {experiment.id: experiment for experiment in catalog.COURSE[path].experiments}
     for name, released in PAGES[path]["experiments"].items():
         assert set(released["options"]) <= {option.key for option in now[name].options}
         assert now[name].answer.key == released["right"]
@@ -64,7 +64,7 @@ def test_an_experiment_keeps_its_id_and_its_options(path):
 def test_a_version_1_progress_record_opens_whole():
     record = progress.Progress()
     record.take(json.loads((HERE / "progress_1.json").read_text()))
-    table = progress.table(record, [catalog.load("adam"), catalog.load("pacing")])
+    table = progress.table(record, [catalog.COURSE["adam"], catalog.COURSE["pacing"]])
     rows = {row["experiment"]: row for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))}
     answered = rows["sleep-or-period"]
     assert (record.browser, record.name) == ("00ff", "=Student")

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from looplab.lessons import catalog
 from looplab.lessons.kit.classroom import progress, tally
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
@@ -46,7 +45,6 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
     picked, why = f"prediction-{experiment.id}", f"why-{experiment.id}"
 
     def answer(skip: bool) -> None:
-        link.keep()
         choice = progress.SKIPPED if skip else st.session_state[picked]
         if choice is None:
             link.tell("Choose one of the options, or skip.")
@@ -80,7 +78,6 @@ def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
     met = experiment.goal.met(settings)
     if met and not mine.of(experiment.id).goal:
         mine.record(experiment.id, goal=True)
-    st.html("<style>body { --outcome: 4rem }</style>")  # the stage makes room for this
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
     if met:
@@ -106,15 +103,4 @@ def after(experiment: Experiment, settings: Settings) -> None:
 
 
 def _forget(experiment: Experiment) -> None:
-    link.keep()
     progress.current().record(experiment.id, choice="")
-
-
-def following(lesson: Lesson, experiment: Experiment | None) -> tuple[str, Experiment] | None:
-    """The next experiment and its page, running on into the next lesson."""
-    place = lesson.experiments.index(experiment) + 1 if experiment else 0
-    if place < len(lesson.experiments):
-        return lesson.path, lesson.experiments[place]
-    paths = list(catalog.MENU)
-    later = (catalog.load(path) for path in paths[paths.index(lesson.path) + 1 :])
-    return next(((each.path, each.experiments[0]) for each in later if each.experiments), None)

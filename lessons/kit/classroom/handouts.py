@@ -4,17 +4,10 @@ from markdown_it import MarkdownIt
 
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_STYLE = """
-body { max-width: 44rem; margin: 2rem auto; padding: 0 1rem; font: 11pt/1.45 system-ui, sans-serif; }
-section { break-inside: avoid; margin-top: 1.4rem; border-top: 1px solid #999; }
-h2 { margin: 0.6rem 0 0; font-size: 1.15rem; }
-ol { list-style: upper-alpha; } li p { margin: 0.15rem 0; }
-.line { margin-top: 1.3rem; border-bottom: 1px dotted #666; color: #555; }
-td, th { padding: 0.1rem 0.8rem 0.1rem 0; text-align: left; }
-"""
 
 
 def markdown(text: str) -> str:
@@ -33,7 +26,7 @@ def sheet(lesson: Lesson, page: str, answers: bool) -> str:
         for number, experiment in enumerate(lesson.experiments, 1)
     ]
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
-    return f"{head}<style>{_STYLE}</style><h1>{title}</h1>{opening}{''.join(sections)}</html>"
+    return f"{head}{styles_beside(__file__)}<h1>{title}</h1>{opening}{''.join(sections)}</html>"
 
 
 def _line(prompt: str) -> str:

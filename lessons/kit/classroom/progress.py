@@ -11,14 +11,14 @@ from typing import Any
 
 import streamlit as st
 
+from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.lesson import Lesson
-from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
-from looplab.lessons.kit.text import as_csv
 
 VERSION = 1
 SKIPPED = "(skipped)"
 LONGEST_TEXT = 300
+HEADINGS = ("name", "lesson", "experiment", "prediction", "right", "why", "goal_met")
 
 _mount = component("memory")
 
@@ -85,7 +85,6 @@ def sync(key: str = "memory") -> None:
     progress = current()
 
     def arrived() -> None:
-        link.keep()
         progress.take(st.session_state[key].get("record"))
 
     data = {"ask": not progress.browser, "edits": list(progress.edits.values())}
@@ -112,4 +111,4 @@ def table(progress: Progress, lessons: Iterable[Lesson]) -> bytes:
             right = ("yes" if option.right else "no") if option else ""
             goal = "yes" if attempt.goal else "no"
             rows.append((progress.name, lesson.path, experiment.id, prediction, right, attempt.why, goal))
-    return as_csv(("name", "lesson", "experiment", "prediction", "right", "why", "goal_met"), rows)
+    return as_csv({heading: [row[place] for row in rows] for place, heading in enumerate(HEADINGS)})

@@ -45,7 +45,7 @@ def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
         if lesson:
             if st.button("Presenter's view", icon=":material/fullscreen:", width="stretch"):
                 link.change({link.PRESENT: True})
-                st.rerun()
+                link.rerun()
             room = ROOMS.find(settings[link.ROOM])
             if room is None or room.hosted_by(progress.current().browser):  # the key would spoil a vote
                 _sheets(lesson)
@@ -72,7 +72,7 @@ def _room(settings: Settings) -> None:
         st.markdown(f"Room **{room.code}** is in this link. Each experiment shows its tally.")
         if st.button("Leave the room", width="stretch"):
             link.change({link.ROOM: None})
-            st.rerun()
+            link.rerun()
     elif st.button(
         "Open a room for a live tally", icon=":material/groups:", width="stretch", disabled=not browser
     ):
@@ -83,7 +83,7 @@ def _room(settings: Settings) -> None:
             return
         link.change({link.ROOM: code})
         link.tell(f"Room **{code}** is open. Each experiment now shows a QR code and a tally.")
-        st.rerun()
+        link.rerun()
 
 
 def _sheets(lesson: Lesson) -> None:

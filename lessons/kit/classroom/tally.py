@@ -1,10 +1,9 @@
 """An experiment in a room: the counts on the projector, and the students' wait for the answer."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
 from looplab.lessons.kit.classroom import handouts, progress, share
+from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
@@ -37,7 +36,13 @@ def host(room: Room, lesson: Lesson, experiment: Experiment) -> None:
             st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
             st.fragment(lambda: st.html(bars(room, experiment)), run_every=1)()
             with st.container(horizontal=True):
-                st.button("Reveal", type="primary", on_click=_as_host(room.reveal, experiment), shortcut="A")
+                st.button(
+                    "Reveal",
+                    type="primary",
+                    on_click=room.reveal,
+                    args=(experiment.id, progress.current().browser),
+                    shortcut="A",
+                )
                 reset_button(room, experiment)
         with st.container(width=280):
             address = share.address(lesson.path, {"experiment": experiment.id, "room": room.code})
@@ -46,15 +51,7 @@ def host(room: Room, lesson: Lesson, experiment: Experiment) -> None:
 
 
 def reset_button(room: Room, experiment: Experiment) -> None:
-    st.button("Reset the tally", on_click=_as_host(room.reset, experiment))
-
-
-def _as_host(action: Callable[[str, str], None], experiment: Experiment) -> Callable[[], None]:
-    def act() -> None:
-        link.keep()
-        action(experiment.id, progress.current().browser)
-
-    return act
+    st.button("Reset the tally", on_click=room.reset, args=(experiment.id, progress.current().browser))
 
 
 def follow(room: Room, experiment: Experiment) -> None:
@@ -77,4 +74,4 @@ def follow(room: Room, experiment: Experiment) -> None:
         path, other = room.showing
         label, icon = "The class has moved on. Join them", ":material/groups:"
         query = {"experiment": other, link.ROOM.key: room.code}
-        st.page_link(f"lessons/{path}/page.py", label=label, icon=icon, query_params=query)
+        st.page_link(page_file(path), label=label, icon=icon, query_params=query)

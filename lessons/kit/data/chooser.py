@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic
 
-import streamlit as st
-
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Scanner, scan_corpus, scan_vectors
-from looplab.lessons.kit.data import details, intake
 from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.server import sources
 from looplab.lessons.server.loaded import Data, Loaded
-from looplab.lessons.server.sources import Job, Source
+from looplab.lessons.server.sources import Loading, Source
+from looplab.lessons.server.uploads import OwnData
 
 SAMPLES, OWN = "samples", "own"
 
@@ -31,13 +29,14 @@ class Chooser(Control[str], Generic[Data]):
     def takes_texts(self) -> bool:
         return self.scan is scan_corpus
 
-    def _sources(self) -> dict[str, Source[Data]]:
+    @property
+    def sources(self) -> dict[str, Source[Data]]:
         return {**sources.class_sources(self.scan), **self.downloads}
 
     @property
     def options(self) -> dict[str, str]:
         built_in = {SAMPLES: "Sample sentences (model-labelled)"} if self.takes_texts else {}
-        shared = {key: f"{source.name} ({source.hint})" for key, source in self._sources().items()}
+        shared = {key: f"{source.name} ({source.hint})" for key, source in self.sources.items()}
         return {
             **self.local,
             **built_in,
@@ -50,90 +49,52 @@ class Chooser(Control[str], Generic[Data]):
         fixed = [key for key in self.options if not key.startswith("class-")]
         return f"one of {', '.join(fixed)}, or a file of this server's class"
 
-    def _menu(self) -> Choice:
+    @property
+    def menu(self) -> Choice:
         return Choice(self.key, self.label, self.default, self.help, options=self.options, clears=self.clears)
 
     def parse(self, text: str) -> str:
-        return self._menu().parse(text)
+        return self.menu.parse(text)
 
     def carries(self, value: str) -> bool:
         """A page's own source means nothing on another page."""
         return self.sticky and value not in self.local
 
+    def heeded(self, settings: Settings) -> Settings:
+        """The settings by which the menu goes. A page's own kind of chooser may overrule the link."""
+        return settings
+
     def data(self, settings: Settings) -> Loaded[Data] | str:
         """The chosen data, or the key of a local source. While a choice isn't there, the one before it."""
-        wanted = self._find(settings[self])
-        return wanted if isinstance(wanted, Loaded | str) else self._earlier()
+        wanted = self.find(settings[self], settings.visitor)
+        return wanted if isinstance(wanted, Loaded | str) else self.earlier(settings.visitor)
 
-    def _find(self, value: str) -> Loaded[Any] | str | Job | None:
+    def find(self, value: str, visitor: Visitor) -> Loaded[Any] | str | Loading | None:
         if value in self.local:
             return value
         if value == SAMPLES:
             return sources.samples()
         if value == OWN:
-            return intake.shelf(self.key, self.scan).loaded
-        source = self._sources().get(value)
+            return self.own_data(visitor).loaded
+        source = self.sources.get(value)
         return sources.request(source) if source else None
 
-    def _earlier(self) -> Loaded[Data] | str:
-        found = self._find(st.session_state.get(f"{self.key}-earlier", self.default))
+    def earlier(self, visitor: Visitor) -> Loaded[Data] | str:
+        """The last choice whose data was there, or else the default."""
+        found = self.find(self.last_found(visitor).get(self.key, self.default), visitor)
         if isinstance(found, Loaded | str):
             return found
-        default = self._find(self.default)
+        default = self.find(self.default, visitor)
         assert isinstance(default, Loaded | str), "a default needs no download"
         return default
 
-    def draw(self, settings: Settings) -> None:
-        value = settings[self]
-        widgets.draw(self._menu(), Settings({self.key: value}))
-        found = self._find(value)
-        if isinstance(found, Loaded | str):
-            st.session_state[f"{self.key}-earlier"] = value
-        else:
-            self._draw_missing(value, found)
-        if isinstance(found, str):
-            return
-        shelf = intake.shelf(self.key, self.scan)
-        if isinstance(found, Loaded):
-            details.draw(self.key, found, shelf, self._use_own)
-        elif found and found.error and (file := self._sources()[value].file):
-            details.draw_rescue(self.key, file, shelf, self._use_own)
-        details.draw_refusal(self.key, shelf, self._use_own)
-        if value == OWN:
-            intake.draw(self.key, shelf, self.takes_texts)
+    def own_data(self, visitor: Visitor) -> OwnData[Data]:
+        return visitor.own(f"own {self.key}", lambda: OwnData(self.scan, visitor.present))
 
-    def draw_unseen(self, settings: Settings) -> None:
-        """Where the menu is hidden or folded away: say so if the chosen data is not what the page shows."""
-        found = self._find(settings[self])
-        if isinstance(found, Loaded | str):
-            return
-        if settings[self] == OWN:
-            widgets.notice(f"{self.label}: {intake.NOT_IN_LINK}")
-        self._draw_missing(settings[self], found)
-
-    def _use_own(self) -> None:
-        link.change({self: OWN})
-
-    def _draw_missing(self, value: str, job: Job | None) -> None:
-        def retry() -> None:
-            link.keep()
-            sources.retry(self._sources()[value])
-
-        if job and job.error:
-            widgets.notice(f"{self._sources()[value].name}: {job.error}")
-            st.button("Try again", key=f"{self.key}-retry", on_click=retry, icon=":material/refresh:")
-        elif job:
-            _progress(job)
-        earlier = self._earlier()
-        details.note(f"In use meanwhile: {self.local[earlier] if isinstance(earlier, str) else earlier.name}")
-
-
-@st.fragment(run_every=1)
-def _progress(job: Job) -> None:
-    if job.done.is_set():
-        link.keep()
-        st.rerun()
-    st.progress(job.progress, "Loading, once for everyone on this server…")
+    @staticmethod
+    def last_found(visitor: Visitor) -> dict[str, str]:
+        """For each chooser's key, the last value whose data was there."""
+        return visitor.own("last found", dict)
 
 
 def corpus_chooser(

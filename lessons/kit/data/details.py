@@ -9,16 +9,15 @@ import streamlit as st
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Report, delimited, scan_corpus
 from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import clip, for_html
 from looplab.lessons.server.loaded import File, Loaded
-from looplab.lessons.server.uploads import Shelf
+from looplab.lessons.server.uploads import OwnData
 
 Then = Callable[[], None]  # switches the chooser to the visitor's own data
 Pairs = Iterable[tuple[object, str]]  # a menu's values and their labels
 
 PREVIEW = 5
-CELL = "text-align:left;padding:.2rem .8rem .2rem 0;border-bottom:1px solid #8884;vertical-align:top"
-TABLE = "width:100%;font-size:.85rem;table-layout:fixed;overflow-wrap:anywhere"
 ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -48,16 +47,11 @@ HEADER_LINES = {0: "no header"} | {line: f"line {line}" for line in range(1, 31)
 RESHAPING = ("separator", "sheet", "header_line")
 
 
-def note(text: str) -> None:
-    """A quiet line of plain text."""
-    st.html(f'<p style="font-size:.85rem;opacity:.8;margin:0;overflow-wrap:anywhere">{for_html(text)}</p>')
-
-
-def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
+def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
     """A fold that says what is loaded. Only while it is open does anything else get drawn."""
     report = loaded.report
     if not loaded.shared:
-        note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
+        widgets.note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
     for doubt in report.notices:
         widgets.notice(doubt)
     skipped = sum(count for reason, count in report.skipped.items() if reason != "empty")
@@ -66,38 +60,35 @@ def draw(key: str, loaded: Loaded[Any], shelf: Shelf[Any], then: Then) -> None:
         summary += f", {skipped:,} skipped"
     if loaded.file:
         summary += ": how it was read"
-    panel = st.expander(summary, key=f"{key}-details", on_change=link.keep, type="compact")
+    panel = st.expander(summary, key=f"{key}-details", on_change="rerun", type="compact")
     if not panel.open:
         return
     with panel:
-        note(" ".join([_description(report), *report.remarks()[len(report.notices) :], loaded.credit]))
+        widgets.note(
+            " ".join([_description(report), *report.remarks()[len(report.notices) :], loaded.credit])
+        )
         _preview(loaded.value)
         if loaded.file and not (loaded.shared and link.fixed(key)):
-            _choices(f"{key}-read", loaded.file, report, shelf, then)
+            _choices(f"{key}-read", loaded.file, report, own, then)
         if not loaded.shared:
-            st.button("Remove it from the server", key=f"{key}-remove", on_click=lambda: _tidy(shelf.clear))
+            st.button("Remove it from the server", key=f"{key}-remove", on_click=own.clear)
 
 
-def draw_refusal(key: str, shelf: Shelf[Any], then: Then) -> None:
+def draw_refusal(key: str, own: OwnData[Any], then: Then) -> None:
     """Why the last file was refused, with the choices that may yet get it read."""
-    if not shelf.error:
+    if not own.error:
         return
-    widgets.notice(shelf.error)
-    if file := shelf.refused:
-        draw_rescue(f"{key}-refused", file, shelf, then)
-    st.button("Dismiss", key=f"{key}-dismiss", on_click=lambda: _tidy(shelf.dismiss), type="tertiary")
+    widgets.notice(own.error)
+    if file := own.refused:
+        draw_rescue(f"{key}-refused", file, own, then)
+    st.button("Dismiss", key=f"{key}-dismiss", on_click=own.dismiss, type="tertiary")
 
 
-def draw_rescue(key: str, file: File, shelf: Shelf[Any], then: Then) -> None:
-    panel = st.expander("Read it another way", key=f"{key}-rescue", on_change=link.keep, type="compact")
+def draw_rescue(key: str, file: File, own: OwnData[Any], then: Then) -> None:
+    panel = st.expander("Read it another way", key=f"{key}-rescue", on_change="rerun", type="compact")
     if panel.open:
         with panel:
-            _choices(key, file, Report(), shelf, then)
-
-
-def _tidy(action: Callable[[], None]) -> None:
-    link.keep()
-    action()
+            _choices(key, file, Report(), own, then)
 
 
 def _summary(data: Corpus | Vectors) -> str:
@@ -129,15 +120,11 @@ def _preview(data: Corpus | Vectors) -> None:
         columns = {"word": data.words[:PREVIEW], "first numbers": starts}
     else:
         columns = {"text": data.texts[:PREVIEW]} | ({"label": data.labels[:PREVIEW]} if data.labels else {})
-    head = "".join(f'<th style="{CELL}">{name}</th>' for name in columns)
-    rows = "".join(
-        "<tr>" + "".join(f'<td style="{CELL}">{for_html(clip(cell, 70))}</td>' for cell in row) + "</tr>"
-        for row in zip(*columns.values(), strict=True)
-    )
-    st.html(f'<table aria-label="First rows" style="{TABLE}"><col width="60%"><tr>{head}</tr>{rows}</table>')
+    rows = ([for_html(clip(cell, 70)) for cell in row] for row in zip(*columns.values(), strict=True))
+    st.html(table(list(columns), rows, {"class": "preview", "aria-label": "First rows"}, named_rows=False))
 
 
-def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then) -> None:
+def _choices(key: str, file: File, report: Report, own: OwnData[Any], then: Then) -> None:
     """A menu for each choice. Changing one reads the file again, as the visitor's own copy."""
 
     def overrule(name: str, value: Any) -> None:
@@ -145,8 +132,7 @@ def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then
         if name.endswith("_column") and value is not False:  # taking the other's column frees it
             taken = {"text_column": report.text_column, "label_column": report.label_column}
             changes = {column: None for column, place in taken.items() if place == value}
-        link.keep()
-        if shelf.offer(replace(file, options=replace(file.options, **changes | {name: value}))):
+        if own.offer(replace(file, options=replace(file.options, **changes | {name: value}))):
             then()
 
     def menu(name: str, label: str, options: Pairs, found: object) -> None:
@@ -169,7 +155,7 @@ def _choices(key: str, file: File, report: Report, shelf: Shelf[Any], then: Then
 
     if report.format != "xlsx":
         menu("encoding", "Encoding", ENCODINGS.items(), report.encoding)
-    if shelf.scan is scan_corpus:
+    if own.scan is scan_corpus:
         _table_menus(menu, report)
     skip = f"{key}-skip_misfits"
     st.session_state[skip] = file.options.skip_misfits

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 if TYPE_CHECKING:
     from looplab.lessons.kit.declare.settings import Settings
@@ -27,6 +27,7 @@ class Control(Generic[T]):
     default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
     clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
     sticky: bool = False  # follows the visitor from page to page
+    origin: object = field(default_factory=object, repr=False)  # shared by its copies
 
     @property
     def allowed(self) -> str:
@@ -48,9 +49,9 @@ class Control(Generic[T]):
         """Whether this value follows the visitor to the next page."""
         return self.sticky
 
-    def draw(self, settings: Settings) -> None:
-        """Its widget. Only a kind of control that `widgets` doesn't know needs to define this."""
-        raise NotImplementedError
+    def is_variant_of(self, other: Control[Any]) -> bool:
+        """Whether it is a copy of `other`, made by `dataclasses.replace`, that reads a link the same way."""
+        return (self.origin, self.default, self.allowed) == (other.origin, other.default, other.allowed)
 
 
 def short_number(value: float) -> str:

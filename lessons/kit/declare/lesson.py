@@ -1,6 +1,6 @@
-"""The declarations that make up a lesson. `kit.page.show` turns them into a page."""
+"""The declarations that make up a lesson. `lesson_page.show` turns them into a page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,9 @@ from looplab.lessons.kit.declare.settings import Settings
 
 Controls = Sequence[Control[Any]]
 
+# The link keys that every lesson's page has.
+PAGE_KEYS = ("view", "experiment", "code", "present", "hide", "lock", "room")
+
 
 @dataclass(frozen=True, eq=False)
 class View:
@@ -24,9 +27,11 @@ class View:
     controls: Controls  # the three to five beside the figure
     _: KW_ONLY
     folds: Mapping[str, Controls] = field(default_factory=dict)  # the rest, in groups under "More settings"
+    note: Callable[[Settings], str] | None = None  # a line of plain text under the main controls
     side: Callable[[Settings], None] | None = None  # Streamlit elements under the main controls
     side_follows: Controls | None = None  # all the controls that `side` depends on; saves running it again
     body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
+    refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
     listed: bool = True  # False for a view that only an experiment opens
 
 
@@ -43,6 +48,25 @@ class Snippet:
         return "java" if self.framework in ("DJL", "Deeplearning4j") else "python"
 
 
+@dataclass(frozen=True)
+class Card:
+    """How the home page shows a lesson."""
+
+    purpose: str  # one sentence
+    picture: Callable[[], Iterable[str]] = tuple  # SVG shapes, from `stage.sketch`
+    title: str = ""  # if it is not the lesson's name
+
+
+@dataclass(frozen=True)
+class Onward:
+    """A button under the controls, which takes some of the settings to another page."""
+
+    label: str
+    path: str
+    controls: Controls  # these keep their keys and values
+    more: Callable[[Settings], Mapping[str, str]] | None = None  # further values for that page's link
+
+
 @dataclass(frozen=True, eq=False)
 class Lesson:
     """Everything about one page. Its folder's name is the page's path, and holds `intro.md`."""
@@ -51,28 +75,45 @@ class Lesson:
     question: str
     views: Sequence[View]
     _: KW_ONLY
+    card: Card
     experiments: Sequence[Experiment] = ()
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
-    train_with: Controls = ()  # what "Train with these settings" carries over
-    train_link: Callable[[Settings], Mapping[str, str]] | None = None  # further link values for it
+    onward: Onward | None = None
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click
+
+    def __post_init__(self) -> None:
+        keys = [view.key for view in self.views]
+        if len(set(keys)) < len(keys):
+            raise ValueError(f"Two views of /{self.path} have one key: {keys}.")
+        by_key = {control.key: control for control in self.controls}
+        for control in self._declared():
+            if control.key in PAGE_KEYS or not control.is_variant_of(by_key[control.key]):
+                raise ValueError(f"Two controls of /{self.path} have the key {control.key!r}.")
 
     @property
     def path(self) -> str:
         return self.folder.name
 
+    @property
+    def name(self) -> str:
+        """What the menu calls it."""
+        return self.path.replace("_", " ").capitalize()
+
     @cached_property
     def intro(self) -> str:
         return (self.folder / "intro.md").read_text(encoding="utf-8")
 
+    def _declared(self) -> list[Control[Any]]:
+        groups = [group for view in self.views for group in (view.controls, *view.folds.values())]
+        groups += [experiment.controls for experiment in self.experiments]
+        return [control for group in (*groups, self.other_controls) for control in group]
+
     @cached_property
     def controls(self) -> tuple[Control[Any], ...]:
         """Every control of every view, once."""
-        groups = [group for view in self.views for group in (view.controls, *view.folds.values())]
-        groups += [experiment.controls for experiment in self.experiments]
         first: dict[str, Control[Any]] = {}
-        for control in (control for group in (*groups, self.other_controls) for control in group):
+        for control in self._declared():
             first.setdefault(control.key, control)
         return tuple(first.values())
 

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import code
 
 T = TypeVar("T")
@@ -19,6 +20,7 @@ class Settings:
     """`settings[CONTROL]` is the value that the link gives, or else the control's default."""
 
     given: Mapping[str, Any] = field(default_factory=dict)
+    visitor: Visitor = field(default_factory=Visitor, compare=False, repr=False)
 
     def __getitem__(self, control: Control[T]) -> T:
         if control.key in self.given:
@@ -32,6 +34,10 @@ class Settings:
         given = {key: value for key, value in self.given.items() if key not in cleared}
         given |= {control.key: value for control, value in changes.items()}
         return replace(self, given={key: value for key, value in given.items() if value is not None})
+
+    def over(self, defaults: "Settings") -> "Settings":
+        """A copy in which `defaults` stand in for the controls' own."""
+        return replace(self, given={**defaults.given, **self.given})
 
 
 def complaint(control: Control[Any], text: str) -> str:

@@ -1,8 +1,20 @@
 """Controls that a lesson shares with the train page. `dataclasses.replace` gives a page its own default."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
-from looplab.lessons.kit.declare.controls import Choice, Number, Switch, Whole
+from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
+from looplab.lessons.kit.declare.lesson import Onward
+from looplab.lessons.kit.declare.settings import Settings
+
+
+def train_with(
+    *controls: Control[Any], more: Callable[[Settings], Mapping[str, str]] | None = None
+) -> Onward:
+    """The button that takes these controls to the train page."""
+    return Onward("Train with these settings", "train", controls, more)
+
 
 LR = Number(
     "lr",

@@ -37,5 +37,10 @@ def view(lesson: Lesson) -> View:
             st.code(snippet.code, snippet.language)
 
     return replace(
-        lesson.view(lesson.code_view or lesson.views[0].key), key="code", label="Code", draw=None, body=body
+        lesson.view(lesson.code_view or lesson.views[0].key),
+        key="code",
+        label="Code",
+        draw=None,
+        body=body,
+        refresh=None,
     )

@@ -1,10 +1,12 @@
 """The top of every page: its styles, its title, its few buttons, and notices about the link."""
 
+from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from looplab.lessons.kit.classroom import experiment_page, progress, share
+from looplab.lessons.kit.classroom import progress, share
+from looplab.lessons.kit.declare.course import Course, page_file
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
@@ -12,6 +14,7 @@ from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import WEB
 from looplab.lessons.kit.stage.styles import styles
 
+HERE = Path(__file__).parent
 # Streamlit would fetch an emoji or a named icon from another host.
 ICON = (WEB / "icon.svg").read_text(encoding="utf-8")
 
@@ -19,7 +22,7 @@ ICON = (WEB / "icon.svg").read_text(encoding="utf-8")
 def header(title: str) -> DeltaGenerator:
     """Returns the title's row, for buttons."""
     settings, notices = link.read()
-    st.html(styles(WEB / "page.css", *([WEB / "presenter.css"] if settings[link.PRESENT] else [])))
+    st.html(styles(HERE / "page.css", *([HERE / "presenter.css"] if settings[link.PRESENT] else [])))
     # One block, whether or not there are notices, so that nothing below it changes place.
     top = st.container(gap="xsmall")
     row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")
@@ -41,10 +44,10 @@ def _rerun_on_reconnect() -> None:
 
 def tool(row: DeltaGenerator, label: str, icon: str, shortcut: str | None = None) -> bool:
     icon = f":material/{icon}:"
-    return row.button(label, icon=icon, type="tertiary", on_click=link.keep, shortcut=shortcut)
+    return row.button(label, icon=icon, type="tertiary", shortcut=shortcut)
 
 
-def lesson_header(lesson: Lesson, experiment: Experiment | None, settings: Settings) -> None:
+def lesson_header(course: Course, lesson: Lesson, experiment: Experiment | None, settings: Settings) -> None:
     row = header(experiment.title if experiment else lesson.question)
     presenting = settings[link.PRESENT]
     if not presenting and tool(row, "Introduction", "menu_book"):
@@ -53,22 +56,21 @@ def lesson_header(lesson: Lesson, experiment: Experiment | None, settings: Setti
         _experiments(lesson, experiment)
     if tool(row, "Share", "qr_code_2"):
         share.dialog(lesson.path, settings, lesson)
-    following = experiment_page.following(lesson, experiment) if experiment or presenting else None
+    following = course.following(lesson, experiment) if experiment or presenting else None
     if following and tool(row, "Next experiment", "arrow_forward", "N" if presenting else None):
-        path, then = following
-        _go(lesson, path, then.id)
+        _go(lesson, following[0].path, following[1].id)
     if presenting and tool(row, "Leave", "fullscreen_exit"):
         link.change({link.PRESENT: None})
-        st.rerun()
+        link.rerun()
 
 
 def _go(here: Lesson, path: str, experiment: str | None) -> None:
     """Open an experiment at its set-up, or the lesson at its defaults."""
     query = {"experiment": experiment} if experiment else {}
     if path != here.path:
-        st.switch_page(f"lessons/{path}/page.py", query_params=query)
+        st.switch_page(page_file(path), query_params=query)
     link.replace({key: text for key, text in link.query().items() if key in ("room", "present")} | query)
-    st.rerun()
+    link.rerun()
 
 
 @st.dialog("Introduction", width="medium")

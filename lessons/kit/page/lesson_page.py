@@ -7,10 +7,11 @@ import streamlit as st
 
 from looplab.lessons.kit.classroom import experiment_page
 from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
-from looplab.lessons.kit.page.view_layout import Bench
+from looplab.lessons.kit.page.view_layout import ViewLayout
 
 
 @cache
@@ -30,7 +31,8 @@ def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
     return (*page_controls(lesson), *lesson.controls, code_tab.FRAMEWORK, *link.ON_EVERY_PAGE)
 
 
-def show(lesson: Lesson) -> None:
+def show(course: Course, path: str) -> None:
+    lesson = course[path]
     tab, chosen = page_controls(lesson)
     link.open_page(lesson.path, link_controls(lesson))
     wanted = link.read()[0][chosen]
@@ -39,16 +41,16 @@ def show(lesson: Lesson) -> None:
     def read() -> tuple[Settings, list[str]]:
         """An experiment's set-up stands in for the defaults."""
         settings, notices = link.read()
-        return Settings({**experiment.start.given, **settings.given}) if experiment else settings, notices
+        return settings.over(experiment.start) if experiment else settings, notices
 
     settings, notices = read()
-    header.lesson_header(lesson, experiment, settings)
+    header.lesson_header(course, lesson, experiment, settings)
     if experiment is None:
         _tabs(tab, settings[tab])
         view = code_tab.view(lesson) if settings[tab] == "code" else lesson.view(settings[tab])
-        Bench(lesson, view, None, settings, read, notices).show()
+        ViewLayout(lesson, view, None, settings, read, notices).show()
     elif experiment_page.before(lesson, experiment, settings):
-        Bench(lesson, lesson.view(experiment.view), experiment, settings, read, notices).show()
+        ViewLayout(lesson, lesson.view(experiment.view), experiment, settings, read, notices).show()
         experiment_page.after(experiment, settings)
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NoReturn
 
 import streamlit as st
 
 from looplab.lessons.kit.declare.controls import Control, Switch, Text
 from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
+from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.server.streamlit_internals import connected, session_id, widget_began_run
 
 _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
@@ -21,17 +24,20 @@ ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
 class _Visit:
     """What one browser tab's last run left behind."""
 
+    visitor: Visitor
     path: str = ""
     controls: tuple[Control[Any], ...] = ()
     query: dict[str, str] = field(default_factory=dict)
     sticky: dict[str, str] = field(default_factory=dict)
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
-    touched: bool = False  # a widget began this run
+    ahead: bool = False  # `query` is newer than the browser's address
 
 
 def _visit() -> _Visit:
-    visit: _Visit = st.session_state.setdefault("visit", _Visit())
+    if "visit" not in st.session_state:
+        st.session_state["visit"] = _Visit(Visitor(partial(connected, session_id())))
+    visit: _Visit = st.session_state["visit"]
     return visit
 
 
@@ -43,7 +49,7 @@ def open_page(path: str, controls: Iterable[Control[Any]] = ON_EVERY_PAGE) -> No
         sticky_keys = {control.key for control in _sticky(visit.controls, address)}
         visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
     # After two quick changes the browser's address still lacks the first, so ours is the true one.
-    elif not visit.touched:
+    elif not (visit.ahead or widget_began_run()):
         visit.query = address
     visit.path, visit.notices, visit.told = path, visit.told, []
     publish()
@@ -59,7 +65,7 @@ def publish() -> None:
     visit = _visit()
     if visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
-    visit.touched = False
+    visit.ahead = False
     sticky = _sticky(visit.controls, visit.query)
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:
@@ -72,7 +78,7 @@ def read() -> tuple[Settings, list[str]]:
     """The page's settings, and notices in Markdown, such as for values that were not used."""
     visit = _visit()
     settings, complaints = from_link(visit.query, visit.controls)
-    return settings, complaints + visit.notices + visit.told
+    return Settings(settings.given, visit.visitor), complaints + visit.notices + visit.told
 
 
 def query() -> dict[str, str]:
@@ -85,19 +91,14 @@ def write(changes: Changes) -> dict[str, str]:
     return {control.key: control.write(value) for control, value in changes.items() if value is not None}
 
 
-def keep() -> None:
-    """The callback for a button or widget that changes no setting, so that it can't undo a change either."""
-    _visit().touched = True
-
-
 def rerun() -> NoReturn:
     """Run the whole page again, from a fragment or a dialog."""
-    keep()
+    _visit().ahead = True
     st.rerun()
 
 
 def change(changes: Changes) -> None:
-    """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
+    """Set controls from a callback. Anywhere else, follow it with `rerun()`."""
     dropped = {key for control in changes for key in (control.key, *control.clears)}
     replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
 
@@ -105,12 +106,11 @@ def change(changes: Changes) -> None:
 def replace(new_query: Mapping[str, str]) -> None:
     """Swap the whole link, from a callback."""
     visit = _visit()
-    visit.query, visit.touched = dict(new_query), True
+    visit.query, visit.ahead = dict(new_query), True
 
 
 def tell(notice: str) -> None:
     """Show a line of Markdown above the page on its next run."""
-    keep()
     _visit().told.append(notice)
 
 

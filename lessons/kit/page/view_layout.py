@@ -11,8 +11,9 @@ from typing import Any
 import streamlit as st
 
 from looplab.engine import InputError
-from looplab.lessons.kit.data import Chooser
+from looplab.lessons.kit.data import Chooser, chooser_widget
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import Download, TableDownload
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson, View
@@ -23,7 +24,7 @@ from looplab.lessons.kit.stage import display
 
 
 @dataclass
-class Bench:
+class ViewLayout:
     """One full run of a page, and what it showed outside the figure."""
 
     lesson: Lesson
@@ -34,6 +35,7 @@ class Bench:
     notices: list[str]
     drawn: list[Control[Any]] = field(default_factory=list)
     scene: Scene | InputError | None = None
+    redraw_every: float | None = None  # seconds
     finished: bool = False
 
     @property
@@ -41,22 +43,31 @@ class Bench:
         return self.view.side is None or self.view.side_follows is not None
 
     def show(self) -> None:
-        row = st.container(key="bench", horizontal=True)
+        row = st.container(key="view-layout", horizontal=True)
         figure, side = row.container(key="figure"), row.container(key="controls")
         main = (self.experiment and self.experiment.controls) or self.view.controls
         with side:
             self._draw(main)
+            if note := self._note(self.settings):
+                widgets.note(note)
             if self.view.side:
                 self.view.side(self.settings)
             self._folds()
             self._unseen_data()
             self._buttons()
+        self.redraw_every = self._refresh()
         self._compute()
         with figure:
-            (st.fragment(self._figure, key="figure-only") if self._separable else self._figure)()
+            st.fragment(self._figure, key="figure-only", run_every=self.redraw_every)()
             if self.view.draw:
                 st.fragment(self._downloads, key="downloads")()
         self.finished = True
+
+    def _note(self, settings: Settings) -> str:
+        return self.view.note(settings) if self.view.note else ""
+
+    def _refresh(self) -> float | None:
+        return self.view.refresh(self.settings) if self.view.refresh else None
 
     def _compute(self) -> None:
         try:
@@ -69,6 +80,10 @@ class Bench:
             if self.read() != (self.settings, self.notices):  # a widget of the view's own changed the link
                 link.rerun()
             link.publish()
+            if self.redraw_every:
+                if self._refresh() is None:  # only a run of the whole page can stop the timer
+                    link.rerun()
+                self._compute()
         try:
             if isinstance(self.scene, InputError):
                 raise self.scene
@@ -112,6 +127,7 @@ class Bench:
                 [settings.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
                 [settings[control] for control in self.view.side_follows or ()],
                 self.experiment and self.experiment.goal.met(settings),
+                self._note(settings),
             )
 
         outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
@@ -124,10 +140,10 @@ class Bench:
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
         for control in (control for control in controls if not link.hidden(control.key)):
             self.drawn.append(control)
-            if isinstance(control, widgets.PLAIN):
-                st.fragment(self._control, key=f"control-{control.key}")(control)
+            if isinstance(control, Chooser):
+                chooser_widget.draw(control, self.settings)
             else:
-                self._control(control)
+                st.fragment(self._control, key=f"control-{control.key}")(control)
 
     def _control(self, control: Control[Any]) -> None:
         widgets.draw(control, self.settings, self._changed)
@@ -142,11 +158,11 @@ class Bench:
                 shown |= {control.key for control in rest}
         if not folds:
             return
-        more = st.expander("More settings", key="more", on_change=link.keep)
+        more = st.expander("More settings", key="more", on_change="rerun")
         if not more.open:
             return
         for name, controls in folds.items():
-            fold = more if len(folds) == 1 else more.expander(name, key=f"fold-{name}", on_change=link.keep)
+            fold = more if len(folds) == 1 else more.expander(name, key=f"fold-{name}", on_change="rerun")
             if fold.open:
                 with fold:
                     self._draw(controls)
@@ -162,7 +178,7 @@ class Bench:
                     and control.applies(self.settings)
                 ):
                     seen.add(control.key)
-                    control.draw_unseen(self.settings)
+                    chooser_widget.draw_unseen(control, self.settings)
 
     def _buttons(self) -> None:
         lesson = self.lesson
@@ -173,10 +189,8 @@ class Bench:
 
         row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
         row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
-        if not (lesson.train_with or lesson.train_link):
-            return
-        label, icon = "Train with these settings", ":material/arrow_forward:"
-        if row.button(label, key="train-with", on_click=link.keep, icon=icon, type="tertiary"):
-            carried = link.write({control: self.settings[control] for control in lesson.train_with})
-            carried |= lesson.train_link(self.settings) if lesson.train_link else {}
-            st.switch_page("lessons/train/page.py", query_params=carried)
+        onward = lesson.onward
+        if onward and row.button(onward.label, "onward", icon=":material/arrow_forward:", type="tertiary"):
+            carried = link.write({control: self.settings[control] for control in onward.controls})
+            carried |= onward.more(self.settings) if onward.more else {}
+            st.switch_page(page_file(onward.path), query_params=carried)

@@ -12,7 +12,7 @@ from looplab.lessons.kit.text import for_html
 
 # Called last in a callback: with the control, if its widget already shows the new value.
 Moved = Callable[[Control[Any] | None], None]
-PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # other kinds draw themselves
+PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # a chooser has a widget of its own
 
 
 def shown(control: Control[Any], settings: Settings) -> bool:
@@ -40,13 +40,16 @@ def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: Non
                 st.multiselect(control.label, list(control.options), **common)
         case Text():
             _text(control, value, moved)
-        case _:
-            control.draw(settings)
 
 
 def notice(text: str) -> None:
     """A warning in plain text, which may therefore quote a user's words."""
     st.html(f'<p class="notice" role="alert">{for_html(text)}</p>')
+
+
+def note(text: str) -> None:
+    """A quiet line of plain text."""
+    st.html(f'<p class="note">{for_html(text)}</p>')
 
 
 def _choice(control: Choice, value: str, moved: Moved) -> None:
@@ -80,7 +83,6 @@ def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
     box = f"{control.key}-typed"
 
     def typed() -> None:
-        link.keep()
         text, st.session_state[box] = st.session_state[box].strip(), ""  # the slider shows it from here on
         if text:
             _enter(control, text)

@@ -13,10 +13,13 @@ const attach = (tag, attributes) =>
 
 export const own = (name) => new URL(name, import.meta.url);
 
+// The server offers two folders, under names that differ only in their last word.
+const PLOTLY_FOLDER = own(".").href.replace(/web\/$/, "plotly/");
+
 export const loadStyles = once(() => attach("link", { rel: "stylesheet", href: own("stage.css") }));
 
 export const plotlySource = once(async () => {
-  const response = await fetch(own("../looplab.lessons.kit.stage.component.plotly/plotly.min.js.gz"));
+  const response = await fetch(new URL("plotly.min.js.gz", PLOTLY_FOLDER));
   const script = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
   return new Blob([script], { type: "text/javascript;charset=utf-8" });
 });

@@ -1,0 +1,73 @@
+"""Draws a chooser: its menu, how its data was read, and what to do while that data is missing."""
+
+from typing import Any
+
+import streamlit as st
+
+from looplab.lessons.kit.data import details, upload_box
+from looplab.lessons.kit.data.chooser import OWN, Chooser
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.server import sources
+from looplab.lessons.server.loaded import Loaded
+from looplab.lessons.server.sources import Loading
+
+
+def draw(chooser: Chooser[Any], settings: Settings) -> None:
+    if not widgets.shown(chooser, settings):
+        return
+    key, value, visitor = chooser.key, chooser.heeded(settings)[chooser], settings.visitor
+    widgets.draw(chooser.menu, Settings({key: value}))
+    found = chooser.find(value, visitor)
+    if isinstance(found, Loaded | str):
+        chooser.last_found(visitor)[key] = value
+    else:
+        _missing(chooser, settings, found)
+    if isinstance(found, str):
+        return
+
+    def use_own() -> None:
+        link.change({chooser: OWN})
+
+    own = chooser.own_data(visitor)
+    if isinstance(found, Loaded):
+        details.draw(key, found, own, use_own)
+    elif found and found.error and (file := chooser.sources[value].file):
+        details.draw_rescue(key, file, own, use_own)
+    details.draw_refusal(key, own, use_own)
+    if value == OWN:
+        upload_box.draw(key, own, chooser.takes_texts, from_link=key not in chooser.last_found(visitor))
+
+
+def draw_unseen(chooser: Chooser[Any], settings: Settings) -> None:
+    """Where the menu is hidden or folded away: say so if the chosen data is not what the page shows."""
+    found = chooser.find(settings[chooser], settings.visitor)
+    if isinstance(found, Loaded | str):
+        return
+    if settings[chooser] == OWN:
+        widgets.notice(f"{chooser.label}: {upload_box.NOT_IN_LINK}")
+    _missing(chooser, settings, found)
+
+
+def _missing(chooser: Chooser[Any], settings: Settings, loading: Loading | None) -> None:
+    if loading and loading.error:
+        source = chooser.sources[settings[chooser]]
+        widgets.notice(f"{source.name}: {loading.error}")
+        st.button(
+            "Try again",
+            f"{chooser.key}-retry",
+            on_click=sources.retry,
+            args=(source,),
+            icon=":material/refresh:",
+        )
+    elif loading:
+        _progress(loading)
+    earlier = chooser.earlier(settings.visitor)
+    widgets.note(f"In use meanwhile: {chooser.local[earlier] if isinstance(earlier, str) else earlier.name}")
+
+
+@st.fragment(run_every=1)
+def _progress(loading: Loading) -> None:
+    if loading.done.is_set():
+        link.rerun()
+    st.progress(loading.progress, "Loading, once for everyone on this server…")

@@ -1,0 +1,64 @@
+"""Takes in a visitor's upload or pasted text."""
+
+from typing import Any
+
+import streamlit as st
+
+from looplab.engine.reading import Options
+from looplab.lessons.kit.page import widgets
+from looplab.lessons.server.loaded import File
+from looplab.lessons.server.streamlit_internals import forget_upload
+from looplab.lessons.server.uploads import OwnData
+
+NOT_IN_LINK = "This link was made with an upload or pasted text, which isn't in the link."
+FORMATS = {
+    True: "CSV, TSV, xlsx, JSON Lines, fastText or one text a line",
+    False: "GloVe or word2vec text, gzipped or not",
+}
+
+
+def draw(key: str, own: OwnData[Any], takes_texts: bool, from_link: bool) -> None:
+    """The uploader, and the box to paste in. Once they have done their job they fold away.
+
+    `from_link` says that the visitor arrived with this choice made, and did not make it themselves.
+    """
+    if own.loaded:
+        fold = st.expander("Replace it", key=f"{key}-replace-{own.key}", on_change="rerun", type="compact")
+        if fold.open:
+            with fold:
+                _inputs(key, own, takes_texts)
+        return
+    if own.key:
+        widgets.notice("Your file lay unused, and was dropped to make room for others. Add it again.")
+    elif from_link and not own.error:
+        widgets.notice(f"{NOT_IN_LINK} Add it here.")
+    _inputs(key, own, takes_texts)
+
+
+def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
+    # A new key for each upload empties the widget, which would otherwise hold the file outside the budget.
+    turn = st.session_state.setdefault(f"{key}-turn", 0)
+    uploader, box = f"{key}-upload-{turn}", f"{key}-paste"
+
+    def uploaded() -> None:
+        if upload := st.session_state[uploader]:
+            st.session_state[f"{key}-turn"] = turn + 1
+            forget_upload(upload.file_id)
+            own.offer(File(upload.name[-100:], upload.getvalue()))
+
+    def pasted() -> None:
+        text = st.session_state[box]
+        own.offer(File("Pasted text", text.encode(errors="replace"), Options(encoding="utf-8")))
+
+    st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
+    if takes_texts:
+        with st.form(f"{key}-form", border=False):
+            hint = "Or paste one text a line, or columns from a spreadsheet"
+            st.text_area(
+                "Pasted text",
+                key=box,
+                placeholder=hint,
+                height=80,
+                label_visibility="collapsed",
+            )
+            st.form_submit_button("Use this text", key=f"{key}-use", on_click=pasted)

@@ -1,0 +1,37 @@
+"""The lessons in their order. The kit is handed a course, and so needs to know no lesson itself."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lesson import Lesson
+
+
+def page_file(path: str) -> str:
+    """The script of the page at /path, as Streamlit's navigation names it."""
+    return f"lessons/{path or 'home'}/page.py"
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    lessons: Sequence[Lesson]
+
+    def __post_init__(self) -> None:
+        # A student's progress is stored by experiment, whatever its lesson.
+        for name, count in Counter(experiment.id for _, experiment in self.experiments).items():
+            if count > 1:
+                raise ValueError(f"{count} experiments have the id {name!r}. Give each its own.")
+
+    def __getitem__(self, path: str) -> Lesson:
+        return {lesson.path: lesson for lesson in self.lessons}[path]
+
+    @property
+    def experiments(self) -> list[tuple[Lesson, Experiment]]:
+        return [(lesson, experiment) for lesson in self.lessons for experiment in lesson.experiments]
+
+    def following(self, lesson: Lesson, experiment: Experiment | None) -> tuple[Lesson, Experiment] | None:
+        """The experiment after this one, or the lesson's first. It runs on into the next lesson."""
+        ahead = Course(self.lessons[self.lessons.index(lesson) :]).experiments
+        place = ahead.index((lesson, experiment)) + 1 if experiment else 0
+        return ahead[place] if place < len(ahead) else None

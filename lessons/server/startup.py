@@ -1,0 +1,38 @@
+"""What a server does once, to keep its memory and its pauses small."""
+
+import ctypes
+import gc
+import platform
+import threading
+import time
+from functools import cache
+
+from looplab.engine.reading.limits import MB
+from looplab.lessons.server import streamlit_internals
+from looplab.lessons.server.loaded import budget, store
+
+SWEEP_EVERY = 10  # seconds
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
+
+@cache
+def prepare(upload_limit_mb: int) -> None:
+    """Takes effect once a process. Call it when the lessons have been imported."""
+    store().limit = budget(upload_limit_mb)
+    # Modules never become garbage, but going through them would stop the server for 0.1 s at a time.
+    gc.freeze()
+    if not streamlit_internals.serving():
+        return
+    if platform.libc_ver()[0] == "glibc":
+        # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
+        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 8 * MB)
+    threading.Thread(target=_sweep, name="sweep", daemon=True).start()
+
+
+def _sweep() -> None:
+    """Frees what visitors leave behind, also while nobody else calls."""
+    while True:
+        time.sleep(SWEEP_EVERY)
+        store().sweep()
+        streamlit_internals.forget_abandoned_uploads()

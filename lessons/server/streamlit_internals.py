@@ -1,0 +1,44 @@
+"""All that Loop Lab needs from Streamlit beyond its public API. Check it when you upgrade Streamlit."""
+
+from streamlit import runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def serving() -> bool:
+    """False where a script runs without a server, as under `AppTest`."""
+    return runtime.exists()
+
+
+def session_id() -> str:
+    """Names the browser tab for which the script is running."""
+    context = get_script_run_ctx()
+    return context.session_id if context else ""
+
+
+def connected(session: str) -> bool:
+    return not serving() or runtime.get_instance().is_active_session(session)
+
+
+def widget_began_run() -> bool:
+    """Whether a widget caused this run, and not the address bar, the Back button or a timer."""
+    context = get_script_run_ctx()
+    if context is None or context.is_history_navigation:
+        return False
+    state = context.session_state._state
+    return any(map(state._widget_changed, list(state._new_widget_state.states)))
+
+
+def forget_upload(file_id: str) -> None:
+    """Streamlit would hold on to an upload's bytes until its tab closes."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
+        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def forget_abandoned_uploads() -> None:
+    """A file that arrived just as its visitor's connection dropped is never handed to the page."""
+    if serving() and isinstance(inbox := runtime.get_instance().uploaded_file_mgr, MemoryUploadedFileManager):
+        for session in list(inbox.file_storage):
+            if not connected(session):
+                inbox.remove_session_files(session)
