@@ -12,7 +12,7 @@ run: $(VENV)/.run
 	$(BIN)/python -m looplab.lessons.server.launch $(ARGS)
 
 test: browser
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest -n 2 $(ARGS)
 
 # Debian packages Chromium. Elsewhere, Playwright fetches its own.
 browser: $(VENV)/.with-test
@@ -25,10 +25,11 @@ lint: $(VENV)/.with-test $(VENV)/.with-lint $(VENV)/.with-parity
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd .ci/typed && $(abspath $(BIN))/lint-imports --no-cache --no-logo ../../pyproject.toml
 	npx --yes oxlint@1.99.0 --config .ci/oxlint.json --deny-warnings lessons
 
 parity: $(VENV)/.with-test $(VENV)/.with-parity
-	KERAS_BACKEND=torch $(BIN)/python -m pytest tests/parity $(ARGS)
+	KERAS_BACKEND=torch $(BIN)/python -m pytest -n 2 tests/parity $(ARGS)
 
 # The wheel, the git URL, Community Cloud's route and the nginx configuration. Needs git and nginx.
 test-install: browser

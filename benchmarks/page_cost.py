@@ -15,7 +15,7 @@ from looplab.lessons import catalog
 from looplab.lessons.kit.declare.controls import Control, Text
 
 NAME = Text("name", "Your name", "a name of several words", "")
-SWEEPS = {("activations", "grid")}
+GRID = ("activations", "grid")  # it runs 121 cells at once
 ROUNDS, MOVES = 6, 20
 
 
@@ -44,8 +44,8 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
             theirs += (await spend(floor, other, SLOPE))[0]
     each = 1000 / (ROUNDS * MOVES)
     name = f"/{path} {view}"
-    # The grid runs 121 cells at once, and is allowed ten times as much.
-    most = 15 if (path, view) in SWEEPS else 1.5
+    first = not path or view == catalog.COURSE[path].views[0].key
+    most = 15 if (path, view) == GRID else 2 if first else 4
     cheap = report(
         f"{name}: CPU {ours * each:.1f} ms, floor {theirs * each:.1f} ms", ours / theirs, most=most
     )

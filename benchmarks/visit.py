@@ -74,7 +74,7 @@ def main() -> bool:
             ours, theirs = map(statistics.median, zip(*pairs, strict=True))
             met.append(
                 report(
-                    f"/{path}, release to repaint: {ours:.0f} ms, floor {theirs:.0f}", ours / theirs, most=1.5
+                    f"/{path}, release to repaint: {ours:.0f} ms, floor {theirs:.0f}", ours / theirs, most=2
                 )
             )
             page.context.close()

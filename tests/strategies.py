@@ -53,7 +53,7 @@ def values(control):
         case Switch():
             return st.booleans()
         case Choice():
-            return st.sampled_from(list(control.options))
+            return st.sampled_from(list(control.options) or [control.default])
         case Choices():
             return st.lists(st.sampled_from(list(control.options)), unique=True).map(tuple)
         case Text():

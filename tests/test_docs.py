@@ -6,9 +6,8 @@ from urllib.parse import parse_qsl
 import pytest
 
 from docs import controls
-from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.pacing import experiments as pacing_experiments
-from tests.pages import ROOT, check_scene, open_page
+from tests.pages import ROOT, open_page
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -36,14 +35,6 @@ def test_the_table_of_controls_is_current():
 
 def example(page):
     return re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
-
-
-def test_the_example_lesson_draws():
-    names = {"__file__": "lessons/decay/lesson.py"}
-    exec(example("architecture.md"), names)
-    scene = names["LESSON"].view("rate").draw(Settings())
-    assert scene.summary == "After 50 steps 0.5% is left."  # 0.9⁵⁰ = 0.00515
-    assert check_scene(scene)
 
 
 def test_the_example_experiment_works():

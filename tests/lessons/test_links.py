@@ -1,6 +1,7 @@
 """The link holds a page's state."""
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from tests.pages import link_of, open_page, summary_of
 
@@ -77,3 +78,23 @@ def test_settings_reach_the_train_page_only_when_asked():
     app.button("onward").click().run()
     assert link_of(app)["timer_ms"] == "20"
     assert app.button("train")
+
+
+def page_with_a_plain_button():
+    import streamlit as st
+
+    from looplab.lessons.catalog import COURSE
+    from looplab.lessons.kit.page.lesson_page import show
+
+    show(COURSE, "pacing")
+    st.button("Plain", key="plain")
+
+
+def test_a_plain_button_does_not_undo_a_change_that_the_address_still_lacks():
+    app = AppTest.from_function(page_with_a_plain_button, default_timeout=120).run()
+    app.button_group("mode").set_value("ADDITIVE").run()
+    app.query_params.clear()  # as a browser sends it, if it presses before the new address has arrived
+    app.button("plain").click().run()
+    assert link_of(app) == {"mode": "ADDITIVE"}
+    app.query_params.clear()  # and this is Back
+    assert summary_of(app.run()) == summary_of(open_page("pacing"))

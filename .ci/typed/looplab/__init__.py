@@ -1,1 +1,1 @@
-"""mypy ignores the `__path__` in looplab.py, so it finds the package through the links in this folder."""
+"""mypy and import-linter ignore the `__path__` in looplab.py, and find the package through these links."""
