@@ -4,7 +4,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.markup import coloured
-from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms
 from looplab.lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS
@@ -24,7 +24,7 @@ _STYLE = """<style>
 _G, _M, _V, _E = coloured("g", GRADIENT), coloured("m", MEAN), coloured("v", SIZE), coloured("ε", FLOOR)
 
 
-def _terms(run: Run, parts: StepTerms, weight: int) -> dict[str, Floats]:
+def _terms(run: Trajectory, parts: StepTerms, weight: int) -> dict[str, Floats]:
     """What the rule prints at each step, [T] each."""
     m, v = run.m[:, weight], run.v[:, weight]
     return {
@@ -69,7 +69,7 @@ def _step(r: Recipe) -> tuple[str, str]:
     return f"−lr · {form}", f"−{slot('lr')} · {numbers} = {slot('step', colour=STEP, tag='b')}"
 
 
-def rule(r: Recipe, run: Run, parts: StepTerms, weight: int, width: float = 1) -> Markup:
+def rule(r: Recipe, run: Trajectory, parts: StepTerms, weight: int, width: float = 1) -> Markup:
     w, shrinks = WEIGHTS[weight], r.weight_decay > 0 and r.decay == "decoupled"
     keep1, new1, keep2, new2 = (
         format_number(share, 6) for share in (r.beta1, 1 - r.beta1, r.beta2, 1 - r.beta2)

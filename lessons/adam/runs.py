@@ -8,7 +8,7 @@ import numpy as np
 
 from looplab.engine.baselines import Baseline
 from looplab.lessons.adam.controls.adam import CLIP
-from looplab.lessons.adam.model.descent import Run, descend
+from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.kit.declare.downloads import Download
@@ -38,12 +38,12 @@ DJL_CLIPPING = (
 
 
 @lru_cache(maxsize=256)  # at most 30 kB each
-def adam_run(land: Landscape, recipe: Recipe) -> Run:
+def adam_run(land: Landscape, recipe: Recipe) -> Trajectory:
     return descend(land, recipe.adam(land.steps))
 
 
 @lru_cache(maxsize=64)
-def baseline_run(problem: Problem, kind: str, rate: float) -> Run:
+def baseline_run(problem: Problem, kind: str, rate: float) -> Trajectory:
     return descend(problem, Baseline(kind, rate))
 
 
@@ -52,7 +52,7 @@ class Runner:
     """A run, and how it is drawn."""
 
     name: str
-    run: Run
+    run: Trajectory
     colour: str = ADAM
     dash: str = "solid"
     symbol: str = "circle"
@@ -78,13 +78,13 @@ class Runner:
 _COLOURS = (BLUE, GREEN, GOLD, SKY, PURPLE, INK, GREY)
 
 
-def rival(index: int, name: str, run: Run, detail: str = "") -> Runner:
+def rival(index: int, name: str, run: Trajectory, detail: str = "") -> Runner:
     """A run to draw beside Adam's. Each index from 0 to 8 has a look of its own."""
     dash, symbol = DASHES[1 + index % 5], SYMBOLS[1 + index % 5]
     return Runner(name, run, _COLOURS[index % 7], dash, symbol + "-open" * (index > 4), detail)
 
 
-def outcome(land: Landscape, run: Run) -> str:
+def outcome(land: Landscape, run: Trajectory) -> str:
     """What happened, to follow the optimizer's name in a sentence."""
     first, last, arrival = format_number(run.loss[0]), format_number(run.loss[-1]), run.arrival(land.goal)
     if run.fault:
@@ -98,7 +98,7 @@ def outcome(land: Landscape, run: Run) -> str:
     return f"had not arrived after {steps(run.steps)}: the loss went from {first} to {last}"
 
 
-def verdict(land: Landscape, run: Run) -> str:
+def verdict(land: Landscape, run: Trajectory) -> str:
     """The same in a few words, for a table."""
     if run.fault:
         return f"broke at step {run.fault.step}"

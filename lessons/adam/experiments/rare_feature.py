@@ -5,7 +5,7 @@ import numpy as np
 from looplab.lessons.adam.charts import step_axis
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, LR
 from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted
-from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import RARE_EVERY, Script
 from looplab.lessons.adam.runs import ADAM, Runner, baseline_run, warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -18,11 +18,11 @@ SCRIPT = Script("rare")
 CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
 
 
-def _runs(settings: Settings) -> tuple[Run, Run]:
+def _runs(settings: Settings) -> tuple[Trajectory, Trajectory]:
     return scripted(SCRIPT, settings)[0], baseline_run(SCRIPT, "sgd", settings[LR])
 
 
-def _share(run: Run) -> float:
+def _share(run: Trajectory) -> float:
     """How far the rare weight went, as a share of how far the common one did."""
     common, rare = run.weights[run.good][-1].tolist()
     return float(rare / common) if common else np.nan

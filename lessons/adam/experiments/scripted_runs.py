@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from looplab.engine.checks import Ints
 from looplab.lessons.adam.charts import QUIET, Spec, axis, drawn, line
 from looplab.lessons.adam.controls.adam import recipe
-from looplab.lessons.adam.model.descent import Run, descend
+from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, step_terms
@@ -28,12 +28,12 @@ G2 = replace(G1, key="g2", label="Gradient of w₂", default=40.0)
 
 
 @lru_cache(maxsize=32)  # at most 2 MB each
-def _scripted(script: Script, adam: Recipe) -> tuple[Run, StepTerms]:
+def _scripted(script: Script, adam: Recipe) -> tuple[Trajectory, StepTerms]:
     run = descend(script, adam.adam(script.steps))
     return run, step_terms(run, adam)
 
 
-def scripted(script: Script, settings: Settings) -> tuple[Run, StepTerms]:
+def scripted(script: Script, settings: Settings) -> tuple[Trajectory, StepTerms]:
     """The page's Adam on a script, and the terms of its steps."""
     return _scripted(script, recipe(settings))
 

@@ -22,7 +22,7 @@ class Fault(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Run:
+class Trajectory:
     """A run of T steps, in float64. If it has a fault, its last step is the one that broke."""
 
     weights: Floats  # [T + 1, 2], the start included
@@ -70,7 +70,7 @@ def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[t
         yield weights, grad, state
 
 
-def descend(problem: Problem, optimizer: Optimizer) -> Run:
+def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     """One run, which ends with the first step that overflows."""
     start = np.array(problem.start, problem.precision)
     with np.errstate(all="ignore"):
@@ -87,7 +87,7 @@ def descend(problem: Problem, optimizer: Optimizer) -> Run:
     steps = len(finite) if finite.all() else int(finite.argmin()) + 1
     fault = None if finite[steps - 1] else Fault(steps, *_blame(weights[steps - 1], *history[steps - 1, :4]))
     _, grads, m, v, v_used = history[:steps].transpose(1, 0, 2)
-    return Run(weights[: steps + 1], grads, m, v, v_used, loss[: steps + 1], fault, problem.precision)
+    return Trajectory(weights[: steps + 1], grads, m, v, v_used, loss[: steps + 1], fault, problem.precision)
 
 
 def _blame(before: Floats, weights: Floats, grad: Floats, m: Floats, v: Floats) -> tuple[int, str]:

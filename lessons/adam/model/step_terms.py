@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from looplab.engine.checks import Bools, Floats, Ints
-from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
 
 
@@ -31,7 +31,7 @@ class StepTerms:
 
 
 @np.errstate(all="ignore")  # the last step may be the one that broke
-def step_terms(run: Run, recipe: Recipe) -> StepTerms:
+def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
     """The terms of a run that `recipe` made."""
     adam, t = recipe.adam(run.steps), recipe.begin_num_update + 1 + np.arange(run.steps)
     c1, c2 = (np.broadcast_to(c, t.shape)[:, None] for c in adam.corrections(t))

@@ -21,7 +21,7 @@ from looplab.lessons.adam.charts import (
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.markup import coloured
-from looplab.lessons.adam.model.descent import Run
+from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
@@ -99,7 +99,7 @@ def _summary(parts: StepTerms, weight: int) -> str:
 
 
 @np.errstate(all="ignore")  # a vector of length 0, or one that overflowed, has no arrow
-def _arrows(land: Landscape, run: Run, parts: StepTerms) -> Plot:
+def _arrows(land: Landscape, run: Trajectory, parts: StepTerms) -> Plot:
     here, reach = run.weights[:-1], np.ptp(land.surface.box[1]) * 0.36
     longest = np.maximum(np.hypot(*parts.g.T), np.hypot(*parts.m_hat.T))[:, None]
     # Steps shrink as a run settles, so each is magnified by the longest of those still to come.
