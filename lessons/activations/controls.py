@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from looplab.engine import Activation
-from looplab.lessons.activations.catalogue import NAMES, WIRES
 from looplab.lessons.activations.model.cells import (
     NAMED,
     SIGNALS,
@@ -15,6 +14,7 @@ from looplab.lessons.activations.model.cells import (
     random_weights,
     signal,
 )
+from looplab.lessons.activations.views.catalogue import NAMES, WIRES
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_ALIASES, CELL, GATE, OUT

@@ -17,7 +17,7 @@ from looplab.lessons.activations.controls import (
 )
 from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
-from looplab.lessons.activations.sigmoids import GATES, memories
+from looplab.lessons.activations.views.three_gates import GATES, memories
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Changes, Settings

@@ -4,16 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from looplab.lessons.activations import controls as c
-from looplab.lessons.activations.backwards import backwards
-from looplab.lessons.activations.bell import bell_curve
 from looplab.lessons.activations.card import CARD
-from looplab.lessons.activations.cell import inside, over_time
-from looplab.lessons.activations.curves import curves
 from looplab.lessons.activations.experiments import EXPERIMENTS
-from looplab.lessons.activations.pairs import all_pairs
-from looplab.lessons.activations.sigmoids import three_gates
-from looplab.lessons.activations.snippets import snippets
-from looplab.lessons.activations.table import table
+from looplab.lessons.activations.snippets.frameworks import snippets
+from looplab.lessons.activations.views.all_pairs import all_pairs
+from looplab.lessons.activations.views.backwards import backwards
+from looplab.lessons.activations.views.cell import cell_view, over_time
+from looplab.lessons.activations.views.curves import curves
+from looplab.lessons.activations.views.function_table import function_table
+from looplab.lessons.activations.views.input_distribution import input_distribution
+from looplab.lessons.activations.views.three_gates import three_gates
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.shared_controls import train_with
 
@@ -33,10 +33,10 @@ CURVES = View(
     (c.SHOW, c.LAYOUT, c.PROBE),
     folds={"α, β and the LSTM": (*OF_SHOWN, *c.PLACES)},
 )
-INSIDE = View(
+CELL_VIEW = View(
     "cell",
     "The cell",
-    inside,
+    cell_view,
     (c.WEIGHTS, c.SIGNAL, c.TYPED, c.FORGET_BIAS, c.UNITS, c.UNIT, *OF_PLACED),
     folds=FOLDS,
 )
@@ -46,12 +46,18 @@ LESSON = Lesson(
     "Why sigmoid gates and a tanh cell?",
     [
         CURVES,
-        View("spread", "Many inputs", bell_curve, (c.FUNCTION, c.MEAN, c.SPREAD), folds={"α and β": OF_ALL}),
-        INSIDE,
+        View(
+            "spread",
+            "Many inputs",
+            input_distribution,
+            (c.FUNCTION, c.MEAN, c.SPREAD),
+            folds={"α and β": OF_ALL},
+        ),
+        CELL_VIEW,
         View("backwards", "Backwards", backwards, (c.FORGET_BIAS, *c.PLACES, c.RNN_GAIN), folds=FOLDS),
         View("grid", "All pairs", all_pairs, (c.MEASURE, c.FORGET_BIAS, *c.PLACES), folds=FOLDS),
-        View("table", "Table", table, (c.SHOW,), folds={"α and β": OF_ALL}),
-        replace(INSIDE, key="time", label="Over time", draw=over_time, listed=False),
+        View("table", "Table", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
+        replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
         View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
     ],
     card=CARD,

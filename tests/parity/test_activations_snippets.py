@@ -7,11 +7,11 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from looplab.lessons.activations.catalogue import FACTS, NAMES
 from looplab.lessons.activations.controls import PARAMETERS, function, setup_of
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
+from looplab.lessons.activations.views.catalogue import FACTS, NAMES
 from looplab.lessons.kit.declare.settings import Settings
 
 KINDS = list(NAMES)

@@ -10,7 +10,7 @@ from onnx import TensorProto, helper
 from looplab.engine.activations import Activation, LSTMActivation
 from looplab.engine.backprop import lstm_backward
 from looplab.engine.recurrent import lstm
-from looplab.lessons.activations.catalogue import FACTS
+from looplab.lessons.activations.views.catalogue import FACTS
 from tests.lstm_cases import random_arrays
 
 

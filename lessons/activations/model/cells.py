@@ -174,6 +174,11 @@ def run_cell(setup: Setup) -> CellRun:
     return CellRun(setup, trace, None if finite else _overflow(trace))
 
 
+def memory_under(gate: Activation, setup: Setup) -> Floats:
+    """The first unit's c, from c0 on, with another activation in the gates."""
+    return np.append(setup.c0, run_cell(replace(setup, gate=gate)).values["c"][:, 0])
+
+
 def _overflow(trace: LSTMTrace) -> Overflow | None:
     values = {name: getattr(trace, name)[:, 0] for name in "ifgcoh"}  # in the order computed
     broken = ~np.isfinite(list(values.values())).all(axis=2)  # [quantity, T]

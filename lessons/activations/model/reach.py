@@ -27,6 +27,20 @@ def steps_held(reach: Floats) -> int:
 
 
 @np.errstate(all="ignore")
+def step_factors(reach: Floats) -> Floats:
+    """What steps 1, 2, … each multiply the gradient by; NaN where it has become 0 or has overflowed."""
+    factors = reach[:-1] / reach[1:]
+    return np.where(np.isfinite(factors), factors, np.nan)
+
+
+@np.errstate(all="ignore")
+def mean_forget_gate(run: CellRun, steps: int) -> Floats:
+    """The size of the forget gate on each of the first steps, averaged over the units."""
+    means: Floats = abs(run.trace.f[:steps, 0]).mean(axis=1, dtype=float)
+    return means
+
+
+@np.errstate(all="ignore")
 def _reach(trace: LSTMTrace) -> Floats:
     """Start a gradient of length 1 at the last c. Its length at each c from c0 on, as [T + 1, B]."""
     units = trace.c_last.shape[1]
@@ -102,14 +116,14 @@ class _ByRow(Activation):
 
 
 @dataclass(frozen=True)
-class Pairs:
+class PairResults:
     """[gate, cell]: the share of the gradient that reaches c0, and the largest |c|. Overflow is ∞."""
 
     gradient: Floats
     largest_c: Floats
 
 
-def every_pair(setup: Setup, choices: Sequence[Activation]) -> Pairs:
+def every_pair(setup: Setup, choices: Sequence[Activation]) -> PairResults:
     """Run the set-up with each choice as the gate and each as the cell, all in one batch."""
     rows = np.arange(len(choices) ** 2).reshape(len(choices), -1)
     together = replace(setup, gate=_ByRow(choices, list(rows)), cell=_ByRow(choices, list(rows.T)))
@@ -119,4 +133,4 @@ def every_pair(setup: Setup, choices: Sequence[Activation]) -> Pairs:
         np.where(finite & np.isfinite(measure), measure, np.inf)[rows]
         for measure in (_reach(trace)[0], abs(trace.c).max(axis=(0, 2)))
     )
-    return Pairs(gradient, largest_c)
+    return PairResults(gradient, largest_c)

@@ -12,7 +12,7 @@ from looplab.engine.checks import Bools, Floats, number
 FLAT = 0.05  # A slope smaller than this passes almost no gradient.
 
 # A bell curve as equally likely points, which gives shares with no sampling noise.
-_BELL = np.vectorize(NormalDist().inv_cdf)((np.arange(4000) + 0.5) / 4000)
+_NORMAL_POINTS = np.vectorize(NormalDist().inv_cdf)((np.arange(4000) + 0.5) / 4000)
 _FINE = np.linspace(-50, 50, 20_001)  # far enough out for any bell that the page can ask for
 _TRULY_FLAT = LSTMActivation.RELU, LSTMActivation.THRESHOLD_RELU, LSTMActivation.HARD_SIGMOID
 
@@ -65,7 +65,7 @@ def flat_share(f: Activation, mean: float, spread: float) -> float:
 
 
 @dataclass(frozen=True)
-class Bell:
+class InputDistribution:
     """Equally likely inputs [N], their outputs, and which of them meet almost no slope."""
 
     x: Floats
@@ -75,12 +75,12 @@ class Bell:
 
 
 @np.errstate(all="ignore")
-def push_bell(f: Activation, mean: float, spread: float) -> Bell:
+def send_normal_inputs(f: Activation, mean: float, spread: float) -> InputDistribution:
     """Send normally distributed inputs through f."""
-    x = number("mean", mean) + number("spread", spread, above=0) * _BELL
+    x = number("mean", mean) + number("spread", spread, above=0) * _NORMAL_POINTS
     y = f.value(x)
     slope = abs(f.slope(x, y))
-    return Bell(x, y, slope < FLAT, float(slope.mean()))
+    return InputDistribution(x, y, slope < FLAT, float(slope.mean()))
 
 
 def histogram(values: Floats, marked: Bools, bins: int = 40) -> tuple[Floats, Floats, Floats]:

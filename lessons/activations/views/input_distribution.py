@@ -6,9 +6,15 @@ import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.catalogue import FACTS, NAMES, name_of
 from looplab.lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
-from looplab.lessons.activations.model.saturation import FLAT, Bell, flat_share, histogram, push_bell
+from looplab.lessons.activations.model.saturation import (
+    FLAT,
+    InputDistribution,
+    flat_share,
+    histogram,
+    send_normal_inputs,
+)
+from looplab.lessons.activations.views.catalogue import FACTS, NAMES, name_of
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, tint
@@ -20,27 +26,27 @@ _FLAT_BARS = {
 }
 
 
-def bell_curve(settings: Settings) -> Scene:
+def input_distribution(settings: Settings) -> Scene:
     f, mean, spread = function(settings, settings[FUNCTION]), settings[MEAN], settings[SPREAD]
-    bell = push_bell(f, mean, spread)
+    inputs = send_normal_inputs(f, mean, spread)
     shares = [flat_share(function(settings, kind), mean, spread) for kind in NAMES]
     share = flat_share(f, mean, spread)
     return Scene(
         f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope; on average a gradient is "
-        f"multiplied by {format_number(bell.mean_slope, 2)}.",
-        [[_through(f, bell), _compared(shares, settings[FUNCTION])]],
+        f"multiplied by {format_number(inputs.mean_slope, 2)}.",
+        [[_through(f, inputs), _compared(shares, settings[FUNCTION])]],
         caption="The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is "
         f"under {FLAT}: those inputs can hardly learn.",
     )
 
 
-def _through(f: Activation, bell: Bell) -> Plot:
-    colour, edge = FACTS[f.kind.name].colour, max(6, np.ceil(abs(bell.x).max()))
+def _through(f: Activation, inputs: InputDistribution) -> Plot:
+    colour, edge = FACTS[f.kind.name].colour, max(6, np.ceil(abs(inputs.x).max()))
     x = np.linspace(-edge, edge, 301, dtype=np.float32)
     y, flat = f(x), abs(f.derivative(x)) < FLAT
 
     def bars(values: Floats, along: str, across: str, more: dict[str, Any]) -> list[dict[str, Any]]:
-        middles, steep, level = histogram(values, bell.flat)
+        middles, steep, level = histogram(values, inputs.flat)
         parts = ("with slope", steep, {"color": colour}), ("almost no slope", level, _FLAT_BARS)
         hover = {"type": "bar", "hovertemplate": f"%{{{across}:.1%}} near %{{{along}:.2f}}"}
         return [hover | {"name": name, along: middles, across: n, "marker": m} | more for name, n, m in parts]
@@ -53,8 +59,8 @@ def _through(f: Activation, bell: Bell) -> Plot:
         [
             line | {"y": np.where(flat, y, np.nan), "line": {"color": tint(GREY, 0.3), "width": 13}},
             line | {"y": y, "line": {"color": colour, "width": 3}},
-            *bars(bell.x, "x", "y", {"yaxis": "y2"}),
-            *bars(bell.y, "y", "x", {"xaxis": "x2", "orientation": "h", "showlegend": False}),
+            *bars(inputs.x, "x", "y", {"yaxis": "y2"}),
+            *bars(inputs.y, "y", "x", {"xaxis": "x2", "orientation": "h", "showlegend": False}),
         ],
         {
             "barmode": "stack",

@@ -7,13 +7,14 @@ import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.catalogue import NAMES, WIRES, name_of
 from looplab.lessons.activations.controls import PLACES
 from looplab.lessons.activations.model.cells import Setup, Weights
-from looplab.lessons.activations.sketch import polyline, short
+from looplab.lessons.activations.views.catalogue import NAMES, WIRES, name_of
+from looplab.lessons.activations.views.small_spaces import polyline, short
 from looplab.lessons.kit.declare.scene import Frames, Markup
 from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED, tint
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 
 MEMORY, OUTPUT = WIRES["c"][0], WIRES["h"][0]
@@ -23,17 +24,7 @@ LINE_Y, VALUE_Y, BOX_Y, BUS_Y = 50, 160, 180, 306
 BOX_WIDTH, CURVE_WIDTH, CURVE_HEIGHT, CURVE_EDGE = 80, 64, 30, 6
 _CURVE_X = np.linspace(-CURVE_EDGE, CURVE_EDGE, 49)
 
-_STYLE = f"""<style>
-.lstm text {{font-size:13px;text-anchor:middle}}
-.lstm .value {{font-size:15px;font-weight:700}}
-.lstm .start {{text-anchor:start}}
-.lstm .wire {{fill:none;stroke-linejoin:round}}
-.stage .lstm select {{display:block;box-sizing:border-box;width:100%;height:100%;min-height:0;
- padding:var(--above) 0 0;border:0;border-radius:8px;background:none;appearance:none;
- text-align:center;text-align-last:center;line-height:18px}}
-.stage .lstm select:is(:hover,:focus-visible) {{outline:2px solid var(--accent);outline-offset:-2px}}
-.lstm option {{background:{PAPER};font-size:1rem}}
-</style>"""
+_STYLE = styles_beside(__file__)
 
 
 def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
@@ -243,17 +234,17 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
         for kind, label in NAMES.items()
     )
     label = f"Activation of the {title or 'output'}"
-    style = f"--above:{height - 22}px;font-size:{13 if len(name_of(f)) < 11 else 11}px"
+    look = f'class="{"long-name" * (len(name_of(f)) >= 11)}" style="--above:{height - 22}px"'
     frame = f'x="{left}" y="{top}" width="{BOX_WIDTH}" height="{height}"'
     return (
         f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5"/>'
-        + _text(x, top + 15, f'<tspan font-weight="600">{title}</tspan>', colour)
+        + _text(x, top + 15, f'<tspan class="title">{title}</tspan>', colour)
         + f'<g transform="translate({x} {top + height - 22})"><path d="M{-CURVE_WIDTH / 2} '
         f'{zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
         + polyline(*_in_box(_CURVE_X, f(_CURVE_X), low, high), colour, 1.8)
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
         + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
-        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{place}" style="{style}">'
+        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{place}" {look}>'
         f"{options}</select></foreignObject>"
     )
 

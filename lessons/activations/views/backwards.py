@@ -5,19 +5,21 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.catalogue import WIRES
-from looplab.lessons.activations.cell import overflow_in_words
 from looplab.lessons.activations.controls import RNN_GAIN, setup_of
-from looplab.lessons.activations.java import wrapper_warning
 from looplab.lessons.activations.model.cells import CellRun, run_cell
 from looplab.lessons.activations.model.reach import (
     EXPLODES_ABOVE,
     VANISHES_BELOW,
     lstm_reach,
+    mean_forget_gate,
     rnn_reach,
+    step_factors,
     steps_held,
     verdict,
 )
+from looplab.lessons.activations.snippets.java import wrapper_warning
+from looplab.lessons.activations.views.catalogue import WIRES
+from looplab.lessons.activations.views.cell import overflow_in_words
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, slot, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, PURPLE, tint
@@ -36,7 +38,7 @@ def backwards(settings: Settings) -> Scene:
     run = run_cell(setup_of(settings))
     reaches = reaches_of(run, settings)
     steps = len(reaches["LSTM"]) - 1
-    lstm, rnn = (_fate(reach) for reach in reaches.values())
+    lstm, rnn = (_outcome_in_words(reach) for reach in reaches.values())
     lstm_now, rnn_now = (slot(name, colour=LOOKS[name][0]) for name in reaches)
     overflow = overflow_in_words(run)
     return Scene(
@@ -52,7 +54,7 @@ def backwards(settings: Settings) -> Scene:
     )
 
 
-def _fate(reach: Floats) -> str:
+def _outcome_in_words(reach: Floats) -> str:
     word, held = verdict(reach[0]), steps_held(reach)
     if word == "holds":
         return f"holds, at {format_number(reach[0])}"
@@ -111,9 +113,8 @@ def _step_axis(last: int, title: str) -> dict[str, Any]:
 @np.errstate(all="ignore")
 def _factors(run: CellRun, reaches: dict[str, Floats]) -> Plot:
     steps = np.arange(1, len(reaches["LSTM"]))
-    factors = {name: reach[:-1] / reach[1:] for name, reach in reaches.items()}
-    factors = {name: np.where(np.isfinite(factor), factor, np.nan) for name, factor in factors.items()}
-    forget = abs(run.trace.f[: len(steps), 0]).mean(axis=1, dtype=float)
+    factors = {name: step_factors(reach) for name, reach in reaches.items()}
+    forget = mean_forget_gate(run, len(steps))
     gate = {
         "name": "forget gate" if run.setup.weights.units == 1 else "mean forget gate",
         "x": steps,

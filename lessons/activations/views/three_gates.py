@@ -1,6 +1,5 @@
 """One cell under three gates that are easily taken for one another."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import FORGET_BIAS, setup_of
-from looplab.lessons.activations.model.cells import run_cell
+from looplab.lessons.activations.model.cells import memory_under
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE
@@ -24,8 +23,7 @@ GATES = {
 def memories(settings: Settings) -> dict[str, Floats]:
     """The first unit's c under each gate, from the start."""
     setup = setup_of(settings)
-    runs = {name: run_cell(replace(setup, gate=gate)) for name, (gate, _, _) in GATES.items()}
-    return {name: np.append(setup.c0, run.values["c"][:, 0]) for name, run in runs.items()}
+    return {name: memory_under(gate, setup) for name, (gate, _, _) in GATES.items()}
 
 
 def three_gates(settings: Settings) -> Scene:

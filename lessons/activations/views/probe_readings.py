@@ -8,36 +8,18 @@ import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Bools, Floats
-from looplab.lessons.activations.catalogue import FACTS, formula_of, name_of
 from looplab.lessons.activations.controls import EDGE, SHOW
 from looplab.lessons.activations.model.saturation import FLAT, flatness, stretches
-from looplab.lessons.activations.sketch import polyline
+from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of
+from looplab.lessons.activations.views.small_spaces import polyline
 from looplab.lessons.kit.declare.scene import Markup, slot
 from looplab.lessons.kit.stage.palette import GREY, INK, tint
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 
 GRID = np.arange(-20 * EDGE, 20 * EDGE + 1) / 20
-SATURATED = f"repeating-linear-gradient(135deg,{tint(GREY, 0.6)} 0 1.5px,transparent 1.5px 4.5px)"
-DEAD = tint(GREY, 0.75)
 
-_STYLE = f"""<style>
-.readings {{display:grid;gap:.4rem .9rem;grid-template-columns:repeat(auto-fit,minmax(var(--least),1fr));
- font-size:.9rem;line-height:1.3}}
-.readings small {{color:{GREY};font-size:.8rem}}
-.readings .read {{display:grid;grid-template-columns:minmax(0,5.5rem) auto;white-space:nowrap}}
-.readings .strip {{position:relative;height:.55rem;margin:.15rem 0;background:var(--wash)}}
-.readings .strip * {{position:absolute;height:100%}}
-.readings .at {{left:calc(50% + var(--x)*{50 / EDGE}% - 1px);top:-25%;height:150%;
- width:2px;background:{INK}}}
-.readings .saturated {{background:{SATURATED}}} .readings .dead {{background:{DEAD}}}
-.readings button {{display:block;min-width:0;padding:.15rem .4rem;text-align:left;
- font-size:.85rem;line-height:1.2}}
-.readings button[aria-pressed] {{color:inherit;font-weight:400}}
-.readings svg {{display:block;width:100%;
- height:clamp(3.2rem,(100vh - var(--around,20.5rem))/3 - 4.2rem,12rem)}}
-.readings svg * {{vector-effect:non-scaling-stroke;stroke-linecap:round}}
-@media (max-width:760px) {{.readings {{--least:9.5rem !important;gap:.4rem}} .readings svg {{height:3rem}}}}
-</style>"""
+_STYLE = styles_beside(__file__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +72,8 @@ def _reading(f: Activation) -> str:
     )
     y, slope = (slot(f"{part}-{curve.kind}", ".3f") for part in ("y", "slope"))
     return (
-        f'<div class="strip">{marks}<i class="at" data-set="--x:x"></i></div><div class="read"><span>'
+        f'<div class="strip" style="--edge:{EDGE}">{marks}<i class="at" data-set="--x:x"></i></div>'
+        '<div class="read"><span>'
         f"<small>f(x)</small> {y}</span><span><small>slope</small> {slope}</span></div>"
     )
 
@@ -103,19 +86,18 @@ def _sample(kind: str) -> str:
     """A piece of the curve's line, to tell it from those that it runs along with."""
     style = {"solid": "solid", "dot": "dotted"}.get(FACTS[kind].dash, "dashed")
     line = f"border-top:2px {style} {FACTS[kind].colour}"
-    return f'<i style="float:right;width:1.5rem;margin-top:.6rem;{line}"></i>'
+    return f'<i class="line-sample" style="{line}"></i>'
 
 
 def cards(
     shown: Sequence[Curve], roles: Mapping[str, str], values: Mapping[str, Floats], roomy: bool
 ) -> Markup:
     def card(curve: Curve) -> str:
-        role = f' <small style="float:right">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
+        role = f' <small class="role">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
         more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else _sample(curve.kind)
-        return f"<div><div style='display:flow-root'>{_name(curve)}{more}</div>{_reading(curve.f)}</div>"
+        return f"<div><div class='card-title'>{_name(curve)}{more}</div>{_reading(curve.f)}</div>"
 
-    least = "12rem" if roomy else "9rem"
-    html = f'{_STYLE}<div class="readings" style="--least:{least}">{"".join(map(card, shown))}</div>'
+    html = f'{_STYLE}<div class="readings{" roomy" * roomy}">{"".join(map(card, shown))}</div>'
     alt = "Each function's output and slope at the probe, and where along x it is saturated or dead."
     return Markup("Readings", alt, html, values=values, heading=False)
 
@@ -135,42 +117,40 @@ def _sketch(f: Activation) -> str:
     )
 
 
-def multiples(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[str, Floats]) -> Markup:
+def side_by_side(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[str, Floats]) -> Markup:
     tiles = "".join(
         f'<button data-click="{curve.kind}" aria-pressed="{str(curve.kind in chosen).lower()}">'
         f"{_name(curve)}{_sketch(curve.f)}{_reading(curve.f)}</button>"
         for curve in shown
     )
     key = (
-        "<small style='align-self:center'>Solid: the output. Dotted: its slope.<br>All share one scale, with "
+        "<small class='chart-key'>Solid: the output. Dotted: its slope.<br>All share one scale, with "
         f"x from −{EDGE} to {EDGE}. Click one to choose it.</small>"
     )
     return Markup(
         "Side by side",
         "Each of the eleven functions with its slope, on a small chart of its own.",
-        f'{_STYLE}<div class="readings" style="--least:22%">{tiles}{key}</div>',
+        f'{_STYLE}<div class="readings side-by-side">{tiles}{key}</div>',
         values=values,
         heading=False,
         on_click=lambda kind: {SHOW: tuple(k for k in FACTS if (k in chosen) != (k == kind))},
     )
 
 
-def in_brief(shown: Sequence[Curve], adjustable: bool) -> str:
+def probe_caption(shown: Sequence[Curve], adjustable: bool) -> str:
     """The key to the strips. A phone has the cards on another panel, so it gets a few readings here."""
-    swatch = '<i style="display:inline-block;width:1.4rem;height:.6rem;background:{}"></i>'
+    swatch = '<i class="flat-key {}"></i>'
     readings = "".join(
         f"{_name(curve)} {slot(f'y-{curve.kind}', '.3f')}, slope {slot(f'slope-{curve.kind}', '.3f')}<br>"
         for curve in shown
     )
     key = (
-        f"{swatch.format(SATURATED)} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets "
-        f"through. &nbsp;{swatch.format(DEAD)} <b>Dead</b>: no slope, so none does."
+        f"{swatch.format('saturated')} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets "
+        f"through. &nbsp;{swatch.format('dead')} <b>Dead</b>: no slope, so none does."
     )
     hint = " &nbsp;Set <b>α and β</b> under More settings." * adjustable
     if not shown:
-        return key + hint
+        return _STYLE + key + hint
     return (
-        "<style>.brief-readings {display:none} @media (max-width:760px) {.brief-readings {display:block} "
-        f'.brief-key {{display:none}}}}</style><div class="brief-readings">{readings}{hint}</div>'
-        f'<div class="brief-key">{key}{hint}</div>'
+        f'{_STYLE}<div class="brief-readings">{readings}{hint}</div><div class="brief-key">{key}{hint}</div>'
     )

@@ -4,10 +4,10 @@ from textwrap import fill, indent
 
 from looplab.engine import Activation
 from looplab.engine.activations import SIGMOID, TANH
-from looplab.lessons.activations.catalogue import FACTS, name_of
 from looplab.lessons.activations.controls import PROBE, SHOW, function, setup_of
-from looplab.lessons.activations.java import java
 from looplab.lessons.activations.model.cells import Numbers, Setup
+from looplab.lessons.activations.snippets.java import java
+from looplab.lessons.activations.views.catalogue import FACTS, name_of
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings

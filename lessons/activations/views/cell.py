@@ -5,27 +5,27 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.lessons.activations.catalogue import WIRES, name_of
 from looplab.lessons.activations.controls import PADS, UNIT, setup_of
-from looplab.lessons.activations.diagram import diagram
-from looplab.lessons.activations.java import wrapper_warning
-from looplab.lessons.activations.lanes import heat_maps, lanes
 from looplab.lessons.activations.model.cells import CellRun, run_cell
+from looplab.lessons.activations.snippets.java import wrapper_warning
+from looplab.lessons.activations.views.catalogue import WIRES, name_of
+from looplab.lessons.activations.views.cell_diagram import diagram
+from looplab.lessons.activations.views.time_series import heat_maps, time_series
 from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.stage.palette import RED
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 
-LANE_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
+CHART_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
 
 
 ODD_GATE = (
-    f'A gate ringed in <span style="color:{RED}">dashed red</span> lies outside 0 to 1: it no longer takes a '
+    'A gate ringed in <span class="odd-gate">dashed red</span> lies outside 0 to 1: it no longer takes a '
     "share, but amplifies or flips what passes."
 )
 
 
-def inside(settings: Settings) -> Scene:
+def cell_view(settings: Settings) -> Scene:
     run = run_cell(setup_of(settings))
     units, steps = run.setup.weights.units, np.arange(1, run.steps + 1)
     unit = min(settings[UNIT], units) - 1
@@ -39,11 +39,12 @@ def inside(settings: Settings) -> Scene:
         [
             [
                 diagram(run.setup, wires, unit),
-                lanes(run, LANE_HEIGHTS) if units == 1 else heat_maps(run, unit),
+                time_series(run, CHART_HEIGHTS) if units == 1 else heat_maps(run, unit),
             ]
         ],
         scrubber=Scrubber("Step", steps, start=start, seconds=float(np.clip(0.6 * len(steps), 2, 16))),
-        caption=_formulas(name_of(run.setup.out), bool(run.setup.cell_clip), run.setup.steps)
+        caption=styles_beside(__file__)
+        + _formulas(name_of(run.setup.out), bool(run.setup.cell_clip), run.setup.steps)
         + (ODD_GATE if odd else ""),
         values={name: wires[name] for name in (*"figoch", "old_c", "out_c")},
         warning=wrapper_warning(run.setup),
@@ -52,7 +53,7 @@ def inside(settings: Settings) -> Scene:
 
 def over_time(settings: Settings) -> Scene:
     """The same with the chart first, for experiments whose point is there."""
-    scene = inside(settings)
+    scene = cell_view(settings)
     cell, chart = scene.panels
     return replace(scene, rows=[[replace(chart, width=1.3), cell]])
 
@@ -76,11 +77,12 @@ def _summary(run: CellRun, unit: int) -> str:
     whose = f"Unit {unit + 1}'s" if setup.weights.units > 1 else "The"
     if setup.pads:
         last, pads = len(setup.x) - 1, f"{setup.pads} padding step{'s' * (setup.pads > 1)}"
+        h_end, c_end = format_number(h[-1]), format_number(c[-1])
         if setup.use_lengths:
-            return f"The LSTM skips {pads}, so h stays at {format_number(h[-1])} and c at {format_number(c[-1])}."
+            return f"The LSTM skips {pads}, so h stays at {h_end} and c at {c_end}."
         return (
-            f"{whose} output h goes from {format_number(h[last])} to {format_number(h[-1])} over {pads}, and c from "
-            f"{format_number(c[last])} to {format_number(c[-1])}."
+            f"{whose} output h goes from {format_number(h[last])} to {h_end} over {pads}, and c from "
+            f"{format_number(c[last])} to {c_end}."
         )
     if not c.any():
         shut = "the input gate is shut or the candidate is 0 at every step, so nothing is added"
@@ -109,7 +111,7 @@ def _formulas(out: str, clipped: bool, steps: int) -> str:
     clip = "clip({})" if clipped else "{}"
     in_letters = clip.format(f"{f} × old {c} + {i} × {g}")
     in_numbers = clip.format(f"{number('f')} × {number('old_c')} + {number('i')} × {number('g')}")
-    part = '<span style="display:inline-block;margin-right:2.5rem">'
+    part = '<span class="cell-formula">'
     return (
         f'<div data-only data-frames="0-{steps - 1}">{part}{c} = {in_letters} = {in_numbers} = '
         f"<b>{number('c')}</b></span>{part}{h} = {o} × {out}({c}) = {number('o')} × "

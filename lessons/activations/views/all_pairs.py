@@ -6,11 +6,7 @@ from math import isinf, log10
 
 from looplab.engine import Activation
 from looplab.engine.activations import SIGMOID, TANH
-from looplab.lessons.activations.backwards import reach_chart
-from looplab.lessons.activations.catalogue import NAMES
-from looplab.lessons.activations.cell import overflow_in_words
 from looplab.lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
-from looplab.lessons.activations.lanes import lanes
 from looplab.lessons.activations.model.cells import Setup, run_cell
 from looplab.lessons.activations.model.reach import (
     EXPLODES_ABOVE,
@@ -19,11 +15,17 @@ from looplab.lessons.activations.model.reach import (
     lstm_reach,
     verdict,
 )
-from looplab.lessons.activations.sketch import short
+from looplab.lessons.activations.views.backwards import reach_chart
+from looplab.lessons.activations.views.catalogue import NAMES
+from looplab.lessons.activations.views.cell import overflow_in_words
+from looplab.lessons.activations.views.small_spaces import short
+from looplab.lessons.activations.views.time_series import time_series
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import CELL, GATE
-from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PAPER, RED, tint
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, RED, tint
+from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import format_number
 
 KINDS = list(NAMES)
@@ -37,21 +39,7 @@ CLASSES = {
     "overflows": (RED, "∞"),
 }
 _LIMITS = {"vanishes": f" (under {VANISHES_BELOW:g})", "explodes": f" (over {EXPLODES_ABOVE:g})"}
-_STYLE = f"""<style>
-.stage .markup .pairs {{table-layout:fixed;font-size:.8rem;line-height:1.05}}
-.stage .markup .pairs :is(td,th) {{padding:0;border:0;font-weight:400;text-align:center}}
-.stage .markup .pairs td {{border:1px solid {PAPER};
- height:clamp(1.3rem,(100vh - var(--around,20.5rem))/11 - .2rem,4rem)}}
-.stage .markup .pairs tr > :first-child {{width:6rem;padding-right:.4rem;text-align:right}}
-.stage .markup .pairs thead th {{padding-bottom:.2rem;font-size:.72rem;vertical-align:bottom}}
-.pairs td:hover {{outline:1px solid {INK};outline-offset:-1px}}
-.pairs td[aria-current] {{outline:3px solid {INK};outline-offset:-2px;font-weight:700}}
-.pairs i {{display:none;font-style:normal}}
-@media (max-width:760px) {{
- .pairs td span {{display:none}} .pairs i {{display:inline}}
- .stage .markup .pairs td {{height:1.1rem}} .stage .markup .pairs tr > :first-child {{width:5.6rem}}
- .pairs thead span {{writing-mode:vertical-rl;rotate:180deg;white-space:nowrap;text-align:left}}
-}}</style>"""
+_STYLE = styles_beside(__file__)
 
 
 def all_pairs(settings: Settings) -> Scene:
@@ -72,7 +60,7 @@ def all_pairs(settings: Settings) -> Scene:
         reach = lstm_reach(run)
         chart, scrubber = reach_chart({"LSTM": reach}), Scrubber("Steps back", range(len(reach)))
     else:
-        chart, scrubber = lanes(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, run.steps + 1))
+        chart, scrubber = time_series(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, run.steps + 1))
 
     def clicked(pair: str) -> Changes:
         gate, cell = pair.split()
@@ -101,8 +89,8 @@ def all_pairs(settings: Settings) -> Scene:
     )
 
 
-# By gate and cell: the result's class, its value and the inside of its table cell.
-Grid = dict[tuple[str, str], tuple[str, float, str]]
+# By gate and cell: the result's class, its value and its square in the table.
+Grid = dict[tuple[str, str], tuple[str, float, Cell]]
 
 
 @lru_cache(maxsize=32)
@@ -118,39 +106,34 @@ def _grid(setup: Setup, choices: tuple[Activation, ...]) -> dict[str, Grid]:
     }
 
 
-def _entry(measure: str, value: float) -> tuple[str, float, str]:
+def _entry(measure: str, value: float) -> tuple[str, float, Cell]:
     kind = verdict(value) if measure == "gradient" else "under 10" if value < 10 else "10 or more"
     kind = "overflows" if isinf(value) else kind
     colour, sign = CLASSES[kind]
     depth = min(abs(log10(value)), 12) / 12 if value else 1
     opacity = 0.38 if colour == GREEN else 0.12 + 0.36 * depth
-    text = short(value)
-    return (
-        kind,
-        value,
-        f'style="background:{tint(colour, round(opacity, 2))}"><span>{text}</span><i>{sign}</i>',
-    )
+    shade = {"style": f"background:{tint(colour, round(opacity, 2))}"}
+    return kind, value, Cell(f"<span>{short(value)}</span><i>{sign}</i>", shade)
 
 
 def _table(grid: Grid, chosen: tuple[str, str]) -> str:
-    def entry(gate: str, cell: str) -> str:
-        current = ' aria-current="true"' if (gate, cell) == chosen else ""
-        return f'<td data-click="{gate} {cell}"{current} {grid[gate, cell][2]}</td>'
+    def square(gate: str, cell: str) -> Cell:
+        _, _, plain = grid[gate, cell]
+        current = {"aria-current": "true"} if (gate, cell) == chosen else {}
+        return Cell(plain.html, {"data-click": f"{gate} {cell}", **current, **plain.attributes})
 
-    head = "".join(f"<th><span>{name}</span></th>" for name in NAMES.values())
-    rows = "".join(
-        f'<tr><th scope="row">{NAMES[gate]}</th>{"".join(entry(gate, cell) for cell in KINDS)}</tr>'
-        for gate in KINDS
+    corner = Cell("<b>cell →<br>gates ↓</b>", {"class": "corner"})
+    return _STYLE + table(
+        [corner, *(f"<span>{name}</span>" for name in NAMES.values())],
+        ([NAMES[gate], *(square(gate, cell) for cell in KINDS)] for gate in KINDS),
+        {"class": "pairs"},
     )
-    corner = f'<th style="color:{GREY}"><b>cell →<br>gates ↓</b></th>'
-    return f'{_STYLE}<table class="pairs"><thead><tr>{corner}{head}</tr></thead><tbody>{rows}</tbody></table>'
 
 
 def _key(classes: tuple[str, ...]) -> str:
-    swatch = "display:inline-block;width:1.3rem;text-align:center"
     keys = (
-        f'<span style="white-space:nowrap"><span style="{swatch};background:{tint(CLASSES[kind][0], 0.38)}">'
+        f'<span class="pairs-key"><span style="background:{tint(CLASSES[kind][0], 0.38)}">'
         f"{CLASSES[kind][1]}</span> {kind}{_LIMITS.get(kind, '')}</span>"
         for kind in (*classes, "overflows")
     )
-    return " &nbsp; ".join([*keys, "Click a square to load its pair."])
+    return _STYLE + " &nbsp; ".join([*keys, "Click a square to load its pair."])

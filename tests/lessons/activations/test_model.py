@@ -57,7 +57,7 @@ def test_tanh_saturates_where_relu_is_dead():
 
 
 def test_the_bell_gives_the_normal_distributions_shares():
-    bell = saturation.push_bell(RELU, 1, 2)
+    bell = saturation.send_normal_inputs(RELU, 1, 2)
     below_zero = NormalDist(1, 2).cdf(0)
     assert saturation.flat_share(RELU, 1, 2) == pytest.approx(below_zero)
     assert bell.mean_slope == pytest.approx(1 - below_zero, abs=3e-4)

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.catalogue import WIRES
 from looplab.lessons.activations.controls import UNIT
 from looplab.lessons.activations.model.cells import CellRun
-from looplab.lessons.activations.sketch import short
+from looplab.lessons.activations.views.catalogue import WIRES
+from looplab.lessons.activations.views.small_spaces import short
 from looplab.lessons.kit.declare.scene import Plot, at, point
 from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.palette import BLUE, DIVERGING, GREY, INK, ORANGE, PAPER, RED, tint
 
-HUGE = 1000  # a lane that passes this gets a log scale
+HUGE = 1000  # a chart that passes this gets a log scale
 
 
 def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -39,7 +39,7 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     }
 
 
-def _lane_name(name: str, y: float) -> dict[str, Any]:
+def _quantity_label(name: str, y: float) -> dict[str, Any]:
     colour, title = WIRES[name]
     word = {"f": "forget", "i": "in gate", "o": "out gate"}.get(name, title)
     place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "middle"}
@@ -57,13 +57,13 @@ def _domains(heights: dict[str, float]) -> dict[str, tuple[float, float]]:
 
 
 def _ends(values: Floats) -> tuple[float, float]:
-    """A lane reaches from 0 to 1 at least."""
+    """A chart reaches from 0 to 1 at least."""
     low, high = float(values.min()), max(float(values.max()), 1)
     return (min(low, -1) if low < -0.05 * high else 0), high
 
 
-def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
-    """A lane for each of the quantities named, with a line for each unit."""
+def time_series(run: CellRun, heights: dict[str, float]) -> Plot:
+    """A chart for each of the quantities named, with a line for each unit."""
     cursor, layout = _timeline(run)
     steps, traces = np.arange(1, run.steps + 1), [cursor]
     for k, (name, domain) in enumerate(_domains(heights).items(), 2):
@@ -85,10 +85,10 @@ def lanes(run: CellRun, heights: dict[str, float]) -> Plot:
             "side": "right",
             "fixedrange": True,
         }
-        layout["annotations"].append(_lane_name(name, sum(domain) / 2))
+        layout["annotations"].append(_quantity_label(name, sum(domain) / 2))
         if huge and tall:
             note = {"text": "log scale", "xanchor": "left", "xshift": 20, "font": {"color": GREY, "size": 11}}
-            layout["annotations"].append(_lane_name(name, domain[1] - 0.04) | note)
+            layout["annotations"].append(_quantity_label(name, domain[1] - 0.04) | note)
         if name in "figo" and run.setup.use_lengths:  # a skipped step has no gates
             values = np.where(steps[:, None] > run.setup.steps, np.nan, values)
         for unit in range(values.shape[1]):
@@ -134,7 +134,7 @@ def heat_maps(run: CellRun, unit: int) -> Plot:
             "xanchor": "left",
             "font": {"color": GREY, "size": 11},
         }
-        label = _lane_name(name, (low + high) / 2)
+        label = _quantity_label(name, (low + high) / 2)
         layout["annotations"] += [label, label | scale]
         if name != "x":
             frame = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "line": {"color": INK, "width": 1}}

@@ -8,7 +8,7 @@ from looplab.lessons.kit.stage.palette import BLUE, GOLD, GREEN, GREY, INK, ORAN
 from looplab.lessons.kit.text import format_number
 
 
-class Facts(NamedTuple):
+class FunctionFacts(NamedTuple):
     """`pytorch` and `keras` are empty where the framework has no such function by name."""
 
     colour: str
@@ -22,8 +22,8 @@ class Facts(NamedTuple):
 
 # By family: those from 0 to 1, those bounded on both sides of 0, then the unbounded.
 FACTS = {
-    "SIGMOID": Facts(BLUE, "solid", "1 / (1 + e⁻ˣ)", "Sigmoid", "sigmoid", "Sigmoid"),
-    "HARD_SIGMOID": Facts(
+    "SIGMOID": FunctionFacts(BLUE, "solid", "1 / (1 + e⁻ˣ)", "Sigmoid", "sigmoid", "Sigmoid"),
+    "HARD_SIGMOID": FunctionFacts(
         BLUE,
         "dash",
         "clip(αx + β, 0, 1)",
@@ -32,11 +32,11 @@ FACTS = {
         "HardSigmoid",
         "ND4J fixes α at 0.2, and PyTorch and Keras 3 at 1/6. Only ONNX lets you set α and β.",
     ),
-    "TANH": Facts(ORANGE, "solid", "tanh x", "Tanh", "tanh", "Tanh"),
-    "SOFTSIGN": Facts(GOLD, "dot", "x / (1 + |x|)", "Softsign", "softsign", "Softsign"),
-    "SCALED_TANH": Facts(ORANGE, "dash", "α tanh(βx)", "", "", "ScaledTanh"),
-    "RELU": Facts(GREEN, "solid", "max(0, x)", "ReLU", "relu", "Relu"),
-    "LEAKY_RELU": Facts(
+    "TANH": FunctionFacts(ORANGE, "solid", "tanh x", "Tanh", "tanh", "Tanh"),
+    "SOFTSIGN": FunctionFacts(GOLD, "dot", "x / (1 + |x|)", "Softsign", "softsign", "Softsign"),
+    "SCALED_TANH": FunctionFacts(ORANGE, "dash", "α tanh(βx)", "", "", "ScaledTanh"),
+    "RELU": FunctionFacts(GREEN, "solid", "max(0, x)", "ReLU", "relu", "Relu"),
+    "LEAKY_RELU": FunctionFacts(
         SKY,
         "dash",
         "αx if x < 0, else x",
@@ -46,7 +46,7 @@ FACTS = {
         "α defaults to 0.01 in PyTorch and ONNX, and 0.2 in Keras. The slope at 0 is α in PyTorch, 1 in "
         "ND4J.",
     ),
-    "THRESHOLD_RELU": Facts(
+    "THRESHOLD_RELU": FunctionFacts(
         GREEN,
         "dashdot",
         "x if x > α, else 0",
@@ -55,11 +55,11 @@ FACTS = {
         "ThresholdedRelu",
         "PyTorch and Keras also ask for the value below the threshold, which is 0 here.",
     ),
-    "ELU": Facts(PURPLE, "dot", "α(eˣ − 1) if x < 0, else x", "ELU", "elu", "Elu"),
-    "SOFTPLUS": Facts(
+    "ELU": FunctionFacts(PURPLE, "dot", "α(eˣ − 1) if x < 0, else x", "ELU", "elu", "Elu"),
+    "SOFTPLUS": FunctionFacts(
         INK, "dot", "ln(1 + eˣ)", "Softplus", "softplus", "Softplus", "PyTorch returns x itself above 20."
     ),
-    "AFFINE": Facts(
+    "AFFINE": FunctionFacts(
         GREY,
         "longdash",
         "αx + β",

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.catalogue import FACTS
 from looplab.lessons.activations.controls import (
     EDGE,
     LAYOUT,
@@ -17,7 +16,16 @@ from looplab.lessons.activations.controls import (
     placed,
 )
 from looplab.lessons.activations.model.saturation import FLAT
-from looplab.lessons.activations.readings import GRID, Curve, cards, curve_of, in_brief, multiples, places
+from looplab.lessons.activations.views.catalogue import FACTS
+from looplab.lessons.activations.views.probe_readings import (
+    GRID,
+    Curve,
+    cards,
+    curve_of,
+    places,
+    probe_caption,
+    side_by_side,
+)
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, point
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, PAPER, tint
@@ -35,7 +43,7 @@ def curves(settings: Settings) -> Scene:
     values = {"x": x} | {f"{part}-{c.kind}": getattr(c, part) for c in shown for part in ("y", "slope")}
     rows: list[list[Plot | Markup]]
     if layout == "apart":
-        rows = [[multiples(shown, chosen, values)]]
+        rows = [[side_by_side(shown, chosen, values)]]
     else:
         cursor = np.stack([x, x], axis=1).astype(np.float32)
         charts: list[Plot | Markup] = [_chart(part, shown, chosen, x, cursor) for part in ("y", "slope")]
@@ -44,7 +52,7 @@ def curves(settings: Settings) -> Scene:
         _summary(shown, probe, frame) + _placed(settings),
         rows,
         scrubber=Scrubber("Probe at x =", x, start=frame, control=PROBE, seconds=10),
-        caption=in_brief(shown if len(shown) <= FEW else [], any(kind in PARAMETERS for kind in chosen)),
+        caption=probe_caption(shown if len(shown) <= FEW else [], any(kind in PARAMETERS for kind in chosen)),
         values=values,
     )
 
