@@ -18,7 +18,7 @@ from looplab.engine.reading import scan_corpus
 from looplab.lessons.buckets.controls import CORPUS, MAX_LENGTH, RULE
 from looplab.lessons.buckets.lesson import LESSON
 from looplab.lessons.buckets.model.edge_rules import Histogram, best_edges
-from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.buckets.plans import chosen_texts
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -89,7 +89,7 @@ def page() -> list[bool]:
             return pack(draw(Settings().but(changes)), "")
 
         jobs = {view.key: partial(change, view.draw) for view in LESSON.views if view.listed and view.draw}
-        assert len(chosen(Settings().but({CORPUS: key})).lengths) == len(lengths)
+        assert len(chosen_texts(Settings().but({CORPUS: key})).lengths) == len(lengths)
         met = []
         for view, seconds in best_times(jobs, repeats=3).items():
             met.append(report(f"{view}: s for a control change", seconds, most=2))

@@ -72,6 +72,19 @@ class Epoch:
         return Epoch(self.order[places], sizes)
 
 
+def bucket_width(shortest: int, longest: int, num_buckets: int) -> int:
+    """How many lengths each bucket holds. It is rounded down, and the first bucket takes the remainder."""
+    return max((1 + longest - shortest) // num_buckets, 1)
+
+
+def equal_width_edges(shortest: int, longest: int, num_buckets: int) -> Ints:
+    """The longest length that each bucket holds, ascending: longest − k · width for k = …, 2, 1, 0."""
+    width = bucket_width(shortest, longest, num_buckets)
+    count = min(num_buckets, 1 + longest - shortest)  # there can't be more buckets than lengths
+    k = np.arange(count)[::-1]
+    return longest - k * width
+
+
 def bucket_epoch(lengths: Ints, edges: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:
     """Put each text under the first edge that holds it, and cut each bucket into batches.
 
@@ -115,14 +128,13 @@ class FixedBucketSampler:
 
     def width(self, lengths: ArrayLike) -> int:
         """max((1 + longest − shortest) // num_buckets, 1). The first bucket takes the remainder."""
-        return max((1 + int(np.ptp(whole_numbers("lengths", lengths)))) // self.num_buckets, 1)
+        lengths = whole_numbers("lengths", lengths)
+        return bucket_width(int(lengths.min()), int(lengths.max()), self.num_buckets)
 
     def edges(self, lengths: ArrayLike) -> Ints:
         """The longest length that each bucket holds, ascending: longest − k · width, down to the shortest."""
         lengths = whole_numbers("lengths", lengths)
-        shortest, longest = int(lengths.min()), int(lengths.max())
-        count = min(self.num_buckets, 1 + longest - shortest)  # further edges would repeat the shortest
-        return longest - self.width(lengths) * np.arange(count)[::-1]
+        return equal_width_edges(int(lengths.min()), int(lengths.max()), self.num_buckets)
 
     def sample(self, lengths: ArrayLike, rng: np.random.Generator | None = None) -> list[Ints]:
         """One epoch: an array of indices for each batch. Pass the same `rng` again for the next epoch."""

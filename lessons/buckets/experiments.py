@@ -2,8 +2,8 @@
 
 from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, RATE, RULE
 from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST
-from looplab.lessons.buckets.order import EPOCHS, run
 from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.buckets.views.batch_order import EPOCHS, labels_and_weights
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
@@ -49,7 +49,7 @@ def _four_beat_ten(settings: Settings) -> bool:
 
 
 def _order_facts(settings: Settings) -> dict[str, float]:
-    ends = {order: float(run(settings.but({ORDER: order}))[1][-1]) for order in ORDER.options}
+    ends = {order: float(labels_and_weights(settings.but({ORDER: order}))[1][-1]) for order in ORDER.options}
     return ends | {"rate": settings[RATE], "each": BATCHES_OF_EACH, "epochs": EPOCHS, "best": BEST}
 
 
@@ -158,7 +158,8 @@ EXPERIMENTS = (
         goal=Goal(
             "Keep the short texts first, and still end within 0.03 of the best w.",
             lambda settings: (
-                settings[ORDER] == "short_first" and abs(float(run(settings)[1][-1]) - BEST) <= 0.03
+                settings[ORDER] == "short_first"
+                and abs(float(labels_and_weights(settings)[1][-1]) - BEST) <= 0.03
             ),
             {RATE: 0.02},
         ),

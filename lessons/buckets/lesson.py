@@ -5,17 +5,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from looplab.lessons.buckets.batches import batches
-from looplab.lessons.buckets.cap import length_cap
 from looplab.lessons.buckets.card import CARD
 from looplab.lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
-from looplab.lessons.buckets.counts import how_many, price
-from looplab.lessons.buckets.edges import edges
-from looplab.lessons.buckets.epochs import epochs
 from looplab.lessons.buckets.experiments import EXPERIMENTS
-from looplab.lessons.buckets.order import order
+from looplab.lessons.buckets.plans import credit
 from looplab.lessons.buckets.snippets import snippets
-from looplab.lessons.buckets.texts import credit
+from looplab.lessons.buckets.views.batch_order import batch_order
+from looplab.lessons.buckets.views.batches import batches
+from looplab.lessons.buckets.views.cap import length_cap
+from looplab.lessons.buckets.views.edges import edges
+from looplab.lessons.buckets.views.epochs import epochs
+from looplab.lessons.buckets.views.how_many import how_many
+from looplab.lessons.buckets.views.price import price
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
@@ -35,7 +36,7 @@ def _view(
     key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, *more: Control[Any]
 ) -> View:
     folds: dict[str, Controls] = {"Batching": (RULE, SHUFFLE, MAX_LENGTH, *more)}
-    return View(key, label, draw, main, folds=folds, side=credit, side_follows=(CORPUS,))
+    return View(key, label, draw, main, folds=folds, note=credit)
 
 
 LESSON = Lesson(
@@ -48,7 +49,7 @@ LESSON = Lesson(
         _view("price", "The price", price, _RULES, EDGES),
         _view("epochs", "Epochs", epochs, _SAMPLER, EPOCH, BATCH, SEED),
         _view("cap", "Cap", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
-        View("order", "Batch order", order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
+        View("order", "Batch order", batch_order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,

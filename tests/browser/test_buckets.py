@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 # How many of the flying rows lie in the lower half of the figure.
 LANDED = """svg => {
   const { top, height } = svg.getBoundingClientRect();
-  const rows = [...svg.querySelectorAll(".fly path")];
+  const rows = [...svg.querySelectorAll(".moving path")];
   return rows.filter(row => row.getBoundingClientRect().top > top + height / 2).length;
 }"""
 
@@ -16,9 +16,9 @@ def point_at(visitor, element, across):
     visitor.page.mouse.move(x + across, y + 0.5)
 
 
-def test_rows_pour_into_buckets_while_the_share_falls(visitor):
+def test_rows_move_into_buckets_while_the_share_falls(visitor):
     visitor.open("buckets")
-    figure, scrubber = visitor.stage.locator(".pour"), visitor.stage.get_by_role("slider")
+    figure, scrubber = visitor.stage.locator(".batch-rows"), visitor.stage.get_by_role("slider")
     share, landed = visitor.stage.locator("[data-show=padding]"), []
     for frame, text in (("0", "65%"), ("150", "51%"), ("299", "21%")):
         scrubber.fill(frame)
@@ -34,13 +34,13 @@ def test_pointing_at_a_row_reads_its_text(visitor):
     )
     with visitor.redraw():
         visitor.button("Use this text").click()
-    point_at(visitor, visitor.stage.locator(".pour [data-link='2']"), 2)
-    expect(visitor.stage.locator(".reading q:visible")).to_contain_text("<b onclick=alert(1)>bold</b> stays")
+    point_at(visitor, visitor.stage.locator(".batch-rows [data-link='2']"), 2)
+    expect(visitor.stage.locator(".row-text q:visible")).to_contain_text("<b onclick=alert(1)>bold</b> stays")
 
 
 def test_a_click_on_a_bar_draws_that_batch(visitor):
     visitor.open("buckets")
-    point_at(visitor, visitor.stage.locator(".skyline [data-click='7']"), 0)
+    point_at(visitor, visitor.stage.locator(".batch-bars [data-click='7']"), 0)
     with visitor.redraw():
         visitor.page.mouse.down()
         visitor.page.mouse.up()

@@ -6,9 +6,8 @@ import keras
 import numpy as np
 import pytest
 
-from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.snippets import snippets
-from looplab.lessons.buckets.texts import chosen
 from looplab.lessons.kit.declare.settings import Settings
 
 CASES = [
@@ -30,13 +29,13 @@ def run_snippet(given, framework):
     code = next(each.code for each in snippets(settings) if each.framework == framework)
     exec(code.replace("from looplab import", "import"), names)
     random.seed(0)
-    return names, [[1] * length for length in chosen(settings).lengths]
+    return names, [[1] * length for length in chosen_texts(settings).lengths]
 
 
 def check(given, epoch):
     """`epoch()` gives the next epoch's padded batches, each with its texts' indices."""
     plan = plan_of(Settings(given))
-    costs, lengths = plan.costs(), plan.cut(chosen(Settings(given)).lengths)
+    costs, lengths = plan.costs(), plan.cut(chosen_texts(Settings(given)).lengths)
     epochs = [[(np.asarray(rows), np.asarray(indices)) for rows, indices in epoch()] for _ in range(6)]
     for batches in epochs:
         assert len(batches) == costs.batches[1]
@@ -54,7 +53,8 @@ def check(given, epoch):
 def first_on_the_page(given):
     plan = plan_of(Settings(given))
     return [
-        batch.tolist() for batch in next(plan.epochs(plan.cut(chosen(Settings(given)).lengths))).batches()
+        batch.tolist()
+        for batch in next(plan.epochs(plan.cut(chosen_texts(Settings(given)).lengths))).batches()
     ]
 
 

@@ -118,3 +118,8 @@ def _among_batch_mates(pairs: Ints, sizes: Ints, batch_size: int) -> Floats:
     """The chance that two batch-mates, who are a random pair from their bucket, are among its `pairs`."""
     mates = _batch_mates(sizes, batch_size)
     return ratio((mates * ratio(pairs, sizes * (sizes - 1))).sum(axis=1), mates.sum(axis=1))
+
+
+def relative_to_first(costs: Floats) -> Floats:
+    """Each cost as a share of the first. Texts without tokens cost the same in every way."""
+    return costs / costs[0] if costs[0] else np.ones(len(costs))

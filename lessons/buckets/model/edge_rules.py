@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.buckets import whole_numbers
+from looplab.engine.buckets import equal_width_edges, whole_numbers
 from looplab.engine.checks import Ints, refuse, whole
 
 MOST_BUCKETS = 1000
@@ -72,12 +72,13 @@ def _column(num_buckets: ArrayLike) -> Ints:
 
 def equal_widths(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
     """The edges of `FixedBucketSampler`, for many bucket counts at once."""
-    counts = _column(num_buckets)
-    shortest, longest = histogram.lengths[[0, -1]]
-    width = np.maximum((1 + longest - shortest) // counts, 1)
-    steps_down = np.minimum(np.arange(counts.max())[::-1], counts - 1)
-    edges: Ints = np.maximum(longest - steps_down * width, shortest)
-    return edges
+    counts = _column(num_buckets)[:, 0].tolist()
+    shortest, longest = histogram.lengths[[0, -1]].tolist()
+    rows = np.empty((len(counts), max(counts)), dtype=np.int64)
+    for row, count in zip(rows, counts, strict=True):
+        edges = equal_width_edges(shortest, longest, count)
+        row[: -len(edges)], row[-len(edges) :] = edges[0], edges
+    return rows
 
 
 def equal_counts(histogram: Histogram, num_buckets: ArrayLike) -> Ints:

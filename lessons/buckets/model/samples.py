@@ -35,7 +35,7 @@ def typical_batches(epoch: Epoch, widths: Ints, most: int) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Shelf:
+class RowPlaces:
     """Where some texts lie in a few batches."""
 
     batch: Ints  # [texts]
@@ -45,7 +45,7 @@ class Shelf:
 
 def regroup(
     epoch: Epoch, lengths: Ints, picked: Ints, rows: int, rng: np.random.Generator
-) -> tuple[Ints, Shelf, Shelf]:
+) -> tuple[Ints, RowPlaces, RowPlaces]:
     """The first `rows` texts of each picked batch; their places when dealt at random; and their own places.
 
     `rows` is at most the batch size. Dealt at random, only the last batch can be short.
@@ -56,14 +56,14 @@ def regroup(
     row = places.order - places.starts[batch]
     texts = epoch.order[epoch.starts[picked][batch] + row]
     drawn = row < rows
-    own = Shelf(batch[drawn], row[drawn], Epoch(texts, sizes).widths(lengths))
+    own = RowPlaces(batch[drawn], row[drawn], Epoch(texts, sizes).widths(lengths))
 
     dealt_batch, dealt_row = np.divmod(rng.permutation(len(own.row)), rows)
     widths = np.zeros(dealt_batch.max() + 1, dtype=np.int64)
     np.maximum.at(widths, dealt_batch, lengths[texts[drawn]])
     # The rows that are not drawn are dealt out too, since they can widen a batch.
     np.maximum.at(widths, rng.permutation(np.count_nonzero(~drawn)) % len(widths), lengths[texts[~drawn]])
-    return texts[drawn], Shelf(dealt_batch, dealt_row, widths), own
+    return texts[drawn], RowPlaces(dealt_batch, dealt_row, widths), own
 
 
 def follow(epoch: Epoch, texts: Ints) -> tuple[Ints, float]:

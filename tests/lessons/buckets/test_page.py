@@ -9,11 +9,9 @@ import numpy as np
 import pytest
 
 from looplab.engine import Corpus, FixedBucketSampler, padding_share
-from looplab.lessons.buckets import controls
 from looplab.lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RULE
 from looplab.lessons.buckets.lesson import LESSON
-from looplab.lessons.buckets.texts import chosen
-from looplab.lessons.kit.data import Loaded
+from looplab.lessons.buckets.plans import chosen_texts
 from looplab.lessons.kit.declare.settings import Settings
 from tests.pages import check_scene, open_page, stage_of, summary_of
 
@@ -37,18 +35,6 @@ def draw(view, **given):
 
 def rows_of(download):
     return list(csv.DictReader(io.StringIO(download.make().decode("utf-8-sig"))))
-
-
-@pytest.fixture
-def use(monkeypatch):
-    """Makes the chooser give a corpus of the test's own."""
-    held = []
-    monkeypatch.setattr(type(controls.CORPUS), "data", lambda *_: held[-1])
-
-    def choose(texts, labels=None):
-        held[:] = [Loaded(Corpus(texts, labels), "mine", "not in the store", False, None)]
-
-    return choose
 
 
 def test_the_page_opens_on_the_gain_with_its_credit():
@@ -118,7 +104,7 @@ def test_lengths_16_to_31_give_two_batches_of_eight(use):
 
 def test_the_csv_holds_the_samplers_own_epoch():
     given = {"corpus": "samples", "epoch": 3, "seed": 5, "max_length": 20}
-    texts = chosen(Settings(given))
+    texts = chosen_texts(Settings(given))
     sampler, rng, lengths = FixedBucketSampler(32), np.random.default_rng(5), np.minimum(texts.lengths, 20)
     third = [sampler.sample(lengths, rng) for _ in range(3)][-1]
     rows = rows_of(draw("epochs", **given).downloads[0])
@@ -147,7 +133,8 @@ def test_a_download_does_not_keep_a_dropped_corpus(use):
 def test_a_cap_by_hand(use):
     use(["a", "a b", "a b c", "a b c d e f"])
     scene = draw("cap", batch_size=2, max_length=4, rule="own", edges="2")
-    # The longer of a random pair is 2, 3 or 6 with chances 1, 2 and 3 in 6. Buckets pad to 2 and to 6, or 4.
+    # The longer of a random pair is 2, 3 or 6 with chances 1, 2 and 3 in 6.
+    # Buckets pad to 2 and to 6, or to 4 under the cap.
     linear, squared = (trace["y"] for trace in scene.panels[1].data)
     assert linear == pytest.approx(np.array([26, 20, 24, 18]) / 26)
     assert squared == pytest.approx(np.array([130, 70, 120, 60]) / 130)
@@ -248,7 +235,7 @@ def test_a_trick_meets_no_goal(name, trick):
 
 
 def test_the_samples_are_many_varied_and_balanced():
-    corpus = chosen(Settings({"corpus": "samples"})).loaded.value
+    corpus = chosen_texts(Settings({"corpus": "samples"})).loaded.value
     assert len(set(corpus.texts)) == len(corpus) >= 600
     assert min(Counter(corpus.labels).values()) > 0.45 * len(corpus)
     assert corpus.lengths.max() > 4 * np.median(corpus.lengths)

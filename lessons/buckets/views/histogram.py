@@ -47,7 +47,7 @@ def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
     }
 
 
-def uprights(x: Ints) -> dict[str, Any]:
+def vertical_lines(x: Ints) -> dict[str, Any]:
     """A line from bottom to top at each x, [lines] or [frames, lines]. As tall markers, they move quickly."""
     marker = {"symbol": "line-ns", "size": 4000, "line": {"color": GREY, "width": 1}}
     places = {"x": at(x) if x.ndim == 2 else x, "y": np.zeros(x.shape[-1], dtype=int)}

@@ -7,32 +7,24 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.controls import BATCH, EPOCH, EPOCHS
-from looplab.lessons.buckets.downloads import batches_file
 from looplab.lessons.buckets.model.samples import follow, spread, typical_batches
-from looplab.lessons.buckets.plans import COLOURS, counted, djl_warning, percent, plan_of
-from looplab.lessons.buckets.svg import by_colour, each
-from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.buckets.plans import chosen_texts, plan_of
+from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
+from looplab.lessons.buckets.views.downloads import batches_file
+from looplab.lessons.buckets.views.svg import each
+from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER
+from looplab.lessons.kit.stage.styles import styles_beside
 
 MOST_BATCHES, MOST_THREADS = 200, 48
-LANE, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch
-
-_STYLE = f"""<style>
-.epochs{{font-size:.9rem;font-weight:600}}
-.epochs text{{paint-order:stroke;stroke:{PAPER};stroke-width:5px}}
-.epochs [data-frames]{{transition:opacity .5s}}
-.epochs [data-frames]:not(.now){{opacity:0}}
-.epochs .lane:not(.now){{opacity:.18}}
-.epochs .threads{{vector-effect:non-scaling-stroke}}
-.epochs [data-click]:hover{{stroke:{INK}}}
-</style>"""
+EPOCH_HEIGHT, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch
 
 
 def epochs(settings: Settings) -> Scene:
     plan = plan_of(settings)
-    lengths = plan.cut(chosen(settings).lengths)
+    lengths = plan.cut(chosen_texts(settings).lengths)
     places: list[Ints] = []
     colours, together = [], []
     for epoch in islice(plan.epochs(lengths), EPOCHS):  # one at a time, since a large one takes much memory
@@ -45,14 +37,14 @@ def epochs(settings: Settings) -> Scene:
                 spread(total, MOST_BATCHES),
             )
         batch, share = follow(epoch, followed)
-        colours.append(plan.colour(lengths[epoch.order[epoch.starts[shown]]]))
+        colours.append(colour_of(plan, lengths[epoch.order[epoch.starts[shown]]]))
         places.append(batch)
         together.append(share)
     now = settings[EPOCH] - 1
     sample = f" {len(shown)} of the {total:,} batches are drawn." if len(shown) < total else ""
     return Scene(
         _summary(start + 1, len(followed), now + 1, len(np.unique(places[now])), plan.shuffle),
-        [[_lanes(colours, shown, (np.stack(places) + 0.5) / total)]],
+        [[_strips(colours, shown, (np.stack(places) + 0.5) / total)]],
         scrubber=Scrubber("Epoch", range(1, EPOCHS + 1), start=now, seconds=7, control=EPOCH),
         caption=f"A cell is a batch, in the order of training and the colour of its bucket.{sample} Of the "
         f"pairs in batch {start + 1}, <b>{slot('together')}</b> share a batch now. Click a batch of epoch 1 "
@@ -72,29 +64,33 @@ def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> s
     return f"In epoch {epoch}, {who} lie in {counted(homes, 'batch', 'batches')}, all from the same bucket."
 
 
-def _lanes(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
+def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
     """`places`, [epochs, texts], runs from 0 to 1 along an epoch."""
-    width, height = CELL * len(shown), LANE * (EPOCHS - 1) + 2.5 * STRIP
+    width, height = CELL * len(shown), EPOCH_HEIGHT * (EPOCHS - 1) + 2.5 * STRIP
     x = (places[:, spread(places.shape[1], MOST_THREADS)] * width).round().astype(int)
     middles = CELL * np.arange(len(shown)) + CELL // 2
-    threads = lanes = labels = ""
+    threads = strips = labels = ""
     for number, colour in enumerate(colours):
-        top, reached = LANE * number + STRIP, f"data-frames={number}-{EPOCHS}"
+        top, reached = EPOCH_HEIGHT * number + STRIP, f"data-frames={number}-{EPOCHS}"
         for bucket, mine in by_colour(colour):
             cells = each(f"M%d {top}v{STRIP}", middles[mine])
-            lanes += f"<path class=lane {reached} stroke='{COLOURS[bucket]}' d='{cells}'/>"
+            strips += f"<path class=strip {reached} stroke='{COLOURS[bucket]}' d='{cells}'/>"
         dots = _dots(x[number] / width, (top + STRIP / 2) / height)
         labels += f"<g {reached} fill='{INK}' stroke='{PAPER}' stroke-width=1.5>{dots}</g>"
         labels += f"<text y='{top / height:.2%}' dy=-.3em>Epoch {number + 1}</text>"
         if number:
-            above, middle, (old, new) = top - LANE + STRIP, top - (LANE - STRIP) // 2, x[number - 1 :][:2]
+            above, middle, (old, new) = (
+                top - EPOCH_HEIGHT + STRIP,
+                top - (EPOCH_HEIGHT - STRIP) // 2,
+                x[number - 1 :][:2],
+            )
             curves = each(f"M%d {above}C%d {middle} %d {middle} %d {top}", old, old, new, new)
             threads += f"<path class=threads {reached} d='{curves}'/>"
     clicks = each(f"<path data-click=%d d='M%d {STRIP}v{STRIP}'/>", shown + 1, middles)
-    html = f"""{_STYLE}<svg class=epochs aria-hidden=true>
+    html = f"""{styles_beside(__file__)}<svg class=epochs aria-hidden=true>
 <svg viewBox='0 0 {width} {height}' preserveAspectRatio=none fill=none>
 <g stroke='{GREY}' opacity=.55>{threads}</g>
-<g stroke-width={CELL - 2}>{lanes}<g stroke=transparent>{clicks}</g></g>
+<g stroke-width={CELL - 2}>{strips}<g stroke=transparent>{clicks}</g></g>
 </svg><g pointer-events=none>{labels}</g></svg>"""
     return Markup(
         "Epochs",

@@ -4,10 +4,12 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.buckets.controls import MAX_LENGTH
-from looplab.lessons.buckets.histogram import uprights
+from looplab.lessons.buckets.model.bucket_plan import joined
+from looplab.lessons.buckets.model.costs import relative_to_first
 from looplab.lessons.buckets.model.edge_rules import Histogram, equal_counts
-from looplab.lessons.buckets.plans import djl_warning, joined, percent, plan_of
-from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.buckets.plans import chosen_texts, plan_of
+from looplab.lessons.buckets.views.histogram import vertical_lines
+from looplab.lessons.buckets.views.wording import djl_warning, percent
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
@@ -16,12 +18,12 @@ WAYS = {0: "Random", 2: "Random, capped", 1: "Buckets", 3: "Buckets, capped"}  #
 
 
 def length_cap(settings: Settings) -> Scene:
-    histogram = chosen(settings).histogram
+    histogram = chosen_texts(settings).histogram
     # With no cap set, show what one would do that spares 19 texts in 20.
     cap = settings[MAX_LENGTH] or max(int(equal_counts(histogram, [20])[0, -2]), 1)
     plans = [plan_of(settings.but({MAX_LENGTH: limit})) for limit in (0, cap)]
     costs = joined(*(plan.costs() for plan in plans))
-    linear, squared = (cost / cost[0] if cost[0] else np.ones(4) for cost in (costs.cells, costs.squares))
+    linear, squared = relative_to_first(costs.cells), relative_to_first(costs.squares)
     lost_tokens = histogram.tokens - plans[1].histogram.tokens
     lost = lost_tokens / max(histogram.tokens, 1)
     verb, hint = "loses", "Click the curves to move it."
@@ -60,7 +62,7 @@ def _losses(histogram: Histogram, cap: int) -> Plot:
     return Plot(
         "What a cap loses",
         "The share of texts cut short and of tokens lost, against the cap. A line marks the cap.",
-        [uprights(np.array([cap])), *traces],
+        [vertical_lines(np.array([cap])), *traces],
         {
             "xaxis": {
                 "title": {"text": "cap (tokens)"},

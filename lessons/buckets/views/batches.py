@@ -7,31 +7,27 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.controls import BATCH, RULE
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.costs import Costs, ratio
 from looplab.lessons.buckets.model.samples import regroup, typical_batches
-from looplab.lessons.buckets.plans import Plan, djl_warning, percent, plan_of
-from looplab.lessons.buckets.pour import pour, share_moved
-from looplab.lessons.buckets.skyline import skyline
-from looplab.lessons.buckets.svg import each
-from looplab.lessons.buckets.texts import chosen
+from looplab.lessons.buckets.plans import chosen_texts, plan_of
+from looplab.lessons.buckets.views.batch_bars import batch_bars
+from looplab.lessons.buckets.views.batch_rows import batch_rows, share_moved
+from looplab.lessons.buckets.views.colours import colour_of
+from looplab.lessons.buckets.views.svg import each
+from looplab.lessons.buckets.views.wording import djl_warning, percent
 from looplab.lessons.kit.declare.scene import Frames, Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import clip, for_html
 
 MOVED = share_moved(frames=300)
 MOST_ROWS = 32
 TEXT_BYTES = 24_000  # for all the rows' texts together
 
-_READING_STYLE = """<style>
-.reading q{quotes:none;overflow-wrap:anywhere}
-.reading q:not(.lit),.reading:has(.lit) span{display:none}
-.reading b::after{content:" tokens: "}
-.reading.lengths q::after{content:"only the length is known. To read rows, choose the sample sentences."}
-</style>"""
-
 
 def batches(settings: Settings) -> Scene:
-    texts, plan = chosen(settings), plan_of(settings)
+    texts, plan = chosen_texts(settings), plan_of(settings)
     lengths, costs, rng = plan.cut(texts.lengths), plan.costs(), np.random.default_rng([plan.seed, 1])
     epoch = next(plan.epochs(lengths))
     widths = epoch.widths(lengths)
@@ -49,16 +45,16 @@ def batches(settings: Settings) -> Scene:
     return Scene(
         _summary(plan, costs) + (_wide_first_bucket(plan) if settings[RULE] == "equal_widths" else ""),
         [
-            [pour(lengths[drawn], plan.colour(lengths[drawn]), above, below)],
-            [skyline(plan, lengths, epoch, widths, picked), _meter(plan, cells, padding)],
+            [batch_rows(lengths[drawn], colour_of(plan, lengths[drawn]), above, below)],
+            [batch_bars(plan, lengths, epoch, widths, picked), _padding_share(plan, cells, padding)],
         ],
         scrubber=Scrubber("Padding", padding, form=".0%", seconds=5),
-        caption=_reading(_what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words),
+        caption=_row_text(_what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words),
         footnote=djl_warning(settings, plan),
     )
 
 
-def _summary(plan: Plan, costs: Costs) -> str:
+def _summary(plan: BucketPlan, costs: Costs) -> str:
     before, after = map(percent, costs.padding)
     if plan.batch_size == 1:
         return "A batch of one text has no padding, so at batch size 1 bucketing is pointless."
@@ -69,7 +65,7 @@ def _summary(plan: Plan, costs: Costs) -> str:
     return f"Bucketing {verb} padding from {before} to {after}."
 
 
-def _wide_first_bucket(plan: Plan) -> str:
+def _wide_first_bucket(plan: BucketPlan) -> str:
     """Why more buckets gave more padding, which would otherwise look like a fault."""
     if len(plan.edges) < 2 or plan.batch_size == 1 or not plan.shuffle:
         return ""
@@ -87,24 +83,24 @@ def _what_is_drawn(drawn: int, texts: int, batch_size: int) -> str:
     return f"{key} A sample of {drawn:,} is drawn{rows}; the percentages count all {texts:,}."
 
 
-def _reading(otherwise: str, lengths: Ints, words: Sequence[str] | None) -> str:
+def _row_text(otherwise: str, lengths: Ints, words: Sequence[str] | None) -> str:
     """A caption that gives way to the text of the row under the pointer."""
     if words is None:
         lines = each("<q data-link=%d><b>%d</b></q>", np.arange(len(lengths)), lengths)
-        return f"{_READING_STYLE}<div class='reading lengths'><span>{otherwise}</span>{lines}</div>"
+        return f"{styles_beside(__file__)}<div class='row-text lengths'><span>{otherwise}</span>{lines}</div>"
     for longest in (240, 120, 60, 30, 8):
         quotes = [for_html(text if len(text) <= longest else clip(text, longest)) for text in words]
         if len(json.dumps(quotes)) <= TEXT_BYTES:
             break
     rows = enumerate(zip(lengths.tolist(), quotes, strict=True))
     lines = "".join([f"<q data-link={row}><b>{length}</b>{quote}</q>" for row, (length, quote) in rows])
-    return f"{_READING_STYLE}<div class=reading><span>{otherwise}</span>{lines}</div>"
+    return f"{styles_beside(__file__)}<div class=row-text><span>{otherwise}</span>{lines}</div>"
 
 
-def _meter(plan: Plan, cells: Floats, padding: Floats) -> Markup:
+def _padding_share(plan: BucketPlan, cells: Floats, padding: Floats) -> Markup:
     html = (
-        f"<div style='font-size:2.5rem;font-weight:650;line-height:1.1'>{slot('padding', '.0%')} "
-        "<span style='font-size:1rem;font-weight:600'>padding</span></div>"
+        f"{styles_beside(__file__)}<div class=padding-share>{slot('padding', '.0%')} "
+        "<small>padding</small></div>"
         f"= 1 − <span class=fraction><span>{plan.histogram.tokens:,} tokens</span>"
         f"<span>{slot('cells', ',')} cells</span></span>"
     )

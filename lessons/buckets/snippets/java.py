@@ -3,7 +3,8 @@
 from textwrap import fill
 
 from looplab.lessons.buckets.controls import RULE
-from looplab.lessons.buckets.plans import Plan, djl_warning
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
+from looplab.lessons.buckets.views.wording import djl_warning
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -24,7 +25,7 @@ _DATASET = (
 )
 
 
-def java(settings: Settings, plan: Plan) -> Snippet:
+def java(settings: Settings, plan: BucketPlan) -> Snippet:
     imports, processors, notes = list(_IMPORTS), "new SimpleTokenizer()", [_DATASET]
     if plan.cap:
         imports.append("ai.djl.modality.nlp.preprocess.TextTruncator")
@@ -62,7 +63,7 @@ dataset.prepare();"""
     return Snippet("DJL", code, notes)
 
 
-def _own_sampler(plan: Plan) -> str:
+def _own_sampler(plan: BucketPlan) -> str:
     edges = fill(", ".join(map(str, plan.edges.tolist())), 70).replace("\n", "\n" + " " * 12)
     mix = "\n            Collections.shuffle(bucket);" if plan.shuffle else ""
     mix_batches = "\n        Collections.shuffle(batches);" if plan.shuffle else ""

@@ -106,7 +106,7 @@ def test_released_djl_on_lengths_1_to_100():
 
 
 @pytest.mark.parametrize(
-    "case", json.loads((Path(__file__).parents[1] / "reference/buckets.json").read_text())
+    "case", json.loads((Path(__file__).parents[2] / "reference/buckets.json").read_text())
 )
 def test_released_djl_makes_the_batches_that_its_class_returned(case):
     ends = released_ends(Histogram.of(case["lengths"]), case["num_buckets"])

@@ -8,17 +8,16 @@ import numpy as np
 
 from looplab.engine import Corpus
 from looplab.lessons.buckets.controls import RULE
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.samples import batch_of_place
-from looplab.lessons.buckets.plans import Plan
-from looplab.lessons.buckets.texts import chosen
-from looplab.lessons.kit.declare.downloads import Download
+from looplab.lessons.buckets.plans import chosen_texts
+from looplab.lessons.kit.declare.downloads import Columns, Download, TableDownload
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import as_csv
 
 MOST_CHARACTERS = 10_000_000  # a larger corpus's file gives each text's index, without its words
 
 
-def edges_file(settings: Settings, plan: Plan) -> Download:
+def edges_file(settings: Settings, plan: BucketPlan) -> Download:
     def make() -> str:
         facts = {
             "edges": plan.edges.tolist(),
@@ -35,29 +34,29 @@ def edges_file(settings: Settings, plan: Plan) -> Download:
     return Download("Edges (JSON)", "bucket-edges.json", make)
 
 
-def batches_file(settings: Settings, plan: Plan, number: int) -> Download:
-    texts = chosen(settings)
+def batches_file(settings: Settings, plan: BucketPlan, number: int) -> TableDownload:
+    texts = chosen_texts(settings)
     # The button outlives the run, and must not keep a corpus alive that the server has dropped.
     source = weakref.ref(texts.loaded.value if texts.loaded else texts)
 
-    def make() -> bytes:
+    def table() -> Columns:
         if (data := source()) is None:
-            return as_csv(["The server no longer holds this corpus. Load it again."], [])
+            return {"The server no longer holds this corpus. Load it again.": []}
         lengths = plan.cut(data.lengths)
         epoch = next(islice(plan.epochs(lengths), number - 1, None))
         batch, ordered = batch_of_place(epoch), lengths[epoch.order]
         columns = {
-            "batch": map(int, batch + 1),
-            "index": map(int, epoch.order),
-            "length": map(int, ordered),
-            "padded_to": map(int, epoch.widths(lengths)[batch]),
-            "edge": map(int, plan.edges[np.searchsorted(plan.edges, ordered)]),
+            "batch": batch + 1,
+            "index": epoch.order,
+            "length": ordered,
+            "padded_to": epoch.widths(lengths)[batch],
+            "edge": plan.edges[np.searchsorted(plan.edges, ordered)],
         }
         words = {}
         if isinstance(data, Corpus) and data.labels:
-            words["label"] = map(data.labels.__getitem__, epoch.order)
+            words["label"] = [data.labels[index] for index in epoch.order]
         if isinstance(data, Corpus) and sum(map(len, data.texts)) <= MOST_CHARACTERS:
-            words["text"] = map(data.texts.__getitem__, epoch.order)
-        return as_csv([*columns, *words], zip(*columns.values(), *words.values(), strict=True))
+            words["text"] = [data.texts[index] for index in epoch.order]
+        return {**columns, **words}
 
-    return Download(f"Batches of epoch {number} (CSV)", "batches.csv", make)
+    return TableDownload(f"Batches of epoch {number} (CSV)", "batches.csv", table)

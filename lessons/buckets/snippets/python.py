@@ -3,8 +3,7 @@
 from textwrap import fill
 
 from looplab.lessons.buckets.controls import RULE
-from looplab.lessons.buckets.java import java
-from looplab.lessons.buckets.plans import Plan, plan_of
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -15,16 +14,11 @@ _FOR_THIS_CORPUS = (
 _OWN_SHUFFLE = "It draws its own shuffle, so an epoch's padding varies a little around the page's average."
 
 
-def snippets(settings: Settings) -> list[Snippet]:
-    plan = plan_of(settings)
-    return [java(settings, plan), _pytorch(plan), _keras(plan), _engine(settings, plan)]
-
-
-def _edges(plan: Plan) -> str:
+def _edges(plan: BucketPlan) -> str:
     return fill(f"EDGES = {plan.edges.tolist()}", 88, subsequent_indent=" " * 9)
 
 
-def _one_epoch(plan: Plan) -> str:
+def _one_epoch(plan: BucketPlan) -> str:
     """Plain Python, which both frameworks' snippets share."""
     mix = "\n        random.shuffle(bucket)" if plan.shuffle else ""
     mix_batches = "\n    random.shuffle(batches)" if plan.shuffle else ""
@@ -43,14 +37,14 @@ def one_epoch(sequences):
     return batches'''
 
 
-def _parts(plan: Plan) -> tuple[str, str, list[str]]:
+def _parts(plan: BucketPlan) -> tuple[str, str, list[str]]:
     """The imports, the sequences under the cap, and the notes."""
     imports = ("import random\n" if plan.shuffle else "") + "from bisect import bisect_left"
     capped = f"[tokens[:{plan.cap}] for tokens in sequences]" if plan.cap else "sequences"
     return imports, capped, [_FOR_THIS_CORPUS, *[_OWN_SHUFFLE] * plan.shuffle]
 
 
-def _pytorch(plan: Plan) -> Snippet:
+def pytorch_snippet(plan: BucketPlan) -> Snippet:
     imports, capped, notes = _parts(plan)
     code = f'''{imports}
 
@@ -84,7 +78,7 @@ def make_loader(sequences, labels):
     return Snippet("PyTorch", code, [" ".join(["PyTorch has no bucket sampler, so this is one.", *notes])])
 
 
-def _keras(plan: Plan) -> Snippet:
+def keras_snippet(plan: BucketPlan) -> Snippet:
     imports, capped, notes = _parts(plan)
     code = f'''{imports}
 
@@ -116,7 +110,7 @@ class Buckets(keras.utils.PyDataset):
     return Snippet("Keras", code, [" ".join([opening, *notes])])
 
 
-def _engine(settings: Settings, plan: Plan) -> Snippet:
+def engine_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
     lengths = f"np.minimum(lengths, {plan.cap})" if plan.cap else "np.asarray(lengths)"
     if settings[RULE] == "equal_widths":
         count, edges, notes = str(settings[NUM_BUCKETS]), "", []

@@ -8,8 +8,3 @@ from looplab.engine.checks import Ints
 def each(template: str, *columns: Ints) -> str:
     """`template` once for each row of `columns`. One `%` for them all is far quicker than a loop."""
     return (template * len(columns[0])) % tuple(np.array(columns).T.ravel().tolist())
-
-
-def by_colour(colours: Ints) -> list[tuple[int, Ints]]:
-    """Each colour in use, with the places that have it."""
-    return [(number, (colours == number).nonzero()[0]) for number in sorted(set(colours.tolist()))]

@@ -1,4 +1,4 @@
-"""A few batches as rows of tokens, poured from random batches above into buckets below.
+"""A few batches as rows of tokens, moved from random batches above into buckets below.
 
 The browser moves each row by CSS from one variable, --clock, so playing sends and rebuilds nothing.
 """
@@ -9,38 +9,27 @@ from collections import defaultdict
 import numpy as np
 
 from looplab.engine.checks import Floats, Ints
-from looplab.lessons.buckets.model.samples import Shelf
-from looplab.lessons.buckets.plans import COLOURS
-from looplab.lessons.buckets.svg import by_colour, each
+from looplab.lessons.buckets.model.samples import RowPlaces
+from looplab.lessons.buckets.views.colours import COLOURS, by_colour
+from looplab.lessons.buckets.views.svg import each
 from looplab.lessons.kit.declare.scene import Markup, glide
-from looplab.lessons.kit.stage.palette import FAINT, GREY, INK, PAPER
+from looplab.lessons.kit.stage.palette import FAINT, GREY, PAPER
+from looplab.lessons.kit.stage.styles import styles_beside
 
-END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --clock
+END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --clock; the CSS has them too
 DEPARTURES = np.linspace(0, END - FLIGHT, 39).astype(int)  # rows set off in waves
 CLOCK = glide(np.array([0, END]))
-TOP, SHELF, DROP = 0.065, 0.355, 0.515  # shares of the height: above a shelf, of it, and on to the next
+TOP, BAND, DROP = (
+    0.065,
+    0.355,
+    0.515,
+)  # shares of the height: above a band of batches, of it, and on to the next
 LEAST_SLOT, GAP = 0.055, 0.012  # shares of the width; the slot leaves room for a label on a phone
 MOST_CELLS_ACROSS = 380  # beyond this, single tokens are too narrow to tell apart
 TITLES = (
     "<tspan font-weight=600>Random batches</tspan>, each padded to its longest text",
     "<tspan font-weight=600>The same texts in buckets</tspan>, a colour for each bucket",
 )
-
-# --aloft eases from 1 to 0. Sideways it counts squared, so a row swings over its batch and then drops in.
-# Since --clock is not inherited and --aloft is a plain number, only the rows in flight are styled again.
-# They get a layer of their own, so that the shelves under them are not painted again either.
-_STYLE = f"""<style>
-@property --clock{{syntax:'<number>';inherits:false;initial-value:{END}}}
-@property --aloft{{syntax:'<number>';inherits:true;initial-value:0}}
-.pour{{font-size:.9rem;user-select:none}}
-.pour .fly{{will-change:transform}}
-.pour .fly g{{--aloft:calc(.5 + cos(clamp(0,(var(--clock) - var(--d))/{FLIGHT},1)*180deg)/2)}}
-.pour .fly path{{
-transform:translate(calc(var(--x)*var(--aloft)*var(--aloft)*1px),calc(var(--y)*var(--aloft)*1px))}}
-.pour .saved{{opacity:clamp(0,(var(--clock) - {END - 12})/12,1)}}
-.pour .lit{{stroke:{INK};opacity:.6}}
-@media(max-width:760px){{.pour{{font-size:.8rem}}.pour .seams{{display:none}}}}
-</style>"""
 
 
 def share_moved(frames: int) -> Floats:
@@ -50,7 +39,7 @@ def share_moved(frames: int) -> Floats:
     return moved
 
 
-def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
+def batch_rows(lengths: Ints, colours: Ints, above: RowPlaces, below: RowPlaces) -> Markup:
     """`lengths` and `colours` have an entry a row. Row n lights up with whatever has `data-link=n`.
 
     The inner SVG counts tokens across and rows down, and stretches. The labels stay outside it, unstretched.
@@ -60,7 +49,7 @@ def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
     lefts = [slot.cumsum() - slot for slot in slots]
     width = max(int(slot.sum()) for slot in slots)
     rows = max(int(above.row.max()) + 1, 8)
-    drop = math.ceil(rows * DROP / SHELF)
+    drop = math.ceil(rows * DROP / BAND)
     height = drop / DROP
 
     x0, y0, x1, y1 = lefts[0][above.batch], above.row, lefts[1][below.batch], below.row + drop
@@ -70,19 +59,19 @@ def pour(lengths: Ints, colours: Ints, above: Shelf, below: Shelf) -> Markup:
     for number, mine in by_colour(colours):
         trace = each("M%d %dh%d", x0[mine], y0[mine], lengths[mine])
         left_behind += f"<path stroke='{COLOURS[number]}' d='{trace}'/>"
-    for shelf, left, top, title in zip((above, below), lefts, (0, drop), TITLES, strict=True):
+    for placed, left, top, title in zip((above, below), lefts, (0, drop), TITLES, strict=True):
         labels += f"<text y='{TOP + top / height:.1%}' dy=-.45em>{title}</text>"
-        for x, wide, deep in np.array([left, shelf.widths, np.bincount(shelf.batch)]).T.tolist():
+        for x, wide, deep in np.array([left, placed.widths, np.bincount(placed.batch)]).T.tolist():
             padding += f"M{x} {top}" + f"h{wide}m-{wide} 1" * deep
             place = f"x='{x / width:.2%}' y='{TOP + (top + deep) / height:.1%}' dy=1.15em"
             labels += f"<text {place} fill='{GREY}' font-size=.85em>{wide}</text>"
     both_places = (x0, y0, above.widths[above.batch], x1, y1, below.widths[below.batch])
     to_point_at = each("<path data-link=%d d='M%d %dh%dM%d %dh%d'/>", np.arange(len(lengths)), *both_places)
     seams = "".join(f"M-.1 {top + (rows - 1) / 2}h{width}" for top in (0, drop) if width <= MOST_CELLS_ACROSS)
-    html = f"""{_STYLE}<svg class=pour aria-hidden=true>
+    html = f"""{styles_beside(__file__)}<svg class=batch-rows aria-hidden=true>
 <svg viewBox='0 {-0.5 - TOP * height:.2f} {width} {height:.2f}' preserveAspectRatio=none stroke-width=.8>
 <path stroke='{FAINT}' d='{padding}'/><g opacity=.55>{left_behind}</g>
-<g class=fly>{flying}</g>
+<g class=moving>{flying}</g>
 <path class=seams stroke='{PAPER}' stroke-width={rows} stroke-dasharray='.2 .8' opacity=.7 d='{seams}'/>
 <g stroke=transparent stroke-width=1>{to_point_at}</g></svg>
 {labels}{_saving(1 - slots[1].sum() / width, rows / height)}</svg>"""
@@ -107,7 +96,7 @@ def _waves(flights: Ints, colours: Ints) -> str:
 
 
 def _saving(unused: float, tall: float) -> str:
-    """An outline of the room that the lower shelf no longer needs, where its label fits."""
+    """An outline of the room that the lower band no longer needs, where its label fits."""
     if unused < 0.2:
         return ""
     box = f"x='{1 - unused:.1%}' y='{TOP + DROP:.1%}' width='{unused - GAP:.1%}' height='{tall:.1%}' rx=6"

@@ -7,35 +7,17 @@ import numpy as np
 
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.controls import EDGES, RULE
-from looplab.lessons.buckets.downloads import batches_file, edges_file
-from looplab.lessons.buckets.histogram import axes, bars, bins, uprights
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan, random_costs, released_buckets
 from looplab.lessons.buckets.model.costs import Costs
-from looplab.lessons.buckets.plans import (
-    COLOURS,
-    Plan,
-    counted,
-    djl_warning,
-    percent,
-    plan_of,
-    random_costs,
-    released,
-)
-from looplab.lessons.buckets.svg import by_colour
+from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
+from looplab.lessons.buckets.views.downloads import batches_file, edges_file
+from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
+from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
-from looplab.lessons.kit.stage.palette import BLUE, FAINT, GREY, tint
-
-_STYLE = f"""<style>
-.ways{{position:absolute;inset:0;display:grid;font-size:.95rem;line-height:1.2}}
-.ways>*{{display:grid;grid-template-columns:1fr auto;align-content:center;gap:.15rem .5rem;padding:0 .6rem}}
-.ways small{{margin-left:.3em;color:{GREY};font-weight:400;white-space:nowrap}}
-.ways i{{grid-column:1/3;height:.55rem;
-background:linear-gradient(90deg,var(--bar,{GREY}) var(--share),{FAINT} 0)}}
-.ways [data-click]{{--bar:{BLUE}}}
-.ways :is([data-click]:hover,[aria-current]){{background:{tint(BLUE, 0.07)}}}
-.ways [aria-current]{{box-shadow:inset 3px 0 {BLUE};font-weight:600}}
-</style>"""
+from looplab.lessons.kit.stage.styles import styles_beside
 
 
 def edges(settings: Settings) -> Scene:
@@ -51,7 +33,7 @@ def edges(settings: Settings) -> Scene:
     )
     return Scene(
         summary,
-        [[_histogram(plan), _ways(settings, plans, costs)]],
+        [[_histogram(plan), _padding_by_rule(settings, plans, costs)]],
         caption=f"<b>Edges:</b> {_listed(plan.edges)}. Click the histogram to add an edge, or to take one "
         "away.",
         footnote=djl_warning(settings, plan),
@@ -72,9 +54,9 @@ def _listed(edges: Ints) -> str:
     return ", ".join(words if len(words) <= 16 else [*words[:12], "…", *words[-2:]])
 
 
-def _histogram(plan: Plan) -> Plot:
+def _histogram(plan: BucketPlan) -> Plot:
     first, counts, step = bins(plan.histogram)
-    colours = plan.colour(np.minimum(first + step // 2, plan.edges[-1]))
+    colours = colour_of(plan, np.minimum(first + step // 2, plan.edges[-1]))
     traces = [bars(first[mine], counts[mine], step, COLOURS[number]) for number, mine in by_colour(colours)]
     shares, lower = plan.sizes / plan.histogram.texts, np.append(0, plan.edges[:-1])
     roomy = (plan.edges - lower >= 0.075 * plan.edges[-1]) & (shares > 0)
@@ -90,7 +72,7 @@ def _histogram(plan: Plan) -> Plot:
         "Lengths and edges",
         "A histogram of the texts' lengths, with a line at each edge and each bucket's share of the texts "
         "on top.",
-        [*traces, uprights(plan.edges), labels],
+        [*traces, vertical_lines(plan.edges), labels],
         axes(plan.histogram, counts),
         width=3,
         height=300,
@@ -109,7 +91,7 @@ def _toggle_edge(edges: Ints, x: float, _: float) -> Changes:
     return {RULE: "own", EDGES: ", ".join(map(str, sorted(inner)))}
 
 
-def _ways(settings: Settings, plans: dict[str, Plan], costs: dict[str, Costs]) -> Markup:
+def _padding_by_rule(settings: Settings, plans: dict[str, BucketPlan], costs: dict[str, Costs]) -> Markup:
     def row(name: str, cost: Costs, marks: str = "") -> str:
         batches = f"{counted(cost.batches[0], 'batch', 'batches')}, {cost.short_batches[0]} short"
         return (
@@ -119,7 +101,7 @@ def _ways(settings: Settings, plans: dict[str, Plan], costs: dict[str, Costs]) -
 
     plan = plans["equal_widths"]
     rows = [row("Random batches", random_costs(plan.histogram, plan.batch_size))]
-    if (ends := released(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
+    if (ends := released_buckets(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
         rows.append(row("DJL as released", plan.costs_of(ends)))
     for rule, name in RULE.options.items():
         current = " aria-current=true" if rule == settings[RULE] else ""
@@ -128,7 +110,7 @@ def _ways(settings: Settings, plans: dict[str, Plan], costs: dict[str, Costs]) -
     return Markup(
         "Padding, each way",
         "The padding share under each way of making batches. Choose a rule to see its edges.",
-        f"{_STYLE}<div class=ways>{''.join(rows)}</div>",
+        f"{styles_beside(__file__)}<div class=padding-by-rule>{''.join(rows)}</div>",
         width=2,
         stretch=True,
         on_click=lambda rule: {RULE: rule},

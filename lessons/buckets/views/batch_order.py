@@ -12,14 +12,14 @@ from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE
 EPOCHS = 20
 
 
-def run(settings: Settings) -> tuple[Floats, Floats]:
+def labels_and_weights(settings: Settings) -> tuple[Floats, Floats]:
     """Each batch's mean label, and w at the start and after each batch."""
     labels = batch_labels(settings[ORDER], EPOCHS, np.random.default_rng(settings[SEED]))
     return labels, follow_labels(labels, settings[RATE])
 
 
-def order(settings: Settings) -> Scene:
-    labels, w = run(settings)
+def batch_order(settings: Settings) -> Scene:
+    labels, w = labels_and_weights(settings)
     time = np.arange(len(w)) / (2 * BATCHES_OF_EACH)
     kinds = {
         "short texts": (0, BLUE, "square"),

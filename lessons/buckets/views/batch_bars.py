@@ -7,30 +7,26 @@ import numpy as np
 from looplab.engine.buckets import Epoch, cut_buckets
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.controls import BATCH
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.edge_rules import Histogram
 from looplab.lessons.buckets.model.samples import mean_lengths, spread
-from looplab.lessons.buckets.plans import COLOURS, Plan, counted
-from looplab.lessons.buckets.pour import CLOCK, END, FLIGHT
-from looplab.lessons.buckets.svg import by_colour, each
+from looplab.lessons.buckets.views.batch_rows import CLOCK, END, FLIGHT
+from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
+from looplab.lessons.buckets.views.svg import each
+from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.scene import Markup
-from looplab.lessons.kit.stage.palette import FAINT, GREY, INK, tint
+from looplab.lessons.kit.stage.palette import FAINT, GREY, INK
+from looplab.lessons.kit.stage.styles import styles_beside
 
 MOST_BARS = 200
 BAR = "M%d 0v%d"
 
-_STYLE = f"""<style>
-.skyline{{font-size:.9rem;will-change:transform}}
-.skyline .wave{{transform:scaleY(clamp(0,(var(--clock) - var(--d))/{FLIGHT},1))}}
-.skyline [data-click]:hover{{stroke:{tint(INK, 0.3)}}}
-@media(max-width:760px){{.skyline{{font-size:.8rem}}}}
-</style>"""
 
-
-def skyline(plan: Plan, lengths: Ints, epoch: Epoch, widths: Ints, picked: Ints) -> Markup:
+def batch_bars(plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, picked: Ints) -> Markup:
     """Random batches on the left, and `epoch` on the right, with marks under the `picked` batches."""
     shown, padded, real = _heights(plan.histogram, lengths, epoch, widths)
     bars, before = padded, 0
-    for number, places in by_colour(plan.colour(widths[shown])):
+    for number, places in by_colour(colour_of(plan, widths[shown])):
         # Each colour fills when about as large a share of the rows above has moved.
         paint = f"style='--d:{(END - FLIGHT) * before // len(shown)}' stroke='{COLOURS[number]}'"
         bars += f"<path class=wave data-set='--clock:t' {paint} d='{each(BAR, places, real[places])}'/>"
@@ -45,7 +41,7 @@ def skyline(plan: Plan, lengths: Ints, epoch: Epoch, widths: Ints, picked: Ints)
         "Every batch",
         "A bar for each batch of an epoch, as tall as the batch is padded and filled as far as it holds "
         "tokens. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
-        f"{_STYLE}<svg class=skyline aria-hidden=true>{halves}</svg>",
+        f"{styles_beside(__file__)}<svg class=batch-bars aria-hidden=true>{halves}</svg>",
         values={"t": CLOCK},
         stretch=True,
         heading=False,
