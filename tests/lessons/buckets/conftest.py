@@ -3,6 +3,7 @@ import pytest
 from looplab.engine import Corpus
 from looplab.lessons.buckets import controls
 from looplab.lessons.kit.data import Loaded
+from tests.lessons.buckets.by_hand import LABELS, TEXTS
 
 
 @pytest.fixture
@@ -15,3 +16,8 @@ def use(monkeypatch):
         held[:] = [Loaded(Corpus(texts, labels), "mine", "not in the store", False, None)]
 
     return choose
+
+
+@pytest.fixture
+def eleven_texts(use):
+    use(TEXTS, LABELS)

@@ -40,7 +40,7 @@ def rows_of(download):
 def test_the_page_opens_on_the_gain_with_its_credit():
     app = open_page("buckets")
     assert summary_of(app) == "Bucketing cut padding from 65% to 21%."
-    assert any("Kotzias" in caption.value for caption in app.caption)
+    assert any("Kotzias" in element.proto.body for element in app.get("html"))
 
 
 @pytest.mark.parametrize("corpus", LENGTHS_ONLY)

@@ -1,0 +1,80 @@
+import re
+
+import pytest
+
+from looplab.lessons.buckets.controls import BATCH
+from looplab.lessons.buckets.views import batch_rows
+from looplab.lessons.kit.stage.palette import BLUE, FAINT, GREEN, GREY, ORANGE
+from tests.lessons.buckets.by_hand import LENGTHS, TEXTS, cells, draw, epochs, padding
+from tests.scenes import panel, text_of
+
+pytestmark = pytest.mark.usefixtures("eleven_texts")
+
+
+def numbers(pattern, html):
+    return [tuple(map(int, found)) for found in re.findall(pattern, html)]
+
+
+def bars(html, colour):
+    paths = re.findall(rf"stroke='{colour}' d='([^']*)'", html)
+    return dict(numbers(r"M(\d+) 0v(\d+)", "".join(paths)))
+
+
+@pytest.mark.parametrize(("frame", "edges"), [(0, [20]), (299, [8, 14, 20])])
+def test_the_printed_share(frame, edges):
+    printed = text_of(draw("batches"), "The share", frame)
+    assert printed == f"{padding(edges):.0%} padding = 1 − 73 tokens{cells(edges):.0f} cells"
+
+
+def test_the_summary_and_each_rows_text():
+    scene = draw("batches")
+    assert scene.summary == f"Bucketing cut padding from {padding([20]):.0%} to {padding([8, 14, 20]):.0%}."
+    rows = re.findall(r"<q data-link=(\d+)><b>(\d+)</b>(.*?)</q>", scene.caption)
+    assert sorted((int(length), text) for _, length, text in rows) == sorted(zip(LENGTHS, TEXTS, strict=True))
+    assert [int(row[0]) for row in rows] == list(range(11))
+
+
+def test_rows_move_from_random_batches_to_the_samplers():
+    scene = draw("batches")
+    html = panel(scene, "Rows").html
+    places = numbers(r"data-link=\d+ d='M(\d+) (\d+)h(\d+)M(\d+) (\d+)h(\d+)'", html)
+    lengths = [int(length) for length in re.findall(r"<b>(\d+)</b>", scene.caption)]
+    rows = list(zip(places, lengths, strict=True))
+    expected = sorted((LENGTHS[batch].tolist() for batch in epochs(1)[0]), key=max)
+    below = [[length for place, length in rows if place[3] == x] for x in sorted({p[3] for p in places})]
+    assert below == expected
+    for (x0, y0, wide0, x1, y1, wide1), length in rows:
+        assert wide0 == max(other for place, other in rows if place[0] == x0)
+        assert wide1 == max(other for place, other in rows if place[3] == x1)
+        assert y0 < 3 < y1
+        colour = BLUE if length <= 8 else ORANGE if length <= 14 else GREEN
+        moving = f"<path d='M{x1} {y1}h{length}' style='--x:{x0 - x1};--y:{y0 - y1}'/>"
+        assert re.search(f"stroke={colour}>(<path[^>]*>)*{moving}", html)
+        assert re.search(f"stroke='{colour}' d='[^']*M{x0} {y0}h{length}[M']", html)
+    above = [wide for _, wide in sorted({(place[0], place[2]) for place in places})]
+    assert re.findall(r"\.85em>(\d+)<", html) == [str(wide) for wide in above + list(map(max, expected))]
+    grey = re.search(f"stroke='{FAINT}' d='([^']*)'", html)[1]
+    assert sorted(map(int, re.findall(r"h(\d+)", grey))) == sorted(p[k] for p in places for k in (2, 5))
+    assert html.index("Random batches") < html.index("The same texts in buckets")
+
+
+def test_the_styles_keep_the_same_clock():
+    rows, every_batch, _ = draw("batches").panels
+    assert f"initial-value: {batch_rows.END};" in rows.html
+    for each in (rows, every_batch):
+        assert f"var(--d))/{batch_rows.FLIGHT}," in each.html
+
+
+def test_bars_are_as_tall_as_the_padding_and_filled_by_the_tokens():
+    figure = panel(draw("batches"), "Every batch")
+    at_random, bucketed = figure.html.split("Bucketed:")
+    epoch = [LENGTHS[batch] for batch in epochs(1)[0]]
+    assert bars(bucketed, FAINT) == {k: 5 * batch.max() for k, batch in enumerate(epoch)}
+    for colour, low, high in ((BLUE, 0, 8), (ORANGE, 8, 14), (GREEN, 14, 20)):
+        mine = {k: round(5 * batch.mean()) for k, batch in enumerate(epoch) if low < batch[0] <= high}
+        assert bars(bucketed, colour) == mine
+    assert numbers(r"data-click=(\d+) d='M(\d+)", bucketed) == [(k + 1, k) for k in range(5)]
+    assert figure.on_click("4") == {BATCH: 4}
+    assert "Random:</tspan> 4 batches" in at_random
+    assert bucketed.startswith("</tspan> 5 batches")
+    assert max(bars(at_random, FAINT).values()) == 100 > max(bars(at_random, GREY).values())

@@ -1,0 +1,48 @@
+import pytest
+
+from looplab.lessons.buckets.controls import CORPUS
+from tests.lessons.buckets.by_hand import EDGES, TEXTS, again, alike, batches, draw, padding, short
+from tests.scenes import panel, text_of, trace
+
+pytestmark = pytest.mark.usefixtures("eleven_texts")
+
+
+@pytest.mark.parametrize(
+    ("view", "title", "measure"),
+    [
+        ("count", "Padding", padding),
+        ("price", "Padding", padding),
+        ("price", "Short batches", short),
+        ("price", "Pairs that meet again", again),
+        ("price", "Pairs with the same label", alike),
+    ],
+)
+def test_each_curve_at_one_bucket_and_at_three(view, title, measure):
+    scene = draw(view)
+    for name, rule in {
+        "Equal widths": "equal_widths",
+        "Equal counts": "equal_counts",
+        "Best edges": "best",
+    }.items():
+        curve = trace(scene, title, name)
+        assert list(curve["x"]) == list(range(1, 101))
+        assert curve["y"][[0, 2]] == pytest.approx([measure([20]), measure(EDGES[rule])])
+
+
+@pytest.mark.parametrize("rule", EDGES)
+def test_the_sentences(rule):
+    scene, edges = draw("price", rule=rule), EDGES[rule]
+    assert scene.summary == (
+        f"The price of {len(edges)} buckets: {short(edges)} of {len(batches(edges))} batches short, and "
+        f"{again(edges):.0%} of batch-mates meet again, against {again([20]):.0%} at random."
+    )
+    assert text_of(scene) == (
+        f"Padding {padding(edges):.0%}. Short batches {short(edges)}. Of the pairs of texts in a batch, "
+        f"{again(edges):.1%} meet again next epoch, and {alike(edges):.1%} share a label "
+        f"({alike([20]):.1%} at random)."
+    )
+
+
+def test_without_labels_the_samples_are_offered(use):
+    use(TEXTS)
+    assert panel(draw("price"), "Same label").on_click("samples") == {CORPUS: "samples"}
