@@ -7,8 +7,8 @@ from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS, 
 from looplab.lessons.pacing.card import CARD
 from looplab.lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
 from looplab.lessons.pacing.experiments import EXPERIMENTS
-from looplab.lessons.pacing.figures import timelines
 from looplab.lessons.pacing.snippets import snippets
+from looplab.lessons.pacing.views.timeline import timelines
 
 LESSON = Lesson(
     Path(__file__).parent,

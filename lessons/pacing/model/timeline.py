@@ -45,6 +45,10 @@ class Timeline(NamedTuple):
         """The sleep of all hooks within each period: [iterations − 1]."""
         return np.diff(self.sleep.cumsum().compress(self.hook == ITERATION))
 
+    def finished_by(self, times: Floats) -> Ints:
+        """How many iterations are over at each of these times, allowing for rounding."""
+        return np.searchsorted(self.finishes, times + 1e-9)
+
 
 def work_times(work_ms: float, jitter: float, epochs: int, batches: int, seed: int = 0) -> Floats:
     """Each iteration's work, drawn evenly from work_ms · (1 ± jitter): [epochs, batches]."""

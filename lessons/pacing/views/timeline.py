@@ -10,6 +10,7 @@ from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at,
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 from looplab.lessons.pacing.controls import run_both, timers
 from looplab.lessons.pacing.model.timeline import Timeline
@@ -25,7 +26,7 @@ MOMENTS = dict(
 def timelines(settings: Settings) -> Scene:
     runs, mode = run_both(settings), settings[MODE]
     clock = np.linspace(0, max(runs["SIMPLE"].left[-1], 1), FRAMES)
-    done = {name: np.searchsorted(run.finishes, clock + 1e-9) for name, run in runs.items()}
+    done = {name: run.finished_by(clock) for name, run in runs.items()}
     return Scene(
         _summary(runs, mode),
         [
@@ -171,7 +172,7 @@ def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup
         if not frames.size:
             continue
         hook = HOOKS[run.hook[call]]
-        sleep = f'<b style="color:{BLUE}">{format_number(run.sleep[call])} ms</b>'
+        sleep = f'<b class="sleep">{format_number(run.sleep[call])} ms</b>'
         if mode == "SIMPLE":
             numbers = f"= {sleep}, however long the work took"
         elif np.isnan(run.elapsed[call]):
@@ -181,5 +182,9 @@ def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup
         where = f"<small>at the {MOMENTS[hook]} hook, {run.reached[call]:,.0f} ms into the run</small>"
         lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
     rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
-    html = f'<div class="formula"><b style="color:{BLUE}">sleep</b> = {rule}{"".join(lines)}</div>'
-    return Markup("The rule", f"The rule for a sleep under {mode}, with the latest call's numbers.", html)
+    html = f'<div class="formula sleep-rule"><b class="sleep">sleep</b> = {rule}{"".join(lines)}</div>'
+    return Markup(
+        "The rule",
+        f"The rule for a sleep under {mode}, with the latest call's numbers.",
+        styles_beside(__file__) + html,
+    )
