@@ -1,22 +1,27 @@
-"""From the settings to the one batch that every view draws."""
+"""From the settings to the one batch that every view draws, and to the model's runs over it."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, compress, cycle, islice
 
 import numpy as np
 
 from looplab.engine import Corpus, Format, InputError, Vectors
-from looplab.engine.checks import Floats, Ints
 from looplab.engine.corpus import tokenize
-from looplab.engine.lookup import UNKNOWN_WORD, Found, look_up, one_hot, stand_in_vectors
-from looplab.engine.tensors import lay_out, pad
+from looplab.engine.lookup import UNKNOWN_WORD, look_up, stand_in_vectors
+from looplab.engine.tensors import pad
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts import controls
-from looplab.lessons.layouts.model.layouts import Layout, counting_vectors, layout_of
-from looplab.lessons.layouts.model.text_cnn import Scan, scan, untrained_kernel
+from looplab.lessons.layouts.model.layouts import (
+    Layout,
+    Reshaped,
+    counting_vectors,
+    layout_of,
+    reshape_for_transpose,
+)
+from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
+from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, layers, scan, untrained_kernel
 
 MOST_CHARACTERS = 200_000  # in the batch's texts
 LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector
@@ -24,51 +29,9 @@ MOST_NUMBERS = 2_500_000  # room for 32 texts of 256 words, 300 wide
 MOST_CLASSES = 1000  # a column with more is taken for names or prose, not labels
 
 
-@dataclass(frozen=True)
-class Texts:
-    """The texts on their way into a batch, and what the look-up made of them."""
-
-    tokens: list[list[str]]
-    labels: list[str]  # one a text, or none at all
-    classes: Sequence[str]
-    vectors: Vectors
-    vectors_name: str | None  # None for stand-ins
-    found: Found
-
-    @property
-    def outputs(self) -> int:
-        """How many classes a model has to score. Texts without labels are taken to have two."""
-        return max(len(self.classes), 2)
-
-    @property
-    def few(self) -> bool:
-        """Whether a snippet can spell out the texts, their vectors and their classes."""
-        numbers = len(self.found.words) * self.vectors.matrix.shape[1]
-        return (
-            numbers <= 400
-            and len(self.classes) <= 10
-            and sum(map(len, [*self.found.words, *self.classes])) < 4000
-        )
-
-    @property
-    def one_hot(self) -> Floats:
-        """[B, classes] The labels of the texts that are left."""
-        return one_hot([self.labels[text] for text in self.found.kept], self.classes)[0]
-
-
-@dataclass(frozen=True)
-class Batch:
-    texts: Texts
-    padded: Floats  # [B, T, V]
-    lengths: Ints
-    words: list[list[str]]  # the words of each row
-
-    def laid_out(self, layout: Layout) -> tuple[Floats, Floats]:
-        return lay_out(self.padded, self.lengths, layout.format, layout.along_height)
-
-    def followed(self, settings: Settings) -> int:
-        """The row that a view of one sentence shows."""
-        return min(settings[controls.SENTENCE], len(self.words) - 1)
+def followed_row(batch: SentenceBatch, settings: Settings) -> int:
+    """The row that a view of one sentence shows."""
+    return min(settings[controls.SENTENCE], len(batch.words) - 1)
 
 
 def chosen_layout(settings: Settings) -> Layout:
@@ -81,7 +44,7 @@ def chosen_widths(settings: Settings) -> list[int]:
     return sorted(map(int, settings[controls.WIDTHS]))
 
 
-def read_texts(settings: Settings) -> Texts:
+def read_texts(settings: Settings) -> LookedUpTexts:
     lines, labels, classes = _lines(settings)
     if (characters := sum(map(len, lines))) > MOST_CHARACTERS:
         raise InputError(
@@ -96,10 +59,12 @@ def read_texts(settings: Settings) -> Texts:
     vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
     replace = settings[controls.UNKNOWN_WORDS] == "replace"
     found = look_up(lines, vectors, settings[controls.UNIT_LENGTH], replace, cap)
-    return Texts(tokens, labels, classes, vectors, loaded.name if isinstance(loaded, Loaded) else None, found)
+    return LookedUpTexts(
+        tokens, labels, classes, vectors, loaded.name if isinstance(loaded, Loaded) else None, found
+    )
 
 
-def make_batch(settings: Settings) -> Batch:
+def make_batch(settings: Settings) -> SentenceBatch:
     """Most controls leave the batch as it is, so a small typed one is remembered. Don't change it."""
     typed = controls.CORPUS.local_now(settings) and controls.VECTORS.local_now(settings)
     # Both the rows and their length can grow with the text. This keeps an entry to about a megabyte.
@@ -109,11 +74,11 @@ def make_batch(settings: Settings) -> Batch:
 
 
 @lru_cache(maxsize=32)
-def _small_batch(*given: tuple[str, Hashable]) -> Batch:
+def _small_batch(*given: tuple[str, Hashable]) -> SentenceBatch:
     return _new_batch(Settings(dict(given)))
 
 
-def _new_batch(settings: Settings) -> Batch:
+def _new_batch(settings: Settings) -> SentenceBatch:
     texts = read_texts(settings)
     found = texts.found
     if not found.sentences:
@@ -125,19 +90,36 @@ def _new_batch(settings: Settings) -> Batch:
     padded, lengths = pad(found.sentences)
     named = (word if known else UNKNOWN_WORD for word, known in zip(found.words, found.known, strict=True))
     used = compress(named, found.used)
-    return Batch(texts, padded, lengths, [list(islice(used, length)) for length in lengths])
+    return SentenceBatch(texts, padded, lengths, [list(islice(used, length)) for length in lengths])
 
 
-def run_kernel(batch: Batch, settings: Settings, layout: Layout, width: int) -> Scan:
+def run_kernel(batch: SentenceBatch, settings: Settings, layout: Layout, width: int) -> KernelScan:
     """The kernel of one width, over the sentence that is followed."""
-    row, size = batch.followed(settings), batch.padded.shape[2]
+    row, size = followed_row(batch, settings), batch.padded.shape[2]
     kernel = untrained_kernel(settings[controls.WEIGHTS], settings[controls.FILTERS], size, width)
     steps = settings[controls.STRIDE], settings[controls.PADDING]
     sentence = batch.padded[row].astype(np.float64)  # so that no file's vectors can overflow a sum
     return scan(sentence, int(batch.lengths[row]), layout, kernel, settings[controls.BIAS], *steps)
 
 
-def mask_warning(batch: Batch, settings: Settings) -> str:
+def rearranged(batch: SentenceBatch, settings: Settings) -> Reshaped:
+    """The sentence that is followed, without its padding."""
+    row = followed_row(batch, settings)
+    return reshape_for_transpose(batch.padded[row, : batch.lengths[row]])
+
+
+def classifier(batch: SentenceBatch, settings: Settings) -> list[LayerSummary]:
+    """The layers for the chosen format. An RNN's tensor has the shape that CNN1D's layers take."""
+    numbers = (
+        settings[controls.FILTERS],
+        settings[controls.STRIDE],
+        settings[controls.PADDING],
+        batch.texts.outputs,
+    )
+    return layers(batch.padded.shape, chosen_layout(settings), chosen_widths(settings), *numbers)
+
+
+def mask_warning(batch: SentenceBatch, settings: Settings) -> str:
     """Deeplearning4j drops the mask when its shortest sentence, before the cap, is as long as the tensor."""
     found = batch.texts.found
     stays = found.known | (settings[controls.UNKNOWN_WORDS] == "replace")

@@ -14,23 +14,25 @@ MOST_SENTENCES = 64
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Yielding(Chooser[Data]):
+class YieldingChooser(Chooser[Data]):
     """A chooser that stands at its default while the link gives one of the keys that it clears.
 
     Chosen data follows a visitor from page to page, but must not hide a link's or an experiment's own words.
     """
 
     def heeded(self, settings: Settings) -> Settings:
-        return Settings() if any(key in settings.given for key in self.clears) else settings
+        return replace(settings, given={}) if any(key in settings.given for key in self.clears) else settings
 
     def local_now(self, settings: Settings) -> bool:
         return self.heeded(settings)[self] in self.local
 
 
-CORPUS: Yielding[Corpus] = Yielding(
+CORPUS: YieldingChooser[Corpus] = YieldingChooser(
     **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))
 )
-VECTORS: Yielding[Vectors] = Yielding(**vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",))))
+VECTORS: YieldingChooser[Vectors] = YieldingChooser(
+    **vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",)))
+)
 
 
 def _from_corpus(settings: Settings) -> bool:

@@ -8,8 +8,7 @@ import numpy as np
 from looplab.engine import InputError
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import Batch, make_batch, run_kernel
-from looplab.lessons.layouts.cells import number, shape
+from looplab.lessons.layouts.batch import make_batch, rearranged, run_kernel
 from looplab.lessons.layouts.controls import (
     BIAS,
     FILTERS,
@@ -26,13 +25,14 @@ from looplab.lessons.layouts.controls import (
     WIDTH,
 )
 from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE
-from looplab.lessons.layouts.reshape import rearranged
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views.cells import number, shape
 
 REVIEWS = "great film\ntrès décevant"
 DL4J = "https://github.com/deeplearning4j/deeplearning4j/issues"
 
 
-def _of_the_batch(holds: Callable[[Batch, Settings], Any]) -> Callable[[Settings], bool]:
+def _of_the_batch(holds: Callable[[SentenceBatch, Settings], Any]) -> Callable[[Settings], bool]:
     """A goal about the batch is unmet while there is no batch."""
 
     def met(settings: Settings) -> bool:
@@ -58,7 +58,7 @@ def _mask_facts(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _only_the_mask_tells(batch: Batch, _: Settings) -> bool:
+def _only_the_mask_tells(batch: SentenceBatch, _: Settings) -> bool:
     (tall, mask), (wide, _mask) = batch.laid_out(TALL), batch.laid_out(WIDE)
     return tall.shape == wide.shape and not mask.all()
 
@@ -80,7 +80,7 @@ def _reshape_facts(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _reshape_goes_unseen(batch: Batch, settings: Settings) -> bool:
+def _reshape_goes_unseen(batch: SentenceBatch, settings: Settings) -> bool:
     result = rearranged(batch, settings)
     return len(np.unique(result.reshaped)) >= 4 and not result.misplaced.any()
 
@@ -94,7 +94,7 @@ def _row_facts(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _rows_are_twins(batch: Batch, settings: Settings) -> bool:
+def _rows_are_twins(batch: SentenceBatch, settings: Settings) -> bool:
     return settings[TEXT] == REVIEWS and len(batch.padded) == 2 and np.array_equal(*batch.padded)
 
 
@@ -118,7 +118,7 @@ def _pool_facts(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _wins_without_bias(batch: Batch, settings: Settings) -> bool:
+def _wins_without_bias(batch: SentenceBatch, settings: Settings) -> bool:
     return settings[BIAS] <= 0 and run_kernel(batch, settings, CNN1D, settings[WIDTH]).changed > 0
 
 

@@ -8,14 +8,14 @@ from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
 from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.experiments import EXPERIMENTS
-from looplab.lessons.layouts.formats import formats
-from looplab.lessons.layouts.kernel import kernel
-from looplab.lessons.layouts.memory import memory
-from looplab.lessons.layouts.network import network
-from looplab.lessons.layouts.reshape import reshape
-from looplab.lessons.layouts.snippets import snippets
-from looplab.lessons.layouts.tensor import tensor
-from looplab.lessons.layouts.words import look_up
+from looplab.lessons.layouts.snippets.python import snippets
+from looplab.lessons.layouts.views.formats import formats
+from looplab.lessons.layouts.views.kernel import kernel
+from looplab.lessons.layouts.views.lookup import look_up
+from looplab.lessons.layouts.views.memory import memory
+from looplab.lessons.layouts.views.network import network
+from looplab.lessons.layouts.views.reshape import reshape
+from looplab.lessons.layouts.views.tensor import tensor
 
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}

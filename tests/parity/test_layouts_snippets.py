@@ -7,12 +7,11 @@ import torch
 from numpy.testing import assert_allclose
 
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import download
-from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, make_batch, run_kernel
+from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, classifier, make_batch, run_kernel
 from looplab.lessons.layouts.controls import BIAS, PADDING, SENTENCE
 from looplab.lessons.layouts.model.layouts import RNN
-from looplab.lessons.layouts.network import classifier
-from looplab.lessons.layouts.snippets import snippets
+from looplab.lessons.layouts.snippets.python import snippets
+from looplab.lessons.layouts.views import batch_file
 
 FORMATS = [{"format": "RNN"}, {"format": "CNN1D"}, {}, {"along_height": False}]
 BATCHES = [
@@ -28,7 +27,7 @@ each_case = pytest.mark.parametrize("settings", [Settings(a | b) for a in FORMAT
 @pytest.fixture
 def run(settings, tmp_path, monkeypatch):
     """Runs a framework's snippet beside the page's download, and returns its variables."""
-    file, _ = download.offer(make_batch(settings), chosen_layout(settings))
+    file, _ = batch_file.offer(make_batch(settings), chosen_layout(settings))
     (tmp_path / file.name).write_bytes(file.make())
     monkeypatch.chdir(tmp_path)
 

@@ -64,7 +64,7 @@ def counting_vectors(words: Iterable[str], size: int) -> Vectors:
 
 
 @dataclass(frozen=True)
-class Buffer:
+class FlatBuffer:
     """The start of a tensor's flat memory."""
 
     strides: Ints  # [axes] how many numbers lie from one entry of an axis to the next
@@ -72,11 +72,11 @@ class Buffer:
     indexes: Ints  # [count, axes] the index of each: its offset is index @ strides
 
 
-def flat_buffer(features: Floats, count: int) -> Buffer:
+def flat_buffer(features: Floats, count: int) -> FlatBuffer:
     """The first `count` numbers of a tensor from `lay_out`, as they lie in memory."""
     strides = np.array(features.strides) // features.itemsize
     numbers = features.ravel("K")[:count]
-    return Buffer(strides, numbers, np.arange(len(numbers))[:, None] // strides % features.shape)
+    return FlatBuffer(strides, numbers, np.arange(len(numbers))[:, None] // strides % features.shape)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def feature_maps(
 
 
 @dataclass(frozen=True)
-class Scan:
+class KernelScan:
     """One kernel's pass over one sentence of a batch."""
 
     kernel: Floats  # [F, V, K]
@@ -66,7 +66,7 @@ class Scan:
 
 def scan(
     sentence: Floats, length: int, layout: Layout, kernel: Floats, bias: float, stride: int, padding: int
-) -> Scan:
+) -> KernelScan:
     """Slide a kernel over a sentence [T, V] of `length` words and then zeros."""
     width, lengths = kernel.shape[2], np.array([length])
     scores = feature_maps(sentence[None], lengths, layout, kernel, bias, stride, padding)
@@ -74,7 +74,7 @@ def scan(
     counts = count_windows(lengths, width, stride, padding)
     masked, masked_winners = max_pool(maps, counts)
     unmasked, unmasked_winners = max_pool(maps)
-    return Scan(
+    return KernelScan(
         kernel=kernel,
         starts=np.arange(maps.shape[2]) * stride - padding,
         scores=scores[0],
@@ -96,7 +96,7 @@ def multiply(sentence: Floats, starts: Ints, weights: Floats) -> tuple[Floats, F
 
 
 @dataclass(frozen=True)
-class Layer:
+class LayerSummary:
     """A line of a model's summary."""
 
     name: str
@@ -116,7 +116,7 @@ def layers(
     stride: int,
     padding: int,
     classes: int,
-) -> list[Layer]:
+) -> list[LayerSummary]:
     """Every layer of a classifier for a batch of shape [B, T, V], with one convolution for each width."""
     rows, steps, size = shape
     stack = []
@@ -126,10 +126,10 @@ def layers(
         weights = in_order(layout.axes, filters, width, size)
         cells = {"T": windows, "V": 1}
         output = (rows, filters, *(cells[axis] for axis in layout.axes[2:]))
-        stack.append(Layer(f"Width {width}, ReLU", output, weights))
+        stack.append(LayerSummary(f"Width {width}, ReLU", output, weights))
     return [
         *stack,
-        Layer("Max-pool, each", (rows, filters)),
-        Layer("Concatenate", (rows, filters * len(widths))),
-        Layer("Dense", (rows, classes), (classes, filters * len(widths))),
+        LayerSummary("Max-pool, each", (rows, filters)),
+        LayerSummary("Concatenate", (rows, filters * len(widths))),
+        LayerSummary("Dense", (rows, classes), (classes, filters * len(widths))),
     ]

@@ -1,9 +1,8 @@
 """The pieces that every view is built from: a panel that fits its room, and words as strips of cells."""
 
 import math
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +10,12 @@ import numpy as np
 
 from looplab.lessons.kit.declare.scene import Frames, Markup
 from looplab.lessons.kit.declare.settings import Changes
-from looplab.lessons.kit.stage.palette import GREY, RED, SERIES
+from looplab.lessons.kit.stage.palette import SERIES
+from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.kit.text import clip, for_html, format_number
-from looplab.lessons.layouts.batch import Batch, Texts
 from looplab.lessons.layouts.controls import SENTENCE
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 
 NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
 AXES = {"B": "sentences", "1": "channel", "T": "words", "V": "vector size"}
@@ -23,20 +23,10 @@ ROWS, WORDS, PLACES = 6, 12, 6  # the corner of a large batch that is drawn
 LINE = 1.4  # a cell's height in em, as in the style sheet
 
 
-@cache
-def _style(name: str) -> str:
-    sheet = (Path(__file__).parent / "styles" / f"{name}.css").read_text(encoding="utf-8")
-    return " ".join(re.sub(r"/\*.*?\*/", "", sheet, flags=re.DOTALL).split())
-
-
-_COLOURS = f".lay{{--grey:{GREY};--red:{RED}}}" + "".join(
-    f".lay .c{number}{{--c:{colour}}}" for number, colour in enumerate(SERIES)
-)
-
-
-def styled(html: str, *sheets: str) -> str:
-    """Markup with its own style sheets, so that it can be saved as a picture by itself."""
-    return f"<style>{_COLOURS}{''.join(map(_style, ('cells', *sheets)))}</style>{html}"
+def styled(html: str, sheet: str) -> str:
+    """Markup with the shared styles and one view's, so that it can be saved as a picture by itself."""
+    here = Path(__file__).parent
+    return styles(here / "cells.css", here / f"{sheet}.css") + html
 
 
 def panel(
@@ -96,13 +86,13 @@ def colour(index: int) -> str:
     return f"c{index % len(SERIES)}"
 
 
-def marks(batch: Batch, row: int, step: int, kind: str = "") -> str:
+def marks(batch: SentenceBatch, row: int, step: int, kind: str = "") -> str:
     """The attributes that colour a word's cells by sentence, mark padding, and light them all together."""
     look = colour(row) if step < len(batch.words[row]) else "pad"
     return f'class="{kind} {look}" data-link="w{row}-{step}"'
 
 
-def name(batch: Batch, row: int, step: int, longest: int = 9) -> str:
+def name(batch: SentenceBatch, row: int, step: int, longest: int = 9) -> str:
     """The word at a place in the batch."""
     return word(batch.words[row][step], longest) if step < len(batch.words[row]) else "pad"
 
@@ -120,7 +110,7 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def corner(batch: Batch, most: Sequence[int] = (ROWS, WORDS, PLACES)) -> tuple[int, int, int]:
+def corner(batch: SentenceBatch, most: Sequence[int] = (ROWS, WORDS, PLACES)) -> tuple[int, int, int]:
     """How many sentences, words and numbers of a vector are drawn."""
     rows, steps, size = map(min, batch.padded.shape, most)
     return rows, steps, size
@@ -133,12 +123,12 @@ def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -
     return f"Drawn: the first {', '.join(parts)}. " if parts else ""
 
 
-def batch_note(batch: Batch) -> str:
+def batch_note(batch: SentenceBatch) -> str:
     nouns = "sentences", "words", "numbers"
     return left_out(batch.padded.shape, corner(batch), nouns) + vectors_note(batch.texts)
 
 
-def each_word(batch: Batch, form: str) -> list[str]:
+def each_word(batch: SentenceBatch, form: str) -> list[str]:
     """A line for `telling` about every word that is drawn: its name, then `form` with its row and step."""
     rows, steps, _ = corner(batch)
     return [
@@ -154,13 +144,13 @@ def telling(lines: Iterable[str], hint: str) -> str:
     return f'<div class="lay"><div class="telling">{"".join(lines)}<div class="hint">{hint}</div></div></div>'
 
 
-def vectors_note(texts: Texts) -> str:
+def vectors_note(texts: LookedUpTexts) -> str:
     if texts.vectors_name is None:
         return "The vectors are repeatable stand-ins, with no meaning."
     return f"Vectors: {word(texts.vectors_name, 60)}."
 
 
-def sentence_menu(batch: Batch, row: int) -> str:
+def sentence_menu(batch: SentenceBatch, row: int) -> str:
     """Chooses the sentence to follow. Give its panel `follow` as `on_click`."""
     options = "".join(
         f'<option value="{each}"{" selected" * (each == row)}>{each}: '

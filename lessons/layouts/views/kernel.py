@@ -3,11 +3,12 @@
 from looplab.engine.checks import Floats
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, make_batch, run_kernel
+from looplab.lessons.layouts.batch import followed_row, make_batch, run_kernel
 from looplab.lessons.layouts.controls import BIAS, FILTER, PADDING, STRIDE, WIDTH
 from looplab.lessons.layouts.model.layouts import CNN1D
-from looplab.lessons.layouts.model.text_cnn import Scan, multiply
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.model.text_cnn import KernelScan, multiply
+from looplab.lessons.layouts.views import cells
 
 COLUMNS, FILTERS = 14, 4  # that are drawn
 
@@ -41,7 +42,7 @@ def kernel(settings: Settings) -> Scene:
     )
 
 
-def _summary(scan: Scan) -> str:
+def _summary(scan: KernelScan) -> str:
     filters, windows = scan.maps.shape
     fits = f"The kernel fits in {cells.count(windows, 'place')}"
     if scan.own == windows:
@@ -53,8 +54,8 @@ def _summary(scan: Scan) -> str:
     )
 
 
-def _slide(batch: Batch, scan: Scan, settings: Settings, followed: int, shown: int) -> Markup:
-    row, width, padding = batch.followed(settings), settings[WIDTH], settings[PADDING]
+def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int) -> Markup:
+    row, width, padding = followed_row(batch, settings), settings[WIDTH], settings[PADDING]
     _, steps, size = batch.padded.shape
     places, more = min(size, cells.PLACES), size > cells.PLACES
     columns = range(-padding, max(steps + padding, width - padding))[:COLUMNS]
@@ -92,7 +93,7 @@ def _slide(batch: Batch, scan: Scan, settings: Settings, followed: int, shown: i
     )
 
 
-def _map(scan: Scan, each: int, shown: int, followed: bool) -> str:
+def _map(scan: KernelScan, each: int, shown: int, followed: bool) -> str:
     """One filter's feature map and both of its pools. A pool and the window that won it light together."""
     masked, unmasked = int(scan.masked_winners[each]), int(scan.unmasked_winners[each])
     with_mask, without = cells.number(scan.masked[each]), cells.number(scan.unmasked[each])
@@ -111,8 +112,10 @@ def _map(scan: Scan, each: int, shown: int, followed: bool) -> str:
     )
 
 
-def _products(batch: Batch, scan: Scan, settings: Settings, followed: int, shown: int) -> Markup:
-    row, weights = batch.followed(settings), scan.kernel[followed, : cells.PLACES]
+def _products(
+    batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int
+) -> Markup:
+    row, weights = followed_row(batch, settings), scan.kernel[followed, : cells.PLACES]
     windows, products = multiply(batch.padded[row, :, : cells.PLACES], scan.starts[:shown], weights)
     more = batch.padded.shape[2] > cells.PLACES
 

@@ -2,10 +2,11 @@
 
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import cells, download
-from looplab.lessons.layouts.batch import Batch, chosen_layout, make_batch, mask_warning
-from looplab.lessons.layouts.block import block
+from looplab.lessons.layouts.batch import chosen_layout, make_batch, mask_warning
 from looplab.lessons.layouts.model.layouts import LAYOUTS, Layout
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views import batch_file, cells
+from looplab.lessons.layouts.views.block import block
 
 ASPECT = 1.2  # of the slices' panel, on a laptop and a phone alike
 
@@ -20,7 +21,7 @@ def tensor(settings: Settings) -> Scene:
         f"with a {'row' if layout.words_down else 'column'} for each word. "
         f"Padding fills {padding:,} of the {mask.size:,} places."
     )
-    file, sizes = download.offer(batch, layout)
+    file, sizes = batch_file.offer(batch, layout)
     return Scene(
         summary,
         [[block(batch, layout), _slices(batch, layout)]],
@@ -30,7 +31,7 @@ def tensor(settings: Settings) -> Scene:
     )
 
 
-def _slices(batch: Batch, layout: Layout) -> Markup:
+def _slices(batch: SentenceBatch, layout: Layout) -> Markup:
     rows, steps, size = cells.corner(batch)
     more = size < batch.padded.shape[2]
     drawn = batch.padded[:rows, :steps, :size].tolist()
@@ -59,11 +60,11 @@ def _slices(batch: Batch, layout: Layout) -> Markup:
         f"<p>features <strong>{features}</strong> &ensp; mask <strong>{mask}</strong></p>"
         f'<div class="tiles" style="--abreast:{abreast}">{"".join(slices)}</div>',
         (max(wide, 22), tall + 1.8),
-        "slices",
+        "tensor",
     )
 
 
-def _indexes(batch: Batch, chosen: Layout) -> str:
+def _indexes(batch: SentenceBatch, chosen: Layout) -> str:
     """A line for each word, which shows while that word is lit."""
     forms = [
         ("<strong>{}</strong>" if layout is chosen else "<span>{}</span>").format(

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from looplab.lessons.kit.declare.downloads import Download
 from looplab.lessons.kit.text import clip
-from looplab.lessons.layouts.batch import Batch
 from looplab.lessons.layouts.model.layouts import Layout
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 
 NAME = "batch.npz"
 
 
-def offer(batch: Batch, layout: Layout) -> tuple[Download, str]:
+def offer(batch: SentenceBatch, layout: Layout) -> tuple[Download, str]:
     """The file, which keeps the layout's memory order, and a sentence with its size."""
     features, mask = batch.laid_out(layout)
     arrays: dict[str, NDArray[Any]] = {"features": features, "mask": mask}

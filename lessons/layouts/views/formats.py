@@ -2,9 +2,10 @@
 
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, make_batch, mask_warning
+from looplab.lessons.layouts.batch import make_batch, mask_warning
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views import cells
 
 ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
@@ -34,7 +35,7 @@ def formats(settings: Settings) -> Scene:
     )
 
 
-def _card(batch: Batch, layout: Layout) -> Markup:
+def _card(batch: SentenceBatch, layout: Layout) -> Markup:
     sizes = batch.padded.shape
     lines = [
         _picture(batch, layout),
@@ -55,7 +56,7 @@ def _card(batch: Batch, layout: Layout) -> Markup:
     return cells.panel(cells.NAMES[layout], alt, "".join(lines), (16.4, 20), "formats")
 
 
-def _picture(batch: Batch, layout: Layout) -> str:
+def _picture(batch: SentenceBatch, layout: Layout) -> str:
     """Every sentence's slice in small, with no numbers. A word is one element, ruled into cells."""
     rows, steps, size = cells.corner(batch)
     one = (size + 2.4, steps + 1.0) if layout.words_down else (steps + 1.0, size + 2.4)

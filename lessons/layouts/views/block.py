@@ -5,12 +5,12 @@ keeps the block when the format changes, and moves each word to its new place.
 """
 
 from looplab.lessons.kit.declare.scene import Markup
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch
 from looplab.lessons.layouts.model.layouts import RNN, Layout
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views import cells
 
 
-def block(batch: Batch, layout: Layout) -> Markup:
+def block(batch: SentenceBatch, layout: Layout) -> Markup:
     rows, steps, size = cells.corner(batch)
     letters = max(3 * size - 2, 1)  # that fit on a word's bar
     bars = "".join(

@@ -6,9 +6,10 @@ from looplab.engine.corpus import tokenize
 from looplab.engine.lookup import vector_lengths
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, Texts, make_batch, read_texts
+from looplab.lessons.layouts.batch import make_batch, read_texts
 from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
+from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
+from looplab.lessons.layouts.views import cells
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
 
@@ -40,7 +41,7 @@ def look_up(settings: Settings) -> Scene:
     )
 
 
-def _given(texts: Texts, settings: Settings) -> Markup:
+def _given(texts: LookedUpTexts, settings: Settings) -> Markup:
     """Every word with its fate. With stand-in vectors, a click makes it unknown, or known again."""
     found, editable = texts.found, texts.vectors_name is None
     replaced = settings[UNKNOWN_WORDS] == "replace"
@@ -76,7 +77,7 @@ def _given(texts: Texts, settings: Settings) -> Markup:
     )
 
 
-def _received(batch: Batch | None) -> Markup:
+def _received(batch: SentenceBatch | None) -> Markup:
     title, alt = "What the model gets", "The rows of the batch, each with its one-hot label."
     if batch is None:
         return cells.panel(
@@ -112,7 +113,7 @@ def _received(batch: Batch | None) -> Markup:
     return cells.panel(title, alt, html, room, "lookup", height=140)
 
 
-def _vectors(batch: Batch) -> str:
+def _vectors(batch: SentenceBatch) -> str:
     """For each word, its vector in the table, and in the tensor where scaling changed it."""
     rows, steps, size = cells.corner(batch, (TEXTS, WORDS, 4))
     table, more = batch.texts.vectors, ["…"] * (size < batch.padded.shape[2])

@@ -5,23 +5,16 @@ import numpy as np
 from looplab.engine.checks import Bools, Floats, Ints
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, make_batch
-from looplab.lessons.layouts.model.layouts import Reshaped, reshape_for_transpose
+from looplab.lessons.layouts.batch import followed_row, make_batch, rearranged
+from looplab.lessons.layouts.views import cells
 
 MOST = 8  # rows or columns that are drawn
 CORNER = np.s_[:MOST, :MOST]
 
 
-def rearranged(batch: Batch, settings: Settings) -> Reshaped:
-    """The sentence that is followed, without its padding."""
-    row = batch.followed(settings)
-    return reshape_for_transpose(batch.padded[row, : batch.lengths[row]])
-
-
 def reshape(settings: Settings) -> Scene:
     batch = make_batch(settings)
-    row, result = batch.followed(settings), rearranged(batch, settings)
+    row, result = followed_row(batch, settings), rearranged(batch, settings)
     size, steps = result.transposed.shape
     wrong = int(result.misplaced.sum())
     outcome = (

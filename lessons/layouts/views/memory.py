@@ -2,10 +2,11 @@
 
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, make_batch
+from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import ALONG_HEIGHT
-from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Buffer, Layout, flat_buffer
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, FlatBuffer, Layout, flat_buffer
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views import cells
 
 SHOWN = 72  # numbers: three lines on a laptop
 
@@ -32,7 +33,7 @@ def memory(settings: Settings) -> Scene:
     )
 
 
-def _ribbon(batch: Batch, layout: Layout, buffer: Buffer) -> Markup:
+def _ribbon(batch: SentenceBatch, layout: Layout, buffer: FlatBuffer) -> Markup:
     rows, steps = (buffer.indexes[:, layout.axes.index(axis)].tolist() for axis in "BT")
     owners = list(zip(rows, steps, strict=True))
     looks = {owner: (cells.marks(batch, *owner), cells.name(batch, *owner, 6)) for owner in set(owners)}

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, mask_warning
-from looplab.lessons.layouts.cells import shape
+from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, mask_warning
 from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, Layout
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views.cells import shape
 
 IMPORTS = """import java.util.Arrays;
 import java.util.List;
@@ -22,7 +23,7 @@ import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.dataset.DataSet;"""
 
 
-def java(batch: Batch, settings: Settings) -> Snippet:
+def java(batch: SentenceBatch, settings: Settings) -> Snippet:
     texts, layout, replace = batch.texts, chosen_layout(settings), settings[UNKNOWN_WORDS] == "replace"
     notes = [
         "`vectors.txt` stands for your word2vec text file, which decides the vector size and which words are "
@@ -70,7 +71,7 @@ def _listed(strings: Iterable[str]) -> str:
     return f"Arrays.asList({', '.join(map(json.dumps, strings))})"
 
 
-def _layer(batch: Batch, layout: Layout, width: int, settings: Settings) -> str:
+def _layer(batch: SentenceBatch, layout: Layout, width: int, settings: Settings) -> str:
     size, along = batch.padded.shape[2], (width, settings[STRIDE], settings[PADDING])
     if layout is CNN1D:
         builder = f"Convolution1DLayer.Builder{along}\n        .nIn({size})"

@@ -5,12 +5,13 @@ from itertools import chain
 from looplab.engine.lookup import UNKNOWN_WORD
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts import download
-from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch
-from looplab.lessons.layouts.cells import shape
+from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, make_batch
 from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
-from looplab.lessons.layouts.java import java
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.snippets.java import java
+from looplab.lessons.layouts.views import batch_file
+from looplab.lessons.layouts.views.cells import shape
 
 UNITS = 32  # of the LSTM that reads an RNN tensor
 OWN_WEIGHTS = "The layers draw their own starting weights and biases, so the page's don't carry over."
@@ -22,7 +23,7 @@ def snippets(settings: Settings) -> list[Snippet]:
         data, notes = _written_out(batch, settings), []
     else:
         data = _from_the_file(layout)
-        notes = [f"This batch is too large to print. Download `{download.NAME}` from the Tensor tab."]
+        notes = [f"This batch is too large to print. Download `{batch_file.NAME}` from the Tensor tab."]
     return [
         java(batch, settings),
         _pytorch(batch, layout, settings, data, notes),
@@ -31,7 +32,7 @@ def snippets(settings: Settings) -> list[Snippet]:
     ]
 
 
-def _written_out(batch: Batch, settings: Settings) -> str:
+def _written_out(batch: SentenceBatch, settings: Settings) -> str:
     """Code that leaves a [length, V] array for each sentence in `sentences`, by the page's look-up."""
     texts, replace = batch.texts, settings[UNKNOWN_WORDS] == "replace"
     rows = texts.vectors.index
@@ -67,21 +68,23 @@ def _from_the_file(layout: Layout) -> str:
     padded = (
         f'batch["features"]{"[:, 0]" * ("1" in layout.axes)}{"" if layout.words_down else ".swapaxes(1, 2)"}'
     )
-    return f"""batch = np.load("{download.NAME}")
+    return f"""batch = np.load("{batch_file.NAME}")
 padded = {padded}
 lengths = batch["mask"].reshape(len(padded), -1).sum(axis=1).astype(int)
 sentences = [row[:length] for row, length in zip(padded, lengths)]
 labels = batch.get("labels")"""
 
 
-def _numbers(batch: Batch, settings: Settings) -> tuple[str, int]:
+def _numbers(batch: SentenceBatch, settings: Settings) -> tuple[str, int]:
     """The convolutions' settings as code, and how many words the batch needs for the widest to fit."""
     widths, padding = chosen_widths(settings), settings[PADDING]
     code = f"widths, filters, stride, padding = {widths}, {settings[FILTERS]}, {settings[STRIDE]}, {padding}"
     return code, max(batch.padded.shape[1], widths[-1] - 2 * padding)
 
 
-def _pytorch(batch: Batch, layout: Layout, settings: Settings, data: str, notes: list[str]) -> Snippet:
+def _pytorch(
+    batch: SentenceBatch, layout: Layout, settings: Settings, data: str, notes: list[str]
+) -> Snippet:
     rows, longest, size = batch.padded.shape
     code = f"""import numpy as np
 import torch
@@ -132,7 +135,7 @@ scores = dense(pool(x, lengths))"""
     )
 
 
-def _keras(batch: Batch, layout: Layout, settings: Settings, data: str, notes: list[str]) -> Snippet:
+def _keras(batch: SentenceBatch, layout: Layout, settings: Settings, data: str, notes: list[str]) -> Snippet:
     rows, _, size = batch.padded.shape
     code = f"""import keras
 import numpy as np
@@ -182,7 +185,7 @@ scores = dense(pool(x, lengths))"""
     return Snippet("Keras", code, [*notes, note])
 
 
-def _engine(batch: Batch, layout: Layout, settings: Settings, data: str, notes: list[str]) -> Snippet:
+def _engine(batch: SentenceBatch, layout: Layout, settings: Settings, data: str, notes: list[str]) -> Snippet:
     features, mask = (shape(array.shape) for array in batch.laid_out(layout))
     orientation = f", sentences_along_height={layout.along_height}" * (layout in (TALL, WIDE))
     code = f"""import numpy as np

@@ -1,24 +1,30 @@
 """The whole text CNN: several widths side by side, every layer's shape, and why CNN1D equals CNN2D."""
 
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import format_number
-from looplab.lessons.layouts import cells
-from looplab.lessons.layouts.batch import Batch, chosen_layout, chosen_widths, make_batch, run_kernel
+from looplab.lessons.layouts.batch import (
+    chosen_layout,
+    chosen_widths,
+    classifier,
+    followed_row,
+    make_batch,
+    run_kernel,
+)
 from looplab.lessons.layouts.controls import BIAS, FILTERS, PADDING, STRIDE
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from looplab.lessons.layouts.model.text_cnn import Layer, Scan, feature_maps, layers
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, feature_maps
+from looplab.lessons.layouts.views import cells
 
 MOST_FILTERS, MOST_WINDOWS = 3, 5  # that are drawn
-
-
-def classifier(batch: Batch, settings: Settings) -> list[Layer]:
-    """The layers for the chosen format. An RNN's tensor has the shape that CNN1D's layers take."""
-    numbers = settings[FILTERS], settings[STRIDE], settings[PADDING], batch.texts.outputs
-    return layers(batch.padded.shape, chosen_layout(settings), chosen_widths(settings), *numbers)
+NUMBER = {"class": "number"}
 
 
 def network(settings: Settings) -> Scene:
@@ -43,7 +49,7 @@ def network(settings: Settings) -> Scene:
     )
 
 
-def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
+def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) -> Markup:
     branches, joined = [], []
     more = "<span>…</span>" * (settings[FILTERS] > MOST_FILTERS)
     for branch, scan in enumerate(scans):
@@ -65,7 +71,7 @@ def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
         )
         joined.append(f'<div class="{cells.colour(branch)}">{pooled}{more}</div>')
     html = (
-        f"{cells.sentence_menu(batch, batch.followed(settings))}<div "
+        f"{cells.sentence_menu(batch, followed_row(batch, settings))}<div "
         f'class="abreast">{"".join(branches)}</div>'
         "<p><small>↓ the largest of each row's own windows, joined end to end</small></p>"
         f'<div class="abreast joined">{"".join(joined)}</div>'
@@ -78,42 +84,43 @@ def _diagram(batch: Batch, settings: Settings, scans: list[Scan]) -> Markup:
     )
 
 
-def _table(batch: Batch, layout: Layout, stack: list[Layer]) -> Markup:
-    lines = [
-        f"<tr><td>{layer.name}</td><td>{cells.shape(layer.output)}</td><td class=number>"
-        + (
-            f"{'×'.join(map(str, layer.weights))} + {layer.weights[0]} = "
-            f"<strong>{layer.parameters:,}</strong>"
-            if layer.weights
-            else ""
-        )
-        + "</td></tr>"
-        for layer in [Layer("Input", in_order(layout.axes, *batch.padded.shape)), *stack]
+def _table(batch: SentenceBatch, layout: Layout, stack: list[LayerSummary]) -> Markup:
+    rows = [
+        [layer.name, cells.shape(layer.output), Cell(_parameter_sum(layer), NUMBER)]
+        for layer in [LayerSummary("Input", in_order(layout.axes, *batch.padded.shape)), *stack]
     ]
-    head = "<tr><th>Layer</th><th>Output</th><th class=number>Weights + biases</th></tr>"
-    html = cells.styled(f'<table class="lay layers">{head}{"".join(lines)}</table>', "network")
+    html = _styled_table(["Layer", "Output", Cell("Weights + biases", NUMBER)], rows)
     return Markup("Layers", "Every layer's output shape and parameter count.", html, heading=False)
 
 
-def _alike(batch: Batch, settings: Settings, kernel: Floats) -> Markup:
+def _parameter_sum(layer: LayerSummary) -> str:
+    if not layer.weights:
+        return ""
+    return f"{'×'.join(map(str, layer.weights))} + {layer.weights[0]} = <strong>{layer.parameters:,}</strong>"
+
+
+def _styled_table(header: Sequence[str | Cell], rows: Iterable[Sequence[str | Cell]]) -> str:
+    return cells.styled(table(header, rows, {"class": "lay layers"}, named_rows=False), "network")
+
+
+def _alike(batch: SentenceBatch, settings: Settings, kernel: Floats) -> Markup:
     """The first filter of one kernel, through the 1-D layer and through the 2-D layer both ways up."""
-    row, (filters, size, width) = batch.followed(settings), kernel.shape
+    row, (filters, size, width) = followed_row(batch, settings), kernel.shape
     sentence, length = batch.padded[row : row + 1].astype(np.float64), batch.lengths[row : row + 1]
     numbers = settings[BIAS], settings[STRIDE], settings[PADDING]
     maps = {
         layout: feature_maps(sentence, length, layout, kernel[:1], *numbers)[0, 0]
         for layout in (CNN1D, TALL, WIDE)
     }
-    lines = "".join(
-        f"<tr><td>{cells.NAMES[layout]}</td>"
-        f"<td>{cells.shape(in_order(layout.axes, filters, width, size))}</td>"
-        f"<td>{cells.shape(map(cells.number, scores[:MOST_WINDOWS].tolist()))}</td>"
-        f"<td class=number>{format_number(float(np.abs(scores - maps[CNN1D]).max()), 1)}</td></tr>"
+    rows: list[list[str | Cell]] = [
+        [
+            cells.NAMES[layout],
+            cells.shape(in_order(layout.axes, filters, width, size)),
+            cells.shape(map(cells.number, scores[:MOST_WINDOWS].tolist())),
+            Cell(format_number(float(np.abs(scores - maps[CNN1D]).max()), 1), NUMBER),
+        ]
         for layout, scores in maps.items()
-    )
-    head = (
-        "<tr><th>A 2-D kernel as wide as the vector is a 1-D kernel</th><th>Kernel</th>"
-        "<th>Filter 0, before the ReLU</th><th class=number>Apart by</th></tr>"
-    )
-    html = cells.styled(f'<table class="lay layers">{head}{lines}</table>', "network")
+    ]
+    claim = "A 2-D kernel as wide as the vector is a 1-D kernel"
+    html = _styled_table([claim, "Kernel", "Filter 0, before the ReLU", Cell("Apart by", NUMBER)], rows)
     return Markup("CNN1D = CNN2D", "One kernel's results from the 1-D and 2-D layers.", html, heading=False)

@@ -1,0 +1,1 @@
+"""The batch, and the layers that read it, as code for each framework."""

@@ -1,0 +1,1 @@
+"""A module for each tab, and the parts that they share."""

@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+from looplab.lessons.layouts.controls import (
+    FILTER,
+    SENTENCE,
+)
+from looplab.lessons.layouts.model.text_cnn import untrained_kernel
+from tests.lessons.layouts.drawn import PADDED, UNEVEN, WORDS, draw, elements, numbers_in
+from tests.scenes import number, panel, text_of
+
+# The second sentence is "e f" and two places of padding. The layer adds a zero word at each end.
+SLIDING = UNEVEN | {"sentence": 1, "width": 2, "padding": 1, "filters": 3, "filter": 1, "bias": 0.5}
+EDGED = np.pad(PADDED[1], ((1, 1), (0, 0)))
+
+
+def scores_by_hand(stride):
+    """[filters, windows], with the windows and the weights that they come from."""
+    weights = untrained_kernel("random", 3, 3, 2).swapaxes(1, 2)
+    windows = [EDGED[start : start + 2] for start in range(0, 5, stride)]
+    return (
+        np.array([[(window * each).sum() + 0.5 for window in windows] for each in weights]),
+        windows,
+        weights,
+    )
+
+
+def near(values):
+    """As close as a cell's digits allow."""
+    return pytest.approx(np.ravel(values).tolist(), abs=0.051)
+
+
+@pytest.mark.parametrize("stride", [1, 2])
+def test_each_window_shows_its_products_and_their_sum(stride):
+    scene = draw("kernel", **SLIDING, stride=stride)
+    scores, windows, weights = scores_by_hand(stride)
+    assert list(scene.scrubber.values) == list(range(len(windows)))
+    assert scene.scrubber.start == np.maximum(scores[1], 0).argmax()
+    assert panel(scene, "The kernel slides").values["at"] == list(range(0, 5, stride))
+    grids = elements(panel(scene, "The products").html, "across")
+    assert "the weights of filter 1" in text_of(scene, "The products")
+    for frame, (window, score) in enumerate(zip(windows, scores[1], strict=True)):
+        showing = [each for each in grids if each.marks.get("data-frames", str(frame)) == str(frame)]
+        for drawn, values in zip(showing, [window, weights[1], window * weights[1]], strict=True):
+            assert list(map(number, drawn.words)) == near(values)
+        printed = numbers_in(text_of(scene, frame=frame))
+        assert printed == near([score - 0.5, 0.5, score, 0, max(score, 0)])
+
+
+@pytest.mark.parametrize(("stride", "own"), [(1, 3), (2, 2)])
+def test_the_sentence_and_every_feature_map_with_its_pools(stride, own):
+    scene = draw("kernel", **SLIDING, stride=stride)
+    slide, maps = panel(scene, "The kernel slides").html, np.maximum(scores_by_hand(stride)[0], 0)
+    assert [strip.words for strip in elements(slide, "word")] == [
+        [word, *map(str, vector)] for word, vector in zip(["edge", *WORDS[1], "edge"], EDGED, strict=True)
+    ]
+    assert elements(slide, "track")[0].marks["style"] == f"--width:2;--stride:{stride};--columns:6"
+    heading, *rows = elements(slide, "map")
+    assert heading.words == ["no", "mask", "mask"]
+    assert ["followed" in row.classes for row in rows] == [False, True, False]
+    for row, values in zip(rows, maps, strict=True):
+        drawn = elements(row, "i")
+        assert [number(cell.words[0]) for cell in drawn] == near([*values, values.max(), values[:own].max()])
+        assert ["pad" in cell.classes for cell in drawn[:-2]] == [at >= own for at in range(len(values))]
+    assert f"fits in {maps.shape[1]} places, {maps.shape[1] - own} of them thanks" in scene.summary
+
+
+def test_padding_that_wins_the_pool_is_marked():
+    # a b = 1 2, then three zeros. Weights of −1 and a bias of 0.5 give −2.5, −1.5, 0.5 and 0.5.
+    given = {"text": "a b\nc d e f g", "vector_size": 1, "stand_ins": "counting", "sentence": 0}
+    scene = draw("kernel", **given, width=2, filters=1, weights="negative", bias=0.5)
+    drawn = elements(elements(scene.panels[0].html, "map")[1], "i")
+    assert [(cell.words[0], cell.classes, cell.marks["data-link"]) for cell in drawn] == [
+        ("0", {"won"}, "m0-0"),
+        ("0", {"pad"}, "m0-1"),
+        ("0.5", {"pad", "fooled"}, "m0-2"),
+        ("0.5", {"pad"}, "m0-3"),
+        ("0.5", {"pool", "won", "fooled"}, "m0-2"),
+        ("0", {"pool", "won"}, "m0-0"),
+    ]
+    assert scene.summary.endswith("Without the mask, padding wins the max-pool.")
+
+
+def test_a_click_chooses_a_filter_or_a_sentence():
+    click = draw("kernel").panels[0].on_click
+    assert (click("filter2"), click("0")) == ({FILTER: "2"}, {SENTENCE: "0"})

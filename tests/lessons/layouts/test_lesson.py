@@ -1,0 +1,62 @@
+import pytest
+
+from looplab.engine import InputError
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts import batch
+from looplab.lessons.layouts.lesson import LESSON
+from tests.lessons.layouts.drawn import draw
+from tests.pages import check_scene, link_of, open_page, summary_of
+
+each_view = pytest.mark.parametrize("view", [view.key for view in LESSON.views])
+
+
+def test_a_corpus_gives_way_to_the_text_in_a_link_until_it_is_chosen_again():
+    app = open_page("layouts", corpus="samples", text="just these words")
+    assert "1 sentence as [1, 1, 3, 4]" in summary_of(app)
+    assert app.selectbox(key="corpus").value == "typed"
+    app.selectbox(key="corpus").select("samples").run()
+    assert "3 sentences" in summary_of(app)
+    assert "text" not in link_of(app)
+
+
+@each_view
+def test_typed_text_stays_text(view):
+    scene = draw(view, text='<img src=x>\n"&" {row}', labels="<img src=y>, </small>")
+    assert not any("<img" in markup for markup in [scene.caption, *(panel.html for panel in scene.panels)])
+    assert any("&lt;" in markup for markup in [scene.caption, *(panel.html for panel in scene.panels)])
+
+
+@each_view
+def test_a_large_batch_is_drawn_in_part_and_says_so(view):
+    scene = draw(view, corpus="samples", batch_size=64, vector_size=300, filters=128, padding=4)
+    assert "Drawn: the first" in scene.caption
+    assert check_scene(scene) < 100_000
+
+
+@pytest.mark.parametrize(
+    ("given", "cure"),
+    [
+        ({"text": " \n"}, "Type a sentence"),
+        ({"text": "a", "unknown": "a"}, "replace unknown words"),
+        ({"text": "!" * 1500}, "Set a length cap"),
+        ({"widths": ()}, "at least one kernel width"),
+    ],
+)
+def test_a_refusal_names_its_cure(given, cure):
+    with pytest.raises(InputError, match=cure):
+        draw("network", **given)
+
+
+def test_huge_texts_are_refused_before_they_are_tokenized(monkeypatch):
+    monkeypatch.setattr(batch, "_lines", lambda settings: (["a " * 200_000], [], []))
+    monkeypatch.delattr(batch, "tokenize")
+    with pytest.raises(InputError, match="400,000 characters"):
+        draw("tensor", corpus="samples")
+
+
+def test_training_takes_the_model_from_the_format():
+    assert LESSON.onward.more(Settings({"format": "RNN", "max_length": 9})) == {
+        "model": "lstm",
+        "max_length": "9",
+    }
+    assert LESSON.onward.more(Settings()) == {"model": "cnn2d", "widths": "3,4,5"}
