@@ -1,40 +1,19 @@
 """An LSTM layer, forwards, as ND4J's `lstmLayer` defines it.
 
-Callers see [T, B, H]: time, batch, unit. Inside, the batch is the last axis, so that one gate at one
-step is one unbroken block of memory, and the gates are stacked o, i, f, g: the first three share an
-activation, and the last three make the new c.
+The gates are always in the order i, f, g, o. The checks and the storage are in tape.py.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike
+from numpy.typing import ArrayLike
 
 from looplab.engine.activations import SIGMOID, TANH, Activation
-from looplab.engine.checks import Bools, Floats, InputError, Ints, bounded, floats, number, refuse
+from looplab.engine.checks import Floats
+from looplab.engine.tape import Tape, new_tape
 
-OUTPUT, INPUT, FORGET, CANDIDATE = range(4)
-
-
-@dataclass(frozen=True, eq=False)
-class Tape:
-    """What the forward pass leaves for the backward pass. A row's padding steps hold no meaning."""
-
-    gate: Activation
-    cell: Activation
-    out: Activation
-    cell_clip: float | None
-    weights: Floats  # [4H, H + I + 1]: wr, wx and the bias side by side
-    peephole: Floats | None  # [3, H, 1]
-    inputs: Floats  # [T + 1, H + I + 1, B]: the old h, x and a 1, which the weights multiply
-    z: Floats  # [T, 4, H, B]: the gates before their activation
-    gates: Floats  # [T, 4, H, B]
-    c: Floats  # [T + 1, H, B], from c0
-    out_c: Floats  # [T, H, B]
-    lengths: Ints  # [B]
-    real: Bools  # [T, 1, B]: False on padding
+INPUT, FORGET, CANDIDATE, OUTPUT = range(4)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,99 +79,36 @@ def lstm(
         o    = gate(x·wx + h·wr + bias + peephole·c), with the new c
         h    = o·out(c)
     """
-    x, wx, wr = floats("x", x), floats("wx", wx), floats("wr", wr)
-    if x.ndim != 3 or x.size == 0:
-        raise InputError(f"x must have shape [T, B, I], each at least 1; got shape {list(x.shape)}.")
-    if wr.ndim != 2 or wr.size == 0:
-        raise InputError(f"wr must have shape [H, 4H], with H at least 1; got shape {list(wr.shape)}.")
-    (steps, batch, width), units, dtype = x.shape, len(wr), np.result_type(x, wx, wr)
-    wr = _finite("wr", wr, "[H, 4H]", (units, 4 * units), dtype)
-    wx = _finite("wx", wx, "[I, 4H]", (width, 4 * units), dtype)
-    bias = _finite("bias", bias, "[4H]", (4 * units,), dtype)
-    for name, activation in ("gate", gate), ("cell", cell), ("out", out):
-        if not isinstance(activation, Activation):
-            refuse(name, activation, "an Activation, such as Activation(LSTMActivation.TANH)")
-    if peephole is not None:
-        peephole = _finite("peephole", peephole, "[3H]", (3 * units,), dtype)
-        peephole = np.roll(peephole.reshape(3, units, 1), 1, axis=0)
-    if cell_clip is not None:
-        cell_clip = number("cell_clip", cell_clip, above=0)
-    lengths = _lengths(lengths, steps, batch)
-    real = np.arange(steps)[:, None, None] < lengths
-
-    # With h, x and a 1 stacked, a single product a step feeds all four gates.
-    weights = np.concatenate([wr, wx, bias[None]]).T
-    weights = np.concatenate([weights[-units:], weights[:-units]])
-    inputs = np.zeros((steps + 1, units + width + 1, batch), dtype)
-    h, c = inputs[:, :units], np.zeros((steps + 1, units, batch), dtype)
-    np.copyto(inputs[:-1, units:-1], x.mT, where=real)
-    _finite("x", inputs[:-1, units:-1], "", (steps, width, batch), dtype)
-    inputs[:, -1] = 1
-    for name, given, state in ("h0", h0, h), ("c0", c0, c):
-        if given is not None:
-            state[0] = _finite(name, given, "[B, H]", (batch, units), dtype).T
-
-    z, gates = np.empty((2, steps, 4, units, batch), dtype)
-    tape = Tape(
-        gate,
-        cell,
-        out,
-        cell_clip,
-        weights,
-        peephole,
-        inputs,
-        z,
-        gates,
-        c,
-        np.empty_like(c[1:]),
-        lengths,
-        real,
-    )
+    tape = new_tape(x, wx, wr, bias, gate, cell, out, h0, c0, lengths, peephole, cell_clip)
     _run(tape)
 
     # Rows never mix, so it is cheaper to let short ones run on and discard that than to stop them.
-    last = lengths, slice(None), np.arange(batch)
-    np.copyto(h[1:], 0, where=~real)
-    return LSTMTrace(h[1:].copy().mT, h[last], c[last], tape)
+    np.copyto(tape.h[1:], 0, where=~tape.real)
+    last = np.s_[tape.lengths, :, np.arange(len(tape.lengths))]
+    return LSTMTrace(h=tape.h[1:].copy().mT, h_last=tape.h[last], c_last=tape.c[last], tape=tape)
 
 
 def _run(tape: Tape) -> None:
-    """The loop over time, which fills the tape."""
-    gate, cell, out, peephole, c = tape.gate.value, tape.cell.value, tape.out.value, tape.peephole, tape.c
-    _, units, batch = c.shape
-    for t, (z, gates) in enumerate(zip(tape.z, tape.gates, strict=True)):
-        np.dot(tape.weights, tape.inputs[t], out=z.reshape(-1, batch))
+    """The loop over time, which fills the tape. Each gate and state is [H, B]."""
+    gate, cell, out = tape.gate.value, tape.cell.value, tape.out.value
+    peephole, cell_clip = tape.peephole, tape.cell_clip
+    c = tape.c[0]
+    for t in range(len(tape.z)):
+        z = tape.weighted_sums(t)  # x·wx + h·wr + bias, for i, f, g and o
+        z_if, z_g, z_o = z[:CANDIDATE], z[CANDIDATE], z[OUTPUT]
+
         if peephole is not None:
-            z[INPUT:CANDIDATE] += peephole[INPUT:] * c[t]
-        gates[:CANDIDATE] = gate(z[:CANDIDATE])
-        gates[CANDIDATE] = cell(z[CANDIDATE])
-        new_c = np.add(gates[FORGET] * c[t], gates[INPUT] * gates[CANDIDATE], out=c[t + 1])
-        if tape.cell_clip is not None:
-            new_c.clip(-tape.cell_clip, tape.cell_clip, out=new_c)
+            z_if += peephole[:2] * c  # i and f look at the old c
+        i, f = gate(z_if)
+        g = cell(z_g)
+        c = f * c + i * g
+        if cell_clip is not None:
+            c = c.clip(-cell_clip, cell_clip)
+
         if peephole is not None:
-            z[OUTPUT] += peephole[OUTPUT] * new_c
-            gates[OUTPUT] = gate(z[OUTPUT])
-        tape.out_c[t] = out_c = out(new_c)
-        np.multiply(gates[OUTPUT], out_c, out=tape.inputs[t + 1, :units])
+            z_o += peephole[2] * c  # o looks at the new c
+        o = gate(z_o)
+        out_c = out(c)
+        h = o * out_c
 
-
-def shaped(name: str, value: object, axes: str, shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
-    """An array of exactly this shape, in this float type."""
-    array = floats(name, value)
-    if array.shape != shape:
-        raise InputError(f"{name} must have shape {axes} = {list(shape)}; got shape {list(array.shape)}.")
-    return array.astype(dtype, copy=False)
-
-
-def _finite(name: str, value: object, axes: str, shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
-    array = shaped(name, value, axes, shape, dtype)
-    return array if np.isfinite(array).all() else bounded(name, array)
-
-
-def _lengths(lengths: Any, steps: int, batch: int) -> Ints:
-    if lengths is None:
-        return np.full(batch, steps)
-    counts = shaped("lengths", lengths, "[B]", (batch,), np.float64)
-    if (counts != counts.round().clip(0, steps)).any():
-        refuse("lengths", lengths, f"whole numbers from 0 to T = {steps}")
-    return counts.astype(np.intp)
+        tape.record(t, i, f, g, o, c, out_c, h)
