@@ -15,6 +15,7 @@ from looplab.engine.encoders import Design, Encoded, Weights, encode, init_encod
 VECTOR_SPREAD = 0.1
 # Words and padding in a batch that is only predicted. This bounds the memory that a long text can take.
 CELLS_AT_ONCE = 2048
+UNKNOWN = -1  # the id of a word that has no vector
 
 
 class Texts(NamedTuple):
@@ -54,42 +55,43 @@ class Classifier:
     def number(self, tokens: Iterable[list[str]]) -> Texts:
         """Look each word up. As in Deeplearning4j, unknown words go before `max_length` counts."""
         texts = list(tokens)
-        ids = np.fromiter(map(self.vocabulary.get, chain.from_iterable(texts), repeat(-1)), np.intp)
-        owners = np.repeat(np.arange(len(texts)), np.fromiter(map(len, texts), np.intp))
-        ids, owners = ids[ids >= 0], owners[ids >= 0]
-        counts = np.bincount(owners, minlength=len(texts))
-        return Texts(ids, np.minimum(counts, self.design.max_length or len(ids)), np.cumsum(counts) - counts)
+        ids = np.fromiter(map(self.vocabulary.get, chain.from_iterable(texts), repeat(UNKNOWN)), np.intp)
+        text_of_word = np.repeat(np.arange(len(texts)), np.fromiter(map(len, texts), np.intp))
+        known = ids != UNKNOWN
+        counts = np.bincount(text_of_word[known], minlength=len(texts))
+        lengths = np.minimum(counts, self.design.max_length or len(ids))
+        return Texts(ids[known], lengths, starts=np.cumsum(counts) - counts)
 
     @np.errstate(all="ignore")
     def forward(self, texts: Texts, rows: Ints, rng: np.random.Generator | None = None) -> Forward:
         """Score these rows of `texts` as one batch. Dropout acts only when there is an `rng`."""
         design, weights = self.design, self.weights
         lengths = texts.lengths[rows]
-        steps = np.arange(max(lengths.max(), max(design.widths) if design.convolves else 1))
-        real = steps < lengths[:, None]
+        widest_kernel = max(design.widths) if design.convolves else 1
+        steps = np.arange(max(lengths.max(), widest_kernel))
+        real = steps < lengths[:, None]  # [B, T]: False on padding
         ids = texts.ids[(texts.starts[rows, None] + steps)[real]]
-        words = self.vectors(ids)
-        keep = np.ones(1, words.dtype)
-        if rng is not None and design.dropout:
-            # Drawn for real words only, so the draw doesn't depend on the padding.
-            keep = (rng.random(words.shape, np.float32) >= design.dropout) * (keep / (1 - design.dropout))
+        words = self.vectors(ids)  # [real words, V]
+        # Drawn for real words only, so the draw doesn't depend on the padding.
+        keep = dropout_mask(words, design.dropout, rng)
         padded = np.zeros((*real.shape, words.shape[1]), words.dtype)
         padded[real] = words * keep
         # A text with no known word still needs a prediction, so it is read as one vector of zeros.
         encoded = encode(design, weights, padded, np.maximum(lengths, 1))
+        scores = encoded.features @ weights["head"] + weights["head_bias"]
 
         @np.errstate(all="ignore")
         def backward(d_scores: Floats) -> Weights:
-            d_padded, grads = encoded.backward(d_scores @ weights["head"].T)
-            grads["head"], grads["head_bias"] = encoded.features.T @ d_scores, d_scores.sum(axis=0)
+            d_features = d_scores @ weights["head"].T
+            d_padded, grads = encoded.backward(d_features)
+            grads["head"] = encoded.features.T @ d_scores
+            grads["head_bias"] = d_scores.sum(axis=0)
             if self.frozen is None:
-                # A word can occur twice in a batch, and `+=` would count it once.
-                grads["vectors"] = table = np.zeros(weights["vectors"].shape, words.dtype)
-                cells = ids[:, None] * design.vector_size + np.arange(design.vector_size)
-                np.add.at(table.ravel(), cells.ravel(), (d_padded[real] * keep).ravel())
+                d_words = d_padded[real] * keep
+                grads["vectors"] = lookup_backward(d_words, ids, weights["vectors"])
             return grads
 
-        return Forward(encoded.features @ weights["head"] + weights["head_bias"], backward, encoded)
+        return Forward(scores, backward, encoded)
 
     def vectors(self, ids: Ints) -> Floats:
         """[words, V]. Frozen vectors are scaled to length 1, as in Deeplearning4j."""
@@ -115,6 +117,25 @@ def untrained(
     return Classifier(
         design, classes, vocabulary, {k: w.astype(np.float32) for k, w in every.items()}, frozen
     )
+
+
+def dropout_mask(words: Floats, rate: float, rng: np.random.Generator | None) -> Floats:
+    """What to multiply `words` by: 0 to drop a number, or else 1 / (1 − rate), which keeps the mean."""
+    one = np.ones(1, words.dtype)
+    if rng is None or rate == 0:
+        return one
+    kept = rng.random(words.shape, np.float32) >= rate
+    return kept * (one / (1 - rate))
+
+
+def lookup_backward(d_words: Floats, ids: Ints, table: Floats) -> Floats:
+    """The gradient for the vector table, from `d_words` [words, V], the gradient for its rows `ids`."""
+    d_table, size = np.zeros(table.shape, table.dtype), table.shape[1]
+    # A word can occur twice in a batch, and `d_table[ids] += d_words` would count it once. `np.add.at`
+    # counts every time, and is fastest on flat arrays.
+    cells = ids[:, None] * size + np.arange(size)
+    np.add.at(d_table.ravel(), cells.ravel(), d_words.ravel())
+    return d_table
 
 
 def by_length(lengths: Ints) -> list[Ints]:

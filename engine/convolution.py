@@ -7,6 +7,7 @@ matrix product. As in every framework, the kernel is not flipped.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Floats, Ints, floats, refuse, whole
@@ -121,12 +122,9 @@ def _each_map(winners: Ints) -> tuple[Ints, ...]:
 
 def _windows(image: Floats, kernels: Floats, stride: Pair) -> Floats:
     """Every window of an image [B, H, W, C], as a view [B, rows, columns, KH, KW, C]. Nothing is copied."""
-    (batch, height, width, _), (_, tall, wide, channels) = image.shape, kernels.shape
-    rows, columns = (height - tall) // stride[0] + 1, (width - wide) // stride[1] + 1
-    sentence, down, across, channel = image.strides
-    hops = down * min(stride[0], height), across * min(stride[1], width)  # bytes to the next window
-    shape = batch, rows, columns, tall, wide, channels
-    return np.ndarray(shape, image.dtype, image, strides=(sentence, *hops, down, across, channel))
+    every = sliding_window_view(image, (1, *kernels.shape[1:]), writeable=True)
+    # A window spans one image and all of its channels, so those two axes of `every` have a single place.
+    return every[:, :: stride[0], :: stride[1], 0, 0]
 
 
 def _prepare(

@@ -1,4 +1,4 @@
-"""Three ways to boil a padded batch of word vectors [B, T, V] down to one row of features a text.
+"""Three ways to turn a padded batch of word vectors [B, T, V] into one row of features a text.
 
 Each forward pass returns its own backward pass, so that a rule and its derivative are read together.
 None of them lets padding reach a feature or a gradient.
@@ -102,7 +102,7 @@ def init_encoder(design: Design, size: int, rng: np.random.Generator) -> Weights
     if design.model == "lstm":
         weights["wx"] = uniform(rng, hidden, size, 4 * hidden)
         weights["wr"] = uniform(rng, hidden, hidden, 4 * hidden)
-        weights["bias"] = np.repeat([0.0, design.forget_bias, 0.0, 0.0], hidden)
+        weights["bias"] = np.repeat([0.0, design.forget_bias, 0.0, 0.0], hidden)  # i, f, g, o
     elif design.convolves:
         for width in design.widths:
             weights[f"kernel{width}"] = uniform(rng, size * width, hidden, size, width)
@@ -128,11 +128,12 @@ def _average(padded: Floats, lengths: Ints) -> Encoded:
 
 def _recur(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> Encoded:
     tensor, _ = lay_out(padded, lengths, Format.RNN)
-    layer = weights["wx"], weights["wr"], weights["bias"], design.gate, design.cell, design.out
-    trace = lstm(tensor.transpose(2, 0, 1), *layer, lengths=lengths)
+    x = tensor.transpose(2, 0, 1)  # [B, V, T] to [T, B, V]
+    wx, wr, bias = weights["wx"], weights["wr"], weights["bias"]
+    trace = lstm(x, wx, wr, bias, design.gate, design.cell, design.out, lengths=lengths)
     features, winners = trace.h_last, None
     if design.pool == "max":
-        features, winners = max_pool(trace.h.transpose(1, 2, 0), lengths)
+        features, winners = max_pool(trace.h.transpose(1, 2, 0), lengths)  # over time, in [B, H, T]
 
     def backward(d_features: Floats) -> tuple[Floats, Weights]:
         if winners is None:
@@ -146,30 +147,43 @@ def _recur(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> E
 
 
 def _convolve(design: Design, weights: Weights, padded: Floats, lengths: Ints) -> Encoded:
+    """A text CNN: one branch for each kernel width, with their features side by side."""
     layout = FORMATS[design.model], design.sentences_along_height
-    flat = design.model == "cnn1d"
     tensor, _ = lay_out(padded, lengths, *layout)
-    kernels, maps, pools = [], [], []
-    for width in design.widths:
-        kernel = weights[f"kernel{width}"]  # [F, V, K]
-        if not flat:  # The same numbers, as an image of one channel that spans the whole vector.
-            kernel = (kernel.mT if design.sentences_along_height else kernel)[:, None]
-        kernels.append(kernel)
-        maps.append((conv1d if flat else conv2d)(tensor, kernel, weights[f"bias{width}"]))
-        pools.append(max_pool(maps[-1].reshape(*maps[-1].shape[:2], -1), count_windows(lengths, width)))
-    pooled, winners = (np.concatenate(parts, axis=1) for parts in zip(*pools, strict=True))
+    branches = [_branch(design, weights, tensor, lengths, width) for width in design.widths]
 
     def backward(d_features: Floats) -> tuple[Floats, Weights]:
-        d_pooled = (d_features * (pooled > 0)).reshape(len(pooled), -1, design.hidden)
+        d_branches = d_features.reshape(len(padded), len(branches), design.hidden)
         d_padded, grads = np.zeros_like(padded), {}
-        for n, width in enumerate(design.widths):
-            d_maps = max_pool_backward(d_pooled[:, n], pools[n][1], maps[n][0, 0].size).reshape(maps[n].shape)
-            d_tensor, d_kernel, d_bias = (conv1d_backward if flat else conv2d_backward)(
-                d_maps, tensor, kernels[n]
-            )
-            d_padded += as_padded(d_tensor, *layout)
-            grads[f"kernel{width}"], grads[f"bias{width}"] = as_padded(d_kernel, *layout).mT, d_bias
+        for n, branch in enumerate(branches):
+            d_tensor, branch_grads = branch.backward(d_branches[:, n])
+            d_padded += as_padded(d_tensor, *layout)  # Every branch read the same words.
+            grads.update(branch_grads)
         return d_padded, grads
+
+    features = np.concatenate([branch.features for branch in branches], axis=1)
+    return Encoded(features, backward, np.concatenate([branch.winners for branch in branches], axis=1))
+
+
+def _branch(design: Design, weights: Weights, tensor: Floats, lengths: Ints, width: int) -> Encoded:
+    """The filters of one width: a convolution, a max-pool over the windows, and a ReLU."""
+    kernel, bias = weights[f"kernel{width}"], weights[f"bias{width}"]  # [F, V, K] and [F]
+    if design.model == "cnn1d":
+        maps = conv1d(tensor, kernel, bias)
+    else:  # The same numbers, as an image of one channel that spans the whole vector.
+        kernel = (kernel.mT if design.sentences_along_height else kernel)[:, None]
+        maps = conv2d(tensor, kernel, bias)
+    scores = maps.reshape(len(maps), design.hidden, -1)  # [B, F, windows]
+    pooled, winners = max_pool(scores, count_windows(lengths, width))
+
+    def backward(d_features: Floats) -> tuple[Floats, Weights]:
+        d_pooled = d_features * (pooled > 0)
+        d_maps = max_pool_backward(d_pooled, winners, scores.shape[2]).reshape(maps.shape)
+        conv_backward = conv1d_backward if design.model == "cnn1d" else conv2d_backward
+        d_tensor, d_kernel, d_bias = conv_backward(d_maps, tensor, kernel)
+        # A kernel is laid out like a batch of texts, so the same function takes it back to [F, V, K].
+        d_kernel = as_padded(d_kernel, FORMATS[design.model], design.sentences_along_height).mT
+        return d_tensor, {f"kernel{width}": d_kernel, f"bias{width}": d_bias}
 
     # The ReLU of the largest value is the largest ReLU, and this way round it is applied once a filter.
     return Encoded(np.maximum(pooled, 0), backward, winners)

@@ -55,7 +55,8 @@ def review(training: Training, test_corpus: Corpus) -> Review:
     classes, padding = list(run.classifier.classes), run.padding_share[:]  # an epoch appends this one last
     names = "train_loss", "train_accuracy", "test_loss", "test_accuracy"
     losses, per_epoch = np.array(run.batch_loss[:]), max(run.batches_per_epoch, 1)
-    starts = np.arange(0, len(losses), -(-per_epoch * training.epochs // POINTS))
+    batches_per_point = -(-per_epoch * training.epochs // POINTS)  # rounded up
+    starts = np.arange(0, len(losses), batches_per_point)
     ends = np.append(starts, len(losses))[1:]
 
     confusion, mistakes = np.zeros((len(classes), len(classes)), np.int32), []

@@ -102,6 +102,7 @@ class Training:
             self.run.diverged = f"In epoch {len(self.run.test_accuracy) + 1}, {error}."
 
     def _epoch(self) -> Iterator[str | None]:
+        """One pass over the training texts, then a test. Each `yield` is a hook, where `steps` pauses."""
         run, texts = self.run, self.train_texts
         lengths = np.maximum(texts.lengths, 1)
         batches = self.sampler.sample(lengths, self.shuffling)
@@ -111,26 +112,29 @@ class Training:
         total_loss, right = 0.0, 0
         for rows in batches:
             labels = self.train_labels[rows]
-            scores, backward = run.classifier.forward(texts, rows, self.dropping)[:2]
+            forward = run.classifier.forward(texts, rows, self.dropping)
+            scores = forward.scores
             _check("the model's output", scores)
             loss, d_scores = cross_entropy(scores, labels)
             _check("the loss", loss)
             yield "forward"
 
-            grad = self._flatten(backward(d_scores))
-            del backward  # It holds the whole forward pass, which a sleeping run has no use for.
+            grad = self._flatten(forward.backward(d_scores))
+            del forward  # It holds every value of the pass, which a sleeping run has no use for.
             _check("the gradient", grad)
             yield "backward"
 
             flat, self.state = self.optimizer.step(self.flat, grad, self.state)
             _check("a weight", flat)
-            self.flat, run.classifier = flat, replace(run.classifier, weights=self._unflatten(flat))
+            self.flat = flat
+            run.classifier = replace(run.classifier, weights=self._unflatten(flat))
             run.batch_loss.append(loss)
             total_loss += loss * len(rows)
             right += int(np.count_nonzero(scores.argmax(axis=1) == labels))
             yield "iteration"
 
-        train_loss, guess = total_loss / len(lengths), math.log(len(run.classifier.classes))
+        train_loss = total_loss / len(lengths)
+        guess = math.log(len(run.classifier.classes))  # the loss of calling every class equally likely
         if train_loss > RUNAWAY * guess:
             raise Diverged(f"the loss ran away to {train_loss:.3g}, where a blind guess scores {guess:.2f}")
         yield from self._test()
