@@ -2,7 +2,6 @@
 
 import sys
 import tracemalloc
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -11,10 +10,9 @@ import numpy as np
 import torch
 
 from benchmarks.measure import best_times, report
-from looplab.engine import Adam
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.model import sweeps
-from looplab.lessons.adam.model.descent import descend, paths
+from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 
@@ -26,9 +24,9 @@ def settings(across: str, up: str) -> dict[str, Floats]:
     return {across: columns.ravel(), up: rows.ravel()}
 
 
-def one_by_one(run: Callable[[Landscape, Adam], object]) -> None:
+def one_by_one() -> None:
     for lr, beta1 in zip(*(each.tolist() for each in settings("lr", "beta1").values()), strict=True):
-        run(LANDSCAPE, replace(RECIPE, lr=lr, beta1=beta1).adam(LANDSCAPE.steps))
+        descend(LANDSCAPE, replace(RECIPE, lr=lr, beta1=beta1).adam(LANDSCAPE.steps))
 
 
 @torch.inference_mode()
@@ -72,13 +70,11 @@ def main() -> bool:
             )
         )
     jobs = {"pass": partial(sweeps.grid, LANDSCAPE, RECIPE, "lr", "beta1")}
-    loops = {"same": partial(one_by_one, partial(paths, count=1)), "floats": partial(one_by_one, descend)}
-    times = best_times(jobs) | best_times(loops, repeats=1)
+    times = best_times(jobs) | best_times({"loop": one_by_one}, repeats=1)
     report("one pass, ms", 1000 * times["pass"])
     met.append(
-        report("a loop over the settings, as a multiple of one pass", times["same"] / times["pass"], least=50)
+        report("a loop over the settings, as a multiple of one pass", times["loop"] / times["pass"], least=50)
     )
-    report("the same for a loop in plain floats, without numpy's overhead", times["floats"] / times["pass"])
     met.append(
         report(
             "peak memory at 300 steps, as a multiple of 30 steps", peak_bytes(300) / peak_bytes(30), most=1.1

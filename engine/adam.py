@@ -1,27 +1,24 @@
 """Adam (Kingma and Ba, "Adam: A Method for Stochastic Optimization", 2015), with DJL's options."""
 
-import math
-from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, bounded, flag, one_of, refuse
-from looplab.engine.optimizer import Optimizer, State, fit
-from looplab.engine.schedules import update_numbers
+from looplab.engine.checks import Floats, flag, one_of
+from looplab.engine.optimizer import Optimizer, Rate, Stored, Terms
+from looplab.engine.optimizer_settings import numeric, setting
 
 EPSILON_MODES = ("hat", "paper")
 
 
-class _Constants(NamedTuple):
-    """The settings that meet the weights at every step, in the float type of the arithmetic."""
+class AdamState(NamedTuple):
+    """What Adam remembers. The arrays have the weights' shape and float type."""
 
-    beta1: Floats
-    new1: Floats  # 1 − β₁, subtracted in float64, where no digits are lost
-    beta2: Floats
-    new2: Floats
-    epsilon: Floats
+    t: Any  # the number of the last update: an int, or an array of them
+    m: Floats  # the running mean of the gradient
+    v: Floats  # the running mean of its square
+    v_used: Floats  # the v that the last step divided by: under AMSGrad, the largest so far
 
 
 class Adam(Optimizer):
@@ -41,9 +38,18 @@ class Adam(Optimizer):
     array([0.9, 1.1])
     """
 
+    State = AdamState
+
+    beta1 = setting(numeric, least=0, below=1)
+    beta2 = setting(numeric, least=0, below=1)
+    epsilon = setting(numeric, least=0)
+    epsilon_mode = setting(one_of, options=EPSILON_MODES)
+    bias_correction = setting(flag)
+    amsgrad = setting(flag)
+
     def __init__(
         self,
-        learning_rate: ArrayLike | Callable[[Any], ArrayLike] = 0.001,
+        learning_rate: Rate = 0.001,
         beta1: ArrayLike = 0.9,
         beta2: ArrayLike = 0.999,
         epsilon: ArrayLike = 1e-8,
@@ -57,99 +63,31 @@ class Adam(Optimizer):
         amsgrad: bool = False,
         clip_norm: ArrayLike | None = None,
     ) -> None:
-        self.learning_rate = (
-            learning_rate if callable(learning_rate) else _setting("learning_rate", learning_rate, least=0)
+        super().__init__(
+            learning_rate, weight_decay, decoupled, clip_grad, clip_norm, rescale_grad, begin_num_update
         )
-        self.beta1 = _setting("beta1", beta1, least=0, below=1)
-        self.beta2 = _setting("beta2", beta2, least=0, below=1)
-        self.epsilon = _setting("epsilon", epsilon, least=0)
-        self.epsilon_mode = one_of("epsilon_mode", epsilon_mode, EPSILON_MODES)
-        self.weight_decay = _setting("weight_decay", weight_decay, least=0)
-        self.decoupled = flag("decoupled", decoupled)
-        self.clip_grad = None if clip_grad is None else _setting("clip_grad", clip_grad, above=0)
-        self.clip_norm = None if clip_norm is None else _setting("clip_norm", clip_norm, above=0)
-        self.rescale_grad = _setting("rescale_grad", rescale_grad)
-        begin = update_numbers("begin_num_update", begin_num_update)
-        self.begin_num_update: Any = begin.astype(np.int64) if begin.ndim else int(begin)
-        self.bias_correction = flag("bias_correction", bias_correction)
-        self.amsgrad = flag("amsgrad", amsgrad)
+        self.beta1, self.beta2, self.epsilon, self.epsilon_mode = beta1, beta2, epsilon, epsilon_mode
+        self.bias_correction, self.amsgrad = bias_correction, amsgrad
 
-        # Worked out once, since training takes a step on every batch.
-        self._rescales = bool(np.any(self.rescale_grad != 1))
-        self._decays = bool(np.any(self.weight_decay))
-        self._constants: dict[np.dtype[Any], _Constants] = {}
+    def rule(self, g: Floats, state: AdamState, lr: Any, stored: Stored) -> tuple[AdamState, Terms]:
+        """The paper's Algorithm 1. `stored` rounds a value in float16, and otherwise does nothing."""
+        beta1, beta2, t = self.beta1, self.beta2, state.t + 1
+        c1, c2 = self.corrections(t)
+        # The "hat" form divides by √v + ε, which is √c₂ · (√v̂ + ε / √c₂). So it is the paper's with ε / √c₂.
+        scale = c2**0.5 if self.epsilon_mode == "hat" else 1.0
+        epsilon = self.epsilon / scale
 
-    def init(self, weights: ArrayLike) -> State:
-        """The state before the first step: no memory of any gradient."""
-        state = super().init(weights)
-        for name, value in vars(self).items():
-            fit(name, value, state.m)
-        return state._replace(t=self.begin_num_update)
+        m = stored(beta1 * state.m + (1 - beta1) * g)  # m ← β₁ m + (1 − β₁) g
+        v = stored(beta2 * state.v + (1 - beta2) * g * g)  # v ← β₂ v + (1 − β₂) g²
+        v_used = np.maximum(state.v_used, v) if self.amsgrad else v
+        m_hat = m / c1  # m̂ = m / (1 − β₁ᵗ)
+        v_hat = v_used / c2  # v̂ = v / (1 − β₂ᵗ)
+        divisor = stored(np.sqrt(v_hat) + epsilon, scale)  # √v̂ + ε
+        step = -lr * m_hat / divisor  # w ← w − lr · m̂ / (√v̂ + ε)
 
-    def rate(self, t: Any) -> Any:
-        """The learning rate at update t."""
-        if not callable(self.learning_rate):
-            return self.learning_rate
-        rate = self.learning_rate(t)
-        return rate if isinstance(rate, float) and math.isfinite(rate) else _setting("learning_rate(t)", rate)
+        terms = {"c1": c1, "c2": c2, "m_hat": m_hat, "v_hat": v_hat, "scale": scale, "epsilon": epsilon}
+        return AdamState(t, m, v, v_used), terms | {"divisor": divisor, "step": step}
 
     def corrections(self, t: Any) -> tuple[Any, Any]:
         """c₁ and c₂. m and v start at 0, so after t updates they have only this share of their due size."""
         return (1 - self.beta1**t, 1 - self.beta2**t) if self.bias_correction else (1.0, 1.0)
-
-    def prepare(self, weights: Floats, grad: Floats) -> Floats:
-        """The gradient that m and v see: rescaled, then clipped, then with coupled decay added."""
-        g = grad
-        if self._rescales:
-            g = self.rescale_grad * _widen(g)
-        if self.clip_norm is not None:
-            norm = np.hypot.reduce(_widen(g), axis=-1, keepdims=True, initial=0)  # squares could overflow
-            g = g * (self.clip_norm / np.maximum(norm, self.clip_norm))
-        if self.clip_grad is not None:
-            g = np.minimum(np.maximum(g, -self.clip_grad), self.clip_grad)
-        if self._decays and not self.decoupled:
-            g = g + self.weight_decay * _widen(weights)
-        return g.astype(weights.dtype, copy=False)
-
-    def update(self, weights: Floats, grad: Floats, state: State) -> tuple[Floats, State]:
-        """`step` without its checks."""
-        kind = weights.dtype
-        beta1, new1, beta2, new2, epsilon = self._constants.get(kind) or self._cast(kind)
-        t = state.t + 1
-        rate = self.rate(t)
-        fit("learning_rate", rate, weights)
-        g = self.prepare(weights, grad)
-
-        m = (beta1 * state.m + new1 * g).astype(kind, copy=False)
-        v = (beta2 * state.v + new2 * g * g).astype(kind, copy=False)
-        v_used = np.maximum(state.v_used, v) if self.amsgrad else v
-
-        c1, c2 = self.corrections(t)
-        work = beta1.dtype
-        if self.epsilon_mode == "hat":  # w −= lr · (√c₂ / c₁) · m / (√v + ε)
-            size, root = rate * c2**0.5 / c1, np.sqrt(v_used)
-        else:  # w −= lr · (m / c₁) / (√(v / c₂) + ε)
-            size, root = rate / c1, np.sqrt(v_used) / np.asarray(c2**0.5, work)
-        if self._decays and self.decoupled:
-            weights = weights * np.asarray(1 - rate * self.weight_decay, work)
-        move = np.asarray(size, work) * m / (root + epsilon).astype(kind, copy=False)
-        return (weights - move).astype(kind, copy=False), State(t, m, v, v_used)
-
-    def _cast(self, kind: np.dtype[Any]) -> _Constants:
-        # As in PyTorch, float16 is multiplied in float32 and rounded when stored: 0.9999 is not a float16.
-        work = np.promote_types(kind, np.float32)
-        values = (self.beta1, 1 - self.beta1, self.beta2, 1 - self.beta2, self.epsilon)
-        self._constants[kind] = _Constants(*(np.asarray(value, work) for value in values))
-        return self._constants[kind]
-
-
-def _setting(name: str, value: object, **limits: float) -> Any:
-    """A checked setting: a float, which is quick to compute with, or a float64 array of its own."""
-    array = bounded(name, value, **limits)
-    if array.size == 0:
-        refuse(name, value, "a number or an array with at least one")
-    return array.astype(np.float64) if array.ndim else float(array)
-
-
-def _widen(array: Floats) -> Floats:
-    return array.astype(np.promote_types(array.dtype, np.float32), copy=False)

@@ -1,38 +1,95 @@
-"""The steps that led to Adam, in PyTorch's form. `learning_rate` broadcasts against the weights."""
+"""The optimizers that led to Adam, in PyTorch's form. Numeric settings broadcast against the weights."""
+
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, bounded, number, one_of
-from looplab.engine.optimizer import Optimizer, State, fit
+from looplab.engine.checks import Floats, flag, one_of
+from looplab.engine.optimizer import Optimizer, Rate, Stored, Terms
+from looplab.engine.optimizer_settings import differs, numeric, setting
 
 BASELINES = ("sgd", "momentum", "nesterov", "adagrad", "rmsprop")
 
 
-class Baseline(Optimizer):
-    """One of `BASELINES`. `beta` is the momentum, or RMSProp's decay of v."""
+class SGDState(NamedTuple):
+    t: Any
+    m: Floats  # a fading sum of the gradients, where Adam's m is a mean
 
-    def __init__(self, kind: str, learning_rate: ArrayLike, beta: float = 0.9, epsilon: float = 1e-8) -> None:
-        self.kind = one_of("kind", kind, BASELINES)
-        self.learning_rate = bounded("learning_rate", learning_rate, least=0).copy()
-        self.beta = number("beta", beta, least=0, below=1)
-        self.epsilon = number("epsilon", epsilon, least=0)
 
-    def init(self, weights: ArrayLike) -> State:
-        """The state before the first step."""
-        state = super().init(weights)
-        fit("learning_rate", self.learning_rate, state.m)
-        return state
+class SGD(Optimizer):
+    """Steps against the gradient or, with momentum, against a fading sum of the gradients so far."""
 
-    def update(self, weights: Floats, grad: Floats, state: State) -> tuple[Floats, State]:
-        """`step` without its checks."""
-        m, v, direction = state.m, state.v, grad
-        if self.kind in ("momentum", "nesterov"):
-            m = self.beta * m + grad  # a sum, where Adam's m is a mean
-            direction = m if self.kind == "momentum" else grad + self.beta * m
-        elif self.kind in ("adagrad", "rmsprop"):
-            # AdaGrad never forgets, so its steps can only shrink. RMSProp's v fades.
-            v = v + grad * grad if self.kind == "adagrad" else self.beta * v + (1 - self.beta) * grad * grad
-            direction = grad / (np.sqrt(v) + self.epsilon)
-        moved = weights - self.learning_rate * direction
-        return moved.astype(weights.dtype, copy=False), State(state.t + 1, m, v, v)
+    State = SGDState
+
+    momentum = setting(numeric, least=0, below=1)
+    nesterov = setting(flag)
+
+    def __init__(self, learning_rate: Rate, momentum: ArrayLike = 0.0, nesterov: bool = False) -> None:
+        super().__init__(learning_rate)
+        self.momentum, self.nesterov = momentum, nesterov
+
+    def rule(self, g: Floats, state: SGDState, lr: Any, stored: Stored) -> tuple[SGDState, Terms]:
+        beta, m, direction = self.momentum, state.m, g
+        if differs(beta, 0):
+            m = stored(beta * m + g)  # m ← β m + g
+            direction = stored(g + beta * m) if self.nesterov else m  # Nesterov looks one step ahead
+        step = -lr * direction  # w ← w − lr · direction
+        return SGDState(state.t + 1, m), {"direction": direction, "step": step}
+
+
+class AdaGradState(NamedTuple):
+    t: Any
+    v: Floats  # the sum of all the squared gradients
+
+
+class AdaGrad(Optimizer):
+    """Divides the gradient by the root of its summed squares. It never forgets, so its rate only shrinks."""
+
+    State = AdaGradState
+
+    epsilon = setting(numeric, least=0)
+
+    def __init__(self, learning_rate: Rate, epsilon: ArrayLike = 1e-8) -> None:
+        super().__init__(learning_rate)
+        self.epsilon = epsilon
+
+    def rule(self, g: Floats, state: AdaGradState, lr: Any, stored: Stored) -> tuple[AdaGradState, Terms]:
+        v = stored(state.v + g * g)  # v ← v + g²
+        divisor = stored(np.sqrt(v) + self.epsilon)
+        step = -lr * (g / divisor)  # w ← w − lr · g / (√v + ε)
+        return AdaGradState(state.t + 1, v), {"divisor": divisor, "step": step}
+
+
+class RMSPropState(NamedTuple):
+    t: Any
+    v: Floats  # the running mean of the squared gradient
+
+
+class RMSProp(Optimizer):
+    """AdaGrad with a v that fades, so that its rate can grow again. PyTorch calls `rho` alpha."""
+
+    State = RMSPropState
+
+    rho = setting(numeric, least=0, below=1)
+    epsilon = setting(numeric, least=0)
+
+    def __init__(self, learning_rate: Rate, rho: ArrayLike = 0.9, epsilon: ArrayLike = 1e-8) -> None:
+        super().__init__(learning_rate)
+        self.rho, self.epsilon = rho, epsilon
+
+    def rule(self, g: Floats, state: RMSPropState, lr: Any, stored: Stored) -> tuple[RMSPropState, Terms]:
+        v = stored(self.rho * state.v + (1 - self.rho) * g * g)  # v ← ρ v + (1 − ρ) g²
+        divisor = stored(np.sqrt(v) + self.epsilon)
+        step = -lr * (g / divisor)  # w ← w − lr · g / (√v + ε)
+        return RMSPropState(state.t + 1, v), {"divisor": divisor, "step": step}
+
+
+def Baseline(kind: str, learning_rate: Rate, beta: float = 0.9, epsilon: float = 1e-8) -> Optimizer:
+    """The optimizer that one of `BASELINES` names. `beta` is the momentum, or RMSProp's `rho`."""
+    one_of("kind", kind, BASELINES)
+    if kind == "adagrad":
+        return AdaGrad(learning_rate, epsilon)
+    if kind == "rmsprop":
+        return RMSProp(learning_rate, beta, epsilon)
+    return SGD(learning_rate, 0.0 if kind == "sgd" else beta, nesterov=kind == "nesterov")

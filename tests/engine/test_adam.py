@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from looplab.engine import InputError, schedules
 from looplab.engine.adam import Adam
-from looplab.engine.baselines import Baseline
+from looplab.engine.baselines import SGD, AdaGrad, Baseline, RMSProp
 from tests.adam_cases import follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
@@ -49,7 +49,9 @@ def test_many_settings_at_once_equal_separate_runs(seed, mode, decoupled, amsgra
     [
         Adam(np.array([0.1, 0.2]), beta1=[0.5, 0.9], weight_decay=[0.1, 0], clip_grad=[1, 2], clip_norm=1),
         Adam(schedules.fixed(0.1), epsilon_mode="paper", weight_decay=0.1, decoupled=True, amsgrad=True),
-        Baseline("rmsprop", [0.1, 0.2]),
+        RMSProp([0.1, 0.2]),
+        AdaGrad(0.1),
+        SGD(0.1, momentum=[0.5, 0.9], nesterov=True),
     ],
 )
 def test_keeps_the_float_type_and_changes_no_input(optimizer, kind):
@@ -85,9 +87,10 @@ def test_a_single_number_is_a_weight():
     assert follow(adam, 1.0, [-5.0, -5.0]) == pytest.approx([1.1, 1.2])
 
 
-def test_float16_breaks_as_pytorchs_does_and_without_a_warning():
+@pytest.mark.parametrize("mode", ["paper", "hat"])  # ε / √c₂ would fit in float16, but it is ε that is added
+def test_float16_loses_epsilon_and_breaks_without_a_warning(mode):
     start, grads = np.ones(2, np.float16), [[0, 1e-3]]
-    np.testing.assert_array_equal(follow(Adam(epsilon_mode="paper"), start, grads), [[np.nan, -np.inf]])
+    np.testing.assert_array_equal(follow(Adam(epsilon_mode=mode), start, grads), [[np.nan, -np.inf]])
 
 
 @pytest.mark.parametrize(
@@ -119,6 +122,61 @@ def test_a_bad_setting_is_named(name, value):
     with pytest.raises(InputError, match=name):
         follow(Adam(**{name: value}), [0.0, 0.0], [[1.0, 1.0]])
 
+    adam = Adam()
+    weights, state = adam.step([0.0, 0.0], [1.0, 1.0], adam.init([0.0, 0.0]))
+
+    def assign_and_step():
+        setattr(adam, name, value)
+        adam.step(weights, [1.0, 1.0], state)
+
+    with pytest.raises(InputError, match=name):
+        assign_and_step()
+
+
+def test_a_refused_value_leaves_the_old_one():
+    adam = Adam(beta1=0.5)
+    with pytest.raises(InputError, match="beta1"):
+        adam.beta1 = 1
+    assert adam.beta1 == 0.5
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"learning_rate": 0.3},
+        {"beta1": 0.5},
+        {"beta2": [0.5, 0.7]},
+        {"epsilon": 0.5},
+        {"epsilon_mode": "paper"},
+        {"weight_decay": 0.5},
+        {"weight_decay": 0.5, "decoupled": True},
+        {"clip_grad": 0.05},
+        {"clip_norm": 0.05},
+        {"rescale_grad": 3},
+        {"bias_correction": False},
+        {"amsgrad": True},
+    ],
+    ids="+".join,
+)
+def test_a_setting_assigned_after_a_step_takes_full_effect(change):
+    settings, grad = {"learning_rate": 0.1, "epsilon": 0.01}, [0.01, -2.0]
+    adam = Adam(**settings)
+    weights, state = adam.step([1.0, 2.0], [3.0, 1.0], adam.init([1.0, 2.0]))
+    unchanged = adam.step(weights, grad, state)[0].tolist()
+    for name, value in change.items():
+        setattr(adam, name, value)
+    fresh = Adam(**settings | change).step(weights, grad, state)[0].tolist()
+    assert adam.step(weights, grad, state)[0].tolist() == fresh != unchanged
+
+
+@pytest.mark.parametrize(("mode", "epsilon"), [("paper", 0.3), ("hat", 0.5)])
+def test_the_terms_of_a_first_step_are_those_worked_by_hand(mode, epsilon):
+    adam = Adam(beta1=0.75, beta2=0.64, epsilon=0.3, epsilon_mode=mode)
+    state, terms = adam.apply_rule(np.array(-2.0), adam.init(0.0), 0.1)
+    assert state == pytest.approx((1, -0.5, 1.44, 1.44))
+    due = {"c1": 0.25, "c2": 0.36, "m_hat": -2, "v_hat": 4, "epsilon": epsilon, "divisor": 2 + epsilon}
+    assert terms == pytest.approx(due | {"scale": 0.3 / epsilon, "step": 0.2 / (2 + epsilon)})
+
 
 @pytest.mark.parametrize(
     ("name", "weights", "grad", "state"),
@@ -126,6 +184,7 @@ def test_a_bad_setting_is_named(name, value):
         ("grad", [0, 0], [1], Adam().init([0, 0])),
         ("weights", ["a"], [1], Adam().init([0])),
         ("state", [0], [1], None),
+        ("state", [0], [1], SGD(0.1).init([0])),
         ("state", [0], [1], Adam().init([0, 0])),
     ],
 )

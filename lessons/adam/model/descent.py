@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from looplab.engine.adam import Adam
 from looplab.engine.checks import Bools, Floats, Ints
-from looplab.engine.optimizer import Optimizer, State
-from looplab.lessons.adam.model import two_weights
+from looplab.engine.optimizer import Optimizer
 from looplab.lessons.adam.model.problems import Landscape, Problem
 
 
@@ -27,8 +25,8 @@ class Trajectory:
 
     weights: Floats  # [T + 1, 2], the start included
     grads: Floats  # [T, 2], as the problem gave them
-    m: Floats  # [T, 2]
-    v: Floats  # [T, 2]
+    m: Floats  # [T, 2]; 0 throughout for an optimizer that has no m
+    v: Floats  # [T, 2]; likewise
     v_used: Floats  # [T, 2]
     loss: Floats  # [T + 1]; 0 throughout under a script
     fault: Fault | None
@@ -58,7 +56,7 @@ def settled(good: Bools) -> int | None:
     return int(np.flatnonzero(~good).max(initial=-1)) + 1 if good.size and good[-1] else None
 
 
-def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, State]]:
+def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, Any]]:
     """The weights, gradient and state of each step. The caller silences overflow warnings."""
     slopes, wall, state = problem.slopes(), problem.wall, optimizer.init(weights)
     for step in range(problem.steps):
@@ -70,16 +68,19 @@ def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[t
         yield weights, grad, state
 
 
+def _memory(state: Any, zeros: Floats) -> tuple[Floats, Floats, Floats]:
+    """m, v and the v that was used, with `zeros` for what this optimizer does not keep."""
+    v = getattr(state, "v", zeros)
+    return getattr(state, "m", zeros), v, getattr(state, "v_used", v)
+
+
 def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     """One run, which ends with the first step that overflows."""
     start = np.array(problem.start, problem.precision)
+    zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
-        if isinstance(optimizer, Adam) and two_weights.suits(problem, optimizer):
-            history = two_weights.history(problem, optimizer)
-        else:
-            history = np.array(
-                [(w, g, *state[1:]) for w, g, state in _walk(problem, optimizer, start)], np.float64
-            )
+        rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]
+    history = np.array(rows, np.float64)  # [T, 5, 2]
     weights = np.concatenate([start[None], history[:, 0]])
     loss = problem.loss(weights) if isinstance(problem, Landscape) else np.zeros(len(weights))
 
@@ -113,8 +114,11 @@ def _starts(problem: Problem, count: int) -> Floats:
 def paths(problem: Problem, optimizer: Optimizer, count: int) -> Floats:
     """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from an overflow on."""
     start = _starts(problem, count)
+    zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
-        steps = [(weights, state.v) for weights, _, state in _walk(problem, optimizer, start)]
+        steps = [
+            (weights, getattr(state, "v", zeros)) for weights, _, state in _walk(problem, optimizer, start)
+        ]
     history = np.array([(start, start), *steps], np.float64)
     broken = np.logical_or.accumulate(~np.isfinite(history).all(axis=(1, 3)))
     return np.where(broken[..., None], np.nan, history[:, 0])
@@ -131,11 +135,11 @@ class Outcomes(NamedTuple):
 def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes:
     """Run `count` settings in one pass, keeping nothing but each one's result so far."""
     start, goal = _starts(landscape, count), landscape.goal
-    first = landscape.loss(start)
+    first, zeros = landscape.loss(start), np.zeros_like(start)
     last_away: Ints = np.where(first > goal, 0, -1)
     with np.errstate(all="ignore"):
         for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
-            loss, v = landscape.loss(weights), state.v
+            loss, v = landscape.loss(weights), getattr(state, "v", zeros)
             np.putmask(last_away, loss > goal, step)
     loss = np.where(np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
     return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))

@@ -1,9 +1,10 @@
-"""The inside of Adam's steps, worked out from a finished run, and β seen as memory."""
+"""The inside of Adam's steps, as the engine's rule gives it for a finished run, and β seen as memory."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from looplab.engine.adam import AdamState
 from looplab.engine.checks import Bools, Floats, Ints
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
@@ -21,7 +22,7 @@ class StepTerms:
     m_hat: Floats  # m / c₁
     root_v_hat: Floats  # √(v / c₂)
     epsilon: Floats  # [T], ε as it stands beside √(v / c₂): the "hat" form makes it ε / √c₂
-    divisor: Floats  # what m is divided by, rounded to the run's float type
+    divisor: Floats  # √(v / c₂) + ε, or √v + ε in the "hat" form; in float16, as it was rounded
     step: Floats  # what the rule adds to the weights, besides decoupled decay
 
     @property
@@ -32,25 +33,24 @@ class StepTerms:
 
 @np.errstate(all="ignore")  # the last step may be the one that broke
 def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
-    """The terms of a run that `recipe` made."""
+    """The terms of a run that `recipe` made. Adam's rule takes all T steps again at once, one in each row."""
     adam, t = recipe.adam(run.steps), recipe.begin_num_update + 1 + np.arange(run.steps)
-    c1, c2 = (np.broadcast_to(c, t.shape)[:, None] for c in adam.corrections(t))
     rate = recipe.rates(run.steps)[:, None] * [1, recipe.second_rate]
-    m_hat, root_v_hat = run.m / c1, np.sqrt(run.v_used / c2)
-    # The "hat" form is the paper's with the top and bottom of its fraction multiplied by √c₂, except for ε.
-    scale = np.sqrt(c2) if recipe.epsilon_mode == "hat" else np.ones_like(c2)
-    divisor = (root_v_hat * scale + recipe.epsilon).astype(run.precision).astype(np.float64)
+    g = adam.prepare(run.weights[:-1].astype(run.precision), run.grads.astype(run.precision))
+    before = (np.vstack([[0, 0], after[:-1]]).astype(run.precision) for after in (run.m, run.v, run.v_used))
+    _, found = adam.apply_rule(g, AdamState(t[:, None] - 1, *before), rate)
+    terms = {name: np.full(g.shape, term, np.float64) for name, term in found.items()}
     return StepTerms(
         t=t,
         rate=rate,
-        g=adam.prepare(run.weights[:-1].astype(run.precision), run.grads).astype(np.float64),
-        c1=c1[:, 0],
-        c2=c2[:, 0],
-        m_hat=m_hat,
-        root_v_hat=root_v_hat,
-        epsilon=recipe.epsilon / scale[:, 0],
-        divisor=divisor,
-        step=-rate * m_hat * scale / divisor,
+        g=g.astype(np.float64),
+        c1=terms["c1"][:, 0],
+        c2=terms["c2"][:, 0],
+        m_hat=terms["m_hat"],
+        root_v_hat=np.sqrt(terms["v_hat"]),
+        epsilon=terms["epsilon"][:, 0],
+        divisor=terms["divisor"] * terms["scale"],
+        step=terms["step"],
     )
 
 

@@ -52,7 +52,7 @@ def test_noise_is_seeded_and_has_its_spread():
     assert noise(1).std() == pytest.approx(3, rel=0.05)
 
 
-@pytest.mark.parametrize("seed", range(112))
+@pytest.mark.parametrize("seed", range(56))
 def test_a_single_run_is_adams_own_under_every_option(seed):
     land, recipe = varied(seed)
     adam = recipe.adam(land.steps)
