@@ -40,6 +40,10 @@ class Status(Enum):
     STOPPED = auto()
     FAILED = auto()
 
+    @property
+    def ended(self) -> bool:
+        return self not in (Status.WAITING, Status.RUNNING)
+
 
 @dataclass(eq=False)
 class Result:
@@ -54,7 +58,7 @@ class Result:
 
 
 @dataclass(eq=False)
-class Job:
+class TrainingJob:
     """One visitor's request for one run."""
 
     # Builds the run, and gives the held-out texts with it. It is called only once the run's turn has come.
@@ -89,7 +93,7 @@ class TrainingQueue:
 
     def __init__(self, grace: float = GRACE) -> None:
         self._grace = grace
-        self._jobs: list[Job] = []
+        self._jobs: list[TrainingJob] = []
         self._results: OrderedDict[Hashable, Result] = OrderedDict()
         self._models: list[weakref.ref[Result]] = []
         self._changed = threading.Condition()
@@ -98,7 +102,7 @@ class TrainingQueue:
     def __len__(self) -> int:
         return len(self._jobs)
 
-    def submit(self, *jobs: Job) -> None:
+    def submit(self, *jobs: TrainingJob) -> None:
         """Queue all of these, or none. One whose result is already known ends at once."""
         with self._changed:
             unknown = [job for job in jobs if job.afresh or not self._reuse(job)]
@@ -110,14 +114,14 @@ class TrainingQueue:
                 threading.Thread(target=self._serve, name="training", daemon=True).start()
                 self._serving = True
 
-    def stop(self, *jobs: Job) -> None:
+    def stop(self, *jobs: TrainingJob) -> None:
         """End these jobs after their present step, or at once if they are waiting or asleep."""
         with self._changed:
             for job in jobs:
                 job._stop = True
             self._changed.notify()
 
-    def place(self, job: Job) -> int:
+    def place(self, job: TrainingJob) -> int:
         """1 for the next job to start, and 0 for one that isn't waiting."""
         with self._changed:
             waiting = [other for other in self._jobs if other.status is Status.WAITING]
@@ -157,7 +161,7 @@ class TrainingQueue:
             elif now - job._seen >= self._grace:
                 job._stop = True
 
-    def _choose(self) -> Job | None:
+    def _choose(self) -> TrainingJob | None:
         """Clear out what was stopped, let in what fits, and pick the run that has been due the longest."""
         for job in [job for job in self._jobs if job._stop]:
             self._end(job, Status.STOPPED)
@@ -177,7 +181,7 @@ class TrainingQueue:
                 paced += [job.bytes] if job.listener else []
         return min(running, key=lambda job: job._due, default=None)
 
-    def _advance(self, job: Job) -> None:
+    def _advance(self, job: TrainingJob) -> None:
         """Give one run a turn, which lasts until it has to sleep or its time is up."""
         if job.start:
             job._live, job.start = job.start(), None
@@ -202,7 +206,7 @@ class TrainingQueue:
                 return
         self._end(job, Status.DONE)
 
-    def _end(self, job: Job, status: Status, error: str = "") -> None:
+    def _end(self, job: TrainingJob, status: Status, error: str = "") -> None:
         """Keep the little that a page shows, and let go of the texts and the optimizer's state."""
         with self._changed:
             if job.listener and job._asleep_at:
@@ -235,7 +239,7 @@ class TrainingQueue:
         self._models = [weakref.ref(kept) for kept in held]
         return result
 
-    def _reuse(self, job: Job) -> bool:
+    def _reuse(self, job: TrainingJob) -> bool:
         known = self._results.get(job.key)
         if known is None or known.classifier is None:
             return False

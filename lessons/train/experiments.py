@@ -3,7 +3,7 @@
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
-from looplab.lessons.train.word_order import outcome
+from looplab.lessons.train.views.word_order import outcome
 
 
 def _facts(settings: Settings) -> dict[str, float]:

@@ -1,13 +1,13 @@
 """The train page's declaration."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
-from looplab.lessons.kit.stage import display
-from looplab.lessons.train import live
+from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.train.card import CARD
-from looplab.lessons.train.compare import compare
 from looplab.lessons.train.controls import (
     CORPUS,
     EPOCHS,
@@ -21,40 +21,38 @@ from looplab.lessons.train.controls import (
     TIMER_MS,
     WIDTHS,
 )
-from looplab.lessons.train.curves import curves
 from looplab.lessons.train.experiments import EXPERIMENTS
-from looplab.lessons.train.mistakes import mistakes
-from looplab.lessons.train.sentence import sentence
-from looplab.lessons.train.snippets import snippets
-from looplab.lessons.train.timeline import timeline
-from looplab.lessons.train.word_order import word_order
+from looplab.lessons.train.runs import buttons
+from looplab.lessons.train.snippets.frameworks import snippets
+from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
 
 MAIN = (CORPUS, GAP, MODEL, LR, EPOCHS)
 
 
-def _view(key: str, label: str, draw: live.Draw, controls: Controls) -> View:
-    """These draw the visitor's runs and not just the settings, so each is a `body`."""
-    side, body = partial(live.actions, key), partial(live.show, draw, key)
-    return View(key, label, None, controls, folds=PARTS, side=side, side_follows=live.SIDE_FOLLOWS, body=body)
+def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls) -> View:
+    """A view of the visitor's runs, with the buttons that start and stop them."""
+    return View(
+        key,
+        label,
+        draw,
+        controls,
+        folds=PARTS,
+        side=partial(buttons.actions, key),
+        side_follows=buttons.SIDE_FOLLOWS,
+        refresh=buttons.refresh,
+    )
 
 
 LESSON = Lesson(
     Path(__file__).parent,
     "What do these choices do to a real model?",
     [
-        _view("curves", "Curves", curves, MAIN),
-        _view("mistakes", "Mistakes", mistakes, MAIN),
-        _view("sentence", "Your sentence", sentence, (TEXT, CORPUS, GAP, MODEL)),
-        _view("compare", "Compare", compare, (CORPUS, GAP, MODEL, LR)),
-        _view("pacing", "Slow motion", timeline, (TIMER_MS, MODE, MODEL, EPOCHS)),
-        View(
-            "order",
-            "Word order",
-            None,
-            (MODEL, WIDTHS, POOL),
-            body=lambda settings: display.show(word_order(settings), "train-order"),
-            listed=False,
-        ),
+        _view("curves", "Curves", curves.draw, MAIN),
+        _view("mistakes", "Mistakes", mistakes.draw, MAIN),
+        _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL)),
+        _view("compare", "Compare", compare.draw, (CORPUS, GAP, MODEL, LR)),
+        _view("pacing", "Slow motion", slow_motion.draw, (TIMER_MS, MODE, MODEL, EPOCHS)),
+        View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,

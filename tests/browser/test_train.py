@@ -14,7 +14,7 @@ sys.path.insert(0, {root!r})
 from looplab.engine.training import Training
 from looplab.lessons.kit.page.lesson_page import show
 from looplab.lessons.server import training
-from looplab.lessons.train import plans
+from looplab.lessons.train.runs import plans
 from looplab.lessons.catalog import COURSE
 
 def endless(train, test, design, vectors, epochs, *rest):

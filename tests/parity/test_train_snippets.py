@@ -12,9 +12,9 @@ from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.server.sources import samples
-from looplab.lessons.train.data import Data, as_glove, as_lines
-from looplab.lessons.train.plans import job_for, plan_of
-from looplab.lessons.train.snippets import snippets
+from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines
+from looplab.lessons.train.runs.plans import job_for, plan_of
+from looplab.lessons.train.snippets.frameworks import snippets
 
 SMALL = {"rows": 60, "epochs": 2, "hidden": 5, "vector_size": 4, "batch_size": 12, "dropout": 0.0}
 CASES = [
@@ -39,7 +39,7 @@ def prepare(tmp_path, monkeypatch):
         words = ["the", "The", "a", "was", "and", ".", ",", "not", "i", "it"]
         table = Vectors(words, np.random.default_rng(0).normal(size=(len(words), 3)).astype(np.float32))
         vectors = Loaded(table, "mine", "mine", False, Report()) if "vectors" in given else None
-        data = Data(given.get("corpus") or samples(), vectors)
+        data = ChosenData(given.get("corpus") or samples(), vectors)
         split = data.split(settings)
         (tmp_path / "train.jsonl").write_text(as_lines(split.train))
         (tmp_path / "test.jsonl").write_text(as_lines(split.test))

@@ -17,32 +17,32 @@ from looplab.engine.training import LARGEST_VOCABULARY
 BATCH, TIME_STEP, NUMBER, MULTIPLY = 5e-4, 3e-5, 5e-9, 5e-11
 
 
-class Shape(NamedTuple):
+class TextSizes(NamedTuple):
     """All that the estimate needs to know of the texts."""
 
     lengths: Ints
     vocabulary: int
 
 
-class Cost(NamedTuple):
+class RunCost(NamedTuple):
     seconds: float
     bytes: int  # at the peak, which is between a forward pass and its backward pass
     resting_bytes: int  # at any other hook
 
 
-def shape_of(texts: Sequence[str]) -> Shape:
+def sizes_of(texts: Sequence[str]) -> TextSizes:
     tokens = list(map(tokenize, texts))
-    return Shape(np.fromiter(map(len, tokens), np.int32), len(set().union(*tokens)))
+    return TextSizes(np.fromiter(map(len, tokens), np.int32), len(set().union(*tokens)))
 
 
 def estimate(
-    shape: Shape,
+    sizes: TextSizes,
     classes: int,
     design: Design,
     frozen_size: int | None,
     epochs: int,
     sampler: FixedBucketSampler,
-) -> Cost:
+) -> RunCost:
     """Time and peak memory, to within a factor of about two. `frozen_size` is None for learned vectors."""
     size, hidden = frozen_size or design.vector_size, design.hidden
     # The encoder's weights, and how many numbers a forward and a backward pass keep for each word.
@@ -53,10 +53,10 @@ def estimate(
         kept = hidden * (len(design.widths) + 2) + size * (2 * max(design.widths) + 7)
     else:
         weights, kept = 0, 5 * size
-    table = 0 if frozen_size else min(shape.vocabulary, LARGEST_VOCABULARY) * size
+    table = 0 if frozen_size else min(sizes.vocabulary, LARGEST_VOCABULARY) * size
     parameters = table + weights + design.count_features(size) * classes
 
-    lengths = shape.lengths.clip(max(design.widths) if design.convolves else 1, None)
+    lengths = sizes.lengths.clip(max(design.widths) if design.convolves else 1, None)
     lengths = np.minimum(lengths, design.max_length or lengths)
     batches = sampler.sample(lengths, np.random.default_rng(0))
     epoch = Epoch(np.concatenate(batches), np.fromiter(map(len, batches), np.int64))
@@ -68,6 +68,6 @@ def estimate(
     if design.model == "lstm":
         seconds += steps.sum() * TIME_STEP
     largest = max(min(sampler.batch_size, len(lengths)) * int(lengths.max()), CELLS_AT_ONCE // 2)
-    texts = 10 * int(shape.lengths.sum()) + 100 * min(shape.vocabulary, LARGEST_VOCABULARY)
+    texts = 10 * int(sizes.lengths.sum()) + 100 * min(sizes.vocabulary, LARGEST_VOCABULARY)
     resting = 4 * 4 * parameters + texts  # the weights, their gradient, m and v
-    return Cost(epochs * float(seconds), resting + 4 * (6 * parameters + largest * kept), resting)
+    return RunCost(epochs * float(seconds), resting + 4 * (6 * parameters + largest * kept), resting)

@@ -4,29 +4,31 @@ import numpy as np
 
 from looplab.engine.review import Review
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
-from looplab.lessons.kit.stage.palette import BLUE, GREY, ORANGE, PAPER, tint
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.palette import BLUE, ORANGE, PAPER, tint
+from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import clip, for_html, for_plotly
-from looplab.lessons.train.curves import curves, facts_of
-from looplab.lessons.train.plans import Plan
-from looplab.lessons.train.runs import Runs
+from looplab.lessons.train.runs.history import on_show
+from looplab.lessons.train.runs.plans import TrainingPlan
+from looplab.lessons.train.runs.report import RunReport
+from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.run_status import facts_of
 
 MOST_IN_TABLE = 5
-STYLE = f"""<style>
-.stage .markup .confusion {{ table-layout: fixed; border-collapse: separate; border-spacing: 3px }}
-.stage .markup .confusion :is(th, td) {{ padding: .2rem; border: 0; text-align: center }}
-.confusion th {{ overflow-wrap: anywhere }} .confusion th small {{ color: {GREY} }}
-.stage .markup .confusion td {{ height: var(--cell); border-radius: .4rem; font-size: 1.25rem }}
-.confusion small {{ display: block; font-size: .8rem; font-weight: 400 }}
-</style>"""
+STYLE = styles_beside(__file__)
 
 
-def mistakes(runs: Runs, plan: Plan) -> Scene:
-    entry = runs.showing(plan)
-    review = entry.job.review() if entry else None
+def draw(settings: Settings) -> Scene:
+    return mistakes(*on_show(settings))
+
+
+def mistakes(run: RunReport | None, plan: TrainingPlan) -> Scene:
+    review = run.review if run else None
     if review is None or not review.epochs:
-        return curves(runs, plan)
+        return curves(run, plan)
     confusion = _table(review) if len(review.classes) <= MOST_IN_TABLE else _heatmap(review)
-    return Scene(_summary(review), [[confusion, _worst(review)]], caption=facts_of(entry, review, plan))
+    return Scene(_summary(review), [[confusion, _worst(review)]], caption=facts_of(run, plan))
 
 
 def _summary(review: Review) -> str:
@@ -42,18 +44,18 @@ def _summary(review: Review) -> str:
 
 def _table(review: Review) -> Markup:
     names = [for_html(clip(name, 16)) for name in review.classes]
-    head = "".join(f'<th scope="col"><small>answered</small>{name}</th>' for name in names)
     rows = []
-    for row, counts in enumerate(review.confusion):
-        cells = "".join(
-            f'<td style="background:{tint(BLUE if row == column else ORANGE, 0.06 + 0.34 * share)}">'
-            f"{count}<small>{'right' if row == column else 'wrong'}</small></td>"
-            for column, (count, share) in enumerate(zip(counts, counts / max(counts.sum(), 1), strict=True))
-        )
-        rows.append(f'<tr><th scope="row"><small>labelled</small>{names[row]}</th>{cells}</tr>')
-    size = f"--cell:{12 / len(names):.1f}rem"
-    rows.insert(0, f'<tr><td style="height:0"></td>{head}</tr>')
-    html = f'{STYLE}<table class="confusion" style="{size}">{"".join(rows)}</table>'
+    for label, counts in enumerate(review.confusion):
+        cells = [
+            Cell(
+                f"{count}<small>{'right' if label == answer else 'wrong'}</small>",
+                {"style": f"background:{tint(BLUE if label == answer else ORANGE, 0.06 + 0.34 * share)}"},
+            )
+            for answer, (count, share) in enumerate(zip(counts, counts / max(counts.sum(), 1), strict=True))
+        ]
+        rows.append([Cell(f"<small>labelled</small>{names[label]}"), *cells])
+    header = ["", *(f"<small>answered</small>{name}" for name in names)]
+    html = STYLE + table(header, rows, {"class": "confusion", "style": f"--cell:{12 / len(names):.1f}rem"})
     return Markup("Confusion", "How many held-out texts of each label got each answer.", html)
 
 
@@ -84,12 +86,15 @@ def _heatmap(review: Review) -> Plot:
 
 
 def _worst(review: Review) -> Markup:
-    wrap = 'style="overflow-wrap:anywhere"'
-    rows = "".join(
-        f"<tr><td {wrap}>{for_html(clip(each.text, 130))}</td><td>{for_html(clip(each.label, 18))}</td>"
-        f'<td>{for_html(clip(each.predicted, 18))}</td><td class="number">{each.confidence:.0%}</td></tr>'
+    rows: list[list[str | Cell]] = [
+        [
+            Cell(for_html(clip(each.text, 130)), {"class": "mistaken-text"}),
+            for_html(clip(each.label, 18)),
+            for_html(clip(each.predicted, 18)),
+            Cell(f"{each.confidence:.0%}", {"class": "number"}),
+        ]
         for each in review.mistakes
-    )
-    head = '<tr><th>Text</th><th>Label</th><th>Answer</th><th class="number">Sure</th></tr>'
-    html = f"<table>{head}{rows}</table>" if rows else "<p>There are none.</p>"
+    ]
+    header: list[str | Cell] = ["Text", "Label", "Answer", Cell("Sure", {"class": "number"})]
+    html = STYLE + table(header, rows, named_rows=False) if rows else "<p>There are none.</p>"
     return Markup("Worst mistakes", "The wrong answers of which the model was surest.", html, width=1.9)

@@ -7,51 +7,58 @@ import numpy as np
 from looplab.engine.listener import Call
 from looplab.engine.pacing import HOOKS
 from looplab.lessons.kit.declare.scene import Plot, Scene
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, INK, ORANGE, tint
 from looplab.lessons.kit.text import format_number
 from looplab.lessons.train.controls import EPOCHS, MODE, timers_of
-from looplab.lessons.train.curves import accuracy, curves, facts_of, progress_of
-from looplab.lessons.train.plans import Plan
-from looplab.lessons.train.runs import Runs
+from looplab.lessons.train.model.measures import mean_iteration
+from looplab.lessons.train.runs.history import on_show
+from looplab.lessons.train.runs.plans import TrainingPlan
+from looplab.lessons.train.runs.report import RunReport
+from looplab.lessons.train.views.charts import (
+    accuracy,
+)
+from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.run_status import facts_of, progress_of
 
 CALLS_SHOWN = 25
 MOMENTS = dict(zip(HOOKS, ("epoch start", "forward", "backward", "update", "epoch end"), strict=True))
 
 
-def timeline(runs: Runs, plan: Plan) -> Scene:
-    entry = runs.showing(plan)
-    if entry is None or entry.job.listener is None:
+def draw(settings: Settings) -> Scene:
+    return slow_motion(*on_show(settings))
+
+
+def slow_motion(run: RunReport | None, plan: TrainingPlan) -> Scene:
+    if run is None or not run.plan.paced:
         hint = "Nothing has slept yet. Set a timer and press Train, or press “Train slowly”."
-        return replace(curves(runs, plan), summary=hint)
-    listener, review, settings = entry.job.listener, entry.job.review(), entry.plan.settings
-    calls, timers = list(listener.calls), timers_of(settings)
+        return replace(curves(run, plan), summary=hint)
+    settings = run.plan.settings
+    calls, timers = list(run.calls), timers_of(settings)
     spent = "This run has used up its five minutes of sleep, and the rest goes at full speed."
     pace = _pace(calls, timers)
-    progress = progress_of(entry, review)
+    progress = progress_of(run)
     return Scene(
         f"Measured under {settings[MODE]}: {pace}."
         if pace
         else progress or "The run had a single iteration.",
         [
             [_lanes(calls[-CALLS_SHOWN:], timers)],
-            [replace(accuracy(entry, review, settings[EPOCHS]), height=170)],
+            [replace(accuracy(run, settings[EPOCHS]), height=170)],
         ],
-        caption=facts_of(entry, review, plan),
-        warning=spent if listener.sleep_left_ms <= 0 else progress if entry.job.ended.is_set() else "",
+        caption=facts_of(run, plan),
+        warning=spent if run.sleep_used_up else progress if run.status.ended else "",
     )
 
 
 def _pace(calls: list[Call], timers: dict[str, int]) -> str:
-    """The mean iteration, from the end of the first one on record to the end of the last."""
-    ends = [place for place, call in enumerate(calls) if call.hook == "iteration"]
-    if len(ends) < 2:
+    measured = mean_iteration(calls, timers)
+    if measured is None:
         return ""
-    period = (calls[ends[-1]].left - calls[ends[0]].left) / (len(ends) - 1)
-    between = calls[ends[0] + 1 : ends[-1] + 1]
-    sleep = sum(call.left - call.reached for call in between if call.hook in timers) / (len(ends) - 1)
+    period, sleep = measured
     return (
-        f"an iteration works for {format_number(period - sleep, 2)} ms and sleeps for {format_number(sleep)}, "
-        f"so it repeats every {format_number(period)} ms"
+        f"an iteration works for {format_number(period - sleep, 2)} ms "
+        f"and sleeps for {format_number(sleep)}, so it repeats every {format_number(period)} ms"
     )
 
 

@@ -1,45 +1,48 @@
 import csv
-import gc
 import io
 import re
 import time
 
 import pytest
 
-from looplab.engine import InputError, Vectors
+from looplab.engine import Adam, InputError, Vectors, train
 from looplab.engine.reading import Report
 from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.server.sources import samples
 from looplab.lessons.server.training import QUEUE, Status
-from looplab.lessons.train import sentence as sentence_view
-from looplab.lessons.train.compare import as_table, compare
 from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
-from looplab.lessons.train.curves import curves
-from looplab.lessons.train.data import Data
 from looplab.lessons.train.experiments import EXPERIMENTS
-from looplab.lessons.train.mistakes import mistakes
-from looplab.lessons.train.plans import plan_of
-from looplab.lessons.train.runs import Runs
-from looplab.lessons.train.snippets import snippets
-from looplab.lessons.train.timeline import timeline
-from looplab.lessons.train.word_order import outcome, word_order
+from looplab.lessons.train.runs.buttons import refresh
+from looplab.lessons.train.runs.data import ChosenData
+from looplab.lessons.train.runs.history import RunHistory, history_of
+from looplab.lessons.train.runs.plans import plan_of
+from looplab.lessons.train.snippets.frameworks import snippets
+from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
+from looplab.lessons.train.views.word_order import outcome
 from tests.pages import check_scene, link_of, open_page, stage_of, summary_of
 
 QUICK = {"rows": 100, "epochs": 2, "hidden": 4}
-DRAWS = (curves, mistakes, sentence_view.sentence, compare, timeline)
+DRAWS = [view.draw for view in (curves, mistakes, sentence, compare, slow_motion)]
 
 
 @pytest.fixture
-def runs():
-    runs = Runs(lambda: True)
+def visitor():
+    return Visitor()
+
+
+@pytest.fixture
+def runs(visitor):
+    runs = history_of(Settings({}, visitor))
     yield runs
     runs.stop()
     runs.wait(30)
 
 
 def start(runs, data=None, seeds=1, **given):
-    data = data or Data(samples(), None)
+    data = data or ChosenData(samples(), None)
     plan = plan_of(Settings(QUICK | given), data)
     runs.start([plan], data, seeds)
     return plan
@@ -52,7 +55,7 @@ def trained(runs, *arguments, **given):
 
 
 def runs_of(app):
-    return app.session_state["train-tab"].runs
+    return history_of(Settings({}, app.session_state["visit"].visitor))
 
 
 def press(app, key):
@@ -117,15 +120,34 @@ def test_the_other_lessons_settings_reach_the_engine():
     assert "stopped after 0 of 2" in summary_of(press(app, "stop"))
 
 
-def test_a_session_that_is_gone_frees_its_run(monkeypatch):
+def test_a_visitor_who_is_gone_frees_their_run(monkeypatch):
     monkeypatch.setattr(QUEUE, "_grace", 0)
-    app = open_page("train", **QUICK, timer_ms=10_000)
-    job = runs_of(app.button(key="train").click().run()).entries[0].job
-    del app.session_state["train-tab"]
-    app.run()
-    gc.collect()
-    assert job.ended.wait(30)
-    assert job.status is Status.STOPPED
+    runs = history_of(Settings({}, Visitor(present=lambda: False)))
+    start(runs, timer_ms=10_000)
+    assert runs.entries[0].job.ended.wait(30)
+    assert runs.entries[0].job.status is Status.STOPPED
+
+
+def test_drawing_starts_nothing_and_only_a_live_run_is_redrawn(runs, visitor):
+    settings = Settings(QUICK, visitor)
+    for draw in DRAWS:
+        draw(settings)
+    assert (runs.entries, refresh(settings)) == ([], None)
+    start(runs, timer_ms=10_000)
+    assert 0.3 <= refresh(settings) <= 2
+    runs.stop()
+    runs.wait(30)
+    assert refresh(settings) is None
+
+
+def test_a_report_holds_the_engines_run_and_its_baseline(runs):
+    plan = trained(runs, model="cnn1d", lr=0.03, seed=4, rows=300)
+    split, (report,) = ChosenData(samples(), None).split(plan.settings), runs.reports()
+    same = {"train_corpus": split.train, "test_corpus": split.test, "epochs": 2, "max_length": 256}
+    run = train(**same, model="cnn1d", hidden=4, seed=4, optimizer=Adam(0.03, epsilon_mode="paper"))
+    assert report.review.curves["test_loss"].tolist() == run.test_loss
+    baseline = train(**same, model="mean", optimizer=Adam(0.005, epsilon_mode="paper"))
+    assert report.baseline == baseline.test_accuracy[-1] != run.test_accuracy[-1]
 
 
 def test_one_click_compares_buckets_and_another_repeats_the_seeds():
@@ -133,7 +155,9 @@ def test_one_click_compares_buckets_and_another_repeats_the_seeds():
     random, bucketed = map(int, re.search(r"padding from (\d+)% to (\d+)%", summary_of(app)).groups())
     assert random > bucketed + 20
     assert "The seed alone moves run A" in summary_of(press(app, "seeds"))
-    rows = list(csv.DictReader(io.StringIO(as_table(runs_of(app)).decode("utf-8-sig"))))
+    rows = list(
+        csv.DictReader(io.StringIO(as_csv(compare.epoch_columns(runs_of(app).reports())).decode("utf-8-sig")))
+    )
     found = [(row["run"], row["num_buckets"], row["seed"]) for row in rows if row["epoch"] == "2"]
     assert found == [("A", "10", "0"), ("A", "10", "1"), ("A", "10", "2"), ("B", "1", "0")]
     assert len({row["train_loss"] for row in rows}) == 8
@@ -153,7 +177,7 @@ def test_a_fifth_run_replaces_the_oldest_and_stops_it(runs):
     assert [entry.letter for entry in runs.entries] == list("BCDA")
     assert oldest.ended.wait(30)
     runs.wait(30)
-    table = compare(runs, plan).panels[1]
+    table = compare.compare(runs.reports(), plan).panels[1]
     assert "Seed: 2" in table.html
     assert table.on_click("C")[SEED] == 1
 
@@ -209,10 +233,10 @@ def test_an_upload_is_private_and_its_words_stay_text(classes, model, monkeypatc
     rows = "".join(f"<img src=x> word{n % 7} here,=<b>{n % classes}\n" for n in range(60))
     app = press(upload(f"text,label\n{rows}", model=model), "train")
     runs = runs_of(app)
-    plan = runs.entries[-1].plan
+    settings = Settings(runs.entries[-1].plan.settings.given, app.session_state["visit"].visitor)
     assert [job.key for job in runs.entries[-1].jobs] == [None, None]
     for draw in DRAWS:
-        scene = draw(runs, plan)
+        scene = draw(settings)
         check_scene(scene)
         assert not re.search("<img|=<b>", repr([scene.rows, scene.caption]))
 
@@ -231,12 +255,12 @@ def test_an_upload_is_private_and_its_words_stay_text(classes, model, monkeypatc
     ],
     ids=str,
 )
-def test_every_view_draws_before_during_and_after_a_run(runs, given):
-    plan = plan_of(Settings(QUICK | given), Data(samples(), None))
+def test_every_view_draws_before_during_and_after_a_run(runs, visitor, given):
+    settings = Settings(QUICK | given, visitor)
     for step in lambda: None, lambda: start(runs, **given), lambda: runs.wait(30):
         step()
         for draw in DRAWS:
-            assert check_scene(draw(runs, plan)) < 100_000
+            assert check_scene(draw(settings)) < 100_000
 
 
 @pytest.mark.parametrize(
@@ -248,30 +272,31 @@ def test_every_view_draws_before_during_and_after_a_run(runs, given):
     ],
 )
 def test_a_diverged_run_says_why(runs, given, what, why):
-    scene = curves(runs, trained(runs, **given))
+    plan = trained(runs, **given)
+    scene = curves.curves(*runs.reports(), plan)
     assert scene.summary.startswith(f"Run A diverged. In epoch 1, {what}")
     assert why in scene.warning
 
 
 def test_a_waiting_run_shows_its_place(runs):
-    others = Runs(lambda: True)
+    others = RunHistory(lambda: True)
     for seed in range(3):
         start(others, seed=seed, rows=4000, epochs=50, hidden=64)
     plan = start(runs, seed=77)
-    summary = curves(runs, plan).summary
+    summary = curves.curves(*runs.reports(), plan).summary
     others.stop()
     assert re.fullmatch(r"Run A is waiting for its turn, in place \d of the queue\.", summary)
 
 
-def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, monkeypatch):
+def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, visitor, monkeypatch):
     vectors = Loaded(Vectors(["good", "bad", "the"], [[1.0, 0], [0, 1], [1, 1]]), "v", "v", False, Report())
-    data = Data(samples(), vectors)
+    data = ChosenData(samples(), vectors)
     plan = trained(runs, data, vectors="own", text="the good film")
-    monkeypatch.setattr(sentence_view, "chosen", lambda settings: data)
-    assert "unknown: film." in sentence_view.sentence(runs, plan).panels[0].html
-    data = Data(samples(), None)
+    monkeypatch.setattr(sentence, "chosen", lambda settings: data)
+    assert "unknown: film." in sentence.draw(Settings(plan.settings.given, visitor)).panels[0].html
+    data = ChosenData(samples(), None)
     with pytest.raises(InputError, match="other word vectors"):
-        sentence_view.sentence(runs, plan)
+        sentence.draw(Settings(plan.settings.given, visitor))
 
 
 def test_word_order_only_the_model_that_sees_order_beats_chance():
@@ -282,7 +307,7 @@ def test_word_order_only_the_model_that_sees_order_beats_chance():
     assert twins[0] == pytest.approx(twins[1], abs=1e-6)
     negative, positive = outcome(experiment.start).positive[-1]
     assert negative < 0.1 < 0.9 < positive
-    check_scene(word_order(experiment.start))
+    check_scene(word_order.draw(experiment.start))
     met = [experiment.goal.met(experiment.start.but({MODEL: "cnn1d", WIDTHS: (width,)})) for width in "1234"]
     assert met == [False, False, True, False]
 

@@ -10,7 +10,7 @@ from looplab.engine.encoders import Design
 from looplab.engine.listener import SleepyListener
 from looplab.engine.training import Training, train
 from looplab.lessons.server import training
-from looplab.lessons.server.training import Job, Status, TrainingQueue
+from looplab.lessons.server.training import Status, TrainingJob, TrainingQueue
 from looplab.lessons.train.model.tasks import hold_out, negation
 
 SPLIT = hold_out(negation(60))
@@ -21,7 +21,7 @@ def job(epochs=2, seed=0, vectors=None, size=1, present=lambda: True, **options)
     def start():
         return Training(*SPLIT, Design(hidden=4), vectors, epochs, seed), SPLIT[1]
 
-    return Job(start, size, present, **options)
+    return TrainingJob(start, size, present, **options)
 
 
 def sleeper(**options):
@@ -146,8 +146,8 @@ def test_the_oldest_weights_make_room_and_the_figures_stay(queue, monkeypatch):
 
 def test_a_failure_is_reported_and_the_worker_goes_on(queue, monkeypatch):
     one_class = Corpus(["a", "b"], ["x", "x"])
-    refused = Job(lambda: (Training(one_class, one_class, Design()), one_class), 1, lambda: True)
-    broken, good = Job(lambda: 1 / 0, 1, lambda: True), job()
+    refused = TrainingJob(lambda: (Training(one_class, one_class, Design()), one_class), 1, lambda: True)
+    broken, good = TrainingJob(lambda: 1 / 0, 1, lambda: True), job()
     finish(queue, refused, broken, good)
     assert "two different labels" in refused.error
     assert (broken.status, good.status) == (Status.FAILED, Status.DONE)

@@ -13,8 +13,7 @@ from looplab.lessons.kit.declare.shared_controls import (
     NUM_BUCKETS,
     SHUFFLE,
 )
-from looplab.lessons.kit.page import link
-from looplab.lessons.kit.stage.palette import BLUE, GREY, ORANGE
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
@@ -31,28 +30,19 @@ from looplab.lessons.train.controls import (
     WIDTHS,
     timers_of,
 )
-from looplab.lessons.train.plans import Plan
-from looplab.lessons.train.runs import Entry
+from looplab.lessons.train.runs.plans import TrainingPlan
+from looplab.lessons.train.runs.report import RunReport
 
-STYLE = f"""<style>
-.parts {{ display: flex; gap: .2rem 1.1rem; padding: 2px }}
-.parts a {{ position: relative; flex: 1 1 auto; padding: .25rem .6rem; border: 1px solid var(--rule);
-  border-radius: .5rem; color: inherit; font-size: .85rem; line-height: 1.35; text-decoration: none }}
-.parts a:hover {{ border-color: {BLUE} }}
-.parts a + a::before {{ content: "›"; position: absolute; left: -.75rem; top: 28%; color: {GREY} }}
-.parts b {{ color: {BLUE} }} .parts span {{ display: block }}
-.parts i {{ color: {ORANGE} }} .parts a:has(i) {{ border: 1px dashed {ORANGE} }}
-@media (max-width: 760px) {{ .parts {{ flex-direction: column }} .parts a + a::before {{ content: none }} }}
-</style>"""
+STYLE = styles_beside(__file__)
 
 
-def parts(plan: Plan, entry: Entry | None) -> Markup:
+def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     """A part is marked where it differs from the run on show."""
     settings, model = plan.settings, plan.settings[MODEL]
-    changed = plan.differences(entry.plan) if entry else []
+    changed = plan.differences(run.plan) if run else []
 
     def card(part: str, says: str, lesson: str, *carried: Control[Any], **more: str) -> str:
-        query = urlencode(link.write({control: settings[control] for control in carried}) | more)
+        query = urlencode({control.key: control.write(settings[control]) for control in carried} | more)
         mark = " <i>changed</i>" if any(control in changed for control in PARTS[part]) else ""
         # A new tab, since loading another page in this one would end the visitor's runs.
         return (
@@ -87,7 +77,7 @@ def parts(plan: Plan, entry: Entry | None) -> Markup:
     )
 
 
-def _shape(plan: Plan) -> str:
+def _shape(plan: TrainingPlan) -> str:
     """The tensor that this model takes."""
     settings = plan.settings
     size = plan.frozen_size or settings[VECTOR_SIZE]

@@ -9,7 +9,7 @@ from looplab.engine import Corpus, FixedBucketSampler, InputError
 from looplab.engine.encoders import MODELS, Design
 from looplab.engine.review import POINTS, noise, read_text, review
 from looplab.engine.training import Training, train
-from looplab.lessons.train.model.cost import estimate, shape_of
+from looplab.lessons.train.model.cost import estimate, sizes_of
 from looplab.lessons.train.model.tasks import BLAME, PRAISE, hold_out, long_memory, negation
 
 
@@ -48,16 +48,17 @@ def test_a_review_can_be_taken_at_any_step():
 
 
 def test_a_review_counts_and_ranks_the_mistakes():
-    test = Corpus(["a", "b", "b", "a a a b " + "? " * 200], ["x", "y", "x", "y"])
+    test = Corpus(["a", "b", "b", "b", "a a a b " + "? " * 200], ["x", "y", "x", "x", "y"])
     given = Corpus(["a", "a", "b"] * 30, ["x", "x", "y"] * 30)
     training = Training(given, test, Design("mean"), epochs=9, sampler=FixedBucketSampler(1))
     list(training.steps())
     result = review(training, test)
-    assert result.confusion.tolist() == [[1, 1], [1, 1]]
-    assert result.chance == 0.5
+    assert result.confusion.tolist() == [[1, 2], [1, 1]]
+    assert result.chance == 0.6
     assert [mistake[:3] for mistake in result.mistakes] == [
         ("b", "x", "y"),
-        (test.texts[3][:200] + "…", "y", "x"),
+        ("b", "x", "y"),
+        (test.texts[4][:200] + "…", "y", "x"),
     ]
     assert result.batch_loss.shape[1] <= POINTS
     assert noise(0.5, 100) == pytest.approx(0.1)
@@ -86,4 +87,4 @@ def test_the_memory_estimate_is_near_the_truth(model):
     list(islice(Training(*split, design, sampler=sampler).steps(), 12))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert 0.5 < estimate(shape_of(split[0].texts), 2, design, None, 1, sampler).bytes / peak < 2
+    assert 0.5 < estimate(sizes_of(split[0].texts), 2, design, None, 1, sampler).bytes / peak < 2

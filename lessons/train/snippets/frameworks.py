@@ -12,7 +12,6 @@ from looplab.lessons.kit.declare.shared_controls import (
     NUM_BUCKETS,
     SHUFFLE,
 )
-from looplab.lessons.train import snippet_java, snippet_python
 from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
@@ -36,14 +35,15 @@ from looplab.lessons.train.controls import (
     design_of,
     timers_of,
 )
+from looplab.lessons.train.snippets import java, python
 
 
 def snippets(settings: Settings) -> list[Snippet]:
     design = design_of(settings)
     return [
-        snippet_java.deeplearning4j(settings, design),
-        snippet_python.pytorch(settings, design),
-        snippet_python.keras(settings, design),
+        java.deeplearning4j(settings, design),
+        python.pytorch(settings, design),
+        python.keras(settings, design),
         _engine(settings, design),
     ]
 

@@ -13,7 +13,7 @@ from looplab.lessons.kit.declare.shared_controls import (
 )
 from looplab.lessons.kit.java_listener import LISTENER_IMPORT, set_listener
 from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, MODE, SEED, VECTORS, timers_of
-from looplab.lessons.train.snippet_notes import epsilon_note, one_activation_note
+from looplab.lessons.train.snippets.notes import epsilon_note, one_activation_note
 
 # Those whose name in ND4J's `Activation` is not just ours without its underscore.
 ACTIVATIONS = {"AFFINE": "IDENTITY", "THRESHOLD_RELU": "THRESHOLDEDRELU", "SCALED_TANH": "RATIONALTANH"}

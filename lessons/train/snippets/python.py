@@ -17,7 +17,7 @@ from looplab.lessons.kit.declare.shared_controls import (
     SHUFFLE,
 )
 from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, OUT, SEED, VECTORS, timers_of
-from looplab.lessons.train.snippet_notes import epsilon_note, one_activation_note
+from looplab.lessons.train.snippets.notes import epsilon_note, one_activation_note
 
 OWN_DRAWS = (
     "It draws its own starting weights, batches and dropout, so its result differs as another seed's would."

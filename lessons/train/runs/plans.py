@@ -11,7 +11,7 @@ from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.kit.text import clip
-from looplab.lessons.server.training import Job
+from looplab.lessons.server.training import TrainingJob
 from looplab.lessons.train import controls
 from looplab.lessons.train.controls import (
     CORPUS,
@@ -27,15 +27,15 @@ from looplab.lessons.train.controls import (
     VECTOR_SIZE,
     VECTORS,
 )
-from looplab.lessons.train.data import Data
-from looplab.lessons.train.model.cost import Cost, estimate
+from looplab.lessons.train.model.cost import RunCost, estimate
+from looplab.lessons.train.runs.data import ChosenData
 
 MOST_SECONDS = 30  # of estimated work in one run
 MOST_BYTES = 80 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class TrainingPlan:
     """A run's settings and the names of its data. It holds no data, so a visitor may keep it."""
 
     settings: Settings
@@ -53,15 +53,15 @@ class Plan:
     def paced(self) -> bool:
         return MODE in self.values
 
-    def but(self, changes: Changes) -> "Plan":
+    def but(self, changes: Changes) -> "TrainingPlan":
         return replace(self, settings=self.settings.but(changes))
 
-    def baseline(self) -> "Plan":
+    def baseline(self) -> "TrainingPlan":
         """The mean of the same vectors on the same texts. The rest is at its default, as a fixed mark."""
         kept: tuple[Control[Any], ...] = (CORPUS, GAP, ROWS, VECTORS, VECTOR_SIZE, MAX_LENGTH, EPOCHS)
         return replace(self, settings=Settings().but({c: self.settings[c] for c in kept} | {MODEL: "mean"}))
 
-    def differences(self, other: "Plan") -> list[Control[Any]]:
+    def differences(self, other: "TrainingPlan") -> list[Control[Any]]:
         """The controls that both runs use, and set differently."""
         return [c for c, value in self.values.items() if other.values.get(c, value) != value]
 
@@ -73,7 +73,7 @@ class Plan:
         return control.options[str(value)] if isinstance(control, Choice) else control.write(value)
 
 
-def plan_of(settings: Settings, data: Data) -> Plan:
+def plan_of(settings: Settings, data: ChosenData) -> TrainingPlan:
     corpus, vectors = data.corpus, data.vectors
     # While a choice is still loading, the chooser gives the one before it.
     if isinstance(corpus, str):
@@ -82,17 +82,18 @@ def plan_of(settings: Settings, data: Data) -> Plan:
         CORPUS: (corpus if isinstance(corpus, str) else corpus.key, data.corpus_name),
         VECTORS: (vectors.key, vectors.name) if vectors else ("none", "learned"),
     }
-    return Plan(settings, sources, vectors.value.matrix.shape[1] if vectors else None)
+    # Without the visitor, whose uploads a kept plan must not hold on to.
+    return TrainingPlan(Settings(settings.given), sources, vectors.value.matrix.shape[1] if vectors else None)
 
 
-def cost_of(plan: Plan, data: Data) -> Cost:
+def cost_of(plan: TrainingPlan, data: ChosenData) -> RunCost:
     """Raises InputError for a run that can't be made, and says what to change."""
     settings = plan.settings
     if data.vectors is None and settings[VECTORS] != "none":
         raise InputError("The word vectors aren't there yet. Look under More settings, in Tensor.")
     split, design = data.split(settings), controls.design_of(settings)
     cost = estimate(
-        split.shape, split.classes, design, plan.frozen_size, settings[EPOCHS], controls.sampler_of(settings)
+        split.sizes, split.classes, design, plan.frozen_size, settings[EPOCHS], controls.sampler_of(settings)
     )
     if cost.bytes > MOST_BYTES:
         raise InputError(
@@ -110,12 +111,12 @@ def cost_of(plan: Plan, data: Data) -> Cost:
     return cost
 
 
-def _any_of(plan: Plan, *suspects: Control[Any]) -> str:
+def _any_of(plan: TrainingPlan, *suspects: Control[Any]) -> str:
     *others, last = (f"“{control.label}”" for control in suspects if control in plan.values)
     return f"{', '.join(others)} or {last}"
 
 
-def job_for(plan: Plan, data: Data, present: Callable[[], bool]) -> Job:
+def job_for(plan: TrainingPlan, data: ChosenData, present: Callable[[], bool]) -> TrainingJob:
     settings, cost = plan.settings, cost_of(plan, data)
     split, vectors = data.split(settings), data.vectors.value if data.vectors else None
 
@@ -129,6 +130,6 @@ def job_for(plan: Plan, data: Data, present: Callable[[], bool]) -> Job:
 
     if timers := controls.timers_of(settings):
         held = cost.bytes if "forward" in timers else cost.resting_bytes
-        return Job(start, held, present, listener=SleepyListener(timers, settings[MODE]))
+        return TrainingJob(start, held, present, listener=SleepyListener(timers, settings[MODE]))
     key = tuple((control.key, value) for control, value in plan.values.items())
-    return Job(start, cost.resting_bytes, present, key if data.shared else None)
+    return TrainingJob(start, cost.resting_bytes, present, key if data.shared else None)

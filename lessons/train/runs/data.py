@@ -12,7 +12,7 @@ from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import clip
 from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TASKS, VECTORS
-from looplab.lessons.train.model.cost import Shape, shape_of
+from looplab.lessons.train.model.cost import TextSizes, sizes_of
 from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
 
 FEWEST_TEXTS = 20
@@ -24,11 +24,11 @@ class Split(NamedTuple):
     train: Corpus
     test: Corpus
     classes: int
-    shape: Shape  # of the training texts
+    sizes: TextSizes  # of the training texts
 
 
 @dataclass(frozen=True)
-class Data:
+class ChosenData:
     """What the choosers hold. Keep it for one rerun only, or the memory budget can't free it."""
 
     corpus: Loaded[Corpus] | str  # a string names a generated task
@@ -51,9 +51,9 @@ class Data:
         return corpus.derived(("split", rows), lambda: _split(corpus.value, rows))
 
 
-def chosen(settings: Settings) -> Data:
+def chosen(settings: Settings) -> ChosenData:
     vectors = VECTORS.data(settings)
-    return Data(CORPUS.data(settings), None if isinstance(vectors, str) else vectors)
+    return ChosenData(CORPUS.data(settings), None if isinstance(vectors, str) else vectors)
 
 
 @lru_cache(maxsize=8)
@@ -87,7 +87,7 @@ def _split(corpus: Corpus, rows: int) -> Split:
             f"These texts have {size:,} characters, and the limit is {MOST_CHARACTERS:,}. "
             f"Reduce “{ROWS.label}”, under More settings."
         )
-    return Split(train, test, classes, shape_of(train.texts))
+    return Split(train, test, classes, sizes_of(train.texts))
 
 
 def as_lines(corpus: Corpus) -> str:

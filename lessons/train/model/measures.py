@@ -1,0 +1,28 @@
+"""Numbers that are worked out from a run's record: each word's vote, and the pace of an iteration."""
+
+from collections.abc import Container, Sequence
+
+import numpy as np
+
+from looplab.engine.checks import Floats
+from looplab.engine.listener import Call
+from looplab.engine.review import Reading
+
+
+def word_votes(reading: Reading) -> Floats:
+    """Each word's share of the votes of the windows that cover it, [words]."""
+    starts, stops = reading.windows.T
+    places = np.arange(len(reading.words))[:, None]
+    votes: Floats = ((starts <= places) & (places < stops)) @ (reading.votes / (stops - starts))
+    return votes
+
+
+def mean_iteration(calls: Sequence[Call], timed_hooks: Container[str]) -> tuple[float, float] | None:
+    """Its period and its sleep in ms, from the end of the first one on record to the end of the last."""
+    ends = [place for place, call in enumerate(calls) if call.hook == "iteration"]
+    if len(ends) < 2:
+        return None
+    period = (calls[ends[-1]].left - calls[ends[0]].left) / (len(ends) - 1)
+    between = calls[ends[0] + 1 : ends[-1] + 1]
+    sleep = sum(call.left - call.reached for call in between if call.hook in timed_hooks) / (len(ends) - 1)
+    return period, sleep

@@ -1,0 +1,158 @@
+"""One visitor's runs: the latest four, each with its seeds and its baseline."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from looplab.engine import InputError, Vectors
+from looplab.engine.review import Reading, read_text
+from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.server.training import QUEUE, Status, TrainingJob
+from looplab.lessons.train.controls import SEED, VECTORS
+from looplab.lessons.train.runs.data import ChosenData, chosen
+from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
+from looplab.lessons.train.runs.report import RunReport
+
+LETTERS = "ABCD"
+
+
+@dataclass(eq=False)
+class KeptRun:
+    """One plan, trained with its own seed and perhaps with the next ones too."""
+
+    letter: str
+    plan: TrainingPlan
+    seeds: dict[int, TrainingJob]
+    baseline: TrainingJob
+    last_read: tuple[str, Reading] | None = None  # the visitor's sentence, as this run read it
+
+    @property
+    def job(self) -> TrainingJob:
+        return self.seeds[self.plan.settings[SEED]]
+
+    @property
+    def jobs(self) -> list[TrainingJob]:
+        return [self.baseline, *self.seeds.values()]
+
+    @property
+    def live(self) -> bool:
+        return not all(job.ended.is_set() for job in self.jobs)
+
+    def report(self) -> RunReport:
+        # The statuses are read first, so that a seed that has ended always comes with its whole review.
+        live, statuses = self.live, {seed: job.status for seed, job in self.seeds.items()}
+        baseline = self.baseline.review() if self.baseline.status is Status.DONE else None
+        listener = self.job.listener
+        return RunReport(
+            self.letter,
+            self.plan,
+            statuses,
+            {seed: review for seed, job in self.seeds.items() if (review := job.review())},
+            baseline=baseline.accuracy if baseline else None,
+            live=live,
+            place=QUEUE.place(self.job),
+            error=self.job.error,
+            reused=self.job.reused,
+            calls=list(listener.calls) if listener else (),
+            sleep_used_up=listener is not None and listener.sleep_left_ms <= 0,
+        )
+
+    def read(self, text: str, vectors: Loaded[Vectors] | None) -> Reading:
+        """How the ended run reads a text. It is kept without frozen vectors, so it needs the chooser's."""
+        classifier = self.job.result.classifier if self.job.result else None
+        if classifier is None:
+            raise InputError(
+                f"The weights of run {self.letter} made room for others'. Press Train to get them back."
+            )
+        if self.plan.frozen_size is not None:
+            if vectors is None or vectors.key != self.plan.values[VECTORS]:
+                raise InputError(
+                    f"Run {self.letter} used other word vectors. Choose them again, or press Train."
+                )
+            classifier = replace(classifier, frozen=vectors.value, vocabulary=vectors.value.index)
+        if self.last_read is None or self.last_read[0] != text:
+            self.last_read = text, read_text(classifier, text)
+        return self.last_read[1]
+
+
+class RunHistory:
+    """`present` says whether the visitor is still connected."""
+
+    def __init__(self, present: Callable[[], bool]) -> None:
+        self._present = present
+        self.entries: list[KeptRun] = []  # the oldest first
+
+    @property
+    def live(self) -> bool:
+        return any(entry.live for entry in self.entries)
+
+    def find(self, plan: TrainingPlan) -> KeptRun | None:
+        return next((entry for entry in self.entries if entry.plan.values == plan.values), None)
+
+    def showing(self, plan: TrainingPlan) -> KeptRun | None:
+        """The run of these settings, or else the latest."""
+        return self.find(plan) or (self.entries[-1] if self.entries else None)
+
+    def reports(self) -> list[RunReport]:
+        return [entry.report() for entry in self.entries]
+
+    def start(
+        self, plans: Sequence[TrainingPlan], data: ChosenData, seeds: int = 1, again: bool = False
+    ) -> None:
+        """Queue what is missing of these plans, which share a baseline. If any is refused, nothing changes.
+
+        `again` repeats a finished run, so that it can be watched, unless others are waiting for the server.
+        """
+        wanted = []
+        for plan in plans:
+            old, first = self.find(plan), plan.settings[SEED]
+            jobs = {seed: job for seed, job in old.seeds.items() if _usable(job)} if old else {}
+            for seed in range(first, first + seeds):
+                repeat = again and seed in jobs and jobs[seed].ended.is_set()
+                if repeat or seed not in jobs:
+                    jobs[seed] = self._job(plan.but({SEED: seed}), data)
+                    jobs[seed].afresh = repeat and not len(QUEUE)
+            wanted.append((plan, old, jobs))
+        had = self.find(plans[0])
+        baseline = had.baseline if had and _usable(had.baseline) else self._job(plans[0].baseline(), data)
+        held = self._jobs()
+        asked = [baseline, *(job for *_, jobs in wanted for job in jobs.values())]
+        QUEUE.submit(*(job for job in asked if job not in held))
+
+        others = [entry for entry in self.entries if all(entry is not old for _, old, _ in wanted)]
+        self.entries = others[max(len(others) + len(plans) - len(LETTERS), 0) :]
+        taken = {entry.letter for entry in (*self.entries, *(old for _, old, _ in wanted if old))}
+        free = (letter for letter in LETTERS if letter not in taken)
+        for plan, old, jobs in wanted:
+            self.entries.append(KeptRun(old.letter if old else next(free), plan, jobs, baseline))
+        QUEUE.stop(*(held - self._jobs()))
+
+    def stop(self) -> None:
+        QUEUE.stop(*self._jobs())
+
+    def wait(self, seconds: float) -> None:
+        """Until every job has ended, or one has kept us waiting this long."""
+        all(job.ended.wait(seconds) for job in self._jobs())
+
+    def _jobs(self) -> set[TrainingJob]:
+        return {job for entry in self.entries for job in entry.jobs}
+
+    def _job(self, plan: TrainingPlan, data: ChosenData) -> TrainingJob:
+        return job_for(plan, data, self._present)
+
+
+def _usable(job: TrainingJob) -> bool:
+    return job.status not in (Status.STOPPED, Status.FAILED)
+
+
+def history_of(settings: Settings) -> RunHistory:
+    """The runs of the visitor whose settings these are."""
+    visitor = settings.visitor
+    return visitor.own("training runs", lambda: RunHistory(visitor.present))
+
+
+def on_show(settings: Settings) -> tuple[RunReport | None, TrainingPlan]:
+    """The run that a view of one run shows, and the plan that the controls now describe."""
+    plan = plan_of(settings, chosen(settings))
+    kept = history_of(settings).showing(plan)
+    return kept.report() if kept else None, plan

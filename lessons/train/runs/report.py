@@ -1,0 +1,50 @@
+"""A run at one moment, as plain values. It is all that a view knows of a run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import mean
+
+from looplab.engine.listener import Call
+from looplab.engine.review import Review
+from looplab.lessons.server.training import Status
+from looplab.lessons.train.controls import EPOCHS, SEED
+from looplab.lessons.train.runs.plans import TrainingPlan
+
+
+@dataclass(frozen=True, eq=False)
+class RunReport:
+    """Where a field doesn't speak of seeds, it is about the plan's own seed."""
+
+    letter: str
+    plan: TrainingPlan
+    statuses: Mapping[int, Status]  # by seed
+    reviews: Mapping[int, Review]  # by seed, for those that have begun
+    baseline: float | None = None  # the baseline's held-out accuracy, once it has finished
+    live: bool = False  # whether a seed or the baseline has yet to end
+    place: int = 0  # in the queue, while it waits
+    error: str = ""
+    reused: bool = False
+    calls: Sequence[Call] = ()  # as a paced run's listener measured them
+    sleep_used_up: bool = False
+
+    @property
+    def status(self) -> Status:
+        return self.statuses[self.plan.settings[SEED]]
+
+    @property
+    def review(self) -> Review | None:
+        return self.reviews.get(self.plan.settings[SEED])
+
+    @property
+    def finished(self) -> list[Review]:
+        """The seeds that went through every epoch."""
+        return [each for each in self.reviews.values() if each.epochs == self.plan.settings[EPOCHS]]
+
+    @property
+    def accuracies(self) -> list[float]:
+        """Each finished seed's last held-out accuracy."""
+        return [float(each.curves["test_accuracy"][-1]) for each in self.finished]
+
+    def mean(self, fact: str) -> float:
+        """One field of a review, averaged over the finished seeds."""
+        return float(mean(getattr(each, fact) for each in self.finished))

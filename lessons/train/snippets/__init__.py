@@ -1,0 +1,1 @@
+"""The run as code, in each framework."""

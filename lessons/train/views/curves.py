@@ -1,0 +1,94 @@
+"""The first view: accuracy and loss as a run goes, above the five parts that it goes through."""
+
+import math
+
+import numpy as np
+
+from looplab.engine.review import Review, noise
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import EPSILON
+from looplab.lessons.kit.stage.palette import ORANGE, tint
+from looplab.lessons.train.controls import CELL, EPOCHS, GATE, MODEL, OUT
+from looplab.lessons.train.runs.history import on_show
+from looplab.lessons.train.runs.plans import TrainingPlan
+from looplab.lessons.train.runs.report import RunReport
+from looplab.lessons.train.views.charts import (
+    MODEL_NAMES,
+    accuracy,
+    epoch_axis,
+    train_and_held_out,
+)
+from looplab.lessons.train.views.five_parts import five_parts
+from looplab.lessons.train.views.run_status import facts_of, progress_of
+
+
+def draw(settings: Settings) -> Scene:
+    return curves(*on_show(settings))
+
+
+def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
+    """`plan` is what the controls now say, which may differ from the run on show."""
+    review = run.review if run else None
+    epochs = (run.plan if run else plan).settings[EPOCHS]
+    replay = bool(run and review and review.epochs > 1 and run.status.ended)
+    return Scene(
+        progress_of(run) or (_outcome(run, review) if run and review else ""),
+        [[accuracy(run, epochs, replay), _loss(review, epochs, replay)], [five_parts(plan, run)]],
+        scrubber=Scrubber("Epoch", np.arange(1, review.epochs + 1), seconds=4) if review and replay else None,
+        caption=facts_of(run, plan),
+        warning=_trouble(run, review),
+    )
+
+
+def _outcome(run: RunReport, review: Review) -> str:
+    held, seen = review.curves["test_accuracy"][-1], review.curves["train_accuracy"][-1]
+    baseline = run.baseline
+    marks = f"; the baseline gets {baseline:.0%}" if baseline is not None else ""
+    name = MODEL_NAMES[run.plan.settings[MODEL]]
+    if held - review.chance <= noise(review.chance, review.tested):
+        return f"The {name} gets {held:.0%} of held-out texts right, no better than chance{marks}."
+    if seen - held > max(noise(held, review.tested), 0.05):
+        gap = f"{seen:.0%} of its training texts right, but {held:.0%} of held-out ones"
+        return f"The {name} overfits: it gets {gap}{marks}."
+    return f"The {name} gets {held:.0%} of held-out texts right{marks}, and chance is {review.chance:.0%}."
+
+
+def _trouble(run: RunReport | None, review: Review | None) -> str:
+    if run is None or review is None or not review.diverged:
+        return ""
+    values = run.plan.values
+    if values[EPSILON] == 0:
+        return "With an ε of 0, Adam divides 0 by 0 for any weight that has had no gradient yet. Raise ε."
+    if any(values.get(place, place.default) != place.default for place in (GATE, CELL, OUT)):
+        return (
+            "A gate above 1, or a cell with no upper bound, lets the LSTM's memory grow at every word. "
+            "Go back to sigmoid and tanh, or lower the learning rate."
+        )
+    return "Adam's steps were too long. Lower the learning rate, or keep β₁ below √β₂."
+
+
+def _loss(review: Review | None, epochs: int, replay: bool) -> Plot:
+    traces, top = [], 1.0
+    if review:
+        when, losses = review.batch_loss
+        shown = np.where(when <= np.arange(1, review.epochs + 1)[:, None] + 1e-9, losses, np.nan)
+        shown[-1:] = losses  # a run that ended early has batches past its last whole epoch
+        batches = {
+            "name": "each batch",
+            "x": when,
+            "y": at(shown) if replay else losses,
+            "mode": "lines",
+            "line": {"color": tint(ORANGE, 0.35), "width": 1},
+            "hoverinfo": "skip",
+            "legendrank": 2000,
+        }
+        traces = [batches, *train_and_held_out(review, "loss", ".3f", replay)]
+        top = max(math.log(len(review.classes)), *losses, *review.curves["test_loss"], 0)
+    return Plot(
+        "Loss",
+        "The loss of each batch, and of the training and the held-out texts after each epoch.",
+        traces,
+        {"xaxis": epoch_axis(epochs), "yaxis": {"range": [0, 1.08 * top]}, "showlegend": True},
+        height=240,
+    )

@@ -1,0 +1,48 @@
+"""The words with which every view says where a run stands, and what it took."""
+
+from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.text import for_html, format_number
+from looplab.lessons.server.training import Status
+from looplab.lessons.train.controls import CORPUS, EPOCHS, MODEL
+from looplab.lessons.train.runs.plans import TrainingPlan
+from looplab.lessons.train.runs.report import RunReport
+
+
+def progress_of(run: RunReport | None) -> str:
+    """Where a run stands, or nothing once it has run to its end."""
+    if run is None:
+        return "Ready. Press Train, and the curves draw as the model learns."
+    review, name, epochs = run.review, f"Run {run.letter}", run.plan.settings[EPOCHS]
+    so_far = f", with {review.accuracy:.0%} of held-out texts right" if review and review.epochs else ""
+    if run.status is Status.WAITING:
+        return f"{name} is waiting for its turn, in place {max(run.place, 1)} of the queue."
+    if run.status is Status.RUNNING:
+        epoch = min(review.epochs + 1, epochs) if review else 1
+        return f"{name} is training: epoch {epoch} of {epochs}{so_far}."
+    if run.status is Status.FAILED:
+        return f"{name} failed. {run.error}"
+    if review and review.diverged:
+        return f"{name} diverged. {review.diverged}"
+    if run.status is Status.STOPPED:
+        return f"{name} was stopped after {review.epochs if review else 0} of {epochs} epochs{so_far}."
+    return ""
+
+
+def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
+    """HTML for the line under a figure: which run it shows, and what that took."""
+    if run is None:
+        return ""
+    plan, review = run.plan, run.review
+    facts = [f"<b>Run {run.letter}</b>: {plan.shown(MODEL)} on {for_html(plan.shown(CORPUS))}"]
+    if review:
+        facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of work"]
+        if review.padding_share is not None:
+            facts.insert(2, f"{review.padding_share:.0%} padding")
+    if run.reused:
+        facts.append("reused from an identical earlier run")
+    if plan.values != wanted.values:
+        facts[1:] = ['<b class="outdated">The settings have changed since. Press Train to run them.</b>']
+    if not run.status.ended:
+        done = review.progress if review else 0
+        facts.append(f'<progress aria-label="Training" value="{done:.3f}"></progress>')
+    return styles_beside(__file__) + " · ".join(facts)

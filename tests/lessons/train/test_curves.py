@@ -1,0 +1,100 @@
+import re
+
+import numpy as np
+import pytest
+
+from looplab.lessons.server.training import Status
+from looplab.lessons.train.views.curves import curves
+from tests.lessons.train.made_up import plan, report, review
+from tests.scenes import panel, text_of, trace
+
+
+@pytest.mark.parametrize(
+    ("title", "name", "x", "y"),
+    [
+        ("Accuracy", "training", [1, 2, 3], [0.55, 0.75, 0.82]),
+        ("Accuracy", "held out", [1, 2, 3], [0.6, 0.7, 0.8]),
+        ("Loss", "training", [1, 2, 3], [0.65, 0.5, 0.3]),
+        ("Loss", "held out", [1, 2, 3], [0.62, 0.55, 0.9]),
+        ("Loss", "each batch", [0.5, 1, 2, 3], [0.7, 0.6, 0.45, 0.25]),
+        ("Accuracy", "baseline", [0, 3.09], [0.66, 0.66]),
+        ("Accuracy", "chance", [0, 3.09], [0.52, 0.52]),
+    ],
+)
+@pytest.mark.parametrize("status", [Status.DONE, Status.RUNNING])
+def test_each_curve_draws_its_own_series_inside_the_axes(title, name, x, y, status):
+    scene = curves(report(review(), baseline=0.66, status=status), plan())
+    drawn = trace(scene, title, name)
+    np.testing.assert_allclose([drawn["x"], drawn["y"]], [x, y])
+    low, high = panel(scene, title).layout["yaxis"]["range"]
+    assert low < min(y) <= max(y) < high
+
+
+def test_the_replay_stops_at_the_scrubbers_epoch():
+    scene = curves(report(review()), plan())
+    assert list(scene.scrubber.values) == [1, 2, 3]
+    assert list(trace(scene, "Accuracy", "held out", 1)["y"]) == [0.6, 0.7]
+    np.testing.assert_equal(trace(scene, "Loss", "each batch", 0)["y"], [0.7, 0.6, np.nan, np.nan])
+
+
+# Two standard errors on 400 texts are 5.0 points at 52%, and 4.0 points at 80%.
+@pytest.mark.parametrize(
+    ("held", "seen", "said"),
+    [
+        (0.8, 0.845, "gets 80% of held-out texts right; the baseline gets 66%, and chance is 52%."),
+        (
+            0.8,
+            0.86,
+            "overfits: it gets 86% of its training texts right, but 80% of held-out ones; the baseline",
+        ),
+        (0.56, 0.56, "gets 56% of held-out texts right, no better than chance"),
+        (0.58, 0.58, "gets 58% of held-out texts right; the baseline"),
+    ],
+)
+def test_the_summary_judges_the_last_epoch(held, seen, said):
+    assert curves(report(review(held, seen), baseline=0.66), plan()).summary.startswith(f"The LSTM {said}")
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        (Status.WAITING, "is waiting for its turn, in place 4 of the queue."),
+        (Status.RUNNING, "is training: epoch 2 of 3, with 60% of held-out texts right."),
+        (Status.STOPPED, "was stopped after 1 of 3 epochs, with 60% of held-out texts right."),
+        (Status.FAILED, "failed. No room."),
+    ],
+)
+def test_an_unfinished_run_says_where_it_stands(status, said):
+    assert (
+        curves(report(review(epochs=1), status=status, place=4, error="No room."), plan()).summary
+        == f"Run A {said}"
+    )
+
+
+def test_the_caption_gives_the_cost_until_the_settings_change():
+    run = report(review())
+    assert (
+        text_of(curves(run, plan()))
+        == "Run A: LSTM on Negation (generated) · 1,234 parameters · 25% padding · 1.5 s of work"
+    )
+    changed = curves(run, plan(lr=0.1))
+    assert "settings have changed" in text_of(changed)
+    assert re.findall(r"(\w+) ↗ changed", text_of(changed, "The five parts")) == ["Adam"]
+
+
+@pytest.mark.parametrize(
+    ("given", "tensor", "model"),
+    [
+        ({}, "RNN [7, 4, words]", "LSTM, 9 units, sigmoid gates"),
+        ({"model": "cnn1d"}, "CNN1D [7, 4, words]", "9 filters of width 3"),
+        ({"model": "cnn2d"}, "CNN2D [7, 1, words, 4]", "9 filters of width 3"),
+        ({"model": "cnn2d", "along_height": False}, "CNN2D [7, 1, 4, words]", "9 filters of width 3"),
+    ],
+)
+def test_the_five_parts_print_the_settings(given, tensor, model):
+    scene = curves(None, plan(batch_size=7, vector_size=4, hidden=9, num_buckets=3, lr=0.02, **given))
+    said = [
+        part.strip()
+        for part in re.split(r"(?:Buckets|Tensor|Model|Adam|Pacing) ↗", text_of(scene, "The five parts"))
+    ]
+    assert said[1:] == ["batches of 7, 3 buckets", tensor, model, "rate 0.02", "off"]

@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import numpy as np
+
+from looplab.engine.review import Reading
+from looplab.lessons.kit.stage.palette import BLUE, ORANGE, tint
+from looplab.lessons.train.views.sentence import sentence
+from tests.lessons.train.made_up import plan, report, review
+from tests.scenes import panel, text_of, trace
+
+READING = Reading(
+    words=["not", "very", "dull"],
+    unknown=["zany"],
+    probabilities=np.array([0.1, 0.7, 0.2]),
+    gates=None,
+    windows=np.array([[0, 2], [1, 3], [2, 3]]),
+    wins=np.array([5, 1, 2]),
+    votes=np.array([1.0, 0.4, -1.5]),
+)
+
+
+def scene_of(reading=READING, **given):
+    return sentence(report(review(), given=given), plan(**given), ["mixed", "good", "bad"], reading)
+
+
+def test_the_answer_is_the_likeliest_label_and_each_word_shares_its_windows_votes():
+    scene = scene_of(model="cnn1d")
+    assert (
+        scene.summary
+        == "The model answers “good”, with a probability of 70%, most of all because of “not very”."
+    )
+    assert text_of(scene, "Prediction") == "good70%bad20%mixed10%"
+    # 1/2, then 1/2 + 0.4/2, then 0.4/2 − 1.5
+    assert (
+        text_of(scene, "Word by word")
+        == "not+0.5very+0.7dull−1.3 + speaks for “good”, − for “bad”. Left out as unknown: zany."
+    )
+    assert f'{tint(ORANGE, 0.4)}">dull' in panel(scene, "Word by word").html
+
+
+def test_the_windows_are_ranked_by_the_size_of_their_vote():
+    plot = panel(scene_of(model="cnn1d"), "Windows that won the pool")
+    assert list(plot.data[0]["x"]) == [-1.5, 1.0, 0.4]
+    assert plot.data[0]["marker"]["color"] == [tint(colour, 0.7) for colour in (ORANGE, BLUE, BLUE)]
+    assert plot.layout["yaxis"]["ticktext"] == [
+        "<b>dull</b>  (2 filters)",
+        "<b>not very</b>  (5 filters)",
+        "<b>very dull</b>  (1 filter)",
+    ]
+    assert plot.layout["xaxis"]["title"]["text"] == "← bad   ·   good →"
+
+
+def test_each_gate_has_its_own_line_and_the_last_state_has_no_votes():
+    gates = np.arange(9).reshape(3, 3) / 10
+    scene = scene_of(replace(READING, gates=gates), pool="last")
+    for name, values in zip(("input", "forget", "output"), gates, strict=True):
+        np.testing.assert_equal(trace(scene, "Gates", f"{name} gate")["y"], values)
+    assert panel(scene, "Gates").layout["xaxis"]["ticktext"] == READING.words
+    assert text_of(scene, "Word by word").startswith("notverydull Only the last state")
