@@ -4,6 +4,7 @@ from pathlib import Path
 
 from looplab.lessons.adam.card import CARD
 from looplab.lessons.adam.controls.adam import MAIN
+from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.experiments import (
     first_step,
     fp16_nan,
@@ -15,8 +16,7 @@ from looplab.lessons.adam.experiments import (
     two_epsilons,
     wrong_way,
 )
-from looplab.lessons.adam.pins import PINS
-from looplab.lessons.adam.snippets import snippets
+from looplab.lessons.adam.snippets.python import snippets
 from looplab.lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.shared_controls import train_with

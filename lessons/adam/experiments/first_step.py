@@ -7,7 +7,8 @@ import numpy as np
 from looplab.lessons.adam.controls.adam import BETA1, EPSILON, LR
 from looplab.lessons.adam.experiments.scripted_runs import G1, G2, bar_chart, bars, scripted, unmoved
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.runs import GRADIENT, SIZE, STEP, WEIGHTS, Runner, warning
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -35,10 +36,10 @@ def draw(settings: Settings) -> Scene:
     ]
     alt = "The gradient, what it is divided by and the step, for each of the two weights."
     return Scene(
-        f"Gradients of {format_number(settings[G1])} and {format_number(settings[G2])} moved their weights by "
-        f"{format_number(step[0])} and {format_number(step[1])}.",
+        f"Gradients of {format_number(settings[G1])} and {format_number(settings[G2])} moved their "
+        f"weights by {format_number(step[0])} and {format_number(step[1])}.",
         [[bar_chart("Gradient ÷ size × rate = step", alt, groups)]],
-        warning=warning(settings, [Runner("Adam", run)]),
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 

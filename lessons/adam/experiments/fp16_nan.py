@@ -5,19 +5,21 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.charts import QUIET, dot, drawn, log_axis
 from looplab.lessons.adam.controls.adam import EPSILON, LR, RESCALE
 from looplab.lessons.adam.controls.surface import PRECISION
 from looplab.lessons.adam.experiments.scripted_runs import G2, chart, scripted, unmoved
-from looplab.lessons.adam.markup import Sheet, coloured, table
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, Runner, warning
+from looplab.lessons.adam.views.charts import QUIET, dot, drawn, log_axis
+from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.markup import ButtonPanel, coloured
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import RED, tint
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number
 
 SETUP: dict[Control[Any], Any] = {PRECISION: "float16", LR: 1e-3, G2: 1e-3}
@@ -34,7 +36,7 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         f"After one step in {settings[PRECISION]}, w₁ is {first} and w₂ is {second}.",
         [[_number_line(settings), _step(settings)]],
-        warning=warning(settings, [Runner("Adam", run)]),
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 
@@ -44,7 +46,7 @@ def _number_line(settings: Settings) -> Plot:
         "g": (parts.g[0, 1], GRADIENT),
         "m": (exact.m[0, 1], MEAN),
         "v": (exact.v[0, 1], SIZE),
-        "ε": (settings[EPSILON], FLOOR),
+        "ε": (settings[EPSILON], EPSILON_COLOUR),
     }
     low, high = 1e-13, 1e8
     traces = [
@@ -82,7 +84,7 @@ def _step(settings: Settings) -> Markup:
         coloured("gradient", GRADIENT): (parts.g, due.g),
         coloured("m", MEAN): (run.m, exact.m),
         coloured("v", SIZE): (run.v, exact.v),
-        f"√({coloured('v', SIZE)} / c₂) + {coloured('ε', FLOOR)}": (parts.divisor, due.divisor),
+        f"√({coloured('v', SIZE)} / c₂) + {coloured('ε', EPSILON_COLOUR)}": (parts.divisor, due.divisor),
         coloured("step", STEP): (run.moves, exact.moves),
         "new weight": (run.weights[1:], exact.weights[1:]),
     }
@@ -97,7 +99,9 @@ def _step(settings: Settings) -> Markup:
 
     rows = [[name, *map(cell, ours[0], true[0])] for name, (ours, true) in lines.items()]
     html = table([f"In {settings[PRECISION]}", "w₁", "w₂"], rows)
-    return Sheet().panel("The step", "Each number of the step, with the true one where they differ.", html)
+    return ButtonPanel().markup(
+        "The step", "Each number of the step, with the true one where they differ.", html
+    )
 
 
 def _facts(settings: Settings) -> dict[str, float]:

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import axis, dot, drawn, line, setting_axis, step_axis
 from looplab.lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY, recipe
-from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted, unmoved
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import Runner, steps, warning
+from looplab.lessons.adam.views.charts import axis, dot, drawn, line, setting_axis, step_axis
+from looplab.lessons.adam.views.drawn_run import DrawnRun
+from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -23,7 +24,7 @@ from looplab.lessons.kit.stage.palette import BLUE, ORANGE
 from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script(sizes=(0.0, 0.0), steady_steps=100, origin=1.0)
-CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
+SHOWN_STEPS = ShownSteps(np.arange(1, SCRIPT.steps + 1))
 SETUP: dict[Control[Any], Any] = {LR: 0.01, WEIGHT_DECAY: 0.01}
 LOOKS = {"coupled": (ORANGE, "solid"), "decoupled": (BLUE, "dash")}
 DECAYS = sweeps.sweep_values(WEIGHT_DECAY.key, 41)
@@ -40,19 +41,20 @@ def _end(settings: Settings, kind: str) -> float:
 
 
 def draw(settings: Settings) -> Scene:
-    courses, ends, runners = [], [], []
+    courses, ends, shown_runs = [], [], []
     place = sweeps.place(WEIGHT_DECAY.key, settings[WEIGHT_DECAY])
     for kind, (colour, dash) in LOOKS.items():
         name, run = DECAY.options[kind], scripted(SCRIPT, settings.but({DECAY: kind}))[0]
-        runners.append(Runner(f"The {kind} run", run))
-        courses.append(CLOCK.curve(name, run.weights[1:, 0], colour, dash, 3))
+        shown_runs.append(DrawnRun(f"The {kind} run", run))
+        courses.append(SHOWN_STEPS.curve(name, run.weights[1:, 0], colour, dash, 3))
         swept = _ends(replace(recipe(settings), decay=kind, weight_decay=0))
         ends += [
             line("", np.linspace(0, 1, len(DECAYS)), swept, colour, dash),
             dot([place], drawn(run.weights[-1:, 0]), colour),
         ]
     return Scene(
-        f"After {steps(SCRIPT.steps)}, coupled decay left the weight at {format_number(_end(settings, 'coupled'))} "
+        f"After {steps(SCRIPT.steps)}, coupled decay left the weight at "
+        f"{format_number(_end(settings, 'coupled'))} "
         f"and decoupled decay at {format_number(_end(settings, 'decoupled'))}.",
         [
             [
@@ -72,8 +74,8 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        scrubber=CLOCK.scrubber,
-        warning=warning(settings, runners),
+        scrubber=SHOWN_STEPS.scrubber,
+        warning=warning(settings, shown_runs),
     )
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import level, log_axis, step_axis
 from looplab.lessons.adam.controls.adam import BETA2, CLIP, CLIP_AT, LR
-from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted
+from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted
 from looplab.lessons.adam.model.descent import settled
 from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
-from looplab.lessons.adam.runs import GRADIENT, SIZE, STEP, Runner, steps, warning
+from looplab.lessons.adam.views.charts import level, log_axis, step_axis
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
@@ -16,29 +17,31 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK
 
 SCRIPT = Script("spike")
-CLOCK = Clock([*np.linspace(1, SCRIPT.steps, 200), EVENT, *(EVENT + np.geomspace(1, 1000, 60))])
+SHOWN_STEPS = ShownSteps([*np.linspace(1, SCRIPT.steps, 200), EVENT, *(EVENT + np.geomspace(1, 1000, 60))])
 SHORTER = (0.99, 0.95)
 
 
-def _pace(settings: Settings) -> Floats:
+def _step_over_rate(settings: Settings) -> Floats:
     """Each step, as a share of the rate."""
     return -scripted(SCRIPT, settings)[0].moves[:, 0] / settings[LR]
 
 
 def _recovery(settings: Settings) -> int | None:
     """How long after the spike the step is back above half the rate, for good."""
-    return settled(_pace(settings)[EVENT:] > 0.5)
+    return settled(_step_over_rate(settings)[EVENT:] > 0.5)
 
 
 def draw(settings: Settings) -> Scene:
     (run, parts), recovery = scripted(SCRIPT, settings), _recovery(settings)
-    paces = [CLOCK.curve(f"β₂ = {settings[BETA2]:g}", _pace(settings), STEP, width=3)]
+    paces = [SHOWN_STEPS.curve(f"β₂ = {settings[BETA2]:g}", _step_over_rate(settings), STEP, width=3)]
     paces += [
-        CLOCK.curve(f"{beta}, unclipped", _pace(Settings({BETA2.key: beta})), colour, dash, 1.4)
+        SHOWN_STEPS.curve(
+            f"{beta}, unclipped", _step_over_rate(Settings({BETA2.key: beta})), colour, dash, 1.4
+        )
         for beta, colour, dash in zip(SHORTER, (INK, GREY), ("dash", "dot"), strict=True)
     ]
-    sizes = [CLOCK.curve("gradient", parts.g[:, 0], GRADIENT, "dot", 1.8)]
-    sizes.append(CLOCK.curve("√(v / c₂)", parts.root_v_hat[:, 0], SIZE, width=3))
+    sizes = [SHOWN_STEPS.curve("gradient", parts.g[:, 0], GRADIENT, "dot", 1.8)]
+    sizes.append(SHOWN_STEPS.curve("√(v / c₂)", parts.root_v_hat[:, 0], SIZE, width=3))
     if recovery is None:
         summary = f"The step was still under half the rate {steps(SCRIPT.steps - EVENT)} after the spike."
     elif recovery == 0:
@@ -68,8 +71,8 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        scrubber=CLOCK.scrubber,
-        warning=warning(settings, [Runner("Adam", run)]),
+        scrubber=SHOWN_STEPS.scrubber,
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 

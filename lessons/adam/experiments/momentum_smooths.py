@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from looplab.lessons.adam.charts import axis, dot, drawn, line, step_axis
 from looplab.lessons.adam.controls.adam import BETA1, BETA2
 from looplab.lessons.adam.controls.surface import SEED
 from looplab.lessons.adam.experiments.scripted_runs import chart, scripted
 from looplab.lessons.adam.model.problems import EVENT, Script
 from looplab.lessons.adam.model.step_terms import noise_left
-from looplab.lessons.adam.runs import GRADIENT, MEAN, Runner, steps, warning
+from looplab.lessons.adam.views.charts import axis, dot, drawn, line, step_axis
+from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, DrawnRun
+from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
@@ -73,7 +74,7 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        warning=warning(settings, [Runner("Adam", run)]),
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 

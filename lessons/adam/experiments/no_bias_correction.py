@@ -5,12 +5,13 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import axis, dot, step_axis
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
 from looplab.lessons.adam.controls.schedule import WARM_UP
-from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted, unmoved
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.runs import MEAN, SIZE, STEP, Runner, warning
+from looplab.lessons.adam.views.charts import axis, dot, step_axis
+from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -20,24 +21,24 @@ from looplab.lessons.kit.stage.palette import INK
 from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script(sizes=(1.0, 1.0), steady_steps=200)
-CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
+SHOWN_STEPS = ShownSteps(np.arange(1, SCRIPT.steps + 1))
 SETUP: dict[Control[Any], Any] = {BIAS_CORRECTION: False}
 
 
-def _pace(settings: Settings) -> Floats:
+def _step_over_rate(settings: Settings) -> Floats:
     return -scripted(SCRIPT, settings)[0].moves[:, 0] / settings[LR]
 
 
 def draw(settings: Settings) -> Scene:
-    (run, parts), pace = scripted(SCRIPT, settings), _pace(settings)
+    (run, parts), pace = scripted(SCRIPT, settings), _step_over_rate(settings)
     paces = [
-        CLOCK.curve("corrected" if settings[BIAS_CORRECTION] else "uncorrected", pace, STEP, width=3),
-        CLOCK.curve("the rate itself", np.ones(SCRIPT.steps), INK, "dash", 1.4),
+        SHOWN_STEPS.curve("corrected" if settings[BIAS_CORRECTION] else "uncorrected", pace, STEP, width=3),
+        SHOWN_STEPS.curve("the rate itself", np.ones(SCRIPT.steps), INK, "dash", 1.4),
     ]
     peak = int(pace.round(6).argmax())
     sizes = [
-        CLOCK.curve("m", parts.m_hat[:, 0], MEAN),
-        CLOCK.curve("√v", parts.root_v_hat[:, 0], SIZE, "dash"),
+        SHOWN_STEPS.curve("m", parts.m_hat[:, 0], MEAN),
+        SHOWN_STEPS.curve("√v", parts.root_v_hat[:, 0], SIZE, "dash"),
     ]
     x = step_axis(SCRIPT.steps)
     return Scene(
@@ -61,20 +62,20 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        scrubber=CLOCK.scrubber,
-        warning=warning(settings, [Runner("Adam", run)]),
+        scrubber=SHOWN_STEPS.scrubber,
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 
 def _facts(settings: Settings) -> dict[str, float]:
-    parts, pace = scripted(SCRIPT, settings)[1], _pace(settings)
+    parts, pace = scripted(SCRIPT, settings)[1], _step_over_rate(settings)
     sizes = {"m": parts.m_hat[0, 0], "root": parts.root_v_hat[0, 0]}
     return sizes | {"first": pace[0], "peak": pace.max(), "at": int(pace.argmax()) + 1}
 
 
 def _met(settings: Settings) -> bool:
     kept = unmoved(settings, SETUP, BIAS_CORRECTION, BETA1, BETA2)
-    return kept and settings[WARM_UP] <= 150 and bool(_pace(settings).max() < 3)
+    return kept and settings[WARM_UP] <= 150 and bool(_step_over_rate(settings).max() < 3)
 
 
 VIEW = View(

@@ -2,12 +2,15 @@
 
 import numpy as np
 
-from looplab.lessons.adam.charts import step_axis
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, LR
-from looplab.lessons.adam.experiments.scripted_runs import Clock, chart, heights, scripted
+from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted
 from looplab.lessons.adam.model.descent import Trajectory
+from looplab.lessons.adam.model.measures import second_weight_share
 from looplab.lessons.adam.model.problems import RARE_EVERY, Script
-from looplab.lessons.adam.runs import ADAM, Runner, baseline_run, warning
+from looplab.lessons.adam.runs import baseline_run
+from looplab.lessons.adam.views.charts import step_axis
+from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
@@ -15,34 +18,28 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREY
 
 SCRIPT = Script("rare")
-CLOCK = Clock(np.arange(1, SCRIPT.steps + 1))
+SHOWN_STEPS = ShownSteps(np.arange(1, SCRIPT.steps + 1))
 
 
 def _runs(settings: Settings) -> tuple[Trajectory, Trajectory]:
     return scripted(SCRIPT, settings)[0], baseline_run(SCRIPT, "sgd", settings[LR])
 
 
-def _share(run: Trajectory) -> float:
-    """How far the rare weight went, as a share of how far the common one did."""
-    common, rare = run.weights[run.good][-1].tolist()
-    return float(rare / common) if common else np.nan
-
-
 def draw(settings: Settings) -> Scene:
     adam, sgd = _runs(settings)
     gone = [
-        CLOCK.curve("common", -adam.weights[1:, 0], GREY, "dot", 1.8),
-        CLOCK.curve("rare, Adam", -adam.weights[1:, 1], ADAM, width=3),
-        CLOCK.curve("rare, SGD", -sgd.weights[1:, 1], BLUE, "dash"),
+        SHOWN_STEPS.curve("common", -adam.weights[1:, 0], GREY, "dot", 1.8),
+        SHOWN_STEPS.curve("rare, Adam", -adam.weights[1:, 1], ADAM, width=3),
+        SHOWN_STEPS.curve("rare, SGD", -sgd.weights[1:, 1], BLUE, "dash"),
     ]
     bursts = [
-        CLOCK.curve("Adam", -adam.moves[:, 1] / settings[LR], ADAM, width=2) | {"fill": "tozeroy"},
-        CLOCK.curve("SGD", -sgd.moves[:, 1] / settings[LR], BLUE, width=1.2),
+        SHOWN_STEPS.curve("Adam", -adam.moves[:, 1] / settings[LR], ADAM, width=2) | {"fill": "tozeroy"},
+        SHOWN_STEPS.curve("SGD", -sgd.moves[:, 1] / settings[LR], BLUE, width=1.2),
     ]
     x = step_axis(SCRIPT.steps)
     return Scene(
-        f"Adam moved the rare weight {_share(adam):,.1%} as far as the common one; SGD moved it "
-        f"{_share(sgd):.1%} as far.",
+        f"Adam moved the rare weight {second_weight_share(adam):,.1%} as far as the common one; SGD moved it "
+        f"{second_weight_share(sgd):.1%} as far.",
         [
             [
                 chart("Distance moved", "How far each weight has moved so far.", gone, x, heights("", gone)),
@@ -55,13 +52,13 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        scrubber=CLOCK.scrubber,
-        warning=warning(settings, [Runner("Adam", adam)]),
+        scrubber=SHOWN_STEPS.scrubber,
+        warning=warning(settings, [DrawnRun("Adam", adam)]),
     )
 
 
 def _facts(settings: Settings) -> dict[str, float]:
-    adam, sgd = map(_share, _runs(settings))
+    adam, sgd = map(second_weight_share, _runs(settings))
     size = scripted(SCRIPT, settings)[1].root_v_hat[-1, 1]
     return {"every": RARE_EVERY, "steps": SCRIPT.steps, "adam": adam, "sgd": sgd, "size": size}
 
@@ -96,7 +93,7 @@ EXPERIMENT = Experiment(
     "{adam:.0%} as far.",
     goal=Goal(
         "Take the favour away: let Adam move the rare weight less than 2% as far.",
-        lambda settings: _share(_runs(settings)[0]) < 0.02,
+        lambda settings: second_weight_share(_runs(settings)[0]) < 0.02,
         {BETA1: 0.0, BETA2: 0.5},
     ),
     further="A word appears once in 10,000 steps, far beyond the memory of v. Does it count 100 times over?",

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Ints
-from looplab.lessons.adam.charts import QUIET, Spec, axis, drawn, line
 from looplab.lessons.adam.controls.adam import recipe
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, step_terms
+from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line
 from looplab.lessons.kit.declare.controls import Control, Number
 from looplab.lessons.kit.declare.scene import Plot, Scrubber, upto
 from looplab.lessons.kit.declare.settings import Settings
@@ -44,7 +44,7 @@ def unmoved(settings: Settings, setup: dict[Control[Any], Any], *controls: Contr
     return all(settings[control] == start[control] for control in controls)
 
 
-class Clock:
+class ShownSteps:
     """The steps that a long run shows, and the scrubber over them."""
 
     def __init__(self, steps: ArrayLike) -> None:
@@ -62,7 +62,7 @@ class Clock:
 
 
 def heights(title: str, traces: Sequence[Spec], *more: float) -> Spec:
-    """An axis that holds some of a clock's curves."""
+    """An axis that holds some of the curves of `ShownSteps`."""
     return axis(title, *(trace["y"].frames for trace in traces), *more)
 
 

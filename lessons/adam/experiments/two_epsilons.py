@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import QUIET, axis, drawn, line, log_axis
 from looplab.lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET, recipe
 from looplab.lessons.adam.experiments.scripted_runs import G1, bar_chart, bars, chart, unmoved
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.sweeps import first_steps
+from looplab.lessons.adam.views.charts import QUIET, axis, drawn, line, log_axis
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.charts import axis, step_axis
 from looplab.lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
 from looplab.lessons.adam.controls.schedule import SCHEDULE
-from looplab.lessons.adam.experiments.scripted_runs import Clock, bar_chart, bars, chart, scripted
+from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, bar_chart, bars, chart, scripted
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.runs import ADAM, GRADIENT, STEP, Runner, steps, warning
+from looplab.lessons.adam.views.charts import axis, step_axis
+from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun
+from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -19,7 +20,9 @@ from looplab.lessons.kit.stage.palette import BLUE
 from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script("cycle")
-CLOCK = Clock(np.arange(3, SCRIPT.steps + 1, 9))  # the ends of cycles, where the weight is comparable
+SHOWN_STEPS = ShownSteps(
+    np.arange(3, SCRIPT.steps + 1, 9)
+)  # the ends of cycles, where the weight is comparable
 SETUP: dict[Control[Any], Any] = {BETA1: 0.0, BETA2: 0.1, LR: 0.5, SCHEDULE: "inverse_sqrt", FIRST_INDEX: 1}
 
 
@@ -31,8 +34,8 @@ def _end(settings: Settings, amsgrad: bool) -> float:
 def draw(settings: Settings) -> Scene:
     (run, parts), (amsgrad, _) = (scripted(SCRIPT, settings.but({AMSGRAD: on})) for on in (False, True))
     courses = [
-        CLOCK.curve("Adam", run.weights[1:, 0], ADAM, width=3),
-        CLOCK.curve("AMSGrad", amsgrad.weights[1:, 0], BLUE, "dash"),
+        SHOWN_STEPS.curve("Adam", run.weights[1:, 0], ADAM, width=3),
+        SHOWN_STEPS.curve("AMSGrad", amsgrad.weights[1:, 0], BLUE, "dash"),
     ]
     cycle = [
         bars(
@@ -62,8 +65,8 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
-        scrubber=CLOCK.scrubber,
-        warning=warning(settings, [Runner("Adam", run)]),
+        scrubber=SHOWN_STEPS.scrubber,
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 

@@ -6,17 +6,20 @@ import numpy as np
 
 from looplab.engine import Adam
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import QUIET, arrow, line, over_steps, surface_map, trails
 from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
-from looplab.lessons.adam.markup import Sheet, badge, table
 from looplab.lessons.adam.model.step_terms import turn
-from looplab.lessons.adam.runs import WEIGHTS, Runner, adam_run, rival, verdict, warning
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps, surface_map, trails
+from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival
+from looplab.lessons.adam.views.markup import ButtonPanel, badge
+from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.controls import Number
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import tint
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number
 
 SAMPLE = tuple(
@@ -44,17 +47,21 @@ def draw(settings: Settings) -> Scene:
         adam_run(land, replace(adam, clip=kind, clip_at=1 if kind == "off" else limit))
         for kind in CLIP.options
     ]
-    runners = [Runner("Unclipped", runs[0]), rival(0, "By element", runs[1]), rival(1, "By norm", runs[2])]
-    sheet = Sheet()
+    shown_runs = [
+        DrawnRun("Unclipped", runs[0]),
+        rival(0, "By element", runs[1]),
+        rival(1, "By norm", runs[2]),
+    ]
+    panel = ButtonPanel()
     rows = [
         [
-            badge(runner),
+            badge(shown),
             _pair(after),
             f"{turn(sample, after):.0f}°",
-            verdict(land, runner.run),
-            sheet.button("use", {CLIP: kind}, kind == settings[CLIP], says=f"{runner.name}: use"),
+            verdict(land, shown.run),
+            panel.button("use", {CLIP: kind}, kind == settings[CLIP], says=f"{shown.name}: use"),
         ]
-        for kind, runner, after in zip(CLIP.options, runners, clipped, strict=True)
+        for kind, shown, after in zip(CLIP.options, shown_runs, clipped, strict=True)
     ]
     results = table(
         ["", "The sample becomes", "Turned by", "Adam, on this surface", "In the other tabs"], rows
@@ -64,15 +71,15 @@ def draw(settings: Settings) -> Scene:
         f"By element, {_pair(sample)} becomes {_pair(by_element)}, "
         f"a turn of {turn(sample, by_element):.0f}°; by norm it becomes {_pair(by_norm)} and does not turn.",
         [
-            [_picture(runners, clipped, limit), surface_map(land, trails(runners), width=1.1)],
+            [_picture(shown_runs, clipped, limit), surface_map(land, trails(shown_runs), width=1.1)],
             [
-                sheet.panel(
+                panel.markup(
                     "Results", "What each kind of clipping does to the sample and to the run.", results
                 )
             ],
         ],
         scrubber=over_steps(land),
-        warning=warning(settings.but({CLIP: "element"}), runners),
+        warning=warning(settings.but({CLIP: "element"}), shown_runs),
     )
 
 
@@ -80,8 +87,8 @@ def _pair(vector: Floats) -> str:
     return f"({format_number(vector[0])}, {format_number(vector[1])})"
 
 
-def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot:
-    raw, by_element, by_norm = runners
+def _picture(shown_runs: list[DrawnRun], clipped: list[Floats], limit: float) -> Plot:
+    raw, by_element, by_norm = shown_runs
     edge, length = 1.6 * limit, float(np.abs(clipped[0]).max())
     # The sample may be far longer than the picture is wide, so its arrow stops at the edge.
     tips = [clipped[0] * min(1, 0.97 * edge / (length or 1)), *clipped[1:]]
@@ -92,8 +99,8 @@ def _picture(runners: list[Runner], clipped: list[Floats], limit: float) -> Plot
         | {"fill": "toself", "fillcolor": tint(colour, 0.07)}
         for (x, y), colour in [(square, by_element.colour), ((circle.real, circle.imag), by_norm.colour)]
     ]
-    for runner, (x, y) in zip(runners, tips, strict=True):
-        traces.append(arrow(runner.name, [0, x], [0, y], runner.colour, width=2 if runner is raw else 4))
+    for shown, (x, y) in zip(shown_runs, tips, strict=True):
+        traces.append(arrow(shown.name, [0, x], [0, y], shown.colour, width=2 if shown is raw else 4))
     square_axis = {
         "range": [-edge, edge],
         "constrain": "domain",

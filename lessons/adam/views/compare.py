@@ -4,20 +4,25 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 from looplab.engine.baselines import Baseline
-from looplab.lessons.adam import pins
-from looplab.lessons.adam.charts import loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.controls import pins
 from looplab.lessons.adam.controls.adam import FOLDS, LR, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
-from looplab.lessons.adam.markup import Sheet, badge, table
 from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.measures import rank
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import Runner, adam_run, baseline_run, rival, verdict, warning
+from looplab.lessons.adam.runs import adam_run, baseline_run
 from looplab.lessons.adam.views import frameworks
+from looplab.lessons.adam.views.charts import loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival
+from looplab.lessons.adam.views.markup import ButtonPanel, badge
+from looplab.lessons.adam.views.pinned_runs import pinned
+from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.table import table
 
 # Each optimizer's name, and the idea that it added.
 BASELINES = {
@@ -72,57 +77,51 @@ def draw(settings: Settings) -> Scene:
     if settings[AGAINST] == "frameworks":
         return frameworks.draw(settings)
     land = landscape(settings)
-    racing = {LR: Runner("Adam", adam_run(land, recipe(settings)), detail="momentum and RMSProp together")}
+    racing = {LR: DrawnRun("Adam", adam_run(land, recipe(settings)), detail="momentum and RMSProp together")}
     best = {LR: _best_rate(land, replace(recipe(settings), lr=1.0))}
     for index, (kind, (name, idea)) in enumerate(BASELINES.items()):
         if kind in settings[RIVALS]:
             racing[RATES[kind]] = rival(index, name, baseline_run(land, kind, settings[RATES[kind]]), idea)
             best[RATES[kind]] = _best_rate(land, kind)
-    runners = [*racing.values(), *pins.pinned(settings).values()]
+    shown_runs = [*racing.values(), *pinned(settings).values()]
     return Scene(
-        _summary(land, runners),
+        _summary(land, shown_runs),
         [
             [
-                surface_map(land, trails(runners)),
-                replace(loss_curves(land, runners, legend=False), width=1.15),
+                surface_map(land, trails(shown_runs)),
+                replace(loss_curves(land, shown_runs, legend=False), width=1.15),
             ],
             [_results(settings, land, racing, best)],
         ],
         scrubber=over_steps(land),
-        warning=warning(settings, runners),
-        downloads=[runner.download for runner in runners],
+        warning=warning(settings, shown_runs),
+        downloads=[shown.download for shown in shown_runs],
     )
 
 
-def _summary(land: Landscape, runners: list[Runner]) -> str:
-    def rank(runner: Runner) -> tuple[bool, int, float]:
-        arrival = runner.run.arrival(land.goal)
-        return bool(runner.run.fault), land.steps + 1 if arrival is None else arrival, runner.run.loss[-1]
-
-    ranked = sorted(runners, key=rank)
-    named = [
-        runner for runner in ranked if runner is runners[0] or runner is ranked[0] or runner is ranked[-1]
-    ]
-    return "; ".join(f"{runner.name} {verdict(land, runner.run)}" for runner in named) + "."
+def _summary(land: Landscape, shown_runs: list[DrawnRun]) -> str:
+    ranked = sorted(shown_runs, key=lambda shown: rank(land, shown.run))
+    named = [shown for shown in ranked if shown is shown_runs[0] or shown is ranked[0] or shown is ranked[-1]]
+    return "; ".join(f"{shown.name} {verdict(land, shown.run)}" for shown in named) + "."
 
 
 def _results(
-    settings: Settings, land: Landscape, racing: dict[Number, Runner], best: dict[Number, float]
+    settings: Settings, land: Landscape, racing: dict[Number, DrawnRun], best: dict[Number, float]
 ) -> Markup:
-    sheet, rows = Sheet(), []
-    for control, runner in racing.items():
+    panel, rows = ButtonPanel(), []
+    for control, shown in racing.items():
         rate, text = control.write(settings[control]), control.write(best[control])
-        use = sheet.button(
-            f"use the best, {text}", {control: best[control]}, says=f"{runner.name}: use the best, {text}"
+        use = panel.button(
+            f"use the best, {text}", {control: best[control]}, says=f"{shown.name}: use the best, {text}"
         )
         rate += ", its best" if settings[control] == best[control] else f" {use}"
-        rows.append([badge(runner), runner.detail, rate, verdict(land, runner.run)])
-    for pin, runner in pins.pinned(settings).items():
-        unpin = sheet.button("unpin", {pin: None}, says=f"{runner.name}: unpin")
-        rows.append([badge(runner), runner.detail, unpin, verdict(land, runner.run)])
-    corner = sheet.button("Pin Adam's run", free) if (free := pins.pin(settings)) else "Run"
+        rows.append([badge(shown), shown.detail, rate, verdict(land, shown.run)])
+    for pin, shown in pinned(settings).items():
+        unpin = panel.button("unpin", {pin: None}, says=f"{shown.name}: unpin")
+        rows.append([badge(shown), shown.detail, unpin, verdict(land, shown.run)])
+    corner = panel.button("Pin Adam's run", free) if (free := pins.pin(settings)) else "Run"
     html = table([corner, "What it does", "Learning rate", "Result"], rows)
-    return sheet.panel("Results", "Each run's learning rate and result.", html)
+    return panel.markup("Results", "Each run's learning rate and result.", html)
 
 
 _SGD_RATE, *_OTHER_RATES = RATES.values()

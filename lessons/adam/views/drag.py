@@ -6,7 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import (
+from looplab.lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
+from looplab.lessons.adam.controls.surface import NOISE, SURFACE, landscape
+from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import (
     QUIET,
     dot,
     drawn,
@@ -17,12 +23,8 @@ from looplab.lessons.adam.charts import (
     setting_axis,
     surface_map,
 )
-from looplab.lessons.adam.controls.adam import FOLDS, LR, MAIN, SWEPT, SYMBOLS, recipe
-from looplab.lessons.adam.controls.surface import NOISE, SURFACE, landscape
-from looplab.lessons.adam.model import sweeps
-from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import ADAM, Runner, adam_run, outcome, warning
+from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun
+from looplab.lessons.adam.views.sentences import outcome, warning
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, point, slot
@@ -63,14 +65,14 @@ def draw(settings: Settings) -> Scene:
     now = round(sweeps.place(key, settings[control]) * (VALUES - 1))
     values[now] = settings[control]
     x, y, loss = _paths(land, replace(adam, **{key: getattr(Recipe, key)}), key, tuple(values))
-    runner = Runner("Adam", adam_run(land, adam))
+    shown = DrawnRun("Adam", adam_run(land, adam))
     traces = [
         line("", x[now], y[now], GREY, "dot", 1.5) | QUIET,
         line("", at(x), at(y), ADAM) | QUIET,
         dot(point(x[:, -1]), point(y[:, -1]), ADAM),
     ]
     return Scene(
-        f"With {name} = {control.write(settings[control])}, Adam {outcome(land, runner.run)}.",
+        f"With {name} = {control.write(settings[control])}, Adam {outcome(land, shown.run)}.",
         [[surface_map(land, traces), _final_loss(land, key, loss)]],
         scrubber=Scrubber(name, [control.write(value) for value in values], start=now, control=control),
         caption=f"<b>Drag the slider above</b> and the path follows; let go to keep the value. {slot('end')}",
@@ -80,7 +82,7 @@ def draw(settings: Settings) -> Scene:
                 for end in loss.tolist()
             ]
         },
-        warning=warning(settings, [runner]),
+        warning=warning(settings, [shown]),
     )
 
 

@@ -4,41 +4,57 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.charts import dot, drawn, line, log_axis, over_steps, step_axis, surface_map, trails
 from looplab.lessons.adam.controls.adam import DECAY, EPSILON_MODE, FRAMEWORKS, RESCALE, WEIGHT_DECAY, recipe
 from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.controls.surface import landscape
-from looplab.lessons.adam.markup import Sheet, badge, table
+from looplab.lessons.adam.model.measures import distances
 from looplab.lessons.adam.model.recipes import PRESETS
-from looplab.lessons.adam.runs import Runner, adam_run, rival, warning
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import (
+    dot,
+    drawn,
+    line,
+    log_axis,
+    over_steps,
+    step_axis,
+    surface_map,
+    trails,
+)
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival
+from looplab.lessons.adam.views.markup import ButtonPanel, badge
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number
 
 
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
     first, *others = ((name, adam_run(land, adam.like(key))) for key, name in FRAMEWORKS.items())
-    runners = [Runner(*first), *(rival(index, *other) for index, other in enumerate(others))]
-    shared = min(len(runner.run.weights[runner.run.good]) for runner in runners)
-    gaps = [np.hypot(*(runner.run.weights[:shared] - first[1].weights[:shared]).T) for runner in runners[1:]]
+    shown_runs = [DrawnRun(*first), *(rival(index, *other) for index, other in enumerate(others))]
+    shared = min(len(shown.run.weights[shown.run.good]) for shown in shown_runs)
+    gaps = [distances(shown.run, first[1], shared) for shown in shown_runs[1:]]
     djl, keras = (format_number(gap.max(), 2) for gap in gaps)
     return Scene(
         f"On the same settings, DJL's weights stray up to {djl} from PyTorch's, and Keras's up to {keras}.",
-        [[surface_map(land, trails(runners)), _gaps(runners[1:], gaps)], [_differences(settings, runners)]],
+        [
+            [surface_map(land, trails(shown_runs)), _gaps(shown_runs[1:], gaps)],
+            [_differences(settings, shown_runs)],
+        ],
         scrubber=over_steps(land),
-        warning=warning(settings, runners),
-        downloads=[runner.download for runner in runners],
+        warning=warning(settings, shown_runs),
+        downloads=[shown.download for shown in shown_runs],
     )
 
 
-def _gaps(runners: list[Runner], gaps: list[Any]) -> Plot:
+def _gaps(shown_runs: list[DrawnRun], gaps: list[Any]) -> Plot:
     count, traces = np.arange(len(gaps[0])), []
-    for runner, gap in zip(runners, drawn(gaps), strict=True):
+    for shown, gap in zip(shown_runs, drawn(gaps), strict=True):
         traces += [
-            line(runner.name, upto(count), upto(gap), runner.colour, runner.dash),
-            dot(point(count), point(gap), runner.colour, runner.symbol, 10),
+            line(shown.name, upto(count), upto(gap), shown.colour, shown.dash),
+            dot(point(count), point(gap), shown.colour, shown.symbol, 10),
         ]
     return Plot(
         "Distance",
@@ -50,12 +66,12 @@ def _gaps(runners: list[Runner], gaps: list[Any]) -> Plot:
     )
 
 
-def _differences(settings: Settings, runners: list[Runner]) -> Markup:
-    sheet, presets = Sheet(), [PRESETS[key] for key in FRAMEWORKS]
+def _differences(settings: Settings, shown_runs: list[DrawnRun]) -> Markup:
+    panel, presets = ButtonPanel(), [PRESETS[key] for key in FRAMEWORKS]
 
     def show(label: str, control: Control[Any], value: float) -> str:
         on = settings[control] != control.default
-        return sheet.button(label, {control: None if on else value}, on)
+        return panel.button(label, {control: None if on else value}, on)
 
     places = (
         f"{format_number(each['epsilon'])}, {EPSILON_MODE.options[each['epsilon_mode']]}" for each in presets
@@ -73,5 +89,5 @@ def _differences(settings: Settings, runners: list[Runner]) -> Markup:
             show("a warm-up", WARM_UP, 10),
         ],
     ]
-    html = table(["", *map(badge, runners), "See it with"], rows)
-    return sheet.panel("Differences", "What the three frameworks choose differently.", html)
+    html = table(["", *map(badge, shown_runs), "See it with"], rows)
+    return panel.markup("Differences", "What the three frameworks choose differently.", html)

@@ -6,7 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from looplab.engine.checks import Ints
-from looplab.lessons.adam.charts import (
+from looplab.lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
+from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.model.descent import Trajectory
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import (
     QUIET,
     Spec,
     arrow,
@@ -18,26 +25,10 @@ from looplab.lessons.adam.charts import (
     step_axis,
     surface_map,
 )
-from looplab.lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
-from looplab.lessons.adam.controls.surface import landscape
-from looplab.lessons.adam.markup import coloured
-from looplab.lessons.adam.model.descent import Trajectory
-from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
-from looplab.lessons.adam.rule import rule
-from looplab.lessons.adam.runs import (
-    FLOOR,
-    GRADIENT,
-    MEAN,
-    SIZE,
-    STEP,
-    WEIGHTS,
-    Runner,
-    adam_run,
-    steps,
-    warning,
-)
+from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.markup import coloured
+from looplab.lessons.adam.views.rule import rule
+from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, point, upto
@@ -87,15 +78,18 @@ def draw(settings: Settings) -> Scene:
         caption=f"The arrows point downhill along the {coloured('gradient', GRADIENT)} (dotted) and the "
         f"{coloured('momentum', MEAN)} (thin), on one scale. "
         f"The {coloured('step', STEP)} (thick) is magnified.",
-        warning=warning(settings, [Runner("Adam", run)]),
+        warning=warning(settings, [DrawnRun("Adam", run)]),
     )
 
 
 def _summary(parts: StepTerms, weight: int) -> str:
     ruled, longest = int(parts.epsilon_rules[:, weight].sum()), np.abs(parts.step[:, weight]).max()
-    floor = f"ε outweighed √v on {steps(ruled)}" if ruled else "ε never outweighed √v"
+    epsilon = f"ε outweighed √v on {steps(ruled)}" if ruled else "ε never outweighed √v"
     name, steepest = WEIGHTS[weight], format_number(np.abs(parts.g[:, weight]).max())
-    return f"The gradient of {name} reached {steepest} and its longest step was {format_number(longest)}; {floor}."
+    return (
+        f"The gradient of {name} reached {steepest} and its longest step was "
+        f"{format_number(longest)}; {epsilon}."
+    )
 
 
 @np.errstate(all="ignore")  # a vector of length 0, or one that overflowed, has no arrow
@@ -145,10 +139,12 @@ def _terms(parts: StepTerms, count: Ints, weight: int) -> Plot:
             "ε dominates",
             edges.repeat(2),
             np.resize([*y["range"], *y["range"][::-1]], 2 * len(edges)),
-            FLOOR,
+            EPSILON_COLOUR,
             width=0,
         )
-        traces.insert(0, band | {"fill": "toself", "fillcolor": tint(FLOOR, 0.2), "hoverinfo": "skip"})
+        traces.insert(
+            0, band | {"fill": "toself", "fillcolor": tint(EPSILON_COLOUR, 0.2), "hoverinfo": "skip"}
+        )
     alt = "The gradient, its running mean and its running size at each step. Shading marks where ε dominates."
     return _chart("g, m, √v", alt, traces, step_axis(len(count), 1), y, count)
 

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 
-from looplab.lessons.adam import pins
-from looplab.lessons.adam.charts import QUIET, Spec, drawn, loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.controls import pins
 from looplab.lessons.adam.controls.adam import FOLDS, MAIN, recipe
 from looplab.lessons.adam.controls.surface import ANGLE, GROUND, SURFACE, landscape
-from looplab.lessons.adam.markup import Sheet
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.runs import WEIGHTS, Runner, adam_run, outcome, warning
-from looplab.lessons.adam.views.surface_image import TEACHES, terrain
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import QUIET, Spec, drawn, loss_curves, over_steps, surface_map, trails
+from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.markup import ButtonPanel
+from looplab.lessons.adam.views.pinned_runs import pinned
+from looplab.lessons.adam.views.sentences import outcome, warning
+from looplab.lessons.adam.views.surface_image import SURFACE_CAPTIONS, visible_region
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
@@ -28,40 +31,40 @@ LOOK = Choice(
 
 def draw(settings: Settings) -> Scene:
     land = landscape(settings)
-    runners = [Runner("Adam", adam_run(land, recipe(settings))), *pins.pinned(settings).values()]
-    main = _solid(land, runners) if settings[LOOK] == "3d" else surface_map(land, trails(runners))
+    shown_runs = [DrawnRun("Adam", adam_run(land, recipe(settings))), *pinned(settings).values()]
+    main = _surface_3d(land, shown_runs) if settings[LOOK] == "3d" else surface_map(land, trails(shown_runs))
     return Scene(
-        f"Adam {outcome(land, runners[0].run)}.",
-        [[main, loss_curves(land, runners)], [_shelf(settings)]],
+        f"Adam {outcome(land, shown_runs[0].run)}.",
+        [[main, loss_curves(land, shown_runs)], [_buttons(settings)]],
         scrubber=over_steps(land),
-        caption=TEACHES[land.name],
-        warning=warning(settings, runners),
+        caption=SURFACE_CAPTIONS[land.name],
+        warning=warning(settings, shown_runs),
     )
 
 
-def _shelf(settings: Settings) -> Markup:
-    sheet, solid = Sheet(), settings[LOOK] == "3d"
+def _buttons(settings: Settings) -> Markup:
+    panel, in_3d = ButtonPanel(), settings[LOOK] == "3d"
     buttons = [
-        sheet.button(label, {SURFACE: key}, key == settings[SURFACE])
+        panel.button(label, {SURFACE: key}, key == settings[SURFACE])
         for key, label in SURFACE.options.items()
     ]
-    buttons.append("<span></span>")
+    buttons.append('<span class="spacer"></span>')
     if settings[SURFACE] == "ravine":
         turned = settings[ANGLE] == 45
-        buttons.append(sheet.button("Rotate 45°", {ANGLE: None if turned else 45.0}, turned))
-    buttons.append(sheet.button("3-D", {LOOK: None if solid else "3d"}, solid))
+        buttons.append(panel.button("Rotate 45°", {ANGLE: None if turned else 45.0}, turned))
+    buttons.append(panel.button("3-D", {LOOK: None if in_3d else "3d"}, in_3d))
     if pin := pins.pin(settings):
-        buttons.append(sheet.button("Pin this run", pin))
+        buttons.append(panel.button("Pin this run", pin))
     if any(settings[each] for each in pins.PINS):
-        buttons.append(sheet.button("Clear pins", dict.fromkeys(pins.PINS)))
+        buttons.append(panel.button("Clear pins", dict.fromkeys(pins.PINS)))
     html = f'<div class="buttons">{"".join(buttons)}</div>'
-    return sheet.panel("Surfaces", "Choose a surface, see it in 3-D, or pin this run.", html)
+    return panel.markup("Surfaces", "Choose a surface, see it in 3-D, or pin this run.", html)
 
 
-def _solid(land: Landscape, runners: Sequence[Runner]) -> Plot:
-    ground = terrain(land)
-    x, y, loss = ground.grid(65, 49)
-    height = ground.height(loss)
+def _surface_3d(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
+    region = visible_region(land)
+    x, y, loss = region.grid(65, 49)
+    height = region.height(loss)
     top = float(height.max())
     traces: list[Spec] = [
         {
@@ -77,21 +80,21 @@ def _solid(land: Landscape, runners: Sequence[Runner]) -> Plot:
             "contours": {"z": {"show": True, "color": PAPER, "start": 0, "end": top, "size": top / 14}},
         }
     ]
-    for runner in runners:
-        run = runner.run
+    for shown in shown_runs:
+        run = shown.run
         # Lifted a little, so that the surface's flat facets don't swallow it.
-        place = drawn([*run.weights[run.good].T, ground.height(run.loss[run.good]) + top / 40], 1e3)
+        place = drawn([*run.weights[run.good].T, region.height(run.loss[run.good]) + top / 40], 1e3)
         base, parts = QUIET | {"type": "scatter3d"}, dict(zip("xyz", place, strict=True))
-        look = {"color": runner.colour, "width": 7, "dash": runner.dash}
+        look = {"color": shown.colour, "width": 7, "dash": shown.dash}
         traces += [
             base | {"mode": "lines", "line": look} | {name: upto(part) for name, part in parts.items()},
             base
-            | {"mode": "markers", "marker": {"color": runner.colour, "size": 6}}
+            | {"mode": "markers", "marker": {"color": shown.colour, "size": 6}}
             | {name: point(part) for name, part in parts.items()},
         ]
     scene = {
-        "xaxis": {"title": {"text": WEIGHTS[0]}, "range": ground.box[0], "nticks": 5},
-        "yaxis": {"title": {"text": WEIGHTS[1]}, "range": ground.box[1], "nticks": 5},
+        "xaxis": {"title": {"text": WEIGHTS[0]}, "range": region.box[0], "nticks": 5},
+        "yaxis": {"title": {"text": WEIGHTS[1]}, "range": region.box[1], "nticks": 5},
         "zaxis": {"title": {"text": "loss (squeezed)"}, "range": [0, top * 1.05], "showticklabels": False},
         "aspectratio": {"x": 1.33, "y": 1, "z": 0.55},
         "camera": {"eye": {"x": 0.7, "y": -1.5, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.2}},

@@ -6,23 +6,35 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.charts import axis, dot, drawn, line, over_steps, step_axis, surface_map, trails
 from looplab.lessons.adam.controls.adam import FOLDS, LR, PRESET, recipe
 from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.adam.controls.surface import landscape
-from looplab.lessons.adam.markup import Sheet, coloured, table
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import ADAM, WEIGHTS, Runner, adam_run, verdict, warning
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import (
+    axis,
+    dot,
+    drawn,
+    line,
+    over_steps,
+    step_axis,
+    surface_map,
+    trails,
+)
+from looplab.lessons.adam.views.drawn_run import ADAM, WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.markup import ButtonPanel, coloured
+from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREY, RED, tint
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number
 
 
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
-    runner, rates = Runner("Adam", adam_run(land, adam)), adam.rates(land.steps)
+    shown, rates = DrawnRun("Adam", adam_run(land, adam)), adam.rates(land.steps)
     if rates[0] == 0:
         course = f"The first step is wasted: the schedule is asked for {_first(adam)} and gives a rate of 0"
     elif np.ptp(rates) == 0:
@@ -31,13 +43,13 @@ def draw(settings: Settings) -> Scene:
         peak = f", peaks at {format_number(rates.max())}" * bool(rates.max() > max(rates[0], rates[-1]))
         course = f"The rate starts at {format_number(rates[0])}{peak} and ends at {format_number(rates[-1])}"
     return Scene(
-        f"{course}; Adam {verdict(land, runner.run)}.",
+        f"{course}; Adam {verdict(land, shown.run)}.",
         [
-            [_rates(adam, drawn(rates)), surface_map(land, trails([runner]), width=0.85)],
-            [_first_steps(adam, runner, rates)],
+            [_rates(adam, drawn(rates)), surface_map(land, trails([shown]), width=0.85)],
+            [_first_steps(adam, shown, rates)],
         ],
         scrubber=over_steps(land),
-        warning=warning(settings, [runner]),
+        warning=warning(settings, [shown]),
     )
 
 
@@ -84,18 +96,18 @@ def _rates(adam: Recipe, rates: Floats) -> Plot:
     )
 
 
-def _first_steps(adam: Recipe, runner: Runner, rates: Floats) -> Markup:
-    sheet, moves = Sheet(), np.hypot(*runner.run.moves[:5].T)
+def _first_steps(adam: Recipe, shown: DrawnRun, rates: Floats) -> Markup:
+    panel, moves = ButtonPanel(), np.hypot(*shown.run.moves[:5].T)
     numbers = {
         "Schedule is asked for": [f"{_first(adam) + step:,}" for step in range(len(moves))],
         "Rate": [format_number(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]],
         "Distance moved": [format_number(move) if move else coloured("0", RED) for move in moves],
     }
     warm = adam.warm_up > 0
-    corner = sheet.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)
+    corner = panel.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)
     header = [corner, *(f"Step {step + 1}" for step in range(len(moves)))]
     html = table(header, ([name, *cells] for name, cells in numbers.items()))
-    return sheet.panel(
+    return panel.markup(
         "First steps", "The schedule's index, the rate and the distance moved on the first steps.", html
     )
 

@@ -6,14 +6,25 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine import InputError
-from looplab.lessons.adam.charts import QUIET, Spec, dot, drawn, over_steps, setting_axis, surface_map, trails
 from looplab.lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.descent import Outcomes
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import ADAM, Runner, adam_run, steps, verdict, warning
+from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.views.charts import (
+    QUIET,
+    Spec,
+    dot,
+    drawn,
+    over_steps,
+    setting_axis,
+    surface_map,
+    trails,
+)
+from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun
+from looplab.lessons.adam.views.sentences import steps, verdict, warning
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene
@@ -50,15 +61,15 @@ def draw(settings: Settings) -> Scene:
         raise InputError(f"Across and Up are both {SYMBOLS[keys[0]]}. Choose two different settings.")
     # The map doesn't depend on the two settings that it runs over, so a click finds it in the cache.
     found = _grid(land, replace(adam, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
-    runner = Runner("Adam", adam_run(land, adam))
+    shown = DrawnRun("Adam", adam_run(land, adam))
     chosen = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
     return Scene(
         _summary(found, keys),
-        [[_cells(settings, land, found, keys), surface_map(land, trails([runner]), width=0.7)]],
+        [[_cells(settings, land, found, keys), surface_map(land, trails([shown]), width=0.7)]],
         scrubber=over_steps(land),
         caption=f"<b>Click a cell to load it.</b> The orange dot is your run: with {chosen}, it "
-        f"{verdict(land, runner.run)}.",
-        warning=warning(settings, [runner]),
+        f"{verdict(land, shown.run)}.",
+        warning=warning(settings, [shown]),
     )
 
 

@@ -12,7 +12,7 @@ from looplab.engine.checks import Floats
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.surfaces import Point
 
-TEACHES = {
+SURFACE_CAPTIONS = {
     "ravine": "Steep across, gentle along. Adam scales each weight's step by itself, which suits a ravine "
     "along an axis. Rotate it 45° and that edge shrinks.",
     "rosenbrock": "A narrow valley that bends. The steep start swells v, so Adam crawls along the floor. "
@@ -42,7 +42,7 @@ _BANDS, _SHADES, _PIXELS = 14, 3, (640, 480)
 
 
 @dataclass(frozen=True)
-class Terrain:
+class SurfaceRegion:
     """The part of a landscape that decides its picture."""
 
     land: Landscape
@@ -61,7 +61,7 @@ class Terrain:
         return height
 
 
-def terrain(land: Landscape) -> Terrain:
+def visible_region(land: Landscape) -> SurfaceRegion:
     """The surface's own box, widened if the start lies outside it."""
     x, y = (
         (min(low, round(at - 0.2, 1)), max(high, round(at + 0.2, 1)))
@@ -69,15 +69,15 @@ def terrain(land: Landscape) -> Terrain:
         else (low, high)
         for (low, high), at in zip(land.surface.box, land.start, strict=True)
     )
-    return Terrain(
+    return SurfaceRegion(
         replace(land, start_x=None, start_y=None, noise=0, seed=0, steps=1, precision="float64"), (x, y)
     )
 
 
 @lru_cache(maxsize=256)  # at most 40 kB each
-def picture(ground: Terrain) -> str:
+def picture(region: SurfaceRegion) -> str:
     """Contour bands as a data URI. They are see-through, so they suit a light page and a dark one."""
-    height = ground.height(ground.grid(*_PIXELS)[2])[::-1]
+    height = region.height(region.grid(*_PIXELS)[2])[::-1]
     level = height * np.float32((_BANDS - 0.5) / height.max())
     rise, run = np.gradient(level)
     nearest = np.maximum(np.rint(level), 1)

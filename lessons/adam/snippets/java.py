@@ -1,8 +1,8 @@
 """The page's Adam as Java for DJL."""
 
+from looplab.lessons.adam.controls.adam import DJL_CLIPPING
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import DJL_CLIPPING
 from looplab.lessons.kit.declare.lesson import Snippet
 
 # The builder of each tracker, and its method for each argument of the engine's schedule.

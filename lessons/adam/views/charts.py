@@ -11,8 +11,8 @@ from looplab.lessons.adam.controls.adam import SYMBOLS
 from looplab.lessons.adam.controls.surface import START_X, START_Y, SURFACE
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.runs import WEIGHTS, Runner
-from looplab.lessons.adam.views.surface_image import picture, terrain
+from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.surface_image import picture, visible_region
 from looplab.lessons.kit.declare.scene import Plot, Scrubber, point, upto
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED
 from looplab.lessons.kit.text import format_number
@@ -92,27 +92,27 @@ def over_steps(land: Landscape) -> Scrubber:
     return Scrubber("Step", np.arange(land.steps + 1), form=".0f")
 
 
-def trails(runners: Sequence[Runner]) -> list[Spec]:
+def trails(shown_runs: Sequence[DrawnRun]) -> list[Spec]:
     """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
     traces = []
-    for runner in reversed(runners):
-        x, y = on_map(runner.run.weights[runner.run.good])
+    for shown in reversed(shown_runs):
+        x, y = on_map(shown.run.weights[shown.run.good])
         trail = (
-            line("", upto(x), upto(y), runner.colour, runner.dash, 2 if runner is runners[0] else 1.6) | QUIET
+            line("", upto(x), upto(y), shown.colour, shown.dash, 2 if shown is shown_runs[0] else 1.6) | QUIET
         )
-        if runner is runners[0]:
+        if shown is shown_runs[0]:
             trail |= {"mode": "lines+markers", "marker": {"size": 5}}
-        traces += [trail, dot(point(x), point(y), runner.colour, runner.symbol)]
-        if runner.run.fault:
+        traces += [trail, dot(point(x), point(y), shown.colour, shown.symbol)]
+        if shown.run.fault:
             traces.append(dot(x[-1:], y[-1:], RED, "x", 15))
     return traces
 
 
 def surface_map(land: Landscape, traces: Sequence[Spec], height: int = 240, width: float = 1) -> Plot:
     """The surface from above, with its start and its lowest points. A click moves the start."""
-    ground = terrain(land)
-    (left, right), (bottom, top) = ground.box
-    image = {"source": picture(ground), "x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
+    region = visible_region(land)
+    (left, right), (bottom, top) = region.box
+    image = {"source": picture(region), "x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
     image |= {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
     bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "ticks": "outside", "ticklen": 3}
     (x, y), (start_x, start_y) = zip(*land.surface.minima, strict=True), land.start
@@ -147,21 +147,23 @@ def loss_axis(land: Landscape, losses: Sequence[Floats]) -> Spec:
     return log_axis("loss", max(low, land.goal * 1e-8) / 2, min(high, first * 1e6) * 2)
 
 
-def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True, height: int = 240) -> Plot:
+def loss_curves(
+    land: Landscape, shown_runs: Sequence[DrawnRun], legend: bool = True, height: int = 240
+) -> Plot:
     count, traces = np.arange(land.steps + 1), []
-    losses = [drawn(runner.run.loss[runner.run.good]).clip(1e-30) for runner in runners]
-    for runner, loss in list(zip(runners, losses, strict=True))[::-1]:
+    losses = [drawn(shown.run.loss[shown.run.good]).clip(1e-30) for shown in shown_runs]
+    for shown, loss in list(zip(shown_runs, losses, strict=True))[::-1]:
         curve = line(
-            runner.label,
+            shown.label,
             upto(count),
             upto(loss),
-            runner.colour,
-            runner.dash,
-            2.5 if runner is runners[0] else 1.6,
+            shown.colour,
+            shown.dash,
+            2.5 if shown is shown_runs[0] else 1.6,
         )
-        curve["hovertemplate"] = f"{runner.name}, step %{{x}}: %{{y:.3g}}<extra></extra>"
-        reached = count[: len(loss)] if runner.run.fault else count  # the same array is sent only once
-        traces += [curve, dot(point(reached), point(loss), runner.colour, runner.symbol, 10)]
+        curve["hovertemplate"] = f"{shown.name}, step %{{x}}: %{{y:.3g}}<extra></extra>"
+        reached = count[: len(loss)] if shown.run.fault else count  # the same array is sent only once
+        traces += [curve, dot(point(reached), point(loss), shown.colour, shown.symbol, 10)]
     return Plot(
         "Loss",
         "The loss at each step, on a logarithmic scale. Under the dotted line, a run has arrived.",
@@ -169,7 +171,7 @@ def loss_curves(land: Landscape, runners: Sequence[Runner], legend: bool = True,
         {
             "xaxis": step_axis(land.steps),
             "yaxis": loss_axis(land, losses),
-            "showlegend": legend and len(runners) > 1,
+            "showlegend": legend and len(shown_runs) > 1,
             "legend": {"traceorder": "reversed"},
             **level(land.goal, "arrived", log=True),
         },

@@ -3,9 +3,9 @@
 from textwrap import indent
 
 from looplab.lessons.adam.controls import adam, surface
-from looplab.lessons.adam.java import djl
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.snippets.java import djl
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 

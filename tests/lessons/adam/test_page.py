@@ -7,11 +7,11 @@ import pytest
 
 from looplab.engine import InputError
 from looplab.lessons.adam.controls.adam import EPSILON, PRESET, recipe
+from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.lesson import LESSON
-from looplab.lessons.adam.pins import PINS
 from looplab.lessons.adam.runs import adam_run
-from looplab.lessons.adam.snippets import snippets
+from looplab.lessons.adam.snippets.python import snippets
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import from_link
 from tests.pages import check_scene, on_frame, open_page, summary_of

@@ -3,25 +3,21 @@
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.markup import coloured
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms
-from looplab.lessons.adam.runs import FLOOR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS
+from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS
+from looplab.lessons.adam.views.markup import coloured
 from looplab.lessons.kit.declare.scene import Markup, slot
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 
-_STYLE = """<style>
-.stage .adam-rule { display: grid; grid-template-columns: auto auto 1fr; gap: 0.3rem 0.45rem;
-  align-items: center; padding-top: 0.3rem; font-size: 1.03rem; line-height: 1.55 }
-.adam-rule > * { white-space: nowrap }
-.adam-rule > :nth-child(3n + 1) { text-align: right }
-@media (max-width: 760px) {
-  .stage .adam-rule { grid-template-columns: auto 1fr; gap: 0 0.3rem; font-size: 0.85rem; line-height: 1.25 }
-  .adam-rule > :nth-child(3n) { grid-column: 2; margin-bottom: 0.2rem }
-}
-</style>"""
-_G, _M, _V, _E = coloured("g", GRADIENT), coloured("m", MEAN), coloured("v", SIZE), coloured("ε", FLOOR)
+_G, _M, _V, _E = (
+    coloured("g", GRADIENT),
+    coloured("m", MEAN),
+    coloured("v", SIZE),
+    coloured("ε", EPSILON_COLOUR),
+)
 
 
 def _terms(run: Trajectory, parts: StepTerms, weight: int) -> dict[str, Floats]:
@@ -59,7 +55,7 @@ def _gradient(r: Recipe, w: str) -> tuple[str, str]:
 
 def _step(r: Recipe) -> tuple[str, str]:
     m, v = slot("m", colour=MEAN), slot("v_used" if r.amsgrad else "v", colour=SIZE)
-    epsilon, name = coloured(format_number(r.epsilon), FLOOR), f"largest {_V}" if r.amsgrad else _V
+    epsilon, name = coloured(format_number(r.epsilon), EPSILON_COLOUR), f"largest {_V}" if r.amsgrad else _V
     if r.epsilon_mode == "paper":
         form = _over(f"{_M} / c₁", f"√({name} / c₂) + {_E}")
         numbers = _over(f"{m} / {slot('c1')}", f"√({v} / {slot('c2')}) + {epsilon}")
@@ -107,7 +103,7 @@ def rule(r: Recipe, run: Trajectory, parts: StepTerms, weight: int, width: float
     return Markup(
         "Rule",
         f"Adam's update rule for {w}, line by line, with this step's numbers.",
-        f'{_STYLE}<div class="formula adam-rule">{html}</div>',
+        f'{styles_beside(__file__)}<div class="formula adam-rule">{html}</div>',
         values={
             name: column for name, column in _terms(run, parts, weight).items() if f'show="{name}"' in html
         },
