@@ -14,19 +14,10 @@ from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.snippets.python import snippets
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import from_link
+from tests.lessons.adam.by_hand import draw, link
 from tests.pages import check_scene, on_frame, open_page, summary_of
 
 TABS = [view.key for view in LESSON.views if view.listed]
-
-
-def link(**query):
-    settings, notices = from_link({key: str(value) for key, value in query.items()}, LESSON.controls)
-    assert not notices
-    return settings
-
-
-def draw(view, settings=None, **query):
-    return LESSON.view(view).draw(settings or link(**query))
 
 
 def run(**query):

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from tests.lessons.adam.by_hand import UNEVEN, adam, close, draw, xy
+from tests.scenes import number, table_of, trace, traces
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_chart_and_the_table_give_the_rate_of_each_step(first):
+    scene = draw("schedule", schedule="factor", factor=0.8, first_index=first, second_rate=3, **UNEVEN)
+    rates = 0.2 * 0.8 ** (first + np.arange(12))
+    run = adam(**UNEVEN | {"lr": lambda t: rates[t - 1] * np.array([1, 3])})
+    close(xy(trace(scene, "Rate", "A factor each step")), np.c_[1:13, rates])
+    close(trace(scene, "Rate", "rate of w₂")["y"], 3 * rates)
+    close(traces(scene, "Rate")[0]["y"], [0.2] * 12)
+    close(xy(traces(scene, "Rate", 4)[-1]), [[4, rates[3]]])
+    close(xy(traces(scene, "Path")[1]), run.w)
+    header, *rows = table_of(scene, "First steps")
+    assert header[1:] == [f"Step {step}" for step in range(1, 6)]
+    printed = {name: [number(cell) for cell in cells] for name, *cells in rows}
+    close(printed["Schedule is asked for"], first + np.arange(5))
+    close(printed["Rate"], rates[:5], rtol=0.005)
+    close(printed["Distance moved"], np.linalg.norm(run.step[:5], axis=1), rtol=0.005)
+    assert scene.summary.startswith(f"The rate starts at {rates[0]:.3g} and ends at {rates[-1]:.3g};")
+
+
+def test_the_sentence_names_a_peak_or_a_steady_rate():
+    assert "starts at 0.1, peaks at 0.4 and" in draw("schedule", schedule="cyclical").summary
+    assert draw("schedule").summary.startswith("The rate stays at 0.1;")
