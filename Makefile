@@ -16,9 +16,9 @@ test: browser
 
 # Debian packages Chromium. Elsewhere, Playwright fetches its own.
 browser: $(VENV)/.with-test
-	@command -v chromium || command -v google-chrome || \
+	@command -v chromium-headless-shell || command -v chromium || command -v google-chrome || \
 	if [ "$$(id -u)" = 0 ] && grep -qs '^ID=debian' /etc/os-release; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium; \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium-headless-shell; \
 	else $(BIN)/playwright install --with-deps chromium; fi
 
 lint: $(VENV)/.with-test $(VENV)/.with-lint $(VENV)/.with-parity

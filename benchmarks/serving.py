@@ -99,7 +99,8 @@ def serve_floor() -> AbstractContextManager[Server]:
 @contextmanager
 def chromium() -> Iterator[Browser]:
     """The system's Chromium, or else the one that `playwright install chromium` fetched."""
-    found = shutil.which("chromium") or shutil.which("google-chrome")
+    names = ("chromium-headless-shell", "chromium", "google-chrome")  # the first starts its pages much faster
+    found = next(filter(None, map(shutil.which, names)), None)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=["--enable-unsafe-swiftshader"])
         yield browser

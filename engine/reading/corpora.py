@@ -11,7 +11,7 @@ from unicodedata import normalize
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus
 from looplab.engine.reading.columns import choose_columns
-from looplab.engine.reading.files import ZIP, Text, starts_with
+from looplab.engine.reading.files import ZIP, FileText, starts_with
 from looplab.engine.reading.formats import text_table
 from looplab.engine.reading.header import filled, first_rows, split_header, usual
 from looplab.engine.reading.labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
@@ -30,7 +30,7 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     if starts_with(file, ZIP):
         table, held = workbook_table(file, options, report), 0
     else:
-        text = Text(file, options, report)
+        text = FileText(file, options, report)
         suffix = PurePath(name.lower().removesuffix(".gz")).suffix
         table, held = text_table(text, suffix, options, report), len(text.data)
 

@@ -53,7 +53,7 @@ def unpack(file: BinaryIO, options: Options) -> bytes:
     return data
 
 
-class Text:
+class FileText:
     """A file's text. Each pass over it decodes afresh, so the whole never exists as one string."""
 
     def __init__(self, file: BinaryIO, options: Options, report: Report) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats, InputError
 from looplab.engine.corpus import Vectors
-from looplab.engine.reading.files import Text
+from looplab.engine.reading.files import FileText
 from looplab.engine.reading.header import NUMBER, usual
 from looplab.engine.reading.limits import MAX_ROWS, MB, check_memory, check_rows, misfit
 from looplab.engine.reading.report import Options, Report, quote
@@ -35,7 +35,7 @@ def holds_vectors(start: str) -> bool:
 def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, Report]:
     """Read word vectors from an open, seekable file, and say how they were read."""
     report = Report(format="GloVe", separator=" ")
-    text = Text(file, options, report)
+    text = FileText(file, options, report)
     lines = tidy_lines(text, report)
     head = list(islice(lines, 20))
     header = HEADER.fullmatch(head[0][1]) if head and options.header_line != 0 else None
@@ -81,7 +81,7 @@ def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, 
     return Vectors(list(words), np.concatenate(blocks)), report
 
 
-def tidy_lines(text: Text, report: Report) -> Iterator[Line]:
+def tidy_lines(text: FileText, report: Report) -> Iterator[Line]:
     """Numbered lines with single spaces. Other white space, such as a no-break space, belongs to words."""
     for number, line in enumerate(text, 1):
         line = line.strip(" \t\n")

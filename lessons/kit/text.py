@@ -1,10 +1,7 @@
 """Keeping users' text as text, wherever it goes, and writing numbers for people."""
 
-import csv
 import html
-import io
 import math
-from collections.abc import Iterable, Sequence
 
 
 def clip(text: str, longest: int) -> str:
@@ -26,20 +23,6 @@ def for_html(text: str) -> str:
 def for_plotly(text: str) -> str:
     """For a Plotly label or hover, which reads tags, `$…$` and `%{…}`."""
     return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
-
-
-def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
-    """A CSV file that Excel opens as UTF-8, in which no text starts a formula. Numbers stay numbers."""
-
-    def safe(cell: object) -> object:
-        risky = isinstance(cell, str) and (
-            cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-        )
-        return f"'{cell}" if risky else cell
-
-    out = io.StringIO()
-    csv.writer(out).writerows([safe(cell) for cell in row] for row in [header, *rows])
-    return out.getvalue().encode("utf-8-sig", errors="replace")
 
 
 def format_number(value: float, digits: int = 3) -> str:

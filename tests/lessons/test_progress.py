@@ -4,7 +4,8 @@ import io
 import pytest
 
 from looplab.lessons.kit.classroom.progress import Attempt, Progress, table
-from looplab.lessons.kit.text import as_csv, format_number
+from looplab.lessons.kit.declare.downloads import as_csv
+from looplab.lessons.kit.text import format_number
 from looplab.lessons.pacing.lesson import LESSON
 
 # As browsers hold it. Every later release must still read this.
@@ -45,7 +46,7 @@ def test_a_damaged_record_counts_for_nothing(experiments):
 
 
 def test_a_spreadsheet_gets_no_formula_and_keeps_its_numbers():
-    assert rows_of(as_csv(["a"], [["=1+1"], [" @x"], ["-2+3"], [-2.5]]))[1:] == [
+    assert rows_of(as_csv({"a": ["=1+1", " @x", "-2+3", -2.5]}))[1:] == [
         ["'=1+1"],
         ["' @x"],
         ["'-2+3"],

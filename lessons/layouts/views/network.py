@@ -85,7 +85,7 @@ def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) 
 
 
 def _table(batch: SentenceBatch, layout: Layout, stack: list[LayerSummary]) -> Markup:
-    rows = [
+    rows: list[list[str | Cell]] = [
         [layer.name, cells.shape(layer.output), Cell(_parameter_sum(layer), NUMBER)]
         for layer in [LayerSummary("Input", in_order(layout.axes, *batch.padded.shape)), *stack]
     ]
