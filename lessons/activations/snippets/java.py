@@ -77,7 +77,7 @@ INDArray[] last = Nd4j.exec(DynamicCustomOp.builder("lstmLayer")
 System.out.println("h " + last[0] + ", c " + last[1]);"""
     notes = [
         "This calls ND4J's op itself. The Java class `LSTMLayer` swaps the cell and output activations, and "
-        "has no way to pass α or β. `LSTMActivations` exist only cell_view this op, so the curves' probe is "
+        "has no way to pass α or β. `LSTMActivations` exist only inside this op, so the curves' probe is "
         "left out.",
         _fixed_ramp(setup),
     ]

@@ -120,3 +120,10 @@ def test_the_summary_reads_the_memory_and_the_padding():
     assert numbers(pads=2) == pytest.approx([h[3], h[5], 2, c[3], c[5]], rel=0.01)
     assert numbers(pads=2, lengths=True) == pytest.approx([2, h[3], c[3]], rel=0.01)
     assert numbers() == pytest.approx([c[:4].max(), c[:4].argmax() + 1, c[3], sorted(f[:4])[2]], rel=0.01)
+
+
+def test_the_frame_on_each_heat_map_surrounds_the_chosen_units_row():
+    chart = panel(draw("cell", weights="random", units=4, unit=1), "Over time")
+    for heat, frame in zip(chart.data[1:7], chart.layout["shapes"], strict=True):
+        assert heat["y0"] == pytest.approx((frame["y0"] + frame["y1"]) / 2)
+        assert chart.on_click(1, heat["y0"]) == {controls.UNIT: 1}
