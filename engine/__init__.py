@@ -4,6 +4,7 @@ from looplab.engine import schedules
 from looplab.engine.activations import Activation, LSTMActivation
 from looplab.engine.adam import Adam
 from looplab.engine.backprop import lstm_backward
+from looplab.engine.baselines import SGD, AdaGrad, RMSProp
 from looplab.engine.buckets import FixedBucketSampler, padding_share
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
@@ -15,13 +16,16 @@ from looplab.engine.tensors import Format, sentence_tensor
 from looplab.engine.training import train
 
 __all__ = [
+    "SGD",
     "Activation",
+    "AdaGrad",
     "Adam",
     "Corpus",
     "FixedBucketSampler",
     "Format",
     "InputError",
     "LSTMActivation",
+    "RMSProp",
     "SleepyListener",
     "TimeMode",
     "Vectors",

@@ -81,12 +81,12 @@ class Adam(Optimizer):
         v = stored(beta2 * state.v + (1 - beta2) * g * g)  # v ← β₂ v + (1 − β₂) g²
         v_used = np.maximum(state.v_used, v) if self.amsgrad else v
         m_hat = m / c1  # m̂ = m / (1 − β₁ᵗ)
-        v_hat = v_used / c2  # v̂ = v / (1 − β₂ᵗ)
-        divisor = stored(np.sqrt(v_hat) + epsilon, scale)  # √v̂ + ε
+        root_v_hat = np.sqrt(v_used) / c2**0.5  # √v̂, for v̂ = v / (1 − β₂ᵗ), which could itself overflow
+        divisor = stored(root_v_hat + epsilon, scale)  # √v̂ + ε
         step = -lr * m_hat / divisor  # w ← w − lr · m̂ / (√v̂ + ε)
 
-        terms = {"c1": c1, "c2": c2, "m_hat": m_hat, "v_hat": v_hat, "scale": scale, "epsilon": epsilon}
-        return AdamState(t, m, v, v_used), terms | {"divisor": divisor, "step": step}
+        terms = {"c1": c1, "c2": c2, "m_hat": m_hat, "root_v_hat": root_v_hat, "epsilon": epsilon}
+        return AdamState(t, m, v, v_used), terms | {"scale": scale, "divisor": divisor, "step": step}
 
     def corrections(self, t: Any) -> tuple[Any, Any]:
         """c₁ and c₂. m and v start at 0, so after t updates they have only this share of their due size."""

@@ -1,15 +1,17 @@
-"""The optimizers that led to Adam, in PyTorch's form. Numeric settings broadcast against the weights."""
+"""The optimizers that led to Adam, in PyTorch's form.
 
-from typing import Any, NamedTuple
+As in Adam, numeric settings broadcast against the weights, and the rate may be a schedule. Each also takes,
+by keyword only, the settings for weight decay and clipping that `Shared` lists.
+"""
+
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, flag, one_of
-from looplab.engine.optimizer import Optimizer, Rate, Stored, Terms
+from looplab.engine.checks import Floats, flag
+from looplab.engine.optimizer import Optimizer, Rate, Shared, Stored, Terms
 from looplab.engine.optimizer_settings import differs, numeric, setting
-
-BASELINES = ("sgd", "momentum", "nesterov", "adagrad", "rmsprop")
 
 
 class SGDState(NamedTuple):
@@ -25,8 +27,10 @@ class SGD(Optimizer):
     momentum = setting(numeric, least=0, below=1)
     nesterov = setting(flag)
 
-    def __init__(self, learning_rate: Rate, momentum: ArrayLike = 0.0, nesterov: bool = False) -> None:
-        super().__init__(learning_rate)
+    def __init__(
+        self, learning_rate: Rate, momentum: ArrayLike = 0.0, nesterov: bool = False, **shared: Unpack[Shared]
+    ) -> None:
+        super().__init__(learning_rate, **shared)
         self.momentum, self.nesterov = momentum, nesterov
 
     def rule(self, g: Floats, state: SGDState, lr: Any, stored: Stored) -> tuple[SGDState, Terms]:
@@ -50,8 +54,8 @@ class AdaGrad(Optimizer):
 
     epsilon = setting(numeric, least=0)
 
-    def __init__(self, learning_rate: Rate, epsilon: ArrayLike = 1e-8) -> None:
-        super().__init__(learning_rate)
+    def __init__(self, learning_rate: Rate, epsilon: ArrayLike = 1e-8, **shared: Unpack[Shared]) -> None:
+        super().__init__(learning_rate, **shared)
         self.epsilon = epsilon
 
     def rule(self, g: Floats, state: AdaGradState, lr: Any, stored: Stored) -> tuple[AdaGradState, Terms]:
@@ -74,8 +78,10 @@ class RMSProp(Optimizer):
     rho = setting(numeric, least=0, below=1)
     epsilon = setting(numeric, least=0)
 
-    def __init__(self, learning_rate: Rate, rho: ArrayLike = 0.9, epsilon: ArrayLike = 1e-8) -> None:
-        super().__init__(learning_rate)
+    def __init__(
+        self, learning_rate: Rate, rho: ArrayLike = 0.9, epsilon: ArrayLike = 1e-8, **shared: Unpack[Shared]
+    ) -> None:
+        super().__init__(learning_rate, **shared)
         self.rho, self.epsilon = rho, epsilon
 
     def rule(self, g: Floats, state: RMSPropState, lr: Any, stored: Stored) -> tuple[RMSPropState, Terms]:
@@ -83,13 +89,3 @@ class RMSProp(Optimizer):
         divisor = stored(np.sqrt(v) + self.epsilon)
         step = -lr * (g / divisor)  # w ← w − lr · g / (√v + ε)
         return RMSPropState(state.t + 1, v), {"divisor": divisor, "step": step}
-
-
-def Baseline(kind: str, learning_rate: Rate, beta: float = 0.9, epsilon: float = 1e-8) -> Optimizer:
-    """The optimizer that one of `BASELINES` names. `beta` is the momentum, or RMSProp's `rho`."""
-    one_of("kind", kind, BASELINES)
-    if kind == "adagrad":
-        return AdaGrad(learning_rate, epsilon)
-    if kind == "rmsprop":
-        return RMSProp(learning_rate, beta, epsilon)
-    return SGD(learning_rate, 0.0 if kind == "sgd" else beta, nesterov=kind == "nesterov")

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypedDict
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,17 @@ from looplab.engine.schedules import update_numbers
 Rate = ArrayLike | Callable[[Any], ArrayLike]  # a learning rate, or a schedule that gives one for update t
 Terms = dict[str, Any]  # what a rule worked out on its way, by name; "step" is what it adds to the weights
 Stored = Callable[..., Floats]  # marks a value that float16 would round: see `_in_float16`
+
+
+class Shared(TypedDict, total=False):
+    """The settings that every optimizer has, besides its learning rate."""
+
+    weight_decay: ArrayLike
+    decoupled: bool  # shrink the weights themselves, as AdamW does, and leave the gradient alone
+    clip_grad: ArrayLike | None  # a limit on each element of the gradient
+    clip_norm: ArrayLike | None  # a limit on its length along the last axis
+    rescale_grad: ArrayLike
+    begin_num_update: ArrayLike
 
 
 def _rate(name: str, value: object) -> Any:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from looplab.engine.baselines import Baseline
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
@@ -15,4 +15,4 @@ def adam_run(land: Landscape, recipe: Recipe) -> Trajectory:
 
 @lru_cache(maxsize=64)
 def baseline_run(problem: Problem, kind: str, rate: float) -> Trajectory:
-    return descend(problem, Baseline(kind, rate))
+    return descend(problem, optimizer_named(kind, rate))

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from looplab.engine import InputError, schedules
 from looplab.engine.adam import Adam
-from looplab.engine.baselines import SGD, AdaGrad, Baseline, RMSProp
+from looplab.engine.baselines import SGD, AdaGrad, RMSProp
+from looplab.engine.optimizer_names import BASELINES, optimizer_named
 from tests.adam_cases import follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
@@ -174,7 +175,7 @@ def test_the_terms_of_a_first_step_are_those_worked_by_hand(mode, epsilon):
     adam = Adam(beta1=0.75, beta2=0.64, epsilon=0.3, epsilon_mode=mode)
     state, terms = adam.apply_rule(np.array(-2.0), adam.init(0.0), 0.1)
     assert state == pytest.approx((1, -0.5, 1.44, 1.44))
-    due = {"c1": 0.25, "c2": 0.36, "m_hat": -2, "v_hat": 4, "epsilon": epsilon, "divisor": 2 + epsilon}
+    due = {"c1": 0.25, "c2": 0.36, "m_hat": -2, "root_v_hat": 2, "epsilon": epsilon, "divisor": 2 + epsilon}
     assert terms == pytest.approx(due | {"scale": 0.3 / epsilon, "step": 0.2 / (2 + epsilon)})
 
 
@@ -204,4 +205,36 @@ def test_a_bad_step_is_named(name, weights, grad, state):
     ],
 )
 def test_baselines(kind, moves):
-    assert follow(Baseline(kind, 1, beta=0.5), 0.0, [3, 4]) == pytest.approx(-np.cumsum(moves))
+    assert follow(optimizer_named(kind, 1, momentum=0.5, rho=0.5), 0.0, [3, 4]) == pytest.approx(
+        -np.cumsum(moves)
+    )
+
+
+@pytest.mark.parametrize("kind", BASELINES)
+@pytest.mark.parametrize(
+    ("shared", "seen"),  # what the rule should see of the gradient (3, −4) at the weights (1, 2)
+    [
+        ({"clip_grad": 3.5}, [3, -3.5]),
+        ({"clip_norm": 1}, [0.6, -0.8]),
+        ({"weight_decay": 0.5}, [3.5, -3]),
+        ({"rescale_grad": 2}, [6, -8]),
+    ],
+)
+def test_each_baseline_clips_and_decays(kind, shared, seen):
+    plain = follow(optimizer_named(kind, 0.1, epsilon=1), [1.0, 2.0], [seen])
+    assert follow(optimizer_named(kind, 0.1, epsilon=1, **shared), [1.0, 2.0], [[3, -4]]) == pytest.approx(
+        plain
+    )
+
+
+@pytest.mark.parametrize("kind", BASELINES)
+def test_each_baseline_follows_a_schedule_with_decoupled_decay(kind):
+    optimizer = optimizer_named(kind, lambda t: t / 10, weight_decay=1, decoupled=True, begin_num_update=1)
+    assert follow(optimizer, 1.0, [0, 0]) == pytest.approx([0.8, 0.8 * 0.7])
+
+
+@pytest.mark.parametrize("mode", ["paper", "hat"])
+def test_float32_takes_a_step_as_long_as_v_fits(mode):
+    # v is 1e37, but v / c₂ would be 1e40, which is past the largest float32.
+    path = follow(Adam(0.1, epsilon_mode=mode), np.ones(1, np.float32), [[1e20]])
+    assert path[0] == pytest.approx([0.9])

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from looplab.engine.adam import Adam
-from looplab.engine.baselines import BASELINES, Baseline
+from looplab.engine.optimizer_names import BASELINES, optimizer_named
 from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.model.recipes import Recipe
 from tests.adam_cases import follow
@@ -93,7 +93,9 @@ def test_baselines(seed, kind):
         "rmsprop": lambda w: torch.optim.RMSprop(w, lr, alpha=beta),
     }[kind]
     np.testing.assert_allclose(
-        follow(Baseline(kind, lr, beta), start, grads), in_pytorch(make, start, grads), atol=1e-10
+        follow(optimizer_named(kind, lr, momentum=beta, rho=beta), start, grads),
+        in_pytorch(make, start, grads),
+        atol=1e-10,
     )
 
     # Keras puts ε under the root in AdaGrad and RMSProp, so the two agree only without it.
@@ -102,7 +104,9 @@ def test_baselines(seed, kind):
         "rmsprop": keras.optimizers.RMSprop(lr, rho=beta, epsilon=1e-30),
     }.get(kind) or keras.optimizers.SGD(lr, 0.0 if kind == "sgd" else beta, nesterov=kind == "nesterov")
     np.testing.assert_allclose(
-        follow(Baseline(kind, lr, beta, 0), start, grads), in_keras(other, start, grads), atol=2e-5
+        follow(optimizer_named(kind, lr, momentum=beta, rho=beta, epsilon=0), start, grads),
+        in_keras(other, start, grads),
+        atol=2e-5,
     )
 
 

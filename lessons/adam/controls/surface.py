@@ -1,6 +1,6 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
-from looplab.engine.baselines import BASELINES
+from looplab.engine.optimizer_names import BASELINES
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.kit.declare.controls import Choice, Number, Whole
 from looplab.lessons.kit.declare.settings import Settings

@@ -47,7 +47,7 @@ def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
         c1=terms["c1"][:, 0],
         c2=terms["c2"][:, 0],
         m_hat=terms["m_hat"],
-        root_v_hat=np.sqrt(terms["v_hat"]),
+        root_v_hat=terms["root_v_hat"],
         epsilon=terms["epsilon"][:, 0],
         divisor=terms["divisor"] * terms["scale"],
         step=terms["step"],

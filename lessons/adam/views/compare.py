@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from looplab.engine.baselines import Baseline
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.controls import pins
 from looplab.lessons.adam.controls.adam import FOLDS, LR, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
@@ -54,7 +54,7 @@ RIVALS = Choices(
 @lru_cache(maxsize=256)
 def _best_rate(land: Landscape, optimizer: str | Recipe) -> float:
     if isinstance(optimizer, str):
-        return sweeps.best_rate(land, partial(Baseline, optimizer))
+        return sweeps.best_rate(land, partial(optimizer_named, optimizer))
     return sweeps.best_rate(land, lambda rates: optimizer.adam(land.steps, lr=rates), most=LR.most)
 
 

@@ -4,7 +4,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from looplab.engine.baselines import Baseline
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.descent import descend, outcomes, paths, settled
 from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape, Script
@@ -120,13 +120,13 @@ def test_a_warm_up_from_0_wastes_the_first_step_where_it_is_asked_for_0(first_in
         (Script(sizes=(1, 0), precision="float16"), Recipe().adam(1), (1, 1, "zero_by_zero")),
         (Script(sizes=(1, 0)), Recipe(epsilon=0).adam(1), (1, 1, "zero_by_zero")),
         (Script(sizes=(1e-3, 1), precision="float16"), Recipe().adam(1), (1, 0, "by_zero")),
-        (Script(sizes=(1e-4, 1), precision="float16"), Baseline("rmsprop", 0.1), (1, 0, "by_zero")),
+        (Script(sizes=(1e-4, 1), precision="float16"), optimizer_named("rmsprop", 0.1), (1, 0, "by_zero")),
         (Script(sizes=(1, 1e4), precision="float16"), Recipe().adam(1), (1, 1, "v")),
         (Script(sizes=(1e5, 1), precision="float16"), Recipe().adam(1), (1, 0, "gradient")),
-        (Script("steady", (1, 4e4), 5, precision="float16"), Baseline("momentum", 1e-3), (2, 1, "m")),
-        (Script("steady", (1, 1e4), 9, precision="float16"), Baseline("sgd", 1), (7, 1, "weight")),
+        (Script("steady", (1, 4e4), 5, precision="float16"), optimizer_named("momentum", 1e-3), (2, 1, "m")),
+        (Script("steady", (1, 1e4), 9, precision="float16"), optimizer_named("sgd", 1), (7, 1, "weight")),
         # w₂ = 1.2 · (−599)ᵗ, and 30 w₂² passes 1.8e308 at t = 56.
-        (Landscape(), Baseline("sgd", 10), (56, 0, "loss")),
+        (Landscape(), optimizer_named("sgd", 10), (56, 0, "loss")),
     ],
 )
 def test_a_run_ends_at_its_first_overflow_and_names_it(problem, optimizer, fault):
@@ -145,16 +145,16 @@ def test_settled():
 def test_sgd_arrives_when_the_arithmetic_says():
     # On a round bowl at rate 0.5 the loss falls fourfold a step, and 4⁷ is the first power past 10,000.
     land = Landscape(steepness=1)
-    assert descend(land, Baseline("sgd", 0.5)).arrival(land.goal) == 7
-    found = outcomes(land, Baseline("sgd", [[0.5], [1e-3], [2.5], [1e200]]), 4)
+    assert descend(land, optimizer_named("sgd", 0.5)).arrival(land.goal) == 7
+    found = outcomes(land, optimizer_named("sgd", [[0.5], [1e-3], [2.5], [1e200]]), 4)
     np.testing.assert_array_equal(found.arrival, [7, np.nan, np.nan, np.nan])
     assert found.diverged.tolist() == [False, False, True, True]
 
 
 def test_the_best_rate_for_sgd_is_just_under_its_limit():
     # SGD diverges from 2 / 60 on, and is quickest at 2 / 61.
-    assert sweeps.best_rate(Landscape(), partial(Baseline, "sgd")) == pytest.approx(2 / 61, rel=0.03)
-    assert sweeps.best_rate(Landscape(), partial(Baseline, "sgd"), most=0.01) == 0.01
+    assert sweeps.best_rate(Landscape(), partial(optimizer_named, "sgd")) == pytest.approx(2 / 61, rel=0.03)
+    assert sweeps.best_rate(Landscape(), partial(optimizer_named, "sgd"), most=0.01) == 0.01
 
 
 @pytest.mark.parametrize(("across", "up"), [("lr", "beta1"), ("beta2", "epsilon"), ("weight_decay", "lr")])
