@@ -78,3 +78,8 @@ def test_bars_are_as_tall_as_the_padding_and_filled_by_the_tokens():
     assert "Random:</tspan> 4 batches" in at_random
     assert bucketed.startswith("</tspan> 5 batches")
     assert max(bars(at_random, FAINT).values()) == 100 > max(bars(at_random, GREY).values())
+
+
+def test_a_mark_stands_under_each_batch_that_is_drawn_as_rows():
+    marks = numbers(r"M(\d+) -4v-6", panel(draw("batches"), "Every batch").html)
+    assert sorted(marks) == [(k,) for k in range(5)]

@@ -59,6 +59,11 @@ def test_the_histogram_has_a_colour_for_each_bucket():
     ]
 
 
+def test_a_bar_stands_on_its_own_buckets_side_of_an_edge():
+    for bar in traces(draw("edges"), "Lengths and edges")[:-2]:
+        assert -1 < bar["offset"] < bar["offset"] + bar["width"] < 0
+
+
 def test_the_padding_under_each_rule():
     printed = text_of(draw("edges"), "Padding, each way")
     named = {"Random batches": [20]} | {RULE.options[rule]: edges for rule, edges in EDGES.items()}
