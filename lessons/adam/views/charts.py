@@ -42,9 +42,10 @@ def line(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: flo
     return {"name": name, "x": x, "y": y, "mode": "lines", "line": look, "showlegend": bool(name)}
 
 
-def dot(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 12) -> Spec:
+def dot(x: Any, y: Any, colour: str, symbol: str = "circle", size: float = 12, name: str = "") -> Spec:
+    """Markers, which the legend does not list."""
     look = {"color": colour, "symbol": symbol, "size": size, "line": {"color": PAPER, "width": 1.5}}
-    return QUIET | {"x": x, "y": y, "mode": "markers", "marker": look}
+    return QUIET | {"name": name, "x": x, "y": y, "mode": "markers", "marker": look}
 
 
 def arrow(name: str, x: Any, y: Any, colour: str, dash: str = "solid", width: float = 3) -> Spec:

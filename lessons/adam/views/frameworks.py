@@ -1,14 +1,24 @@
 """The same settings under the presets of PyTorch, DJL and Keras. It is one half of the Compare tab."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import DECAY, EPSILON_MODE, FRAMEWORKS, RESCALE, WEIGHT_DECAY, recipe
+from looplab.lessons.adam.controls.adam import (
+    DECAY,
+    EPSILON,
+    EPSILON_MODE,
+    FIRST_INDEX,
+    FRAMEWORKS,
+    RESCALE,
+    WEIGHT_DECAY,
+    recipe,
+)
 from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.measures import distances
-from looplab.lessons.adam.model.recipes import PRESETS
+from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import (
     dot,
@@ -32,21 +42,31 @@ from looplab.lessons.kit.text import format_number
 
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
-    first, *others = ((name, adam_run(land, adam.like(key))) for key, name in FRAMEWORKS.items())
+    # Each framework keeps its own ε until the page has one.
+    own = {"epsilon": adam.epsilon} if EPSILON.key in settings.given else {}
+    recipes = [replace(adam.like(key), **own) for key in FRAMEWORKS]
+    first, *others = zip(FRAMEWORKS.values(), (adam_run(land, each) for each in recipes), strict=True)
     shown_runs = [DrawnRun(*first), *(rival(index, *other) for index, other in enumerate(others))]
     shared = min(len(shown.run.weights[shown.run.good]) for shown in shown_runs)
     gaps = [distances(shown.run, first[1], shared) for shown in shown_runs[1:]]
     djl, keras = (format_number(gap.max(), 2) for gap in gaps)
     return Scene(
-        f"On the same settings, DJL's weights stray up to {djl} from PyTorch's, and Keras's up to {keras}.",
+        f"With the same settings, Keras's Adam gets up to {keras} away from PyTorch's, "
+        f"and DJL's gets up to {djl} away.",
         [
             [surface_map(land, trails(shown_runs)), _gaps(shown_runs[1:], gaps)],
-            [_differences(settings, shown_runs)],
+            [_differences(settings, shown_runs, recipes)],
         ],
         scrubber=over_steps(land),
         warning=warning(settings, shown_runs),
+        footnote=_unused(settings),
         downloads=[shown.download for shown in shown_runs],
     )
+
+
+def _unused(settings: Settings) -> str:
+    given = [f"“{each.label}”" for each in (EPSILON_MODE, DECAY, FIRST_INDEX) if each.key in settings.given]
+    return f"Each framework makes its own choice here, in place of yours: {', '.join(given)}." * bool(given)
 
 
 def _gaps(shown_runs: list[DrawnRun], gaps: list[Any]) -> Plot:
@@ -66,26 +86,24 @@ def _gaps(shown_runs: list[DrawnRun], gaps: list[Any]) -> Plot:
     )
 
 
-def _differences(settings: Settings, shown_runs: list[DrawnRun]) -> Markup:
-    panel, presets = ButtonPanel(), [PRESETS[key] for key in FRAMEWORKS]
+def _differences(settings: Settings, shown_runs: list[DrawnRun], recipes: list[Recipe]) -> Markup:
+    panel = ButtonPanel()
 
     def show(label: str, control: Control[Any], value: float) -> str:
         on = settings[control] != control.default
         return panel.button(label, {control: None if on else value}, on)
 
-    places = (
-        f"{format_number(each['epsilon'])}, {EPSILON_MODE.options[each['epsilon_mode']]}" for each in presets
-    )
+    places = (f"{format_number(each.epsilon)}, {EPSILON_MODE.options[each.epsilon_mode]}" for each in recipes)
     rows = [
         ["ε is added", *places, show("tiny gradients", RESCALE, 1e-6)],
         [
-            "Decay",
-            *(DECAY.options[each["decay"]] for each in presets),
+            "Weight decay",
+            *(DECAY.options[each.decay] for each in recipes),
             show("weight decay", WEIGHT_DECAY, 0.5),
         ],
         [
             "Schedule",
-            *(f"counts from {each['first_index']}" for each in presets),
+            *(f"counts from {each.first_index}" for each in recipes),
             show("a warm-up", WARM_UP, 10),
         ],
     ]

@@ -35,15 +35,8 @@ from looplab.lessons.kit.text import format_number
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
     shown, rates = DrawnRun("Adam", adam_run(land, adam)), adam.rates(land.steps)
-    if rates[0] == 0:
-        course = f"The first step is wasted: the schedule is asked for {_first(adam)} and gives a rate of 0"
-    elif np.ptp(rates) == 0:
-        course = f"The rate stays at {format_number(rates[0])}"
-    else:
-        peak = f", peaks at {format_number(rates.max())}" * bool(rates.max() > max(rates[0], rates[-1]))
-        course = f"The rate starts at {format_number(rates[0])}{peak} and ends at {format_number(rates[-1])}"
     return Scene(
-        f"{course}; Adam {verdict(land, shown.run)}.",
+        f"{_course(rates)} Adam {verdict(land, shown.run)}.",
         [
             [_rates(adam, drawn(rates)), surface_map(land, trails([shown]), width=0.85)],
             [_first_steps(adam, shown, rates)],
@@ -51,6 +44,24 @@ def draw(settings: Settings) -> Scene:
         scrubber=over_steps(land),
         warning=warning(settings, [shown]),
     )
+
+
+def _wasted(rates: Floats) -> int:
+    """How many of the first steps have a rate of 0."""
+    return int(np.logical_and.accumulate(rates == 0).sum())
+
+
+def _course(rates: Floats) -> str:
+    first, last, wasted = format_number(rates[0]), format_number(rates[-1]), _wasted(rates)
+    if np.ptp(rates) == 0 and not wasted:
+        return f"The learning rate stays at {first}."
+    if wasted == len(rates):
+        return "Every step is wasted, because the learning rate stays at 0."
+    peak = f", peaks at {format_number(rates.max())}" * bool(rates.max() > max(rates[0], rates[-1]))
+    steady_from = int(np.flatnonzero(rates != rates[-1])[-1]) + 2
+    end = f"stays at {last} from step {steady_from}" if steady_from < len(rates) else f"ends at {last}"
+    lost = "The first step is" if wasted == 1 else f"The first {wasted} steps are"
+    return f"The learning rate starts at {first}{peak} and {end}." + f" {lost} wasted." * bool(wasted)
 
 
 def _first(adam: Recipe) -> int:
@@ -80,12 +91,13 @@ def _rates(adam: Recipe, rates: Floats) -> Plot:
         line(SCHEDULE.options[adam.schedule], count, rates, ADAM, width=3),
         dot(point(np.append(1, count)), point(np.append(rates[0], rates)), ADAM),
     ]
-    if rates[0] == 0:
-        wasted = {"mode": "markers+text", "text": ["  wasted"], "textposition": "middle right"}
-        traces.append(dot([1], [0], RED, "x", 14) | wasted | {"textfont": {"color": RED}})
+    if wasted := _wasted(rates):
+        label = {"mode": "markers+text", "text": ["wasted"], "textposition": "top right"}
+        crosses = dot(count[:wasted], rates[:wasted], RED, "x", 14 if wasted < 5 else 9, name="wasted")
+        traces.append(crosses | label | {"textfont": {"color": RED}})
     return Plot(
         "Rate",
-        "The learning rate at each step, with the other schedules faint behind it.",
+        "The learning rate at each step, with the other schedules in grey behind it.",
         traces,
         {
             "xaxis": step_axis(len(rates), 1),
@@ -99,17 +111,17 @@ def _rates(adam: Recipe, rates: Floats) -> Plot:
 def _first_steps(adam: Recipe, shown: DrawnRun, rates: Floats) -> Markup:
     panel, moves = ButtonPanel(), np.hypot(*shown.run.moves[:5].T)
     numbers = {
-        "Schedule is asked for": [f"{_first(adam) + step:,}" for step in range(len(moves))],
-        "Rate": [format_number(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]],
+        "Position in the schedule": [f"{_first(adam) + step:,}" for step in range(len(moves))],
+        "Learning rate": [
+            format_number(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]
+        ],
         "Distance moved": [format_number(move) if move else coloured("0", RED) for move in moves],
     }
     warm = adam.warm_up > 0
     corner = panel.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)
     header = [corner, *(f"Step {step + 1}" for step in range(len(moves)))]
     html = table(header, ([name, *cells] for name, cells in numbers.items()))
-    return panel.markup(
-        "First steps", "The schedule's index, the rate and the distance moved on the first steps.", html
-    )
+    return panel.markup("First steps", "The learning rate and the distance moved on the first steps.", html)
 
 
 VIEW = View(

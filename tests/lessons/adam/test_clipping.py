@@ -1,5 +1,6 @@
 import numpy as np
 
+from looplab.lessons.kit.stage.palette import tint
 from tests.lessons.adam.by_hand import UNEVEN, adam, close, draw, xy
 from tests.scenes import panel, table_of, trace, traces
 
@@ -13,6 +14,8 @@ def test_each_kind_of_clipping_has_its_own_arrow_row_and_path():
     square, circle, *_ = map(xy, traces(scene, "One gradient"))
     close(np.abs(square), np.full((5, 2), 2.6))
     close(np.hypot(*circle.T), [2.6] * len(circle))
+    for outline, name in zip(traces(scene, "One gradient"), ("By element", "By norm"), strict=False):
+        assert outline["line"]["color"] == tint(trace(scene, "One gradient", name)["line"]["color"], 0.6)
     clips = (lambda g: g, lambda g: g.clip(-2.6, 2.6), lambda g: g * min(1, 2.6 / np.hypot(*g)))
     runs = [adam(**UNEVEN, slope=lambda w, t, clip=clip: clip(w * [1, 60])) for clip in clips]
     close([xy(each) for each in traces(scene, "Path")[5:0:-2]], [run.w for run in runs])

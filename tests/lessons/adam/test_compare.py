@@ -45,6 +45,19 @@ def test_the_csv_holds_each_quantity_under_its_name():
     assert set(cells[0, 4:]) == {""}
 
 
+def test_the_csv_holds_v_itself_under_amsgrad():
+    settings = UNEVEN | {"beta2": 0.5}
+    rows = download_of(draw("compare", amsgrad=True, **settings), "adam.csv")
+    close([row["v2"] for row in rows[1:]], adam(**settings, amsgrad=True).v[:, 1])
+
+
+def test_the_frameworks_take_the_pages_epsilon_and_name_what_they_replace():
+    scene = draw("compare", against="frameworks", epsilon_mode="hat", **UNEVEN)
+    for name, hat in [("pytorch", False), ("djl", True), ("keras", True)]:
+        close([row["w1"] for row in download_of(scene, f"{name}.csv")], adam(**UNEVEN, hat=hat).w[:, 0])
+    assert "ε is added" in scene.footnote
+
+
 def test_the_csv_of_a_broken_run_keeps_nan_and_infinity():
     last = download_of(draw("compare", start_x=0, start_y=1e-5, precision="float16"), "adam.csv")[-1]
     assert (last["w1"], last["w2"]) == ("nan", "-inf")
@@ -60,7 +73,8 @@ def test_the_frameworks_are_measured_from_pytorch():
     for name, gap in zip(("DJL", "Keras"), gaps, strict=True):
         close(xy(trace(scene, "Distance", name)), np.c_[0:13, gap])
     assert (
-        f"up to {gaps[0].max():.2g} from PyTorch's, and Keras's up to {gaps[1].max():.2g}." in scene.summary
+        f"{gaps[1].max():.2g} away from PyTorch's, and DJL's gets up to {gaps[0].max():.2g} away"
+        in scene.summary
     )
     close([row["w1"] for row in download_of(scene, "keras.csv")], keras[:, 0])
     assert [row[1:4] for row in table_of(scene, "Differences")] == [

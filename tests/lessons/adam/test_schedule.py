@@ -18,12 +18,27 @@ def test_the_chart_and_the_table_give_the_rate_of_each_step(first):
     header, *rows = table_of(scene, "First steps")
     assert header[1:] == [f"Step {step}" for step in range(1, 6)]
     printed = {name: [number(cell) for cell in cells] for name, *cells in rows}
-    close(printed["Schedule is asked for"], first + np.arange(5))
-    close(printed["Rate"], rates[:5], rtol=0.005)
+    close(printed["Position in the schedule"], first + np.arange(5))
+    close(printed["Learning rate"], rates[:5], rtol=0.005)
     close(printed["Distance moved"], np.linalg.norm(run.step[:5], axis=1), rtol=0.005)
-    assert scene.summary.startswith(f"The rate starts at {rates[0]:.3g} and ends at {rates[-1]:.3g};")
+    assert scene.summary.startswith(
+        f"The learning rate starts at {rates[0]:.3g} and ends at {rates[-1]:.3g}."
+    )
 
 
 def test_the_sentence_names_a_peak_or_a_steady_rate():
     assert "starts at 0.1, peaks at 0.4 and" in draw("schedule", schedule="cyclical").summary
-    assert draw("schedule").summary.startswith("The rate stays at 0.1;")
+    assert draw("schedule").summary.startswith("The learning rate stays at 0.1.")
+
+
+def test_every_step_of_a_constant_warm_up_from_0_is_wasted():
+    scene = draw("schedule", warm_up=20, warm_up_mode="constant")
+    assert "stays at 0.1 from step 21. The first 20 steps are wasted." in scene.summary
+    close(trace(scene, "Rate", "wasted")["x"], range(1, 21))
+
+
+def test_a_warm_up_puts_off_the_step_at_which_the_rate_levels_off():
+    # 20 steps of warm-up and 120 of the schedule come first.
+    assert (
+        "stays at 0.001 from step 141" in draw("schedule", schedule="linear", warm_up=20, steps=200).summary
+    )
