@@ -16,6 +16,7 @@ ROOT = Path(__file__).parent.parent
 def open_page(path="", **query):
     """The app at /path?query, after one run."""
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
+    del app.session_state["visit"]  # that run only made the pages known
     app.switch_page(f"lessons/{path or 'home'}/page.py")
     app.query_params.update({key: str(value) for key, value in query.items()})
     app.run()
@@ -58,3 +59,9 @@ def check_scene(scene, validate=True):
         if validate and isinstance(panel, Plot):
             go.Figure(on_frame({"data": panel.data, "layout": panel.layout}, count - 1, count))
     return len(pack(scene, "test"))
+
+
+def move(app, key, value):
+    """Set a slider, and run the page."""
+    slider = next(each for each in (*app.slider, *app.select_slider) if each.key == key)
+    return slider.set_value(value).run()

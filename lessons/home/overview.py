@@ -1,15 +1,19 @@
 """The training loop as a diagram to click into, and a student's way through the experiments."""
 
-from functools import cache, partial
+from functools import cache
 
 import streamlit as st
 
 from looplab.lessons.catalog import COURSE, LOOP
 from looplab.lessons.home.card import TEXT_CARD
-from looplab.lessons.kit.classroom import progress, share
+from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom.answers import answers
+from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
+from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.lesson import Card, Lesson
-from looplab.lessons.kit.page import header, link
+from looplab.lessons.kit.page import header, link, widgets
+from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.sketch import sketch
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
@@ -18,8 +22,7 @@ from looplab.lessons.kit.text import for_html
 def show() -> None:
     link.open_page("")
     row = header.header("What are the parts of a training loop?")
-    if header.tool(row, "Share", "qr_code_2"):
-        share.dialog("", link.read()[0])
+    header.share_button(row, link.read()[0])
     st.html(styles_beside(__file__))
     _way_in()
     with st.container(key="loop", horizontal=True):
@@ -34,13 +37,13 @@ def show() -> None:
             if lesson.path not in LOOP:
                 _card(lesson)
     _record()
-    progress.sync()
+    footer()
 
 
 def _way_in() -> None:
     mine = progress.current()
     course = COURSE.experiments
-    left = [(lesson, experiment) for lesson, experiment in course if not mine.of(experiment.id).choice]
+    left = [(lesson, experiment) for lesson, experiment in course if not mine.of(experiment.id).tried]
     row = st.container(key="way-in", horizontal=True, vertical_alignment="center")
     if len(left) == len(course):
         row.markdown(
@@ -67,7 +70,7 @@ def _face(card: Card) -> str:
 
 def _card(lesson: Lesson) -> None:
     card = st.container(key=f"part-{lesson.path}", gap=None)
-    tried = [bool(progress.current().of(each.id).choice) for each in lesson.experiments]
+    tried = [progress.current().of(each.id).tried for each in lesson.experiments]
     dots = "".join("●" if done else "○" for done in tried)
     count = f'<small role="img" aria-label="{sum(tried)} of {len(tried)} experiments tried">{dots}</small>'
     card.page_link(page_file(lesson.path), label=lesson.card.title or lesson.name)
@@ -93,7 +96,6 @@ def _record() -> None:
         _hand_in()
 
 
-@st.fragment
 def _hand_in() -> None:
     mine = progress.current()
 
@@ -102,9 +104,13 @@ def _hand_in() -> None:
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
     about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."
-    row.text_input(
-        "Your name", mine.name, progress.LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300
+    widgets.put("name", mine.name)
+    row.text_input("Your name", mine.name, LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300)
+    row.download_button(
+        "Download my answers",
+        lambda: as_csv(answers(mine, COURSE.lessons)),
+        "looplab-answers.csv",
+        "text/csv",
+        on_click="ignore",
     )
-    table = partial(progress.table, mine, COURSE.lessons)
-    row.download_button("Download my answers", table, "looplab-answers.csv", "text/csv", on_click="ignore")
-    progress.sync("memory-name")
+    progress.warn_if_not_kept()

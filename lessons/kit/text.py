@@ -2,6 +2,12 @@
 
 import html
 import math
+import re
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
 
 
 def clip(text: str, longest: int) -> str:
@@ -13,6 +19,30 @@ def clip(text: str, longest: int) -> str:
 def code(text: str, longest: int = 60) -> str:
     """For Markdown. Only inside a code span does Streamlit leave links, emoji and maths alone."""
     return "`" + (clip(text, longest).replace("`", "ˋ") or " ") + "`"
+
+
+def for_markdown(text: str) -> str:
+    """A sentence that may quote a user. Streamlit looks for emoji and addresses even in escaped text.
+
+    So an invisible character, the word joiner, follows each mark that could begin one.
+    """
+    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"([:@]|(?<=www\\)\.)(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def markdown_as_html(text: str) -> str:
+    """Any HTML in the Markdown comes out as text."""
+    html: str = _MARKDOWN.render(text)
+    return html
+
+
+def markdown_as_text(text: str) -> str:
+    """One paragraph of Markdown without its marks."""
+    return "".join(piece.content or " " * (piece.type == "softbreak") for piece in _pieces(text))
+
+
+def _pieces(text: str) -> list[Token]:
+    return _MARKDOWN.parseInline(text)[0].children or []
 
 
 def for_html(text: str) -> str:

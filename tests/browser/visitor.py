@@ -1,6 +1,7 @@
 """Someone using the app in Chromium."""
 
 from contextlib import contextmanager
+from copy import copy
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
@@ -14,7 +15,16 @@ class Visitor:
     def __init__(self, browser, base, phone=False, dark=False):
         device = PHONE if phone else LAPTOP
         self.base, self.faults = base, []
-        self.page = browser.new_context(**device, color_scheme="dark" if dark else "light").new_page()
+        self._watch(browser.new_context(**device, color_scheme="dark" if dark else "light").new_page())
+
+    def second_tab(self):
+        """The same visitor in another tab, which shares the browser's storage."""
+        other = copy(self)
+        other._watch(self.page.context.new_page())
+        return other
+
+    def _watch(self, page):
+        self.page = page
         self.page.set_default_timeout(PATIENCE)
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
         self.page.on("dialog", lambda dialog: (self.faults.append("a script ran"), dialog.dismiss()))
@@ -30,6 +40,7 @@ class Visitor:
     def open(self, path="", stage=True, **query):
         self.page.goto(f"{self.base}/{path}" + (f"?{urlencode(query)}" if query else ""))
         self.page.locator(".stage[data-drawn]" if stage else "h1").first.wait_for()
+        self.page.locator("[data-guarded]").wait_for(state="attached")
         self.settle()
         return self
 
@@ -73,11 +84,24 @@ class Visitor:
     def button(self, name):
         return self.page.get_by_role("button", name=name).first
 
+    def box(self, key):
+        """The box in which a control's value is typed."""
+        return self.page.locator(f".st-key-{key}-typed input, .st-key-{key} :is(input[type=text], textarea)")
+
     def type(self, key, text):
         """Enter an exact value in a number's box, or text in a text control."""
-        box = self.page.locator(f".st-key-{key}-typed input, .st-key-{key} :is(input[type=text], textarea)")
-        box.fill(str(text))
-        box.blur()
+        self.box(key).fill(str(text))
+        self.box(key).blur()
+
+    def press(self, name, way):
+        """Press a button with a "quick" or a "slow" click, by "touch", or from the "keyboard"."""
+        button = self.button(name)
+        if way == "keyboard":
+            button.press("Enter")
+        elif way == "touch":
+            button.tap()
+        else:
+            button.click(delay=400 if way == "slow" else 0)
 
     def nudge(self, key, press="ArrowRight"):
         self.control(key).get_by_role("slider").press(press)

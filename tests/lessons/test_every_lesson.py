@@ -14,6 +14,7 @@ from looplab.lessons.kit.classroom import handouts
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.page.lesson_page import page_controls
+from looplab.lessons.kit.text import markdown_as_html
 from tests.pages import check_scene, open_page, stage_of
 from tests.strategies import links_of, settings_of
 
@@ -127,7 +128,7 @@ def test_the_result_is_not_sent_before_a_prediction(lesson, experiment):
 def test_only_the_answer_key_has_the_answers(lesson):
     handout, key = (handouts.sheet(lesson, "http://localhost/page", answers) for answers in (False, True))
     for experiment in lesson.experiments:
-        answer = re.sub("</?p>", "", handouts.markdown(experiment.say(experiment.happened))).strip()
+        answer = re.sub("</?p>", "", markdown_as_html(experiment.say(experiment.happened))).strip()
         assert f"?experiment={experiment.id}" in handout
         assert answer in key
         assert answer not in handout

@@ -98,3 +98,24 @@ def test_a_plain_button_does_not_undo_a_change_that_the_address_still_lacks():
     assert link_of(app) == {"mode": "ADDITIVE"}
     app.query_params.clear()  # and this is Back
     assert summary_of(app.run()) == summary_of(open_page("pacing"))
+
+
+def test_a_misspelt_key_under_lock_gets_a_notice():
+    notice = open_page("pacing", lock="work_ms,timerms").warning[0].value
+    assert (
+        notice == "The link's `lock` names `timerms`, which is not a control here. Did you mean `timer_ms`?"
+    )
+
+
+@pytest.mark.parametrize(
+    ("path", "experiment", "lock", "then"),
+    [
+        ("pacing", "sleep-or-period", "all", {"experiment": "two-timers", "lock": "all"}),
+        ("train", "word-order", "model,timer_ms", {"experiment": "sleep-or-period", "lock": "timer_ms"}),
+    ],
+)
+def test_the_next_experiment_keeps_the_locks(path, experiment, lock, then):
+    app = open_page(path, experiment=experiment, lock=lock)
+    next(button for button in app.button if button.label == "Next experiment").click().run()
+    assert link_of(app) == then
+    assert not app.warning

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from looplab.lessons import catalog
-from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom.answers import answers
+from looplab.lessons.kit.classroom.record import Progress
+from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.kit.page.lesson_page import link_controls
 from tests.pages import ROOT, open_page
@@ -62,9 +64,9 @@ def test_an_experiment_keeps_its_id_and_its_options(path):
 
 
 def test_a_version_1_progress_record_opens_whole():
-    record = progress.Progress()
+    record = Progress()
     record.take(json.loads((HERE / "progress_1.json").read_text()))
-    table = progress.table(record, [catalog.COURSE["adam"], catalog.COURSE["pacing"]])
+    table = as_csv(answers(record, catalog.COURSE.lessons))
     rows = {row["experiment"]: row for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))}
     answered = rows["sleep-or-period"]
     assert (record.browser, record.name) == ("00ff", "=Student")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from looplab.lessons.kit.classroom import progress, tally
+from looplab.lessons.kit.classroom.record import LONGEST_TEXT, SKIPPED
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
@@ -18,7 +19,7 @@ def before(lesson: Lesson, experiment: Experiment, settings: Settings) -> bool:
     if room and hosting:
         room.showing = lesson.path, experiment.id
     # In a room, a prediction made earlier at home doesn't count: everyone answers afresh.
-    choice = room.vote_of(experiment.id, mine.browser) if room and withheld else mine.of(experiment.id).choice
+    choice = room.vote_of(experiment.id, mine.browser) if room and withheld else _own_choice(experiment)
     shown = not withheld and bool(hosting or choice)
     with st.container():
         if shown:
@@ -33,8 +34,17 @@ def before(lesson: Lesson, experiment: Experiment, settings: Settings) -> bool:
             tally.follow(room, experiment)
         elif settings[link.ROOM] and room is None:
             st.caption("That room has closed, so you carry on alone.")
-        progress.sync()
+        progress.warn_if_not_kept()
     return shown
+
+
+def _own_choice(experiment: Experiment) -> str:
+    """Empty while the student has none, or is predicting again."""
+    return (
+        ""
+        if st.session_state.get("predicting again") == experiment.id
+        else progress.current().of(experiment.id).latest.choice
+    )
 
 
 def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
@@ -45,11 +55,12 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
     picked, why = f"prediction-{experiment.id}", f"why-{experiment.id}"
 
     def answer(skip: bool) -> None:
-        choice = progress.SKIPPED if skip else st.session_state[picked]
+        choice = SKIPPED if skip else st.session_state[picked]
         if choice is None:
             link.tell("Choose one of the options, or skip.")
             return
-        mine.record(experiment.id, choice=choice, why=st.session_state[why])
+        mine.predict(experiment.id, choice, st.session_state[why])
+        st.session_state.pop("predicting again", None)
         if room:
             room.vote(experiment.id, mine.browser, choice)
 
@@ -60,7 +71,7 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
         with st.form(f"predict-{experiment.id}"):
             question = f"**{experiment.say(experiment.question)}**"
             st.radio(question, list(texts), index=None, format_func=texts.__getitem__, key=picked)
-            st.text_input("Why do you think so? (optional)", key=why, max_chars=progress.LONGEST_TEXT)
+            st.text_input("Why do you think so? (optional)", key=why, max_chars=LONGEST_TEXT)
             row = st.container(horizontal=True)
             row.form_submit_button("Predict and run", type="primary", on_click=answer, args=(False,))
             row.form_submit_button("Skip", on_click=answer, args=(True,))
@@ -77,7 +88,7 @@ def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
         verdict = f"**Not quite.** {say(option.reply)}"
     met = experiment.goal.met(settings)
     if met and not mine.of(experiment.id).goal:
-        mine.record(experiment.id, goal=True)
+        mine.reach_goal(experiment.id)
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
     if met:
@@ -99,8 +110,9 @@ def after(experiment: Experiment, settings: Settings) -> None:
         if room and room.hosted_by(progress.current().browser):
             tally.reset_button(room, experiment)
         elif room is None:
-            st.button("Predict again", on_click=_forget, args=(experiment,), type="tertiary")
+            st.button("Predict again", on_click=_predict_again, args=(experiment,), type="tertiary")
 
 
-def _forget(experiment: Experiment) -> None:
-    progress.current().record(experiment.id, choice="")
+def _predict_again(experiment: Experiment) -> None:
+    """The first prediction stays in the record."""
+    st.session_state["predicting again"] = experiment.id

@@ -1,24 +1,15 @@
 """A lesson's handout and answer key, as HTML to print, from the same declarations as its page."""
 
-from markdown_it import MarkdownIt
-
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import for_html
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-
-
-def markdown(text: str) -> str:
-    html: str = _MARKDOWN.render(text)
-    return html
+from looplab.lessons.kit.text import for_html, markdown_as_html
 
 
 def sheet(lesson: Lesson, page: str, answers: bool) -> str:
     """`page` is the lesson's address."""
     title = for_html(lesson.question + (" Answer key" if answers else ""))
-    opening = "" if answers else _line("Name") + markdown(lesson.intro)
+    opening = "" if answers else _line("Name") + markdown_as_html(lesson.intro)
     sections = [
         f"<section><h2>{number}. {for_html(experiment.title)}</h2>"
         f"<small>{for_html(page)}?experiment={experiment.id}</small>"
@@ -34,7 +25,7 @@ def _line(prompt: str) -> str:
 
 
 def _said(experiment: Experiment, text: str) -> str:
-    return markdown(experiment.say(text))
+    return markdown_as_html(experiment.say(text))
 
 
 def _questions(experiment: Experiment) -> str:

@@ -11,11 +11,12 @@ from looplab.lessons.kit.classroom import handouts, progress
 from looplab.lessons.kit.data.chooser import OWN, Chooser
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import dialogs, link
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.rooms import ROOMS, NoRoomError
 
+TITLE = "Share this page"
 LONGEST_QR = 1200  # characters; a denser code can't be read from the back of a room
 
 _copy = component("copy")
@@ -35,7 +36,6 @@ def qr_code(text: str, width: int) -> None:
     st.html(f'<img src="{picture}" width="{width}" style="max-width:100%" alt="QR code for this link">')
 
 
-@st.dialog("Share this page", width="medium")
 def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
     query = {key: text for key, text in link.query().items() if key != link.PRESENT.key}
     top = st.container()
@@ -45,6 +45,7 @@ def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
         if lesson:
             if st.button("Presenter's view", icon=":material/fullscreen:", width="stretch"):
                 link.change({link.PRESENT: True})
+                dialogs.close()
                 link.rerun()
             room = ROOMS.find(settings[link.ROOM])
             if room is None or room.hosted_by(progress.current().browser):  # the key would spoil a vote
@@ -63,7 +64,6 @@ def dialog(path: str, settings: Settings, lesson: Lesson | None = None) -> None:
     with st.expander("Embed in a course page"):
         framed = for_html(address(path, query | {"embed": "true"}))
         st.code(f'<iframe src="{framed}" title="Loop Lab" width="100%" height="760"></iframe>', "html")
-    progress.sync("memory-share")
 
 
 def _room(settings: Settings) -> None:
@@ -72,6 +72,7 @@ def _room(settings: Settings) -> None:
         st.markdown(f"Room **{room.code}** is in this link. Each experiment shows its tally.")
         if st.button("Leave the room", width="stretch"):
             link.change({link.ROOM: None})
+            dialogs.close()
             link.rerun()
     elif st.button(
         "Open a room for a live tally", icon=":material/groups:", width="stretch", disabled=not browser
@@ -83,6 +84,7 @@ def _room(settings: Settings) -> None:
             return
         link.change({link.ROOM: code})
         link.tell(f"Room **{code}** is open. Each experiment now shows a QR code and a tally.")
+        dialogs.close()
         link.rerun()
 
 

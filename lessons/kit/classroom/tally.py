@@ -2,12 +2,13 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import handouts, progress, share
+from looplab.lessons.kit.classroom import progress, share
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
+from looplab.lessons.kit.text import markdown_as_html
 from looplab.lessons.server.rooms import ROOMS, Room
 
 
@@ -23,9 +24,7 @@ def bars(room: Room, experiment: Experiment) -> str:
     for option in experiment.options:
         tick = " **✓**" if option.right and experiment.id in room.revealed else ""
         bar = f'<i style="--share:{counts[option.key] / max(total, 1):.0%}"></i>'
-        rows.append(
-            f"{handouts.markdown(experiment.say(option.text) + tick)}{bar}<b>{counts[option.key]}</b>"
-        )
+        rows.append(f"{markdown_as_html(experiment.say(option.text) + tick)}{bar}<b>{counts[option.key]}</b>")
     return f'<div class="tally">{"".join(rows)}</div><p>{total} of the class predicted.</p>'
 
 

@@ -30,13 +30,14 @@ def draw(chooser: Chooser[Any], settings: Settings) -> None:
         link.change({chooser: OWN})
 
     own = chooser.own_data(visitor)
+    from_link = link.arrived_with(key) and key not in chooser.last_found(visitor)
     if isinstance(found, Loaded):
         details.draw(key, found, own, use_own)
     elif found and found.error and (file := chooser.sources[value].file):
         details.draw_rescue(key, file, own, use_own)
     details.draw_refusal(key, own, use_own)
     if value == OWN:
-        upload_box.draw(key, own, chooser.takes_texts, from_link=key not in chooser.last_found(visitor))
+        upload_box.draw(key, own, chooser.takes_texts, from_link)
 
 
 def draw_unseen(chooser: Chooser[Any], settings: Settings) -> None:

@@ -183,7 +183,10 @@ class Choices(Control[tuple[str, ...]]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Text(Control[str]):
-    """Typed text. `check` raises ValueError for text that breaks the rule which `rule` puts in words."""
+    """Typed text. `check` raises ValueError for text that breaks the rule which `rule` puts in words.
+
+    If it raises an InputError, the visitor is shown that error's own message.
+    """
 
     longest: int = 200
     lines: int = 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
     import pandas
 
 Columns = Mapping[str, Any]  # a list or an array under each heading, all of one length
+
+GUARD_HEADING = "apostrophe added so that it is not read as a formula"
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?%?", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -40,16 +44,26 @@ def as_frame(columns: Columns) -> pandas.DataFrame:
 
 
 def as_csv(columns: Columns) -> bytes:
-    """A CSV file that Excel opens as UTF-8, in which no text starts a formula. Numbers stay numbers."""
-    frame = as_frame(columns).rename(columns=_guarded)
+    """A CSV file that Excel opens as UTF-8, in which no text starts a formula.
+
+    An apostrophe goes before any text that would. A last column then says where that was done.
+    """
+    frame = as_frame(columns).rename(columns=lambda name: f"'{name}" if _starts_formula(name) else name)
+    guarded: dict[int, list[str]] = {}
     for name in frame.select_dtypes(exclude=["number", "bool"]):
-        frame[name] = frame[name].map(_guarded)
+        cells = frame[name].tolist()
+        rows = [row for row, cell in enumerate(cells) if _starts_formula(cell)]
+        for row in rows:
+            cells[row] = f"'{cells[row]}"
+            guarded.setdefault(row, []).append(str(name))
+        if rows:
+            frame[name] = cells
+    if guarded:
+        frame[GUARD_HEADING] = [", ".join(guarded.get(row, ())) for row in range(len(frame))]
     return frame.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig", errors="replace")
 
 
-def _guarded(cell: Any) -> Any:
-    """A spreadsheet takes a cell for text if an apostrophe leads it."""
-    risky = isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-    )
-    return f"'{cell}" if risky else cell
+def _starts_formula(cell: object) -> bool:
+    if not isinstance(cell, str) or _PLAIN_NUMBER.fullmatch(cell):
+        return False
+    return cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 
 
@@ -48,6 +49,7 @@ class Experiment:
     goal: Goal
     further: str  # a question that carries the idea somewhere new
     further_answer: str
+    picture: Callable[[Settings], Scene] | None = None  # its set-up, shown before the prediction
     controls: Sequence[Control[Any]] = ()  # shown in place of the view's main controls
     reports: Sequence[tuple[str, str]] = ()  # the name and address of each public report
 

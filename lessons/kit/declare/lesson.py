@@ -9,7 +9,7 @@ from typing import Any, Literal
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Changes, Settings
 
 Controls = Sequence[Control[Any]]
 
@@ -32,7 +32,9 @@ class View:
     side_follows: Controls | None = None  # all the controls that `side` depends on; saves running it again
     body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
-    listed: bool = True  # False for a view that only an experiment opens
+    carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
+    live: bool = True  # False for a slow view, whose sliders report only when they are let go
+    listed: bool = True  # False for a view without a tab, which an experiment, a guide or an old link opens
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ class Onward:
     path: str
     controls: Controls  # these keep their keys and values
     more: Callable[[Settings], Mapping[str, str]] | None = None  # further values for that page's link
+    used: Controls = ()  # those that `more` reads. That page is told of any other setting in the link.
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +83,7 @@ class Lesson:
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
     onward: Onward | None = None
+    opening: Changes = field(default_factory=dict)  # what a bare address writes into the link
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click
 
     def __post_init__(self) -> None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any, TypeVar
 
+from looplab.engine import InputError
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.visitor import Visitor
-from looplab.lessons.kit.text import code
+from looplab.lessons.kit.text import code, for_markdown
 
 T = TypeVar("T")
 
@@ -40,9 +41,14 @@ class Settings:
         return replace(self, given={**defaults.given, **self.given})
 
 
-def complaint(control: Control[Any], text: str) -> str:
+def complaint(control: Control[Any], text: str, error: ValueError) -> str:
     """Markdown that says why `text` is no value of `control`."""
-    return f"{code(f'{control.key}={text}')} was not used: {control.label} takes {control.allowed}."
+    why = (
+        for_markdown(str(error))
+        if isinstance(error, InputError)
+        else f"{control.label} takes {control.allowed}."
+    )
+    return f"{code(f'{control.key}={text}')} was not used: {why}"
 
 
 def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
@@ -53,8 +59,8 @@ def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tup
         if key in by_key:
             try:
                 given[key] = by_key[key].parse(text)
-            except ValueError:
-                notices.append(f"The link's {complaint(by_key[key], text)} The default applies.")
+            except ValueError as error:
+                notices.append(f"The link's {complaint(by_key[key], text, error)} The default applies.")
         # Other keys pass without a word, since mail programs add their own, unless they look like a slip.
         elif len(notices) < 10 and (meant := get_close_matches(key[:50].lower(), by_key, 1, cutoff=0.85)):
             notices.append(f"The link's {code(key)} is not a setting here. Did you mean `{meant[0]}`?")

@@ -5,49 +5,49 @@ from dataclasses import replace
 from typing import Any
 
 from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
-from looplab.lessons.kit.declare.lesson import Onward
+from looplab.lessons.kit.declare.lesson import Controls, Onward
 from looplab.lessons.kit.declare.settings import Settings
 
 
 def train_with(
-    *controls: Control[Any], more: Callable[[Settings], Mapping[str, str]] | None = None
+    *controls: Control[Any], more: Callable[[Settings], Mapping[str, str]] | None = None, used: Controls = ()
 ) -> Onward:
     """The button that takes these controls to the train page."""
-    return Onward("Train with these settings", "train", controls, more)
+    return Onward("Train with these settings", "train", controls, more, used)
 
 
 LR = Number(
     "lr",
     "Learning rate",
     0.1,
-    "About how far each weight moves in one step.",
+    "Scales every step. Under Adam, it is about how far each weight moves in one step.",
     least=1e-6,
     most=10,
     scale="log",
 )
 BETA1 = Number(
     "beta1",
-    "β₁, memory of direction",
+    "β₁, for the mean gradient m",
     0.9,
-    "The share of the gradient's running average, m, that each step keeps. At 0 there is no momentum.",
+    "m is a running average of the gradient. Each step keeps this share of it. At 0 there is no momentum.",
     least=0,
     most=0.9999,
     scale="near_one",
 )
 BETA2 = Number(
     "beta2",
-    "β₂, memory of size",
+    "β₂, for the mean square v",
     0.999,
-    "The share of the squared gradient's running average, v, that each step keeps.",
+    "v is a running average of the squared gradient. Each step keeps this share of it.",
     least=0,
     most=0.999999,
     scale="near_one",
 )
 EPSILON = Number(
     "epsilon",
-    "ε, floor under the size",
+    "ε (epsilon)",
     1e-8,
-    "Added to √v before dividing by it. Gradients smaller than ε take shorter steps.",
+    "It is added to √v to prevent division by zero. Gradients smaller than ε take shorter steps.",
     least=1e-12,
     most=10,
     scale="log",
@@ -76,12 +76,24 @@ GATE = Choice(
     "gate",
     "Gate activation",
     "SIGMOID",
-    "Sets how far the input, forget and output gates open.",
+    "The function that sets how far the input, forget and output gates open.",
     options=ACTIVATION_NAMES,
     aliases=ACTIVATION_ALIASES,
 )
-CELL = replace(GATE, key="cell", label="Cell activation", default="TANH", help="Shapes what enters memory.")
-OUT = replace(GATE, key="out", label="Output activation", default="TANH", help="Shapes what leaves memory.")
+CELL = replace(
+    GATE,
+    key="cell",
+    label="Cell activation",
+    default="TANH",
+    help="The function that gives the candidate, which is the new value offered to the memory.",
+)
+OUT = replace(
+    GATE,
+    key="out",
+    label="Output activation",
+    default="TANH",
+    help="The function that is applied to the memory on its way to the output.",
+)
 
 BATCH_SIZE = Whole(
     "batch_size",
@@ -100,7 +112,12 @@ NUM_BUCKETS = Whole(
     least=1,
     most=100,
 )
-SHUFFLE = Switch("shuffle", "Shuffle", True, "Mix each bucket's texts, and the batches, anew each epoch.")
+SHUFFLE = Switch(
+    "shuffle",
+    "Shuffle",
+    True,
+    "Put each bucket's texts, and the batches, in a new random order in each epoch.",
+)
 
 MODE = Choice(
     "mode",

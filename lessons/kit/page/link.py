@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import partial
 from typing import Any, NoReturn
 
 import streamlit as st
 
 from looplab.lessons.kit.declare.controls import Control, Switch, Text
+from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
 from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.kit.text import code
 from looplab.lessons.server.streamlit_internals import connected, session_id, widget_began_run
 
 _KEYS = "control keys separated by commas, or all"
@@ -31,6 +34,8 @@ class _Visit:
     sticky: dict[str, str] = field(default_factory=dict)
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
+    first_query: dict[str, str] | None = None  # the address at which this tab opened the app
+    quiet: bool = False  # this run leaves the address bar alone
     ahead: bool = False  # `query` is newer than the browser's address
 
 
@@ -41,16 +46,25 @@ def _visit() -> _Visit:
     return visit
 
 
-def open_page(path: str, controls: Iterable[Control[Any]] = ON_EVERY_PAGE) -> None:
-    """Take in the address. Call once, first in a run."""
+def open_page(
+    path: str, controls: Iterable[Control[Any]] = ON_EVERY_PAGE, opening: Mapping[str, str] | None = None
+) -> None:
+    """Take in the address. Call once, first in a run. An address that names no setting gets `opening`."""
     visit, address = _visit(), st.query_params.to_dict()
     visit.controls = tuple(controls)
-    if visit.path != path:
+    if visit.first_query is None:
+        visit.first_query = address
+    arriving = visit.path != path
+    if arriving:
         sticky_keys = {control.key for control in _sticky(visit.controls, address)}
         visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
     # After two quick changes the browser's address still lacks the first, so ours is the true one.
     elif not (visit.ahead or widget_began_run()):
         visit.query = address
+    own_keys = {control.key for control in visit.controls} - {PRESENT.key, ROOM.key}
+    if opening and own_keys.isdisjoint(address) and (arriving or visit.query is address):
+        visit.query = dict(opening) | visit.query
+        visit.quiet = not arriving  # after Back, a new entry in the history would trap the visitor here
     visit.path, visit.notices, visit.told = path, visit.told, []
     publish()
 
@@ -63,9 +77,9 @@ def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[
 def publish() -> None:
     """Bring the address bar up to date, and remember what should follow the visitor to the next page."""
     visit = _visit()
-    if visit.query != st.query_params.to_dict():
+    if not visit.quiet and visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
-    visit.ahead = False
+    visit.ahead = visit.quiet = False
     sticky = _sticky(visit.controls, visit.query)
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:
@@ -78,7 +92,17 @@ def read() -> tuple[Settings, list[str]]:
     """The page's settings, and notices in Markdown, such as for values that were not used."""
     visit = _visit()
     settings, complaints = from_link(visit.query, visit.controls)
-    return Settings(settings.given, visit.visitor), complaints + visit.notices + visit.told
+    return Settings(settings.given, visit.visitor), complaints + _unknown_names() + visit.notices + visit.told
+
+
+def arrived_with(key: str) -> bool:
+    """Whether the visitor came from outside the app by a link with this key."""
+    return key in (_visit().first_query or {})
+
+
+def path() -> str:
+    """The open page's path."""
+    return _visit().path
 
 
 def query() -> dict[str, str]:
@@ -97,16 +121,31 @@ def rerun() -> NoReturn:
     st.rerun()
 
 
+def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
+    """Open another link of this app. The room and the presenter's view come along."""
+    kept = {key: text for key, text in query().items() if key in (ROOM.key, PRESENT.key)}
+    if path != _visit().path:
+        st.switch_page(page_file(path), query_params={**new_query})
+    replace(kept | dict(new_query))
+    rerun()
+
+
 def change(changes: Changes) -> None:
     """Set controls from a callback. Anywhere else, follow it with `rerun()`."""
-    dropped = {key for control in changes for key in (control.key, *control.clears)}
+    cleared = {key for control in changes for key in control.clears if not fixed(key)}
+    dropped = cleared | {control.key for control in changes}
     replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
 
 
 def replace(new_query: Mapping[str, str]) -> None:
     """Swap the whole link, from a callback."""
     visit = _visit()
-    visit.query, visit.ahead = dict(new_query), True
+    visit.query, visit.ahead, visit.quiet = dict(new_query), True, False
+
+
+def keep_out_of_history() -> None:
+    """From a callback, in the middle of a drag: the address bar waits for the last value."""
+    _visit().quiet = True
 
 
 def tell(notice: str) -> None:
@@ -117,6 +156,29 @@ def tell(notice: str) -> None:
 def _named(*listings: Text) -> list[str]:
     names = ",".join(_visit().query.get(listing.key, "") for listing in listings)
     return names.replace(",", " ").split()
+
+
+def _unknown_names() -> list[str]:
+    """A notice for each name under `hide` or `lock` that is no control's key."""
+    notices = []
+    for listing in (HIDE, LOCK):
+        names = _named(listing)[:50]
+        keys = ["all", *(control.key for control in _visit().controls)] if names else []
+        for name in [name for name in names if name not in keys][:5]:
+            meant = "".join(
+                f" Did you mean `{key}`?" for key in get_close_matches(name[:50].lower(), keys, 1)
+            )
+            notices.append(
+                f"The link's `{listing.key}` names {code(name)}, which is not a control here.{meant}"
+            )
+    return notices
+
+
+def restrictions(controls: Iterable[Control[Any]]) -> dict[str, str]:
+    """The link's `hide` and `lock`, as far as they concern a page with these controls."""
+    keys = {"all", "view", *(control.key for control in controls)}
+    named = {listing.key: [name for name in _named(listing) if name in keys] for listing in (HIDE, LOCK)}
+    return {key: ",".join(names) for key, names in named.items() if names}
 
 
 def hidden(key: str) -> bool:

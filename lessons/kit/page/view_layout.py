@@ -13,10 +13,9 @@ import streamlit as st
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
 from looplab.lessons.kit.declare.controls import Control
-from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import Download, TableDownload
 from looplab.lessons.kit.declare.experiment import Experiment
-from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link, widgets
@@ -185,7 +184,9 @@ class ViewLayout:
 
         def reset() -> None:
             loose = {c.key for c in lesson.controls if not c.sticky and not link.fixed(c.key)}
-            link.replace({key: text for key, text in link.query().items() if key not in loose})
+            opening = link.write(lesson.opening) if self.experiment is None else {}
+            kept = {key: text for key, text in link.query().items() if key not in loose}
+            link.replace({key: text for key, text in opening.items() if key in loose} | kept)
 
         row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
         row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
@@ -193,4 +194,19 @@ class ViewLayout:
         if onward and row.button(onward.label, "onward", icon=":material/arrow_forward:", type="tertiary"):
             carried = link.write({control: self.settings[control] for control in onward.controls})
             carried |= onward.more(self.settings) if onward.more else {}
-            st.switch_page(page_file(onward.path), query_params=carried)
+            if left := self._left_behind(onward):
+                link.tell(f"These settings have no use on this page, and stayed behind: {'; '.join(left)}.")
+            link.go(onward.path, carried)
+
+    def _left_behind(self, onward: Onward) -> list[str]:
+        """The labels of the settings that the visitor has changed, and that the other page doesn't get."""
+        taken = {control.key for control in (*onward.controls, *onward.used)}
+        usual = Settings().but(self.lesson.opening)
+        return [
+            control.label
+            for control in self.lesson.controls
+            if control.key in self.settings.given.keys() - taken
+            and self.settings[control] != usual[control]
+            and control.applies(self.settings)
+            and not control.carries(self.settings[control])
+        ]

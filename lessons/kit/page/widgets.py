@@ -131,8 +131,8 @@ def _enter(control: Control[Any], text: str) -> bool:
     """Set a control from typed text, or say why not."""
     try:
         link.change({control: control.parse(text)})
-    except ValueError:
-        link.tell(complaint(control, text))
+    except ValueError as error:
+        link.tell(complaint(control, text, error))
         return False
     return True
 

@@ -1,42 +1,37 @@
-// Keeps a student's progress in this browser. progress.py describes the record and checks what we send.
+// Keeps one named text in this browser for the server. browser_store.py describes the exchange.
 
-const NAME = "looplab.progress";
-const VERSION = 1;
-const applied = new Set();
-let record = null;
+const refused = new Map(); // what storage would not take, as in some iframes. It lasts until the page is closed.
+const checks = new Map();
 
-function fresh() {
-  const browser = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0"));
-  return { version: VERSION, browser: browser.join(""), name: "", experiments: {} };
-}
-
-// Storage can be refused, as in some iframes. Progress then lasts until the page is closed.
-function load() {
+function read(name) {
   try {
-    const stored = JSON.parse(localStorage.getItem(NAME));
-    if (stored?.version > VERSION) return (record ??= { ...fresh(), unsaved: true }); // leave a later release's record whole
-    if (stored?.version === VERSION && stored.browser && stored.experiments) record = stored;
-  } catch (error) {
-    console.warn("Progress could not be read.", error);
+    if (!refused.has(name)) return localStorage.getItem(name);
+  } catch {
+    refused.set(name, null);
   }
-  return (record ??= fresh());
+  return refused.get(name);
 }
 
-function save() {
+function write(name, text) {
   try {
-    if (!record.unsaved) localStorage.setItem(NAME, JSON.stringify(record));
-  } catch (error) {
-    console.warn("Progress could not be saved.", error);
+    localStorage.setItem(name, text);
+    refused.delete(name);
+  } catch {
+    refused.set(name, text);
   }
 }
 
-export default function remember({ data, setTriggerValue }) {
-  load();
-  // Each edit is applied once, on top of what other tabs have saved since.
-  for (const { stamp, experiment, fields } of data.edits.filter((edit) => !applied.has(edit.stamp))) {
-    applied.add(stamp);
-    Object.assign(experiment ? (record.experiments[experiment] ??= {}) : record, fields);
-  }
-  save();
-  if (data.ask) setTriggerValue("record", record);
+// Another tab has written.
+addEventListener("storage", ({ key }) => checks.get(key)?.());
+
+export default function remember({ data, parentElement, setTriggerValue }) {
+  const { name, heard, known, wanted, blocked } = data;
+  if (heard && wanted !== null && read(name) === known) write(name, wanted);
+  const check = () => {
+    const text = read(name);
+    const isNews = !heard || text !== (wanted ?? known) || blocked !== refused.has(name);
+    if (isNews && parentElement.isConnected) setTriggerValue("stored", { text, blocked: refused.has(name) });
+  };
+  checks.set(name, check);
+  check();
 }

@@ -4,7 +4,8 @@ import { make } from "./dom.js";
 import { equal, moves, onFrame } from "./unpack.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
-const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", showTips: false };
+const DOUBLE_CLICK_MS = 300;
+const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", doubleClickDelay: DOUBLE_CLICK_MS, showTips: false };
 
 function template({ ink, paper, font, size }) {
   const line = "rgba(128,136,152,0.55)";
@@ -161,12 +162,18 @@ export class PlotPanel {
   // Plotly reports clicks on data points only, so find the place from the axes instead.
   listenForClicks(onClick) {
     const pressed = (down) => {
+      const isSecond = Boolean(this.pendingClick);
+      clearTimeout(this.pendingClick);
+      this.pendingClick = null;
       const released = (up) => {
         const { xaxis, yaxis } = this.graph._fullLayout ?? {};
         if (!this.panel.on_click || !xaxis || Math.hypot(up.x - down.x, up.y - down.y) > 4) return;
         const box = this.graph.getBoundingClientRect();
         const [x, y] = [up.x - box.left - xaxis._offset, up.y - box.top - yaxis._offset];
-        if (x >= 0 && x <= xaxis._length && y >= 0 && y <= yaxis._length) onClick(xaxis.p2d(x), yaxis.p2d(y));
+        if (x < 0 || x > xaxis._length || y < 0 || y > yaxis._length) return;
+        const place = [xaxis.p2d(x), yaxis.p2d(y)];
+        // A double click zooms out, so a click counts only once it is clear that no second one follows.
+        if (!isSecond) this.pendingClick = setTimeout(() => ((this.pendingClick = null), onClick(...place)), DOUBLE_CLICK_MS);
       };
       if (down.button === 0) addEventListener("pointerup", released, { once: true, capture: true });
     };

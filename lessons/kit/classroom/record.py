@@ -1,0 +1,141 @@
+"""A student's progress, and the form in which their browser stores it.
+
+Version 2 is JSON, in which `at` is a time in seconds:
+
+    {"version": 2, "browser": <random hex>, "name": <text>, "named_at": <at>,
+     "experiments": {<id>: {"predictions": [{"choice", "why", "at"}, ...], "goal": <bool>}},
+     "guides": {<lesson>: {"step", "at"}}}
+
+Version 1 had no times and no guides, and each experiment held one `choice` and `why` in place of the list.
+"""
+
+import json
+import secrets
+import time
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+VERSION = 2
+SKIPPED = "(skipped)"
+LONGEST_TEXT = 300
+MOST_PREDICTIONS = 10  # on one question: the first and the latest ones
+MOST_QUESTIONS = 2000
+
+
+@dataclass(frozen=True, order=True)
+class Prediction:
+    at: float = 0
+    choice: str = ""  # an option's key, a typed number, or SKIPPED
+    why: str = ""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """All that a student has done on one experiment or question."""
+
+    predictions: tuple[Prediction, ...] = ()  # oldest first
+    goal: bool = False
+
+    @property
+    def first(self) -> Prediction:
+        """The one made before the student saw the result. A version 1 record may hold a reason alone."""
+        made = [each for each in self.predictions if each.choice] or self.predictions
+        return made[0] if made else Prediction()
+
+    @property
+    def latest(self) -> Prediction:
+        """Skipping a question takes back no earlier answer."""
+        made = [each for each in self.predictions if each.choice not in ("", SKIPPED)]
+        return made[-1] if made else self.first
+
+    @property
+    def tried(self) -> bool:
+        return bool(self.first.choice)
+
+    def merged(self, other: "Attempt") -> "Attempt":
+        predictions = sorted({*self.predictions, *other.predictions})
+        del predictions[1 : 1 - MOST_PREDICTIONS]
+        return Attempt(tuple(predictions), self.goal or other.goal)
+
+
+@dataclass(frozen=True, order=True)
+class Bookmark:
+    """Where a student last was in a guide."""
+
+    at: float
+    step: int
+
+
+@dataclass
+class Progress:
+    browser: str = ""  # empty until the browser has answered
+    name: str = ""
+    named_at: float = 0
+    attempts: dict[str, Attempt] = field(default_factory=dict)
+    guides: dict[str, Bookmark] = field(default_factory=dict)
+    from_later_release: bool = False  # then the browser's record is left as it is
+
+    def of(self, question: str) -> Attempt:
+        return self.attempts.get(question, Attempt())
+
+    def predict(self, question: str, choice: str, why: str = "") -> None:
+        self._add(question, Attempt((Prediction(time.time(), _text(choice), _text(why)),)))
+
+    def reach_goal(self, experiment: str) -> None:
+        self._add(experiment, Attempt(goal=True))
+
+    def rename(self, name: str) -> None:
+        self.name, self.named_at = _text(name), time.time()
+
+    def read_to(self, lesson: str, step: int) -> None:
+        self.guides[lesson] = Bookmark(time.time(), step)
+
+    def _add(self, question: str, attempt: Attempt) -> None:
+        self.attempts[question] = self.of(question).merged(attempt)
+
+    def take(self, stored: Any) -> None:
+        """Merge in the browser's record, which other tabs write too. Nothing on either side is lost."""
+        stored = stored if isinstance(stored, dict) else {}
+        self.from_later_release = _number(stored.get("version")) > VERSION
+        if stored.get("version") not in range(1, VERSION + 1):
+            stored = {}
+        self.browser = _text(stored.get("browser"))[:64] or self.browser or secrets.token_hex(16)
+        named = _number(stored.get("named_at")), _text(stored.get("name"))
+        self.named_at, self.name = max(named, (self.named_at, self.name))
+        for question, saved in _entries(stored.get("experiments")):
+            listed = [saved] if stored["version"] == 1 else saved.get("predictions")
+            self._add(question, Attempt(_predictions(listed), saved.get("goal") is True))
+        for lesson, saved in _entries(stored.get("guides")):
+            mark = Bookmark(_number(saved.get("at")), int(_number(saved.get("step"))))
+            self.guides[lesson] = max(mark, self.guides.get(lesson, mark))
+
+    def stored(self) -> str | None:
+        """What the browser should hold. Equal records give equal text, so that two tabs come to rest."""
+        if self.from_later_release:
+            return None
+        record = {"version": VERSION, "browser": self.browser, "name": self.name, "named_at": self.named_at}
+        record["experiments"] = {question: asdict(each) for question, each in self.attempts.items()}
+        record["guides"] = {lesson: asdict(mark) for lesson, mark in self.guides.items()}
+        return json.dumps(record, sort_keys=True, separators=(",", ":"))
+
+
+def _text(value: object) -> str:
+    return value[:LONGEST_TEXT] if isinstance(value, str) else ""
+
+
+def _number(value: object) -> float:
+    return value if isinstance(value, int | float) and abs(value) < 1e15 else 0
+
+
+def _entries(saved: object) -> list[tuple[str, dict[str, Any]]]:
+    pairs = list(saved.items())[:MOST_QUESTIONS] if isinstance(saved, dict) else []
+    return [(key, value) for key, value in pairs if isinstance(value, dict)]
+
+
+def _predictions(listed: object) -> tuple[Prediction, ...]:
+    saved = [each for each in listed if isinstance(each, dict)] if isinstance(listed, list) else []
+    read = [
+        Prediction(_number(each.get("at")), _text(each.get("choice")), _text(each.get("why")))
+        for each in saved
+    ]
+    return tuple(each for each in read if each.choice or each.why)

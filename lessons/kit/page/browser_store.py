@@ -1,0 +1,48 @@
+"""Keeps a text in the browser's `localStorage`, where it outlives a reload and the server's restart.
+
+Several tabs share that storage. So the browser writes a new text only over the one that this tab last saw.
+If it finds any other, it reports that instead, and the server can merge the two and try again.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from looplab.lessons.kit.stage.component import component
+
+_mount = component("memory")
+
+
+@dataclass
+class _Known:
+    heard: bool = False  # the browser has reported at least once
+    text: str | None = None
+    blocked: bool = False
+
+
+def _known(name: str) -> _Known:
+    known: _Known = st.session_state.setdefault(f"stored {name}", _Known())
+    return known
+
+
+def blocked(name: str) -> bool:
+    """Whether the browser refuses to store it, as it may inside another site's page."""
+    return _known(name).blocked
+
+
+@st.fragment
+def sync(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:
+    """`arrived` is told what the browser holds. `wanted` gives what it should hold, or None to leave it."""
+    known, key = _known(name), f"memory-{name}"
+
+    def reported() -> None:
+        match st.session_state[key].get("stored"):
+            case {"text": str() | None as text, "blocked": bool(refused)}:
+                known.heard, known.text, known.blocked = True, text, refused
+                arrived(text)
+
+    text = wanted() if known.heard else None
+    data = {"name": name, "heard": known.heard, "known": known.text, "blocked": known.blocked}
+    _mount(key=key, data=data | {"wanted": None if text == known.text else text}, on_stored_change=reported)
+    known.text = known.text if text is None else text

@@ -1,0 +1,85 @@
+// A press that follows typing waits until the page has caught up with what was typed.
+//
+// A box sends its text when it loses the focus, which is at the very start of the press. The page is then
+// drawn again under the finger, so the press would be lost, or would act on the old text.
+
+const PRESSABLE = "button, a[href]";
+const PATIENCE = 15_000; // ms; a page that gets no answer must not stay dead
+const SLIP = 12; // px that a finger may move in a press
+
+let ask = null; // sends a token, which the server returns once it has drawn the whole page
+let waiting = null;
+let edits = 0; // counts keystrokes
+let answered = 0; // and how many of them the page is known to show
+let isReplaying = false;
+let isHeld = false; // the present press is ours to deliver
+
+/** Controls that hold back a value add a function here, whose promise is kept once they have sent it. */
+export const senders = new Set();
+
+const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number], [type=range])");
+// A form sends its boxes with its button, and the stage and the menus send nothing that is typed.
+const isExempt = (element) => element.closest("[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox]");
+
+function caughtUp() {
+  const token = edits;
+  return Promise.all([...senders].map((sent) => sent())).then(
+    () =>
+      new Promise((resolve) => {
+        waiting = { token: `${token} ${Date.now()}`, resolve };
+        setTimeout(resolve, PATIENCE);
+        ask(waiting.token);
+      }),
+  ).then(() => (answered = Math.max(answered, token)));
+}
+
+const describe = (element) => `${element.ariaLabel} ${element.textContent}`;
+
+async function deliver(target) {
+  const [name, hadFocus] = [describe(target), target === document.activeElement];
+  await caughtUp();
+  // Streamlit may have replaced the button meanwhile.
+  const now = target.isConnected ? target : [...document.querySelectorAll(PRESSABLE)].find((each) => describe(each) === name);
+  if (hadFocus) now?.focus();
+  isReplaying = true;
+  now?.click();
+  isReplaying = false;
+}
+
+function mustWait({ target }) {
+  const pressed = target.closest?.(PRESSABLE);
+  return !isReplaying && answered < edits && pressed && !isExempt(pressed) && !pressed.closest(".slider") && pressed;
+}
+
+function pressBegan(down) {
+  const target = down.button === 0 && mustWait(down);
+  isHeld = Boolean(target);
+  if (!target) return;
+  if (isBox(document.activeElement)) document.activeElement.blur(); // a touch would leave the focus there
+  const ended = new AbortController();
+  const end = (up) => {
+    ended.abort();
+    if (up.type === "pointerup" && Math.hypot(up.x - down.x, up.y - down.y) <= SLIP) deliver(target);
+  };
+  for (const name of ["pointerup", "pointercancel"]) addEventListener(name, end, { capture: true, signal: ended.signal });
+}
+
+function clicked(click) {
+  const byKeyboard = click.detail === 0 && mustWait(click);
+  if (isReplaying || !(byKeyboard || (isHeld && click.detail > 0))) return;
+  isHeld = false;
+  click.preventDefault();
+  click.stopImmediatePropagation();
+  if (byKeyboard) deliver(byKeyboard);
+}
+
+addEventListener("input", ({ target }) => (edits += isBox(target) && !isExempt(target) ? 1 : 0), true);
+addEventListener("pointerdown", pressBegan, true);
+addEventListener("click", clicked, true);
+
+export default function guardPresses({ data, parentElement, setTriggerValue }) {
+  parentElement.dataset.guarded = true;
+  ask = (token) => setTriggerValue("asked", token);
+  // The rest of the page arrived before this, and is on the screen by the next frame.
+  if (data.answer === waiting?.token) requestAnimationFrame(() => setTimeout(waiting.resolve));
+}
