@@ -1,5 +1,6 @@
 """The activations lesson's controls, and the functions and the LSTM that they describe."""
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
@@ -49,6 +50,11 @@ LAYOUT = Choice(
 PROBE = Number(
     "probe", "Probe at x", 2.5, "Where the curves are read.", least=-EDGE, most=EDGE, step=0.05, typed=True
 )
+
+
+def drawn(settings: Settings) -> tuple[str, ...]:
+    """The functions whose curves are drawn."""
+    return settings[SHOW] if settings[SHOW] and settings[LAYOUT] == "chosen" else tuple(NAMES)
 
 
 def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Number:
@@ -117,7 +123,15 @@ SPREAD = Number(
 )
 
 
+def _may_have_decimal_commas(text: str) -> bool:
+    """The text "0,5 0,7" may mean two numbers or four. "1,0,0" and "0.5, 0.7" each have only one reading."""
+    words = [word.strip(",") for word in text.split() if word.strip(",")]
+    return len(words) > 1 and any(re.fullmatch(r"[-−+]?\d+,\d+", word) for word in words)
+
+
 def _numbers(text: str, counts: range) -> Numbers:
+    if _may_have_decimal_commas(text):
+        raise ValueError(text)
     numbers = tuple(map(float, text.replace("−", "-").replace(",", " ").split()))
     if len(numbers) not in counts or not all(abs(number) <= LARGEST_TYPED for number in numbers):
         raise ValueError(text)
@@ -136,7 +150,7 @@ def _is_random(settings: Settings) -> bool:
     return settings[WEIGHTS] == "random"
 
 
-_EACH = f"from −{LARGEST_TYPED} to {LARGEST_TYPED}, separated by commas"
+_EACH = f"from −{LARGEST_TYPED} to {LARGEST_TYPED}, separated by commas, with a point for decimals (0.5)"
 
 
 def _gate_weights(letter: str) -> Text:
@@ -157,14 +171,22 @@ def _gate_weights(letter: str) -> Text:
     )
 
 
-WEIGHTS = Choice(
+def _weights_of_link(settings: Settings) -> str:
+    """The weights of a link that names none. A change of tab writes them into the link, so they stay.
+
+    The named cells ignore h, so in them the cell activation could make no difference to a gradient.
+    """
+    edited = any(key in settings.given for key in WEIGHTS.clears)
+    return "random" if settings.given.get("view") in ("backwards", "grid") and not edited else "latch"
+
+
+WEIGHTS: Choice = Choice(
     "weights",
     "Weights",
     "latch",
     "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x "
-    "slowly. Edit them under More settings. Until you choose, the two tabs on gradients use random weights.",
-    # The named cells ignore h, so there the cell activation could make no difference to a gradient.
-    default_for=lambda settings: "random" if settings.given.get("view") in ("backwards", "grid") else "latch",
+    "slowly. You can edit their weights under More settings. Every tab uses the same weights.",
+    default_for=_weights_of_link,
     clears=("w_i", "w_f", "w_g", "w_o"),
     options={
         "latch": "A latch: stores, then holds",
@@ -181,7 +203,7 @@ UNIT = Whole(
     "unit",
     "Unit in the diagram",
     1,
-    "Whose values the diagram shows. A click on a heat map's row sets it too.",
+    "The unit whose values the diagram shows. Choose it in the diagram, or click a row of a heat map.",
     least=1,
     most=UNITS.most,
     when=_is_random,

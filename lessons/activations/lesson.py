@@ -15,9 +15,9 @@ from looplab.lessons.activations.views.function_table import function_table
 from looplab.lessons.activations.views.input_distribution import input_distribution
 from looplab.lessons.activations.views.three_gates import three_gates
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
-from looplab.lessons.kit.declare.shared_controls import train_with
+from looplab.lessons.kit.declare.shared_controls import CELL, GATE, train_with
 
-OF_SHOWN = c.parameters_for(lambda settings: settings[c.SHOW])
+OF_DRAWN = c.parameters_for(c.drawn)
 OF_ALL = c.parameters_for(lambda _: c.PARAMETERS)
 OF_PLACED = c.parameters_for(c.placed)
 FOLDS: dict[str, Controls] = {
@@ -31,13 +31,13 @@ CURVES = View(
     "Curves",
     curves,
     (c.SHOW, c.LAYOUT, c.PROBE),
-    folds={"α, β and the LSTM": (*OF_SHOWN, *c.PLACES)},
+    folds={"α, β and the LSTM": (*OF_DRAWN, *c.PLACES)},
 )
 CELL_VIEW = View(
     "cell",
     "The cell",
     cell_view,
-    (c.WEIGHTS, c.SIGNAL, c.TYPED, c.FORGET_BIAS, c.UNITS, c.UNIT, *OF_PLACED),
+    (c.WEIGHTS, c.SIGNAL, c.TYPED, c.STEPS, c.FORGET_BIAS, c.UNITS, *OF_PLACED),
     folds=FOLDS,
 )
 
@@ -54,8 +54,14 @@ LESSON = Lesson(
             folds={"α and β": OF_ALL},
         ),
         CELL_VIEW,
-        View("backwards", "Backwards", backwards, (c.FORGET_BIAS, *c.PLACES, c.RNN_GAIN), folds=FOLDS),
-        View("grid", "All pairs", all_pairs, (c.MEASURE, c.FORGET_BIAS, *c.PLACES), folds=FOLDS),
+        View(
+            "backwards",
+            "Backwards",
+            backwards,
+            (c.WEIGHTS, c.FORGET_BIAS, GATE, CELL, c.RNN_GAIN),
+            folds=FOLDS,
+        ),
+        View("grid", "All pairs", all_pairs, (c.MEASURE, c.WEIGHTS, c.FORGET_BIAS, GATE, CELL), folds=FOLDS),
         View("table", "Table", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
         replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
         View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
@@ -64,5 +70,6 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     snippets=snippets,
     code_view="cell",
+    other_controls=(c.UNIT,),
     onward=train_with(*c.PLACES),
 )

@@ -32,7 +32,7 @@ def test_a_click_on_the_grid_loads_its_pair(visitor):
     visitor.open("activations", view="grid")
     with visitor.redraw():
         visitor.stage.locator('[data-click="SOFTPLUS ELU"]').click()
-    expect(visitor.summary).to_contain_text("with softplus gates and ELU in the cell")
+    expect(visitor.summary).to_contain_text("With softplus gates and ELU in the cell")
     visitor.tab("The cell")
     expect(visitor.stage.get_by_label("Activation of the candidate")).to_have_value("cell=ELU")
     expect(visitor.stage.locator(".lstm")).to_contain_text("unit 1 of 4")

@@ -90,6 +90,11 @@ class Setup:
         """How many steps change the state."""
         return len(self.x) + (0 if self.use_lengths else self.pads)
 
+    @property
+    def has_one_route(self) -> bool:
+        """Whether an old c acts on the next c only by way of f × c, so that f alone scales a gradient."""
+        return not (any(self.weights.wr) or self.weights.peephole or self.cell_clip)
+
     def arguments(self, copies: int = 1) -> dict[str, Any]:
         """The arguments of `lstm`, for a batch that holds this sequence `copies` times."""
         weights, units = self.weights, self.weights.units
@@ -113,7 +118,7 @@ class Setup:
 class Overflow:
     """The first step (from 1) with a value that float32 cannot hold, that value's letter, and the cause.
 
-    The cause is the letter of a gate that is above 1 in size, or "g" for an unbounded candidate.
+    The cause is whichever of f, i, o and g had enlarged the numbers most. `size` is the largest that it got.
     """
 
     step: int
@@ -179,12 +184,16 @@ def memory_under(gate: Activation, setup: Setup) -> Floats:
     return np.append(setup.c0, run_cell(replace(setup, gate=gate)).values["c"][:, 0])
 
 
+@np.errstate(all="ignore")
 def _overflow(trace: LSTMTrace) -> Overflow | None:
     values = {name: getattr(trace, name)[:, 0] for name in "ifgcoh"}  # in the order computed
     broken = ~np.isfinite(list(values.values())).all(axis=2)  # [quantity, T]
     if not broken.any():  # it happened only in skipped padding
         return None
     t, which = np.argwhere(broken.T)[0].tolist()
-    before = {name: float(abs(values[name][max(t - 1, 0)]).max()) for name in "fiog"}
-    cause = next((name for name in "fio" if before[name] > 1), "g")
-    return Overflow(t + 1, list(values)[which], cause, before[cause])
+    sizes = {name: abs(values[name][: max(t, 1)]).astype(float) for name in "fiogc"}
+    # The forget gate acts on the same memory again and again, so its steps multiply. The others act once.
+    compounded = np.nanmax(np.cumprod(sizes["f"][::-1], axis=0))
+    effects = {"f": min(compounded, sizes["c"].max())} | {name: sizes[name].max() for name in "iog"}
+    cause = max(effects, key=lambda name: effects[name])
+    return Overflow(t + 1, list(values)[which], cause, float(sizes[cause].max()))

@@ -20,15 +20,14 @@ def _fixed_ramp(setup: Setup) -> str:
     return "ND4J can't express this hard sigmoid: it fixes α at 0.2 and β at 0.5." if changed else ""
 
 
-def wrapper_warning(setup: Setup) -> str:
+def _wrapper_note(setup: Setup) -> str:
     """What would differ through `LSTMLayerConfig`, ND4J's documented way in."""
     faults = []
     if setup.cell.kind is not setup.out.kind:
         faults.append("swaps the cell and output activations")
     if any(map(_parameters, (setup.gate, setup.cell, setup.out))):
         faults.append("passes on no α or β")
-    warning = f"ND4J's Java class LSTMLayer {' and '.join(faults)}; the Code tab calls its op directly."
-    return " ".join(filter(None, [warning if faults else "", _fixed_ramp(setup)]))
+    return f"`LSTMLayer` would not run these settings: it {' and '.join(faults)}." if faults else ""
 
 
 def _array(name: str, values: Numbers, *shape: int) -> str:
@@ -79,6 +78,7 @@ System.out.println("h " + last[0] + ", c " + last[1]);"""
         "This calls ND4J's op itself. The Java class `LSTMLayer` swaps the cell and output activations, and "
         "has no way to pass α or β. `LSTMActivations` exist only inside this op, so the curves' probe is "
         "left out.",
+        _wrapper_note(setup),
         _fixed_ramp(setup),
     ]
     return Snippet("Deeplearning4j", code, [note for note in notes if note])

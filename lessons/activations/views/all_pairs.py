@@ -6,7 +6,7 @@ from math import isinf, log10
 
 from looplab.engine import Activation
 from looplab.engine.activations import SIGMOID, TANH
-from looplab.lessons.activations.controls import MEASURE, WEIGHTS, function, setup_of
+from looplab.lessons.activations.controls import MEASURE, function, setup_of
 from looplab.lessons.activations.model.cells import Setup, run_cell
 from looplab.lessons.activations.model.reach import (
     EXPLODES_ABOVE,
@@ -15,7 +15,7 @@ from looplab.lessons.activations.model.reach import (
     lstm_reach,
     verdict,
 )
-from looplab.lessons.activations.views.backwards import reach_chart
+from looplab.lessons.activations.views.backwards import outcome_in_words, reach_chart
 from looplab.lessons.activations.views.catalogue import NAMES
 from looplab.lessons.activations.views.cell import overflow_in_words
 from looplab.lessons.activations.views.small_spaces import short
@@ -39,6 +39,10 @@ CLASSES = {
     "overflows": (RED, "∞"),
 }
 _LIMITS = {"vanishes": f" (under {VANISHES_BELOW:g})", "explodes": f" (over {EXPLODES_ABOVE:g})"}
+_SAME_COLUMNS = (
+    "<br>These weights ignore h, so the cell activation has no effect on the gradient. With random weights "
+    "it has one."
+)
 _STYLE = styles_beside(__file__)
 
 
@@ -48,35 +52,26 @@ def all_pairs(settings: Settings) -> Scene:
     # The grid is the same whichever pair is loaded, so a click on it finds it in the cache.
     grid = _grid(replace(setup, gate=SIGMOID, cell=TANH), choices)[measure]
     gate, cell = settings[GATE], settings[CELL]
-    classes = [kind for kind, _, _ in grid.values()]
+    classes = [kind for kind, _ in grid.values()]
     good = "holds" if measure == "gradient" else "under 10"
-    what = "The gradient holds" if measure == "gradient" else "c stays under 10"
-    kind, value, _ = grid[gate, cell]
-    result = "it overflows" if kind == "overflows" else f"it {kind}, at {format_number(value)}"
-    if measure == "memory" and kind != "overflows":
-        result = f"it reaches {format_number(value)}"
     run = run_cell(setup)
     if measure == "gradient":
         reach = lstm_reach(run)
+        what, result = "The gradient that reaches the start holds", f"it {outcome_in_words(reach)}"
         chart, scrubber = reach_chart({"LSTM": reach}), Scrubber("Steps back", range(len(reach)))
     else:
+        what = "The size of the memory c stays under 10"
+        result = f"it reaches {format_number(abs(run.values['c']).max())}"
         chart, scrubber = time_series(run, {"f": 2, "c": 4}), Scrubber("Step", range(1, run.steps + 1))
-
-    def clicked(pair: str) -> Changes:
-        gate, cell = pair.split()
-        # These weights may be only this tab's default. Pinned, they go to the other tabs with the pair.
-        return {GATE: gate, CELL: cell} | (
-            {} if WEIGHTS.key in settings.given else {WEIGHTS: settings[WEIGHTS]}
-        )
 
     alt = "A table with a row for each gate activation and a column for each cell activation."
     return Scene(
-        f"{what} for {classes.count(good)} of the {len(grid)} pairs; with {NAMES[gate]} gates and "
-        f"{NAMES[cell]} in the cell {result}.",
+        f"{what} for {classes.count(good)} of the {len(grid)} pairs. With {NAMES[gate]} gates and "
+        f"{NAMES[cell]} in the cell, {'the LSTM overflows' if run.overflow else result}.",
         [
             [
                 Markup(
-                    "All pairs", alt, _table(grid, (gate, cell)), width=2.1, heading=False, on_click=clicked
+                    "All pairs", alt, _table(grid, (gate, cell)), width=2.1, heading=False, on_click=_clicked
                 ),
                 replace(chart, title="The chosen pair", width=1, heading=True),
             ]
@@ -84,13 +79,19 @@ def all_pairs(settings: Settings) -> Scene:
         scrubber=scrubber,
         caption=_key(
             ("vanishes", "holds", "explodes") if measure == "gradient" else ("under 10", "10 or more")
-        ),
+        )
+        + _SAME_COLUMNS * (measure == "gradient" and setup.has_one_route),
         warning=overflow_in_words(run),
     )
 
 
-# By gate and cell: the result's class, its value and its square in the table.
-Grid = dict[tuple[str, str], tuple[str, float, Cell]]
+def _clicked(pair: str) -> Changes:
+    gate, cell = pair.split()
+    return {GATE: gate, CELL: cell}
+
+
+# By gate and cell: the result's class, and its square in the table.
+Grid = dict[tuple[str, str], tuple[str, Cell]]
 
 
 @lru_cache(maxsize=32)
@@ -106,19 +107,19 @@ def _grid(setup: Setup, choices: tuple[Activation, ...]) -> dict[str, Grid]:
     }
 
 
-def _entry(measure: str, value: float) -> tuple[str, float, Cell]:
+def _entry(measure: str, value: float) -> tuple[str, Cell]:
     kind = verdict(value) if measure == "gradient" else "under 10" if value < 10 else "10 or more"
     kind = "overflows" if isinf(value) else kind
     colour, sign = CLASSES[kind]
     depth = min(abs(log10(value)), 12) / 12 if value else 1
     opacity = 0.38 if colour == GREEN else 0.12 + 0.36 * depth
     shade = {"style": f"background:{tint(colour, round(opacity, 2))}"}
-    return kind, value, Cell(f"<span>{short(value)}</span><i>{sign}</i>", shade)
+    return kind, Cell(f"<span>{short(value)}</span><i>{sign}</i>", shade)
 
 
 def _table(grid: Grid, chosen: tuple[str, str]) -> str:
     def square(gate: str, cell: str) -> Cell:
-        _, _, plain = grid[gate, cell]
+        _, plain = grid[gate, cell]
         current = {"aria-current": "true"} if (gate, cell) == chosen else {}
         return Cell(plain.html, {"data-click": f"{gate} {cell}", **current, **plain.attributes})
 
@@ -136,4 +137,4 @@ def _key(classes: tuple[str, ...]) -> str:
         f"{CLASSES[kind][1]}</span> {kind}{_LIMITS.get(kind, '')}</span>"
         for kind in (*classes, "overflows")
     )
-    return _STYLE + " &nbsp; ".join([*keys, "Click a square to load its pair."])
+    return _STYLE + " &nbsp; ".join([*keys, "Click a square to choose its pair."])

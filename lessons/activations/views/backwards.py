@@ -15,9 +15,7 @@ from looplab.lessons.activations.model.reach import (
     rnn_reach,
     step_factors,
     steps_held,
-    verdict,
 )
-from looplab.lessons.activations.snippets.java import wrapper_warning
 from looplab.lessons.activations.views.catalogue import WIRES
 from looplab.lessons.activations.views.cell import overflow_in_words
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, slot, upto
@@ -38,28 +36,42 @@ def backwards(settings: Settings) -> Scene:
     run = run_cell(setup_of(settings))
     reaches = reaches_of(run, settings)
     steps = len(reaches["LSTM"]) - 1
-    lstm, rnn = (_outcome_in_words(reach) for reach in reaches.values())
+    lstm, rnn = (outcome_in_words(reach) for reach in reaches.values())
     lstm_now, rnn_now = (slot(name, colour=LOOKS[name][0]) for name in reaches)
     overflow = overflow_in_words(run)
     return Scene(
-        f"Over {steps} step{'s' * (steps > 1)} the LSTM's gradient {lstm}; the plain RNN's {rnn}.",
+        f"Going back {steps} step{'s' * (steps > 1)}, the LSTM's gradient {lstm}. The plain RNN's {rnn}.",
         [[reach_chart(reaches), _factors(run, reaches)]],
         scrubber=Scrubber("Steps back", np.arange(steps + 1)),
-        caption=f"A gradient of size 1 starts at the last step's memory. This far back it is {lstm_now} in "
-        f"the LSTM and {rnn_now} in the plain RNN.",
+        caption=f"The gradient is 1 at the last step. This far back, it is {lstm_now} in the LSTM and "
+        f"{rnn_now} in the plain RNN, which has no gates.{_blocked(run, steps)}",
         values={name: reach[::-1] for name, reach in reaches.items()},
-        warning=f"{overflow} The gradient starts from the step before."
-        if overflow
-        else wrapper_warning(run.setup),
+        warning=overflow and f"{overflow} The gradient starts from the step before.",
     )
 
 
-def _outcome_in_words(reach: Floats) -> str:
-    word, held = verdict(reach[0]), steps_held(reach)
-    if word == "holds":
-        return f"holds, at {format_number(reach[0])}"
-    size = f"to {format_number(reach[0], 2)}" if np.isfinite(reach[0]) else "and overflows"
-    return f"{word} {size}" if held < 2 else f"lasts {held} steps, then {word} {size}"
+def _blocked(run: CellRun, steps: int) -> str:
+    """Names the first step on the way back whose forget gate alone makes a gradient of 1 vanish."""
+    shut = np.flatnonzero(mean_forget_gate(run, steps) < VANISHES_BELOW)
+    if not (run.setup.has_one_route and len(shut)):
+        return ""
+    return f" At step {shut[-1] + 1} the forget gate is shut, which erases the memory and stops its gradient."
+
+
+def outcome_in_words(reach: Floats) -> str:
+    """What happens to a gradient on its way back: how far it grows or shrinks, and where it ends."""
+    sizes = np.nan_to_num(reach[::-1], nan=np.inf, posinf=np.inf)
+    events = {}  # by the number of steps back
+    if sizes.max() > EXPLODES_ABOVE:
+        how_far = f"to {format_number(sizes.max(), 2)}" if np.isfinite(sizes.max()) else "and overflows"
+        events[int(sizes.argmax())] = f"explodes {how_far}"
+    if sizes.min() < VANISHES_BELOW:
+        events[int(sizes.argmin())] = f"vanishes to {format_number(sizes.min(), 2)}"
+    words = [events[back] for back in sorted(events)] or ["holds"]
+    if len(events) == 1 and (held := steps_held(reach)) > 1:
+        words.insert(0, f"holds for {held} steps")
+    ended = events and sizes[max(events)] == sizes[-1]
+    return ", then ".join(words) + ("" if ended else f", and ends at {format_number(sizes[-1], 2)}")
 
 
 def reach_chart(reaches: dict[str, Floats]) -> Plot:

@@ -1,5 +1,6 @@
 """How each activation is drawn and written, and what the frameworks call it."""
 
+import re
 from typing import NamedTuple
 
 from looplab.engine import Activation, LSTMActivation
@@ -88,9 +89,11 @@ def name_of(f: Activation) -> str:
 
 
 def formula_of(f: Activation) -> str:
-    """The formula with the numbers of α and β in it."""
+    """The formula with the numbers of α and β in it, and without a factor of 1 or a term of 0."""
     formula = FACTS[f.kind.name].formula.replace("α", format_number(f.alpha or 0, 5))
-    return formula.replace("β", format_number(f.beta or 0, 4)).replace("+ −", "− ")
+    formula = formula.replace("β", format_number(f.beta or 0, 4)).replace("+ −", "− ")
+    formula = re.sub(r"(?<![\d.−])1\((.*?)\)", r"\1", formula)
+    return re.sub(r"(?<![\d.])1(?=x| tanh) ?| \+ 0(?![\d.])", "", formula)
 
 
 def nd4j_name(kind: LSTMActivation) -> str:

@@ -7,7 +7,6 @@ import numpy as np
 
 from looplab.lessons.activations.controls import PADS, UNIT, setup_of
 from looplab.lessons.activations.model.cells import CellRun, run_cell
-from looplab.lessons.activations.snippets.java import wrapper_warning
 from looplab.lessons.activations.views.catalogue import WIRES, name_of
 from looplab.lessons.activations.views.cell_diagram import diagram
 from looplab.lessons.activations.views.time_series import heat_maps, time_series
@@ -20,8 +19,8 @@ CHART_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
 
 
 ODD_GATE = (
-    'A gate ringed in <span class="odd-gate">dashed red</span> lies outside 0 to 1: it no longer takes a '
-    "share, but amplifies or flips what passes."
+    'A gate ringed in <span class="odd-gate">dashed red</span> is outside the range from 0 to 1, so it '
+    "enlarges what passes through it, or flips its sign."
 )
 
 
@@ -47,7 +46,9 @@ def cell_view(settings: Settings) -> Scene:
         + _formulas(name_of(run.setup.out), bool(run.setup.cell_clip), run.setup.steps)
         + (ODD_GATE if odd else ""),
         values={name: wires[name] for name in (*"figoch", "old_c", "out_c")},
-        warning=wrapper_warning(run.setup),
+        warning=f"There is no unit {settings[UNIT]}, so the diagram shows unit {units}."
+        if 1 < units < settings[UNIT]
+        else "",
     )
 
 
@@ -61,14 +62,13 @@ def over_time(settings: Settings) -> Scene:
 def overflow_in_words(run: CellRun) -> str:
     if not (overflow := run.overflow):
         return ""
-    size = format_number(overflow.size, 2)
+    size, cause = format_number(overflow.size), WIRES[overflow.cause][1]
     if overflow.cause == "g":
-        cause = f"{name_of(run.setup.cell)} puts no bound on the candidate g, which had reached {size}"
+        why = f"{name_of(run.setup.cell)} puts no limit on the candidate g, which reaches a size of {size}"
     else:
-        cause = (
-            f"{name_of(run.setup.gate)} let the {WIRES[overflow.cause][1]} reach a size of {size}, above 1"
-        )
-    return f"{overflow.quantity} overflows float32 at step {overflow.step}: {cause}."
+        why = f"{name_of(run.setup.gate)} lets the {cause} reach a size of {size}, which is above 1"
+    broken = f"{WIRES[overflow.quantity][1]} {overflow.quantity}"
+    return f"At step {overflow.step}, the {broken} overflows (it is too large for float32): {why}."
 
 
 def _summary(run: CellRun, unit: int) -> str:
@@ -86,17 +86,17 @@ def _summary(run: CellRun, unit: int) -> str:
         )
     if not c.any():
         shut = "the input gate is shut or the candidate is 0 at every step, so nothing is added"
-        why = "it is wiped on the first step" if setup.c0 else shut
+        why = "the first step erases it, and nothing is added later" if setup.c0 else shut
         return f"{whose} memory c stays at 0: {why}."
     peak = int(abs(c).argmax())
-    course = f"peaks at {format_number(c[peak])} on step {peak + 1} and ends" if peak < len(c) - 1 else "ends"
+    course = f"reaches {format_number(c[peak])} at step {peak + 1} and ends" if peak < len(c) - 1 else "ends"
     if f.max() > 1:
-        why = f"a forget gate of up to {format_number(f.max())} amplifies it"
+        why = f"The forget gate rises to {format_number(f.max())}, and above 1 it enlarges the memory"
     elif f.min() < 0:
-        why = f"a forget gate as low as {format_number(f.min())} flips its sign"
+        why = f"The forget gate falls to {format_number(f.min())}, and below 0 it flips the memory's sign"
     else:
-        why = f"on a typical step the forget gate keeps {np.sort(f)[len(f) // 2]:.1%} of it"
-    return f"{whose} memory c {course} at {format_number(c[-1])}; {why}."
+        why = f"On a typical step (the median), the forget gate keeps {np.median(f):.1%} of it"
+    return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
 
 
 @lru_cache(maxsize=32)
@@ -117,5 +117,5 @@ def _formulas(out: str, clipped: bool, steps: int) -> str:
         f"<b>{number('c')}</b></span>{part}{h} = {o} × {out}({c}) = {number('o')} × "
         f"{number('out_c')} = <b>{number('h')}</b></span></div>"
         f'<div data-only data-frames="{steps}-{steps + PADS.most}">'
-        "Past the true length the state is kept, and the layer's list of outputs is filled with 0.</div>"
+        "This step is padding. The LSTM keeps c and h as they were, and lists 0 as its output.</div>"
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.controls import PLACES
+from looplab.lessons.activations.controls import PLACES, UNIT
 from looplab.lessons.activations.model.cells import Setup, Weights
 from looplab.lessons.activations.views.catalogue import NAMES, WIRES, name_of
 from looplab.lessons.activations.views.small_spaces import polyline, short
@@ -34,7 +34,7 @@ def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
         if size >= 100:  # too long for two decimals
             values[name] = [round(v, 2) if abs(v) < 100 else short(v) for v in wires[name].tolist()]
     units, wiring = setup.weights.units, _wiring(bool(setup.weights.peephole), setup.cell_clip)
-    which = _text(300, BUS_Y + 20, f"unit {unit + 1} of {units}") if units > 1 else ""
+    which = _unit_menu(unit, units) if units > 1 else ""
     return Markup(
         "The cell",
         "An LSTM cell. The old memory is multiplied by the forget gate, the input gate times the candidate "
@@ -76,8 +76,21 @@ def _shapes(setup: Setup, wires: dict[str, Floats]) -> dict[str, Frames]:
 
 
 def _picked(value: str) -> Changes:
-    key, _, kind = value.partition("=")
-    return {place: kind for place in PLACES if place.key == key}
+    key, _, text = value.partition("=")
+    return {control: control.parse(text) for control in (*PLACES, UNIT) if control.key == key}
+
+
+def _unit_menu(unit: int, units: int) -> str:
+    options = "".join(
+        f'<option value="{UNIT.key}={k + 1}"{" selected" * (k == unit)}>unit {k + 1} of {units}</option>'
+        for k in range(units)
+    )
+    frame = f'x="262" y="{BUS_Y + 2}" width="98" height="24"'
+    return (
+        f'<rect {frame} rx="8" fill="none" stroke="{GREY}"/>{_arrow(354, BUS_Y + 17, 90, INK, 0.55)}'
+        f'<foreignObject {frame}><select aria-label="{UNIT.label}" data-changes="{UNIT.key}" '
+        f'style="--above:0px">{options}</select></foreignObject>'
+    )
 
 
 def _text(x: float, y: float, text: str, colour: str = GREY, kind: str = "") -> str:

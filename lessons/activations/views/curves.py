@@ -12,6 +12,7 @@ from looplab.lessons.activations.controls import (
     PLACES,
     PROBE,
     SHOW,
+    drawn,
     function,
     placed,
 )
@@ -38,7 +39,7 @@ def curves(settings: Settings) -> Scene:
     chosen, layout, probe = settings[SHOW], settings[LAYOUT], settings[PROBE]
     x = places(probe)
     frame = int(np.searchsorted(x, probe))
-    kinds = chosen if chosen and layout == "chosen" else tuple(FACTS)
+    kinds = drawn(settings)
     shown = [curve_of(function(settings, kind), x) for kind in kinds]
     values = {"x": x} | {f"{part}-{c.kind}": getattr(c, part) for c in shown for part in ("y", "slope")}
     rows: list[list[Plot | Markup]]
@@ -52,7 +53,7 @@ def curves(settings: Settings) -> Scene:
         _summary(shown, probe, frame) + _placed(settings),
         rows,
         scrubber=Scrubber("Probe at x =", x, start=frame, control=PROBE, seconds=10),
-        caption=probe_caption(shown if len(shown) <= FEW else [], any(kind in PARAMETERS for kind in chosen)),
+        caption=probe_caption(shown if len(shown) <= FEW else [], any(kind in PARAMETERS for kind in kinds)),
         values=values,
     )
 

@@ -32,11 +32,11 @@ def input_distribution(settings: Settings) -> Scene:
     shares = [flat_share(function(settings, kind), mean, spread) for kind in NAMES]
     share = flat_share(f, mean, spread)
     return Scene(
-        f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope; on average a gradient is "
-        f"multiplied by {format_number(inputs.mean_slope, 2)}.",
+        f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope. On average, the size of a "
+        f"gradient is multiplied by {format_number(inputs.mean_slope, 2)}.",
         [[_through(f, inputs), _compared(shares, settings[FUNCTION])]],
-        caption="The inputs rise from the bottom to the curve, and leave to the right. “Almost no slope” is "
-        f"under {FLAT}: those inputs can hardly learn.",
+        caption="The bars under the curve count the inputs, and the bars on its right count the outputs. "
+        f"Hatched bars meet a slope under {FLAT}, so almost no gradient passes back through them.",
     )
 
 

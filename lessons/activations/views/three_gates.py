@@ -52,6 +52,8 @@ def three_gates(settings: Settings) -> Scene:
     everything = np.concatenate([[0, 1], *kept.values()])
     low, high = everything.min(), everything.max()
     nd4j, keras, true = (format_number(c[-1]) for c in kept.values())
+    setup = setup_of(settings)
+    cut_short = min(map(len, kept.values())) <= len(setup.x) + setup.pads
     at_bias = {"type": "line", "x0": bias, "x1": bias, "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}}
     memory_chart = Plot(
         "The memory",
@@ -78,4 +80,5 @@ def three_gates(settings: Settings) -> Scene:
         "sigmoid.",
         [[memory_chart, gate_chart]],
         scrubber=Scrubber("Step", steps),
+        warning="The memory overflows float32, so a line ends at its last finite value." * cut_short,
     )

@@ -17,9 +17,9 @@ def test_a_click_on_the_grid_loads_the_pair_from_the_cache(monkeypatch):
     grid = draw("grid").panels[0]
     assert grid.html.count("data-click=") == 121
     loaded = {control.key: value for control, value in grid.on_click("RELU ELU").items()}
-    assert loaded == {"gate": "RELU", "cell": "ELU", "weights": "random"}
+    assert loaded == {"gate": "RELU", "cell": "ELU"}
     monkeypatch.delattr(all_pairs, "every_pair")
-    assert "with ReLU gates and ELU in the cell it explodes" in draw("grid", **loaded).summary
+    assert re.search("With ReLU gates and ELU in the cell, it .* explodes", draw("grid", **loaded).summary)
 
 
 def squares(scene):
@@ -38,7 +38,7 @@ def test_rows_are_gates_and_columns_are_cells():
     expected = by_hand(cell=lambda z: max(z, 0))
     _, forget, _, memory, _ = traces(scene, "The chosen pair")
     assert_allclose([forget["y"], memory["y"]], [expected["f"], expected["c"]], rtol=1e-5)
-    assert scene.summary.endswith(f"ReLU in the cell it reaches {expected['c'].max():.3g}.")
+    assert scene.summary.endswith(f"ReLU in the cell, it reaches {expected['c'].max():.3g}.")
 
 
 def test_the_gradient_is_the_forget_gate_to_the_power_of_the_steps():
@@ -46,6 +46,13 @@ def test_the_gradient_is_the_forget_gate_to_the_power_of_the_steps():
     shown = squares(scene)
     assert [shown[gate, "tanh"] for gate in ("sigmoid", "ReLU", "affine")] == ["0.78✓", "243↑", "2e−3↓"]
     holding = sum(text.endswith("✓") for text in shown.values())
-    assert scene.summary.startswith(f"The gradient holds for {holding} of the 121 pairs")
+    assert f"reaches the start holds for {holding} of the 121 pairs" in scene.summary
     assert_allclose(trace(scene, "The chosen pair", "LSTM")["y"], sigmoid(3) ** np.arange(6), rtol=1e-5)
     assert "↓ vanishes (under 0.01) ✓ holds ↑ explodes (over 100)" in text_of(scene)
+
+
+@pytest.mark.parametrize("weights", ["latch", "random"])
+def test_the_caption_says_when_the_columns_cannot_differ(weights):
+    scene = draw("grid", weights=weights)
+    alike = len({text for (gate, _), text in squares(scene).items() if gate == "sigmoid"}) == 1
+    assert ("has no effect" in text_of(scene)) == alike == (weights == "latch")

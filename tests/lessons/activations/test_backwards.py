@@ -36,7 +36,7 @@ def test_gradients_and_factors_on_steps_that_all_differ():
         line, arrives = trace(scene, "Gradient that arrives", name), np.cumprod([1, *factors[::-1]])
         assert_allclose([line["x"], line["y"], line["customdata"]], [[3, 2, 1, 0], arrives, arrives], 1e-5)
     assert f"is {forget[2]:.3g} in the LSTM and {rnn[2]:.3g} in the plain RNN" in text_of(scene, frame=1)
-    assert scene.summary.startswith(f"Over 3 steps the LSTM's gradient holds, at {np.prod(forget):.3g};")
+    assert f"3 steps, the LSTM's gradient holds, and ends at {np.prod(forget):.2g}." in scene.summary
 
 
 def test_several_units_show_their_mean_forget_gate():
@@ -44,3 +44,12 @@ def test_several_units_show_their_mean_forget_gate():
     run = engine.lstm(**controls.setup_of(settings_of(**query)).arguments())
     line = trace(draw("backwards", **query), "What each step multiplies it by", "mean forget gate")
     assert_allclose(line["y"], run.f[:, 0].mean(axis=1), rtol=1e-5)
+
+
+def test_a_gradient_that_grows_before_it_is_cut_off_is_said_to_explode():
+    # Fifteen steps with a gate of 5 make 3.1e10, and then the pulse shuts the gate.
+    scene = draw("backwards", gate="RELU", weights="latch")
+    assert "the LSTM's gradient explodes to 3.1e10, then vanishes to 0." in scene.summary
+    assert "it explodes to 3.1e10, then vanishes to 0." in draw("grid", gate="RELU", weights="latch").summary
+    assert "At step 5 the forget gate is shut" in text_of(scene)
+    assert "shut" not in text_of(draw("backwards", weights="counter"))

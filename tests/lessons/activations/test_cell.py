@@ -41,14 +41,14 @@ def test_random_units_are_heat_maps_whose_rows_pick_the_unit():
             127,
             "forget gate reach a size of 2",
         ),
-        ({"weights": "ones", "cell": "RELU", "out": "RELU"}, 128, "ReLU puts no bound on the candidate"),
+        ({"weights": "ones", "cell": "RELU", "out": "RELU"}, 128, "ReLU puts no limit on the candidate"),
     ],
 )
 def test_an_overflow_is_drawn_up_to_its_step_with_its_cause(query, steps, cause):
     query = query | {"signal": "constant", "steps": 200}
     scene = draw("cell", **query)
     assert len(scene.scrubber.values) == steps
-    assert f"at step {steps + 1}" in scene.summary
+    assert f"At step {steps + 1}" in scene.summary
     for text in scene.summary, draw("backwards", **query).warning, draw("grid", **query).warning:
         assert cause in text
 
@@ -119,7 +119,8 @@ def test_the_summary_reads_the_memory_and_the_padding():
     c, h, f = (by_hand(pads=2)[name] for name in "chf")
     assert numbers(pads=2) == pytest.approx([h[3], h[5], 2, c[3], c[5]], rel=0.01)
     assert numbers(pads=2, lengths=True) == pytest.approx([2, h[3], c[3]], rel=0.01)
-    assert numbers() == pytest.approx([c[:4].max(), c[:4].argmax() + 1, c[3], sorted(f[:4])[2]], rel=0.01)
+    median = sum(sorted(f[:4])[1:3]) / 2
+    assert numbers() == pytest.approx([c[:4].max(), c[:4].argmax() + 1, c[3], median], rel=0.005)
 
 
 def test_the_frame_on_each_heat_map_surrounds_the_chosen_units_row():
@@ -127,3 +128,24 @@ def test_the_frame_on_each_heat_map_surrounds_the_chosen_units_row():
     for heat, frame in zip(chart.data[1:7], chart.layout["shapes"], strict=True):
         assert heat["y0"] == pytest.approx((frame["y0"] + frame["y1"]) / 2)
         assert chart.on_click(1, heat["y0"]) == {controls.UNIT: 1}
+
+
+def test_an_overflow_is_blamed_on_the_forget_gate_that_compounds():
+    scene = draw("cell", gate="ELU", signal="noise", steps=100)
+    largest = abs(scene.panels[0].values["f"]).max()
+    assert f"ELU lets the forget gate reach a size of {largest:.3g}" in scene.summary
+
+
+def test_an_output_gate_that_feeds_itself_is_blamed():
+    weights = {"weights": "zeros", "w_o": "1, 50, 0", "w_f": "0, 0, 1.01", "c0": 1}
+    scene = draw("cell", **weights, gate="RELU", signal="constant", steps=40)
+    assert "lets the output gate reach" in scene.summary
+
+
+def test_the_diagram_offers_only_the_units_that_there_are():
+    scene = draw("cell", weights="random", units=4, unit=7)
+    cell = panel(scene, "The cell")
+    assert re.findall(r'value="unit=(\d)"', cell.html) == list("1234")
+    assert "selected>unit 4 of 4" in cell.html
+    assert scene.warning == "There is no unit 7, so the diagram shows unit 4."
+    assert cell.on_click("unit=2") == {controls.UNIT: 2}

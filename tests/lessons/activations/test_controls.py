@@ -2,10 +2,11 @@
 
 import pytest
 
+from looplab.lessons.activations import controls
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.views.catalogue import NAMES
 from looplab.lessons.kit.declare.settings import from_link
-from tests.lessons.activations.drawing import draw
+from tests.lessons.activations.drawing import draw, settings_of
 from tests.pages import check_scene, link_of, open_page
 
 
@@ -15,7 +16,9 @@ def test_choosing_other_weights_drops_the_edits():
     assert link_of(app) == {"view": "cell", "weights": "counter"}
 
 
-@pytest.mark.parametrize("text", ["", "1, two", "nan", "1e999", "101", "<b>1</b>", "1 " * 201])
+@pytest.mark.parametrize(
+    "text", ["", "1, two", "nan", "1e999", "101", "<b>1</b>", "1 " * 201, "0,5 0,7", "0,5, −0,7"]
+)
 def test_typed_numbers_are_checked(text):
     settings, notices = from_link({"x": text}, LESSON.controls)
     assert len(notices) == 1
@@ -35,3 +38,20 @@ def test_the_largest_settings_fit_the_budget(view, gate):
     }
     scene = draw(view, **largest, gate=gate, cell="ELU", out="AFFINE", show=",".join(NAMES), probe=0.123)
     assert check_scene(scene) < 100_000
+
+
+@pytest.mark.parametrize("text", ["1,0,2", "1 0 2", "1, 0, 2", "1.0,0 2"])
+def test_numbers_with_one_reading_are_taken(text):
+    assert controls.setup_of(settings_of(signal="typed", x=text)).x == (1, 0, 2)
+
+
+@pytest.mark.parametrize("view", ["backwards", "grid"])
+def test_a_link_with_edited_weights_shows_the_edited_latch(view):
+    assert draw(view, w_f="0, 0, 3").summary == draw(view, w_f="0, 0, 3", weights="latch").summary
+
+
+@pytest.mark.parametrize(("query", "count"), [({}, 0), ({"layout": "all"}, 9), ({"show": ""}, 9)])
+def test_every_drawn_function_offers_its_parameters(query, count):
+    folded = [control for group in LESSON.view("curves").folds.values() for control in group]
+    offered = [control.key for control in folded if control.applies(settings_of(**query))]
+    assert sum(key.endswith(("alpha", "beta")) for key in offered) == count

@@ -42,3 +42,18 @@ def test_each_framework_has_its_own_column():
 
 def test_the_summary_counts_the_bounded_functions():
     assert "5 are bounded, and only sigmoid and hard sigmoid stay" in draw("table").summary
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "formula"),
+    [
+        ({}, "affine", "x"),
+        ({}, "ELU", "eˣ − 1 if x < 0, else x"),
+        ({}, "threshold ReLU", "x if x > 1, else 0"),
+        ({}, "leaky ReLU", "0.01x if x < 0, else x"),
+        ({"affine_alpha": -1, "affine_beta": 0.1}, "affine", "−x + 0.1"),
+        ({"scaled_tanh_alpha": 1, "scaled_tanh_beta": 2.1}, "scaled tanh", "tanh(2.1x)"),
+    ],
+)
+def test_a_formula_has_no_factor_of_one_and_no_term_of_zero(query, name, formula):
+    assert rows_by_name(**query)[name]["Formula"] == formula

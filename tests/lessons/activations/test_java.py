@@ -1,16 +1,20 @@
-"""The Java snippet, and the warnings about the Java class."""
+"""The Java snippet, and the notes about the Java class."""
 
 import re
 
 from looplab.lessons.activations.lesson import LESSON
-from tests.lessons.activations.drawing import draw, settings_of
+from tests.lessons.activations.drawing import settings_of
 
 
-def test_the_page_warns_where_the_java_class_would_differ():
-    assert not draw("cell", cell="RELU", out="RELU").warning
-    assert "swaps the cell and output" in draw("cell", cell="RELU").warning
-    assert "no α or β" in draw("cell", gate="ELU").warning
-    assert "fixes α at 0.2" in draw("cell", gate="HARD_SIGMOID", hard_sigmoid_alpha=0.5).warning
+def notes(**query):
+    return " ".join(LESSON.snippets(settings_of(**query))[0].notes)
+
+
+def test_the_notes_say_where_the_java_class_would_differ():
+    assert "would not run" not in notes(cell="RELU", out="RELU")
+    assert "these settings: it swaps the cell and output" in notes(cell="RELU")
+    assert "these settings: it passes on no α or β" in notes(gate="ELU")
+    assert "fixes α at 0.2" in notes(gate="HARD_SIGMOID", hard_sigmoid_alpha=0.5)
 
 
 def test_the_java_gives_the_op_its_arguments_in_order():

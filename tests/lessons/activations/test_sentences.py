@@ -1,0 +1,145 @@
+"""Over random settings, each view's sentence says what its figure draws."""
+
+import re
+
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from looplab.lessons.activations import controls as c
+from looplab.lessons.activations.lesson import LESSON
+from looplab.lessons.activations.views.catalogue import NAMES
+from tests.scenes import number, panel, table_of, trace, traces
+from tests.strategies import settings_of, values
+
+NUMBER = r"(−?(?:∞|[\d,]*\d(?:\.\d+)?(?:e−?\d+)?%?))"
+
+
+def over_random_settings(*always):
+    """The controls named are always set, and the others sometimes."""
+    changes = st.fixed_dictionaries({control: values(control) for control in always})
+    settings = st.builds(lambda some, more: some.but(more), settings_of(LESSON.controls), changes)
+    return lambda test: hypothesis.settings(max_examples=25)(hypothesis.given(settings=settings)(test))
+
+
+def said(pattern, text):
+    """The number that stands at the # in a pattern, or None if the text has no such words."""
+    found = re.search(pattern.replace("#", NUMBER), text)
+    return found and number(found[1])
+
+
+def rounded(value, digits):
+    return pytest.approx(value, rel=0.51 * 10 ** (1 - digits), abs=1e-37)
+
+
+def check_gradient(words, line):
+    sizes = np.nan_to_num(line["customdata"], nan=np.inf, posinf=np.inf)  # from the last step backwards
+    assert ("explodes" in words, "vanishes" in words) == (sizes.max() > 100, sizes.min() < 0.01)
+    assert ("overflows" in words) == np.isinf(sizes).any()
+    for pattern, size in {"explodes to #": sizes.max(), "vanishes to #": sizes.min()}.items():
+        assert said(pattern, words) in (None, rounded(size, 2))
+    if held := said("holds for #", words):
+        assert [0.01 <= size <= 100 for size in sizes[: int(held) + 2]] == [True] * int(held + 1) + [False]
+    if not words.endswith("overflows"):
+        assert said("#$", words) == rounded(sizes[-1], 2)
+
+
+@over_random_settings(c.PROBE)
+def test_curves(settings):
+    scene = LESSON.view("curves").draw(settings.but({c.LAYOUT: "chosen"}))
+    lines = [line for line in traces(scene, "Slope") if "name" in line]
+    x = said("At x = #", scene.summary)
+    assert x == pytest.approx(settings[c.PROBE], abs=1e-5)
+    for line in lines:
+        slope = line["y"][list(line["x"]).index(settings[c.PROBE])]
+        if len(lines) <= 4:
+            found = re.search(rf"{NUMBER} through {line['name']}( \(\w+\))?", scene.summary)
+            assert number(found[1]) == rounded(slope, 2)
+            named = bool(found[2])
+        else:
+            named = line["name"] in re.split(r", | and | (?:is|are) \w+[;.] ?", scene.summary)
+        assert named == (abs(slope) < 0.05) or abs(slope) == pytest.approx(0.05)
+
+
+@over_random_settings(c.FUNCTION, c.MEAN, c.SPREAD)
+def test_many_inputs(settings):
+    scene = LESSON.view("spread").draw(settings)
+    hatched = traces(scene, "Inputs to outputs")[3]["y"].sum()
+    assert said("^#", scene.summary) == pytest.approx(hatched, abs=0.02)
+    x = np.random.default_rng(0).normal(settings[c.MEAN], settings[c.SPREAD], 20_000)
+    f = c.function(settings, settings[c.FUNCTION])
+    slopes = abs(f(x + 1e-9) - f(x)) / 1e-9
+    assert said("multiplied by #", scene.summary) == pytest.approx(slopes.mean(), rel=0.08, abs=0.01)
+
+
+@over_random_settings(c.WEIGHTS, c.STEPS, *c.PLACES)
+def test_the_cell(settings):
+    scene = LESSON.view("cell").draw(settings)
+    summary, memory, forget = scene.summary, *(drawn_wire(scene, name) for name in "cf")
+    if "overflows" in summary:
+        assert said("At step #", summary) == len(memory) + 1
+        assert said("a size of #", summary) >= 1
+    elif "padding" in summary:
+        assert said(r"#\.$", summary) == rounded(memory[-1], 2)
+    elif "stays at 0" in summary:
+        assert not memory.any()
+    else:
+        assert said("ends at #", summary) == rounded(memory[-1], 2)
+        assert said("reaches #", summary) in (None, rounded(memory[abs(memory).argmax()], 2))
+        assert said("rises to #", summary) == (rounded(forget.max(), 2) if forget.max() > 1 else None)
+        assert said("falls to #", summary) in (None, rounded(forget.min(), 2))
+        if (typical := said("keeps #", summary)) is not None:
+            assert 0 <= forget.min() <= forget.max() <= 1
+            assert min((forget <= typical + 6e-4).mean(), (forget >= typical - 6e-4).mean()) >= 0.5
+
+
+def drawn_wire(scene, name):
+    """A wire's values in the diagram. One that passes 100 is printed too briefly, so the chart gives it."""
+    wire = panel(scene, "The cell").values[name]
+    return np.array(scene.values[name] if isinstance(wire, list) else wire, float)
+
+
+@over_random_settings(c.WEIGHTS, c.STEPS, c.RNN_GAIN, *c.PLACES)
+def test_backwards(settings):
+    scene = LESSON.view("backwards").draw(settings)
+    parts = re.fullmatch(
+        r"Going back (\d+) steps?, .*? gradient (.*)\. The plain RNN's (.*)\.", scene.summary
+    )
+    for name, words in {"LSTM": parts[2], "plain RNN": parts[3]}.items():
+        line = trace(scene, "Gradient that arrives", name)
+        assert len(line["x"]) == int(parts[1]) + 1
+        check_gradient(words, line)
+
+
+@over_random_settings(c.WEIGHTS, c.MEASURE, *c.PLACES)
+def test_all_pairs(settings):
+    scene = LESSON.view("grid").draw(settings.but({c.STEPS: min(settings[c.STEPS], 50)}))
+    _, *rows = table_of(scene, "All pairs")
+    assert said("for # of", scene.summary) == sum(text.endswith("✓") for row in rows for text in row)
+    words = scene.summary.partition("in the cell, ")[2].removesuffix(".")
+    if scene.warning:
+        assert words == "the LSTM overflows"
+    elif settings[c.MEASURE] == "gradient":
+        check_gradient(words, trace(scene, "The chosen pair", "LSTM"))
+    else:
+        lines = [line for line in traces(scene, "The chosen pair") if line.get("yaxis") == "y3"][::2]
+        largest = max(abs(line.get("customdata", line["y"])).max() for line in lines)
+        assert said("reaches #", words) == rounded(largest, 3)
+
+
+@over_random_settings(*c.PARAMETERS["AFFINE"])
+def test_the_table(settings):
+    scene = LESSON.view("table").draw(settings)
+    header, *rows = table_of(scene, "The eleven")
+    ranges = {row[0]: [*map(number, row[header.index("Range")].split(" to "))] for row in rows if row[0]}
+    assert said("# are bounded", scene.summary) == np.isfinite([*ranges.values()]).all(axis=1).sum()
+    named = re.split(", | and ", re.search("only (.*) stay", scene.summary)[1])
+    assert set(named) == {name for name in NAMES.values() if 0 <= ranges[name][0] <= ranges[name][1] <= 1}
+
+
+@over_random_settings(c.FORGET_BIAS, c.C0)
+def test_three_gates(settings):
+    scene = LESSON.view("sigmoids").draw(settings)
+    ends = [line["y"][-1] for line in traces(scene, "The memory")[::2]]
+    assert [*map(number, re.findall(f"at {NUMBER}", scene.summary))] == rounded(ends, 3)
