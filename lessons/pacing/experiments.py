@@ -5,7 +5,8 @@ import numpy as np
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
-from looplab.lessons.pacing.controls import JITTER, WORK_MS, run_both
+from looplab.lessons.pacing.controls import BATCHES, JITTER, WORK_MS, run_both, timers, work
+from looplab.lessons.pacing.model.timeline import settled_period
 
 FORWARD_MS = TIMERS["forward"]
 
@@ -28,8 +29,8 @@ def _steady_at(settings: Settings, period: float) -> bool:
 
 
 def _forward_sets_the_pace(settings: Settings) -> bool:
-    last = run_both(settings)["ADDITIVE"].periods[-1]
-    return settings[TIMER_MS] == 500 and last > 500.5 and bool(np.isclose(last, settings[FORWARD_MS]))
+    period = settled_period(timers(settings), work(settings))
+    return settings[TIMER_MS] == 500 and period == settings[FORWARD_MS] > max(500, settings[WORK_MS])
 
 
 EXPERIMENTS = (
@@ -72,7 +73,7 @@ EXPERIMENTS = (
         "two-timers",
         "Two timers at once",
         view="timeline",
-        setup={MODE: "ADDITIVE", TIMER_MS: 500, FORWARD_MS: 100, WORK_MS: 35},
+        setup={MODE: "ADDITIVE", TIMER_MS: 500, FORWARD_MS: 100, WORK_MS: 35, BATCHES: 4},
         controls=(MODE, TIMER_MS, FORWARD_MS, WORK_MS),
         facts=_facts,
         symptom="Your listener is ADDITIVE, with {timer} ms on the iteration hook, and the work takes "
@@ -97,7 +98,7 @@ EXPERIMENTS = (
         goal=Goal(
             "Leave the iteration timer at 500 ms, and make the forward timer set ADDITIVE's pace.",
             _forward_sets_the_pace,
-            {FORWARD_MS: 750},
+            {FORWARD_MS: 600},
         ),
         further="You want a real pause after every forward pass, and another after every update. Which mode?",
         further_answer="SIMPLE. An ADDITIVE timer is a speed limit on its hook, and of several speed "

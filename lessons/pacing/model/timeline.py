@@ -71,3 +71,14 @@ def simulate(mode: TimeMode, timers: Mapping[str, float], work: Floats) -> Timel
             now = last_left[hook] = left
     hooks, *times = np.array(calls).T
     return Timeline(hooks.astype(int), *times)
+
+
+def settled_period(timers: Mapping[str, float], work: Floats) -> float | None:
+    """ADDITIVE's period in a long run: the slowest of the work and the timers sets it.
+
+    A short run can end before it gets there, because each hook's first sleep leaves time to spare.
+    With uneven work, or a timer on the epochs, there may be no single period, and this gives None.
+    """
+    if np.ptp(work) > 0 or not timers.keys() <= WORK_SHARES.keys():
+        return None
+    return max([float(work.max()), *timers.values()])

@@ -12,10 +12,12 @@ from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
-from looplab.lessons.pacing.controls import run_both, timers
-from looplab.lessons.pacing.model.timeline import Timeline
+from looplab.lessons.pacing.controls import run_both, timers, work
+from looplab.lessons.pacing.model.timeline import Timeline, settled_period
+from looplab.lessons.pacing.views.summary import summary
 
 FRAMES = 200
+MOST_BEATS = 30  # more dotted lines would hide the timelines
 LANES = {"SIMPLE": 1, "ADDITIVE": 0}
 MEANINGS = {"SIMPLE": "sleep for the timer", "ADDITIVE": "sleep until the timer"}
 MOMENTS = dict(
@@ -28,7 +30,7 @@ def timelines(settings: Settings) -> Scene:
     clock = np.linspace(0, max(runs["SIMPLE"].left[-1], 1), FRAMES)
     done = {name: run.finished_by(clock) for name, run in runs.items()}
     return Scene(
-        _summary(runs, mode),
+        summary(runs, mode, settled_period(timers(settings), work(settings))),
         [
             [_lanes(runs, mode, clock, settings[TIMER_MS])],
             [_periods(runs, mode), _rule(runs[mode], mode, timers(settings), clock)],
@@ -38,17 +40,6 @@ def timelines(settings: Settings) -> Scene:
         "The clock is simulated.",
         values=done,
     )
-
-
-def _summary(runs: dict[str, Timeline], mode: str) -> str:
-    def pace(name: str) -> str:
-        run = runs[name]
-        about = "about " if np.ptp(run.periods) > 1e-6 else ""
-        sleep, period = format_number(run.sleep_per_period.mean()), format_number(run.periods.mean())
-        return f"{name} sleeps {sleep} ms an iteration and repeats every {about}{period} ms"
-
-    other = next(name for name in runs if name != mode)
-    return f"{pace(mode)}; {pace(other).replace(' an iteration', '')}."
 
 
 def _blocks(name: str, spans: list[tuple[Floats, Floats]], colour: str, opacity: float) -> dict[str, Any]:
@@ -84,11 +75,28 @@ def _sleep_labels(runs: dict[str, Timeline], span: float) -> dict[str, Any]:
     }
 
 
+def _beats(first: float, timer: int, end: float) -> list[dict[str, Any]]:
+    """Lines one timer apart, where iterations should end. They start at the first, which both modes share."""
+    if not timer or end > MOST_BEATS * timer:
+        return []
+    times = np.arange(first, end + 1e-6, timer)
+    return [
+        {
+            "name": f"every {timer:,} ms",
+            "x": np.repeat(times, 3),
+            "y": np.tile([-0.4, 1.3, np.nan], len(times)),
+            "mode": "lines",
+            "line": {"color": GREY, "dash": "dot", "width": 1.5},
+            "hoverinfo": "skip",
+        }
+    ]
+
+
 def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> Plot:
-    work = [(run.began[run.work > 0], run.reached[run.work > 0]) for run in runs.values()]
+    working = [(run.began[run.work > 0], run.reached[run.work > 0]) for run in runs.values()]
     sleep = [(run.reached[run.sleep > 1e-9], run.left[run.sleep > 1e-9]) for run in runs.values()]
     traces = [
-        _blocks("work", work, ORANGE, 1),
+        _blocks("work", working, ORANGE, 1),
         _blocks("sleep (ms)", sleep, BLUE, 0.18),
         _sleep_labels(runs, clock[-1]),
     ]
@@ -107,21 +115,17 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
         }
     )
     time = {"title": {"text": "time (ms)"}, "range": [0, clock[-1] * 1.005], "exponentformat": "none"}
-    # Rules at multiples of the timer show which mode keeps the beat.
-    beats = (
-        {"dtick": timer, "griddash": "dot", "gridcolor": tint(GREY, 0.6)} if clock[-1] < 12 * timer else {}
-    )
     return Plot(
         "Timelines",
         "Work and sleep along a time axis, under SIMPLE above and ADDITIVE below.",
-        traces,
+        traces + _beats(runs["SIMPLE"].finishes[0], timer, clock[-1]),
         {
-            "xaxis": time | beats,
+            "xaxis": time | {"showgrid": False},
             "yaxis": {"visible": False, "range": [-0.4, 1.62], "fixedrange": True},
             "margin": {"l": 8, "r": 16},
             "legend": {"x": 1, "xanchor": "right"},
         },
-        phone={"xaxis": {"dtick": None, "nticks": 5}},
+        phone={"xaxis": {"nticks": 5}},
         height=260,
         heading=False,
     )

@@ -1,18 +1,23 @@
+import re
+
 import numpy as np
 import pytest
+from hypothesis import given as for_any
+from hypothesis import settings
+from hypothesis import strategies as st
 
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
 from looplab.lessons.pacing.controls import WORK_MS
 from looplab.lessons.pacing.views.timeline import timelines
 from tests.pages import open_page, summary_of
-from tests.scenes import text_of, trace, traces
+from tests.scenes import number, text_of, trace, traces
 
 
 def test_the_sentence_gives_both_modes():
     assert summary_of(open_page("pacing", mode="ADDITIVE", timer_ms=500, work_ms=35)) == (
-        "ADDITIVE sleeps 465 ms an iteration and repeats every 500 ms; "
-        "SIMPLE sleeps 500 ms and repeats every 535 ms."
+        "ADDITIVE sleeps 465 ms an iteration and repeats every 500 ms. "
+        "SIMPLE sleeps 500 ms an iteration and repeats every 535 ms."
     )
 
 
@@ -59,9 +64,16 @@ def test_each_lane_has_the_work_and_sleep_worked_by_hand(mode):
     work = blocks(trace(scene, "Timelines", "work"), LANES[mode])
     assert work[:, 1] == pytest.approx(WORK_ENDS[mode])
     assert work[:, 1] - work[:, 0] == pytest.approx([30, 60, 10] * 3)
-    names = traces(scene, "Timelines")[-1]
-    name = names["text"][np.floor(names["y"]).tolist().index(LANES[mode])]
-    assert name == f"<b>{mode}</b>: sleep {'for' if mode == 'SIMPLE' else 'until'} the timer ◂ chosen"
+    names = traces(scene, "Timelines")[4]
+    assert dict(zip(np.floor(names["y"]), names["text"], strict=True)) == {
+        1: "<b>SIMPLE</b>: sleep for the timer" + " ◂ chosen" * (mode == "SIMPLE"),
+        0: "<b>ADDITIVE</b>: sleep until the timer" + " ◂ chosen" * (mode == "ADDITIVE"),
+    }
+
+
+def test_additive_ends_each_iteration_on_a_dotted_line():
+    lines = np.unique(trace(draw("SIMPLE"), "Timelines", "every 400 ms")["x"])
+    assert lines == pytest.approx([end for _, end in SLEEPS["ADDITIVE"][1:]])
 
 
 def test_each_sleep_is_labelled_in_its_middle():
@@ -92,8 +104,8 @@ def test_the_periods_count_from_the_second_iteration():
         assert list(drawn["x"]) == [2, 3]
         assert drawn["y"] == pytest.approx([period, period])
     assert scene.summary == (
-        "SIMPLE sleeps 450 ms an iteration and repeats every 550 ms; "
-        "ADDITIVE sleeps 300 ms and repeats every 400 ms."
+        "SIMPLE sleeps 450 ms an iteration and repeats every 550 ms. "
+        "ADDITIVE sleeps 300 ms an iteration and repeats every 400 ms."
     )
 
 
@@ -101,7 +113,9 @@ def test_jitter_shows_in_simples_periods_alone():
     scene = draw("SIMPLE", jitter=40, seed=3)
     work = 100 + 40 * np.random.default_rng(3).uniform(-1, 1, 3)
     assert trace(scene, "Time per iteration", "SIMPLE")["y"] == pytest.approx(450 + work[1:])
-    assert f"every about {450 + work[1:].mean():.0f} ms; " in scene.summary
+    assert (
+        f"takes {450 + work[1:].min():.0f} to {450 + work[1:].max():.0f} ms an iteration. " in scene.summary
+    )
     assert scene.summary.endswith("every 400 ms.")
 
 
@@ -120,3 +134,44 @@ def test_the_rule_follows_the_latest_call(mode, ms, numbers, hook, reached):
     assert text_of(scene, "The rule", frame_at(scene, ms)) == (
         f"sleep = {rule} = {numbers} at the {hook} hook, {reached} ms into the run"
     )
+
+
+def test_one_long_iteration_is_named_and_not_averaged_in():
+    assert timelines(Settings({"work_ms": 200, "epoch_end_ms": 2000})).summary == (
+        "SIMPLE repeats every 700 ms, except for one iteration of 2,700 ms. "
+        "ADDITIVE repeats every 500 ms, except for one iteration of 2,200 ms."
+    )
+
+
+def test_a_run_that_ends_before_it_settles_says_so():
+    scene = timelines(Settings({"work_ms": 35, "forward_ms": 600}))
+    assert scene.summary.endswith("every 500 ms. In a longer run, ADDITIVE settles at 600 ms.")
+
+
+TIMES = st.sampled_from([0, 35, 200, 500, 600, 2000])
+ANY_RUN = st.fixed_dictionaries(
+    {"mode": st.sampled_from(list(LANES)), "work_ms": TIMES, "batches": st.integers(2, 5)},
+    optional={"jitter": st.sampled_from([5, 60]), **{timer.key: TIMES for timer in TIMERS.values()}},
+)
+
+
+@settings(max_examples=40)
+@for_any(ANY_RUN)
+def test_the_sentence_agrees_with_the_drawn_periods(link):
+    scene = timelines(Settings(link))
+    first, second, *later = scene.summary.split(". ")
+    assert first.startswith(link["mode"])
+    for sentence in first, second:
+        drawn = [round(ms) for ms in trace(scene, "Time per iteration", sentence.split()[0])["y"]]
+        if usual := re.search(r"every (\S+) ms", sentence):
+            others = [ms for ms in drawn if ms != number(usual[1])]
+            said = re.search(r"except for (\w+)", sentence)
+            assert len(others) == (int(said[1].replace("one", "1")) if said else 0) < len(drawn) / 2
+            drawn = others
+        if drawn:
+            span = re.search(r"(?:takes|of) (\S+)(?: to (\S+))? ms", sentence)
+            assert (number(span[1]), number(span[2] or span[1])) == (min(drawn), max(drawn))
+    for sentence in later:
+        longer = timelines(Settings(link | {"batches": 100}))
+        last = trace(longer, "Time per iteration", "ADDITIVE")["y"][-1]
+        assert number(sentence.split()[-2]) == pytest.approx(last)
