@@ -44,6 +44,10 @@ def chosen_widths(settings: Settings) -> list[int]:
     return sorted(map(int, settings[controls.WIDTHS]))
 
 
+def typed_labels(settings: Settings) -> list[str]:
+    return [label.strip() for label in settings[controls.LABELS].split(",") if label.strip()]
+
+
 def read_texts(settings: Settings) -> LookedUpTexts:
     lines, labels, classes = _lines(settings)
     if (characters := sum(map(len, lines))) > MOST_CHARACTERS:
@@ -119,21 +123,13 @@ def classifier(batch: SentenceBatch, settings: Settings) -> list[LayerSummary]:
     return layers(batch.padded.shape, chosen_layout(settings), chosen_widths(settings), *numbers)
 
 
-def mask_warning(batch: SentenceBatch, settings: Settings) -> str:
-    """Deeplearning4j drops the mask when its shortest sentence, before the cap, is as long as the tensor."""
-    found = batch.texts.found
-    stays = found.known | (settings[controls.UNKNOWN_WORDS] == "replace")
-    if np.bincount(found.text_of[stays])[found.kept].min() != batch.padded.shape[1]:
-        return ""
-    return "This batch has no padding, so Deeplearning4j would return null in place of this mask of ones."
-
-
 def _lines(settings: Settings) -> tuple[list[str], list[str], Sequence[str]]:
     """The batch's texts, their labels, and all the classes in order."""
     loaded = controls.CORPUS.data(controls.CORPUS.heeded(settings))
     if not isinstance(loaded, Loaded):
-        lines = settings[controls.TEXT].strip().splitlines()
-        given = [label.strip() for label in settings[controls.LABELS].split(",") if label.strip()]
+        # A blank line is not a sentence, so it must not use up a label.
+        lines = [line for line in settings[controls.TEXT].splitlines() if line.strip()]
+        given = typed_labels(settings)
         return lines, list(islice(cycle(given), len(lines))), sorted(set(given))
     corpus = loaded.value
     count = min(settings[controls.BATCH_SIZE], len(corpus))
@@ -154,7 +150,7 @@ def _stand_ins(tokens: list[list[str]], settings: Settings) -> Vectors:
     size = settings[controls.SIZE]
     if len(known) * size > MOST_NUMBERS:
         raise InputError(
-            f"Stand-ins for {len(known):,} different words would pass {MOST_NUMBERS:,} numbers. "
+            f"Made-up vectors for {len(known):,} different words would pass {MOST_NUMBERS:,} numbers. "
             "Lower the vector size or the batch size."
         )
     return (counting_vectors if settings[controls.STAND_INS] == "counting" else stand_in_vectors)(known, size)
@@ -166,6 +162,6 @@ def _check_size(rows: int, steps: int, size: int) -> None:
     if steps > LONGEST_AXIS or rows * steps * size > MOST_NUMBERS:
         raise InputError(
             f"A batch of {rows} × {steps:,} words × {size} numbers is too large: this page takes "
-            f"{LONGEST_AXIS:,} words a text and {MOST_NUMBERS:,} numbers. Set a length cap under More "
-            "settings."
+            f"{LONGEST_AXIS:,} words a text and {MOST_NUMBERS:,} numbers. Set a maximum length under "
+            "More settings."
         )

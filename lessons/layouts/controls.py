@@ -31,7 +31,7 @@ CORPUS: YieldingChooser[Corpus] = YieldingChooser(
     **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))
 )
 VECTORS: YieldingChooser[Vectors] = YieldingChooser(
-    **vars(vectors_chooser("Stand-in vectors", clears=("stand_ins",)))
+    **vars(vectors_chooser("Made-up vectors", clears=("stand_ins",)))
 )
 
 
@@ -46,7 +46,7 @@ def _few_lines(text: str) -> None:
 
 TEXT = Text(
     "text",
-    "Sentences, one a line",
+    "Sentences, one on each line",
     "the film was not very good\nfar too long and dull\ni loved it",
     "Together they make one batch. Letters become lower case, and a punctuation mark counts as a word.",
     longest=2000,
@@ -59,7 +59,7 @@ LABELS = Text(
     "labels",
     "Labels",
     "negative, negative, positive",
-    "One for each typed sentence, separated by commas. Too short a list starts again from its beginning.",
+    "One for each typed sentence, separated by commas. If the list is too short, it is repeated.",
     longest=1000,
     rule="labels separated by commas",
     when=CORPUS.local_now,
@@ -86,15 +86,17 @@ FORMAT = Choice(
     "format",
     "Format",
     "CNN2D",
-    "The kind of layer that will read the tensor: recurrent, a 1-D convolution, or a 2-D convolution.",
+    "The order of the axes, named after the layer that reads the tensor: a recurrent network (RNN), or a "
+    "convolutional network (CNN) in one or two dimensions.",
     options={name: name for name in ("RNN", "CNN1D", "CNN2D")},
     style="buttons",
 )
 ALONG_HEIGHT = Switch(
     "along_height",
-    "CNN2D: sentences along the height",
+    "CNN2D: each word is a row",
     True,
-    "CNN2D sees a sentence as an image. On, each word is a row of it; off, each word is a column.",
+    "CNN2D treats a sentence as an image. When this is on, the sentence runs along the image's height. When "
+    "it is off, the sentence runs along the width, and each word is a column.",
 )
 
 SIZE = Whole(
@@ -109,10 +111,10 @@ SIZE = Whole(
 )
 STAND_INS = Choice(
     "stand_ins",
-    "Stand-in numbers",
+    "How the vectors are made up",
     "spelling",
-    "Neither means anything. One makes a word's numbers from its spelling; the other counts through the "
-    "words.",
+    "The numbers are computed from each word's spelling, or they count 1, 2, 3, … through the words. "
+    "Neither kind has a meaning.",
     options={"spelling": "From the spelling", "counting": "1, 2, 3, …"},
     style="buttons",
     when=VECTORS.local_now,
@@ -121,7 +123,7 @@ UNKNOWN = Text(
     "unknown",
     "Unknown words",
     "",
-    "Words that have no stand-in vector, separated by spaces. Clicking a word in the Look-up tab adds it.",
+    "Words that have no vector, separated by spaces. Clicking a word in the Look-up tab adds it.",
     longest=2000,
     rule="words separated by spaces",
     when=VECTORS.local_now,
@@ -130,7 +132,7 @@ UNKNOWN_WORDS = Choice(
     "unknown_words",
     "An unknown word is",
     "remove",
-    "Removed, so that later words move up, or replaced by the one vector that all unknown words share.",
+    "Removed, so that later words move forward, or replaced by one vector that all unknown words share.",
     options={"remove": "Removed", "replace": "Replaced"},
     style="buttons",
 )
@@ -138,12 +140,12 @@ UNIT_LENGTH = Switch(
     "unit_length",
     "Scale vectors to length 1",
     True,
-    "Keeps each vector's direction and drops its size. It starts off for stand-ins that count.",
+    "Divides each vector by its length, so only its direction is left. It starts off for 1, 2, 3, …",
     default_for=lambda settings: settings[STAND_INS] != "counting",
 )
 MAX_LENGTH = Whole(
     "max_length",
-    "Length cap",
+    "Maximum length, in words",
     0,
     "Keep only this many words of each sentence, counted after unknown words are removed. 0 keeps all.",
     least=0,
@@ -152,39 +154,57 @@ MAX_LENGTH = Whole(
     zero="none",
 )
 
-WIDTH = Whole("width", "Kernel width", 3, "How many words a window covers.", least=1, most=5)
+WIDTH = Whole(
+    "width",
+    "Kernel width",
+    3,
+    "How many neighbouring words the kernel reads at once. These words are its window.",
+    least=1,
+    most=5,
+)
 WIDTHS = Choices(
     "widths",
     "Kernel widths",
     ("3", "4", "5"),
-    "One convolution for each, side by side. 3, 4 and 5 make the textbook text CNN.",
+    "The network has one convolution for each width. A common choice is 3, 4 and 5.",
     options={str(width): str(width) for width in range(1, 6)},
 )
 FILTERS = Whole(
     "filters",
     "Filters",
     3,
-    "How many sets of weights each width has. Each makes one feature map. The textbook has 100.",
+    "How many sets of weights each width has. Each gives one feature map. Real networks have about 100.",
     least=1,
     most=128,
     marks=(1, 2, 3, 4, 8, 16, 32, 64, 100, 128),
 )
-STRIDE = Whole("stride", "Stride", 1, "How many words the window moves at a step.", least=1, most=4)
+STRIDE = Whole("stride", "Stride", 1, "How many words the window moves in one step.", least=1, most=4)
 PADDING = Whole(
     "padding",
-    "The layer's own padding",
+    "Zeros added at each end",
     0,
-    "Words of zeros that the convolution adds at both ends, apart from those that fill out the batch.",
+    "The layer's own padding: vectors of zeros at both ends, marked “edge”. The batch's padding is separate.",
     least=0,
     most=4,
 )
-BIAS = Number("bias", "Bias", 0.2, "Added to every window's sum, before the ReLU.", least=-2, most=2)
+BIAS = Number(
+    "bias",
+    "Bias",
+    0.2,
+    "Added to each window's sum. Then the ReLU turns a negative result into 0.",
+    least=-2,
+    most=2,
+)
 WEIGHTS = Choice(
     "weights",
     "Kernel weights",
     "random",
-    "The kernel is untrained. The two plain patterns are the same for every filter.",
-    options={"random": "Random tenths", "negative": "All −1", "contrast": "+1 for the first word, then −1"},
+    "The kernel has not been trained. With the two fixed patterns, every filter is the same.",
+    options={
+        "random": "Random, from −0.9 to 0.9",
+        "negative": "All −1",
+        "contrast": "+1 for the first word, then −1",
+    },
 )
 
 # These two are chosen in the figures.

@@ -1,11 +1,13 @@
 """The layouts lesson's declaration."""
 
+from functools import partial
 from pathlib import Path
 
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
+from looplab.lessons.layouts import set_aside
 from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.experiments import EXPERIMENTS
 from looplab.lessons.layouts.snippets.python import snippets
@@ -17,6 +19,7 @@ from looplab.lessons.layouts.views.network import network
 from looplab.lessons.layouts.views.reshape import reshape
 from looplab.lessons.layouts.views.tensor import tensor
 
+_view = partial(View, side=set_aside.bring_back, side_follows=set_aside.FOLLOWED)
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
 
@@ -35,21 +38,21 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Where does each word go in the tensor?",
     [
-        View("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), folds=c.FOLDS),
-        View("formats", "Formats", formats, _BATCH, folds=c.FOLDS),
-        View("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
-        View("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS),
-        View(
+        _view("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), folds=c.FOLDS),
+        _view("formats", "Formats", formats, _BATCH, folds=c.FOLDS),
+        _view("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
+        _view("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS),
+        _view(
             "lookup",
             "Look-up",
             look_up,
             (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
             folds=c.FOLDS,
         ),
-        View(
+        _view(
             "kernel", "Kernel", kernel, (c.WIDTH, c.STRIDE, c.PADDING, c.FILTERS, c.BIAS), folds=_KERNEL_FOLDS
         ),
-        View(
+        _view(
             "network",
             "Network",
             network,

@@ -48,7 +48,7 @@ def test_a_click_makes_a_word_unknown(visitor):
     visitor.open("layouts", view="lookup", text="good film\nbad")
     with visitor.redraw():
         visitor.stage.get_by_role("button", name="bad").click()
-    expect(visitor.summary).to_contain_text("1 empty sentence skipped")
+    expect(visitor.summary).to_contain_text("skips 1 empty sentence")
     assert visitor.link["unknown"] == "bad"
 
 
@@ -60,5 +60,5 @@ def test_the_window_steps_along_with_its_products(visitor):
     first = settled_box(stage.locator(".window"))
     visitor.button("Step forward").click()
     expect(products).to_have_text(["−2", "−3"])
-    expect(stage.locator(".caption")).to_contain_text("add up to −5.00")
+    expect(stage.locator(".caption")).to_contain_text("add up to −5.")
     assert settled_box(stage.locator(".window"))["x"] > first["x"]

@@ -87,12 +87,11 @@ def scan(
     )
 
 
-def multiply(sentence: Floats, starts: Ints, weights: Floats) -> tuple[Floats, Floats]:
-    """The windows [starts, K, V] of a sentence [T, V], and their products with a filter [V, K]."""
-    words = starts[:, None] + np.arange(weights.shape[1])
+def windows_of(sentence: Floats, starts: Ints, width: int) -> Floats:
+    """The windows [starts, K, V] of a sentence [T, V], with zeros where they reach past its ends."""
+    words = starts[:, None] + np.arange(width)
     inside = (words >= 0) & (words < len(sentence))
-    windows = np.where(inside[..., None], sentence[words.clip(0, len(sentence) - 1)], 0)
-    return windows, windows * weights.T
+    return np.where(inside[..., None], sentence[words.clip(0, len(sentence) - 1)], 0)
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,11 @@
 import json
 from collections.abc import Iterable
 
+import numpy as np
+
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, mask_warning
+from looplab.lessons.layouts.batch import chosen_layout, chosen_widths
 from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
@@ -38,7 +40,10 @@ def java(batch: SentenceBatch, settings: Settings) -> Snippet:
         sentences, labels = "yourSentences", "yourLabels"
     if replace:
         notes.append("In older releases, `UseUnknownVector` throws an exception at an unknown word.")
-    notes += filter(None, [mask_warning(batch, settings)])
+    if _drops_the_mask(batch, settings):
+        notes.append(
+            "This batch has no padding, so Deeplearning4j returns `null` in place of a mask of ones."
+        )
     features, mask = (shape(array.shape) for array in batch.laid_out(layout))
     code = f"""{IMPORTS}
 
@@ -64,6 +69,13 @@ DataSet batch = iterator.next(); // features {features}, mask {mask}"""
             "page's."
         )
     return Snippet("Deeplearning4j", code, notes)
+
+
+def _drops_the_mask(batch: SentenceBatch, settings: Settings) -> bool:
+    """The library does when its shortest sentence, before any is cut, is as long as the tensor."""
+    found = batch.texts.found
+    stays = found.known | (settings[UNKNOWN_WORDS] == "replace")
+    return bool(np.bincount(found.text_of[stays])[found.kept].min() == batch.padded.shape[1])
 
 
 def _listed(strings: Iterable[str]) -> str:

@@ -24,7 +24,7 @@ def block(batch: SentenceBatch, layout: Layout) -> Markup:
         f'<div class="axis axis-{axis}"><span data-show="{axis}"></span></div>' for axis in cells.AXES
     )
     html = (
-        f'<div class="space" data-turn tabindex="0" role="img" aria-label="The block. Arrow keys turn it." '
+        f'<div class="space" data-turn tabindex="0" role="img" aria-label="The tensor. Arrow keys turn it." '
         f'style="--rows:{rows};--steps:{steps};--size:{size}" '
         'data-set="--down:down --by-step:by_step --image:image"><div '
         f'class="solid3">{bars}{frames}{axes}</div></div>'
@@ -37,7 +37,7 @@ def block(batch: SentenceBatch, layout: Layout) -> Markup:
     pose = {"down": layout.words_down, "by_step": layout is RNN, "image": "1" in layout.axes}
     wide, tall = max(1.3 * steps, size), max(1.06 * steps, size)  # room for either way up
     return cells.panel(
-        "The block",
+        "The tensor",
         "The batch in three dimensions. Each word is a bar of cells, and padding is hollow.",
         html,
         (0.81 * wide + 1.77 * rows + 1.6, 0.94 * tall + 0.2 * size + 0.83 * rows + 1.8),

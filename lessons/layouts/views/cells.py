@@ -15,7 +15,7 @@ from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.kit.text import clip, for_html, format_number
 from looplab.lessons.layouts.controls import SENTENCE
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
-from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 
 NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
 AXES = {"B": "sentences", "1": "channel", "T": "words", "V": "vector size"}
@@ -116,18 +116,6 @@ def corner(batch: SentenceBatch, most: Sequence[int] = (ROWS, WORDS, PLACES)) ->
     return rows, steps, size
 
 
-def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -> str:
-    """A sentence that says what a figure has no room for, if anything."""
-    cuts = zip(sizes, drawn, nouns, strict=True)
-    parts = [f"{part} of {whole:,} {noun}" for whole, part, noun in cuts if part < whole]
-    return f"Drawn: the first {', '.join(parts)}. " if parts else ""
-
-
-def batch_note(batch: SentenceBatch) -> str:
-    nouns = "sentences", "words", "numbers"
-    return left_out(batch.padded.shape, corner(batch), nouns) + vectors_note(batch.texts)
-
-
 def each_word(batch: SentenceBatch, form: str) -> list[str]:
     """A line for `telling` about every word that is drawn: its name, then `form` with its row and step."""
     rows, steps, _ = corner(batch)
@@ -142,12 +130,6 @@ def each_word(batch: SentenceBatch, form: str) -> list[str]:
 def telling(lines: Iterable[str], hint: str) -> str:
     """Each of `lines` has the class "told", and shows while its word is lit. Until then the hint does."""
     return f'<div class="lay"><div class="telling">{"".join(lines)}<div class="hint">{hint}</div></div></div>'
-
-
-def vectors_note(texts: LookedUpTexts) -> str:
-    if texts.vectors_name is None:
-        return "The vectors are repeatable stand-ins, with no meaning."
-    return f"Vectors: {word(texts.vectors_name, 60)}."
 
 
 def sentence_menu(batch: SentenceBatch, row: int) -> str:

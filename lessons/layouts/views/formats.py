@@ -2,10 +2,10 @@
 
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import make_batch, mask_warning
+from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views import cells, notes
 
 ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
@@ -15,8 +15,9 @@ def formats(settings: Settings) -> Scene:
     batch = make_batch(settings)
     rows, steps, size = batch.padded.shape
     summary = (
-        f"The same {batch.padded.size:,} numbers, four ways: {cells.count(rows, 'sentence')} × "
-        f"{cells.count(steps, 'word')} × a vector of {size}. Only the order of the axes changes."
+        f"All four layouts hold the same {cells.count(batch.padded.size, 'number')}: "
+        f"{cells.count(rows, 'sentence')} × {cells.count(steps, 'word')} × {cells.count(size, 'number')}. "
+        "Only the axes differ."
     )
     sentences = "".join(
         '<span class="sentence">'
@@ -30,8 +31,7 @@ def formats(settings: Settings) -> Scene:
     return Scene(
         summary,
         [[_card(batch, layout) for layout in (TALL, WIDE, RNN, CNN1D)]],
-        caption=f'<div class="lay words">Point at a word: {sentences}</div>{cells.batch_note(batch)}',
-        footnote=mask_warning(batch, settings),
+        caption=f'<div class="lay words">Point at a word: {sentences}</div>{notes.batch_note(batch)}',
     )
 
 
@@ -49,7 +49,7 @@ def _card(batch: SentenceBatch, layout: Layout) -> Markup:
         (f"PyTorch {pytorch}", layout.pytorch, "x.permute{}"),
         (f"Keras {keras}", layout.keras, "ops.transpose(x, {})"),
     ):
-        move = "as it is" if axes == layout.axes else call.format(layout.permutation(axes))
+        move = "no change needed" if axes == layout.axes else call.format(layout.permutation(axes))
         wanted = cells.shape(in_order(axes, *sizes))
         lines.append(f'<p class="other">{layer} <strong>{wanted}</strong><br><code>{move}</code></p>')
     alt = f"The batch as {cells.NAMES[layout]}, with the shapes that PyTorch and Keras expect."

@@ -1,14 +1,13 @@
 """One kernel slides over one sentence: its window, the products, the feature maps and the max-pool."""
 
-from looplab.engine.checks import Floats
-from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.layouts.batch import followed_row, make_batch, run_kernel
-from looplab.lessons.layouts.controls import BIAS, FILTER, PADDING, STRIDE, WIDTH
+from looplab.lessons.layouts.controls import BIAS, FILTER, PADDING, SENTENCE, STRIDE, WIDTH
 from looplab.lessons.layouts.model.layouts import CNN1D
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
-from looplab.lessons.layouts.model.text_cnn import KernelScan, multiply
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.model.text_cnn import KernelScan, windows_of
+from looplab.lessons.layouts.views import cells, notes, products
 
 COLUMNS, FILTERS = 14, 4  # that are drawn
 
@@ -20,38 +19,34 @@ def kernel(settings: Settings) -> Scene:
     followed = min(settings[FILTER], filters - 1)
     shown = int((scan.starts - scan.starts[0] + width <= COLUMNS).sum())
     sizes, nouns = (windows, batch.padded.shape[2], filters), ("windows", "numbers", "filters")
-    values = {"score": scan.scores[followed, :shown], "map": scan.maps[followed, :shown]}
-    values["sum"] = values["score"] - settings[BIAS]
-    sums = (
-        f"The products add up to {slot('sum', '.2f')}. The bias of {cells.number(settings[BIAS])} makes "
-        f"{slot('score', '.2f')}, and the ReLU, max(0, ·), gives <strong>{slot('map', '.2f')}</strong>. "
-    )
+    row = followed_row(batch, settings)
+    in_windows = windows_of(batch.padded[row], scan.starts[:shown], width)
+    work = products.worked(in_windows, scan.kernel[followed].T, settings[BIAS], scan.scores[followed, :shown])
     return Scene(
-        _summary(scan),
-        [[_slide(batch, scan, settings, followed, shown), _products(batch, scan, settings, followed, shown)]],
+        notes.zero_fill(batch, settings, [width]) + _summary(scan),
+        [[_slide(batch, scan, settings, followed, shown), products.products(work, row, followed)]],
         scrubber=Scrubber(
             "Window",
             range(shown),
             start=min(int(scan.unmasked_winners[followed]), shown - 1),
             seconds=1.1 * shown,
         ),
-        caption=sums
-        + cells.left_out(sizes, (shown, cells.PLACES, FILTERS), nouns)
-        + cells.vectors_note(batch.texts),
-        values=values,
+        caption=products.sums(work)
+        + notes.last_instead(settings, SENTENCE, row)
+        + notes.last_instead(settings, FILTER, followed)
+        + notes.left_out(sizes, (shown, cells.PLACES, FILTERS), nouns)
+        + notes.vectors_note(batch.texts),
     )
 
 
 def _summary(scan: KernelScan) -> str:
     filters, windows = scan.maps.shape
-    fits = f"The kernel fits in {cells.count(windows, 'place')}"
+    has = f"The kernel has {cells.count(windows, 'window')}"
     if scan.own == windows:
-        return f"{fits}, all of them the sentence's own, so the mask changes nothing."
+        return f"{has}. The sentence would have as many alone, so the mask changes nothing."
     pools = "the max-pool" if filters == 1 else f"the max-pool of {scan.changed} of the {filters} filters"
-    outcome = f"padding wins {pools}" if scan.changed else "padding happens to win no max-pool"
-    return (
-        f"{fits}, {windows - scan.own:,} of them thanks to the batch's padding. Without the mask, {outcome}."
-    )
+    outcome = f"padding changes {pools}" if scan.changed else "the max-pool would be the same this time"
+    return f"{has}, and the batch's padding adds {windows - scan.own:,} of them. Without the mask, {outcome}."
 
 
 def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int) -> Markup:
@@ -63,7 +58,8 @@ def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed:
         f"<div {cells.marks(batch, row, step, 'word')}><b>{cells.name(batch, row, step, 7)}</b>"
         f"{cells.numbers(batch.padded[row, step, :places].tolist(), more)}</div>"
         if 0 <= step < steps
-        else f'<div class="word pad"><b>edge</b>{cells.numbers([0] * places, more)}</div>'
+        else f'<div class="word pad"><b>{"fill" if step >= steps + padding else "edge"}</b>'
+        f"{cells.numbers([0] * places, more)}</div>"
         for step in columns
     )
     drawn = sorted({*range(min(len(scan.maps), FILTERS) - (followed >= FILTERS)), followed})
@@ -75,14 +71,14 @@ def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed:
         f'<div class="funnel"><div></div><small>max-pool</small></div>'
         '<div class="map"><span></span><div></div><small>no '
         f"mask</small><small>mask</small></div>{maps}</div>"
-        "<p><small>Each row is a feature map. The mask rules out its hatched windows.</small></p>"
+        "<p><small>Each row is a feature map. The mask leaves out the striped cells.</small></p>"
     )
 
     def clicked(value: str) -> Changes:
         return {FILTER: value.removeprefix("filter")} if value.startswith("filter") else cells.follow(value)
 
     return cells.panel(
-        "The kernel slides",
+        "The kernel",
         "The sentence with the kernel's window on it. Below are the feature maps and their max-pools.",
         html,
         (max(3.4 * len(columns) + 13, 28), cells.LINE * (places + more + 1) + 2 * len(drawn) + 8.5),
@@ -110,26 +106,3 @@ def _map(scan: KernelScan, each: int, shown: int, followed: bool) -> str:
         f'<i class="pool won{fooled}" data-link="m{each}-{unmasked}">{without}</i>'
         f'<i class="pool won" data-link="m{each}-{masked}">{with_mask}</i></div>'
     )
-
-
-def _products(
-    batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int
-) -> Markup:
-    row, weights = followed_row(batch, settings), scan.kernel[followed, : cells.PLACES]
-    windows, products = multiply(batch.padded[row, :, : cells.PLACES], scan.starts[:shown], weights)
-    more = batch.padded.shape[2] > cells.PLACES
-
-    def grid(values: Floats, look: str, frame: int | None = None) -> str:
-        only = "" if frame is None else f' data-frames="{frame}" data-only'
-        strips = "".join(f'<div class="word">{cells.numbers(each, more)}</div>' for each in values.tolist())
-        return f'<div class="across {look}"{only}>{strips}</div>'
-
-    html = (
-        "<p>the window</p>"
-        + "".join(grid(window, cells.colour(row), frame) for frame, window in enumerate(windows))
-        + f"<p>× the weights of filter {followed}</p>{grid(weights.T, 'c3')}<p>= the products</p>"
-        + "".join(grid(each, "c5", frame) for frame, each in enumerate(products))
-    )
-    room = max(3.4 * weights.shape[1] + 1, 15), 3 * (cells.LINE * (len(weights) + more) + 2.1)
-    alt = "The window's numbers, the filter's weights, and their products cell by cell."
-    return cells.panel("The products", alt, html, room, "kernel")

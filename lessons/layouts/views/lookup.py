@@ -9,7 +9,7 @@ from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.layouts.batch import make_batch, read_texts
 from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views import cells, notes
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
 
@@ -24,20 +24,24 @@ def look_up(settings: Settings) -> Scene:
     unknown, cut = int((~found.known).sum()), int(((found.known | replaced) & ~found.used).sum())
     skipped = len(texts.tokens) - len(found.kept)
     events = [
-        f"{cells.count(unknown, 'unknown word')} {'replaced' if replaced else 'removed'}" * bool(unknown),
-        f"{cells.count(cut, 'word')} cut by the cap" * bool(cut),
-        f"{cells.count(skipped, 'empty sentence')} skipped" * bool(skipped),
+        f"{'replaces' if replaced else 'removes'} {cells.count(unknown, 'unknown word')}" * bool(unknown),
+        f"cuts {cells.count(cut, 'word')} past the maximum length" * bool(cut),
+        f"skips {cells.count(skipped, 'empty sentence')}" * bool(skipped),
     ]
     summary = (
-        f"{cells.count(len(texts.tokens), 'sentence')} in, {cells.count(len(found.kept), 'row')} out: "
-        f"{', '.join(filter(None, events)) or 'every word has a vector, and all are kept'}."
+        f"From {cells.count(len(texts.tokens), 'sentence')}, the batch gets "
+        f"{cells.count(len(found.kept), 'row')}. "
+        f"The look-up {' and '.join(filter(None, events)) or 'finds a vector for every word'}."
     )
     sizes = len(texts.tokens), max(map(len, texts.tokens), default=0), len(texts.classes)
-    note = cells.left_out(sizes, (TEXTS, WORDS, CLASSES), ("sentences", "words", "classes"))
+    note = notes.left_out(sizes, (TEXTS, WORDS, CLASSES), ("sentences", "words", "classes"))
     return Scene(
         summary,
         [[_given(texts, settings)], [_received(batch)]],
-        caption=(_vectors(batch) if batch else "") + note + cells.vectors_note(texts),
+        caption=(_vectors(batch) if batch else "")
+        + notes.labels_note(texts, settings)
+        + note
+        + notes.vectors_note(texts),
     )
 
 
@@ -100,8 +104,8 @@ def _received(batch: SentenceBatch | None) -> Markup:
         label = "".join(f'<u class="hot{one}">{one}</u>' for one in labels[row])
         lines.append(f'<b class="{cells.colour(row)}">row {row}</b>{words}{"<span>…</span>" * more}{label}')
     about = (
-        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a column a class, "
-        "sorted."
+        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a row has 1 "
+        "under its class, and 0 elsewhere."
         if classes
         else "These texts have no labels."
     )
@@ -109,7 +113,7 @@ def _received(batch: SentenceBatch | None) -> Markup:
     html = (
         f'<div class="batch" style="--columns:{columns}">{"".join(lines)}</div><p><small>{about}</small></p>'
     )
-    room = max(3.2 + 4.6 * (steps + more) + 4.2 * len(classes), 29), 2.75 * rows + 3.4
+    room = max(3.2 + 4.6 * (steps + more) + 4.2 * len(classes), 34), 2.75 * rows + 3.4
     return cells.panel(title, alt, html, room, "lookup", height=140)
 
 
@@ -130,4 +134,4 @@ def _vectors(batch: SentenceBatch) -> str:
             lines.append(
                 f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.word(word, 20)}</b>{story}</div>"
             )
-    return cells.telling(lines, "Point at a word for its vector.")
+    return cells.telling(lines, "Point at a word to see its vector.")

@@ -6,7 +6,7 @@ from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import ALONG_HEIGHT
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, FlatBuffer, Layout, flat_buffer
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views import cells, notes
 
 SHOWN = 72  # numbers: three lines on a laptop
 
@@ -17,19 +17,19 @@ def memory(settings: Settings) -> Scene:
     tensors = {layout: batch.laid_out(layout)[0] for layout in layouts}
     buffers = {layout: flat_buffer(features, SHOWN) for layout, features in tensors.items()}
     shown = len(buffers[RNN].numbers)
-    summary = f"RNN and CNN1D are both {cells.shape(tensors[RNN].shape)}"
+    summary = f"RNN and CNN1D both have the shape {cells.shape(tensors[RNN].shape)}"
     if (buffers[RNN].indexes == buffers[CNN1D].indexes).all():
-        summary += ", and with only one axis to walk along, they are alike in memory too."
+        summary += ". At most one axis is longer than 1, so their order in memory is the same too."
     else:
         rnn, cnn1d = (cells.shape(buffers[layout].strides) for layout in (RNN, CNN1D))
-        summary += f", but their strides are {rnn} and {cnn1d}, so they lie differently in memory."
+        summary += f", but their order in memory differs: their strides are {rnn} and {cnn1d}."
     return Scene(
         summary,
         [[_ribbon(batch, layout, buffer)] for layout, buffer in buffers.items()],
         scrubber=Scrubber("Offset", range(shown), start=min(1, shown - 1), seconds=max(shown / 3, 1)),
-        caption="Memory is one long line, wrapped here like text. A stride is how far along it one step of "
-        "an axis goes. "
-        f"{cells.left_out([batch.padded.size], [shown], ['numbers'])}{cells.vectors_note(batch.texts)}",
+        caption="Memory is one long row of numbers, and an offset is a position in it. An axis's stride "
+        "says how much the offset grows when the index on that axis grows by 1. "
+        f"{notes.left_out([batch.padded.size], [shown], ['numbers'])}{notes.vectors_note(batch.texts)}",
     )
 
 
@@ -44,11 +44,15 @@ def _ribbon(batch: SentenceBatch, layout: Layout, buffer: FlatBuffer) -> Markup:
     )
     places = [f"<strong>{slot(axis, '.0f')}</strong>" for axis in layout.axes]
     terms = " + ".join(f"{place} × {stride:,}" for place, stride in zip(places, buffer.strides, strict=True))
-    order = "Fortran order, first axis fastest" if layout is RNN else "C order, last axis fastest"
+    order = (
+        "Fortran order: the first index changes fastest"
+        if layout is RNN
+        else "C order: the last index changes fastest"
+    )
     html = (
         f"<p><span><strong>{cells.NAMES[layout]}</strong> &nbsp; {order}</span> "
         f"<span>strides <strong>{cells.shape(buffer.strides)}</strong></span> "
-        f"<span>{cells.shape(places)} is at {terms} = {slot('offset', '.0f')}</span></p>"
+        f"<span>{cells.shape(places)} is at offset {terms} = {slot('offset', '.0f')}</span></p>"
         f'<div class="line">{line}</div>'
     )
     return cells.panel(

@@ -17,11 +17,11 @@ from looplab.lessons.layouts.batch import (
     make_batch,
     run_kernel,
 )
-from looplab.lessons.layouts.controls import BIAS, FILTERS, PADDING, STRIDE
+from looplab.lessons.layouts.controls import BIAS, FILTERS, PADDING, SENTENCE, STRIDE
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, feature_maps
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views import cells, notes
 
 MOST_FILTERS, MOST_WINDOWS = 3, 5  # that are drawn
 NUMBER = {"class": "number"}
@@ -32,20 +32,23 @@ def network(settings: Settings) -> Scene:
     scans = [run_kernel(batch, settings, layout, width) for width in widths]
     stack = classifier(batch, settings)
     summary = (
-        f"{cells.count(len(widths), 'width')} × {cells.count(settings[FILTERS], 'filter')} turn a sentence "
-        f"of any length into {cells.count(stack[-2].output[1], 'number')}. The whole classifier has "
-        f"{sum(layer.parameters for layer in stack):,} parameters."
+        f"With {cells.count(len(widths), 'kernel width')} and {cells.count(settings[FILTERS], 'filter')} for "
+        f"each, a sentence of any length becomes {cells.count(stack[-2].output[1], 'number')}. The network "
+        f"has {sum(layer.parameters for layer in stack):,} weights and biases."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
-    note = "In a map, a row is a filter and a column is a window; the mask rules out hatched ones. "
-    note += cells.left_out(sizes, (MOST_FILTERS, MOST_WINDOWS), nouns) + cells.vectors_note(batch.texts)
+    note = "Each row is a filter, and each column is a window. The mask leaves out the striped cells. "
+    note += notes.zero_fill(batch, settings, widths)
+    note += notes.last_instead(settings, SENTENCE, followed_row(batch, settings))
+    note += notes.left_out(sizes, (MOST_FILTERS, MOST_WINDOWS), nouns) + notes.vectors_note(batch.texts)
     return Scene(
         summary,
         [
             [_diagram(batch, settings, scans), _table(batch, layout, stack)],
             [_alike(batch, settings, scans[0].kernel)],
         ],
-        caption="An RNN's tensor has CNN1D's shape, so these are CNN1D's layers. " * (layout is RNN) + note,
+        caption="The RNN format has the same shape as CNN1D, so these are CNN1D's layers. " * (layout is RNN)
+        + note,
     )
 
 
@@ -73,7 +76,7 @@ def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) 
     html = (
         f"{cells.sentence_menu(batch, followed_row(batch, settings))}<div "
         f'class="abreast">{"".join(branches)}</div>'
-        "<p><small>↓ the largest of each row's own windows, joined end to end</small></p>"
+        "<p><small>↓ the max-pool keeps each row's largest number</small></p>"
         f'<div class="abreast joined">{"".join(joined)}</div>'
         f"<p><small>↓ a dense layer gives a score for each of {batch.texts.outputs:,} classes</small></p>"
     )
@@ -121,6 +124,8 @@ def _alike(batch: SentenceBatch, settings: Settings, kernel: Floats) -> Markup:
         ]
         for layout, scores in maps.items()
     ]
-    claim = "A 2-D kernel as wide as the vector is a 1-D kernel"
-    html = _styled_table([claim, "Kernel", "Filter 0, before the ReLU", Cell("Apart by", NUMBER)], rows)
+    claim = "1-D and 2-D layers give the same result"
+    html = _styled_table(
+        [claim, "Kernel's shape", "Filter 0, before the ReLU", Cell("Difference", NUMBER)], rows
+    )
     return Markup("CNN1D = CNN2D", "One kernel's results from the 1-D and 2-D layers.", html, heading=False)

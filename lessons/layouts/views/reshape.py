@@ -6,7 +6,8 @@ from looplab.engine.checks import Bools, Floats, Ints
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import followed_row, make_batch, rearranged
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.controls import SENTENCE
+from looplab.lessons.layouts.views import cells, notes
 
 MOST = 8  # rows or columns that are drawn
 CORNER = np.s_[:MOST, :MOST]
@@ -20,7 +21,7 @@ def reshape(settings: Settings) -> Scene:
     outcome = (
         f"but the reshape leaves {wrong:,} of the {size * steps:,} numbers in the wrong place"
         if wrong
-        else "and for this sentence the reshape happens to match the transpose"
+        else "and for this sentence the reshape gives the same result as the transpose"
     )
     # One frame for each number that is drawn anywhere, in reading order.
     offsets = np.union1d(result.transposed_from[CORNER], result.reshaped_from[CORNER])
@@ -44,7 +45,7 @@ def reshape(settings: Settings) -> Scene:
             "The reshape, which keeps the numbers in reading order and so mixes the words.",
             f"<code>x.reshape({size}, {steps})</code>",
             grid(result.reshaped, result.reshaped_from, result.misplaced, placed=True),
-            "Cut into new rows. ✗ marks a wrong number." if wrong else "Cut into new rows, with luck.",
+            "✗ marks a number in the wrong place." if wrong else "Here, no number is in the wrong place.",
         ),
         panel(
             f"The sentence, [{steps}, {size}]",
@@ -65,9 +66,10 @@ def reshape(settings: Settings) -> Scene:
         f"Both give the shape [{size}, {steps}] with no error, {outcome}.",
         [panels],
         scrubber=Scrubber("Numbers placed", offsets + 1, seconds=min(len(offsets) / 2, 12), form=".0f"),
-        caption="Play to place the numbers in the order that they lie in memory. "
-        + cells.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
-        + cells.vectors_note(batch.texts),
+        caption="Press Play to place the numbers one by one, in the order in which x stores them. "
+        + notes.last_instead(settings, SENTENCE, row)
+        + notes.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
+        + notes.vectors_note(batch.texts),
     )
 
 

@@ -2,10 +2,10 @@
 
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import chosen_layout, make_batch, mask_warning
+from looplab.lessons.layouts.batch import chosen_layout, make_batch
 from looplab.lessons.layouts.model.layouts import LAYOUTS, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
-from looplab.lessons.layouts.views import batch_file, cells
+from looplab.lessons.layouts.views import batch_file, cells, notes
 from looplab.lessons.layouts.views.block import block
 
 ASPECT = 1.2  # of the slices' panel, on a laptop and a phone alike
@@ -17,16 +17,18 @@ def tensor(settings: Settings) -> Scene:
     padding = int((mask == 0).sum())
     given, shape = cells.count(len(features), "sentence"), cells.shape(features.shape)
     summary = (
-        f"{layout.format.name} lays out {given} as {shape}, "
+        f"The {layout.format.name} format stores {given} as {shape}, "
         f"with a {'row' if layout.words_down else 'column'} for each word. "
-        f"Padding fills {padding:,} of the {mask.size:,} places."
+        f"Padding fills {padding:,} of the {mask.size:,} word positions."
     )
     file, sizes = batch_file.offer(batch, layout)
     return Scene(
         summary,
         [[block(batch, layout), _slices(batch, layout)]],
-        caption=_indexes(batch, layout) + cells.batch_note(batch) + sizes,
-        footnote=mask_warning(batch, settings),
+        caption=_indexes(batch, layout)
+        + notes.labels_note(batch.texts, settings)
+        + notes.batch_note(batch)
+        + sizes,
         downloads=[file],
     )
 
@@ -55,7 +57,7 @@ def _slices(batch: SentenceBatch, layout: Layout) -> Markup:
     abreast, wide, tall = cells.tile(rows, (wide, tall), ASPECT if rows * wide * tall < 1500 else 0.1)
     features, mask = (cells.shape(array.shape) for array in batch.laid_out(layout))
     return cells.panel(
-        "Slices and mask",
+        "The numbers and the mask",
         "One table of numbers for each sentence, with its mask: 1 at a word, and 0 at padding.",
         f"<p>features <strong>{features}</strong> &ensp; mask <strong>{mask}</strong></p>"
         f'<div class="tiles" style="--abreast:{abreast}">{"".join(slices)}</div>',
@@ -73,4 +75,6 @@ def _indexes(batch: SentenceBatch, chosen: Layout) -> str:
         for layout in LAYOUTS
     ]
     lines = cells.each_word(batch, " ".join(forms))
-    return cells.telling(lines, "Point at a word for its index in every format. Drag the block to turn it.")
+    return cells.telling(
+        lines, "Point at a word to see its index in every format. Drag the tensor to turn it."
+    )

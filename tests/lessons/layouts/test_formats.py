@@ -9,7 +9,10 @@ def test_each_card_has_an_index_and_the_other_frameworks_shapes():
     assert "long [1, :, 2]" in rnn
     assert "PyTorch LSTM [6, 3, 4] x.permute(2, 0, 1)" in rnn
     assert "long [1, 0, :, 2]" in wide
-    assert "Conv2d [3, 1, 4, 6] as it is Keras Conv2D [3, 4, 6, 1] ops.transpose(x, (0, 2, 3, 1))" in wide
+    assert (
+        "Conv2d [3, 1, 4, 6] no change needed Keras Conv2D [3, 4, 6, 1] ops.transpose(x, (0, 2, 3, 1))"
+        in wide
+    )
 
 
 @pytest.mark.parametrize(
@@ -27,21 +30,21 @@ def test_each_card_has_an_index_and_the_other_frameworks_shapes():
             "[0, :, 2]",
             "columns",
             "features [2, 3, 4] sentences, vector size, words mask [2, 4] PyTorch Conv1d [2, 3, 4] "
-            "as it is Keras Conv1D [2, 4, 3] ops.transpose(x, (0, 2, 1))",
+            "no change needed Keras Conv1D [2, 4, 3] ops.transpose(x, (0, 2, 1))",
         ),
         (
             "CNN2D along height",
             "[0, 0, 2, :]",
             "rows",
             "features [2, 1, 4, 3] sentences, channel, words, vector size mask [2, 1, 4, 1] PyTorch Conv2d "
-            "[2, 1, 4, 3] as it is Keras Conv2D [2, 4, 3, 1] ops.transpose(x, (0, 2, 3, 1))",
+            "[2, 1, 4, 3] no change needed Keras Conv2D [2, 4, 3, 1] ops.transpose(x, (0, 2, 3, 1))",
         ),
         (
             "CNN2D along width",
             "[0, 0, :, 2]",
             "columns",
             "features [2, 1, 3, 4] sentences, channel, vector size, words mask [2, 1, 1, 4] PyTorch Conv2d "
-            "[2, 1, 3, 4] as it is Keras Conv2D [2, 3, 4, 1] ops.transpose(x, (0, 2, 3, 1))",
+            "[2, 1, 3, 4] no change needed Keras Conv2D [2, 3, 4, 1] ops.transpose(x, (0, 2, 3, 1))",
         ),
     ],
 )
@@ -58,6 +61,8 @@ def test_a_card_has_the_shapes_worked_by_hand(title, index, words_are, text):
 
 def test_the_summary_counts_the_numbers_and_the_caption_links_each_word():
     scene = draw("formats", **UNEVEN)
-    assert scene.summary.startswith("The same 24 numbers, four ways: 2 sentences × 4 words × a vector of 3.")
+    assert scene.summary.startswith(
+        "All four layouts hold the same 24 numbers: 2 sentences × 4 words × 3 numbers."
+    )
     links = {chip.words[0]: chip.marks["data-link"] for chip in elements(scene.caption, "chip")}
     assert links == {"a": "w0-0", "b": "w0-1", "c": "w0-2", "d": "w0-3", "e": "w1-0", "f": "w1-1"}

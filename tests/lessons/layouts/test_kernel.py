@@ -36,7 +36,7 @@ def test_each_window_shows_its_products_and_their_sum(stride):
     scores, windows, weights = scores_by_hand(stride)
     assert list(scene.scrubber.values) == list(range(len(windows)))
     assert scene.scrubber.start == np.maximum(scores[1], 0).argmax()
-    assert panel(scene, "The kernel slides").values["at"] == list(range(0, 5, stride))
+    assert panel(scene, "The kernel").values["at"] == list(range(0, 5, stride))
     grids = elements(panel(scene, "The products").html, "across")
     assert "the weights of filter 1" in text_of(scene, "The products")
     for frame, (window, score) in enumerate(zip(windows, scores[1], strict=True)):
@@ -44,13 +44,13 @@ def test_each_window_shows_its_products_and_their_sum(stride):
         for drawn, values in zip(showing, [window, weights[1], window * weights[1]], strict=True):
             assert list(map(number, drawn.words)) == near(values)
         printed = numbers_in(text_of(scene, frame=frame))
-        assert printed == near([score - 0.5, 0.5, score, 0, max(score, 0)])
+        assert printed == near([6, score - 0.5, 0.5, score, max(score, 0)])
 
 
 @pytest.mark.parametrize(("stride", "own"), [(1, 3), (2, 2)])
 def test_the_sentence_and_every_feature_map_with_its_pools(stride, own):
     scene = draw("kernel", **SLIDING, stride=stride)
-    slide, maps = panel(scene, "The kernel slides").html, np.maximum(scores_by_hand(stride)[0], 0)
+    slide, maps = panel(scene, "The kernel").html, np.maximum(scores_by_hand(stride)[0], 0)
     assert [strip.words for strip in elements(slide, "word")] == [
         [word, *map(str, vector)] for word, vector in zip(["edge", *WORDS[1], "edge"], EDGED, strict=True)
     ]
@@ -62,7 +62,7 @@ def test_the_sentence_and_every_feature_map_with_its_pools(stride, own):
         drawn = elements(row, "i")
         assert [number(cell.words[0]) for cell in drawn] == near([*values, values.max(), values[:own].max()])
         assert ["pad" in cell.classes for cell in drawn[:-2]] == [at >= own for at in range(len(values))]
-    assert f"fits in {maps.shape[1]} places, {maps.shape[1] - own} of them thanks" in scene.summary
+    assert f"{maps.shape[1]} windows, and the batch's padding adds {maps.shape[1] - own} of" in scene.summary
 
 
 def test_padding_that_wins_the_pool_is_marked():
@@ -78,9 +78,24 @@ def test_padding_that_wins_the_pool_is_marked():
         ("0.5", {"pool", "won", "fooled"}, "m0-2"),
         ("0", {"pool", "won"}, "m0-0"),
     ]
-    assert scene.summary.endswith("Without the mask, padding wins the max-pool.")
+    assert scene.summary.endswith("Without the mask, padding changes the max-pool.")
 
 
 def test_a_click_chooses_a_filter_or_a_sentence():
     click = draw("kernel").panels[0].on_click
     assert (click("filter2"), click("0")) == ({FILTER: "2"}, {SENTENCE: "0"})
+
+
+def test_the_zeros_that_fill_a_short_sentence_are_named():
+    given = {"text": "a b c", "width": 5, "widths": ("3", "4", "5")}
+    scene = draw("kernel", **given)
+    assert scene.summary.startswith("The sentence has only 3 words, so zeros fill the rest of a window of 5.")
+    assert [each.words[0] for each in elements(scene.panels[0].html, "word")] == [*"abc", "fill", "fill"]
+    assert "zeros fill the rest of a window of 4 or 5." in draw("network", **given).caption
+    assert "zeros fill" not in draw("network", **given, padding=1).caption
+
+
+def test_a_sentence_or_filter_beyond_the_last_is_named():
+    caption = draw("kernel", sentence=7, filter=3).caption
+    assert "no sentence 7, so sentence 2 is shown. There is no filter 3, so filter 2 is shown." in caption
+    assert "There is no" not in draw("kernel", text="a b c").caption

@@ -19,6 +19,16 @@ def test_a_corpus_gives_way_to_the_text_in_a_link_until_it_is_chosen_again():
     assert "text" not in link_of(app)
 
 
+def test_typed_sentences_come_back_after_other_texts_but_not_after_a_reset():
+    app = open_page("layouts", text="just these words")
+    for _ in range(2):
+        app.selectbox(key="corpus").select("samples").run()
+        app.selectbox(key="corpus").select("typed").run()
+        assert link_of(app)["text"] == app.text_area(key="text").value == "just these words"
+        assert "1 sentence as" in summary_of(app)
+    assert "text" not in link_of(app.button(key="reset").click().run())
+
+
 @each_view
 def test_typed_text_stays_text(view):
     scene = draw(view, text='<img src=x>\n"&" {row}', labels="<img src=y>, </small>")
@@ -38,7 +48,7 @@ def test_a_large_batch_is_drawn_in_part_and_says_so(view):
     [
         ({"text": " \n"}, "Type a sentence"),
         ({"text": "a", "unknown": "a"}, "replace unknown words"),
-        ({"text": "!" * 1500}, "Set a length cap"),
+        ({"text": "!" * 1500}, "Set a maximum length"),
         ({"widths": ()}, "at least one kernel width"),
     ],
 )

@@ -8,10 +8,10 @@ from tests.scenes import number, panel
 
 
 def test_the_look_up_counts_what_it_drops_and_keeps_labels_with_their_rows():
-    scene = draw("lookup", text="x a b c\nx\n\nd", unknown="X", max_length=2, labels="9, 8, 8, 10")
+    scene = draw("lookup", text="x a b c\nx\n\nd", unknown="X", max_length=2, labels="9, 8, 10")
     assert scene.summary == (
-        "4 sentences in, 2 rows out: 2 unknown words removed, 1 word cut by the cap, "
-        "2 empty sentences skipped."
+        "From 3 sentences, the batch gets 2 rows. The look-up removes 2 unknown words and cuts 1 word past "
+        "the maximum length and skips 1 empty sentence."
     )
     rows = words_in(scene.panels[1].html)
     assert "10 8 9 row 0 a length 1 b length 1 0 0 1 row 1 d length 1 pad length 0 1 0 0" in rows
@@ -28,7 +28,7 @@ def test_real_vectors_decide_which_words_are_unknown(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "PATIENCE", 60)
     (key,) = (key for key in VECTORS.options if key.startswith("class-"))
     scene = draw("lookup", vectors=key)
-    assert scene.summary.startswith("3 sentences in, 1 row out: 12 unknown words removed")
+    assert scene.summary.startswith("From 3 sentences, the batch gets 1 row. The look-up removes 12 unknown")
     assert "film [0, 3, 4] scaled to length 1 is [0, 0.6, 0.8]" in words_in(scene.caption)
     assert "data-click" not in scene.panels[0].html
 
@@ -58,7 +58,7 @@ def test_each_word_shows_its_fate_and_each_sentence_its_row(policy, fates, links
     assert [chip.marks.get("data-link") for chip in chips] == links
     assert [chip.marks["data-click"] for chip in chips] == list("012345")
     assert [" ".join(each.words) for each in elements(given, "b")] == ends
-    assert f"2 unknown words {policy}d" in scene.summary
+    assert f"{policy}s 2 unknown words" in scene.summary
 
 
 def test_the_rows_give_each_vectors_length_and_a_one_hot_label():

@@ -10,7 +10,7 @@ def test_rnn_and_cnn1d_differ_in_memory():
     assert "strides are [1, 2, 4] and [6, 3, 1]" in scene.summary
     assert "1 a 7 d 2 a 8 d 3 b 0 pad" in words_in(scene.panels[0].html)
     assert "1 a 3 b 5 c 2 a" in words_in(scene.panels[1].html)
-    assert "alike in memory" in draw("memory", text="a b c", vector_size=1).summary
+    assert "in memory is the same" in draw("memory", text="a b c", vector_size=1).summary
 
 
 @pytest.mark.parametrize(
@@ -35,5 +35,5 @@ def test_each_offset_has_its_number_and_a_sum_that_adds_up(title, along_height, 
         assert cell.words == [str(features[index]), names[index]]
         text = text_of(scene, title, offset)
         terms = " + ".join(f"{place} × {stride}" for place, stride in zip(index, strides, strict=True))
-        assert f"strides {strides} {list(index)} is at {terms} = {offset} " in text
-        assert ("Fortran order, first" if order == "F" else "C order, last") in text
+        assert f"strides {strides} {list(index)} is at offset {terms} = {offset} " in text
+        assert ("Fortran order: the first" if order == "F" else "C order: the last") in text

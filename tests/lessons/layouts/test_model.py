@@ -15,7 +15,7 @@ from looplab.lessons.layouts.model.layouts import (
     layout_of,
     reshape_for_transpose,
 )
-from looplab.lessons.layouts.model.text_cnn import layers, multiply, scan, untrained_kernel
+from looplab.lessons.layouts.model.text_cnn import layers, scan, untrained_kernel, windows_of
 
 SENTENCES = [[[1, 2], [3, 4], [5, 6]], [[7, 8]]]
 PADDED = np.array([[1.0], [2], [1], [0], [0]])
@@ -86,7 +86,7 @@ def test_the_products_add_up_to_the_scores(layout, width, stride, padding):
     sentence = np.random.default_rng(0).normal(size=(4, 3))
     kernel = untrained_kernel("random", 2, 3, width)
     result = scan(sentence, 4, layout, kernel, 0.3, stride, padding)
-    _, products = multiply(sentence, result.starts, kernel[1])
+    products = windows_of(sentence, result.starts, kernel.shape[2]) * kernel[1].T
     assert_allclose(products.sum(axis=(1, 2)) + 0.3, result.scores[1], atol=1e-6)
 
 

@@ -7,7 +7,7 @@ from tests.scenes import number, panel, table_of
 
 
 def test_the_network_counts_its_parameters():
-    assert "360,902 parameters" in draw("network", filters=100, vector_size=300).summary
+    assert "360,902 weights and biases" in draw("network", filters=100, vector_size=300).summary
 
 
 SMALL = UNEVEN | {"widths": ("1", "2"), "filters": 5, "labels": "x, y, z", "bias": 0.5, "sentence": 1}

@@ -47,4 +47,4 @@ def test_the_chosen_sentence_is_drawn_without_its_padding():
 
 
 def test_a_reshape_of_one_word_is_the_transpose():
-    assert "happens to match" in draw("reshape", text="a").summary
+    assert "gives the same result" in draw("reshape", text="a").summary

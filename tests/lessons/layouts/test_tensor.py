@@ -4,6 +4,8 @@ from itertools import product
 import numpy as np
 import pytest
 
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts.lesson import LESSON
 from tests.lessons.layouts.drawn import COUNTING, PADDED, UNEVEN, WORDS, draw, elements, words_in
 from tests.pages import open_page, stage_of
 from tests.scenes import panel, text_of
@@ -21,11 +23,11 @@ from tests.scenes import panel, text_of
 def test_a_link_gives_each_format(link, shape, slices):
     stage = stage_of(open_page("layouts", **COUNTING, **link))
     assert shape in stage["summary"]
-    assert "2 of the 6 places" in stage["summary"]
+    assert "2 of the 6 word positions" in stage["summary"]
     shown = words_in(stage["rows"][0][1]["html"])
     assert slices in shown
     assert shown.endswith("d 7 8 1 pad 0 0 0 pad 0 0 0")
-    assert "stand-ins" in stage["caption"]
+    assert "made up" in stage["caption"]
 
 
 def test_the_block_keeps_its_markup_between_formats_so_that_it_can_move():
@@ -55,8 +57,8 @@ def test_the_download_holds_the_batch_in_its_memory_order():
     ("given", "warned"),
     [({"text": "a b\nc d"}, True), ({"max_length": 3}, True), ({"max_length": 2}, False), ({}, False)],
 )
-def test_the_page_warns_where_deeplearning4j_gives_no_mask(given, warned):
-    assert ("null" in draw("tensor", **given).footnote) == warned
+def test_the_java_snippet_warns_where_deeplearning4j_gives_no_mask(given, warned):
+    assert any("`null`" in note for note in LESSON.snippets(Settings(given))[0].notes) == warned
 
 
 @pytest.mark.parametrize(
@@ -71,11 +73,11 @@ def test_the_page_warns_where_deeplearning4j_gives_no_mask(given, warned):
 def test_the_slices_and_the_file_hold_the_batch(given, features, mask, word_is):
     scene, shape = draw("tensor", **UNEVEN, **given), list(features.shape)
     assert scene.summary == (
-        f"{given['format']} lays out 2 sentences as {shape}, with a {word_is} for each word. "
-        "Padding fills 2 of the 8 places."
+        f"The {given['format']} format stores 2 sentences as {shape}, with a {word_is} for each word. "
+        "Padding fills 2 of the 8 word positions."
     )
-    assert text_of(scene, "Slices and mask").startswith(f"features {shape} mask {mask}")
-    slices = elements(panel(scene, "Slices and mask").html, "down" if word_is == "row" else "across")
+    assert text_of(scene, "The numbers and the mask").startswith(f"features {shape} mask {mask}")
+    slices = elements(panel(scene, "The numbers and the mask").html, "down" if word_is == "row" else "across")
     assert len(slices) == 2
     for row, drawn in enumerate(slices):
         ruler, *strips = elements(drawn, "word")
@@ -100,7 +102,7 @@ def test_the_slices_and_the_file_hold_the_batch(given, features, mask, word_is):
     ],
 )
 def test_the_block_has_a_bar_for_each_word_and_names_its_axes(given, pose, axes):
-    block = panel(draw("tensor", **UNEVEN, **given), "The block")
+    block = panel(draw("tensor", **UNEVEN, **given), "The tensor")
     names = {"B": "sentences (2)", "1": "channel (1)", "T": "words (4)", "V": "vector size (3)"}
     for axis, name in names.items():
         assert block.values[axis] == [f"axis {axes.index(axis)}: {name}" if axis in axes else ""]
@@ -122,3 +124,11 @@ def test_a_word_gives_its_index_in_every_format():
 def test_the_caption_counts_what_is_left_out():
     scene = draw("tensor", text="a " * 13 + "\nb" * 6, vector_size=8)
     assert "Drawn: the first 6 of 7 sentences, 12 of 13 words, 6 of 8 numbers." in scene.caption
+
+
+def test_a_blank_line_uses_up_no_label():
+    scene = draw("tensor", text="good\n\n \nbad\nfine", labels="p, n, m")
+    file = np.load(io.BytesIO(scene.downloads[0].make()))
+    assert file["classes"][file["labels"].argmax(axis=1)].tolist() == ["p", "n", "m"]
+    assert "You have" not in scene.caption
+    assert "2 labels for 3 sentences, so the list starts again" in draw("tensor", labels="p, n").caption
