@@ -26,4 +26,6 @@ jobs:
           cache: pip
       - if: matrix.target == 'test-install'
         run: sudo apt-get update && sudo apt-get install -y nginx
+      - if: matrix.target == 'test'
+        run: sudo apt-get update && sudo apt-get install -y librsvg2-bin
       - run: make ${{ matrix.target }}

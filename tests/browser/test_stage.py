@@ -1,6 +1,4 @@
-"""The link, the stage and its downloads."""
-
-from xml.etree import ElementTree
+"""The link and the stage."""
 
 from playwright.sync_api import expect
 
@@ -51,34 +49,6 @@ def test_zoom_and_the_scrubber_survive_a_change(visitor):
     assert (page.evaluate(X_RANGE), visitor.frame) == (zoomed, frame)
     visitor.button("Reset zoom").click()
     page.wait_for_function(f"{X_RANGE}[0] === 0")
-
-
-def save(visitor, name, folder):
-    visitor.stage.get_by_text("Save", exact=True).click()
-    with visitor.page.expect_download() as arrival:
-        visitor.button(name).click()
-    arrival.value.save_as(path := folder / arrival.value.suggested_filename)
-    return path
-
-
-def test_figures_and_diagrams_download_as_pictures(visitor, tmp_path):
-    visitor.open("pacing")
-    for title, words in [("Timelines", "ADDITIVE"), ("The rule", "however long")]:
-        assert save(visitor, f"{title} as PNG", tmp_path).read_bytes().startswith(b"\x89PNG")
-        drawing = ElementTree.parse(save(visitor, f"{title} as SVG", tmp_path)).getroot()
-        assert words in "".join(drawing.itertext())
-
-
-def test_the_saved_stage_plays_offline(visitor, new_visitor, tmp_path):
-    file = save(visitor.open("adam"), "The stage as HTML", tmp_path)
-    offline = new_visitor()
-    offline.page.context.set_offline(True)
-    offline.page.goto(file.as_uri())
-    expect(offline.summary).to_have_text(visitor.summary.inner_text())
-    expect(offline.stage.locator(".scatterlayer path").first).to_be_attached()
-    offline.stage.get_by_role("slider").press("Home")
-    offline.button("Play").click()
-    expect(offline.stage).not_to_have_attribute("data-frame", "0")
 
 
 def test_a_locked_link_works_in_a_course_page(visitor, tmp_path):

@@ -180,14 +180,6 @@ export class PlotPanel {
     this.graph.addEventListener("pointerdown", pressed, true);
   }
 
-  /** The figure as it stands, as the address of a "png" or an "svg". */
-  picture(format) {
-    const { data, layout } = this.figure();
-    const [width, height] = layout.width ? [layout.width, layout.height] : [640, 420];
-    const figure = { data, layout: { ...layout, paper_bgcolor: this.look.paper } };
-    return Plotly.toImage(figure, { format, width, height, scale: format === "png" ? 2 : 1 });
-  }
-
   remove() {
     this.resizes.disconnect();
     Plotly.purge(this.graph);

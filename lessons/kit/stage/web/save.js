@@ -1,73 +1,54 @@
-// The stage's Save menu: each figure as PNG or SVG, and the whole stage as one HTML file that plays offline.
+// The stage's Save menu: each figure as a picture, and the whole stage as one HTML file that plays offline.
 
-import { own, plotlySource } from "./assets.js";
+import { chartPicture } from "./chart_picture.js";
 import { make } from "./dom.js";
+import { markupPicture, soleDrawing } from "./markup_picture.js";
+import { offlinePage } from "./offline.js";
+import { withoutControls } from "./still.js";
 
-const OFFLINE_MODULES = ["dom.js", "unpack.js", "plot.js", "markup.js", "player.js", "stage.js"];
+const COMMON_FONT = "Arial, Helvetica, sans-serif";
+const [MARGIN, HEADING] = [10, 24]; // px
 
-const address = (parts, type) => URL.createObjectURL(new Blob(parts, { type }));
-const read = async (name) => (await fetch(own(name))).text();
+const address = (text, type) => URL.createObjectURL(new Blob([text], { type }));
 
 function offer(href, download) {
   make("a", { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** A diagram or table as an SVG image, with its styles written into it. */
-function drawing({ element, look }) {
-  const cell = element.parentElement;
-  cell.style.display = "flex"; // a phone hides all but one cell, and a hidden one has no size
-  const [width, height] = [element.scrollWidth, element.scrollHeight];
-  const only = element.querySelector(":scope > svg:only-of-type:last-child");
-  const source = only ?? element;
-  const copy = source.cloneNode(true);
-  const copies = [copy, ...copy.querySelectorAll("*")];
-  const sheet = [...document.styleSheets].filter(({ href, ownerNode }) => href === own("stage.css").href || element.contains(ownerNode));
-  const named = new Set(["color", "font-family", "font-size", "--ink", "--paper"]);
-  const collect = (rules) => [...rules].forEach((rule) => {
-    for (const name of rule.style ?? []) named.add(name);
-    collect(rule.cssRules ?? []);
-  });
-  for (const { cssRules } of sheet) collect(cssRules);
-  [source, ...source.querySelectorAll("*")].forEach((original, index) => {
-    const style = getComputedStyle(original);
-    const unmoved = original instanceof SVGElement && style.transform === "none"; // keep its transform attribute
-    for (const name of named) {
-      if (!(unmoved && name === "transform")) copies[index].style.setProperty(name, style.getPropertyValue(name));
-    }
-  });
-  cell.style.display = "";
-  const body = new XMLSerializer().serializeToString(copy);
-  const inner = only ? body : `<foreignObject width="100%" height="100%">${body}</foreignObject>`;
-  const sheetOfPaper = `<rect width="100%" height="100%" fill="${look.paper}"/>`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${sheetOfPaper}${inner}</svg>`;
-  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
+/** SVG is offered only where it would hold shapes and text, and not HTML or the pixels of a 3-D view. */
+function formats({ graph, element, panel }) {
+  if (graph) return "scene" in panel.layout ? ["png"] : ["png", "svg"];
+  if (soleDrawing(element)) return ["png", "svg"];
+  const rest = withoutControls(element.cloneNode(true));
+  const tells = [...rest.children].some((part) => part.localName !== "style" && part.textContent.trim());
+  return tells || rest.querySelector("svg") ? ["png"] : [];
 }
 
-async function picture(panel, format) {
-  if (panel.picture) return panel.picture(format);
-  const image = make("img", { src: drawing(panel) });
-  if (format === "svg") return image.src;
+/** A picture on the page's paper, under its heading if it has one there. */
+function onPaper({ svg, width, height }, { title, heading }, { paper, ink }) {
+  const top = MARGIN + (heading ? HEADING : 0);
+  const [wide, tall] = [width + 2 * MARGIN, top + height + MARGIN];
+  const words = new XMLSerializer().serializeToString(new Text(title));
+  const look = `fill="${ink}" font-family="${COMMON_FONT}" font-size="14" font-weight="bold"`;
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${wide}" height="${tall}" viewBox="0 0 ${wide} ${tall}">
+<title>${words}</title><rect width="${wide}" height="${tall}" fill="${paper}"/>
+${heading ? `<text x="${MARGIN}" y="${MARGIN + 14}" ${look}>${words}</text>` : ""}
+<svg x="${MARGIN}" y="${top}" width="${width}" height="${height}" overflow="visible">${svg}</svg></svg>`;
+}
+
+async function picture(panel, stage, format) {
+  const drawn = panel.graph
+    ? await chartPicture(panel, stage, COMMON_FONT)
+    : await markupPicture(panel, stage, format === "svg" && COMMON_FONT);
+  const svg = onPaper(drawn, panel.panel, stage.look);
+  if (format === "svg") return address(svg, "image/svg+xml");
+  // A canvas refuses to give back HTML that was drawn from a blob's address.
+  const image = make("img", { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
   await image.decode();
   const canvas = make("canvas", { width: 2 * image.naturalWidth, height: 2 * image.naturalHeight });
   canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas.toDataURL();
-}
-
-async function offlinePage({ json, look, panels }) {
-  const asData = (text) => `data:text/javascript;charset=utf-8,${encodeURIComponent(text)}`;
-  const sources = await Promise.all(OFFLINE_MODULES.map(read));
-  const imports = Object.fromEntries(OFFLINE_MODULES.map((name, i) => [name, asData(sources[i].replaceAll('from "./', 'from "'))]));
-  // "<" is escaped, so that nothing in the scene can close the script.
-  const given = JSON.stringify([json, { ...look, size: 16 }]).replaceAll("<", "\\u003c");
-  const plotly = panels.some((panel) => panel.graph) ? await (await plotlySource()).text() : "";
-  return `<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<title>Loop Lab</title><style>${await read("stage.css")}
-body { margin: 1rem 2rem; font: 18px ${look.font}; color: ${look.ink}; background: ${look.paper}; --around: 2.5rem; --tallest: 100vh }</style><body>
-<script>${plotly.replaceAll("</script", "<\\/script")}</script>
-<script type="importmap">${JSON.stringify({ imports })}</script>
-<script type="module">import { Stage } from "stage.js";
-const stage = new Stage(); document.body.append(stage.element); stage.update(...${given});</script></html>`;
 }
 
 export function saveMenu(stage) {
@@ -82,11 +63,13 @@ export function saveMenu(stage) {
     return make("button", { onclick, "aria-label": `${title} as ${format.toUpperCase()}` }, format.toUpperCase());
   };
   menu.ontoggle = () => {
-    const figures = stage.panels.map((panel, index) => {
+    if (!menu.open) return list.replaceChildren();
+    const figures = stage.panels.flatMap((panel, index) => {
       const { title } = panel.panel;
-      return line(title, ...["png", "svg"].map((format) => button(title, format, `-${index + 1}`, () => picture(panel, format))));
+      const buttons = formats(panel).map((format) => button(title, format, `-${index + 1}`, () => picture(panel, stage, format)));
+      return buttons.length ? [line(title, ...buttons)] : [];
     });
-    const page = async () => address([await offlinePage(stage)], "text/html");
+    const page = async () => address(await offlinePage(stage), "text/html");
     list.replaceChildren(...figures, line("All, to play offline", button("The stage", "html", "", page)));
   };
   menu.addEventListener("keydown", (event) => {
