@@ -3,16 +3,16 @@
 const LEGEND_ROOM = 44; // px
 const isLine = (trace) => trace.mode?.includes("lines") && trace.line?.color;
 const isListed = (trace) => Boolean(trace.name) && trace.showlegend !== false;
-const stroke = ({ line }) => `${line.color} ${line.dash ?? "solid"}`;
 
-/** Nameless lines under the names that they have in the stage's other charts, if all of them are named there. */
+/** Lists a chart's unlisted lines, if the stage's other charts have one name for each of their colours. */
 function withBorrowedNames(data, others) {
-  const names = new Map(others.filter((each) => isListed(each) && isLine(each)).map((each) => [stroke(each), each.name]));
-  const lines = data.filter(isLine);
-  const strokes = new Set(lines.map(stroke));
-  if (data.some(isListed) || strokes.size < 2 || lines.some((each) => !names.has(stroke(each)))) return data;
-  const isFirst = (trace) => isLine(trace) && strokes.delete(stroke(trace));
-  return data.map((trace) => (isFirst(trace) ? { ...trace, name: names.get(stroke(trace)), showlegend: true } : trace));
+  const named = others.filter((trace) => isListed(trace) && isLine(trace));
+  const namesOf = (colour) => [...new Set(named.filter(({ line }) => line.color === colour).map(({ name }) => name))];
+  const isWanted = (trace) => isLine(trace) && !isListed(trace);
+  const colours = new Set(data.filter(isWanted).map(({ line }) => line.color));
+  if (colours.size < 2 || [...colours].some((colour) => namesOf(colour).length !== 1)) return data;
+  const isFirst = (trace) => isWanted(trace) && colours.delete(trace.line.color);
+  return data.map((trace) => (isFirst(trace) ? { ...trace, name: namesOf(trace.line.color)[0], showlegend: true } : trace));
 }
 
 /** The figure as it stands, as the text of an SVG and its size. `font` is one that the picture's viewer will have. */

@@ -68,7 +68,7 @@ function menuAsText(frame) {
   const text = document.createElementNS(frame.namespaceURI, "text");
   const attributes = { x, y, fill: color, stroke: "none", "font-size": fontSize, "text-anchor": "middle" };
   for (const [name, value] of Object.entries(attributes)) text.setAttribute(name, value);
-  text.append(frame.textContent);
+  text.append(frame.textContent.trim());
   return text;
 }
 

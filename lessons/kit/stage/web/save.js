@@ -4,7 +4,6 @@ import { chartPicture } from "./chart_picture.js";
 import { make } from "./dom.js";
 import { markupPicture, soleDrawing } from "./markup_picture.js";
 import { offlinePage } from "./offline.js";
-import { withoutControls } from "./still.js";
 
 const COMMON_FONT = "Arial, Helvetica, sans-serif";
 const [MARGIN, HEADING] = [10, 24]; // px
@@ -20,9 +19,10 @@ function offer(href, download) {
 function formats({ graph, element, panel }) {
   if (graph) return "scene" in panel.layout ? ["png"] : ["png", "svg"];
   if (soleDrawing(element)) return ["png", "svg"];
-  const rest = withoutControls(element.cloneNode(true));
-  const tells = [...rest.children].some((part) => part.localName !== "style" && part.textContent.trim());
-  return tells || rest.querySelector("svg") ? ["png"] : [];
+  const rest = element.cloneNode(true);
+  for (const part of rest.querySelectorAll("style, button")) part.remove();
+  const onlyButtons = element.querySelector("button") && !rest.textContent.trim();
+  return onlyButtons ? [] : ["png"];
 }
 
 /** A picture on the page's paper, under its heading if it has one there. */
