@@ -22,4 +22,4 @@ def _picture() -> list[str]:
     return shapes
 
 
-CARD = Card("Batch texts of like length, so less of a batch is padding.", _picture)
+CARD = Card("Put texts of similar length in one batch, so that less of it is padding.", _picture)

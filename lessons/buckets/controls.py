@@ -31,13 +31,13 @@ def read_edges(text: str) -> list[int]:
 
 RULE = Choice(
     "rule",
-    "Where the edges go",
+    "Rule for the bucket edges",
     "equal_widths",
-    "An edge is the longest length that a bucket holds. Equal widths give each bucket the same range of "
-    "lengths, and equal counts about the same number of texts. Best edges leave the least room under the "
-    "edges.",
+    "A bucket's edge is the greatest length that it holds. Equal widths give each bucket the same range of "
+    "lengths. Equal counts give each about the same number of texts. Best edges are as close as possible to "
+    "the lengths of their texts. With your own edges, you type the numbers.",
     options={
-        "equal_widths": "Equal widths (DJL's rule)",
+        "equal_widths": "Equal widths",
         "equal_counts": "Equal counts",
         "best": "Best edges",
         "own": "Your own edges",
@@ -47,16 +47,17 @@ EDGES = Text(
     "edges",
     "Your own edges",
     "8, 16, 32",
-    "The longest length in each bucket. Longer texts get a last bucket of their own.",
+    "The greatest length that each bucket holds, in words. Longer texts go into one more bucket.",
     longest=1000,
     check=read_edges,
     rule=f"up to {NUM_BUCKETS.most} whole numbers from 0 to {LONGEST}, separated by commas",
+    when=lambda settings: settings[RULE] == "own",
 )
 MAX_LENGTH = Whole(
     "max_length",
-    "Length cap (tokens)",
+    "Maximum length (words)",
     0,
-    "Longer texts lose their ends before they are put in buckets.",
+    "A longer text is truncated: it keeps only its first words. This happens before it goes into a bucket.",
     least=0,
     most=LONGEST,
     marks=(0, 4, 8, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024, 2048, 4096),
@@ -66,14 +67,46 @@ BATCH = Whole(
     "batch",
     "Batch to look at",
     0,
-    "A batch of the first epoch, to draw as rows and to follow through the epochs. A click picks one too.",
+    "The number of a batch in the first epoch. Batches draws its rows, and Shuffling follows its texts.",
     least=0,
     most=1_000_000,
     marks=tuple(range(101)),
     zero="typical",
 )
-EPOCH = Whole("epoch", "Epoch", EPOCHS, "The epoch to show and to download.", least=1, most=EPOCHS)
-SEED = Whole("seed", "Seed", 0, "Draws another shuffle.", least=0, most=99)
+EPOCH = Whole(
+    "epoch",
+    "Epoch",
+    EPOCHS,
+    "An epoch is one pass over all the texts. This one is shown and downloaded.",
+    least=1,
+    most=EPOCHS,
+)
+SEED = Whole("seed", "Seed", 0, "Each seed gives a different random shuffle.", least=0, most=99)
+
+MOST_WORDS = 10  # in a row that is drawn with its words; more would be too narrow to read
+
+
+def _check_sentence(text: str) -> None:
+    if not 1 <= len(text.split()) <= MOST_WORDS:
+        raise ValueError(text)
+
+
+SENTENCE = Text(
+    "sentence",
+    "The last sentence",
+    "Every song on the record is a delight.",
+    "The fourth row of the batch. Type another sentence, and press Enter.",
+    check=_check_sentence,
+    rule=f"1 to {MOST_WORDS} words",
+)
+METHOD = Choice(
+    "method",
+    "How the batches are made",
+    "random",
+    "Three ways to divide eight sentences into batches of two.",
+    options={"random": "At random", "sorted": "Sorted", "buckets": "Two buckets"},
+    style="buttons",
+)
 
 ORDER = Choice(
     "order",
@@ -84,10 +117,14 @@ ORDER = Choice(
         "short_first": "Short texts first",
         "long_first": "Long texts first",
         "shuffled": "Batches shuffled",
-        "mixed": "No buckets: half and half",
+        "mixed": "No buckets: half short, half long",
     },
     style="list",
 )
 RATE = replace(
-    LR, default=0.5, help="The share of the way to a batch's label that w moves.", least=1e-3, most=1
+    LR,
+    default=0.5,
+    help="Each step moves w this fraction of the way to the batch's label.",
+    least=1e-3,
+    most=1,
 )

@@ -4,6 +4,7 @@ from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, R
 from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.batch_order import EPOCHS, labels_and_weights
+from looplab.lessons.buckets.views.experiment_pictures import labels_picture, lengths_picture
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
@@ -44,8 +45,8 @@ def _tail_facts(settings: Settings) -> dict[str, float]:
 
 def _four_beat_ten(settings: Settings) -> bool:
     ten = _padding(Settings().but({**_SMS, NUM_BUCKETS: 10}))
-    own = settings.but({RULE: "own"})
-    return _keeps(own, _SMS) and len(plan_of(own).edges) <= 4 and _padding(own) < ten
+    own = _keeps(settings, {**_SMS, RULE: "own"})
+    return own and len(plan_of(settings).edges) <= 4 and _padding(settings) < ten
 
 
 def _order_facts(settings: Settings) -> dict[str, float]:
@@ -86,8 +87,9 @@ EXPERIMENTS = (
         "Ten buckets of text messages",
         view="edges",
         setup={**_SMS, NUM_BUCKETS: 10, EDGES: "40, 80, 120"},
-        controls=(EDGES, RULE, NUM_BUCKETS),
+        controls=(RULE, EDGES, NUM_BUCKETS),
         facts=_tail_facts,
+        picture=lengths_picture,
         symptom="Your spam filter trains on {texts:,} text messages, {mean:.0f} words long on average and "
         "{longest} at most. In random batches of {batch}, {random:.0%} of the cells are padding. So you "
         "split the lengths into {buckets} equal ranges, and make each batch from one range.",
@@ -95,66 +97,68 @@ EXPERIMENTS = (
         options=(
             Option(
                 "none",
-                "About {sorted:.0%}: the rows of a batch now match",
-                "That takes a full sort. Within a bucket, a message of 2 words still sits beside one of "
+                "About {sorted:.0%}: the texts in a batch now have the same length",
+                "That needs a full sort. In one bucket, a message of 2 words can share a batch with one of "
                 "{first_edge}.",
             ),
             Option(
                 "tenth",
-                "About {divided:.0%}: ten buckets, a tenth of the padding",
-                "That assumes all ten buckets do their share. Equal ranges of length don't hold equal "
-                "numbers of texts.",
+                "About {divided:.0%}: ten buckets leave a tenth of the padding",
+                "That assumes that all ten buckets are well used. But equal ranges of length do not hold "
+                "equal numbers of texts.",
             ),
             Option("half", "About {widths:.0%}: half of what it was"),
             Option(
                 "same",
-                "Still {random:.0%}: the texts are as long as ever",
-                "A batch is padded to its own longest text, not the corpus's. Moving the long ones out "
-                "narrows the rest.",
+                "Still {random:.0%}: the lengths of the texts have not changed",
+                "A batch is padded only to its own longest text. When the long texts go into their own "
+                "batches, the other batches become narrower.",
             ),
         ),
-        happened="A few very long messages stretch the ranges, so {first_two:.0%} of the texts crowd into "
-        "two buckets and {widths:.0%} padding remains. The same {buckets} buckets with the best edges "
-        "leave {best:.0%}.",
+        happened="A few very long messages make every range wide. So {first_two:.0%} of the texts fall into "
+        "only two buckets, and {widths:.0%} of the cells are still padding. With the best edges, {buckets} "
+        "buckets leave {best:.0%}.",
         goal=Goal(
-            "With only three edges of your own, leave less padding than the ten equal ranges do.",
+            "Choose the rule “Your own edges”. With only three edges, get less padding than the ten equal "
+            "ranges give.",
             _four_beat_ten,
             {RULE: "own", EDGES: "12, 27, 43"},
         ),
-        further="Equal counts give every bucket about a tenth of the texts, yet leave {counts:.0%} "
+        further="Equal counts give every bucket about a tenth of the texts, but leave {counts:.0%} "
         "padding. Where is it?",
-        further_answer="Mostly in the last bucket, which holds the whole tail: ordinary messages share "
-        "batches with the very longest. Good edges go where the texts are many, but also where their "
-        "lengths differ most.",
+        further_answer="Most of it is in the last bucket, where ordinary messages share batches with the "
+        "very longest. Edges are needed where there are many texts, and also where the lengths differ most.",
     ),
     Experiment(
         "batch-order",
-        "Short texts first",
+        "The order of the batches",
         view="order",
         setup={ORDER: "short_first", RATE: 0.5},
         controls=(ORDER, RATE),
         facts=_order_facts,
+        picture=labels_picture,
         symptom="Your short texts have label 0, and your long ones label 1. Each epoch goes through {each} "
-        "short batches, then {each} long ones. The model is one number, w, and SGD on ½(w − label)² at "
-        "rate {rate:g} moves it half way to each batch's label. Over all the data, the best w is {best:g}.",
+        "batches of short texts, then {each} batches of long texts. The model is one number, w, and its loss "
+        "is ½(w − label)². Gradient descent with learning rate {rate:g} moves w half of the way to each "
+        "batch's label. For all the texts together, the best w is {best:g}.",
         question="Where is w after {epochs} epochs?",
         options=(
             Option(
                 "average",
-                "At {mixed:.2f}: both labels came up equally often",
-                "That would hold if every batch counted alike. But each step halves what is left of all "
-                "the earlier ones.",
+                "At {mixed:.2f}: both labels appeared equally often",
+                "That would be true if every batch had the same effect. But each step halves the effect of "
+                "all the earlier steps.",
             ),
             Option("last", "At {short_first:.2f}: close to the long texts' label"),
             Option(
                 "first",
-                "At {long_first:.2f}: what it learned first has stuck",
-                "SGD has no loyalty to its first lessons. It remembers the latest batches best.",
+                "At {long_first:.2f}: close to the label that it learned first",
+                "Each step partly undoes the earlier ones, so the latest batches have the most effect.",
             ),
         ),
-        happened="w swings across in every epoch, and ends wherever the last batches left it: "
-        "{short_first:.2f} with short texts first, {long_first:.2f} with long texts first. Batches that "
-        "are half and half settle at {mixed:.2f}.",
+        happened="In every epoch, w moves almost to one label and then almost to the other. The last batches "
+        "decide where it ends: at {short_first:.2f} with short texts first, and at {long_first:.2f} with "
+        "long texts first. If each batch is half short and half long, w ends at {mixed:.2f}.",
         goal=Goal(
             "Keep the short texts first, and still end within 0.03 of the best w.",
             lambda settings: (
@@ -163,50 +167,58 @@ EXPERIMENTS = (
             ),
             {RATE: 0.02},
         ),
-        further="The sampler shuffles the order of its batches. Does that make bucketed batches as good as "
+        further="Suppose that the order of the batches is shuffled. Are batches from buckets then as good as "
         "mixed ones?",
-        further_answer="Only on average. Shuffling removes the lean towards one label, but each batch "
-        "still pulls all one way, so w jumps about. A smaller rate, or momentum, averages over more "
-        "batches and calms it.",
-        reports=[("a sawtooth in the loss, in Lhotse", "https://github.com/lhotse-speech/lhotse/issues/364")],
+        further_answer="Only on average. After shuffling, neither label is favoured. But each batch still "
+        "has only one label, so w keeps jumping. A smaller learning rate averages over more batches, and "
+        "makes the jumps smaller.",
+        reports=[
+            (
+                "a loss that rises and falls in every epoch, in Lhotse",
+                "https://github.com/lhotse-speech/lhotse/issues/364",
+            )
+        ],
     ),
     Experiment(
         "too-many-buckets",
-        "If ten is good",
+        "From 10 buckets to 24",
         view="count",
         setup={**_REVIEWS, NUM_BUCKETS: 24},
         controls=(NUM_BUCKETS, RULE),
         facts=_count_facts,
-        symptom="You have {texts:,} reviews of up to {longest} words, in batches of {batch}. DJL's rule "
-        "gives each bucket the same whole number of lengths, counting down from the longest. With {few} "
-        "buckets, {few_widths:.0%} of the cells are padding. You want less, and ask for {many}.",
+        picture=lengths_picture,
+        symptom="You have {texts:,} reviews of up to {longest} words, in batches of {batch}. Each bucket "
+        "covers the same whole number of lengths, counted down from the longest text. With {few} buckets, "
+        "{few_widths:.0%} of the cells are padding. You want less padding, so you ask for {many} buckets.",
         question="What happens to the padding?",
         options=(
             Option("rises", "It rises, to about {many_widths:.0%}"),
             Option(
                 "falls",
                 "It falls in proportion, to about {scaled:.0%}",
-                "It would if every bucket got narrower. All but one do, and that one holds nearly all the "
-                "texts.",
+                "It would if every bucket became narrower. But the first bucket becomes wider, and it holds "
+                "most of the texts.",
             ),
             Option(
                 "levels",
                 "It stays near {few_widths:.0%}: {few} were already enough",
-                "There is plenty left to gain: {many} well-placed edges leave {many_best:.0%}. The trouble "
-                "is where this rule puts them.",
+                "Much more can be saved: {many} well-placed edges leave {many_best:.0%}. The problem is "
+                "where this rule puts the edges.",
             ),
         ),
-        happened="The width rounds down to {width}, so the edges stop short, and the first bucket swallows "
-        "{many_first:.0%} of the texts. With best edges, padding does fall, from {few_best:.0%} to "
-        "{many_best:.0%}, but short batches go from {few_short} to {many_short}.",
+        happened="The bucket width is rounded down to {width}, so the edges do not reach the short texts. "
+        "The first bucket takes all that remains, which is {many_first:.0%} of the texts. With the best "
+        "edges, padding falls from {few_best:.0%} to {many_best:.0%}. But the number of incomplete batches, "
+        "which have fewer than {batch} texts, grows from {few_short} to {many_short}.",
         goal=Goal(
-            "Get under 15% padding with at most 9 short batches. Change only the buckets and their edges.",
+            "Get under 15% padding with at most 9 incomplete batches. Change only the number of buckets "
+            "and the rule.",
             _lean_and_full,
             {RULE: "best", NUM_BUCKETS: 8},
         ),
         further="A bucket for every length would leave no padding at all. Why not always do that?",
-        further_answer="Nearly every bucket ends in a short batch, whose gradient is noisy but moves the "
-        "weights as far as any other. And a small bucket makes the same batch every epoch, so shuffling "
-        "stops mixing anything.",
+        further_answer="Nearly every bucket ends with an incomplete batch. Its gradient comes from few "
+        "texts, so it is less reliable, but it still gets a full step. Also, a small bucket gives the same "
+        "batch in every epoch, so shuffling no longer mixes its texts.",
     ),
 )

@@ -6,9 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from looplab.lessons.buckets.card import CARD
-from looplab.lessons.buckets.controls import BATCH, CORPUS, EDGES, EPOCH, MAX_LENGTH, ORDER, RATE, RULE, SEED
+from looplab.lessons.buckets.controls import (
+    BATCH,
+    CORPUS,
+    EDGES,
+    EPOCH,
+    MAX_LENGTH,
+    METHOD,
+    ORDER,
+    RATE,
+    RULE,
+    SEED,
+    SENTENCE,
+)
 from looplab.lessons.buckets.experiments import EXPERIMENTS
-from looplab.lessons.buckets.plans import credit
+from looplab.lessons.buckets.plans import chosen_texts, credit
 from looplab.lessons.buckets.snippets import snippets
 from looplab.lessons.buckets.views.batch_order import batch_order
 from looplab.lessons.buckets.views.batches import batches
@@ -17,19 +29,18 @@ from looplab.lessons.buckets.views.edges import edges
 from looplab.lessons.buckets.views.epochs import epochs
 from looplab.lessons.buckets.views.how_many import how_many
 from looplab.lessons.buckets.views.price import price
+from looplab.lessons.buckets.views.small_examples import one_batch, two_epochs
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE, train_with
 
+TRAINS_MAX_LENGTH = 256  # the default on the train page
 # A view that shows just one set of edges offers either their number or the edges themselves.
-_EITHER = (
-    replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"),
-    replace(EDGES, when=lambda settings: settings[RULE] == "own"),
-)
+_EITHER = (replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"), EDGES)
 _SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
-_RULES = (NUM_BUCKETS, RULE, BATCH_SIZE, CORPUS)
+_RULES = (RULE, *_EITHER, BATCH_SIZE, CORPUS)
 
 
 def _view(
@@ -39,20 +50,31 @@ def _view(
     return View(key, label, draw, main, folds=folds, note=credit)
 
 
+def _max_length_on_train(settings: Settings) -> dict[str, str]:
+    """Train always has a maximum. Where this page has none, it must not cut texts that were whole here."""
+    texts = chosen_texts(settings)
+    longest = int(texts.histogram.lengths[-1])
+    limit = settings[MAX_LENGTH] or (longest if texts.loaded and longest > TRAINS_MAX_LENGTH else 0)
+    return {MAX_LENGTH.key: str(limit)} if limit else {}
+
+
 LESSON = Lesson(
     Path(__file__).parent,
     "How much of a batch is padding?",
     [
         _view("batches", "Batches", batches, _SAMPLER, BATCH, SEED),
-        _view("edges", "Edges", edges, (NUM_BUCKETS, RULE, EDGES, BATCH_SIZE, CORPUS), SEED),
-        _view("count", "How many?", how_many, _RULES, EDGES),
-        _view("price", "The price", price, _RULES, EDGES),
-        _view("epochs", "Epochs", epochs, _SAMPLER, EPOCH, BATCH, SEED),
-        _view("cap", "Cap", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
+        _view("edges", "Bucket edges", edges, (RULE, EDGES, NUM_BUCKETS, BATCH_SIZE, CORPUS), SEED),
+        _view("count", "Number of buckets", how_many, _RULES),
+        _view("price", "Side effects", price, _RULES),
+        _view("epochs", "Shuffling", epochs, _SAMPLER, EPOCH, BATCH, SEED),
+        _view("cap", "Maximum length", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
         View("order", "Batch order", batch_order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
+        View("one_batch", "One batch", one_batch, (SENTENCE,), listed=False),
+        View("two_epochs", "Two epochs", two_epochs, (METHOD, SEED), listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
+    onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE, SEED, more=_max_length_on_train, used=(MAX_LENGTH,)),
+    opening={CORPUS: "samples", BATCH_SIZE: 4},
 )

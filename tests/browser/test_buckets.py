@@ -17,7 +17,7 @@ def point_at(visitor, element, across):
 
 
 def test_rows_move_into_buckets_while_the_share_falls(visitor):
-    visitor.open("buckets")
+    visitor.open("buckets", batch_size=32)
     figure, scrubber = visitor.stage.locator(".batch-rows"), visitor.stage.get_by_role("slider")
     share, landed = visitor.stage.locator("[data-show=padding]"), []
     for frame, text in (("0", "65%"), ("150", "51%"), ("299", "21%")):
@@ -28,7 +28,7 @@ def test_rows_move_into_buckets_while_the_share_falls(visitor):
 
 
 def test_pointing_at_a_row_reads_its_text(visitor):
-    visitor.open("buckets", corpus="own")
+    visitor.open("buckets", corpus="own", batch=1)
     visitor.page.get_by_label("Pasted text").fill(
         "two words\n<b onclick=alert(1)>bold</b> stays plain text\nthree more words"
     )
@@ -39,13 +39,13 @@ def test_pointing_at_a_row_reads_its_text(visitor):
 
 
 def test_a_click_on_a_bar_draws_that_batch(visitor):
-    visitor.open("buckets")
+    visitor.open("buckets", batch_size=32)
     point_at(visitor, visitor.stage.locator(".batch-bars [data-click='7']"), 0)
     with visitor.redraw():
         visitor.page.mouse.down()
         visitor.page.mouse.up()
-    assert visitor.link == {"batch": "7"}
-    expect(visitor.stage.locator(".caption")).not_to_contain_text("A sample of 256")
+    assert visitor.link["batch"] == "7"
+    expect(visitor.stage.locator(".caption")).not_to_contain_text("256 of the")
 
 
 def test_a_click_adds_an_edge_and_the_download_has_it(visitor):

@@ -34,6 +34,22 @@ def typical_batches(epoch: Epoch, widths: Ints, most: int) -> Ints:
     return by_width[np.unique(np.searchsorted(texts_so_far, spread(len(epoch.order), most), "right"))]
 
 
+def readable_batches(
+    epoch: Epoch, widths: Ints, edges: Ints, batch_size: int, rows: int, widest: int
+) -> Ints:
+    """Batches for a figure of at most `rows` × `widest` cells: the whole epoch, or two to four, or none.
+
+    They are spread over the buckets. Within a bucket the epoch's order decides, and not their padding.
+    """
+    by_bucket = np.argsort(edges.searchsorted(widths), kind="stable")
+    if len(epoch.order) <= rows and widths.max() <= widest:
+        return by_bucket
+    fitting = by_bucket[((widths <= widest) & (epoch.sizes == batch_size))[by_bucket]]
+    count = min(rows // batch_size, len(fitting), 4)
+    picked: Ints = fitting[np.linspace(0, len(fitting) - 1, count if count > 1 else 0).astype(int)]
+    return picked
+
+
 @dataclass(frozen=True, eq=False)
 class RowPlaces:
     """Where some texts lie in a few batches."""
@@ -41,6 +57,11 @@ class RowPlaces:
     batch: Ints  # [texts]
     row: Ints  # [texts]
     widths: Ints  # [batches] the longest text in each, drawn or not
+
+    @property
+    def cells(self) -> int:
+        """In the rows of these texts."""
+        return int(self.widths[self.batch].sum())
 
 
 def regroup(

@@ -23,8 +23,9 @@ class CountSweep:
 
 
 def _measures(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> tuple[Costs, Floats]:
-    again = meet_again(ends, batch_size) if shuffle else np.full(len(ends), float(batch_size > 1))
-    return epoch_costs(histogram, ends, batch_size, shuffle), again
+    costs = epoch_costs(histogram, ends, batch_size, shuffle)
+    # Without shuffling every pair meets again, if there are any pairs.
+    return costs, meet_again(ends, batch_size) if shuffle else (costs.batches < histogram.texts).astype(float)
 
 
 @lru_cache(maxsize=48)

@@ -3,8 +3,8 @@
 from textwrap import fill
 
 from looplab.lessons.buckets.controls import RULE
-from looplab.lessons.buckets.model.bucket_plan import BucketPlan
-from looplab.lessons.buckets.views.wording import djl_warning
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan, released_buckets
+from looplab.lessons.buckets.views.wording import percent
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -34,7 +34,7 @@ def java(settings: Settings, plan: BucketPlan) -> Snippet:
         imports.append("ai.djl.basicdataset.utils.FixedBucketSampler")
         arguments = f"{plan.batch_size}, {settings[NUM_BUCKETS]}, {str(plan.shuffle).lower()}"
         sampler = f"Sampler sampler = new FixedBucketSampler({arguments});"
-        if warning := djl_warning(settings, plan):
+        if warning := _released_fault(plan, settings[NUM_BUCKETS]):
             notes.insert(
                 0, f"**{warning}** Choose another rule for the edges to get a sampler without that fault."
             )
@@ -61,6 +61,17 @@ TextDataset dataset = StanfordMovieReview.builder()
 dataset.prepare();"""
     )
     return Snippet("DJL", code, notes)
+
+
+def _released_fault(plan: BucketPlan, count: int) -> str:
+    """What DJL would do otherwise than the page, which follows its documented rule."""
+    same, ends = released_buckets(plan.histogram, count)
+    if same:
+        return ""
+    opening = "Equal widths are DJL's documented rule. As released, DJL"
+    if ends is None:
+        return f"{opening} may make other buckets here."
+    return f"{opening} makes other buckets here, with {percent(plan.costs_of(ends).padding[0])} padding."
 
 
 def _own_sampler(plan: BucketPlan) -> str:

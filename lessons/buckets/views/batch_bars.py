@@ -35,12 +35,12 @@ def batch_bars(plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, pick
     clicks = each("<path data-click=%d d='M%d 0v100'/>", shown + 1, np.arange(len(shown)))
     bars += f"<path stroke='{INK}' d='{marks}'/><g stroke=transparent stroke-width=1>{clicks}</g>"
     halves = _random_half(plan.histogram, plan.batch_size, plan.seed) + _half(
-        52, "Bucketed", len(widths), bars
+        52, "In buckets", len(widths), bars
     )
     return Markup(
         "Every batch",
         "A bar for each batch of an epoch, as tall as the batch is padded and filled as far as it holds "
-        "tokens. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
+        "words. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
         f"{styles_beside(__file__)}<svg class=batch-bars aria-hidden=true>{halves}</svg>",
         values={"t": CLOCK},
         stretch=True,

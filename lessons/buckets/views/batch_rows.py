@@ -12,6 +12,7 @@ from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.model.samples import RowPlaces
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour
 from looplab.lessons.buckets.views.svg import each
+from looplab.lessons.buckets.views.wording import padding_count
 from looplab.lessons.kit.declare.scene import Markup, glide
 from looplab.lessons.kit.stage.palette import FAINT, GREY, PAPER
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -26,10 +27,7 @@ TOP, BAND, DROP = (
 )  # shares of the height: above a band of batches, of it, and on to the next
 LEAST_SLOT, GAP = 0.055, 0.012  # shares of the width; the slot leaves room for a label on a phone
 MOST_CELLS_ACROSS = 380  # beyond this, single tokens are too narrow to tell apart
-TITLES = (
-    "<tspan font-weight=600>Random batches</tspan>, each padded to its longest text",
-    "<tspan font-weight=600>The same texts in buckets</tspan>, a colour for each bucket",
-)
+TITLES = ("Random batches", "In buckets")
 
 
 def share_moved(frames: int) -> Floats:
@@ -60,7 +58,9 @@ def batch_rows(lengths: Ints, colours: Ints, above: RowPlaces, below: RowPlaces)
         trace = each("M%d %dh%d", x0[mine], y0[mine], lengths[mine])
         left_behind += f"<path stroke='{COLOURS[number]}' d='{trace}'/>"
     for placed, left, top, title in zip((above, below), lefts, (0, drop), TITLES, strict=True):
-        labels += f"<text y='{TOP + top / height:.1%}' dy=-.45em>{title}</text>"
+        count = padding_count(int(lengths.sum()), placed.cells)
+        name = f"<tspan font-weight=600>{title}:</tspan> {count}"
+        labels += f"<text y='{TOP + top / height:.1%}' dy=-.45em>{name}</text>"
         for x, wide, deep in np.array([left, placed.widths, np.bincount(placed.batch)]).T.tolist():
             padding += f"M{x} {top}" + f"h{wide}m-{wide} 1" * deep
             place = f"x='{x / width:.2%}' y='{TOP + (top + deep) / height:.1%}' dy=1.15em"
@@ -76,7 +76,7 @@ def batch_rows(lengths: Ints, colours: Ints, above: RowPlaces, below: RowPlaces)
 <g stroke=transparent stroke-width=1>{to_point_at}</g></svg>
 {labels}{_saving(1 - slots[1].sum() / width, rows / height)}</svg>"""
     alt = (
-        "Batches as blocks with a row for each text: its tokens in the colour of its bucket, then grey "
+        "Batches as blocks with a row for each text: its words in the colour of its bucket, then grey "
         "padding. Above, random batches mix all lengths. Below, the same texts lie in batches from buckets."
     )
     return Markup("Rows", alt, html, values={"t": CLOCK}, stretch=True, heading=False, height=320)
@@ -103,5 +103,5 @@ def _saving(unused: float, tall: float) -> str:
     middle = f"x='{1 - (unused + GAP) / 2:.1%}' y='{TOP + DROP + tall / 2:.1%}' dy=.3em text-anchor=middle"
     return (
         f"<g class=saved data-set='--clock:t'><rect {box} fill=none stroke='{GREY}' stroke-dasharray='4 4'/>"
-        f"<text {middle} fill='{GREY}'>work saved</text></g>"
+        f"<text {middle} fill='{GREY}'>cells saved</text></g>"
     )

@@ -9,12 +9,12 @@ from looplab.lessons.buckets.model.costs import relative_to_first
 from looplab.lessons.buckets.model.edge_rules import Histogram, equal_counts
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.histogram import vertical_lines
-from looplab.lessons.buckets.views.wording import djl_warning, percent
+from looplab.lessons.buckets.views.wording import percent
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
 
-WAYS = {0: "Random", 2: "Random, capped", 1: "Buckets", 3: "Buckets, capped"}  # by place in the costs
+WAYS = {0: "Random", 2: "Random, truncated", 1: "Buckets", 3: "Buckets, truncated"}  # by place in the costs
 
 
 def length_cap(settings: Settings) -> Scene:
@@ -26,16 +26,17 @@ def length_cap(settings: Settings) -> Scene:
     linear, squared = relative_to_first(costs.cells), relative_to_first(costs.squares)
     lost_tokens = histogram.tokens - plans[1].histogram.tokens
     lost = lost_tokens / max(histogram.tokens, 1)
-    verb, hint = "loses", "Click the curves to move it."
+    verb, hint = "removes", "Click the curves to change the maximum."
     if not settings[MAX_LENGTH]:
-        verb, hint = "would lose", "It is only a suggestion: click the curves to set one."
+        verb, hint = "would remove", "No maximum is set yet. Click the curves to set one."
     return Scene(
-        f"Buckets save {percent(1 - linear[1])} of a cost that grows with T, and {percent(1 - squared[1])} "
-        f"with T². A cap of {cap:,} {verb} {percent(lost)} of the tokens.",
+        f"A maximum length of {cap:,} {verb} {percent(lost)} of the words. With buckets, an LSTM's work then "
+        f"goes from {percent(linear[1])} to {percent(linear[3])} of its work on random batches of whole "
+        "texts.",
         [[_losses(histogram, cap), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
-        caption=f"T is the length that a batch is padded to. The cap drops {lost_tokens:,} of "
-        f"{histogram.tokens:,} tokens. {hint}",
-        footnote=djl_warning(settings, plans[1]) or djl_warning(settings, plans[0]),
+        caption=f"To truncate a text is to keep only its first words. Here that {verb} {lost_tokens:,} of "
+        f"{histogram.tokens:,} words. T is the length to which a batch is padded. The work of an LSTM or a "
+        f"CNN grows with T, and that of attention with T². {hint}",
     )
 
 
@@ -44,8 +45,8 @@ def _losses(histogram: Histogram, cap: int) -> Plot:
     cap = min(cap, longest)
     caps = np.union1d(np.linspace(1, longest, 200).astype(np.int64), [cap])
     curves = {
-        "texts cut short": (1 - histogram.up_to(caps) / histogram.texts, PURPLE, "dash"),
-        "tokens lost": (histogram.lost(caps) / max(histogram.tokens, 1), GREEN, "solid"),
+        "texts truncated": (1 - histogram.up_to(caps) / histogram.texts, PURPLE, "dash"),
+        "words removed": (histogram.lost(caps) / max(histogram.tokens, 1), GREEN, "solid"),
     }
     traces = [
         {
@@ -55,17 +56,17 @@ def _losses(histogram: Histogram, cap: int) -> Plot:
             "mode": "lines+markers",
             "line": {"color": colour, "dash": dash, "width": 3},
             "marker": {"size": 12 * (caps == cap), "opacity": 1, "line": {"width": 0}},
-            "hovertemplate": "%{y:.1%} at a cap of %{x}",
+            "hovertemplate": "%{y:.1%} at a maximum of %{x}",
         }
         for name, (shares, colour, dash) in curves.items()
     ]
     return Plot(
-        "What a cap loses",
-        "The share of texts cut short and of tokens lost, against the cap. A line marks the cap.",
+        "What is lost",
+        "The share of texts truncated and of words removed, against the maximum length, which a line marks.",
         [vertical_lines(np.array([cap])), *traces],
         {
             "xaxis": {
-                "title": {"text": "cap (tokens)"},
+                "title": {"text": "maximum length (words)"},
                 "range": [0, 1.02 * longest],
                 "exponentformat": "none",
             },
@@ -95,9 +96,8 @@ def _costs(linear: Floats, squared: Floats) -> Plot:
     ]
     top = 1.1 * max(linear.max(), squared.max(), 1)
     return Plot(
-        "An epoch's cost",
-        "An epoch's cost as a share of that with random batches and no cap, for costs that grow with T and "
-        "T².",
+        "Work in one epoch",
+        "The work in one epoch, as a share of that with random batches of whole texts, for T and for T².",
         traces,
         {
             "xaxis": {"fixedrange": True, "tickangle": 0},

@@ -41,7 +41,7 @@ def curves_by_rule(
     form = ".0%" if values[rule].dtype.kind == "f" else ",d"
     traces: list[dict[str, Any]] = [
         {
-            "name": RULE.options[name].partition(" (")[0],
+            "name": RULE.options[name],
             "x": COUNTS,
             "y": values[name],
             "mode": "lines",
@@ -58,7 +58,7 @@ def curves_by_rule(
     traces.insert(0, vertical_lines(COUNTS[:, None]))
     top = 1.08 * max(*(float(each.max()) for each in values.values()), 0.05 if "%" in form else 4)
     layout = {
-        "xaxis": {"title": {"text": "buckets"}, "range": [0, COUNTS[-1] + 2], "zeroline": False},
+        "xaxis": {"title": {"text": "number of buckets"}, "range": [0, COUNTS[-1] + 2], "zeroline": False},
         "yaxis": {"range": [0, top], "tickformat": form, "nticks": 6},
         "showlegend": more.pop("legend", False),
         "margin": {"l": 40},

@@ -13,7 +13,7 @@ from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file, edges_file
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
-from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
+from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -27,16 +27,15 @@ def edges(settings: Settings) -> Scene:
     fullest = plan.sizes.max() / plan.histogram.texts
     versus = "equal_widths" if rule == "best" else "best"
     summary = (
-        f"{_NAMES[rule].capitalize()} leave {percent(costs[rule].padding[0])} padding, with "
-        f"{percent(fullest)} of the texts in one bucket; {_NAMES[versus]} leave "
+        f"With {_NAMES[rule]}, {percent(costs[rule].padding[0])} of the cells are padding, and the fullest "
+        f"bucket holds {percent(fullest)} of the texts. With {_NAMES[versus]}, the padding is "
         f"{percent(costs[versus].padding[0])}."
     )
     return Scene(
         summary,
         [[_histogram(plan), _padding_by_rule(settings, plans, costs)]],
-        caption=f"<b>Edges:</b> {_listed(plan.edges)}. Click the histogram to add an edge, or to take one "
-        "away.",
-        footnote=djl_warning(settings, plan),
+        caption=f"<b>Edges:</b> {_listed(plan.edges)}. A bucket's edge is the greatest length that it holds. "
+        "Click the histogram to add or remove an edge. Padding is an average over all shuffles.",
         downloads=[edges_file(settings, plan), batches_file(settings, plan, 1)],
     )
 
@@ -44,7 +43,7 @@ def edges(settings: Settings) -> Scene:
 _NAMES = {
     "equal_widths": "equal widths",
     "equal_counts": "equal counts",
-    "best": "best edges",
+    "best": "the best edges",
     "own": "your edges",
 }
 
@@ -93,7 +92,7 @@ def _toggle_edge(edges: Ints, x: float, _: float) -> Changes:
 
 def _padding_by_rule(settings: Settings, plans: dict[str, BucketPlan], costs: dict[str, Costs]) -> Markup:
     def row(name: str, cost: Costs, marks: str = "") -> str:
-        batches = f"{counted(cost.batches[0], 'batch', 'batches')}, {cost.short_batches[0]} short"
+        batches = f"{counted(cost.batches[0], 'batch', 'batches')}, {cost.short_batches[0]} incomplete"
         return (
             f"<div {marks}><span>{name} <small>{batches}</small></span><b>{percent(cost.padding[0])}</b>"
             f"<i style='--share:{cost.padding[0]:.1%}'></i></div>"
@@ -102,13 +101,13 @@ def _padding_by_rule(settings: Settings, plans: dict[str, BucketPlan], costs: di
     plan = plans["equal_widths"]
     rows = [row("Random batches", random_costs(plan.histogram, plan.batch_size))]
     if (ends := released_buckets(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
-        rows.append(row("DJL as released", plan.costs_of(ends)))
+        rows.append(row("DJL (see Code)", plan.costs_of(ends)))
     for rule, name in RULE.options.items():
         current = " aria-current=true" if rule == settings[RULE] else ""
         rows.append(row(name, costs[rule], f"role=button tabindex=0 data-click={rule}{current}"))
     rows.append(row("Fully sorted", replace(plan, shuffle=False).costs_of(plan.ends[-1:])))
     return Markup(
-        "Padding, each way",
+        "Padding with each method",
         "The padding share under each way of making batches. Choose a rule to see its edges.",
         f"{styles_beside(__file__)}<div class=padding-by-rule>{''.join(rows)}</div>",
         width=2,

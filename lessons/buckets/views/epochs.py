@@ -12,7 +12,7 @@ from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file
 from looplab.lessons.buckets.views.svg import each
-from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
+from looplab.lessons.buckets.views.wording import counted, missing_batch, percent
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER
@@ -42,15 +42,16 @@ def epochs(settings: Settings) -> Scene:
         together.append(share)
     now = settings[EPOCH] - 1
     sample = f" {len(shown)} of the {total:,} batches are drawn." if len(shown) < total else ""
+    pairs = f"Of the pairs of texts in batch {start + 1}, <b>{slot('together')}</b> share a batch now. "
+    pairs *= len(followed) > 1
     return Scene(
         _summary(start + 1, len(followed), now + 1, len(np.unique(places[now])), plan.shuffle),
         [[_strips(colours, shown, (np.stack(places) + 0.5) / total)]],
         scrubber=Scrubber("Epoch", range(1, EPOCHS + 1), start=now, seconds=7, control=EPOCH),
-        caption=f"A cell is a batch, in the order of training and the colour of its bucket.{sample} Of the "
-        f"pairs in batch {start + 1}, <b>{slot('together')}</b> share a batch now. Click a batch of epoch 1 "
-        "to follow it.",
+        caption=f"Each block is a batch, in the order of training and in the colour of its bucket.{sample} "
+        f"{pairs}Click a batch of epoch 1 to follow its texts.",
+        warning=missing_batch(settings, total),
         values={"together": [percent(share) for share in together]},
-        footnote=djl_warning(settings, plan),
         downloads=[batches_file(settings, plan, now + 1)],
     )
 
@@ -58,10 +59,11 @@ def epochs(settings: Settings) -> Scene:
 def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> str:
     who = f"the {counted(texts, 'text')} of batch {batch}"
     if not shuffle:
-        return f"Without shuffling every epoch is the same, from short to long, and {who} never part."
+        return f"Without shuffling, every epoch has the same batches in the same order. Lines follow {who}."
     if epoch == 1:
-        return f"Step to the next epoch to see where the shuffle sends {who}."
-    return f"In epoch {epoch}, {who} lie in {counted(homes, 'batch', 'batches')}, all from the same bucket."
+        return f"Go to the next epoch to see where shuffling sends {who}."
+    spread_over = f"{homes} different batches" if homes > 1 else "one batch"
+    return f"In epoch {epoch}, {who} {'is' if texts == 1 else 'are'} in {spread_over} of the same bucket."
 
 
 def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
@@ -94,7 +96,7 @@ def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
 </svg><g pointer-events=none>{labels}</g></svg>"""
     return Markup(
         "Epochs",
-        "A strip of batches for each epoch. Threads follow the texts of one batch from epoch to epoch.",
+        "A strip of batches for each epoch. Lines follow the texts of one batch from epoch to epoch.",
         html,
         stretch=True,
         heading=False,

@@ -32,13 +32,13 @@ def bars(first: Ints, counts: Ints, step: int, colour: str) -> dict[str, Any]:
         "width": 0.8 * step,
         "offset": 0.1 * step - 1,  # a bar ends at its length, so an edge there stands just after it
         "marker": {"color": colour, "line": {"color": colour, "width": 0.8}},
-        "hovertemplate": f"%{{y:,}} texts of %{{x:,d}} tokens{more}<extra></extra>",
+        "hovertemplate": f"%{{y:,}} texts of %{{x:,d}} words{more}<extra></extra>",
     }
 
 
 def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
-    length = {"title": {"text": "length (tokens)"}, "range": [-1, 1.01 * int(histogram.lengths[-1]) + 1]}
-    texts = {"title": {"text": "texts"}, "range": [0, 1.12 * int(counts.max())], "fixedrange": True}
+    length = {"title": {"text": "length (words)"}, "range": [-1, 1.01 * int(histogram.lengths[-1]) + 1]}
+    texts = {"title": {"text": "number of texts"}, "range": [0, 1.12 * int(counts.max())], "fixedrange": True}
     return {
         "xaxis": length | {"exponentformat": "none", "showgrid": False, "zeroline": False},
         "yaxis": texts | {"exponentformat": "none"},

@@ -11,7 +11,7 @@ from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, padding_curves
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
-from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
+from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Plot, Scene, at, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, tint
@@ -30,35 +30,34 @@ def how_many(settings: Settings) -> Scene:
         "padding": sweep.costs.padding,
         "short": sweep.costs.short_batches,
     }
-    result = f"Padding <b>{slot('padding', '.0%')}</b>; short batches <b>{slot('short')}</b>."
-    first = f"lengths {shortest} to {slot('edge', '.0f')}, with <b>{slot('first', '.0%')}</b> of the texts"
+    result = f"Padding: <b>{slot('padding', '.0%')}</b>. Incomplete batches: <b>{slot('short')}</b>."
+    first = f"lengths up to {slot('edge', '.0f')}, which is <b>{slot('first', '.0%')}</b> of the texts"
     if rule == "equal_widths":
         caption = (
-            f"<b>Why the teeth?</b> The width is rounded down: {1 + longest - shortest} lengths ÷ "
-            f"{slot('count')} buckets gives <b>{slot('width', '.0f')}</b>. Edges step down from the longest "
-            f"text, and the <b class=first-bucket>first bucket</b> takes all that is left: {first}. "
+            f"<b>Why does the curve jump?</b> A bucket's width is {1 + longest - shortest} lengths ÷ "
+            f"{slot('count')} buckets, rounded down but at least 1, which gives "
+            f"<b>{slot('width', '.0f')}</b>. The edges are counted down from the longest text, so the <b "
+            f"class=first-bucket>first bucket</b> takes all that remains: {first}. "
             f"{result}{styles_beside(__file__)}"
         )
     else:
-        opening = "Set your edges on the Edges tab." if rule == "own" else "No width is rounded, so no teeth."
-        caption = f"{opening} The first bucket holds {first}. {result}"
+        caption = f"The first bucket holds {first}. {result}"
     return Scene(
         _gain(sweep, now),
         [[padding_curves(sweeps, rule, legend=True, height=280), _moving_edges(plan, sweep, LOOKS[rule][0])]],
         scrubber=scrubber,
         caption=caption,
         values=values,
-        footnote=djl_warning(settings, plan, every_count=True),
     )
 
 
 def _gain(sweep: CountSweep, now: int) -> str:
     padding, best = sweep.costs.padding, int(sweep.costs.padding[: now + 1].argmin())
-    opening = f"With {counted(sweep.counts[now], 'bucket')}, padding is {percent(padding[now])}"
+    opening = f"With {counted(sweep.counts[now], 'bucket')}, {percent(padding[now])} of the cells are padding"
     if percent(padding[best]) != percent(padding[now]):
-        return f"{opening}, yet with {best + 1} it is only {percent(padding[best])}."
+        return f"{opening}, but with {best + 1} it is only {percent(padding[best])}."
     if len(padding) > now + 1 and padding[now + 1] > padding[now] + 0.01:
-        return f"{opening}, and one more bucket would raise it to {percent(padding[now + 1])}."
+        return f"{opening}, and one more bucket would increase that to {percent(padding[now + 1])}."
     return f"{opening}."
 
 

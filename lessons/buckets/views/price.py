@@ -4,16 +4,16 @@ from typing import Any
 
 from looplab.lessons.buckets.controls import CORPUS, RULE
 from looplab.lessons.buckets.model.costs import meet_again, same_label
-from looplab.lessons.buckets.model.sweeps import sweeps_of
+from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import MOST_LABELS, chosen_texts, plan_of
 from looplab.lessons.buckets.views.count_curves import count_scrubber, curves_by_rule, padding_curves
-from looplab.lessons.buckets.views.wording import counted, djl_warning, percent
+from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, slot
 from looplab.lessons.kit.declare.settings import Settings
 
 _NO_LABELS = (
-    "<p>Where length goes with the label, bucketing sorts the labels too, and batches turn one-sided. "
-    f"Measuring that takes texts with labels, and at most {MOST_LABELS} different ones.</p>"
+    "<p>If long texts tend to have one label, a batch from one bucket has mostly that label. To measure "
+    f"this, the texts need labels, and at most {MOST_LABELS} different ones.</p>"
     "<button data-click=samples>Use the sample sentences</button>"
 )
 
@@ -28,8 +28,9 @@ def price(settings: Settings) -> Scene:
         "again": sweep.again,
     }
     caption = (
-        f"Padding <b>{slot('padding', '.0%')}</b>. Short batches <b>{slot('short')}</b>. Of the pairs of "
-        f"texts in a batch, <b>{slot('again', '.1%')}</b> meet again next epoch"
+        f"Padding: <b>{slot('padding', '.0%')}</b>. Incomplete batches, which have fewer texts than the "
+        f"batch size: <b>{slot('short')}</b>. Of the pairs of texts in a batch, "
+        f"<b>{slot('again', '.1%')}</b> share a batch again in the next epoch"
     )
     labels: Plot | Markup = Markup(
         "Same label", "Why labels are not shown.", _NO_LABELS, on_click=lambda _: {CORPUS: "samples"}
@@ -40,22 +41,35 @@ def price(settings: Settings) -> Scene:
         }
         values["alike"] = alike[sweep]
         caption += (
-            f", and <b>{slot('alike', '.1%')}</b> share a label{'' if plan.shuffle else ' if shuffled'}"
+            f", and <b>{slot('alike', '.1%')}</b> have the same label{'' if plan.shuffle else ' if shuffled'}"
         )
-        caption += f" ({alike[sweeps['best']][0]:.1%} at random)"
+        caption += f" ({alike[sweeps['best']][0]:.1%} in random batches)"
         alt = "The chance that two texts in a shuffled batch share a label, against the number of buckets."
         labels = curves_by_rule("Pairs with the same label", alt, sweeps, rule, alike.__getitem__)
     short_alt = "How many batches of an epoch have too few texts, against the number of buckets."
-    again_alt = "The chance that two texts in a batch meet again next epoch, against the number of buckets."
-    short = curves_by_rule("Short batches", short_alt, sweeps, rule, lambda each: each.costs.short_batches)
-    again = curves_by_rule("Pairs that meet again", again_alt, sweeps, rule, lambda each: each.again)
+    again_alt = "The chance that two texts in a batch share one in the next epoch, by number of buckets."
+    short = curves_by_rule(
+        "Incomplete batches", short_alt, sweeps, rule, lambda each: each.costs.short_batches
+    )
+    again = curves_by_rule("Pairs that share a batch again", again_alt, sweeps, rule, lambda each: each.again)
     return Scene(
-        f"The price of {counted(sweep.counts[now], 'bucket')}: {sweep.costs.short_batches[now]} of "
-        f"{counted(sweep.costs.batches[now], 'batch', 'batches')} short, and {percent(sweep.again[now])} of "
-        f"batch-mates meet again, against {percent(at_random)} at random.",
+        _summary(sweep, now, plan.histogram.texts, at_random),
         [[padding_curves(sweeps, rule, legend=True, height=230), short], [again, labels]],
         scrubber=scrubber,
         caption=f"{caption}.",
         values=values,
-        footnote=djl_warning(settings, plan, every_count=True),
+    )
+
+
+def _summary(sweep: CountSweep, now: int, texts: int, at_random: float) -> str:
+    short, batches = sweep.costs.short_batches[now], sweep.costs.batches[now]
+    opening = (
+        f"With {counted(sweep.counts[now], 'bucket')}, {short} of {counted(batches, 'batch', 'batches')} "
+        f"{'is' if short == 1 else 'are'} incomplete"
+    )
+    if batches == texts:
+        return f"{opening}. No two texts share a batch."
+    return (
+        f"{opening}. {percent(sweep.again[now])} of the pairs of texts in a batch share one again in the "
+        f"next epoch, compared with {percent(at_random)} in random batches."
     )

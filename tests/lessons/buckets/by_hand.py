@@ -1,5 +1,6 @@
 """Eleven texts, and what bucketing does to them, worked out by listing every possible batch."""
 
+import re
 from itertools import combinations, pairwise
 from statistics import mean
 
@@ -18,6 +19,17 @@ GIVEN = {"batch_size": 3, "num_buckets": 3, "edges": "5", "seed": 4}
 
 def draw(view, **given):
     return LESSON.view(view).draw(Settings(GIVEN | given))
+
+
+def grid_of(panel):
+    """The cells of each row of each batch in a grid of words, with None for padding."""
+    return [
+        [
+            [word or None for word in re.findall(r"<span[^>]*>(.*?)</span>|<em>", row)]
+            for row in batch.split("<div class=text")[1:]
+        ]
+        for batch in panel.html.split("<div class=batch>")[1:]
+    ]
 
 
 def epochs(count):

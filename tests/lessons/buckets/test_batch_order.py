@@ -21,10 +21,9 @@ def test_the_weight_follows_the_labels(order, epoch):
     assert traces(scene, 0, frame=6)[-1]["y"] == pytest.approx([w[6]])
     assert trace(scene, 0, "best w")["y"] == [0.5, 0.5]
     for label in set(labels):
-        dots = trace(scene, 0, {0: "short texts", 1: "long texts", 0.5: "half and half"}[label])
+        dots = trace(scene, 0, {0: "short texts", 1: "long texts", 0.5: "half short, half long"}[label])
         assert list(dots["x"]) == [k / 8 for k, each in enumerate(labels, 1) if each == label]
         assert set(dots["y"]) == {label}
-    assert scene.summary == f"After 20 epochs w is {w[-1]:.2f}, where the best value is 0.5."
-    assert text_of(scene, frame=5) == (
-        f"w ← w + 0.3 × (label − w) = {w[4]:.2f} + 0.3 × ({labels[4]:g} − {w[4]:.2f}) = {w[5]:.2f}"
-    )
+    assert scene.summary == f"After 20 epochs w is {w[-1]:.2f}. The best value is 0.5."
+    assert text_of(scene, frame=5).startswith("w ← w + rate × (label − w) = ")
+    assert f" + 0.3 × ({labels[4]:g} − " in text_of(scene, frame=5)

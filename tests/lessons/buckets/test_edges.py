@@ -65,11 +65,13 @@ def test_a_bar_stands_on_its_own_buckets_side_of_an_edge():
 
 
 def test_the_padding_under_each_rule():
-    printed = text_of(draw("edges"), "Padding, each way")
+    printed = text_of(draw("edges"), "Padding with each method")
     named = {"Random batches": [20]} | {RULE.options[rule]: edges for rule, edges in EDGES.items()}
     for name, edges in named.items():
-        assert f"{name} {len(batches(edges))} batches, {short(edges)} short{padding(edges):.0%}" in printed
-    assert f"Fully sorted 4 batches, 1 short{1 - 73 / (3 * 3 + 3 * 4 + 3 * 9 + 2 * 20):.0%}" in printed
+        assert (
+            f"{name} {len(batches(edges))} batches, {short(edges)} incomplete{padding(edges):.0%}" in printed
+        )
+    assert f"Fully sorted 4 batches, 1 incomplete{1 - 73 / (3 * 3 + 3 * 4 + 3 * 9 + 2 * 20):.0%}" in printed
 
 
 @pytest.mark.parametrize(("view", "epoch"), [("edges", 1), ("epochs", 2)])

@@ -22,7 +22,7 @@ def test_threads_follow_one_batch_through_the_samplers_epochs():
     scene = draw("epochs", batch=start + 1, epoch=3)
     html = panel(scene, "Epochs").html
     assert scene.summary.startswith(
-        f"In epoch 3, the 3 texts of batch {start + 1} lie in {len(set(homes[2]))} b"
+        f"In epoch 3, the 3 texts of batch {start + 1} are in {len(set(homes[2]))} different b"
     )
     assert scene.scrubber.start == 2
     for frame, home in enumerate(homes):

@@ -13,6 +13,7 @@ from looplab.lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RU
 from looplab.lessons.buckets.lesson import LESSON
 from looplab.lessons.buckets.plans import chosen_texts
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.train import controls as train
 from tests.pages import check_scene, open_page, stage_of, summary_of
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
@@ -37,9 +38,9 @@ def rows_of(download):
     return list(csv.DictReader(io.StringIO(download.make().decode("utf-8-sig"))))
 
 
-def test_the_page_opens_on_the_gain_with_its_credit():
-    app = open_page("buckets")
-    assert summary_of(app) == "Bucketing cut padding from 65% to 21%."
+def test_the_default_texts_show_the_gain_with_their_credit():
+    app = open_page("buckets", batch_size=32)
+    assert summary_of(app) == "Over all 3,000 texts, buckets reduce the padding from 65% of the cells to 21%."
     assert any("Kotzias" in element.proto.body for element in app.get("html"))
 
 
@@ -55,11 +56,11 @@ def test_the_sawtooth_and_its_explanation():
     teeth = scene.values["padding"][np.array([10, 12, 24, 35, 36]) - 1]
     assert teeth == pytest.approx([0.21, 0.34, 0.51, 0.04, 0.60], abs=0.006)
     assert (scene.values["width"][23], scene.values["edge"][23]) == (71 // 24, 71 - 23 * 2)
-    assert scene.summary == "With 24 buckets, padding is 51%, yet with 23 it is only 9%."
+    assert scene.summary == "With 24 buckets, 51% of the cells are padding, but with 23 it is only 9%."
 
 
 def test_the_first_view_explains_a_rise_too():
-    assert "rounds down to 2, which leaves 25 lengths" in draw("batches", num_buckets=24).summary
+    assert "rounded down to 2, so the first bucket must hold 25" in draw("batches", num_buckets=24).summary
 
 
 def test_playing_runs_from_random_batches_to_buckets():
@@ -68,29 +69,44 @@ def test_playing_runs_from_random_batches_to_buckets():
     assert (np.diff(shares) <= 0).all()
 
 
-def test_batch_size_one_is_called_pointless():
-    assert "pointless" in draw("batches", batch_size=1).summary
+def test_batch_size_one_needs_no_buckets():
+    assert "buckets cannot help" in draw("batches", batch_size=1).summary
 
 
 def test_a_sample_is_stated_and_any_batch_can_join_it():
-    assert "A sample of 256 is drawn; the percentages count all 3,000." in draw("batches").caption
+    assert "256 of the 3,000 texts are drawn." in draw("batches").caption
     rows = rows_of(draw("edges").downloads[1])
     longest = max(rows, key=lambda row: int(row["length"]))
     assert "<b>71</b>" not in draw("batches").caption
     assert "<b>71</b>" in draw("batches", batch=int(longest["batch"])).caption
 
 
-@pytest.mark.parametrize("view", LISTED)
-def test_every_view_warns_where_released_djl_differs(view, use):
-    use(["a " * length for length in range(1, 101)])
-    assert "As released, DJL makes other buckets" in draw(view, max_length=100).footnote
-    assert "can't take these edges" in draw(view, rule="best").footnote
+def test_the_code_tab_warns_where_released_djl_differs():
+    assert "As released, DJL makes other buckets here, with 64%" in LESSON.snippets(Settings())[0].notes[0]
+    assert "As released" not in LESSON.snippets(Settings({"num_buckets": 1}))[0].notes[0]
 
 
-def test_no_warning_where_released_djl_agrees():
-    assert not draw("batches", num_buckets=1).footnote
-    assert "not at every count" in draw("count", num_buckets=1).footnote
-    assert "As released" in LESSON.snippets(Settings())[0].notes[0]
+@pytest.mark.parametrize("rule", ["equal_widths", "own"])
+def test_the_box_for_edges_is_offered_only_where_typing_in_it_has_an_effect(rule):
+    boxes = [
+        box for box in open_page("buckets", view="edges", rule=rule).text_input if box.label == EDGES.label
+    ]
+    assert len(boxes) == (rule == "own")
+
+
+def test_a_bare_address_opens_on_sentences_beside_the_total():
+    app = open_page("buckets")
+    assert summary_of(app).startswith("Over all 782 texts, buckets reduce the padding")
+    assert "8 of the shorter texts are drawn" in stage_of(app)["caption"]
+
+
+def test_train_gets_the_maximum_length_or_one_that_cuts_nothing(use):
+    limit = train.MAX_LENGTH.default
+    use(["a " * limit])
+    assert LESSON.onward.more(Settings({"max_length": 12})) == {"max_length": "12"}
+    assert LESSON.onward.more(Settings()) == {}
+    use(["a " * (limit + 1)])
+    assert LESSON.onward.more(Settings()) == {"max_length": str(limit + 1)}
 
 
 def test_lengths_16_to_31_give_two_batches_of_eight(use):
@@ -116,8 +132,9 @@ def test_the_csv_holds_the_samplers_own_epoch():
 
 def test_users_text_stays_text(use):
     use(["<img src=x onerror=alert(1)>", "=1+1 is two"], ["@a", "b"])
-    assert "&lt;img" in draw("batches").caption
-    assert "<img" not in draw("batches").caption
+    for html in (draw("batches", batch=1).caption, draw("batches").panels[0].html):
+        assert "&lt;img" in html
+        assert "<img" not in html
     rows = rows_of(draw("edges", shuffle=False).downloads[1])
     assert (rows[0]["label"], rows[1]["text"]) == ("'@a", "'=1+1 is two")
 
@@ -138,7 +155,7 @@ def test_a_cap_by_hand(use):
     linear, squared = (trace["y"] for trace in scene.panels[1].data)
     assert linear == pytest.approx(np.array([26, 20, 24, 18]) / 26)
     assert squared == pytest.approx(np.array([130, 70, 120, 60]) / 130)
-    assert "drops 2 of 12 tokens" in scene.caption
+    assert "removes 2 of 12 words" in scene.caption
 
 
 def test_labels_that_go_with_length_end_up_apart(use):
@@ -193,7 +210,7 @@ def test_a_control_change_neither_reads_nor_tokenizes_again(monkeypatch):
     for view in LISTED:
         app.query_params.update(view=view, batch_size="2", num_buckets="2", max_length="3")
         assert not app.run().exception
-    assert "drops 1 of 10 tokens" in stage_of(app)["caption"]
+    assert "removes 1 of 10 words" in stage_of(app)["caption"]
 
 
 @pytest.mark.parametrize(
@@ -223,7 +240,8 @@ def test_best_edges_trade_padding_for_short_batches():
         ("long-tail", {"max_length": 4}),
         ("long-tail", {"shuffle": False}),
         ("long-tail", {"rule": "best"}),
-        ("long-tail", {"edges": "6, 12, 24, 48"}),
+        ("long-tail", {"rule": "own", "edges": "6, 12, 24, 48"}),
+        ("long-tail", {"edges": "12, 27, 43"}),
         ("batch-order", {"order": "mixed"}),
         ("batch-order", {"lr": 0.001}),
         ("too-many-buckets", {"num_buckets": 1, "shuffle": False}),

@@ -12,8 +12,8 @@ pytestmark = pytest.mark.usefixtures("eleven_texts")
     [
         ("count", "Padding", padding),
         ("price", "Padding", padding),
-        ("price", "Short batches", short),
-        ("price", "Pairs that meet again", again),
+        ("price", "Incomplete batches", short),
+        ("price", "Pairs that share a batch again", again),
         ("price", "Pairs with the same label", alike),
     ],
 )
@@ -32,14 +32,15 @@ def test_each_curve_at_one_bucket_and_at_three(view, title, measure):
 @pytest.mark.parametrize("rule", EDGES)
 def test_the_sentences(rule):
     scene, edges = draw("price", rule=rule), EDGES[rule]
-    assert scene.summary == (
-        f"The price of {len(edges)} buckets: {short(edges)} of {len(batches(edges))} batches short, and "
-        f"{again(edges):.0%} of batch-mates meet again, against {again([20]):.0%} at random."
+    assert f"With {len(edges)} buckets, {short(edges)} of {len(batches(edges))} batches " in scene.summary
+    assert scene.summary.endswith(
+        f"{again(edges):.0%} of the pairs of texts in a batch share one again in the next epoch, compared "
+        f"with {again([20]):.0%} in random batches."
     )
     assert text_of(scene) == (
-        f"Padding {padding(edges):.0%}. Short batches {short(edges)}. Of the pairs of texts in a batch, "
-        f"{again(edges):.1%} meet again next epoch, and {alike(edges):.1%} share a label "
-        f"({alike([20]):.1%} at random)."
+        f"Padding: {padding(edges):.0%}. Incomplete batches, which have fewer texts than the batch size: "
+        f"{short(edges)}. Of the pairs of texts in a batch, {again(edges):.1%} share a batch again in the "
+        f"next epoch, and {alike(edges):.1%} have the same label ({alike([20]):.1%} in random batches)."
     )
 
 
