@@ -15,6 +15,7 @@ from looplab.lessons.activations.views.function_table import function_table
 from looplab.lessons.activations.views.input_distribution import input_distribution
 from looplab.lessons.activations.views.three_gates import three_gates
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import CELL, GATE, train_with
 
 OF_DRAWN = c.parameters_for(c.drawn)
@@ -40,36 +41,51 @@ CELL_VIEW = View(
     (c.WEIGHTS, c.SIGNAL, c.TYPED, c.STEPS, c.FORGET_BIAS, c.UNITS, *OF_PLACED),
     folds=FOLDS,
 )
+VIEWS = [
+    CURVES,
+    View(
+        "spread",
+        "Many inputs",
+        input_distribution,
+        (c.FUNCTION, c.MEAN, c.SPREAD),
+        folds={"α and β": OF_ALL},
+    ),
+    CELL_VIEW,
+    View(
+        "backwards",
+        "Backwards",
+        backwards,
+        (c.WEIGHTS, c.FORGET_BIAS, GATE, CELL, c.RNN_GAIN),
+        folds=FOLDS,
+    ),
+    View(
+        "grid",
+        "All pairs",
+        all_pairs,
+        (c.MEASURE, c.WEIGHTS, c.FORGET_BIAS, GATE, CELL),
+        folds=FOLDS,
+        live=False,
+    ),
+    View("table", "Table", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
+    replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
+    View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
+]
+
+
+def _units_for_train(settings: Settings) -> dict[str, str]:
+    """Only a number that was chosen: the default suits a diagram, and is too small to learn much."""
+    chosen = c.UNITS.key in settings.given and c.UNITS.applies(settings)
+    return {"hidden": str(settings[c.UNITS])} if chosen else {}
+
 
 LESSON = Lesson(
     Path(__file__).parent,
     "Why sigmoid gates and a tanh cell?",
-    [
-        CURVES,
-        View(
-            "spread",
-            "Many inputs",
-            input_distribution,
-            (c.FUNCTION, c.MEAN, c.SPREAD),
-            folds={"α and β": OF_ALL},
-        ),
-        CELL_VIEW,
-        View(
-            "backwards",
-            "Backwards",
-            backwards,
-            (c.WEIGHTS, c.FORGET_BIAS, GATE, CELL, c.RNN_GAIN),
-            folds=FOLDS,
-        ),
-        View("grid", "All pairs", all_pairs, (c.MEASURE, c.WEIGHTS, c.FORGET_BIAS, GATE, CELL), folds=FOLDS),
-        View("table", "Table", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
-        replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
-        View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
-    ],
+    [replace(view, carries=(c.WEIGHTS,)) for view in VIEWS],
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
     code_view="cell",
     other_controls=(c.UNIT,),
-    onward=train_with(*c.PLACES),
+    onward=train_with(*c.PLACES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
 )

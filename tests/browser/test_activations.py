@@ -51,3 +51,23 @@ def test_on_a_phone_no_label_of_the_cell_is_clipped_or_covers_another(new_visito
             || labels.slice(0, k).some(([, other]) => meet(box, other))).map(([text]) => text);
     }""")
     assert faults == []
+
+
+def test_a_change_of_tab_keeps_the_model(visitor):
+    visitor.open("activations", view="cell")
+    visitor.tab("Curves")
+    visitor.tab("Backwards")
+    expect(visitor.stage).to_contain_text("At step 5 the forget gate is shut")
+    visitor.open("activations", view="cell", w_f="0, 0, 0")
+    visitor.tab("Backwards")
+    expect(visitor.summary).to_contain_text("LSTM's gradient holds for 6 steps, then vanishes to 9.5e−7")
+    visitor.open("activations", view="backwards")
+    visitor.tab("Code")
+    expect(visitor.page.locator("pre")).to_contain_text("hidden_size=4")
+
+
+def test_the_diagrams_menu_picks_the_unit(visitor):
+    visitor.open("activations", view="cell", weights="random")
+    with visitor.redraw():
+        visitor.stage.get_by_label("Unit in the diagram").select_option(label="unit 3 of 4")
+    assert visitor.link["unit"] == "3"

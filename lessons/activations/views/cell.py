@@ -5,13 +5,15 @@ from functools import lru_cache
 
 import numpy as np
 
+from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import PADS, UNIT, setup_of
 from looplab.lessons.activations.model.cells import CellRun, run_cell
 from looplab.lessons.activations.views.catalogue import WIRES, name_of
 from looplab.lessons.activations.views.cell_diagram import diagram
 from looplab.lessons.activations.views.time_series import heat_maps, time_series
-from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
+from looplab.lessons.kit.declare.scene import Frames, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.arithmetic import EXACT, MOST_DIGITS, checkable
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 
@@ -43,9 +45,9 @@ def cell_view(settings: Settings) -> Scene:
         ],
         scrubber=Scrubber("Step", steps, start=start, seconds=float(np.clip(0.6 * len(steps), 2, 16))),
         caption=styles_beside(__file__)
-        + _formulas(name_of(run.setup.out), bool(run.setup.cell_clip), run.setup.steps)
+        + _formulas(name_of(run.setup.out), run.setup.cell_clip, run.setup.steps)
         + (ODD_GATE if odd else ""),
-        values={name: wires[name] for name in (*"figoch", "old_c", "out_c")},
+        values=_printed(wires, run.setup.cell_clip or np.inf),
         warning=f"There is no unit {settings[UNIT]}, so the diagram shows unit {units}."
         if 1 < units < settings[UNIT]
         else "",
@@ -99,16 +101,24 @@ def _summary(run: CellRun, unit: int) -> str:
     return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
 
 
+def _printed(wires: dict[str, Floats], limit: float) -> dict[str, Frames]:
+    """The numbers of the two formulas, rounded so that each formula checks on a calculator."""
+    for_c, for_h = ("f", "old_c", "i", "g"), ("o", "out_c")
+    c = checkable(lambda f, old, i, g: np.clip(f * old + i * g, -limit, limit), *(wires[k] for k in for_c))
+    h = checkable(np.multiply, *(wires[k] for k in for_h))
+    return dict(zip((*for_c, "c", *for_h, "h"), c + h, strict=True))
+
+
 @lru_cache(maxsize=32)
-def _formulas(out: str, clipped: bool, steps: int) -> str:
+def _formulas(out: str, limit: float | None, steps: int) -> str:
     def letter(name: str) -> str:
         return f'<b style="color:{WIRES[name][0]}">{name}</b>'
 
     def number(name: str) -> str:
-        return slot(name, colour=WIRES[name[-1]][0])
+        return slot(name, EXACT, colour=WIRES[name[-1]][0])
 
     f, i, g, o, c, h = map(letter, "figoch")
-    clip = "clip({})" if clipped else "{}"
+    clip = "clip({{}}, −{0}, {0})".format(format_number(limit, MOST_DIGITS)) if limit else "{}"
     in_letters = clip.format(f"{f} × old {c} + {i} × {g}")
     in_numbers = clip.format(f"{number('f')} × {number('old_c')} + {number('i')} × {number('g')}")
     part = '<span class="cell-formula">'

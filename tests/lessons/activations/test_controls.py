@@ -55,3 +55,10 @@ def test_every_drawn_function_offers_its_parameters(query, count):
     folded = [control for group in LESSON.view("curves").folds.values() for control in group]
     offered = [control.key for control in folded if control.applies(settings_of(**query))]
     assert sum(key.endswith(("alpha", "beta")) for key in offered) == count
+
+
+def test_train_gets_all_that_it_can_use():
+    app = open_page("activations", view="backwards", gate="ELU", units=6, seed=3)
+    app.button(key="onward").click().run()
+    carried = {"gate": "ELU", "forget_bias": "2", "hidden": "6", "seed": "3"}
+    assert carried.items() <= link_of(app).items()

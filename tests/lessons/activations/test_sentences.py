@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from looplab.lessons.activations import controls as c
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.views.catalogue import NAMES
-from tests.scenes import number, panel, table_of, trace, traces
+from tests.lessons.activations.drawing import evaluate
+from tests.scenes import number, panel, table_of, text_of, trace, traces
 from tests.strategies import settings_of, values
 
 NUMBER = r"(−?(?:∞|[\d,]*\d(?:\.\d+)?(?:e−?\d+)?%?))"
@@ -95,7 +96,7 @@ def test_the_cell(settings):
 
 
 def drawn_wire(scene, name):
-    """A wire's values in the diagram. One that passes 100 is printed too briefly, so the chart gives it."""
+    """A wire's values in the diagram. One that passes 100 is printed too briefly, so the formula gives it."""
     wire = panel(scene, "The cell").values[name]
     return np.array(scene.values[name] if isinstance(wire, list) else wire, float)
 
@@ -143,3 +144,12 @@ def test_three_gates(settings):
     scene = LESSON.view("sigmoids").draw(settings)
     ends = [line["y"][-1] for line in traces(scene, "The memory")[::2]]
     assert [*map(number, re.findall(f"at {NUMBER}", scene.summary))] == rounded(ends, 3)
+
+
+@over_random_settings(c.WEIGHTS, c.C0, *c.PLACES)
+def test_the_cells_arithmetic_checks_on_a_calculator(settings):
+    scene = LESSON.view("cell").draw(settings.but({c.PADS: 0}))
+    for frame in range(min(len(scene.scrubber.values), 8)):
+        for formula in text_of(scene, frame=frame).partition(" A gate")[0].split("h = "):
+            *_, numbers, result = formula.split(" = ")
+            assert evaluate(numbers) == rounded(number(result), 3)
