@@ -26,7 +26,7 @@ def settings(across: str, up: str) -> dict[str, Floats]:
 
 def one_by_one() -> None:
     for lr, beta1 in zip(*(each.tolist() for each in settings("lr", "beta1").values()), strict=True):
-        descend(LANDSCAPE, replace(RECIPE, lr=lr, beta1=beta1).adam(LANDSCAPE.steps))
+        descend(LANDSCAPE, replace(RECIPE, lr=lr, beta1=beta1).make(LANDSCAPE.steps))
 
 
 @torch.inference_mode()

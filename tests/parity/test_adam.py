@@ -60,7 +60,7 @@ def test_the_pytorch_preset_is_pytorchs_default_adam(seed):
         grads,
         lambda optimizer: torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, 30, r.lr * r.final),
     )
-    np.testing.assert_allclose(follow(r.like("pytorch").adam(25), start, grads), theirs, atol=1e-10)
+    np.testing.assert_allclose(follow(r.like("pytorch").make(25), start, grads), theirs, atol=1e-10)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -77,7 +77,7 @@ def test_the_hat_presets_follow_keras(seed, preset):
 
         rate = FromOne()
     theirs = in_keras(keras.optimizers.Adam(rate, r.beta1, r.beta2, amsgrad=r.amsgrad, **own), start, grads)
-    np.testing.assert_allclose(follow(r.like(preset).adam(25), start, grads), theirs, atol=2e-5)
+    np.testing.assert_allclose(follow(r.like(preset).make(25), start, grads), theirs, atol=2e-5)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -27,7 +27,7 @@ def test_a_snippet_ends_where_the_page_does(seed, write, tolerance, monkeypatch)
     if write is python.keras and recipe.second_rate != 1:
         assert any("one rate" in note for note in snippet.notes)
         recipe = replace(recipe, second_rate=1.0)
-    np.testing.assert_allclose(names["end"], descend(land, recipe.adam(20)).weights[-1], atol=tolerance)
+    np.testing.assert_allclose(names["end"], descend(land, recipe.make(20)).weights[-1], atol=tolerance)
 
 
 @pytest.mark.parametrize("precision", ["float16", "float32"])
@@ -37,5 +37,5 @@ def test_a_snippet_keeps_the_float_type(precision, write, monkeypatch):
     land, recipe, names = Landscape(steps=10, precision=precision), Recipe(), {}
     exec(write(land, recipe).code, names)
     assert np.array(names["end"], precision).tolist() == names["end"]
-    expected = descend(land, recipe.adam(10)).weights[-1]
+    expected = descend(land, recipe.make(10)).weights[-1]
     np.testing.assert_allclose(names["end"], expected, atol=5 * np.finfo(precision).eps)

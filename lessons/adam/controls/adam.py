@@ -1,14 +1,16 @@
-"""Adam's own settings. The keys of those in `RECIPE` are the fields of `Recipe`."""
+"""The optimizer and its settings. The keys of those in `RECIPE` are the fields of `Recipe`."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
-from looplab.lessons.adam.controls.surface import GROUND, PRECISION
+from looplab.lessons.adam.controls.surface import GROUND, PRECISION, landscape
 from looplab.lessons.adam.model.recipes import PRESETS, Recipe
+from looplab.lessons.adam.runs import starting_rate
 from looplab.lessons.kit.declare import shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
+from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER, RHO, optimizer_has
 from looplab.lessons.kit.declare.settings import Settings
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
@@ -28,8 +30,16 @@ def _preset(key: str) -> Callable[[Settings], Any]:
     return lambda settings: PRESETS[settings[PRESET]][key]
 
 
-LR, BETA1, BETA2 = shared_controls.LR, shared_controls.BETA1, shared_controls.BETA2
-EPSILON = replace(shared_controls.EPSILON, default_for=_preset("epsilon"))
+def _usual_rate(settings: Settings) -> float:
+    if settings[OPTIMIZER] == "adam":
+        return shared_controls.LR.default
+    return starting_rate(landscape(settings), settings[OPTIMIZER])
+
+
+LR = replace(shared_controls.LR, default_for=_usual_rate)
+BETA1 = replace(shared_controls.BETA1, when=optimizer_has("beta1"))
+BETA2 = replace(shared_controls.BETA2, when=optimizer_has("beta2"))
+EPSILON = replace(shared_controls.EPSILON, default_for=_preset("epsilon"), when=optimizer_has("epsilon"))
 MAIN = (LR, BETA1, BETA2, EPSILON)
 EPSILON_MODE = Choice(
     "epsilon_mode",
@@ -39,11 +49,22 @@ EPSILON_MODE = Choice(
     options={"paper": "after correction", "hat": "before correction"},
     style="buttons",
     default_for=_preset("epsilon_mode"),
+    when=optimizer_has("epsilon_mode"),
 )
 BIAS_CORRECTION = Switch(
-    "bias_correction", "Bias correction", True, "Scale m and v up to make up for their start at 0."
+    "bias_correction",
+    "Bias correction",
+    True,
+    "Scale m and v up to make up for their start at 0.",
+    when=optimizer_has("bias_correction"),
 )
-AMSGRAD = Switch("amsgrad", "AMSGrad", False, "Divide by the largest v so far, in place of the latest.")
+AMSGRAD = Switch(
+    "amsgrad",
+    "AMSGrad",
+    False,
+    "Divide by the largest v so far, in place of the latest.",
+    when=optimizer_has("amsgrad"),
+)
 BEGIN = Whole(
     "begin_num_update",
     "Updates already made",
@@ -114,7 +135,7 @@ FIRST_INDEX = Whole(
 )
 
 FOLDS: dict[str, tuple[Control[Any], ...]] = {
-    "Rate, betas and ε": MAIN,
+    "Optimizer and learning rate": (OPTIMIZER, *MAIN, MOMENTUM, RHO),
     "Surface and start": GROUND,
     "Schedule": (SCHEDULE, *SHAPE, WARM_UP, *WARM_UP_SHAPE, SECOND_RATE),
     "Clipping and decay": (CLIP, CLIP_AT, RESCALE, WEIGHT_DECAY, DECAY),
@@ -131,15 +152,17 @@ FOLDS: dict[str, tuple[Control[Any], ...]] = {
 RECIPE = tuple(
     control for group in FOLDS.values() for control in group if control.key in Recipe.__dataclass_fields__
 )
-# Short names, for the settings that a sweep can run over.
+# Short names, for the settings that a sweep can run over. `sweeps.sweepable` says which ones apply.
 SYMBOLS = {
     "lr": "learning rate",
     "beta1": "β₁",
     "beta2": "β₂",
+    "momentum": "momentum β",
+    "rho": "ρ",
     "epsilon": "ε",
     "weight_decay": "weight decay",
 }
-SWEPT = {control.key: control for control in (*MAIN, WEIGHT_DECAY)}
+SWEPT = {control.key: control for control in (*MAIN, MOMENTUM, RHO, WEIGHT_DECAY)}
 
 
 def recipe(settings: Settings) -> Recipe:

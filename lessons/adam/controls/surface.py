@@ -2,10 +2,13 @@
 
 from looplab.engine.optimizer_names import BASELINES
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.kit.declare.controls import Choice, Number, Whole
+from looplab.lessons.adam.model.typed.formula import formula_of
+from looplab.lessons.adam.model.typed.parser import LONGEST
+from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
 
 MOST_STEPS = 300
+_SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in BASELINES))
 
 SURFACE = Choice(
     "surface",
@@ -21,12 +24,24 @@ SURFACE = Choice(
         "cliff": "Cliff",
         "regression": "Regression",
     },
-    clears=("start_x", "start_y", *(f"{kind}_lr" for kind in BASELINES)),
+    clears=("loss", *_SET_FOR_ONE_LOSS),
+)
+LOSS = Text(
+    "loss",
+    "Or type a loss",
+    "",
+    "A formula in x and y, or in w1 and w2, which takes the place of the surface. Write powers with ^. "
+    "It may use pi, e, exp, log (the natural logarithm), sqrt, abs, sin, cos, tanh, sigmoid, min and max.",
+    longest=LONGEST,
+    check=lambda text: text.strip() and formula_of(text),
+    rule="a formula in x and y",
+    placeholder="x^2 + 10y^2",
+    clears=_SET_FOR_ONE_LOSS,
 )
 
 
 def _on_ravine(settings: Settings) -> bool:
-    return settings[SURFACE] == "ravine"
+    return settings[SURFACE] == "ravine" and not settings[LOSS].strip()
 
 
 STEEPNESS = Number(
@@ -65,15 +80,15 @@ STEPS = Whole("steps", "Steps", Landscape.steps, "How long the run is.", least=1
 
 def _start(axis: int) -> Number:
     def usual(settings: Settings) -> float:
-        return Landscape(settings[SURFACE], angle=settings[ANGLE], steps=1).start[axis]
+        return landscape(settings).surface.start[axis]
 
     return Number(
         f"start_{'xy'[axis]}",
         f"Start of w{'₁₂'[axis]}",
         Landscape().start[axis],
         "A click on the map sets it too.",
-        least=-6,
-        most=6,
+        least=-100,
+        most=100,
         typed=True,
         default_for=usual,
     )
@@ -88,13 +103,15 @@ PRECISION = Choice(
     options={name: name for name in ("float16", "float32", "float64")},
     style="buttons",
 )
-GROUND = (SURFACE, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
+GROUND = (SURFACE, LOSS, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
 
 
 def landscape(settings: Settings) -> Landscape:
     shape = settings if _on_ravine(settings) else Settings()  # so that the other surfaces stay in the caches
+    formula = settings[LOSS] if settings[LOSS].strip() else ""
     return Landscape(
-        name=settings[SURFACE],
+        name="typed" if formula else settings[SURFACE],
+        formula=formula,
         steepness=shape[STEEPNESS],
         angle=shape[ANGLE],
         start_x=settings.given.get(START_X.key),

@@ -29,7 +29,7 @@ G2 = replace(G1, key="g2", label="Gradient of w₂", default=40.0)
 
 @lru_cache(maxsize=32)  # at most 2 MB each
 def _scripted(script: Script, adam: Recipe) -> tuple[Trajectory, StepTerms]:
-    run = descend(script, adam.adam(script.steps))
+    run = descend(script, adam.make(script.steps))
     return run, step_terms(run, adam)
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from looplab.engine.checks import Bools, Floats, Ints
+from looplab.engine.checks import Bools, Floats, InputError, Ints
 from looplab.engine.optimizer import Optimizer
 from looplab.lessons.adam.model.problems import Landscape, Problem
 
@@ -16,7 +16,9 @@ class Fault(NamedTuple):
 
     step: int
     weight: int  # 0 or 1
-    cause: str  # "gradient", "m", "v", "zero_by_zero", "by_zero", "weight" or "loss"
+    # "gradient", "m", "v", "zero_by_zero", "by_zero", "weight" or "loss". On a typed loss also "domain": the
+    # step landed where the loss has no value; and "no_slope": it began where the gradient has none.
+    cause: str
 
 
 @dataclass(frozen=True)
@@ -75,8 +77,11 @@ def _memory(state: Any, zeros: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
-    """One run, which ends with the first step that overflows."""
+    """One run, which ends with the first step that overflows or leaves the loss's domain."""
     start = np.array(problem.start, problem.precision)
+    if isinstance(problem, Landscape) and not np.isfinite(problem.loss(start)):
+        x, y = problem.start
+        raise InputError(f"The loss has no finite value at the start, ({x:g}, {y:g}). Choose another start.")
     zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
         rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]
@@ -87,6 +92,11 @@ def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     finite = np.isfinite(history).all(axis=(1, 2)) & np.isfinite(loss[1:])
     steps = len(finite) if finite.all() else int(finite.argmin()) + 1
     fault = None if finite[steps - 1] else Fault(steps, *_blame(weights[steps - 1], *history[steps - 1, :4]))
+    if fault and isinstance(problem, Landscape) and (typed := problem.typed):
+        if fault.cause == "loss" and typed.undefined(*weights[steps]):
+            fault = fault._replace(cause="domain")
+        elif fault.cause == "gradient" and typed.undefined(*weights[steps - 1], slope=True):
+            fault = fault._replace(cause="no_slope")
     _, grads, m, v, v_used = history[:steps].transpose(1, 0, 2)
     return Trajectory(weights[: steps + 1], grads, m, v, v_used, loss[: steps + 1], fault, problem.precision)
 
@@ -112,7 +122,7 @@ def _starts(problem: Problem, count: int) -> Floats:
 
 
 def paths(problem: Problem, optimizer: Optimizer, count: int) -> Floats:
-    """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from an overflow on."""
+    """The weights [T + 1, count, 2] of an optimizer with `count` settings, NaN from a fault on."""
     start = _starts(problem, count)
     zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
@@ -120,16 +130,18 @@ def paths(problem: Problem, optimizer: Optimizer, count: int) -> Floats:
             (weights, getattr(state, "v", zeros)) for weights, _, state in _walk(problem, optimizer, start)
         ]
     history = np.array([(start, start), *steps], np.float64)
-    broken = np.logical_or.accumulate(~np.isfinite(history).all(axis=(1, 3)))
-    return np.where(broken[..., None], np.nan, history[:, 0])
+    broken = ~np.isfinite(history).all(axis=(1, 3))
+    if isinstance(problem, Landscape) and problem.formula:
+        broken |= ~np.isfinite(problem.loss(history[:, 0]))
+    return np.where(np.logical_or.accumulate(broken)[..., None], np.nan, history[:, 0])
 
 
 class Outcomes(NamedTuple):
     """How each of K runs ended."""
 
-    loss: Floats  # [K], NaN after an overflow
+    loss: Floats  # [K], NaN after an overflow, or a step outside the domain
     arrival: Floats  # [K], the step from which it stayed arrived, or NaN
-    diverged: Bools  # [K], overflowed, or ended above its starting loss
+    diverged: Bools  # [K], broke, or ended above its starting loss
 
 
 def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes:
@@ -137,9 +149,11 @@ def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes
     start, goal = _starts(landscape, count), landscape.goal
     first, zeros = landscape.loss(start), np.zeros_like(start)
     last_away: Ints = np.where(first > goal, 0, -1)
+    intact = np.ones(count, bool)
     with np.errstate(all="ignore"):
         for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
             loss, v = landscape.loss(weights), getattr(state, "v", zeros)
             np.putmask(last_away, loss > goal, step)
-    loss = np.where(np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
+            intact &= np.isfinite(loss)  # a run may leave the domain and come back
+    loss = np.where(intact & np.isfinite(v).all(axis=1), loss, np.nan)
     return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))

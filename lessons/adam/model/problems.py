@@ -14,6 +14,8 @@ import numpy as np
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.model import surfaces
 from looplab.lessons.adam.model.surfaces import Point, Slope, Surface
+from looplab.lessons.adam.model.typed.formula import Formula, formula_of
+from looplab.lessons.adam.model.typed.search import typed_surface
 
 Slopes = Callable[[Any, Any, int], Slope]
 
@@ -29,7 +31,12 @@ ARRIVED = 1e-4  # a run has arrived once no more than this share of the loss it 
 
 @dataclass(frozen=True)
 class Landscape:
-    """A surface, a start on it, and seeded noise of spread `noise` on every gradient."""
+    """A surface, a start on it, and seeded noise of spread `noise` on every gradient.
+
+    A typed loss has the name "typed", and its text in `formula`. It may be negative, or NaN outside its
+    domain. `surface.minima` may be empty, and `surface.unbounded` says if it falls without end. Draw it in
+    `framing.frame`, as its `surface.box` means nothing.
+    """
 
     name: str = "ravine"
     steepness: float = 60.0
@@ -40,11 +47,23 @@ class Landscape:
     seed: int = 0
     steps: int = 120
     precision: str = "float64"
+    formula: str = ""
 
     wall = None  # the weights may go anywhere
 
+    @property
+    def typed(self) -> Formula | None:
+        return formula_of(self.formula) if self.formula else None
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        """The weights that the loss depends on. A formula in one variable has only (0,) or (1,)."""
+        return self.typed.axes if self.typed else (0, 1)
+
     @cached_property
     def surface(self) -> Surface:
+        if self.formula:
+            return typed_surface(self.formula)
         if self.name == "ravine":
             return surfaces.ravine(self.steepness, self.angle)
         if self.name == "regression":
@@ -62,8 +81,10 @@ class Landscape:
 
     @cached_property
     def goal(self) -> float:
-        """The loss at or below which a run has arrived."""
+        """The loss at or below which a run has arrived. With no known minimum it is −∞, so that none does."""
         lowest = self.surface.lowest
+        if lowest == -np.inf or not lowest - 1e-9 * (1 + abs(lowest)) <= self.first_loss < np.inf:
+            return -np.inf
         return lowest + ARRIVED * max(self.first_loss - lowest, 1e-9)
 
     def loss(self, weights: Floats) -> Floats:
@@ -100,6 +121,7 @@ class Script:
     steady: `sizes`, for `steady_steps` steps. turn: 1 plus noise of spread 1; and +1 that turns to −1.
     rare: 1; and 1 on every 100th step only. In the other two both weights are alike.
     spike: 1, with a single 1,000. cycle: 3, −1, −1 over and over, with the weights held within ±1.
+    listed: the gradients in `listed`, for both weights.
     """
 
     name: str = "steady"
@@ -108,10 +130,11 @@ class Script:
     origin: float = 0.0
     seed: int = 0
     precision: str = "float64"
+    listed: tuple[float, ...] = ()
 
     @property
     def steps(self) -> int:
-        return SCRIPT_STEPS.get(self.name, self.steady_steps)
+        return len(self.listed) or SCRIPT_STEPS.get(self.name, self.steady_steps)
 
     @property
     def start(self) -> Point:
@@ -125,6 +148,8 @@ class Script:
         index, grads = np.arange(self.steps), np.ones((self.steps, 2))
         if self.name == "steady":
             grads *= self.sizes
+        elif self.name == "listed":
+            grads *= np.array(self.listed)[:, None]
         elif self.name == "turn":
             grads[:, 0] += np.random.default_rng(self.seed).normal(size=self.steps)
             grads[EVENT:, 1] = -1

@@ -1,4 +1,4 @@
-"""Adam's settings as plain, hashable values, and the choices that each framework makes for you."""
+"""An optimizer's settings as plain, hashable values, and the choices that each framework makes for you."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from looplab.engine import schedules
-from looplab.engine.adam import Adam
 from looplab.engine.checks import Floats
+from looplab.engine.optimizer import Optimizer
+from looplab.engine.optimizer_names import has_setting, optimizer_named
 
 PRESETS: dict[str, dict[str, Any]] = {
     "pytorch": {"epsilon": 1e-8, "epsilon_mode": "paper", "decay": "coupled", "first_index": 0},
@@ -19,7 +20,10 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 @dataclass(frozen=True)
 class Recipe:
-    """One Adam. The rates of its schedule are multiples of `lr`, so `lr` scales the whole schedule."""
+    """One of the six optimizers. It ignores the settings that only the others have: see `has`.
+
+    The rates of its schedule are multiples of `lr`, so `lr` scales the whole schedule.
+    """
 
     lr: float = 0.1
     beta1: float = 0.9
@@ -51,6 +55,13 @@ class Recipe:
     warm_up: int = 0
     warm_up_from: float = 0.0
     warm_up_mode: str = "linear"
+    optimizer: str = "adam"
+    momentum: float = 0.9
+    rho: float = 0.9
+
+    def has(self, setting: str) -> bool:
+        """Whether this field has any effect on this optimizer."""
+        return has_setting(self.optimizer, setting)
 
     def like(self, framework: str) -> "Recipe":
         """These settings, with one of `PRESETS` making the framework's own choices."""
@@ -89,11 +100,11 @@ class Recipe:
         rates: Floats = schedule(self.begin_num_update + self.first_index + np.arange(steps))
         return rates
 
-    def adam(self, steps: int, **varied: Floats) -> Adam:
-        """The optimizer for `steps` steps. `varied` puts arrays in place of lr, the betas, ε or the decay."""
+    def make(self, steps: int, **varied: Floats) -> Optimizer:
+        """The optimizer for `steps` steps. `varied` puts arrays in place of the settings that sweeps vary."""
         numbers: dict[str, Any] = {
             name: varied.get(name, getattr(self, name))
-            for name in ("beta1", "beta2", "epsilon", "weight_decay")
+            for name in ("beta1", "beta2", "momentum", "rho", "epsilon", "weight_decay")
         }
         rate: Any = varied.get("lr", self.lr)
         if self.second_rate != 1:
@@ -101,7 +112,8 @@ class Recipe:
         # The whole schedule is worked out in one call, and looked up step by step.
         scheduled = self.schedule != "fixed" or self.warm_up > 0
         shape = replace(self, lr=1.0).rates(steps).tolist() if scheduled else []
-        return Adam(
+        return optimizer_named(
+            self.optimizer,
             (lambda t: rate * shape[t - self.begin_num_update - 1]) if scheduled else rate,
             **numbers,
             epsilon_mode=self.epsilon_mode,

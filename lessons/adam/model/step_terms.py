@@ -1,10 +1,9 @@
-"""The inside of Adam's steps, as the engine's rule gives it for a finished run, and β seen as memory."""
+"""The inside of a run's steps, as the engine's rule gives it for a finished run, and β seen as memory."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from looplab.engine.adam import AdamState
 from looplab.engine.checks import Bools, Floats, Ints
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
@@ -12,7 +11,12 @@ from looplab.lessons.adam.model.recipes import Recipe
 
 @dataclass(frozen=True)
 class StepTerms:
-    """Every term of T steps. Arrays are [T, 2] unless marked."""
+    """Every term of T steps. Arrays are [T, 2] unless marked.
+
+    Every optimizer's step is −rate · m_hat / (root_v_hat + epsilon), so all use Adam's names. For the others
+    c₁ and c₂ are 1, and `m_hat` is what they step along: m for momentum, g + βm for Nesterov, or else g.
+    SGD, momentum and Nesterov divide by nothing: `root_v_hat` and `divisor` are 1, and `epsilon` is 0.
+    """
 
     t: Ints  # [T], the update's number
     rate: Floats
@@ -33,12 +37,17 @@ class StepTerms:
 
 @np.errstate(all="ignore")  # the last step may be the one that broke
 def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
-    """The terms of a run that `recipe` made. Adam's rule takes all T steps again at once, one in each row."""
-    adam, t = recipe.adam(run.steps), recipe.begin_num_update + 1 + np.arange(run.steps)
+    """The terms of a run that `recipe` made. Its rule takes all T steps again at once, one in each row."""
+    optimizer, t = recipe.make(run.steps), recipe.begin_num_update + 1 + np.arange(run.steps)
     rate = recipe.rates(run.steps)[:, None] * [1, recipe.second_rate]
-    g = adam.prepare(run.weights[:-1].astype(run.precision), run.grads.astype(run.precision))
-    before = (np.vstack([[0, 0], after[:-1]]).astype(run.precision) for after in (run.m, run.v, run.v_used))
-    _, found = adam.apply_rule(g, AdamState(t[:, None] - 1, *before), rate)
+    g = optimizer.prepare(run.weights[:-1].astype(run.precision), run.grads.astype(run.precision))
+    kept = (getattr(run, name) for name in optimizer.State._fields[1:])
+    before = (np.vstack([[0, 0], after[:-1]]).astype(run.precision) for after in kept)
+    _, found = optimizer.apply_rule(g, optimizer.State(t[:, None] - 1, *before), rate)
+    if recipe.optimizer != "adam":
+        root, epsilon = (np.sqrt(run.v), recipe.epsilon) if recipe.has("epsilon") else (1, 0)
+        plain = {"c1": 1, "c2": 1, "scale": 1, "divisor": 1, "root_v_hat": root, "epsilon": epsilon}
+        found = plain | {"m_hat": found.get("direction", g)} | found
     terms = {name: np.full(g.shape, term, np.float64) for name, term in found.items()}
     return StepTerms(
         t=t,

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from looplab.engine.checks import Floats
+
 Point = tuple[float, float]
 Slope = tuple[Any, Any]
 
@@ -16,13 +18,28 @@ class Surface:
     loss: Callable[[Any, Any], Any]
     slope: Callable[[Any, Any], Slope]
     start: Point  # a start from which the surface shows its point
-    minima: tuple[Point, ...] = ((0.0, 0.0),)  # where the loss is lowest
+    minima: tuple[Point, ...] = ((0.0, 0.0),)  # where the loss is lowest; a typed loss may have none
     box: tuple[Point, Point] = ((-4.0, 4.0), (-3.0, 3.0))  # the ranges of x and y worth drawing
     batch_slope: Callable[[Any, Any, int], Slope] | None = None  # the slope on one step's minibatch
+    quadratic: bool = False  # its curvature is the same everywhere
+    unbounded: bool = False  # the loss falls without end
 
     @property
     def lowest(self) -> float:
-        return float(self.loss(*self.minima[0]))
+        """The loss at a minimum, which may be negative; −∞ if none is known."""
+        return float(self.loss(*self.minima[0])) if self.minima else -math.inf
+
+
+def hessian(slope: Callable[[Any, Any], Slope], points: Floats, distance: float = 1e-6) -> Floats:
+    """The second derivatives [..., 2, 2] at points [..., 2], from the exact slope on either side.
+
+    For a quadratic, whose slope is a straight line, any distance gives the exact answer.
+    """
+    x, y = points[..., 0], points[..., 1]
+    dx, dy = distance * np.maximum(np.abs(x), 1), distance * np.maximum(np.abs(y), 1)
+    xx, xy = np.subtract(slope(x + dx, y), slope(x - dx, y)) / (2 * dx)
+    _, yy = np.subtract(slope(x, y + dy), slope(x, y - dy)) / (2 * dy)
+    return np.stack([xx, xy, xy, yy], axis=-1).reshape(*x.shape, 2, 2)
 
 
 def ravine(steepness: float, angle: float) -> Surface:
@@ -36,6 +53,7 @@ def ravine(steepness: float, angle: float) -> Surface:
         lambda x, y: (xx * x + xy * y, xy * x + yy * y),
         start=(x0, y0),
         box=((x0 / 3 - 2.7, x0 / 3 + 2.7), (y0 / 2.5 - 2, y0 / 2.5 + 2)),
+        quadratic=True,
     )
 
 
@@ -121,4 +139,5 @@ def regression(seed: int, steps: int) -> Surface:
         start=(-2.5, -2.0),
         minima=((float(best[0]), float(best[1])),),
         batch_slope=lambda x, y, step: slope(x, y, batches[step]),
+        quadratic=True,
     )

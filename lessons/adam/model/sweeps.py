@@ -1,24 +1,33 @@
 """Many settings in one pass: along one setting, over a grid of two, and in search of the best rate."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.engine.optimizer import Optimizer
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model.descent import Outcomes, outcomes, paths
 from looplab.lessons.adam.model.problems import Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
 
-# Each is spread evenly in the logarithm. For the betas that is the logarithm of 1 − β.
+# Each is spread evenly in the logarithm. For those in `NEAR_ONE` that is the logarithm of 1 − β.
 SPANS = {
     "lr": (1e-3, 10.0),
     "beta1": (1.0, 1e-3),
     "beta2": (1.0, 1e-4),
+    "momentum": (1.0, 1e-3),
+    "rho": (1.0, 1e-4),
     "epsilon": (1e-10, 10.0),
     "weight_decay": (1e-4, 10.0),
 }
+NEAR_ONE = ("beta1", "beta2", "momentum", "rho")
+
+
+def sweepable(recipe: Recipe) -> tuple[str, ...]:
+    """The settings that a sweep can vary for this optimizer. There are two or more, with "lr" first."""
+    return tuple(filter(recipe.has, SPANS))
 
 
 def _spread(low: float, high: float, count: int) -> Floats:
@@ -26,36 +35,36 @@ def _spread(low: float, high: float, count: int) -> Floats:
     return np.array([float(f"{value:.2g}") for value in np.geomspace(low, high, count)])
 
 
-@cache  # bounded: five settings, and the few counts that callers fix
+@cache  # bounded: seven settings, and the few counts that callers fix
 def sweep_values(setting: str, count: int) -> Floats:
     """`count` ascending values across a setting's span."""
     values = _spread(*SPANS[setting], count)
-    return (1 - values).round(10) if setting.startswith("beta") else values
+    return (1 - values).round(10) if setting in NEAR_ONE else values
 
 
 def place(setting: str, value: float) -> float:
     """Where a value stands on its ladder, from 0 to 1. One beyond the span stands at the nearer end."""
     first, last = SPANS[setting]
-    size = np.clip(1 - value if setting.startswith("beta") else value, min(first, last), max(first, last))
+    size = np.clip(1 - value if setting in NEAR_ONE else value, min(first, last), max(first, last))
     return float(np.log(size / first) / np.log(last / first))
 
 
 def along(problem: Problem, recipe: Recipe, setting: str, values: Floats) -> Floats:
     """The path [T + 1, K, 2] for each of K values of one setting."""
-    return paths(problem, recipe.adam(problem.steps, **{setting: values[:, None]}), len(values))
+    return paths(problem, recipe.make(problem.steps, **{setting: values[:, None]}), len(values))
 
 
 def first_steps(recipe: Recipe, sizes: Floats) -> Floats:
     """How far the first step goes for a gradient of each size, [K]."""
-    adam, start = recipe.adam(1), np.zeros((len(sizes), 2))
-    return -adam.step(start, start + sizes[:, None], adam.init(start))[0][:, 0]
+    optimizer, start = recipe.make(1), np.zeros((len(sizes), 2))
+    return -optimizer.step(start, start + sizes[:, None], optimizer.init(start))[0][:, 0]
 
 
 def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int = 64) -> Outcomes:
     """The outcomes [up, across] for every pair of values on the ladders of two different settings."""
     columns, rows = np.meshgrid(sweep_values(across, size), sweep_values(up, size))
-    adam = recipe.adam(landscape.steps, **{across: columns.reshape(-1, 1), up: rows.reshape(-1, 1)})
-    loss, arrival, diverged = outcomes(landscape, adam, size * size)
+    optimizer = recipe.make(landscape.steps, **{across: columns.reshape(-1, 1), up: rows.reshape(-1, 1)})
+    loss, arrival, diverged = outcomes(landscape, optimizer, size * size)
     return Outcomes(loss.reshape(size, size), arrival.reshape(size, size), diverged.reshape(size, size))
 
 
@@ -64,6 +73,21 @@ RATES = _spread(1e-4, 100, 97)
 
 def best_rate(landscape: Landscape, make: Callable[[Floats], Optimizer], most: float = np.inf) -> float:
     """Of `RATES` up to `most`, the one that arrives first; failing that, the one that ends lowest."""
-    rates = RATES[most >= RATES]
+    return _best(landscape, make, RATES[most >= RATES])
+
+
+def _best(landscape: Landscape, make: Callable[[Floats], Optimizer], rates: Floats) -> float:
     found = outcomes(landscape, make(rates[:, None]), len(rates))
     return float(rates[np.lexsort((found.loss, found.arrival))[0]])  # NaN sorts last
+
+
+ROUND_RATES = np.array([float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 2, 3, 5)] + [10])
+
+
+def working_rate(landscape: Landscape, optimizer: str) -> float:
+    """The best of `ROUND_RATES` at the optimizer's usual settings.
+
+    Where there is no minimum, a faster run always ends lower, so the rate is kept to 0.1 or less.
+    """
+    rates = ROUND_RATES if landscape.goal > -np.inf else ROUND_RATES[ROUND_RATES <= 0.1]
+    return _best(landscape, partial(optimizer_named, optimizer), rates)

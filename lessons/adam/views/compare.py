@@ -55,7 +55,7 @@ RIVALS = Choices(
 def _best_rate(land: Landscape, optimizer: str | Recipe) -> float:
     if isinstance(optimizer, str):
         return sweeps.best_rate(land, partial(optimizer_named, optimizer))
-    return sweeps.best_rate(land, lambda rates: optimizer.adam(land.steps, lr=rates), most=LR.most)
+    return sweeps.best_rate(land, lambda rates: optimizer.make(land.steps, lr=rates), most=LR.most)
 
 
 def _rate(kind: str) -> Number:

@@ -17,7 +17,7 @@ every_surface = pytest.mark.parametrize("land", LANDSCAPES, ids=lambda land: lan
 
 
 def run_of(problem, **settings):
-    return descend(problem, Recipe(**settings).adam(problem.steps))
+    return descend(problem, Recipe(**settings).make(problem.steps))
 
 
 @every_surface
@@ -55,7 +55,7 @@ def test_noise_is_seeded_and_has_its_spread():
 @pytest.mark.parametrize("seed", range(56))
 def test_a_single_run_is_adams_own_under_every_option(seed):
     land, recipe = varied(seed)
-    adam = recipe.adam(land.steps)
+    adam = recipe.make(land.steps)
     run = descend(land, adam)
     np.testing.assert_allclose(run.weights, paths(land, adam, 1)[:, 0], rtol=1e-12, atol=1e-14)
     weights, state = run.weights[0], adam.init(run.weights[0])
@@ -68,7 +68,7 @@ def test_a_single_run_is_adams_own_under_every_option(seed):
 @pytest.mark.parametrize("seed", range(56))
 def test_the_terms_of_a_step_add_up_to_the_step_that_was_taken(seed):
     land, recipe = varied(seed)
-    run = descend(land, recipe.adam(land.steps))
+    run = descend(land, recipe.make(land.steps))
     parts = step_terms(run, recipe)
     shrink = 1 - parts.rate * recipe.weight_decay * (recipe.decay == "decoupled")
     np.testing.assert_allclose(run.weights[:-1] * shrink + parts.step, run.weights[1:], atol=1e-12)
@@ -81,12 +81,12 @@ def test_the_terms_of_a_step_add_up_to_the_step_that_was_taken(seed):
 def test_epsilon_dominates_early_only_where_it_is_added_before_the_correction(mode, ruled):
     # With g = 1, √v = √(1 − 0.999ᵗ) passes ε = 0.1 between t = 10 and t = 11.
     recipe = Recipe(epsilon=0.1, epsilon_mode=mode)
-    parts = step_terms(descend(Script(steady_steps=50), recipe.adam(50)), recipe)
+    parts = step_terms(descend(Script(steady_steps=50), recipe.make(50)), recipe)
     assert parts.epsilon_rules[:, 0].tolist() == [True] * ruled + [False] * (50 - ruled)
 
 
 def test_memory_is_what_one_gradient_leaves_in_m():
-    adam = Recipe(beta1=0.8).adam(6)
+    adam = Recipe(beta1=0.8).make(6)
     weights, state, left = np.zeros(1), adam.init([0.0]), []
     for grad in [1, 0, 0, 0, 0, 0]:
         weights, state = adam.step(weights, [grad], state)
@@ -117,12 +117,12 @@ def test_a_warm_up_from_0_wastes_the_first_step_where_it_is_asked_for_0(first_in
 @pytest.mark.parametrize(
     ("problem", "optimizer", "fault"),
     [
-        (Script(sizes=(1, 0), precision="float16"), Recipe().adam(1), (1, 1, "zero_by_zero")),
-        (Script(sizes=(1, 0)), Recipe(epsilon=0).adam(1), (1, 1, "zero_by_zero")),
-        (Script(sizes=(1e-3, 1), precision="float16"), Recipe().adam(1), (1, 0, "by_zero")),
+        (Script(sizes=(1, 0), precision="float16"), Recipe().make(1), (1, 1, "zero_by_zero")),
+        (Script(sizes=(1, 0)), Recipe(epsilon=0).make(1), (1, 1, "zero_by_zero")),
+        (Script(sizes=(1e-3, 1), precision="float16"), Recipe().make(1), (1, 0, "by_zero")),
         (Script(sizes=(1e-4, 1), precision="float16"), optimizer_named("rmsprop", 0.1), (1, 0, "by_zero")),
-        (Script(sizes=(1, 1e4), precision="float16"), Recipe().adam(1), (1, 1, "v")),
-        (Script(sizes=(1e5, 1), precision="float16"), Recipe().adam(1), (1, 0, "gradient")),
+        (Script(sizes=(1, 1e4), precision="float16"), Recipe().make(1), (1, 1, "v")),
+        (Script(sizes=(1e5, 1), precision="float16"), Recipe().make(1), (1, 0, "gradient")),
         (Script("steady", (1, 4e4), 5, precision="float16"), optimizer_named("momentum", 1e-3), (2, 1, "m")),
         (Script("steady", (1, 1e4), 9, precision="float16"), optimizer_named("sgd", 1), (7, 1, "weight")),
         # w₂ = 1.2 · (−599)ᵗ, and 30 w₂² passes 1.8e308 at t = 56.
@@ -163,7 +163,7 @@ def test_each_cell_of_a_grid_is_its_own_run(across, up):
     found = sweeps.grid(land, recipe, across, up, size=4)
     for row, column in np.ndindex(4, 4):
         values = {across: sweeps.sweep_values(across, 4)[column], up: sweeps.sweep_values(up, 4)[row]}
-        run = descend(land, replace(recipe, **values).adam(12))
+        run = descend(land, replace(recipe, **values).make(12))
         assert found.loss[row, column] == pytest.approx(run.loss[-1], rel=1e-7)
 
 
@@ -171,7 +171,7 @@ def test_a_sweep_is_blank_from_an_overflow_on_and_spares_the_other_runs():
     script = Script(sizes=(1, 0), steady_steps=3)
     swept = sweeps.along(script, Recipe(), "epsilon", np.array([0, 1e-8]))
     assert np.isnan(swept[1:, 0]).all()
-    np.testing.assert_allclose(swept[1:, 1], follow(Recipe().adam(3), [0.0, 0.0], [[1, 0]] * 3))
+    np.testing.assert_allclose(swept[1:, 1], follow(Recipe().make(3), [0.0, 0.0], [[1, 0]] * 3))
 
 
 @pytest.mark.parametrize("setting", sweeps.SPANS)

@@ -1,0 +1,61 @@
+"""A typed loss, ready to run and to show: `formula_of(text)`, or `land.typed` for a landscape."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from looplab.lessons.adam.model.surfaces import Slope
+from looplab.lessons.adam.model.typed.parser import parse
+from looplab.lessons.adam.model.typed.tree import as_function, degree
+from looplab.lessons.adam.model.typed.writing import mathml
+
+
+class Formula:
+    """`loss` and `slope` take numbers or arrays. Outside the formula's domain the loss is NaN."""
+
+    def __init__(self, text: str) -> None:
+        self.tree, self.names = parse(text)  # the names are ("x", "y") or ("w₁", "w₂")
+        # SymPy is slow to load and large, so it waits for the first formula that has passed the parser.
+        from looplab.lessons.adam.model.typed.derivative import gradient
+
+        self.gradient = gradient(self.tree)
+        self.axes = self.tree.axes  # (0, 1); or (0,) or (1,) for a formula in one variable
+        self.quadratic = degree(self.tree) <= 2
+        self._loss, self._along_x, self._along_y = map(as_function, (self.tree, *self.gradient))
+
+    @np.errstate(all="ignore")
+    def loss(self, x: Any, y: Any) -> Any:
+        x, y = np.float64(x), np.float64(y)
+        return self._loss(x, y) + (0 * x + 0 * y)  # the zeros give it the shape of both weights
+
+    @np.errstate(all="ignore")
+    def slope(self, x: Any, y: Any) -> Slope:
+        x, y = np.float64(x), np.float64(y)
+        zeros = 0 * x + 0 * y
+        return self._along_x(x, y) + zeros, self._along_y(x, y) + zeros
+
+    def undefined(self, x: float, y: float, *, slope: bool = False) -> bool:
+        """Whether the loss, or its slope, has no value here. A value that is only too large is defined."""
+        try:
+            with np.errstate(all="ignore", over="raise"):
+                functions = (self._along_x, self._along_y) if slope else (self._loss,)
+                return not np.isfinite([each(np.float64(x), np.float64(y)) for each in functions]).all()
+        except FloatingPointError:
+            return False
+
+    @property
+    def mathml(self) -> str:
+        """The loss as it was read, as a <math> element."""
+        return f"<math>{mathml(self.tree, self.names)}</math>"
+
+    @property
+    def gradient_mathml(self) -> dict[str, str]:
+        """The exact slope along each weight that the formula uses, by name, as <math> elements."""
+        return {self.names[at]: f"<math>{mathml(self.gradient[at], self.names)}</math>" for at in self.axes}
+
+
+@lru_cache(maxsize=128)  # at most 300 kB each
+def formula_of(text: str) -> Formula:
+    """Raises `InputError`, with a message for the person who typed it."""
+    return Formula(text)
