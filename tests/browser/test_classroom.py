@@ -87,7 +87,7 @@ def test_a_lesson_by_keyboard_alone(visitor):
     page, keys = visitor.open("pacing").page, visitor.page.keyboard
     tab_to(visitor, visitor.button("Experiments"))
     keys.press("Enter")
-    tab_to(visitor, visitor.button("The demo that drifts"))
+    tab_to(visitor, visitor.button("A timer after each iteration"))
     keys.press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
     tab_to(visitor, page.get_by_test_id("stRadio").get_by_role("radiogroup"))
@@ -113,7 +113,7 @@ def test_the_presenters_keys(visitor):
     keys.press("Space")
     expect(visitor.stage).not_to_have_attribute("data-frame", str(last))
     keys.press("n")
-    see(visitor, "The demo that drifts")
+    see(visitor, "A timer after each iteration")
     assert visitor.link == {"present": "true", "experiment": "sleep-or-period"}
 
 
