@@ -40,7 +40,7 @@ def chosen_layout(settings: Settings) -> Layout:
 
 def chosen_widths(settings: Settings) -> list[int]:
     if not settings[controls.WIDTHS]:
-        raise InputError("Choose at least one kernel width in the Network tab.")
+        raise InputError("Choose at least one kernel width in the “Whole network” tab.")
     return sorted(map(int, settings[controls.WIDTHS]))
 
 
@@ -87,7 +87,8 @@ def _new_batch(settings: Settings) -> SentenceBatch:
     found = texts.found
     if not found.sentences:
         raise InputError(
-            "Every word is unknown, so the batch is empty. The Look-up tab can replace unknown words."
+            "Every word is unknown, so the batch is empty. You can replace unknown words in the "
+            "“Word look-up” tab."
             if found.words
             else "There are no words to lay out. Type a sentence."
         )

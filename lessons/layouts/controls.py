@@ -123,7 +123,7 @@ UNKNOWN = Text(
     "unknown",
     "Unknown words",
     "",
-    "Words that have no vector, separated by spaces. Clicking a word in the Look-up tab adds it.",
+    "Words that have no vector, separated by spaces. You can also click a word in the “Word look-up” tab.",
     longest=2000,
     rule="words separated by spaces",
     when=VECTORS.local_now,

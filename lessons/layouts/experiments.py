@@ -27,6 +27,8 @@ from looplab.lessons.layouts.controls import (
 from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views.cells import number, shape
+from looplab.lessons.layouts.views.rows import rows
+from looplab.lessons.layouts.views.setups import known_words, padded_batch
 
 REVIEWS = "great film\ntrès décevant"
 DL4J = "https://github.com/deeplearning4j/deeplearning4j/issues"
@@ -66,13 +68,13 @@ def _only_the_mask_tells(batch: SentenceBatch, _: Settings) -> bool:
 def _reshape_facts(settings: Settings) -> dict[str, Any]:
     result = rearranged(make_batch(settings), settings)
 
-    def rows(array: Any) -> str:
+    def listed(array: Any) -> str:
         return "`" + str(array.astype(int).tolist()) + "`"
 
     return {
-        "given": rows(result.transposed.T),
-        "transposed": rows(result.transposed),
-        "reshaped": rows(result.reshaped),
+        "given": listed(result.transposed.T),
+        "transposed": listed(result.transposed),
+        "reshaped": listed(result.reshaped),
         "shape": ", ".join(map(str, result.reshaped.shape)),
         "column": " and ".join(map(number, result.reshaped[:, 0].tolist())),
         "wrong": result.misplaced.sum(),
@@ -125,19 +127,21 @@ def _wins_without_bias(batch: SentenceBatch, settings: Settings) -> bool:
 EXPERIMENTS = (
     Experiment(
         "reshape-is-not-transpose",
-        "The shape is right, the model is bad",
+        "Reshaping a sentence",
         view="reshape",
         setup={TEXT: "cats chase mice", SIZE: 2, STAND_INS: "counting"},
         controls=(TEXT, SIZE, STAND_INS),
         facts=_reshape_facts,
-        symptom="“cats chase mice” has a row of numbers for each word: {given}. Your layer complains that it "
-        "wants a column for each word, so you call `x.reshape({shape})`.",
+        picture=rows,
+        symptom="“cats chase mice” has a row of numbers for each word: {given}. Your layer needs a column "
+        "for each word, so you call `x.reshape({shape})`.",
         question="What does the layer get?",
         options=(
             Option(
                 "transposed",
                 "{transposed}",
-                "That is the transpose, which is what you wanted. A reshape doesn't know what the axes mean.",
+                "That is the transpose, which turns rows into columns. You wanted it, but a reshape does "
+                "not know what the axes mean.",
             ),
             Option("reshaped", "{reshaped}"),
             Option(
@@ -146,11 +150,11 @@ EXPERIMENTS = (
                 "A reshape checks only that the count of numbers stays the same, and it does.",
             ),
         ),
-        happened="A reshape keeps the numbers in reading order and only moves the line breaks. The first "
-        "column now holds {column}, pieces of two words, and {wrong} of the {all} numbers are misplaced. "
-        "A transpose gives {transposed}.",
+        happened="A reshape reads the numbers row by row, and cuts them into new rows. The first column "
+        "now holds {column}, which come from two different words. {wrong} of the {all} numbers are in the "
+        "wrong place. You need a transpose, `x.T`, which turns each row into a column: {transposed}.",
         goal=Goal(
-            "Find a test case that would miss this bug: four or more different numbers, and no ✗.",
+            "A test can miss this bug. Find an input with four or more different numbers where no ✗ appears.",
             _of_the_batch(_reshape_goes_unseen),
             {TEXT: "cats chase small mice", SIZE: 1},
         ),
@@ -161,15 +165,17 @@ EXPERIMENTS = (
     ),
     Experiment(
         "mask-shape",
-        "A mask for a picture of words",
+        "The shape of a CNN2D mask",
         view="formats",
         setup={TEXT: "cats chase mice\ndogs sleep", SIZE: 4, STAND_INS: "spelling", FORMAT: "CNN2D"},
         controls=(TEXT, SIZE, MAX_LENGTH),
         facts=_mask_facts,
-        symptom="You batch sentences of {long} and {short} words, with vectors of {size}, for a 2-D "
-        "convolution. Sentences run along the height, so the features are {features}. You write the mask by "
-        "hand, and Deeplearning4j rejects it.",
-        question="What shape does its own mask have?",
+        picture=padded_batch,
+        symptom="A batch has sentences of {long} and {short} words, and vectors of size {size}. In the "
+        "CNN2D layout with a row for each word, the features have the shape {features}: sentences, "
+        "channel, words, vector size. The mask should have the same axes, and hold just one 1 or 0 for "
+        "each word position.",
+        question="What shape does the mask have?",
         options=(
             Option(
                 "flat",
@@ -180,67 +186,73 @@ EXPERIMENTS = (
             Option(
                 "features",
                 "{features}",
-                "A word is real or padding as a whole, so one flag serves for all {size} of its numbers.",
+                "A whole row is either a word or padding, so one value is enough for all {size} of its "
+                "numbers.",
             ),
             Option("tall", "{tall}"),
             Option(
                 "wide",
                 "{wide}",
-                "That is the mask along the width. Here the last axis is the vector's, which is never "
-                "padded.",
+                "That is the mask when each word is a column. Here the last axis runs through a vector, "
+                "and vectors are never padded.",
             ),
         ),
-        happened="The mask keeps the features' axes, with size 1 wherever one flag serves for all, so it "
-        "stretches over them in a product. Along the height it is {tall}. Along the width the words move to "
-        "the last axis: {wide}.",
+        happened="The mask has the same axes as the features, but size 1 on the vector's axis. When you "
+        "multiply the two, that one value is repeated for the whole vector, which is called broadcasting. "
+        "With words as rows the mask is {tall}. With words as columns it is {wide}.",
         goal=Goal(
-            "Make a padded batch whose features have the same shape in both CNN2D orientations.",
+            "Make a batch with padding whose features have the same shape in both CNN2D layouts.",
             _of_the_batch(_only_the_mask_tells),
             {SIZE: 3},
         ),
-        further="For such a batch, you multiply the features by the other orientation's mask. What happens?",
-        further_answer="No error, since the shapes still stretch to fit. The mask zeroes the last numbers of "
-        "every word in a short sentence, in place of its padding. Test with a different size on every axis.",
+        further="For such a batch, you multiply the features by the mask of the other CNN2D layout. What "
+        "happens?",
+        further_answer="There is no error, because the shapes still fit. In a short sentence, the mask now "
+        "sets the last numbers of every word to 0. To catch such bugs, test with a different size on every "
+        "axis.",
         reports=(("a question about this mask in Deeplearning4j", f"{DL4J}/3962"),),
     ),
     Experiment(
         "vanishing-row",
-        "A review in French",
+        "A review made of unknown words",
         view="lookup",
         setup={TEXT: REVIEWS, LABELS: "positive, negative", UNKNOWN: "décevant très", STAND_INS: "spelling"},
         controls=(UNKNOWN_WORDS, UNKNOWN, MAX_LENGTH),
         facts=_row_facts,
-        symptom="You batch two reviews, “great film” and “très décevant”. Your word vectors are English, and "
-        "have neither of the French words. You leave Deeplearning4j's look-up at its defaults.",
+        picture=known_words,
+        symptom="You put two reviews in a batch: “great film” and “très décevant” (French for “very "
+        "disappointing”). Your table of word vectors is English, so both French words are unknown. The "
+        "look-up is set to remove unknown words.",
         question="What is in the batch?",
         options=(
-            Option("one", "One row"),
+            Option("one", "One sentence"),
             Option(
                 "zeros",
-                "Two rows, the second all padding",
-                "A row with no words would leave the max-pool nothing to choose from, so it never gets in.",
+                "Two sentences, and the second is all padding",
+                "A sentence with no words gives the model nothing to read, so it never enters the batch.",
             ),
             Option(
                 "shared",
-                "Two rows, the second made of an unknown-word vector",
-                "That is the other setting. By default an unknown word is simply removed.",
+                "Two sentences, and the second uses a special vector for unknown words",
+                "That happens when unknown words are replaced. Here they are removed.",
             ),
             Option(
                 "error",
                 "Nothing: the look-up raises an error",
-                "Version 0.8 did crash here. The cure was to say nothing at all, which is harder to notice.",
+                "An error would be easy to notice. This look-up continues without any warning.",
             ),
         ),
-        happened="Unknown words are removed, and a sentence with none left is skipped, along with its label. "
-        "{given} reviews went in and {rows} row came out, with no warning. Replacing unknown words gives "
-        "{replaced} rows.",
+        happened="A sentence with no word left is skipped, and so is its label. {given} reviews went in, "
+        "but the batch has only {rows} row, and there is no warning. If unknown words are replaced by one "
+        "shared vector, the batch has {replaced} rows.",
         goal=Goal(
-            "Replacing has a price too. Make these opposite reviews reach the model as two identical rows.",
+            "Replacing also loses information. Make these two opposite reviews reach the model as "
+            "identical rows.",
             _of_the_batch(_rows_are_twins),
             {UNKNOWN_WORDS: "replace", UNKNOWN: "décevant film great très"},
         ),
-        further="You predict a whole file of reviews, and paste the answers beside them in a spreadsheet. "
-        "What goes wrong?",
+        further="Your model classifies a whole file of reviews, and you paste its answers beside them in a "
+        "spreadsheet. What goes wrong?",
         further_answer="From the first skipped review on, every answer stands beside the wrong text. The "
         "test accuracy also leaves out the very texts that the model can't read. Count the rows going in and "
         "coming out.",
@@ -248,7 +260,7 @@ EXPERIMENTS = (
     ),
     Experiment(
         "padding-wins-the-pool",
-        "One sentence, in company",
+        "Padding and the max-pool",
         view="kernel",
         setup={
             TEXT: "no way no\nwe all had great fun",
@@ -262,16 +274,17 @@ EXPERIMENTS = (
         },
         controls=(BIAS, WEIGHTS, WIDTH, TEXT),
         facts=_pool_facts,
-        symptom="“no way no” has one number a word: {x}. A kernel with weights {weights} and a bias of "
-        "{bias} slides over it. A ReLU turns negative results to 0, and a max-pool keeps the largest: "
-        "{alone}. Now a longer sentence joins the batch, so yours gets {pads} zeros of padding. You use no "
-        "mask.",
+        picture=padded_batch,
+        symptom="“no way no” has one number for each word: {x}. A filter with the weights {weights} and a "
+        "bias of {bias} slides over it. The ReLU turns negative results into 0, and the max-pool keeps the "
+        "largest result, which is {alone}. Now a longer sentence joins the batch, so yours gets {pads} "
+        "zeros of padding. You use no mask.",
         question="What does the max-pool give for your sentence now?",
         options=(
             Option(
                 "same",
                 "Still {alone}, since zeros add nothing",
-                "Zeros cancel the weights, but not the bias, which is added to every window.",
+                "Zeros make every product 0, but the bias is still added in every window.",
             ),
             Option(
                 "half",
@@ -280,19 +293,19 @@ EXPERIMENTS = (
             ),
             Option("bias", "{unmasked}, from the padding alone"),
         ),
-        happened="Real windows score {score}, which the ReLU makes {alone}. A window of pure padding scores "
-        "the bias, {unmasked}, and wins. So the answer depends on what else is in the batch. With the mask, "
-        "it is {masked} again.",
+        happened="The windows of real words give {score}, which the ReLU turns into {alone}. A window that "
+        "holds only padding gives the bias, {unmasked}, and that is now the largest result. So the answer "
+        "depends on the other sentences in the batch. With the mask, it is {masked} again.",
         goal=Goal(
-            "Dropping the bias looks like a cure. Show that it isn't: make padding win with a bias of 0 or "
+            "Removing the bias does not solve this. Make padding change the max-pool with a bias of 0 or "
             "less.",
             _of_the_batch(_wins_without_bias),
             {BIAS: 0.0, WEIGHTS: "contrast", WIDTH: 3},
         ),
-        further="You train without the mask on padded batches, then serve one sentence at a time. What "
-        "changes?",
-        further_answer="A sentence alone has no padding, so the model meets features that it seldom saw in "
-        "training, and may do worse than it did in your batched tests. Mask the pool, and both agree.",
+        further="You train on padded batches without the mask. Later you use the model on one sentence at "
+        "a time. What changes?",
+        further_answer="A sentence alone has no padding, so the max-pool gives other numbers than it did "
+        "in training. The model may then do worse than in your tests. With the mask, both cases agree.",
         reports=(("the same bug in AllenNLP", "https://github.com/allenai/allennlp/issues/4739"),),
     ),
 )

@@ -17,20 +17,23 @@ from looplab.lessons.layouts.views.lookup import look_up
 from looplab.lessons.layouts.views.memory import memory
 from looplab.lessons.layouts.views.network import network
 from looplab.lessons.layouts.views.reshape import reshape
+from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import tensor
 
 _view = partial(View, side=set_aside.bring_back, side_follows=set_aside.FOLLOWED)
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
+_SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
 
 
 def _for_training(settings: Settings) -> dict[str, str]:
-    """The format picks the model. The few filters and short vectors that suit a drawing would train badly."""
+    """The format picks the model. Sizes go only if they were changed: the defaults suit only a drawing."""
     carried = {"model": settings[c.FORMAT].lower().replace("rnn", "lstm")}
-    if settings[c.FORMAT] != "RNN" and settings[c.WIDTHS]:
+    if settings[c.WIDTHS]:
         carried["widths"] = c.WIDTHS.write(settings[c.WIDTHS])
-    if settings[c.MAX_LENGTH]:
-        carried["max_length"] = str(settings[c.MAX_LENGTH])
+    for control, key in _SIZES.items():
+        if settings[control] != control.default and control.applies(settings):
+            carried[key] = control.write(settings[control])
     return carried
 
 
@@ -39,30 +42,37 @@ LESSON = Lesson(
     "Where does each word go in the tensor?",
     [
         _view("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), folds=c.FOLDS),
-        _view("formats", "Formats", formats, _BATCH, folds=c.FOLDS),
-        _view("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
-        _view("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS),
+        _view("formats", "Four layouts", formats, _BATCH, folds=c.FOLDS),
+        _view("memory", "Order in memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
+        _view(
+            "reshape", "Reshape or transpose", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS
+        ),
         _view(
             "lookup",
-            "Look-up",
+            "Word look-up",
             look_up,
             (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
             folds=c.FOLDS,
         ),
         _view(
-            "kernel", "Kernel", kernel, (c.WIDTH, c.STRIDE, c.PADDING, c.FILTERS, c.BIAS), folds=_KERNEL_FOLDS
+            "kernel",
+            "Convolution",
+            kernel,
+            (c.WIDTH, c.STRIDE, c.PADDING, c.FILTERS, c.BIAS),
+            folds=_KERNEL_FOLDS,
         ),
         _view(
             "network",
-            "Network",
+            "Whole network",
             network,
             (c.WIDTHS, c.FILTERS, c.STRIDE, c.PADDING, c.FORMAT),
             folds={**_KERNEL_FOLDS, "The kernel": (c.ALONG_HEIGHT, c.WEIGHTS, c.BIAS)},
         ),
+        _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), folds=c.FOLDS, listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    onward=train_with(c.ALONG_HEIGHT, more=_for_training),
+    onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, *_SIZES)),
     other_controls=(c.SENTENCE, c.FILTER),
 )

@@ -17,4 +17,4 @@ def _picture() -> list[str]:
     return shapes
 
 
-CARD = Card("An aside: slow the loop down, so that a class can watch it.", _picture)
+CARD = Card("Slow the training loop down, so that you can watch it.", _picture)

@@ -18,7 +18,7 @@ WORK_MS = replace(
 )
 JITTER = Whole(
     "jitter",
-    "Jitter in the work (± %)",
+    "Variation in the work (± %)",
     0,
     "How much the work differs from batch to batch, as it does when their texts differ in length.",
     least=0,
@@ -26,9 +26,9 @@ JITTER = Whole(
     step=5,
 )
 OTHER_TIMERS = tuple(timer for timer in TIMERS.values() if timer is not TIMER_MS)
-EPOCHS = Whole("epochs", "Epochs", 2, "Passes over the data.", least=1, most=4)
+EPOCHS = Whole("epochs", "Epochs", 2, "An epoch is one pass through all the batches.", least=1, most=4)
 BATCHES = Whole("batches", "Batches in an epoch", 3, "One iteration trains on one batch.", least=2, most=10)
-SEED = Whole("seed", "Seed", 0, "Draws other work times.", least=0, most=99)
+SEED = Whole("seed", "Seed", 0, "Another seed gives other random work times.", least=0, most=99)
 
 
 def timers(settings: Settings) -> dict[str, int]:

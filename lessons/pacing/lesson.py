@@ -8,22 +8,24 @@ from looplab.lessons.pacing.card import CARD
 from looplab.lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
 from looplab.lessons.pacing.experiments import EXPERIMENTS
 from looplab.lessons.pacing.snippets import snippets
+from looplab.lessons.pacing.views.loop import loop
 from looplab.lessons.pacing.views.timeline import timelines
 
 LESSON = Lesson(
     Path(__file__).parent,
-    "Sleep for 500 ms, or until 500 ms?",
+    "How do you slow training down enough to watch it?",
     [
         View(
             "timeline",
             "Timeline",
             timelines,
             (MODE, TIMER_MS, WORK_MS, JITTER),
-            folds={"The other four timers": OTHER_TIMERS, "The run": (EPOCHS, BATCHES, SEED)},
-        )
+            folds={"The other four timers": OTHER_TIMERS, "Length of the run": (EPOCHS, BATCHES, SEED)},
+        ),
+        View("loop", "One iteration", loop, (WORK_MS, TIMER_MS), listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    onward=train_with(MODE, *TIMERS.values()),
+    onward=train_with(MODE, *TIMERS.values(), EPOCHS),
 )

@@ -1,5 +1,7 @@
 """What only the layouts page does in a browser."""
 
+import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 LONG = '[data-link="w1-2"]'  # the third word of the second sentence
@@ -62,3 +64,14 @@ def test_the_window_steps_along_with_its_products(visitor):
     expect(products).to_have_text(["−2", "−3"])
     expect(stage.locator(".caption")).to_contain_text("add up to −5.")
     assert settled_box(stage.locator(".window"))["x"] > first["x"]
+
+
+@pytest.mark.parametrize("way", ["quick", "slow", "touch"])
+def test_the_file_holds_the_sentences_just_typed(new_visitor, way):
+    visitor = new_visitor(phone=way == "touch").open("layouts")
+    for text, mask in ("one two\nthree", [[1, 1], [1, 0]]), ("a\nb c d", [[1, 0, 0], [1, 1, 1]]):
+        visitor.control("text").get_by_role("textbox").fill(text)
+        with visitor.page.expect_download() as arrival:
+            visitor.press("The batch as .npz", way)
+        with np.load(arrival.value.path()) as file:
+            assert file["mask"][:, 0, :, 0].tolist() == mask

@@ -11,7 +11,6 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import format_number
 from looplab.lessons.pacing.controls import run_both, timers, work
 from looplab.lessons.pacing.model.timeline import Timeline, settled_period
 from looplab.lessons.pacing.views.summary import summary
@@ -19,10 +18,14 @@ from looplab.lessons.pacing.views.summary import summary
 FRAMES = 200
 MOST_BEATS = 30  # more dotted lines would hide the timelines
 LANES = {"SIMPLE": 1, "ADDITIVE": 0}
-MEANINGS = {"SIMPLE": "sleep for the timer", "ADDITIVE": "sleep until the timer"}
-MOMENTS = dict(
-    zip(HOOKS, ("epoch start", "forward pass", "backward pass", "iteration", "epoch end"), strict=True)
-)
+MEANINGS = {"SIMPLE": "sleep for the whole timer", "ADDITIVE": "sleep for the time that is left"}
+MOMENTS = {
+    "epoch_start": "at the start of an epoch",
+    "forward": "after the forward pass",
+    "backward": "after the backward pass",
+    "iteration": "after the iteration",
+    "epoch_end": "at the end of an epoch",
+}
 
 
 def timelines(settings: Settings) -> Scene:
@@ -69,7 +72,7 @@ def _sleep_labels(runs: dict[str, Timeline], span: float) -> dict[str, Any]:
         "x": [middle for _, middle, _, _ in sleeps],
         "y": [lane for lane, *_ in sleeps],
         "text": [f"{ms:.0f}" if ms > span / 16 else "" for _, _, ms, _ in sleeps],
-        "hovertext": [f"{ms:.0f} ms of sleep at the {moment} hook" for _, _, ms, moment in sleeps],
+        "hovertext": [f"{ms:.0f} ms of sleep {moment}" for _, _, ms, moment in sleeps],
         "hoverinfo": "text",
         "showlegend": False,
     }
@@ -164,6 +167,13 @@ def _periods(runs: dict[str, Timeline], mode: str) -> Plot:
     )
 
 
+def _subtraction(timer: int, elapsed: float) -> str:
+    """In tenths of a ms, so that the printed difference is exact."""
+    passed = round(elapsed, 1)
+    taken, left = (f"{ms:.1f}".removesuffix(".0") for ms in (passed, max(timer - passed, 0)))
+    return f'= max({timer} − {taken}, 0) = <b class="sleep">{left} ms</b>'
+
+
 def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup:
     """The chosen mode's rule, with the numbers of the latest call that had a timer."""
     if not on:
@@ -176,17 +186,20 @@ def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup
         if not frames.size:
             continue
         hook = HOOKS[run.hook[call]]
-        sleep = f'<b class="sleep">{format_number(run.sleep[call])} ms</b>'
+        sleep = f'<b class="sleep">{on[hook]:,} ms</b>'
         if mode == "SIMPLE":
             numbers = f"= {sleep}, however long the work took"
         elif np.isnan(run.elapsed[call]):
-            numbers = f"= {sleep}: on a hook's first call no time has elapsed"
+            numbers = f"= {sleep}: the first time, nothing is subtracted"
         else:
-            numbers = f"= max({on[hook]} − {format_number(run.elapsed[call])}, 0) = {sleep}"
-        where = f"<small>at the {MOMENTS[hook]} hook, {run.reached[call]:,.0f} ms into the run</small>"
+            numbers = _subtraction(on[hook], run.elapsed[call])
+        where = f"<small>{MOMENTS[hook]}, {run.reached[call]:,.0f} ms into the run</small>"
         lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
+    meaning = "<small>“Elapsed” is the time since this timer's last turn ended.</small>" * (mode != "SIMPLE")
     rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
-    html = f'<div class="formula sleep-rule"><b class="sleep">sleep</b> = {rule}{"".join(lines)}</div>'
+    html = (
+        f'<div class="formula sleep-rule"><b class="sleep">sleep</b> = {rule}{"".join(lines)}{meaning}</div>'
+    )
     return Markup(
         "The rule",
         f"The rule for a sleep under {mode}, with the latest call's numbers.",

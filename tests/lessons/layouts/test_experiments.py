@@ -11,7 +11,7 @@ EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
     [
         ("reshape-is-not-transpose", "`[[1, 2, 3], [4, 5, 6]]`", {"transposed": "`[[1, 3, 5], [2, 4, 6]]`"}),
         ("mask-shape", "[2, 1, 3, 1]", {"wide": "[2, 1, 1, 3]", "features": "[2, 1, 3, 4]"}),
-        ("vanishing-row", "One row", {"given": 2, "rows": 1, "replaced": 2}),
+        ("vanishing-row", "One sentence", {"given": 2, "rows": 1, "replaced": 2}),
         (
             "padding-wins-the-pool",
             "0.5, from the padding alone",

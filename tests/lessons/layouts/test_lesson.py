@@ -65,8 +65,13 @@ def test_huge_texts_are_refused_before_they_are_tokenized(monkeypatch):
 
 
 def test_training_takes_the_model_from_the_format():
-    assert LESSON.onward.more(Settings({"format": "RNN", "max_length": 9})) == {
+    assert LESSON.onward.more(
+        Settings({"format": "RNN", "max_length": 9, "vector_size": 50, "filters": 8})
+    ) == {
         "model": "lstm",
+        "widths": "3,4,5",
         "max_length": "9",
+        "vector_size": "50",
+        "hidden": "8",
     }
     assert LESSON.onward.more(Settings()) == {"model": "cnn2d", "widths": "3,4,5"}

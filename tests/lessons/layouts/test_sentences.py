@@ -50,6 +50,19 @@ def test_tensor(link):
 
 
 @for_any_link
+def test_rows(link):
+    scene = draw("rows", **link)
+    html = scene.panels[0].html
+    tables = [elements(table, "word")[1:] for table in elements(html, "down")]
+    words, size = [word for table in tables for word in table], len(elements(tables[0][0], "i"))
+    if len(tables) > 1:
+        padding = sum(word.words[-1] == "0" for word in words)
+        assert numbers_in(scene.summary) == [len(tables), len(tables[0]), padding, len(words)]
+    else:
+        assert numbers_in(scene.summary) == [len(words)] * (len(words) > 1) + [size]
+
+
+@for_any_link
 def test_formats(link):
     scene = draw("formats", **link)
     total, rows, steps, size = numbers_in(scene.summary)

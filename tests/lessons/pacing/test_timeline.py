@@ -66,8 +66,8 @@ def test_each_lane_has_the_work_and_sleep_worked_by_hand(mode):
     assert work[:, 1] - work[:, 0] == pytest.approx([30, 60, 10] * 3)
     names = traces(scene, "Timelines")[4]
     assert dict(zip(np.floor(names["y"]), names["text"], strict=True)) == {
-        1: "<b>SIMPLE</b>: sleep for the timer" + " ◂ chosen" * (mode == "SIMPLE"),
-        0: "<b>ADDITIVE</b>: sleep until the timer" + " ◂ chosen" * (mode == "ADDITIVE"),
+        1: "<b>SIMPLE</b>: sleep for the whole timer" + " ◂ chosen" * (mode == "SIMPLE"),
+        0: "<b>ADDITIVE</b>: sleep for the time that is left" + " ◂ chosen" * (mode == "ADDITIVE"),
     }
 
 
@@ -82,8 +82,8 @@ def test_each_sleep_is_labelled_in_its_middle():
     assert list(labels["y"]) == [1] * 6 + [0] * 4
     assert list(labels["text"]) == ["", "400"] * 4 + ["300", "300"]
     assert list(labels["hovertext"][:2]) == [
-        "50 ms of sleep at the forward pass hook",
-        "400 ms of sleep at the iteration hook",
+        "50 ms of sleep after the forward pass",
+        "400 ms of sleep after the iteration",
     ]
 
 
@@ -124,15 +124,15 @@ def test_jitter_shows_in_simples_periods_alone():
     [
         ("SIMPLE", 600, "50 ms, however long the work took", "forward pass", 580),
         ("SIMPLE", 800, "400 ms, however long the work took", "iteration", 700),
-        ("ADDITIVE", 200, "400 ms: on a hook's first call no time has elapsed", "iteration", 150),
+        ("ADDITIVE", 200, "400 ms: the first time, nothing is subtracted", "iteration", 150),
         ("ADDITIVE", 600, "max(50 − 500, 0) = 0 ms", "forward pass", 580),
         ("ADDITIVE", 800, "max(400 − 100, 0) = 300 ms", "iteration", 650),
     ],
 )
 def test_the_rule_follows_the_latest_call(mode, ms, numbers, hook, reached):
     scene, rule = draw(mode), "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
-    assert text_of(scene, "The rule", frame_at(scene, ms)) == (
-        f"sleep = {rule} = {numbers} at the {hook} hook, {reached} ms into the run"
+    assert text_of(scene, "The rule", frame_at(scene, ms)).startswith(
+        f"sleep = {rule} = {numbers} after the {hook}, {reached} ms into the run"
     )
 
 
@@ -175,3 +175,13 @@ def test_the_sentence_agrees_with_the_drawn_periods(link):
         longer = timelines(Settings(link | {"batches": 100}))
         last = trace(longer, "Time per iteration", "ADDITIVE")["y"][-1]
         assert number(sentence.split()[-2]) == pytest.approx(last)
+
+
+@settings(max_examples=25)
+@for_any(ANY_RUN)
+def test_the_rule_checks_on_a_calculator(link):
+    scene = timelines(Settings(link | {"mode": "ADDITIVE", "timer_ms": 2000, "batches": 4, "epochs": 4}))
+    lines = re.findall(r"max\((\d+) − (\S+), 0\) = <b[^>]*>(\S+) ms", scene.panels[-1].html)
+    assert lines
+    for timer, elapsed, sleep in lines:
+        assert number(sleep) == pytest.approx(max(number(timer) - number(elapsed), 0), abs=1e-9)

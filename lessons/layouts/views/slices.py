@@ -1,0 +1,38 @@
+"""A batch's flat slices: a table of numbers for each sentence."""
+
+from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.views import cells
+
+ASPECT = 1.2  # of the panel beside the block, on a laptop and a phone alike
+
+
+def slices(batch: SentenceBatch, heading: str, words_down: bool = True, masked: bool = True) -> Markup:
+    rows, steps, size = cells.corner(batch)
+    more = size < batch.padded.shape[2]
+    drawn = batch.padded[:rows, :steps, :size].tolist()
+    ruler = "".join(f"<i>{place}</i>" for place in range(size)) + "<i></i>" * more + "<u>mask</u>" * masked
+    tables = []
+    for row in range(rows):
+        strips = "".join(
+            f"<div {cells.marks(batch, row, step, 'word')}{' tabindex=0' * (step < len(batch.words[row]))}>"
+            f"<b>{cells.name(batch, row, step, 7)}</b>{cells.numbers(drawn[row][step], more)}"
+            f"{f'<u>{int(step < batch.lengths[row])}</u>' * masked}</div>"
+            for step in range(steps)
+        )
+        head = f'<div class="word ruler {cells.colour(row)}"><b>[{row}]</b>{ruler}</div>'
+        tables.append(f'<div class="{"down" if words_down else "across"}">{head}{strips}</div>')
+
+    if words_down:
+        wide, tall = 4.2 + 2.8 * (size + more + masked) + 1, cells.LINE * (steps + 1) + 0.6
+    else:
+        wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + masked + 1) + 0.9
+    # Too much for the panel scrolls down rather than sideways.
+    abreast, wide, tall = cells.tile(rows, (wide, tall), ASPECT if rows * wide * tall < 1500 else 0.1)
+    return cells.panel(
+        "The numbers and the mask" if masked else "The numbers",
+        "One table of numbers for each sentence." + " Its mask is 1 at a word, and 0 at padding." * masked,
+        f'<p>{heading}</p><div class="tiles" style="--abreast:{abreast}">{"".join(tables)}</div>',
+        (max(wide, 22), tall + 1.8),
+        "slices",
+    )
