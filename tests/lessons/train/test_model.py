@@ -88,3 +88,11 @@ def test_the_memory_estimate_is_near_the_truth(model):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert 0.5 < estimate(sizes_of(split[0].texts), 2, design, None, 1, sampler).bytes / peak < 2
+
+
+def test_a_reading_names_the_gates_in_their_order():
+    """With no other weight, each gate is the sigmoid of its bias. The biases are stacked as i, f, g, o."""
+    classifier = train(*hold_out(negation(40)), hidden=1, epochs=1).classifier
+    classifier.weights["wx"][:] = classifier.weights["wr"][:] = 0
+    classifier.weights["bias"][:] = np.log([1 / 3, 3, 1, 4])
+    np.testing.assert_allclose(read_text(classifier, "good").gates[:, 0], [0.25, 0.75, 0.8], rtol=1e-5)
