@@ -21,6 +21,11 @@ class Mistake(NamedTuple):
     predicted: str
     confidence: float
 
+    @property
+    def whole(self) -> bool:
+        """Whether `text` is all of the text, and not only its start."""
+        return len(self.text) <= LONGEST_TEXT
+
 
 @dataclass(frozen=True, eq=False)
 class Review:
@@ -98,6 +103,7 @@ class Reading:
     words: list[str]  # those that it read
     unknown: list[str]
     probabilities: Floats  # [classes]
+    without: Floats  # [words]: the answer's probability when that one word is left out of the text
     gates: Floats | None  # an LSTM's i, f and o, each the mean over its units, [3, words]
     # The stretches of words that won a pool, as [start, stop), and how many units or filters each won.
     windows: Ints  # [n, 2]
@@ -110,11 +116,15 @@ class Reading:
 def read_text(classifier: Classifier, text: str) -> Reading:
     """Classify a text, and trace the answer back to the words."""
     design, tokens = classifier.design, tokenize(text)
-    words = [word for word in tokens if word in classifier.vocabulary][: design.max_length]
+    known = [word for word in tokens if word in classifier.vocabulary]
+    words = known[: design.max_length]
     unknown = list(dict.fromkeys(word for word in tokens if word not in classifier.vocabulary))
     numbered = classifier.number([words])
     scores, _, encoded = classifier.forward(numbered, np.zeros(1, np.intp))
-    second, first = np.argsort(scores[0], kind="stable")[-2:]
+    probabilities = np.exp(log_softmax(scores))[0]
+    first, second = np.argsort(-probabilities, kind="stable")[:2]
+    shortened = [" ".join(known[:place] + known[place + 1 :]) for place in range(len(words))]
+    without = classifier.predict(shortened)[:, first] if words else np.zeros(0)
     lead = classifier.weights["head"][:, first] - classifier.weights["head"][:, second]
 
     if design.model == "mean":
@@ -133,4 +143,4 @@ def read_text(classifier: Classifier, text: str) -> Reading:
     trace = encoded.trace
     gates = None if trace is None else np.array([trace.i, trace.f, trace.o])[:, : len(words), 0].mean(axis=2)
     summed = np.bincount(which, votes).astype(np.float64)
-    return Reading(words, unknown, np.exp(log_softmax(scores))[0], gates, windows, wins, summed)
+    return Reading(words, unknown, probabilities, without, gates, windows, wins, summed)

@@ -38,7 +38,6 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
         controls,
         folds=PARTS,
         side=partial(buttons.actions, key),
-        side_follows=buttons.SIDE_FOLLOWS,
         refresh=buttons.refresh,
     )
 

@@ -2,6 +2,7 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import ROOT, serve, streamlit
@@ -40,6 +41,26 @@ def test_a_paced_run_draws_as_it_goes_and_stop_ends_it(visitor):
     expect(visitor.button("Stop")).to_be_disabled()
     assert visitor.link["epochs"] == "49"
     assert visitor.stage.get_attribute("data-mark") == "first"  # never remounted
+
+
+@pytest.mark.parametrize("way", ["quick", "slow", "touch"])
+def test_a_press_straight_after_typing_trains_at_the_typed_rate(new_visitor, way):
+    visitor = new_visitor(phone=way == "touch").open("train", model="mean", epochs=1, rows=100)
+    expect(visitor.summary).to_contain_text("The mean of vectors")
+    visitor.control("lr").locator("input:not([type=range])").fill("0.0123")
+    visitor.press("play_arrow Train", way)
+    expect(visitor.stage).to_contain_text("Run B")
+    expect(visitor.stage).to_contain_text("rate 0.0123")
+    expect(visitor.stage).not_to_contain_text("settings have changed")
+
+
+def test_a_refusal_goes_once_its_advice_is_followed(visitor):
+    visitor.open("train", epochs=50, batch_size=1, hidden=256)
+    visitor.control("train").get_by_role("button").click()
+    refusal = visitor.page.get_by_text("and the limit is 30 s")
+    expect(refusal).to_be_visible()
+    visitor.choose("model", "Mean")
+    expect(refusal).to_have_count(0)
 
 
 def test_runs_are_compared_restored_and_downloaded(visitor):

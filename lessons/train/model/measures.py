@@ -1,20 +1,8 @@
-"""Numbers that are worked out from a run's record: each word's vote, and the pace of an iteration."""
+"""The pace of an iteration, worked out from a listener's record."""
 
 from collections.abc import Container, Sequence
 
-import numpy as np
-
-from looplab.engine.checks import Floats
 from looplab.engine.listener import Call
-from looplab.engine.review import Reading
-
-
-def word_votes(reading: Reading) -> Floats:
-    """Each word's share of the votes of the windows that cover it, [words]."""
-    starts, stops = reading.windows.T
-    places = np.arange(len(reading.words))[:, None]
-    votes: Floats = ((starts <= places) & (places < stops)) @ (reading.votes / (stops - starts))
-    return votes
 
 
 def mean_iteration(calls: Sequence[Call], timed_hooks: Container[str]) -> tuple[float, float] | None:

@@ -14,9 +14,9 @@ from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.server.training import QUEUE
-from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TIMER_MS, VECTORS
+from looplab.lessons.train.controls import TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
-from looplab.lessons.train.runs.history import RunHistory, history_of
+from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
 from looplab.lessons.train.views.compare import epoch_columns
 
@@ -25,9 +25,6 @@ SLOW_MS = 50
 QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens
 # Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
 REDRAW, SLOWEST_REDRAW = 0.15, 2.0
-
-# The buttons read the other settings only when they are pressed.
-SIDE_FOLLOWS = (CORPUS, GAP, ROWS, VECTORS)
 
 
 @dataclass
@@ -90,22 +87,34 @@ def actions(view: str, settings: Settings) -> None:
                 data.split(settings)  # so that a file without labels is told at once
         except InputError as error:
             widgets.notice(str(error))
+        _warn_of_loss("Train", runs, [plan])
         state.stop_just_offered = live = runs.live
         row.button("Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not live)
 
 
+def _warn_of_loss(press: str, runs: RunHistory, plans: list[TrainingPlan]) -> None:
+    if letters := [entry.letter for entry in runs.pushed_out(plans)]:
+        which = f"run{'s' * (len(letters) > 1)} {', '.join(letters)}"
+        st.caption(f"{len(LETTERS)} runs are kept, so “{press}” would replace {which}.")
+
+
+def _offer(label: str, key: str, runs: RunHistory, plans: list[TrainingPlan], data: ChosenData) -> None:
+    """A button that starts several runs."""
+    if st.button(label, key, width="stretch"):
+        runs.start(plans, data)
+    _warn_of_loss(label, runs, plans)
+
+
 def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenData) -> None:
     if view == "compare":
-        versus = st.button("Bucketed against random batches", "versus", width="stretch")
-        seeds = st.button("Repeat over three seeds", "seeds", width="stretch")
+        if st.button("Repeat over three seeds", "seeds", width="stretch"):
+            runs.start([plan], data, SEEDS)
+        buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
+        pair = [plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)]
+        _offer("Bucketed against random batches", "versus", runs, pair, data)
         display.offer(
             lambda: [TableDownload("Runs as CSV", "looplab-runs.csv", lambda: epoch_columns(runs.reports()))]
         )
-        if versus:
-            buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
-            runs.start([plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)], data)
-        if seeds:
-            runs.start([plan], data, SEEDS)
     elif view == "pacing":
         label, slow = f"Train slowly, at {SLOW_MS} ms", {TIMER_MS: SLOW_MS}
         locked = link.fixed(TIMER_MS.key)

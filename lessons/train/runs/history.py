@@ -1,19 +1,19 @@
-"""One visitor's runs: the latest four, each with its seeds and its baseline."""
+"""One visitor's runs: the latest six, each with its seeds and its baseline."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from looplab.engine import InputError, Vectors
 from looplab.engine.review import Reading, read_text
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob
-from looplab.lessons.train.controls import SEED, VECTORS
+from looplab.lessons.train.controls import SEED, VECTORS, chooses_nothing
 from looplab.lessons.train.runs.data import ChosenData, chosen
 from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
 from looplab.lessons.train.runs.report import RunReport
 
-LETTERS = "ABCD"
+LETTERS = "ABCDEF"
 
 
 @dataclass(eq=False)
@@ -22,9 +22,17 @@ class KeptRun:
 
     letter: str
     plan: TrainingPlan
-    seeds: dict[int, TrainingJob]
+    latest: dict[int, TrainingJob]  # by seed
     baseline: TrainingJob
+    earlier: dict[int, TrainingJob] = field(default_factory=dict)  # finished seeds that are being repeated
     last_read: tuple[str, Reading] | None = None  # the visitor's sentence, as this run read it
+
+    @property
+    def seeds(self) -> dict[int, TrainingJob]:
+        """A repeat that was stopped gives way to the result that it repeated."""
+        return {
+            seed: job if _usable(job) else self.earlier.get(seed, job) for seed, job in self.latest.items()
+        }
 
     @property
     def job(self) -> TrainingJob:
@@ -40,19 +48,21 @@ class KeptRun:
 
     def report(self) -> RunReport:
         # The statuses are read first, so that a seed that has ended always comes with its whole review.
-        live, statuses = self.live, {seed: job.status for seed, job in self.seeds.items()}
+        live, seeds = self.live, self.seeds
+        statuses = {seed: job.status for seed, job in seeds.items()}
         baseline = self.baseline.review() if self.baseline.status is Status.DONE else None
         listener = self.job.listener
         return RunReport(
             self.letter,
             self.plan,
             statuses,
-            {seed: review for seed, job in self.seeds.items() if (review := job.review())},
+            {seed: review for seed, job in seeds.items() if (review := job.review())},
             baseline=baseline.accuracy if baseline else None,
             live=live,
             place=QUEUE.place(self.job),
             error=self.job.error,
             reused=self.job.reused,
+            repeat_stopped=seeds != self.latest,
             calls=list(listener.calls) if listener else (),
             sleep_used_up=listener is not None and listener.sleep_left_ms <= 0,
         )
@@ -90,8 +100,17 @@ class RunHistory:
         return next((entry for entry in self.entries if entry.plan.values == plan.values), None)
 
     def showing(self, plan: TrainingPlan) -> KeptRun | None:
-        """The run of these settings, or else the latest."""
-        return self.find(plan) or (self.entries[-1] if self.entries else None)
+        """The run of these settings, or else the latest.
+
+        The menu leads to a link that chooses nothing, and there a visitor who returns looks for their latest.
+        """
+        latest = self.entries[-1] if self.entries else None
+        return latest if chooses_nothing(plan.settings) else self.find(plan) or latest
+
+    def pushed_out(self, plans: Sequence[TrainingPlan]) -> list[KeptRun]:
+        """The oldest runs, which would have to make room for these."""
+        others = [entry for entry in self.entries if all(entry.plan.values != plan.values for plan in plans)]
+        return others[: max(len(others) + len(plans) - len(LETTERS), 0)]
 
     def reports(self) -> list[RunReport]:
         return [entry.report() for entry in self.entries]
@@ -119,12 +138,14 @@ class RunHistory:
         asked = [baseline, *(job for *_, jobs in wanted for job in jobs.values())]
         QUEUE.submit(*(job for job in asked if job not in held))
 
-        others = [entry for entry in self.entries if all(entry is not old for _, old, _ in wanted)]
-        self.entries = others[max(len(others) + len(plans) - len(LETTERS), 0) :]
+        leaving = [*self.pushed_out(plans), *(old for _, old, _ in wanted)]
+        self.entries = [entry for entry in self.entries if entry not in leaving]
         taken = {entry.letter for entry in (*self.entries, *(old for _, old, _ in wanted if old))}
         free = (letter for letter in LETTERS if letter not in taken)
         for plan, old, jobs in wanted:
-            self.entries.append(KeptRun(old.letter if old else next(free), plan, jobs, baseline))
+            done = {seed: job for seed, job in old.seeds.items() if job.status is Status.DONE} if old else {}
+            earlier = old.earlier | done if old else {}
+            self.entries.append(KeptRun(old.letter if old else next(free), plan, jobs, baseline, earlier))
         QUEUE.stop(*(held - self._jobs()))
 
     def stop(self) -> None:

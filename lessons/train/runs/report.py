@@ -1,5 +1,6 @@
 """A run at one moment, as plain values. It is all that a view knows of a run."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
@@ -9,6 +10,8 @@ from looplab.engine.review import Review
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.controls import EPOCHS, SEED
 from looplab.lessons.train.runs.plans import TrainingPlan
+
+FINISHED = "finished"
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +27,7 @@ class RunReport:
     place: int = 0  # in the queue, while it waits
     error: str = ""
     reused: bool = False
+    repeat_stopped: bool = False  # it was being trained again, and this is the earlier result
     calls: Sequence[Call] = ()  # as a paced run's listener measured them
     sleep_used_up: bool = False
 
@@ -34,6 +38,25 @@ class RunReport:
     @property
     def review(self) -> Review | None:
         return self.reviews.get(self.plan.settings[SEED])
+
+    def fate(self, seed: int) -> str:
+        """One word for a seed: waiting, running, finished, diverged, stopped or failed."""
+        review, status = self.reviews.get(seed), self.statuses[seed]
+        if review and review.diverged:
+            return "diverged"
+        whole = review and review.epochs == self.plan.settings[EPOCHS] and status.ended
+        return FINISHED if whole else status.name.lower()
+
+    @property
+    def cut_short(self) -> str:
+        """How any seeds ended early, such as "2 of 3 seeds diverged", or "stopped" for a single seed."""
+        fates = Counter(self.fate(seed) for seed, status in self.statuses.items() if status.ended)
+        seeds = len(self.statuses)
+        return ", ".join(
+            f"{count} of {seeds} seeds {fate}" if seeds > 1 else fate
+            for fate, count in fates.items()
+            if fate != FINISHED
+        )
 
     @property
     def finished(self) -> list[Review]:

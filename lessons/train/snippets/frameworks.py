@@ -70,12 +70,16 @@ def _engine(settings: Settings, design: Design) -> Snippet:
     ]
     if timers := timers_of(settings):
         arguments.append(f"listener=engine.SleepyListener({timers}, engine.TimeMode.{settings[MODE]})")
-    lines = "".join(f"    {argument},\n" for argument in arguments)
-    code = f"""from looplab import engine
+    lines = "".join(f"        {argument},\n" for argument in arguments)
+    code = f"""from threadpoolctl import threadpool_limits
 
-run = engine.train(
-    engine.read_corpus("train.jsonl", text_column="text", label_column="label"),
-    engine.read_corpus("test.jsonl", text_column="text", label_column="label"),
-{lines})
+from looplab import engine
+
+# The page multiplies matrices on one thread. More threads would add in another order, and round differently.
+with threadpool_limits(1, "blas"):
+    run = engine.train(
+        engine.read_corpus("train.jsonl", text_column="text", label_column="label"),
+        engine.read_corpus("test.jsonl", text_column="text", label_column="label"),
+{lines}    )
 print(run.diverged or run.test_accuracy)"""
     return Snippet("Loop Lab", code)

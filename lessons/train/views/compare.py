@@ -1,4 +1,4 @@
-"""Up to four runs on one chart and in one table, with a warning against reading noise as an effect."""
+"""The latest runs on one chart and in one table, with a warning against reading noise as an effect."""
 
 from itertools import combinations
 from statistics import mean
@@ -14,7 +14,6 @@ from looplab.lessons.kit.stage.palette import DASHES, GREY, SERIES, SYMBOLS, tin
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import for_html, format_number
-from looplab.lessons.server.training import Status
 from looplab.lessons.train.controls import CORPUS, EPOCHS, GAP, MODEL, ROWS, RUN_CONTROLS, SEED
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import LETTERS, history_of
@@ -27,7 +26,7 @@ from looplab.lessons.train.views.charts import (
     level,
 )
 from looplab.lessons.train.views.curves import curves
-from looplab.lessons.train.views.run_status import progress_of
+from looplab.lessons.train.views.run_status import progress_of, unfinished
 
 MEASURES = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
 NUMBER = {"class": "number"}
@@ -43,7 +42,9 @@ def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
     if not runs:
         return curves(None, plan)
     by_letter = sorted(runs, key=lambda run: run.letter)
-    return Scene(_summary(runs), [[_chart(by_letter)], [_table(by_letter, plan)]])
+    return Scene(
+        _summary(runs), [[_chart(by_letter)], [_table(by_letter, plan)]], warning=unfinished(by_letter)
+    )
 
 
 def _summary(runs: list[RunReport]) -> str:
@@ -55,42 +56,49 @@ def _summary(runs: list[RunReport]) -> str:
             ended = sum(status.ended for status in run.statuses.values())
             return f"Run {run.letter} has finished {ended} of its {len(run.statuses)} seeds."
     last = runs[-1]
-    if not last.finished:
-        return progress_of(last)
-    before = next((run for run in runs[-2::-1] if run.finished), None)
+    if last.cut_short:
+        several = f"Run {last.letter} can't be ranked, because {last.cut_short}."
+        return several if len(last.statuses) > 1 else progress_of(last)
+    before = next((run for run in runs[-2::-1] if not run.cut_short), None)
     if before and len(before.finished) >= len(last.finished):
         return _verdict(before, last)
-    if len(last.finished) > 1:
-        low, high = min(last.accuracies), max(last.accuracies)
-        return (
-            f"The seed alone moves run {last.letter} from {low:.1%} to {high:.1%}, "
-            f"so a gap under {100 * (high - low):.1f} points is no evidence."
-        )
-    return f"Run {last.letter} gets {last.accuracies[0]:.0%}. Change a setting and press Train to compare."
+    low, high = min(last.accuracies), max(last.accuracies)
+    if len(last.finished) == 1:
+        return f"Run {last.letter} gets {low:.1%}. Change a setting and press Train to compare."
+    if low == high:
+        return f"Run {last.letter} gets {low:.1%} with each of its {len(last.finished)} seeds."
+    return (
+        f"The seed alone moves run {last.letter} from {low:.1%} to {high:.1%}, "
+        f"so a gap of {_points(high, low)} points between two runs can be luck."
+    )
+
+
+def _points(high: float, low: float) -> str:
+    """The difference of two accuracies as the table prints them, so that it checks on a calculator."""
+    return f"{round(100 * high, 1) - round(100 * low, 1):.1f}"
 
 
 def _verdict(one: RunReport, other: RunReport) -> str:
+    """Of two runs that finished all their seeds."""
     behind, ahead = sorted((one, other), key=lambda run: mean(run.accuracies))
-    gap, changed = (
-        mean(ahead.accuracies) - mean(behind.accuracies),
-        one.plan.differences(other.plan),
-    )
+    low, high, changed = mean(behind.accuracies), mean(ahead.accuracies), one.plan.differences(other.plan)
+    both = f"{one.letter} and {other.letter}"
     if {CORPUS, GAP, ROWS} & set(changed):
-        return "The latest two runs were tested on different texts, so their accuracies don't compare."
+        return f"Runs {both} were tested on different texts, so their accuracies can't be compared."
     if min(len(one.finished), len(other.finished)) > 1:
         clear = min(ahead.accuracies) > max(behind.accuracies)
-        doubt = "on every seed" if clear else "but their seeds overlap"
+        doubt = "and on every seed" if clear else "but their seeds overlap"
     else:
         luck = noise(mean(one.accuracies + other.accuracies), one.finished[0].tested)
-        doubt = "more than luck explains" if gap > luck * 2**0.5 else "which could be luck"
-    lead = f"{ahead.letter} leads {behind.letter} by {100 * gap:.1f} points, {doubt}"
-    lead = lead if gap > 1e-9 else "both are equally accurate"
+        doubt = "but another seed may change that" if high - low > luck * 2**0.5 else "which could be luck"
+    lead = f"Run {ahead.letter} leads run {behind.letter} by {_points(high, low)} points, {doubt}."
+    lead = lead if high - low > 1e-9 else f"Runs {both} are equally accurate."
     random, bucketed = sorted((one, other), key=lambda run: run.plan.settings[NUM_BUCKETS])
     if changed != [NUM_BUCKETS] or random.plan.settings[NUM_BUCKETS] > 1:
-        return f"Of the latest two runs, {lead}."
+        return lead
     padding = f"{random.mean('padding_share'):.0%} to {bucketed.mean('padding_share'):.0%}"
     seconds = f"{format_number(random.mean('seconds'), 2)} to {format_number(bucketed.mean('seconds'), 2)} s"
-    return f"Bucketing took padding from {padding} and work from {seconds}; {lead}."
+    return f"Bucketing took padding from {padding} and CPU time from {seconds}. {lead}"
 
 
 def _look(run: RunReport) -> tuple[str, str, str]:
@@ -139,7 +147,8 @@ def _table(runs: list[RunReport], wanted: TrainingPlan) -> Markup:
 
     def restore(letter: str) -> Changes:
         plan = {run.letter: run.plan for run in runs}[letter]
-        return {control: plan.settings.given.get(control.key) for control in RUN_CONTROLS}
+        given: Changes = {control: plan.settings.given.get(control.key) for control in RUN_CONTROLS}
+        return {**given, SEED: plan.settings[SEED]}  # a link that names no setting shows the latest run
 
     live = any(run.live for run in runs)
     lines: list[list[str | Cell]] = []
@@ -151,7 +160,7 @@ def _table(runs: list[RunReport], wanted: TrainingPlan) -> Markup:
             f'title="Use these settings" style="color:{_look(run)[0]}">{run.letter}</button>'
         )
         lines.append([button, for_html(what), *(Cell(cell, NUMBER) for cell in _numbers(run))])
-    numbers = (Cell(name, NUMBER) for name in ("Accuracy", "Parameters", "Padding", "Work"))
+    numbers = (Cell(name, NUMBER) for name in ("Accuracy", "Parameters", "Padding", "CPU time"))
     html = STYLE + table(["Run", "What differs", *numbers], lines, {"id": "runs"}, named_rows=False)
     return Markup(
         "Table", "What differed between the runs, and their results.", html, heading=False, on_click=restore
@@ -167,10 +176,12 @@ def _setting(plan: TrainingPlan, control: Control[Any]) -> str:
 def _numbers(run: RunReport) -> list[str]:
     accuracies = run.accuracies
     if not accuracies:
-        return ["diverged" if run.status is Status.DONE else run.status.name.lower(), "", "", ""]
+        return [run.cut_short or run.status.name.lower(), "", "", ""]
     spread = f" ({min(accuracies):.1%} to {max(accuracies):.1%} over {len(accuracies)} seeds)"
     return [
-        f"<b>{mean(accuracies):.1%}</b>" + spread * (len(accuracies) > 1),
+        f"<b>{mean(accuracies):.1%}</b>"
+        + spread * (len(accuracies) > 1)
+        + f"; {run.cut_short}" * bool(run.cut_short),
         f"{run.finished[0].parameters:,}",
         f"{run.mean('padding_share'):.0%}",
         f"{format_number(run.mean('seconds'), 2)} s" + ", reused" * run.reused,
@@ -181,14 +192,17 @@ def epoch_columns(runs: list[RunReport]) -> Columns:
     """A row for each epoch of each seed of each run, with every setting that made a difference."""
     lines = []
     for run in sorted(runs, key=lambda run: run.letter):
-        for seed, review in run.reviews.items():
+        for seed in run.statuses:
             plan = run.plan.but({SEED: seed})
             values = [_cell(plan, control) for control in RUN_CONTROLS]
-            facts = [review.parameters, review.padding_share, review.seconds, review.diverged or ""]
-            measured = zip(*(review.curves[name].tolist() for name in MEASURES), strict=True)
-            epochs = list(enumerate(measured, 1)) or [(0, ("",) * len(MEASURES))]
+            facts: list[object] = ["", "", "", "", run.fate(seed)]
+            epochs = [(0, ("",) * len(MEASURES))]
+            if review := run.reviews.get(seed):
+                facts[:4] = review.parameters, review.padding_share, review.seconds, review.diverged or ""
+                measured = zip(*(review.curves[name].tolist() for name in MEASURES), strict=True)
+                epochs = list(enumerate(measured, 1)) or epochs
             lines += [[run.letter, epoch, *numbers, *facts, *values] for epoch, numbers in epochs]
-    facts_head = ["parameters", "padding_share", "run_seconds", "diverged"]
+    facts_head = ["parameters", "padding_share", "run_seconds", "diverged", "status"]
     header = ["run", "epoch", *MEASURES, *facts_head, *(control.key for control in RUN_CONTROLS)]
     return {name: [line[place] for line in lines] for place, name in enumerate(header)}
 

@@ -20,7 +20,9 @@ from looplab.lessons.train.views.charts import (
     train_and_held_out,
 )
 from looplab.lessons.train.views.five_parts import five_parts
-from looplab.lessons.train.views.run_status import facts_of, progress_of
+from looplab.lessons.train.views.run_status import facts_of, progress_of, unfinished
+
+AT_MOST_ONE = ("SIGMOID", "HARD_SIGMOID", "TANH", "SOFTSIGN")  # the activations that never pass 1
 
 
 def draw(settings: Settings) -> Scene:
@@ -37,7 +39,7 @@ def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
         [[accuracy(run, epochs, replay), _loss(review, epochs, replay)], [five_parts(plan, run)]],
         scrubber=Scrubber("Epoch", np.arange(1, review.epochs + 1), seconds=4) if review and replay else None,
         caption=facts_of(run, plan),
-        warning=_trouble(run, review),
+        warning=_trouble(run) if run else "",
     )
 
 
@@ -46,26 +48,36 @@ def _outcome(run: RunReport, review: Review) -> str:
     baseline = run.baseline
     marks = f"; the baseline gets {baseline:.0%}" if baseline is not None else ""
     name = MODEL_NAMES[run.plan.settings[MODEL]]
+    gets = f"The {name} gets {held:.0%} of held-out texts right"
+    if held <= review.chance:
+        return f"{gets}, no better than chance{marks}."
     if held - review.chance <= noise(review.chance, review.tested):
-        return f"The {name} gets {held:.0%} of held-out texts right, no better than chance{marks}."
+        return (
+            f"{gets}, but {review.tested:,} texts are too few to tell that from chance ({review.chance:.0%})."
+        )
     if seen - held > max(noise(held, review.tested), 0.05):
         gap = f"{seen:.0%} of its training texts right, but {held:.0%} of held-out ones"
         return f"The {name} overfits: it gets {gap}{marks}."
-    return f"The {name} gets {held:.0%} of held-out texts right{marks}, and chance is {review.chance:.0%}."
+    return f"{gets}{marks}, and chance is {review.chance:.0%}."
 
 
-def _trouble(run: RunReport | None, review: Review | None) -> str:
-    if run is None or review is None or not review.diverged:
-        return ""
-    values = run.plan.values
-    if values[EPSILON] == 0:
-        return "With an ε of 0, Adam divides 0 by 0 for any weight that has had no gradient yet. Raise ε."
-    if any(values.get(place, place.default) != place.default for place in (GATE, CELL, OUT)):
+def _trouble(run: RunReport) -> str:
+    """The likely cause if the run diverged, after a word on any other seeds that ended early."""
+    others = unfinished([run]) if len(run.statuses) > 1 else ""
+    diverged = run.review.diverged if run.review else None
+    return f"{others} {_cause(run.plan, diverged) if diverged else ''}".strip()
+
+
+def _cause(plan: TrainingPlan, diverged: str) -> str:
+    gate, cell, out = (plan.values.get(place, place.default) for place in (GATE, CELL, OUT))
+    if plan.values.get(EPSILON) == 0 and "a weight became NaN" in diverged:
+        return "With an ε of 0, the optimizer divides 0 by 0 for a weight with no gradient yet. Raise ε."
+    if gate not in AT_MOST_ONE or not {cell, out} & {*AT_MOST_ONE, "SCALED_TANH"}:
         return (
             "A gate above 1, or a cell with no upper bound, lets the LSTM's memory grow at every word. "
             "Go back to sigmoid and tanh, or lower the learning rate."
         )
-    return "Adam's steps were too long. Lower the learning rate, or keep β₁ below √β₂."
+    return "Most likely the optimizer's steps were too long. Lower the learning rate."
 
 
 def _loss(review: Review | None, epochs: int, replay: bool) -> Plot:

@@ -18,15 +18,20 @@ from looplab.lessons.kit.text import for_html
 from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
+    CORPUS,
     EPSILON_MODE,
+    FORGET_BIAS,
     GATE,
     HIDDEN,
     LR,
+    MAX_LENGTH,
     MODE,
     MODEL,
     OUT,
     PARTS,
+    TASKS,
     VECTOR_SIZE,
+    VECTORS,
     WIDTHS,
     timers_of,
 )
@@ -53,26 +58,44 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     buckets, timers = settings[NUM_BUCKETS], timers_of(settings)
     batches = f"{buckets} buckets" if buckets > 1 else "random" if settings[SHUFFLE] else "by length"
     layout = {"lstm": "RNN", "mean": "RNN"}.get(model, model.upper())
+    texts = () if settings[CORPUS] in TASKS else (CORPUS,)
+    tensor = (*texts, MAX_LENGTH, BATCH_SIZE, VECTORS, VECTOR_SIZE, ALONG_HEIGHT)
+    shape = {"format": layout}
+    if WIDTHS in plan.values:
+        shape |= {"filters": str(settings[HIDDEN]), "widths": WIDTHS.write(settings[WIDTHS])}
     if model == "lstm":
         said = f"LSTM, {settings[HIDDEN]} units, {plan.shown(GATE)} gates"
-        network = card("Model", said, "activations", GATE, CELL, OUT)
+        network = card("Model", said, "activations", GATE, CELL, OUT, FORGET_BIAS)
     else:
         said = (
             f"{settings[HIDDEN]} filters of width {plan.shown(WIDTHS)}" if WIDTHS in plan.values else "mean"
         )
-        network = card("Model", said, "layouts", format=layout)
+        network = card(
+            "Model", said, "layouts", *tensor, **shape, view="network" if WIDTHS in plan.values else "tensor"
+        )
     pace = f"{settings[MODE]}, {' + '.join(map(str, timers.values()))} ms" if timers else "off"
     cards = [
-        card("Buckets", f"batches of {settings[BATCH_SIZE]}, {batches}", "buckets", *PARTS["Buckets"]),
-        card("Tensor", f"{layout} {_shape(plan)}", "layouts", ALONG_HEIGHT, format=layout),
+        card(
+            "Buckets",
+            f"batches of {settings[BATCH_SIZE]}, {batches}",
+            "buckets",
+            *texts,
+            MAX_LENGTH,
+            *PARTS["Buckets"],
+        ),
+        card("Tensor", f"{layout} {_shape(plan)}", "layouts", *tensor, **shape),
         network,
         card("Adam", f"rate {plan.shown(LR)}", "adam", LR, BETA1, BETA2, EPSILON, EPSILON_MODE),
         card("Pacing", pace, "pacing", *(PARTS["Pacing"] if timers else ())),
     ]
+    behind = ["the generated texts"] * (not texts) + ["the number of units"] * (model == "lstm")
+    note = "Each part opens its lesson with these settings" + f", except {' and '.join(behind)}" * bool(
+        behind
+    )
     return Markup(
         "The five parts",
         "The present settings of the five parts, each a link to its lesson.",
-        f'{STYLE}<div class="parts">{"".join(cards)}</div>',
+        f'{STYLE}<div class="parts">{"".join(cards)}</div><p class="parts-note">{note}.</p>',
         heading=False,
     )
 

@@ -13,7 +13,7 @@ from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
 from looplab.lessons.train.views.curves import curves
-from looplab.lessons.train.views.run_status import facts_of
+from looplab.lessons.train.views.run_status import facts_of, unfinished
 
 MOST_IN_TABLE = 5
 STYLE = styles_beside(__file__)
@@ -25,10 +25,15 @@ def draw(settings: Settings) -> Scene:
 
 def mistakes(run: RunReport | None, plan: TrainingPlan) -> Scene:
     review = run.review if run else None
-    if review is None or not review.epochs:
+    if run is None or review is None or not review.epochs:
         return curves(run, plan)
     confusion = _table(review) if len(review.classes) <= MOST_IN_TABLE else _heatmap(review)
-    return Scene(_summary(review), [[confusion, _worst(review)]], caption=facts_of(run, plan))
+    return Scene(
+        _summary(review),
+        [[confusion, _worst(review)]],
+        caption=facts_of(run, plan),
+        warning=unfinished([run]),
+    )
 
 
 def _summary(review: Review) -> str:
@@ -37,8 +42,8 @@ def _summary(review: Review) -> str:
         return f"After epoch {review.epochs}, all {review.tested:,} held-out texts are right."
     label, answer = (clip(review.classes[n], 30) for n in np.unravel_index(wrong.argmax(), wrong.shape))
     return (
-        f"It gets {wrong.sum():,} of {review.tested:,} held-out texts wrong, "
-        f"most often by taking “{label}” for “{answer}” ({wrong.max():,})."
+        f"After epoch {review.epochs}, the model gets {wrong.sum():,} of {review.tested:,} held-out texts "
+        f"wrong. For {wrong.max():,} labelled “{label}”, it answers “{answer}”."
     )
 
 

@@ -1,5 +1,7 @@
 """The words with which every view says where a run stands, and what it took."""
 
+from collections.abc import Iterable
+
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html, format_number
 from looplab.lessons.server.training import Status
@@ -28,6 +30,11 @@ def progress_of(run: RunReport | None) -> str:
     return ""
 
 
+def unfinished(runs: Iterable[RunReport]) -> str:
+    """A warning that names each run of which a seed ended early."""
+    return " ".join(f"Run {run.letter} is incomplete: {run.cut_short}." for run in runs if run.cut_short)
+
+
 def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
     """HTML for the line under a figure: which run it shows, and what that took."""
     if run is None:
@@ -35,11 +42,13 @@ def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
     plan, review = run.plan, run.review
     facts = [f"<b>Run {run.letter}</b>: {plan.shown(MODEL)} on {for_html(plan.shown(CORPUS))}"]
     if review:
-        facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of work"]
+        facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of CPU time"]
         if review.padding_share is not None:
             facts.insert(2, f"{review.padding_share:.0%} padding")
     if run.reused:
         facts.append("reused from an identical earlier run")
+    if run.repeat_stopped:
+        facts.append("the repeat was stopped, so this is the earlier result")
     if plan.values != wanted.values:
         facts[1:] = ['<b class="outdated">The settings have changed since. Press Train to run them.</b>']
     if not run.status.ended:

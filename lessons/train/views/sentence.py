@@ -1,5 +1,7 @@
 """How a trained model reads the visitor's own sentence."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from looplab.engine import InputError
@@ -9,17 +11,17 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import clip, for_html, for_plotly
-from looplab.lessons.train.controls import TEXT, design_of
-from looplab.lessons.train.model.measures import word_votes
+from looplab.lessons.train.controls import SEED, TEXT, design_of
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
-from looplab.lessons.train.runs.report import RunReport
+from looplab.lessons.train.runs.report import FINISHED, RunReport
 from looplab.lessons.train.views.curves import curves
-from looplab.lessons.train.views.run_status import facts_of
+from looplab.lessons.train.views.run_status import facts_of, unfinished
 
 GATES = {"input gate": GREEN, "forget gate": PURPLE, "output gate": GOLD}
 MOST_WINDOWS = 8
+SLIGHT = 0.01  # a change of probability that is not worth naming
 STYLE = styles_beside(__file__)
 
 
@@ -32,12 +34,21 @@ def draw(settings: Settings) -> Scene:
     run = kept.report()
     if not (run.status.ended and run.review and run.review.epochs):
         return curves(run, plan)
-    text = plan.settings[TEXT].strip() or next((mistake.text for mistake in run.review.mistakes), "")
-    return sentence(run, plan, run.review.classes, kept.read(text, data.vectors))
+    if text := plan.settings[TEXT].strip():
+        return sentence(run, plan, run.review.classes, kept.read(text, data.vectors))
+    # A run that ended within an epoch has other weights than those that made its list of mistakes.
+    mistake = next((each for each in run.review.mistakes if each.whole), None)
+    if mistake is None or run.fate(run.plan.settings[SEED]) != FINISHED:
+        raise InputError("Type a sentence, and the model will classify it.")
+    scene = sentence(run, plan, run.review.classes, kept.read(mistake.text, data.vectors))
+    label = clip(mistake.label, 30)
+    return replace(
+        scene, summary=f"The box is empty, so here is a held-out text labelled “{label}”. {scene.summary}"
+    )
 
 
 def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Reading) -> Scene:
-    if not np.isfinite(reading.probabilities).all():
+    if not np.isfinite([*reading.probabilities, *reading.without]).all():
         raise InputError(
             "On this sentence the model's numbers overflow. Try a shorter one, or train with tanh."
         )
@@ -45,34 +56,39 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
     answer, second = (clip(classes[n], 30) for n in ranked[:2])
     said = f"“{answer}”, with a probability of {reading.probabilities[ranked[0]]:.0%}"
     odds = _odds([(classes[n], reading.probabilities[n]) for n in ranked])
-    caption = facts_of(run, plan)
-    if not reading.words:
-        return Scene(
-            f"With no word that it knows, the model falls back on {said}.", [[odds]], caption=caption
-        )
-    design = design_of(run.plan.settings)
-    traced = design.model != "lstm" or design.pool == "max"
-    start, stop = reading.windows[reading.votes.argmax()]
-    most = f", most of all because of “{clip(' '.join(reading.words[start:stop]), 40)}”" if traced else ""
-    below = _windows(reading, answer, second, design.convolves) if reading.gates is None else _gates(reading)
-    rows: list[list[Plot | Markup]] = [[_words(reading, answer, second, traced), odds], [below]]
-    return Scene(f"The model answers {said}{most}.", rows, caption=caption)
+    rows: list[list[Plot | Markup]] = [[odds]]
+    summary = f"With no word that it knows, the model answers {said}."
+    if reading.words:
+        pooled = design_of(run.plan.settings).convolves
+        below = _windows(reading, answer, second, pooled) if reading.gates is None else _gates(reading)
+        rows = [[_words(reading, answer), odds], [below]]
+        summary = f"The model answers {said}. {_weightiest(reading)}"
+    return Scene(summary, rows, caption=facts_of(run, plan), warning=unfinished([run]))
 
 
-def _words(reading: Reading, answer: str, second: str, traced: bool) -> Markup:
-    votes = word_votes(reading) * traced
-    shade = 0.4 / max(float(abs(votes).max()), 1e-9)
-    words = "".join(
-        f'<span style="background:{tint(BLUE if vote > 0 else ORANGE, round(abs(vote) * shade, 2))}">'
-        f"{for_html(word)}" + f"<small>{vote:+z.1f}</small>".replace("-", "−") * traced + "</span>"
-        for word, vote in zip(reading.words, votes.tolist(), strict=True)
+def _weightiest(reading: Reading) -> str:
+    place = int(reading.without.argmin())
+    if reading.probabilities.max() - reading.without[place] < SLIGHT:
+        return "Leaving out any one word lowers that by less than one point."
+    return (
+        f"Without “{clip(reading.words[place], 40)}”, that falls the most, to {reading.without[place]:.0%}."
     )
-    notes = [f"+ speaks for “{answer}”, − for “{second}”." if traced else "Only the last state is read."]
+
+
+def _words(reading: Reading, answer: str) -> Markup:
+    falls = reading.probabilities.max() - reading.without
+    shade = 0.4 / max(float(abs(falls).max()), 10 * SLIGHT)
+    words = "".join(
+        f'<span style="background:{tint(BLUE if fall > 0 else ORANGE, round(abs(fall) * shade, 2))}">'
+        f"{for_html(word)}<small>{without:.0%}</small></span>"
+        for word, fall, without in zip(reading.words, falls.tolist(), reading.without, strict=True)
+    )
+    notes = [f"Under each word is the probability of “{answer}” when that word is left out."]
     if reading.unknown:
-        notes.append(f"Left out as unknown: {clip(', '.join(reading.unknown), 120)}.")
-    html = f'{STYLE}<div class="word-votes">{words}</div><p>{for_html(" ".join(notes))}</p>'
+        notes.append(f"The model does not know, and so skips: {clip(', '.join(reading.unknown), 120)}.")
+    html = f'{STYLE}<div class="word-parts">{words}</div><p>{for_html(" ".join(notes))}</p>'
     return Markup(
-        "Word by word", "The words that were read, each with its pull on the answer.", html, width=3
+        "Word by word", "Each word that was read, with the answer's probability without it.", html, width=3
     )
 
 

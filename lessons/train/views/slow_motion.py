@@ -8,9 +8,10 @@ from looplab.engine.listener import Call
 from looplab.engine.pacing import HOOKS
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
 from looplab.lessons.kit.stage.palette import BLUE, INK, ORANGE, tint
 from looplab.lessons.kit.text import format_number
-from looplab.lessons.train.controls import EPOCHS, MODE, timers_of
+from looplab.lessons.train.controls import EPOCHS, timers_of
 from looplab.lessons.train.model.measures import mean_iteration
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
@@ -19,7 +20,7 @@ from looplab.lessons.train.views.charts import (
     accuracy,
 )
 from looplab.lessons.train.views.curves import curves
-from looplab.lessons.train.views.run_status import facts_of, progress_of
+from looplab.lessons.train.views.run_status import facts_of, progress_of, unfinished
 
 CALLS_SHOWN = 25
 MOMENTS = dict(zip(HOOKS, ("epoch start", "forward", "backward", "update", "epoch end"), strict=True))
@@ -32,22 +33,20 @@ def draw(settings: Settings) -> Scene:
 def slow_motion(run: RunReport | None, plan: TrainingPlan) -> Scene:
     if run is None or not run.plan.paced:
         hint = "Nothing has slept yet. Set a timer and press Train, or press “Train slowly”."
-        return replace(curves(run, plan), summary=hint)
+        return replace(curves(run, plan), summary=hint, warning=unfinished([run] if run else []))
     settings = run.plan.settings
-    calls, timers = list(run.calls), timers_of(settings)
+    calls, timers = list(run.calls)[-CALLS_SHOWN:], timers_of(settings)
     spent = "This run has used up its five minutes of sleep, and the rest goes at full speed."
     pace = _pace(calls, timers)
     progress = progress_of(run)
     return Scene(
-        f"Measured under {settings[MODE]}: {pace}."
-        if pace
-        else progress or "The run had a single iteration.",
+        f"In this part of the run, {pace}." if pace else progress or "The run had a single iteration.",
         [
-            [_lanes(calls[-CALLS_SHOWN:], timers)],
+            [_lanes(calls, timers)],
             [replace(accuracy(run, settings[EPOCHS]), height=170)],
         ],
         caption=facts_of(run, plan),
-        warning=spent if run.sleep_used_up else progress if run.status.ended else "",
+        warning=f"{unfinished([run])} {spent * run.sleep_used_up}".strip(),
     )
 
 
@@ -56,10 +55,9 @@ def _pace(calls: list[Call], timers: dict[str, int]) -> str:
     if measured is None:
         return ""
     period, sleep = measured
-    return (
-        f"an iteration works for {format_number(period - sleep, 2)} ms "
-        f"and sleeps for {format_number(sleep)}, so it repeats every {format_number(period)} ms"
-    )
+    rounded = checkable(np.add, period - sleep, sleep)
+    works, sleeps, takes = (format_number(float(each), MOST_DIGITS) for each in rounded)
+    return f"an average iteration works for {works} ms and sleeps for {sleeps} ms, so it takes {takes} ms"
 
 
 def _lanes(calls: list[Call], timers: dict[str, int]) -> Plot:

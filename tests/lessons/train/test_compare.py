@@ -19,15 +19,27 @@ def pair(first, second, **given):
 @pytest.mark.parametrize(
     ("first", "second", "said"),
     [
-        ([0.8], [0.73], "A leads B by 7.0 points, more than luck explains"),
-        ([0.75], [0.8], "B leads A by 5.0 points, which could be luck"),
-        ([0.8], [0.8], "both are equally accurate"),
-        ([0.7, 0.72], [0.73, 0.77], "B leads A by 4.0 points, on every seed"),
-        ([0.7, 0.74], [0.73, 0.77], "B leads A by 3.0 points, but their seeds overlap"),
+        ([0.8], [0.73], "Run A leads run B by 7.0 points, but another seed may change that."),
+        ([0.75], [0.8], "Run B leads run A by 5.0 points, which could be luck."),
+        ([0.8], [0.8], "Runs A and B are equally accurate."),
+        ([0.7, 0.72], [0.73, 0.77], "Run B leads run A by 4.0 points, and on every seed."),
+        ([0.7, 0.74], [0.73, 0.77], "Run B leads run A by 3.0 points, but their seeds overlap."),
     ],
 )
 def test_the_verdict_names_the_winner_and_the_doubt(first, second, said):
-    assert compare(pair(first, second), plan()).summary == f"Of the latest two runs, {said}."
+    assert compare(pair(first, second), plan()).summary == said
+
+
+def test_a_run_with_diverged_seeds_is_marked_and_never_ranked():
+    broken = review(epochs=1, diverged="In epoch 2, the loss became NaN.")
+    runs = [report(*map(review, [0.6, 0.6, 0.6])), report(review(0.9), broken, broken, letter="B")]
+    scene = compare(runs, plan())
+    assert scene.summary == "Run B can't be ranked, because 2 of 3 seeds diverged."
+    assert table_of(scene, "Table")[2][2] == "90.0%; 2 of 3 seeds diverged"
+    assert "leads" not in compare(runs[::-1], plan()).summary
+    runs.append(report(letter="C", status=Status.STOPPED))
+    fates = {row["run"] + row["seed"]: row["status"] for row in rows_of(as_csv(epoch_columns(runs)))}
+    assert [fates[key] for key in ("B0", "B1", "C0")] == ["finished", "diverged", "stopped"]
 
 
 def test_runs_on_other_texts_are_not_ranked():
@@ -37,13 +49,13 @@ def test_runs_on_other_texts_are_not_ranked():
 def test_bucketing_is_told_from_random_to_bucketed():
     random = report(review(0.7, padding_share=0.6, seconds=2.5), letter="B", given={"num_buckets": 1})
     assert compare([report(review()), random], plan()).summary.startswith(
-        "Bucketing took padding from 60% to 25% and work from 2.5 to 1.5 s; A leads B by 10.0 points"
+        "Bucketing took padding from 60% to 25% and CPU time from 2.5 to 1.5 s. Run A leads run B by 10.0"
     )
 
 
 def test_the_seeds_give_their_range_and_their_progress():
     run = report(review(0.74), review(0.7))
-    assert "from 70.0% to 74.0%, so a gap under 4.0 points" in compare([run], plan()).summary
+    assert "from 70.0% to 74.0%, so a gap of 4.0 points" in compare([run], plan()).summary
     live = replace(run, live=True, statuses={0: Status.DONE, 1: Status.RUNNING, 2: Status.WAITING})
     assert compare([live], plan()).summary == "Run A has finished 1 of its 3 seeds."
 
@@ -57,7 +69,7 @@ def test_the_chart_and_the_table_hold_each_runs_own_numbers_by_letter():
         "chance": [0.52, 0.52],
     }
     assert table_of(scene, "Table") == [
-        ["Run", "What differs", "Accuracy", "Parameters", "Padding", "Work"],
+        ["Run", "What differs", "Accuracy", "Parameters", "Padding", "CPU time"],
         ["A", f"{LR.label}: 0.005", "80.0%", "1,234", "25%", "1.5 s"],
         ["B", f"{LR.label}: 0.1", "75.0% (73.0% to 77.0% over 2 seeds)", "1,234", "25%", "1.5 s"],
     ]

@@ -47,7 +47,8 @@ def test_the_replay_stops_at_the_scrubbers_epoch():
             0.86,
             "overfits: it gets 86% of its training texts right, but 80% of held-out ones; the baseline",
         ),
-        (0.56, 0.56, "gets 56% of held-out texts right, no better than chance"),
+        (0.52, 0.56, "gets 52% of held-out texts right, no better than chance"),
+        (0.56, 0.56, "gets 56% of held-out texts right, but 400 texts are too few to tell that from chance"),
         (0.58, 0.58, "gets 58% of held-out texts right; the baseline"),
     ],
 )
@@ -75,7 +76,7 @@ def test_the_caption_gives_the_cost_until_the_settings_change():
     run = report(review())
     assert (
         text_of(curves(run, plan()))
-        == "Run A: LSTM on Negation (generated) · 1,234 parameters · 25% padding · 1.5 s of work"
+        == "Run A: LSTM on Negation (generated) · 1,234 parameters · 25% padding · 1.5 s of CPU time"
     )
     changed = curves(run, plan(lr=0.1))
     assert "settings have changed" in text_of(changed)
@@ -97,4 +98,17 @@ def test_the_five_parts_print_the_settings(given, tensor, model):
         part.strip()
         for part in re.split(r"(?:Buckets|Tensor|Model|Adam|Pacing) ↗", text_of(scene, "The five parts"))
     ]
-    assert said[1:] == ["batches of 7, 3 buckets", tensor, model, "rate 0.02", "off"]
+    assert said[1:-1] == ["batches of 7, 3 buckets", tensor, model, "rate 0.02"]
+    assert said[-1].startswith(
+        "off Each part opens its lesson with these settings, except the generated texts"
+    )
+
+
+def test_four_texts_all_right_are_too_few_to_tell():
+    scene = curves(report(review(1.0, 1.0, tested=4, chance=0.5)), plan())
+    assert "100% of held-out texts right, but 4 texts are too few" in scene.summary
+
+
+def test_bounded_activations_are_not_blamed_for_a_divergence():
+    run = report(review(epochs=1, diverged="In epoch 2, the loss ran away."), given={"gate": "HARD_SIGMOID"})
+    assert "steps were too long" in curves(run, plan()).warning

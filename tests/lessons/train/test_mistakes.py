@@ -14,7 +14,8 @@ def test_the_confusion_tables_rows_are_labels_and_its_columns_answers():
         ["labelledgood", "22wrong", "170right"],
     ]
     assert (
-        scene.summary == "It gets 80 of 400 held-out texts wrong, most often by taking “bad” for “good” (58)."
+        scene.summary == "After epoch 3, the model gets 80 of 400 held-out texts wrong. "
+        "For 58 labelled “bad”, it answers “good”."
     )
 
 
@@ -25,7 +26,7 @@ def test_the_heatmap_has_labels_down_and_answers_across():
     np.testing.assert_equal(drawn["z"], counts)
     assert drawn["x"] == drawn["y"] == ["1 u", "2 v", "3 w", "4 x", "5 y", "6 z"]
     assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["answered", "labelled"]
-    assert "taking “z” for “y” (34)" in scene.summary
+    assert "34 labelled “z”, it answers “y”" in scene.summary
 
 
 def test_the_worst_mistakes_keep_their_order_and_columns():

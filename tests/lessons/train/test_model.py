@@ -74,6 +74,10 @@ def test_the_votes_add_up_to_the_answer(model, text):
     bias = classifier.weights["head_bias"]
     lead = np.log(reading.probabilities[first] / reading.probabilities[second])
     assert reading.votes.sum() + bias[first] - bias[second] == pytest.approx(lead, abs=1e-5)
+    for place, without in enumerate(reading.without):
+        shorter = " ".join(word for other, word in enumerate(reading.words) if other != place)
+        assert without == pytest.approx(classifier.predict([shorter])[0, first], rel=1e-5)
+    assert len(reading.without) == len(reading.words)
     assert ("zany" in reading.unknown) == ("zany" in text)
     assert (reading.windows <= len(reading.words)).all()
     assert reading.gates.shape == (3, len(reading.words)) if model == "lstm" else reading.gates is None

@@ -7,6 +7,7 @@ import pytest
 
 from looplab.engine import Adam, InputError, Vectors, train
 from looplab.engine.reading import Report
+from looplab.engine.review import Mistake
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.settings import Settings
@@ -169,17 +170,58 @@ def test_train_slowly_sets_the_timer_and_measures_the_sleep():
     assert float(re.search(r"sleeps for ([\d.]+)", summary_of(app))[1]) >= 49.9
 
 
-def test_a_fifth_run_replaces_the_oldest_and_stops_it(runs):
+def test_a_seventh_run_replaces_the_oldest_and_stops_it(runs):
     start(runs, timer_ms=10_000)
     oldest = runs.entries[0].job
-    for seed in range(4):
+    for seed in range(6):
         plan = start(runs, seed=seed)
-    assert [entry.letter for entry in runs.entries] == list("BCDA")
+    assert [entry.letter for entry in runs.entries] == list("BCDEFA")
     assert oldest.ended.wait(30)
     runs.wait(30)
     table = compare.compare(runs.reports(), plan).panels[1]
     assert "Seed: 2" in table.html
     assert table.on_click("C")[SEED] == 1
+
+
+def test_the_page_warns_before_a_run_is_replaced():
+    app = open_page("train", **QUICK)
+    for seed in range(1, 6):
+        trained(runs_of(app), seed=seed)
+    assert not any("would replace" in each.value for each in app.run().caption)
+    app.query_params["seed"] = "9"
+    assert "6 runs are kept, so “Train” would replace run A." in [each.value for each in app.run().caption]
+
+
+def test_a_visitor_who_returns_by_the_menu_sees_their_latest_run(runs, visitor):
+    data = ChosenData(samples(), None)
+    runs.start([plan_of(Settings(), data)], data)
+    trained(runs, model="mean")
+    assert "Run B" in curves.draw(Settings({}, visitor)).caption
+    restored = Settings({}, visitor).but(compare.draw(Settings({}, visitor)).panels[1].on_click("A"))
+    assert "Run A" in curves.draw(restored).caption
+
+
+def test_stopping_a_repeat_keeps_the_finished_result(runs):
+    plan = trained(runs, timer_ms=40)
+    runs.start([plan], ChosenData(samples(), None), again=True)
+    runs.stop()
+    runs.wait(30)
+    (report,) = runs.reports()
+    assert (report.status, report.review.epochs) == (Status.DONE, 2)
+    assert "this is the earlier result" in curves.curves(report, plan).caption
+
+
+def test_an_empty_box_shows_a_whole_labelled_mistake_with_the_same_answer(runs, visitor):
+    trained(runs)
+    worst, empty = runs.reports()[0].review.mistakes, Settings(QUICK | {"text": ""}, visitor)
+    worst.insert(0, Mistake("good " * 40 + "…", "cut", "cut", 1.0))
+    try:
+        said = sentence.draw(empty).summary
+    finally:
+        del worst[0]  # the review is shared with later runs
+    mistake = next(each for each in worst if each.whole)
+    assert f"labelled “{mistake.label}”. The model answers “{mistake.predicted}”" in said
+    assert f"probability of {mistake.confidence:.0%}" in said
 
 
 def test_a_setting_that_the_model_ignores_makes_no_new_run(runs):
@@ -293,7 +335,7 @@ def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, visit
     data = ChosenData(samples(), vectors)
     plan = trained(runs, data, vectors="own", text="the good film")
     monkeypatch.setattr(sentence, "chosen", lambda settings: data)
-    assert "unknown: film." in sentence.draw(Settings(plan.settings.given, visitor)).panels[0].html
+    assert "skips: film." in sentence.draw(Settings(plan.settings.given, visitor)).panels[0].html
     data = ChosenData(samples(), None)
     with pytest.raises(InputError, match="other word vectors"):
         sentence.draw(Settings(plan.settings.given, visitor))
@@ -320,5 +362,6 @@ def test_snippets_say_what_a_framework_cannot_express():
     assert "timers are left out" in notes["PyTorch"]
     assert "ReLU stands in for tanh" in notes["Keras"]
     assert "3.16e−10 at the first" in notes["Keras"]  # 1e-8 × √(1 − 0.999)
+    assert 'with threadpool_limits(1, "blas"):' in snippets(Settings())[-1].code
     assert "no buckets" in notes["Deeplearning4j"]
     assert not notes["Loop Lab"]

@@ -12,6 +12,7 @@ READING = Reading(
     words=["not", "very", "dull"],
     unknown=["zany"],
     probabilities=np.array([0.1, 0.7, 0.2]),
+    without=np.array([0.3, 0.68, 0.9]),
     gates=None,
     windows=np.array([[0, 2], [1, 3], [2, 3]]),
     wins=np.array([5, 1, 2]),
@@ -23,19 +24,19 @@ def scene_of(reading=READING, **given):
     return sentence(report(review(), given=given), plan(**given), ["mixed", "good", "bad"], reading)
 
 
-def test_the_answer_is_the_likeliest_label_and_each_word_shares_its_windows_votes():
+def test_the_answer_is_the_likeliest_label_and_each_word_has_its_probability_without_it():
     scene = scene_of(model="cnn1d")
     assert (
         scene.summary
-        == "The model answers “good”, with a probability of 70%, most of all because of “not very”."
+        == "The model answers “good”, with a probability of 70%. Without “not”, that falls the most, to 30%."
     )
     assert text_of(scene, "Prediction") == "good70%bad20%mixed10%"
-    # 1/2, then 1/2 + 0.4/2, then 0.4/2 − 1.5
     assert (
         text_of(scene, "Word by word")
-        == "not+0.5very+0.7dull−1.3 + speaks for “good”, − for “bad”. Left out as unknown: zany."
+        == "not30%very68%dull90% Under each word is the probability of “good” when that word is left out. "
+        "The model does not know, and so skips: zany."
     )
-    assert f'{tint(ORANGE, 0.4)}">dull' in panel(scene, "Word by word").html
+    assert f'{tint(ORANGE, 0.2)}">dull' in panel(scene, "Word by word").html
 
 
 def test_the_windows_are_ranked_by_the_size_of_their_vote():
@@ -50,10 +51,9 @@ def test_the_windows_are_ranked_by_the_size_of_their_vote():
     assert plot.layout["xaxis"]["title"]["text"] == "← bad   ·   good →"
 
 
-def test_each_gate_has_its_own_line_and_the_last_state_has_no_votes():
+def test_each_gate_has_its_own_line():
     gates = np.arange(9).reshape(3, 3) / 10
     scene = scene_of(replace(READING, gates=gates), pool="last")
     for name, values in zip(("input", "forget", "output"), gates, strict=True):
         np.testing.assert_equal(trace(scene, "Gates", f"{name} gate")["y"], values)
     assert panel(scene, "Gates").layout["xaxis"]["ticktext"] == READING.words
-    assert text_of(scene, "Word by word").startswith("notverydull Only the last state")

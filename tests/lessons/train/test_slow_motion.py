@@ -10,7 +10,7 @@ def test_the_timeline_and_the_summary_part_work_from_sleep():
     calls = [Call(hook=hook, reached=reached, left=left) for hook, reached, left in MOMENTS]
     scene = slow_motion(report(review(), given={"timer_ms": 20}, calls=calls), plan())
     # Two iterations take 83 − 25 = 58 ms, of which 20 + 24 are sleep.
-    assert scene.summary.endswith("works for 7 ms and sleeps for 22, so it repeats every 29 ms.")
+    assert scene.summary.endswith("works for 7 ms and sleeps for 22 ms, so it takes 29 ms.")
     lanes = panel(scene, "Measured timeline").layout["yaxis"]["ticktext"]
 
     def bars(name):

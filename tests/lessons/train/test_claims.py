@@ -1,0 +1,115 @@
+"""Each view's sentence, checked against what the view draws."""
+
+import re
+from dataclasses import replace
+
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from looplab.engine.listener import Call
+from looplab.lessons.server.training import Status
+from looplab.lessons.train.model.word_order import WordOrderResult
+from looplab.lessons.train.views.compare import compare
+from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.mistakes import mistakes
+from looplab.lessons.train.views.sentence import sentence
+from looplab.lessons.train.views.slow_motion import slow_motion
+from looplab.lessons.train.views.word_order import word_order
+from tests.lessons.train.made_up import plan, report, review
+from tests.lessons.train.test_sentence import READING, scene_of
+from tests.scenes import number, table_of, text_of, trace
+
+few = hypothesis.settings(max_examples=25)
+shares = st.integers(0, 156).map(lambda right: right / 156)
+
+
+def percents(text):
+    return [number(each) for each in re.findall(r"[\d.]+%", text)]
+
+
+@few
+@hypothesis.given(shares, shares, shares, st.sampled_from([4, 156, 4000]))
+def test_curves(held, seen, baseline, tested):
+    scene = curves(report(review(held, seen, tested=tested), baseline=baseline), plan())
+    end = {name: trace(scene, "Accuracy", name)["y"][-1] for name in ("held out", "training", "chance")}
+    said = scene.summary
+    assert f"{end['held out']:.0%} of held-out" in said
+    assert ("no better than chance" in said) == (end["held out"] <= end["chance"])
+    assert ("too few" in said) == (0 < (end["held out"] - end["chance"]) * tested**0.5 <= 0.9992)
+    assert "overfits" not in said or end["training"] > end["held out"] + 0.05
+    assert "baseline" not in said or f"gets {trace(scene, 'Accuracy', 'baseline')['y'][0]:.0%}" in said
+
+
+@few
+@hypothesis.given(st.lists(st.integers(1, 99), min_size=9, max_size=9))
+def test_mistakes(counts):
+    made = review(classes=list("abc"), confusion=np.reshape(counts, (3, 3)), tested=sum(counts))
+    scene = mistakes(report(made), plan())
+    head, *rows = table_of(scene, "Confusion")
+    cells = {(row[0][-1], head[n][-1]): row[n] for row in rows for n in (1, 2, 3)}
+    wrong = {pair: int(cell[:-5]) for pair, cell in cells.items() if cell.endswith("wrong")}
+    total, most, *pair = re.search(r"gets (\d+) .* For (\d+) labelled “(.)”.*“(.)”", scene.summary).groups()
+    assert int(total) == sum(wrong.values())
+    assert int(most) == wrong[tuple(pair)] == max(wrong.values())
+
+
+@few
+@hypothesis.given(st.lists(st.integers(0, 100), min_size=3, max_size=3))
+def test_sentence(without):
+    scene = scene_of(replace(READING, without=np.array(without) / 100))
+    under = {word: int(left) for word, left in re.findall(r"([a-z]+)(\d+)%", text_of(scene, "Word by word"))}
+    assert percents(scene.summary)[0] == percents(text_of(scene, "Prediction"))[0]
+    if named := re.search(r"Without “(\w+)”.* (\d+)%", scene.summary):
+        assert under[named[1]] == int(named[2]) == min(under.values()) < 70
+    else:
+        assert min(under.values()) >= 69
+
+
+@few
+@hypothesis.given(st.sampled_from([1, 3]), st.lists(shares, min_size=6, max_size=6))
+def test_compare(seeds, ends):
+    runs = [report(*map(review, ends[n : n + seeds]), letter=name) for n, name in ((0, "A"), (3, "B"))]
+    scene = compare(runs, plan())
+    shown = {row[0]: percents(row[2]) for row in table_of(scene, 1)[1:]}
+    if lead := re.match(r"Run (.) leads run (.) by ([\d.]+)", scene.summary):
+        ahead, behind = shown[lead[1]], shown[lead[2]]
+        assert float(lead[3]) == pytest.approx(100 * (ahead[0] - behind[0]))
+        assert ("every seed" in scene.summary) == (seeds > 1 and ahead[1] > behind[2])
+    else:
+        assert shown["A"][0] == shown["B"][0]
+
+
+@few
+@hypothesis.given(st.lists(st.floats(0.5, 90), min_size=4, max_size=80))
+def test_slow_motion(spans):
+    moments = np.cumsum(spans)
+    calls = [Call("iteration", *pair) for pair in zip(moments[::2], moments[1::2], strict=False)]
+    scene = slow_motion(report(review(), given={"timer_ms": 20}, calls=calls), plan())
+    work, sleep, period = map(number, re.findall(r"([\d.]+) ms", scene.summary))
+    drawn = [np.mean(trace(scene, 0, name)["x"]) for name in ("work", "sleep (ms)")]
+    assert [work, sleep] == pytest.approx(drawn, rel=0.01)
+    assert work + sleep == pytest.approx(period, rel=0.005)
+
+
+@few
+@hypothesis.given(shares, shares)
+def test_word_order(mine, mean):
+    scene = word_order(
+        "lstm", *(WordOrderResult(np.array([0.5, end]), np.ones((2, 2))) for end in (mine, mean))
+    )
+    drawn = [trace(scene, 0, name)["y"][-1] for name in ("mean of vectors", "LSTM")]
+    assert percents(scene.summary) == pytest.approx(drawn, abs=0.0051)
+
+
+@pytest.mark.parametrize(
+    ("status", "diverged", "word"),
+    [(Status.STOPPED, None, "stopped"), (Status.DONE, "It broke.", "diverged")],
+)
+@pytest.mark.parametrize("given", [{}, {"timer_ms": 5}])
+def test_a_run_that_ended_early_is_marked_on_every_tab(status, diverged, word, given):
+    run = report(review(epochs=2, diverged=diverged), status=status, given=given)
+    scenes = [view(run, plan()) for view in (curves, mistakes, slow_motion)]
+    for scene in *scenes, compare([run], plan()), sentence(run, plan(), list("abc"), READING):
+        assert word in scene.summary + scene.warning
