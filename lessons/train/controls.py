@@ -4,20 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from looplab.engine import Activation, Adam, FixedBucketSampler, InputError
+from looplab.engine import Activation, FixedBucketSampler, InputError
 from looplab.engine.encoders import Design
+from looplab.engine.optimizer import Optimizer
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
 from looplab.lessons.kit.declare import shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER, RHO, optimizer_has
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import (
-    BATCH_SIZE,
-    BETA1,
-    BETA2,
-    EPSILON,
-    NUM_BUCKETS,
-    SHUFFLE,
-)
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
 TASKS = {"negation": "Negation (generated)", "memory": "Long memory (generated)"}
 CORPUS = corpus_chooser(TASKS)
@@ -133,7 +129,20 @@ ALONG_HEIGHT = Switch(
     when=_for("cnn2d"),
 )
 
-LR = replace(shared_controls.LR, default=0.005)
+# With these, the LSTM and the CNN learn both the sample sentences and negation. The manual has the figures.
+RATES = {"sgd": 1.0, "momentum": 0.1, "nesterov": 0.1, "adagrad": 0.05, "rmsprop": 0.015, "adam": 0.005}
+# These have one step size for all weights. The word vectors' gradients are tiny, so they need more epochs.
+SLOW_STARTERS = ("sgd", "momentum", "nesterov")
+LR = replace(
+    shared_controls.LR, default=RATES["adam"], default_for=lambda settings: RATES[settings[OPTIMIZER]]
+)
+BETA1, BETA2, EPSILON = (
+    replace(each, when=optimizer_has(each.key))
+    for each in (shared_controls.BETA1, shared_controls.BETA2, shared_controls.EPSILON)
+)
+RACE = Switch(
+    "race", "Race the optimizers", False, "Offers a button that trains this model once with each optimizer."
+)
 EPSILON_MODE = Choice(
     "epsilon_mode",
     "ε is added",
@@ -141,11 +150,20 @@ EPSILON_MODE = Choice(
     "After v's bias correction, as in the paper and PyTorch, or before it, as in DJL and Keras.",
     options={"paper": "after correction", "hat": "before it"},
     style="buttons",
+    when=optimizer_has("epsilon_mode"),
 )
 TIMERS = {hook: replace(timer, default=0, zero="off") for hook, timer in shared_controls.TIMERS.items()}
 TIMER_MS = TIMERS["iteration"]
 MODE = shared_controls.MODE
-EPOCHS = Whole("epochs", "Epochs", 8, "Passes over the training texts.", least=1, most=50)
+EPOCHS = Whole(
+    "epochs",
+    "Epochs",
+    8,
+    "An epoch is one pass over the training texts. SGD, momentum, Nesterov and a race start with 24.",
+    least=1,
+    most=50,
+    default_for=lambda settings: 24 if settings[RACE] or settings[OPTIMIZER] in SLOW_STARTERS else 8,
+)
 SEED = Whole("seed", "Seed", 0, "Draws the starting weights, the batches and the dropout.", least=0, most=99)
 
 _EXAMPLES = {
@@ -162,13 +180,14 @@ TEXT = Text(
     default_for=lambda settings: _EXAMPLES.get(settings[CORPUS], ""),
 )
 
+OPTIMIZER_SETTINGS: tuple[Control[Any], ...] = (MOMENTUM, RHO, BETA1, BETA2, EPSILON, EPSILON_MODE)
 # Everything that a run depends on, by the part that it belongs to.
 PARTS: dict[str, tuple[Control[Any], ...]] = {
     "Texts": (CORPUS, GAP, ROWS),
     "Buckets": (BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
     "Tensor": (VECTORS, VECTOR_SIZE, MAX_LENGTH, ALONG_HEIGHT),
     "Model": (MODEL, HIDDEN, DROPOUT, POOL, GATE, CELL, OUT, FORGET_BIAS, WIDTHS),
-    "Adam": (LR, BETA1, BETA2, EPSILON, EPSILON_MODE),
+    "Optimizer": (OPTIMIZER, LR, *OPTIMIZER_SETTINGS),
     "Pacing": (MODE, *TIMERS.values()),
     "Epochs and seed": (EPOCHS, SEED),
 }
@@ -212,8 +231,9 @@ def design_of(settings: Settings) -> Design:
     )
 
 
-def optimizer_of(settings: Settings) -> Adam:
-    return Adam(settings[LR], settings[BETA1], settings[BETA2], settings[EPSILON], settings[EPSILON_MODE])
+def optimizer_of(settings: Settings) -> Optimizer:
+    own = {control.key: settings[control] for control in OPTIMIZER_SETTINGS}
+    return optimizer_named(settings[OPTIMIZER], settings[LR], **own)
 
 
 def sampler_of(settings: Settings) -> FixedBucketSampler:

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.train.card import CARD
@@ -17,6 +18,7 @@ from looplab.lessons.train.controls import (
     MODEL,
     PARTS,
     POOL,
+    RACE,
     TEXT,
     TIMER_MS,
     WIDTHS,
@@ -26,7 +28,7 @@ from looplab.lessons.train.runs import buttons
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
 
-MAIN = (CORPUS, GAP, MODEL, LR, EPOCHS)
+MAIN = (CORPUS, GAP, MODEL, OPTIMIZER, LR, EPOCHS)
 
 
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls) -> View:
@@ -49,7 +51,7 @@ LESSON = Lesson(
         _view("curves", "Curves", curves.draw, MAIN),
         _view("mistakes", "Mistakes", mistakes.draw, MAIN),
         _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL)),
-        _view("compare", "Compare", compare.draw, (CORPUS, GAP, MODEL, LR)),
+        _view("compare", "Compare", compare.draw, (CORPUS, GAP, MODEL, OPTIMIZER, RACE)),
         _view("pacing", "Slow motion", slow_motion.draw, (TIMER_MS, MODE, MODEL, EPOCHS)),
         View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), listed=False),
     ],

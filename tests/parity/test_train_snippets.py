@@ -24,6 +24,13 @@ CASES = [
     {"model": "cnn2d", "widths": ("2", "5"), "num_buckets": 100, "epsilon": 1e-3},
     {"model": "cnn2d", "along_height": False, "num_buckets": 1, "vectors": "own", "seed": 3},
     {"model": "mean", "vectors": "own", "beta1": 0.0},
+    {"optimizer": "sgd"},
+    {"optimizer": "momentum", "momentum": 0.7},
+    {"optimizer": "nesterov", "momentum": 0.8, "model": "cnn1d"},
+    {"optimizer": "nesterov", "momentum": 0.0, "model": "mean"},
+    # Keras puts ε elsewhere, which a tiny one hides.
+    {"optimizer": "adagrad", "epsilon": 1e-12, "model": "mean"},
+    {"optimizer": "rmsprop", "rho": 0.8, "epsilon": 1e-12, "model": "mean"},
 ]
 ACTIVATIONS = [{"cell": name, "out": name, "epochs": 1} for name in ACTIVATION_NAMES]
 ACTIVATIONS.append({"gate": "HARD_SIGMOID"})

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from looplab.engine import Adam, Corpus
+from looplab.engine import Corpus
 from looplab.engine.checks import Floats
 from looplab.engine.encoders import Design
+from looplab.engine.optimizer import Optimizer
 from looplab.engine.training import Training
 
 TWINS = {"the film was not good , it was bad": "negative", "the film was not bad , it was good": "positive"}
@@ -17,8 +18,10 @@ class WordOrderResult(NamedTuple):
     positive: Floats  # [epochs, twins]: the probability of "positive"
 
 
-def learn_negation(train: Corpus, test: Corpus, design: Design, epochs: int, adam: Adam) -> WordOrderResult:
-    training = Training(train, test, design, epochs=epochs, optimizer=adam)
+def learn_negation(
+    train: Corpus, test: Corpus, design: Design, epochs: int, optimizer: Optimizer
+) -> WordOrderResult:
+    training = Training(train, test, design, epochs=epochs, optimizer=optimizer)
     run = training.run
     positive = [run.classifier.predict(list(TWINS))[:, 1] for hook in training.steps() if hook == "epoch_end"]
     return WordOrderResult(np.array(run.test_accuracy), np.array(positive))

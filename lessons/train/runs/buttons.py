@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -14,7 +15,7 @@ from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.server.training import QUEUE
-from looplab.lessons.train.controls import TIMER_MS
+from looplab.lessons.train.controls import RACE, TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
 from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
@@ -66,16 +67,16 @@ def actions(view: str, settings: Settings) -> None:
         return
     plan = plan_of(settings, data)
     runs, state = history_of(settings), _state_of(settings)
-    if state.first_visit:
-        state.first_visit = False
+    if state.first_visit and not settings[RACE]:
         _start_if_quick(runs, plan, data)
+    state.first_visit = False
     st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):
         row = st.container(horizontal=True, wrap=False)
         train = row.button(
             "Train",
             "train",
-            type="primary",
+            type="secondary" if view == "compare" and settings[RACE] else "primary",
             icon=":material/play_arrow:",
             width="stretch",
         )
@@ -98,15 +99,24 @@ def _warn_of_loss(press: str, runs: RunHistory, plans: list[TrainingPlan]) -> No
         st.caption(f"{len(LETTERS)} runs are kept, so “{press}” would replace {which}.")
 
 
-def _offer(label: str, key: str, runs: RunHistory, plans: list[TrainingPlan], data: ChosenData) -> None:
+def _offer(
+    label: str,
+    key: str,
+    runs: RunHistory,
+    plans: list[TrainingPlan],
+    data: ChosenData,
+    look: Literal["primary", "secondary"] = "secondary",
+) -> None:
     """A button that starts several runs."""
-    if st.button(label, key, width="stretch"):
+    if st.button(label, key, type=look, width="stretch"):
         runs.start(plans, data)
     _warn_of_loss(label, runs, plans)
 
 
 def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenData) -> None:
     if view == "compare":
+        if plan.settings[RACE]:
+            _offer("Start the race", "start-race", runs, plan.racers(), data, "primary")
         if st.button("Repeat over three seeds", "seeds", width="stretch"):
             runs.start([plan], data, SEEDS)
         buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default

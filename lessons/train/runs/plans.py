@@ -8,6 +8,7 @@ from typing import Any
 from looplab.engine import Corpus, InputError, SleepyListener
 from looplab.engine.training import Training
 from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.kit.text import clip
@@ -60,6 +61,12 @@ class TrainingPlan:
         """The mean of the same vectors on the same texts. The rest is at its default, as a fixed mark."""
         kept: tuple[Control[Any], ...] = (CORPUS, GAP, ROWS, VECTORS, VECTOR_SIZE, MAX_LENGTH, EPOCHS)
         return replace(self, settings=Settings().but({c: self.settings[c] for c in kept} | {MODEL: "mean"}))
+
+    def racers(self) -> list["TrainingPlan"]:
+        """This plan with each optimizer, for as many epochs. All but its own take their default rates."""
+        same = self.but({EPOCHS: self.settings[EPOCHS]})
+        own = self.settings[OPTIMIZER]
+        return [same if name == own else same.but({OPTIMIZER: name}) for name in OPTIMIZER.options]
 
     def differences(self, other: "TrainingPlan") -> list[Control[Any]]:
         """The controls that both runs use, and set differently."""

@@ -1,14 +1,10 @@
 """The run's settings as code. The data comes from files that the Code tab offers."""
 
 from looplab.engine.encoders import Design
-from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lesson import Controls, Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import (
     BATCH_SIZE,
-    BETA1,
-    BETA2,
-    EPSILON,
     NUM_BUCKETS,
     SHUFFLE,
 )
@@ -17,11 +13,9 @@ from looplab.lessons.train.controls import (
     CELL,
     DROPOUT,
     EPOCHS,
-    EPSILON_MODE,
     FORGET_BIAS,
     GATE,
     HIDDEN,
-    LR,
     MAX_LENGTH,
     MODE,
     MODEL,
@@ -36,6 +30,7 @@ from looplab.lessons.train.controls import (
     timers_of,
 )
 from looplab.lessons.train.snippets import java, python
+from looplab.lessons.train.snippets.optimizers import for_engine
 
 
 def snippets(settings: Settings) -> list[Snippet]:
@@ -62,10 +57,9 @@ def _engine(settings: Settings, design: Design) -> Snippet:
         arguments.append(f"widths={list(design.widths)}")
     if applies(ALONG_HEIGHT, settings):
         arguments.append(f"sentences_along_height={settings[ALONG_HEIGHT]}")
-    adam = ", ".join(short_number(settings[control]) for control in (LR, BETA1, BETA2, EPSILON))
     sampler = f"{settings[BATCH_SIZE]}, num_buckets={settings[NUM_BUCKETS]}, shuffle={settings[SHUFFLE]}"
     arguments += [
-        f'optimizer=engine.Adam({adam}, epsilon_mode="{settings[EPSILON_MODE]}")',
+        f"optimizer=engine.{for_engine(settings)}",
         f"sampler=engine.FixedBucketSampler({sampler})",
     ]
     if timers := timers_of(settings):

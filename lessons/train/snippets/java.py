@@ -5,15 +5,13 @@ from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import (
     BATCH_SIZE,
-    BETA1,
-    BETA2,
-    EPSILON,
     NUM_BUCKETS,
     SHUFFLE,
 )
 from looplab.lessons.kit.java_listener import LISTENER_IMPORT, set_listener
-from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, MODE, SEED, VECTORS, timers_of
-from looplab.lessons.train.snippets.notes import epsilon_note, one_activation_note
+from looplab.lessons.train.controls import CELL, EPOCHS, GATE, MODE, SEED, VECTORS, timers_of
+from looplab.lessons.train.snippets.notes import one_activation_note
+from looplab.lessons.train.snippets.optimizers import for_deeplearning4j
 
 # Those whose name in ND4J's `Activation` is not just ours without its underscore.
 ACTIVATIONS = {"AFFINE": "IDENTITY", "THRESHOLD_RELU": "THRESHOLDEDRELU", "SCALED_TANH": "RATIONALTANH"}
@@ -25,7 +23,7 @@ def deeplearning4j(settings: Settings, design: Design) -> Snippet:
         layout == "CNN2D"
     )
     shuffler = f"new Random({settings[SEED]})" if settings[SHUFFLE] else "null"
-    adam = ", ".join(str(float(settings[control])) for control in (LR, BETA1, BETA2, EPSILON))
+    optimizer, notes = for_deeplearning4j(settings)
     imports, listener = "", ""
     if timers := timers_of(settings):
         imports, listener = LISTENER_IMPORT, set_listener(settings[MODE], timers)
@@ -40,7 +38,7 @@ import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.recurrent.LastTimeStep;
 import org.deeplearning4j.nn.graph.ComputationGraph;
 {imports}import org.nd4j.linalg.activations.Activation;
-import org.nd4j.linalg.learning.config.Adam;
+import org.nd4j.linalg.learning.config.*;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
 // texts and labels are the two fields of train.jsonl, each as a List<String>.
@@ -55,7 +53,7 @@ var batches = new CnnSentenceDataSetIterator.Builder(CnnSentenceDataSetIterator.
 
 var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
         .seed({settings[SEED]})
-        .updater(new Adam({adam}))
+        .updater(new {optimizer})
         .convolutionMode(ConvolutionMode.Same)
         .graphBuilder()
         .addInputs("words")
@@ -68,7 +66,7 @@ var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
         .build());
 model.init();{listener}
 model.fit(batches, {settings[EPOCHS]});"""
-    return Snippet("Deeplearning4j", code, _notes(settings, design))
+    return Snippet("Deeplearning4j", code, _notes(settings, design) + notes)
 
 
 def _encoder(settings: Settings, design: Design) -> str:
@@ -117,8 +115,4 @@ def _notes(settings: Settings, design: Design) -> list[str]:
         )
     if design.model == "lstm" and "SCALED_TANH" in (settings[GATE], settings[CELL]):
         notes.append("`RATIONALTANH` only approximates the scaled tanh.")
-    return (
-        notes
-        + one_activation_note(settings, "Deeplearning4j")
-        + epsilon_note(settings, "Deeplearning4j", "hat")
-    )
+    return notes + one_activation_note(settings, "Deeplearning4j")

@@ -1,14 +1,14 @@
 """What more than one framework can't express."""
 
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES, BETA2, EPSILON
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.kit.text import format_number
-from looplab.lessons.train.controls import CELL, EPSILON_MODE, OUT, applies
+from looplab.lessons.train.controls import BETA2, CELL, EPSILON, EPSILON_MODE, OUT, applies
 
 
 def epsilon_note(settings: Settings, framework: str, its_mode: str) -> list[str]:
     """ε before the correction equals ε after it times √(1 − β₂ᵗ), so no one number converts it."""
-    if settings[EPSILON_MODE] == its_mode or not settings[EPSILON]:
+    if not applies(EPSILON_MODE, settings) or settings[EPSILON_MODE] == its_mode or not settings[EPSILON]:
         return []
     place, power = ("before", 0.5) if its_mode == "hat" else ("after", -0.5)
     first = format_number(settings[EPSILON] * (1 - settings[BETA2]) ** power)

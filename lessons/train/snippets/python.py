@@ -4,20 +4,17 @@ from looplab.engine.classifier import VECTOR_SPREAD
 from looplab.engine.corpus import TOKEN
 from looplab.engine.encoders import Design
 from looplab.engine.training import LARGEST_VOCABULARY
-from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import (
     ACTIVATION_NAMES,
     BATCH_SIZE,
-    BETA1,
-    BETA2,
-    EPSILON,
     NUM_BUCKETS,
     SHUFFLE,
 )
-from looplab.lessons.train.controls import CELL, EPOCHS, GATE, LR, OUT, SEED, VECTORS, timers_of
-from looplab.lessons.train.snippets.notes import epsilon_note, one_activation_note
+from looplab.lessons.train.controls import CELL, EPOCHS, GATE, OUT, SEED, VECTORS, timers_of
+from looplab.lessons.train.snippets.notes import one_activation_note
+from looplab.lessons.train.snippets.optimizers import for_keras, for_pytorch
 
 OWN_DRAWS = (
     "It draws its own starting weights, batches and dropout, so its result differs as another seed's would."
@@ -39,7 +36,7 @@ KERAS_ACTIVATIONS = {
 
 def pytorch(settings: Settings, design: Design) -> Snippet:
     layers, features = _torch_encoder(design)
-    rate, beta1, beta2, epsilon = (short_number(settings[c]) for c in (LR, BETA1, BETA2, EPSILON))
+    optimizer, notes = for_pytorch(settings)
     model = f"""class Classifier(nn.Module):
     def __init__(self):
         super().__init__()
@@ -56,20 +53,19 @@ def pytorch(settings: Settings, design: Design) -> Snippet:
 
 torch.manual_seed({settings[SEED]})
 model = Classifier()
-adam = torch.optim.Adam(model.parameters(), lr={rate}, betas=({float(beta1)}, {float(beta2)}), eps={epsilon})
+optimizer = torch.optim.{optimizer}
 
 
 def step(texts, labels):
     scores = model.train()(*map(torch.from_numpy, pad(texts)))
-    adam.zero_grad()
+    optimizer.zero_grad()
     nn.functional.cross_entropy(scores, torch.from_numpy(labels)).backward()
-    adam.step()
+    optimizer.step()
 
 
 @torch.no_grad()
 def score(texts):
     return model.eval()(*map(torch.from_numpy, pad(texts))).numpy()"""
-    notes = epsilon_note(settings, "PyTorch", "paper")
     if design.model == "lstm" and any(settings[place] != place.default for place in (GATE, CELL, OUT)):
         chosen = ", ".join(ACTIVATION_NAMES[settings[place]] for place in (GATE, CELL, OUT))
         notes.append(f"`nn.LSTM` always uses sigmoid, tanh and tanh. It can't express {chosen}.")
@@ -114,7 +110,7 @@ def _torch_encoder(design: Design) -> tuple[str, str]:
 
 def keras(settings: Settings, design: Design) -> Snippet:
     layers, features = _keras_encoder(settings, design)
-    rate, beta1, beta2, epsilon = (float(settings[c]) for c in (LR, BETA1, BETA2, EPSILON))
+    optimizer, notes = for_keras(settings)
     model = f"""class Classifier(keras.Model):
     def __init__(self):
         super().__init__()
@@ -133,8 +129,8 @@ def keras(settings: Settings, design: Design) -> Snippet:
 
 keras.utils.set_random_seed({settings[SEED]})
 model = Classifier()
-adam = keras.optimizers.Adam({rate}, beta_1={beta1}, beta_2={beta2}, epsilon={epsilon})
-model.compile(adam, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
+optimizer = keras.optimizers.{optimizer}
+model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
 
 
 def step(texts, labels):
@@ -145,7 +141,7 @@ def score(texts):
     return model.predict_on_batch(pad(texts))"""
     if design.model == "mean":
         model = "\n".join(line for line in model.split("\n") if "steps = " not in line)
-    notes = epsilon_note(settings, "Keras", "hat") + one_activation_note(settings, "Keras")
+    notes += one_activation_note(settings, "Keras")
     code = _script("import keras\nimport numpy as np\nfrom keras import layers, ops", model, settings, design)
     return Snippet("Keras", code, [*notes, *_common_notes(settings)])
 

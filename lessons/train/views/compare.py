@@ -1,5 +1,6 @@
 """The latest runs on one chart and in one table, with a warning against reading noise as an effect."""
 
+from dataclasses import replace
 from itertools import combinations
 from statistics import mean
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from looplab.engine.review import noise
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.downloads import Columns
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
@@ -14,7 +16,7 @@ from looplab.lessons.kit.stage.palette import DASHES, GREY, SERIES, SYMBOLS, tin
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import for_html, format_number
-from looplab.lessons.train.controls import CORPUS, EPOCHS, GAP, MODEL, ROWS, RUN_CONTROLS, SEED
+from looplab.lessons.train.controls import CORPUS, EPOCHS, GAP, MODEL, RACE, ROWS, RUN_CONTROLS, SEED
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import LETTERS, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
@@ -26,6 +28,7 @@ from looplab.lessons.train.views.charts import (
     level,
 )
 from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.race import is_race, race_result
 from looplab.lessons.train.views.run_status import progress_of, unfinished
 
 MEASURES = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
@@ -40,7 +43,9 @@ def draw(settings: Settings) -> Scene:
 def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
     """`runs` has the oldest first."""
     if not runs:
-        return curves(None, plan)
+        empty = curves(None, plan)
+        offer = "Press “Start the race” to train this model once with each of the six optimizers."
+        return replace(empty, summary=offer) if plan.settings[RACE] else empty
     by_letter = sorted(runs, key=lambda run: run.letter)
     return Scene(
         _summary(runs), [[_chart(by_letter)], [_table(by_letter, plan)]], warning=unfinished(by_letter)
@@ -55,6 +60,8 @@ def _summary(runs: list[RunReport]) -> str:
                 return progress_of(run)
             ended = sum(status.ended for status in run.statuses.values())
             return f"Run {run.letter} has finished {ended} of its {len(run.statuses)} seeds."
+    if is_race(runs):
+        return race_result(runs)
     last = runs[-1]
     if last.cut_short:
         several = f"Run {last.letter} can't be ranked, because {last.cut_short}."
@@ -111,8 +118,9 @@ def _chart(runs: list[RunReport]) -> Plot:
     traces = []
     for run in runs:
         colour, dash, symbol = _look(run)
+        name = f"{run.letter}: {run.plan.shown(OPTIMIZER)}" if is_race(runs) else run.letter
         for seed, review in run.reviews.items():
-            trace = curve(run.letter, review.curves["test_accuracy"], colour, dash, symbol)
+            trace = curve(name, review.curves["test_accuracy"], colour, dash, symbol)
             if seed != run.plan.settings[SEED]:
                 faint = {"color": tint(colour, 0.5), "dash": dash, "width": 1.5}
                 trace |= {"name": f"{run.letter}, seed {seed}", "line": faint, "showlegend": False}
@@ -170,7 +178,11 @@ def _table(runs: list[RunReport], wanted: TrainingPlan) -> Markup:
 def _setting(plan: TrainingPlan, control: Control[Any]) -> str:
     if control is NUM_BUCKETS and plan.settings[NUM_BUCKETS] == 1 and plan.settings[SHUFFLE]:
         return "Buckets: 1, so random batches"
-    return plan.shown(control) if control in (MODEL, CORPUS) else f"{control.label}: {plan.shown(control)}"
+    return (
+        plan.shown(control)
+        if control in (MODEL, CORPUS, OPTIMIZER)
+        else f"{control.label}: {plan.shown(control)}"
+    )
 
 
 def _numbers(run: RunReport) -> list[str]:

@@ -7,9 +7,8 @@ import numpy as np
 from looplab.engine.review import Review, noise
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import EPSILON
 from looplab.lessons.kit.stage.palette import ORANGE, tint
-from looplab.lessons.train.controls import CELL, EPOCHS, GATE, MODEL, OUT
+from looplab.lessons.train.controls import CELL, EPOCHS, EPSILON, GATE, MODEL, OUT
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport

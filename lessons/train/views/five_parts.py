@@ -4,12 +4,10 @@ from typing import Any
 from urllib.parse import urlencode
 
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.shared_controls import (
     BATCH_SIZE,
-    BETA1,
-    BETA2,
-    EPSILON,
     NUM_BUCKETS,
     SHUFFLE,
 )
@@ -19,7 +17,6 @@ from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
     CORPUS,
-    EPSILON_MODE,
     FORGET_BIAS,
     GATE,
     HIDDEN,
@@ -74,6 +71,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
             "Model", said, "layouts", *tensor, **shape, view="network" if WIDTHS in plan.values else "tensor"
         )
     pace = f"{settings[MODE]}, {' + '.join(map(str, timers.values()))} ms" if timers else "off"
+    optimizer = [control for control in PARTS["Optimizer"] if control in plan.values]
     cards = [
         card(
             "Buckets",
@@ -85,7 +83,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         ),
         card("Tensor", f"{layout} {_shape(plan)}", "layouts", *tensor, **shape),
         network,
-        card("Adam", f"rate {plan.shown(LR)}", "adam", LR, BETA1, BETA2, EPSILON, EPSILON_MODE),
+        card("Optimizer", f"{plan.shown(OPTIMIZER)}, rate {plan.shown(LR)}", "adam", *optimizer),
         card("Pacing", pace, "pacing", *(PARTS["Pacing"] if timers else ())),
     ]
     behind = ["the generated texts"] * (not texts) + ["the number of units"] * (model == "lstm")

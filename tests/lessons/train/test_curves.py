@@ -80,7 +80,7 @@ def test_the_caption_gives_the_cost_until_the_settings_change():
     )
     changed = curves(run, plan(lr=0.1))
     assert "settings have changed" in text_of(changed)
-    assert re.findall(r"(\w+) ↗ changed", text_of(changed, "The five parts")) == ["Adam"]
+    assert re.findall(r"([A-Z]\w+) ↗ changed", text_of(changed, "The five parts")) == ["Optimizer"]
 
 
 @pytest.mark.parametrize(
@@ -96,9 +96,9 @@ def test_the_five_parts_print_the_settings(given, tensor, model):
     scene = curves(None, plan(batch_size=7, vector_size=4, hidden=9, num_buckets=3, lr=0.02, **given))
     said = [
         part.strip()
-        for part in re.split(r"(?:Buckets|Tensor|Model|Adam|Pacing) ↗", text_of(scene, "The five parts"))
+        for part in re.split(r"(?:Buckets|Tensor|Model|Optimizer|Pacing) ↗", text_of(scene, "The five parts"))
     ]
-    assert said[1:-1] == ["batches of 7, 3 buckets", tensor, model, "rate 0.02"]
+    assert said[1:-1] == ["batches of 7, 3 buckets", tensor, model, "Adam, rate 0.02"]
     assert said[-1].startswith(
         "off Each part opens its lesson with these settings, except the generated texts"
     )

@@ -117,7 +117,7 @@ def test_the_other_lessons_settings_reach_the_engine():
         "SOFTSIGN",
     ]
     assert (job.listener.mode.name, job.listener.timers["forward"]) == ("ADDITIVE", 1)
-    assert 'href="adam?lr=0.02&amp;beta1=0.5' in stage_of(app)["rows"][1][0]["html"]
+    assert 'href="adam?optimizer=adam&amp;lr=0.02&amp;beta1=0.5' in stage_of(app)["rows"][1][0]["html"]
     assert "stopped after 0 of 2" in summary_of(press(app, "stop"))
 
 
@@ -155,7 +155,9 @@ def test_one_click_compares_buckets_and_another_repeats_the_seeds():
     app = press(open_page("train", **QUICK | {"rows": 500}, view="compare"), "versus")
     random, bucketed = map(int, re.search(r"padding from (\d+)% to (\d+)%", summary_of(app)).groups())
     assert random > bucketed + 20
-    assert "The seed alone moves run A" in summary_of(press(app, "seeds"))
+    assert re.search(
+        "seed alone moves run A|A gets .* with each of its 3 seeds", summary_of(press(app, "seeds"))
+    )
     rows = list(
         csv.DictReader(io.StringIO(as_csv(compare.epoch_columns(runs_of(app).reports())).decode("utf-8-sig")))
     )
