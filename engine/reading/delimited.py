@@ -9,6 +9,7 @@ from looplab.engine.checks import InputError
 from looplab.engine.reading.columns import could_be_labels, surely_labels
 from looplab.engine.reading.header import column, filled, first_rows, known_header, numeric, usual
 from looplab.engine.reading.limits import MAX_LINE, MAX_TEXT, misfit
+from looplab.engine.reading.names import is_known
 from looplab.engine.reading.report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
@@ -56,6 +57,34 @@ def shortened(row: str) -> str:
     """A long row without its middle, but with its quotes still in pairs."""
     half = SAMPLE // 2
     return row if len(row) <= SAMPLE else row[:half] + '"' * (row.count('"', half, -half) % 2) + row[-half:]
+
+
+def table_dialect(
+    lines: Iterable[str], start: str, suffix: str, options: Options, report: Report
+) -> Dialect | None:
+    """How the lines divide into columns, or None if they are one text each. `start` is their `sample`."""
+    tabbed = options.pasted and unlike_prose("\t", start)  # as a spreadsheet copies its cells
+    separator = options.separator or ("\t" if tabbed else find_separator(start))
+    dialect = find_quoting(lines, separator, options, report)
+    named = isinstance(options.text_column, str) and isinstance(options.label_column, str)
+    if options.separator or named:
+        return dialect
+    if not makes_table(lines, dialect, start, suffix, report):
+        return None
+    if options.pasted and separator != "\t" and not (options.header_line or is_header(start, separator)):
+        report.notices.append(
+            "Each pasted line was read as one text, since there are no tabs and no header. "
+            f"If a {SEPARATORS[separator]} divides the lines into columns, choose it as the separator."
+        )
+        return None
+    return dialect
+
+
+def is_header(start: str, separator: str) -> bool:
+    """Whether the first line names columns, as "id,review" does and "Review, please" doesn't."""
+    line = start.partition("\n")[0]
+    known = [is_known(cell.strip(' "')) for cell in line.split(separator)]
+    return all(known) or (any(known) and separator + " " not in line)
 
 
 def find_separator(start: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading.delimited import find_quoting, find_separator, makes_table, parse, sample
+from looplab.engine.reading.delimited import parse, sample, table_dialect
 from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, check_cells, misfit
 from looplab.engine.reading.names import TEXT_TIER, fold
 from looplab.engine.reading.report import Options, Report, Row, quote
@@ -49,12 +49,9 @@ def text_table(lines: Iterable[str], suffix: str, options: Options, report: Repo
             return Table(fasttext_rows(lines, report), ["text", "label"])
         if holds_vectors(start):
             raise InputError("This file holds word vectors, not texts: each line is a word and its numbers.")
-    if options.separator != "":
-        dialect = find_quoting(lines, options.separator or find_separator(start), options, report)
-        named = isinstance(options.text_column, str) and isinstance(options.label_column, str)
-        if options.separator or named or makes_table(lines, dialect, start, suffix, report):
-            report.format, report.separator, report.quoted = "table", dialect.separator, bool(dialect.quote)
-            return Table(parse(lines, dialect, options, report))
+    if options.separator != "" and (dialect := table_dialect(lines, start, suffix, options, report)):
+        report.format, report.separator, report.quoted = "table", dialect.separator, bool(dialect.quote)
+        return Table(parse(lines, dialect, options, report))
     report.format, report.separator = "one text a line", ""
     rows = ((number, [line]) for number, line in enumerate(lines, 1))
     headed = options.header_line or (options.header_line is None and fold(top[0]) in TEXT_TIER)

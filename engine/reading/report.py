@@ -23,6 +23,7 @@ class Options:
     sheet: str | None = None
     skip_misfits: bool = False  # skip and count the rows that break the format, rather than refuse the file
     memory: int | None = None  # the most bytes that the unpacked file and what is read from it may take
+    pasted: bool = False  # typed or pasted, so only tabs or a header make it a table
 
     def __post_init__(self) -> None:
         for name, column in ("text_column", self.text_column), ("label_column", self.label_column):
@@ -42,7 +43,8 @@ class Options:
             whole("header_line", self.header_line)
         if self.memory is not None:
             whole("memory", self.memory)
-        flag("skip_misfits", self.skip_misfits)
+        for name in "skip_misfits", "pasted":
+            flag(name, getattr(self, name))
 
 
 @dataclass

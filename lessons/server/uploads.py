@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Generic
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading import Scanner
+from looplab.engine.reading import Options, Scanner
 from looplab.lessons.server.loaded import Data, File, Loaded, store
 
 
@@ -33,6 +33,24 @@ class OwnData(Generic[Data]):
     def refused(self) -> File | None:
         file: File | None = store().get(self.refused_key)
         return file
+
+    @property
+    def paste(self) -> File | None:
+        """The latest file, if it was pasted. One that was refused can be mended too."""
+        loaded = self.loaded
+        file = self.refused or (loaded.file if loaded else None)
+        return file if file and file.options.pasted else None
+
+    @property
+    def pasted_text(self) -> str:
+        paste = self.paste
+        return paste.content.decode() if paste and isinstance(paste.content, bytes) else ""
+
+    def offer_paste(self, text: str) -> bool:
+        """An edit, which still has a line of the last paste, is read with the choices made for that one."""
+        paste, kept = self.paste, set(text.split("\n")) & set(self.pasted_text.split("\n")) - {""}
+        options = paste.options if paste and kept else Options(encoding="utf-8", pasted=True)
+        return self.offer(File("Pasted text", text.encode(errors="replace"), options))
 
     def offer(self, file: File) -> bool:
         """Read a file in place of the last. If it is refused, the last one stays and `error` says why."""

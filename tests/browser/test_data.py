@@ -49,3 +49,16 @@ def test_a_refused_file_can_be_read_another_way_and_overruled(visitor):
     visitor.control("corpus-read-label_column").hover()
     visitor.choose("corpus-read-label_column", "no labels")
     expect(page.get_by_text("6 texts, no labels")).to_be_visible()
+    expect(page.get_by_role("table", name="First rows").get_by_role("columnheader")).to_have_text(["text"])
+    expect(visitor.control("corpus-read-text_column")).to_be_visible()  # the fold has stayed open
+
+
+def test_a_paste_comes_back_to_be_edited(visitor):
+    page = visitor.open("buckets", corpus="own").page
+    for text, count in ("It costs 1,000\nI paid 3,200", 2), ("It costs 1,000\nI paid 3,200\nToo much", 3):
+        page.get_by_label("Pasted text").fill(text)
+        visitor.button("Use this text").click()
+        expect(page.get_by_text(f"{count} texts, no labels")).to_be_visible()
+        visitor.settle()
+        page.get_by_text("Edit or replace it").click()
+        expect(page.get_by_label("Pasted text")).to_have_value(text)

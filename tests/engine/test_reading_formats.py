@@ -32,6 +32,25 @@ def test_punctuation_is_no_separator(lines):
     assert (report.format, report.notices) == ("one text a line", [])
 
 
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["It costs 1,000", "I paid 3,200"],
+        ["Review, please", "Yes, later"],
+        ["good;1", "bad;0", "fine;1"],
+        ['"Well, no"', "Yes"],
+    ],
+)
+def test_a_paste_is_one_text_a_line(lines):
+    assert read("\n".join(lines), pasted=True)[0] == [(line, None) for line in lines]
+
+
+def test_tabs_a_header_or_a_choice_make_a_paste_a_table():
+    assert read("It costs 1,000\tneg\nI paid 3,200\tpos", pasted=True)[0][1] == ("I paid 3,200", "pos")
+    assert read(table(), pasted=True)[0] == ROWS
+    assert read(table(ROWS), pasted=True, separator=",")[0] == ROWS
+
+
 def test_lines_may_have_a_header():
     rows, report = read("Sentence\nOh, that was early.\nNothing to report\n")
     assert (rows[0], report.header_line) == (("Oh, that was early.", None), 1)

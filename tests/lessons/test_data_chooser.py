@@ -71,11 +71,30 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other():
     assert "made with an upload or pasted text" in said(other)
 
 
-def test_pasted_columns_are_read():
+def paste(text):
     app = open_page("buckets", corpus="own")
-    app.text_area(key="corpus-paste").set_value(table(ROWS, "\t"))
+    app.text_area(key="corpus-paste").set_value(text)
+    return app.button(key="corpus-use").click().run()
+
+
+def test_pasted_columns_are_read():
+    assert own(paste(table(ROWS, "\t"))).loaded.value.texts == [text for text, _ in ROWS]
+
+
+def test_a_paste_stays_whole_until_its_visitor_says_otherwise_and_can_be_edited():
+    app = paste("It costs 1,000\nI paid 3,200")
+    corpus = own(app).loaded.value
+    assert (corpus.texts, corpus.labels) == (["It costs 1,000", "I paid 3,200"], None)
+
+    menu = unfold(app, "corpus-details").selectbox(key="corpus-read-separator")
+    unfold(app, "corpus-details", lambda: menu.set_value(menu.options.index("comma")))
+    assert own(app).loaded.value.texts == ["It costs 1", "I paid 3"]
+
+    box = unfold(app, f"corpus-replace-{own(app).key}").text_area(key="corpus-paste")
+    assert box.value == "It costs 1,000\nI paid 3,200"
+    box.set_value("It costs 1,000\nWe paid 4,200")
     app.button(key="corpus-use").click().run()
-    assert own(app).loaded.value.texts == [text for text, _ in ROWS]
+    assert own(app).loaded.value.texts == ["It costs 1", "We paid 4"]
 
 
 @pytest.mark.parametrize(

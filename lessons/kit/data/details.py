@@ -50,17 +50,21 @@ RESHAPING = ("separator", "sheet", "header_line")
 def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
     """A fold that says what is loaded. Only while it is open does anything else get drawn."""
     report = loaded.report
-    if not loaded.shared:
-        widgets.note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
-    for doubt in report.notices:
-        widgets.notice(doubt)
+    with st.container():  # keeps the fold in one place, however many notices there are
+        if not loaded.shared:
+            widgets.note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
+        for doubt in report.notices:
+            widgets.notice(doubt)
     skipped = sum(count for reason, count in report.skipped.items() if reason != "empty")
     summary = loaded.derived("summary", lambda: _summary(loaded.value))
     if skipped:
         summary += f", {skipped:,} skipped"
     if loaded.file:
         summary += ": how it was read"
-    panel = st.expander(summary, key=f"{key}-details", on_change="rerun", type="compact")
+    # To Streamlit, a fold with a new label is a new fold, which would start closed.
+    fold = f"{key}-details"
+    st.session_state[fold] = st.session_state.get(fold, False)
+    panel = st.expander(summary, key=fold, on_change="rerun", type="compact")
     if not panel.open:
         return
     with panel:

@@ -4,7 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from looplab.engine.reading import Options
 from looplab.lessons.kit.page import widgets
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.streamlit_internals import forget_upload
@@ -23,7 +22,8 @@ def draw(key: str, own: OwnData[Any], takes_texts: bool, from_link: bool) -> Non
     `from_link` says that the visitor arrived with this choice made, and did not make it themselves.
     """
     if own.loaded:
-        fold = st.expander("Replace it", key=f"{key}-replace-{own.key}", on_change="rerun", type="compact")
+        label = "Edit or replace it" if own.paste else "Replace it"
+        fold = st.expander(label, key=f"{key}-replace-{own.key}", on_change="rerun", type="compact")
         if fold.open:
             with fold:
                 _inputs(key, own, takes_texts)
@@ -46,12 +46,9 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
             forget_upload(upload.file_id)
             own.offer(File(upload.name[-100:], upload.getvalue()))
 
-    def pasted() -> None:
-        text = st.session_state[box]
-        own.offer(File("Pasted text", text.encode(errors="replace"), Options(encoding="utf-8")))
-
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
     if takes_texts:
+        st.session_state.setdefault(box, own.pasted_text)
         with st.form(f"{key}-form", border=False):
             hint = "Or paste one text a line, or columns from a spreadsheet"
             st.text_area(
@@ -61,4 +58,6 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
                 height=80,
                 label_visibility="collapsed",
             )
-            st.form_submit_button("Use this text", key=f"{key}-use", on_click=pasted)
+            st.form_submit_button(
+                "Use this text", key=f"{key}-use", on_click=lambda: own.offer_paste(st.session_state[box])
+            )
