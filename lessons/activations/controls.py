@@ -34,7 +34,8 @@ SHOW = Choices(
     "show",
     "Functions",
     ("SIGMOID", "TANH", "RELU"),
-    "The curves to draw. Six of them have an α or a β, which More settings offers once you pick them.",
+    "The activation functions to draw. If you choose none, all are drawn. Six have a parameter, α (alpha) or "
+    "β (beta), which you can set under More settings.",
     default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *placed(settings)))),
     options=NAMES,
     aliases=ACTIVATION_ALIASES,
@@ -47,8 +48,24 @@ LAYOUT = Choice(
     options={"chosen": "Chosen", "all": "All", "apart": "Side by side"},
     style="buttons",
 )
+SECOND_CHART = Choice(
+    "second_chart",
+    "Second chart",
+    "slope",
+    "Each function's slope, or what happens to a memory when the function is used as a gate.",
+    when=lambda settings: settings[LAYOUT] != "apart",
+    options={"gate": "Used as a gate", "slope": "Slope"},
+    style="buttons",
+)
 PROBE = Number(
-    "probe", "Probe at x", 2.5, "Where the curves are read.", least=-EDGE, most=EDGE, step=0.05, typed=True
+    "probe",
+    "Input x",
+    2.5,
+    "The input at which each curve is read.",
+    least=-EDGE,
+    most=EDGE,
+    step=0.05,
+    typed=True,
 )
 
 
@@ -68,19 +85,19 @@ def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Nu
 # α, then β. They belong to the function, so they hold wherever on the page it is used.
 PARAMETERS = {
     "HARD_SIGMOID": (
-        _parameter("HARD_SIGMOID", "alpha", "The ramp's slope: 0.2 in ND4J, 1/6 in Keras 3.", 0.05, 1),
-        _parameter("HARD_SIGMOID", "beta", "The value at 0.", 0, 1),
+        _parameter("HARD_SIGMOID", "alpha", "The slope in the middle. PyTorch and Keras 3 use 1/6.", 0.05, 1),
+        _parameter("HARD_SIGMOID", "beta", "The output at x = 0.", 0, 1),
     ),
     "SCALED_TANH": (
-        _parameter("SCALED_TANH", "alpha", "The height that it levels off at.", 0.1, 3),
-        _parameter("SCALED_TANH", "beta", "How soon it gets there.", 0.1, 3),
+        _parameter("SCALED_TANH", "alpha", "The largest output that it approaches.", 0.1, 3),
+        _parameter("SCALED_TANH", "beta", "A larger β makes the curve steeper.", 0.1, 3),
     ),
     "LEAKY_RELU": (_parameter("LEAKY_RELU", "alpha", "The slope below 0.", 0, 1),),
     "THRESHOLD_RELU": (_parameter("THRESHOLD_RELU", "alpha", "Inputs up to this give 0.", -3, 3),),
-    "ELU": (_parameter("ELU", "alpha", "How far below 0 it levels off.", 0, 3),),
+    "ELU": (_parameter("ELU", "alpha", "For very negative x, the output approaches −α.", 0, 3),),
     "AFFINE": (
         _parameter("AFFINE", "alpha", "The line's slope.", -3, 3),
-        _parameter("AFFINE", "beta", "The value at 0.", -3, 3),
+        _parameter("AFFINE", "beta", "The output at x = 0.", -3, 3),
     ),
 }
 
@@ -112,12 +129,19 @@ FUNCTION = Choice(
     options=NAMES,
     aliases=ACTIVATION_ALIASES,
 )
-MEAN = Number("mean", "Mean of the inputs", 0.5, "Where the bell curve stands.", least=-6, most=6)
+MEAN = Number(
+    "mean",
+    "Mean of the inputs",
+    0.5,
+    "The inputs follow a normal distribution with this mean.",
+    least=-6,
+    most=6,
+)
 SPREAD = Number(
     "spread",
-    "Spread of the inputs",
+    "Standard deviation of the inputs",
     2,
-    "Their standard deviation. Larger weights make it larger.",
+    "How widely the inputs are spread. In a network, larger weights spread them more.",
     least=0.1,
     most=6,
 )
@@ -184,21 +208,29 @@ WEIGHTS: Choice = Choice(
     "weights",
     "Weights",
     "latch",
-    "A latch stores a high x and holds it. A counter adds 1 for each high x. A leaky average follows x "
-    "slowly. You can edit their weights under More settings. Every tab uses the same weights.",
+    "A latch stores a value when x is 1, and holds it while x is 0. A counter adds 1 whenever x is 1. A "
+    "running average follows x slowly. You can edit their weights under More settings.",
     default_for=_weights_of_link,
     clears=("w_i", "w_f", "w_g", "w_o"),
     options={
         "latch": "A latch: stores, then holds",
         "counter": "A counter: adds up the 1s",
-        "average": "A leaky average: follows slowly",
+        "average": "A running average of x",
         "random": "Random, several units",
         "ones": "All 1, no bias",
         "zeros": "All 0",
     },
 )
 GATE_WEIGHTS = {letter: _gate_weights(letter) for letter in "figo"}
-UNITS = Whole("units", "Units", 4, "How many memories run side by side.", least=1, most=8, when=_is_random)
+UNITS = Whole(
+    "units",
+    "Units",
+    4,
+    "A unit is one memory with its own gates. A layer has several.",
+    least=1,
+    most=8,
+    when=_is_random,
+)
 UNIT = Whole(
     "unit",
     "Unit in the diagram",
@@ -208,12 +240,14 @@ UNIT = Whole(
     most=UNITS.most,
     when=_is_random,
 )
-SEED = Whole("seed", "Seed", 0, "Draws other random weights, and other noise.", least=0, most=99)
+SEED = Whole(
+    "seed", "Seed", 0, "Each seed gives different random weights and different noise.", least=0, most=99
+)
 FORGET_BIAS = Number(
     "forget_bias",
     "Forget bias",
     0,
-    "Added to the forget gate's input, on top of its own bias. More keeps the gate further open.",
+    "Added to the forget gate's input, besides its own bias. With more, the gate keeps more of the memory.",
     default_for=lambda settings: 2 if _is_random(settings) else 0,
     least=-6,
     most=8,
@@ -241,17 +275,31 @@ STEPS = Whole(
     "steps",
     "Steps",
     20,
-    "The length of the input.",
+    "How many numbers the LSTM reads, one at each step.",
     when=lambda settings: settings[SIGNAL] != "typed",
     least=1,
     most=MOST_STEPS,
     marks=(1, 2, 5, 10, 15, 20, 30, 40, 50, 75, 100, 150, 200),
 )
-PADS = Whole("pads", "Padding steps", 0, "Zeros after the input, as in a batch.", least=0, most=20)
-LENGTHS = Switch("lengths", "Pass the true length", False, "Lets the LSTM skip the padding.")
+PADS = Whole(
+    "pads",
+    "Padding steps",
+    0,
+    "Zeros added after the input, as a short text gets in a batch.",
+    least=0,
+    most=20,
+)
+LENGTHS = Switch(
+    "lengths",
+    "Pass the true length",
+    False,
+    "Tells the LSTM where the input ends, so that it skips the padding.",
+)
 
-C0 = Number("c0", "Memory at the start", 0, "c before the first step.", least=-3, most=3)
-PEEPHOLES = Switch("peepholes", "Peepholes", False, "Let the three gates see the memory c as well.")
+C0 = Number("c0", "Memory at the start", 0, "The value of c before the first step.", least=-3, most=3)
+PEEPHOLES = Switch(
+    "peepholes", "Peepholes", False, "Peepholes add the memory c, times a weight, to the input of each gate."
+)
 PEEPHOLE_WEIGHTS = Text(
     "w_peephole",
     "Peephole weights: i, f, o",
@@ -263,9 +311,9 @@ PEEPHOLE_WEIGHTS = Text(
 )
 CELL_CLIP = Number(
     "cell_clip",
-    "Cell clip",
+    "Limit on the memory (cell clip)",
     0,
-    "Holds c between minus and plus this. No gradient passes a c that is held.",
+    "The size of c is cut down to this limit. No gradient passes back through a c that is at the limit.",
     least=0.1,
     most=100,
     scale="log",
@@ -274,9 +322,10 @@ CELL_CLIP = Number(
 
 RNN_GAIN = Number(
     "rnn_gain",
-    "Plain RNN's recurrent weight",
+    "Plain RNN's weight w",
     1,
-    "What the plain RNN multiplies its old h by. With several units it turns h too, without stretching it.",
+    "A plain RNN has no gates. At each step it multiplies its old output h by w. With several units it "
+    "also rotates h, which keeps the length of h.",
     least=0,
     most=3,
     step=0.05,
@@ -286,7 +335,7 @@ MEASURE = Choice(
     "Colour by",
     "gradient",
     "The share of the last step's gradient that reaches the start, or the largest size that c takes.",
-    options={"gradient": "Gradient", "memory": "Largest c"},
+    options={"gradient": "Gradient", "memory": "Largest memory"},
     style="buttons",
 )
 

@@ -17,6 +17,7 @@ from looplab.lessons.activations.controls import (
 )
 from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
+from looplab.lessons.activations.views.set_ups import forget_gate, padded_input, relu_for_tanh
 from looplab.lessons.activations.views.three_gates import GATES, memories
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -110,15 +111,16 @@ def _just_open(settings: Settings) -> bool:
 EXPERIMENTS = (
     Experiment(
         "forget-bias",
-        "A memory that won't learn",
+        "A new LSTM's gradient",
         view="backwards",
         setup={**BLANK, RNN_GAIN: 0.5},
         controls=(FORGET_BIAS, STEPS, RNN_GAIN),
         facts=_forget_facts,
-        symptom="Your new LSTM learns nothing from the start of a sentence. Its weights are still tiny and "
-        "its biases are 0, so the forget gate's input is 0, and the sigmoid makes that {gate:.1f}. You send "
-        "a gradient back along the memory, through {steps} steps.",
-        question="How much of it arrives?",
+        picture=forget_gate,
+        symptom="You have not trained your LSTM yet. Its weights and biases are about 0, so the forget "
+        "gate's input is 0, and the sigmoid turns that into {gate:.1f}. You send a gradient back along the "
+        "memory, through {steps} steps.",
+        question="How much of the gradient reaches the start?",
         options=(
             Option(
                 "all",
@@ -134,14 +136,14 @@ EXPERIMENTS = (
             Option(
                 "divided",
                 "About {spread_out:.1%}",
-                "That shares the gradient out among the steps. But the steps multiply: half of a half of a "
-                "half.",
+                "That divides by the number of steps. But each step multiplies the gradient, which leaves "
+                "half of a half of a half, and so on.",
             ),
             Option("millionth", "About {millionths:.0f} part in a million"),
         ),
         happened="Each step multiplies the gradient by the forget gate, and {steps} halvings leave "
-        "{millionths:.2f} millionths, no better than a plain RNN. A forget bias of {bias:g} opens the gate "
-        "to {open_gate:.2f}, and then {open_share:.1%} arrives.",
+        "{millionths:.2f} millionths. The forget bias is a number added to the gate's input. A bias of "
+        "{bias:g} opens the gate to {open_gate:.2f}, and then {open_share:.1%} arrives.",
         goal=Goal(
             "Go to 100 steps, and find a forget bias that lets 40% to 60% of the gradient arrive.",
             lambda s: s[STEPS] == 100 and _only(s, BLANK, STEPS, FORGET_BIAS) and 0.4 <= _surviving(s) <= 0.6,
@@ -149,71 +151,72 @@ EXPERIMENTS = (
         ),
         further="Then why not start every forget bias at 20, and lose nothing at all?",
         further_answer="The sigmoid is flat there, so almost no gradient reaches the gate's own weights, and "
-        "the cell could never learn *when* to forget. Keras starts this bias at 1: more open than shut, but "
-        "still on the slope.",
+        "the cell could never learn *when* to forget. Keras starts this bias at 1, where the gate is more "
+        "than half open and the sigmoid still has a good slope.",
     ),
     Experiment(
         "relu-explodes",
-        "ReLU works everywhere else",
+        "ReLU in place of tanh",
         view="time",
         setup=RELUS,
         controls=(CELL, OUT, STEPS),
         facts=_relu_facts,
-        symptom="ReLU cured vanishing gradients in your image model, so you put it in your LSTM in place of "
-        "both tanhs. The gates stay sigmoids. To try it out you take one unit, set every weight to 1 and "
-        "every bias to 0, and feed it x = 1 for {steps} steps.",
+        picture=relu_for_tanh,
+        symptom="ReLU never saturates above 0, so you use it in place of tanh, both for the candidate and "
+        "for the output. The gates stay sigmoids. Every weight is 1 and every bias is 0, so the candidate is "
+        "ReLU(x + h), where h is the last output. The input x is 1 for {steps} steps.",
         question="What does the memory c do?",
         options=(
             Option(
                 "settles",
-                "It levels off, since every gate is below 1",
-                "Gates only take a share. They can't hold down a candidate that grows with the memory "
-                "itself.",
+                "It stops growing, since every gate is below 1",
+                "A gate only takes a share. A share of a candidate that keeps growing also keeps growing.",
             ),
-            Option("doubles", "It about doubles at each step"),
+            Option("doubles", "It roughly doubles at each step"),
             Option(
                 "counts",
-                "It climbs by about 1 a step, to near {steps}",
+                "It grows by about 1 a step, to near {steps}",
                 "It would, if the candidate were only x. But it is x + h, and h is now as large as the "
                 "memory.",
             ),
             Option(
                 "dies",
-                "It sticks at 0, since the ReLU dies",
+                "It stays at 0, since the ReLU is dead",
                 "A ReLU is dead only for inputs below 0. Here every input is positive, so it passes "
                 "everything.",
             ),
         ),
-        happened="c runs {first}, and is infinite at step {overflow}. It goes out as h and comes back as the "
-        "candidate, with nothing to bound it on the way. With tanh in both places it settles at "
-        "{settled:.2f}.",
+        happened="c is {first} on the first steps, and at step {overflow} it is too large for float32. The "
+        "memory goes out as h and comes back in the candidate, and nothing limits it on the way. tanh stays "
+        "from −1 to 1, so with tanh in both places c settles at {settled:.2f}.",
         goal=Goal(
-            "Replace only one of the two ReLUs, so that c levels off between 2 and 20 over 150 steps.",
+            "Replace only one of the two ReLUs, so that c settles between 2 and 20 over 150 steps.",
             _one_relu_is_calm,
             {OUT: "TANH"},
         ),
         further="An image model stacks a hundred ReLU layers without overflowing. What is different here?",
         further_answer="Each of its layers has weights of its own, usually followed by a normalization, and "
-        "its depth is fixed. An LSTM applies the *same* weights at every step, so any gain above 1 "
-        "compounds, and one unusually long text is enough.",
+        "its depth is fixed. An LSTM applies the *same* weights at every step, so a factor above 1 is "
+        "multiplied in again and again, and one long text is enough for an overflow.",
         reports=[("keras#2194", "https://github.com/keras-team/keras/issues/2194")],
     ),
     Experiment(
         "padding-erases",
-        "Only zeros",
+        "Padding after a short text",
         view="time",
         setup=PADDED,
         controls=(PADS, LENGTHS, FORGET_BIAS),
         facts=_padding_facts,
-        symptom="A two-word review, x = 1, 1, leaves your LSTM's output h at {before:.3f}. In a batch with a "
-        "longer review it gets {pads} zeros of padding at its end, and your classifier reads the last h. The "
-        "cell's weights on x are 1, and its other weights and biases are 0.",
-        question="What does the classifier get?",
+        picture=padded_input,
+        symptom="A two-word review, x = 1, 1, leaves your LSTM's output h at {before:.3f}. All texts in a "
+        "batch must have one length, so {pads} zeros, called padding, are added at its end. Your classifier "
+        "reads the last h. The cell's weights on x are 1, and its other weights and biases are 0.",
+        question="Which value of h does the classifier read?",
         options=(
             Option(
                 "same",
                 "{before:.3f}: zeros add nothing",
-                "They add nothing, but they take away. The forget gate acts on every step, whatever x is.",
+                "Zeros add nothing to the memory. But the forget gate still acts at every step.",
             ),
             Option(
                 "zero",
@@ -222,18 +225,18 @@ EXPERIMENTS = (
             ),
             Option("faded", "{after:.3f}: most of the review is gone"),
         ),
-        happened="On each pad the forget gate is {gate:.1f}, so the memory halves, and h falls from "
-        "{before:.3f} to {after:.3f}. Pass the true length, and the LSTM skips the pads: h stays at "
-        "{with_lengths:.3f}.",
+        happened="At each padding step the forget gate is {gate:.1f}, so the memory halves, and h falls from "
+        "{before:.3f} to {after:.3f}. If you pass the true length, the LSTM skips the padding, and h "
+        "stays at {with_lengths:.3f}.",
         goal=Goal(
-            "Without passing the length, carry 90% of the memory c across ten pads or more.",
+            "Without passing the length, keep 90% of the memory c through ten or more padding steps.",
             _outlasts_padding,
             {PADS: 10, FORGET_BIAS: 5.0},
         ),
         further="Would it be safe to put the padding before the words instead?",
-        further_answer="In this cell, yes: with no bias the candidate is 0 on a pad, so the memory is still "
-        "empty when the words begin. A trained cell has biases, and fills its memory during the pads. Only "
-        "lengths, or a mask, make the answer independent of the batch.",
+        further_answer="In this cell, yes: with no bias the candidate is 0 on padding, so the memory is "
+        "still empty when the words begin. A trained cell has biases, so the padding changes its memory. "
+        "Only lengths, or a mask, make the answer independent of the batch.",
         reports=[
             (
                 "pytorch-sentiment-analysis#86",
@@ -243,13 +246,15 @@ EXPERIMENTS = (
     ),
     Experiment(
         "two-hard-sigmoids",
-        "Same weights, new framework",
+        "Hard sigmoid in two frameworks",
         view="sigmoids",
         setup=HARD,
         facts=_hard_facts,
-        symptom="You trained an LSTM with hard sigmoid gates in ND4J. One unit holds its forget gate's input "
-        "at {input}, and after {steps} steps it still has {nd4j:.0%} of its memory. You copy the weights "
-        "exactly into Keras 3, and choose `hard_sigmoid` there too.",
+        picture=forget_gate,
+        symptom="A hard sigmoid is a ramp: a straight line from 0 up to 1, flat on both sides. You trained "
+        "an LSTM with such gates in the Java library ND4J. In one unit the forget gate's input is always "
+        "{input}, and after {steps} steps it still has {nd4j:.0%} of its memory. You copy the "
+        "weights exactly into Keras 3, and choose `hard_sigmoid` there too.",
         question="How much of the memory is left after {steps} steps in Keras?",
         options=(
             Option(
@@ -261,15 +266,14 @@ EXPERIMENTS = (
             Option(
                 "once",
                 "About {keras_gate:.0%}: the two differ a little",
-                "They do differ by just that, on one step. But the memory passes through the gate {steps} "
-                "times.",
+                "That is what one step leaves. But the memory passes through the gate {steps} times.",
             ),
-            Option("compounded", "About {keras:.0%}: most of it leaks away"),
+            Option("compounded", "About {keras:.0%}: most of it is lost"),
             Option(
                 "nothing",
                 "0%: a hard gate is either open or shut",
-                "A hard sigmoid is not a switch. Between its flat ends runs a ramp, and {input} lies on "
-                "Keras's.",
+                "A hard sigmoid is not a switch. On its ramp it takes every value from 0 to 1, and in Keras "
+                "{input} is still on the ramp.",
             ),
         ),
         happened="ND4J's ramp is 0.2x + 0.5, fully open at {input}. Keras 3 and PyTorch use x/6 + 0.5, which "

@@ -13,6 +13,7 @@ from looplab.lessons.activations.views.cell import cell_view, over_time
 from looplab.lessons.activations.views.curves import curves
 from looplab.lessons.activations.views.function_table import function_table
 from looplab.lessons.activations.views.input_distribution import input_distribution
+from looplab.lessons.activations.views.plain_rnn import plain_rnn
 from looplab.lessons.activations.views.three_gates import three_gates
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.settings import Settings
@@ -31,12 +32,12 @@ CURVES = View(
     "curves",
     "Curves",
     curves,
-    (c.SHOW, c.LAYOUT, c.PROBE),
+    (c.SHOW, c.PROBE, c.SECOND_CHART, c.LAYOUT),
     folds={"α, β and the LSTM": (*OF_DRAWN, *c.PLACES)},
 )
 CELL_VIEW = View(
     "cell",
-    "The cell",
+    "LSTM cell",
     cell_view,
     (c.WEIGHTS, c.SIGNAL, c.TYPED, c.STEPS, c.FORGET_BIAS, c.UNITS, *OF_PLACED),
     folds=FOLDS,
@@ -45,7 +46,7 @@ VIEWS = [
     CURVES,
     View(
         "spread",
-        "Many inputs",
+        "Saturation",
         input_distribution,
         (c.FUNCTION, c.MEAN, c.SPREAD),
         folds={"α and β": OF_ALL},
@@ -53,22 +54,23 @@ VIEWS = [
     CELL_VIEW,
     View(
         "backwards",
-        "Backwards",
+        "Gradient over time",
         backwards,
         (c.WEIGHTS, c.FORGET_BIAS, GATE, CELL, c.RNN_GAIN),
         folds=FOLDS,
     ),
     View(
         "grid",
-        "All pairs",
+        "Activation pairs",
         all_pairs,
         (c.MEASURE, c.WEIGHTS, c.FORGET_BIAS, GATE, CELL),
         folds=FOLDS,
         live=False,
     ),
-    View("table", "Table", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
+    View("table", "Formulas and names", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
     replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
     View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
+    View("rnn", "Plain RNN", plain_rnn, (c.RNN_GAIN,), listed=False),
 ]
 
 
@@ -86,6 +88,8 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     snippets=snippets,
     code_view="cell",
+    # The counter never shuts its forget gate, so every tab shows a memory and a gradient that last.
+    opening={c.SECOND_CHART: "gate", c.PROBE: 1.5, c.WEIGHTS: "counter"},
     other_controls=(c.UNIT,),
     onward=train_with(*c.PLACES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
 )

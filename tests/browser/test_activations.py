@@ -8,7 +8,7 @@ def wire(visitor, name):
 
 
 def test_the_probe_follows_the_scrubber_and_stays_in_the_link(visitor):
-    visitor.open("activations")
+    visitor.open("activations", view="curves")
     with visitor.redraw():
         visitor.stage.get_by_role("slider").fill("100")
     expect(visitor.stage.locator('.readings [data-show="slope-SIGMOID"]')).to_have_text("0.250")
@@ -33,7 +33,7 @@ def test_a_click_on_the_grid_loads_its_pair(visitor):
     with visitor.redraw():
         visitor.stage.locator('[data-click="SOFTPLUS ELU"]').click()
     expect(visitor.summary).to_contain_text("With softplus gates and ELU in the cell")
-    visitor.tab("The cell")
+    visitor.tab("LSTM cell")
     expect(visitor.stage.get_by_label("Activation of the candidate")).to_have_value("cell=ELU")
     expect(visitor.stage.locator(".lstm")).to_contain_text("unit 1 of 4")
 
@@ -56,10 +56,10 @@ def test_on_a_phone_no_label_of_the_cell_is_clipped_or_covers_another(new_visito
 def test_a_change_of_tab_keeps_the_model(visitor):
     visitor.open("activations", view="cell")
     visitor.tab("Curves")
-    visitor.tab("Backwards")
+    visitor.tab("Gradient over time")
     expect(visitor.stage).to_contain_text("At step 5 the forget gate is shut")
     visitor.open("activations", view="cell", w_f="0, 0, 0")
-    visitor.tab("Backwards")
+    visitor.tab("Gradient over time")
     expect(visitor.summary).to_contain_text("LSTM's gradient holds for 6 steps, then vanishes to 9.5e−7")
     visitor.open("activations", view="backwards")
     visitor.tab("Code")

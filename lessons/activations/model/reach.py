@@ -60,26 +60,33 @@ def lstm_reach(run: CellRun) -> Floats:
     return _reach(trace)[: steps + 1, 0]
 
 
-def rnn_reach(setup: Setup, gain: float, steps: int) -> Floats:
-    """The same for h = cell(x·wx + h·wr + bias), with the candidate's wx and bias, over `steps` steps.
+def rnn_slopes(setup: Setup, gain: float, steps: int) -> Floats:
+    """The slopes [T, H] that h = cell(x·wx + h·wr + bias) meets, with the candidate's wx and bias.
 
     wr is `gain` times `rotation`. A rotation neither shrinks nor stretches, which is this RNN's best case.
     """
     weights, x = setup.weights, setup.x + (0,) * setup.pads
     candidate = slice(2 * weights.units, 3 * weights.units)
-    return _rnn_reach(x[:steps], weights.wx[candidate], weights.bias[candidate], setup.cell, gain)
+    return _rnn_slopes(x[:steps], weights.wx[candidate], weights.bias[candidate], setup.cell, gain)
 
 
 @lru_cache(maxsize=64)  # Most of the LSTM's settings leave the RNN as it was.
 @np.errstate(all="ignore")
-def _rnn_reach(x: Numbers, wx: Numbers, bias: Numbers, f: Activation, gain: float) -> Floats:
+def _rnn_slopes(x: Numbers, wx: Numbers, bias: Numbers, f: Activation, gain: float) -> Floats:
     steps, units = len(x), len(wx)
     wr, z = gain * rotation(units), np.outer(x, wx) + np.array(bias, float)
     h = np.zeros((steps + 1, units))
     for t in range(steps):
         z[t] += h[t] @ wr
         h[t + 1] = f.value(z[t])
-    slopes, dh = f.slope(z, h[1:]), np.full_like(h, units**-0.5)
+    return f.slope(z, h[1:])
+
+
+@np.errstate(all="ignore")
+def rnn_reach(setup: Setup, gain: float, steps: int) -> Floats:
+    """The share of the last h's gradient at h0, h1, … of that plain RNN."""
+    slopes, units = rnn_slopes(setup, gain, steps), setup.weights.units
+    wr, dh = gain * rotation(units), np.full((steps + 1, units), units**-0.5)
     for t in reversed(range(steps)):
         dh[t] = wr @ (slopes[t] * dh[t + 1])
     lengths: Floats = np.linalg.norm(dh, axis=1)

@@ -31,6 +31,12 @@ def value_range(f: Activation) -> tuple[float, float]:
     return float(y.min()), float(y.max())
 
 
+def suits_a_gate(f: Activation) -> bool:
+    """Whether f(x) is a share, from 0 to 1, for every x."""
+    low, high = value_range(f)
+    return low >= 0 and high <= 1
+
+
 @lru_cache(maxsize=64)
 def largest_slope(f: Activation) -> float:
     """The largest size of f′(x)."""

@@ -76,7 +76,7 @@ def outcome_in_words(reach: Floats) -> str:
 
 def reach_chart(reaches: dict[str, Floats]) -> Plot:
     sizes = np.concatenate([*reaches.values(), [VANISHES_BELOW / 10, EXPLODES_ABOVE * 10]])
-    powers = np.log10(sizes[np.isfinite(sizes) & (sizes > 0)]).clip(-45, 39)
+    powers = np.log10(sizes[np.isfinite(sizes) & (sizes > 0)]).clip(-99, 99)
     low, high = np.array([powers.min(), powers.max()]) + np.array([-0.06, 0.06]) * np.ptp(powers)
     steps = np.arange(len(reaches["LSTM"]))[::-1]
     traces: list[dict[str, Any]] = []
@@ -142,7 +142,7 @@ def _factors(run: CellRun, reaches: dict[str, Floats]) -> Plot:
     top = min(np.nanmax([*factors.values(), forget, np.ones(len(steps))]), 1e30)
     one = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1, "layer": "below"}
     return Plot(
-        "What each step multiplies it by",
+        "Factor at each step",
         "The factor by which each step scales the gradient in both networks, with the LSTM's forget gate.",
         traces,
         {

@@ -250,7 +250,8 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
     look = f'class="{"long-name" * (len(name_of(f)) >= 11)}" style="--above:{height - 22}px"'
     frame = f'x="{left}" y="{top}" width="{BOX_WIDTH}" height="{height}"'
     return (
-        f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5"/>'
+        f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5" '
+        f'data-part="{name}"/>'
         + _text(x, top + 15, f'<tspan class="title">{title}</tspan>', colour)
         + f'<g transform="translate({x} {top + height - 22})"><path d="M{-CURVE_WIDTH / 2} '
         f'{zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'

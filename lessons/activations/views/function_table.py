@@ -5,32 +5,32 @@ from math import isinf
 
 from looplab.engine import Activation, LSTMActivation
 from looplab.lessons.activations.controls import SHOW, function
-from looplab.lessons.activations.model.saturation import largest_slope, value_range
+from looplab.lessons.activations.model.saturation import largest_slope, suits_a_gate, value_range
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of, nd4j_name
+from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, Row, table
 from looplab.lessons.kit.text import for_html, format_number
 
-_COLUMNS = "ND4J", "Formula", "Range", "Largest slope", "PyTorch", "Keras", "ONNX"
+_COLUMNS = "Formula", "Range", "Largest slope", "PyTorch", "Keras", "ONNX", "ND4J"
 _STYLE = styles_beside(__file__)
 
 
 def function_table(settings: Settings) -> Scene:
     functions = [function(settings, kind.name) for kind in LSTMActivation]
     rows = [row for f in functions for row in _rows(f, f.kind.name in settings[SHOW])]
-    *others, last = [name_of(f) for f in functions if value_range(f)[0] >= 0 and value_range(f)[1] <= 1]
+    gates = listed([name_of(f) for f in functions if suits_a_gate(f)])
     bounded = sum(not any(map(isinf, value_range(f))) for f in functions)
     return Scene(
-        f"Of the 11, {bounded} are bounded, and only {', '.join(others)} and {last} stay from 0 to 1, as a "
-        "gate should.",
+        f"Of the 11 functions, {bounded} are bounded on both sides, and only "
+        f"{gates} stay from 0 to 1, as a gate should.",
         [
             [
                 Markup(
                     "The eleven",
-                    "Each function's number and spelling in ND4J, formula, range, largest slope and other "
-                    "names.",
+                    "Each function's formula, range and largest slope, and its name in each framework.",
                     _STYLE + table(("Function", *_COLUMNS), rows, {"class": "eleven"}),
                     heading=False,
                 )
@@ -44,13 +44,13 @@ def _rows(f: Activation, chosen: bool) -> tuple[Row, ...]:
     """The function's row, and under it a note if the frameworks differ."""
     facts = FACTS[f.kind.name]
     cells = (
-        f"{f.kind.value} {nd4j_name(f.kind)}",
         for_html(formula_of(f)),
         " to ".join(map(format_number, value_range(f))),
         format_number(largest_slope(f)),
         facts.pytorch or "none",
         facts.keras or "none",
         facts.onnx,
+        f"{f.kind.value} {nd4j_name(f.kind)}",
     )
     row = [
         Cell(name_of(f), {"style": f"color:{facts.colour}"}),

@@ -18,6 +18,7 @@ from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 
 GRID = np.arange(-20 * EDGE, 20 * EDGE + 1) / 20
+FEW = 4  # curves that leave room for a sentence and a halo each
 
 _STYLE = styles_beside(__file__)
 
@@ -124,8 +125,8 @@ def side_by_side(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mappin
         for curve in shown
     )
     key = (
-        "<small class='chart-key'>Solid: the output. Dotted: its slope.<br>All share one scale, with "
-        f"x from −{EDGE} to {EDGE}. Click one to choose it.</small>"
+        "<small class='chart-key'>The solid line is the output, and the dotted line its slope. All have "
+        f"one scale, with x from −{EDGE} to {EDGE}. Click one to choose it.</small>"
     )
     return Markup(
         "Side by side",
@@ -145,8 +146,8 @@ def probe_caption(shown: Sequence[Curve], adjustable: bool) -> str:
         for curve in shown
     )
     key = (
-        f"{swatch.format('saturated')} <b>Saturated</b>: a slope under {FLAT}, so little gradient gets "
-        f"through. &nbsp;{swatch.format('dead')} <b>Dead</b>: no slope, so none does."
+        f"{swatch.format('saturated')} <b>Saturated</b>: the slope is under {FLAT}, so little gradient "
+        f"gets through. &nbsp;{swatch.format('dead')} <b>Dead</b>: the slope is 0, so none does."
     )
     hint = " &nbsp;Set <b>α and β</b> under More settings." * adjustable
     if not shown:

@@ -1,4 +1,4 @@
-"""Curves and numbers for small spaces."""
+"""Curves, numbers and lists for small spaces."""
 
 import numpy as np
 
@@ -12,6 +12,11 @@ def short(value: float) -> str:
         return format_number(value, 2)
     digit, power = f"{value:.0e}".split("e")
     return f"{digit}e{int(power)}".replace("-", "−")
+
+
+def listed(items: list[str]) -> str:
+    """The items as a sentence gives them: a, b and c."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def polyline(x: Floats, y: Floats, colour: str, width: float, extra: str = "") -> str:

@@ -30,7 +30,7 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     label = {"x": 1, "y": 1, "xref": "paper", "yref": "paper", "yanchor": "bottom", "showarrow": False}
     return cursor | {"line": {"color": INK, "width": 1}}, {
         "showlegend": False,
-        "margin": {"l": 82, "r": 40, "t": 20 if spans else 6, "b": 36},
+        "margin": {"l": 92, "r": 40, "t": 20 if spans else 6, "b": 36},
         "xaxis": {"title": {"text": "step", "standoff": 2}, "range": [0.5, end + 0.5], "showgrid": False}
         | ({"dtick": 1} if end < 8 else {}),
         "yaxis": {"visible": False, "range": [0, 1], "fixedrange": True},
@@ -41,10 +41,9 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _quantity_label(name: str, y: float) -> dict[str, Any]:
     colour, title = WIRES[name]
-    word = {"f": "forget", "i": "in gate", "o": "out gate"}.get(name, title)
     place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "middle"}
     return place | {
-        "text": f"{word} <b>{name}</b>",
+        "text": f"{title} <b>{name}</b>",
         "font": {"color": colour, "size": 13},
         "showarrow": False,
     }

@@ -30,7 +30,7 @@ def test_gradients_and_factors_on_steps_that_all_differ():
         h = math.tanh(0.6 * x + 0.7 * h + 0.1)
         rnn.append(0.7 * (1 - h**2))
     for name, factors in {"LSTM": forget, "plain RNN": rnn, "forget gate": forget}.items():
-        line = trace(scene, "What each step multiplies it by", name)
+        line = trace(scene, "Factor at each step", name)
         assert_allclose([line["x"], line["y"]], [[1, 2, 3], factors], rtol=1e-5)
     for name, factors in {"LSTM": forget, "plain RNN": rnn}.items():
         line, arrives = trace(scene, "Gradient that arrives", name), np.cumprod([1, *factors[::-1]])
@@ -42,7 +42,7 @@ def test_gradients_and_factors_on_steps_that_all_differ():
 def test_several_units_show_their_mean_forget_gate():
     query = {"weights": "random", "units": 3, "steps": 5}
     run = engine.lstm(**controls.setup_of(settings_of(**query)).arguments())
-    line = trace(draw("backwards", **query), "What each step multiplies it by", "mean forget gate")
+    line = trace(draw("backwards", **query), "Factor at each step", "mean forget gate")
     assert_allclose(line["y"], run.f[:, 0].mean(axis=1), rtol=1e-5)
 
 

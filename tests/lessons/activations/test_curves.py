@@ -105,3 +105,28 @@ def test_side_by_side_the_slope_is_dotted_and_a_click_toggles_a_function():
         assert_allclose(y, f(x), atol=0.006)
     assert tiles.on_click("TANH") == {controls.SHOW: ("RELU",)}
     assert tiles.on_click("ELU") == {controls.SHOW: ("TANH", "RELU", "ELU")}
+
+
+def test_a_gate_multiplies_the_memory_at_every_step():
+    scene = draw("curves", second_chart="gate", probe=-1.5, show="SIGMOID,TANH,ELU")
+    for name, gate in {"sigmoid": sigmoid(-1.5), "tanh": math.tanh(-1.5), "ELU": math.expm1(-1.5)}.items():
+        line = trace(scene, "Memory", name)
+        assert_allclose([line["x"], line["y"]], [range(11), gate ** np.arange(11)], rtol=1e-5)
+        assert f"{gate:.3g} with {name}".replace("-", "−") in text_of(scene)
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ({}, "here only sigmoid always does."),
+        ({"show": "SIGMOID"}, "as sigmoid always does."),
+        ({"show": "TANH,RELU"}, "no function always does."),
+        ({"layout": "all"}, "only sigmoid and hard sigmoid always do."),
+    ],
+)
+def test_the_sentence_names_the_functions_that_suit_a_gate(query, words):
+    assert words in draw("curves", second_chart="gate", **query).summary
+
+
+def test_a_bare_address_begins_with_why_gates_are_sigmoids():
+    assert "0.13 with sigmoid, 0.37 with tanh and 58 with ReLU" in summary_of(open_page("activations"))

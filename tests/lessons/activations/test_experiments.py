@@ -4,6 +4,7 @@ import pytest
 
 from looplab.lessons.activations.lesson import LESSON
 from tests.lessons.activations.drawing import settings_of, sigmoid
+from tests.scenes import trace, traces
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
 
@@ -43,3 +44,16 @@ def test_the_relu_cells_first_steps():
 def test_no_shortcut_meets_a_goal(name, query):
     experiment = EXPERIMENTS[name]
     assert not experiment.goal.met(settings_of(experiment.start, **query))
+
+
+def picture(name):
+    return EXPERIMENTS[name].picture(EXPERIMENTS[name].start)
+
+
+def test_the_pictures_show_the_set_ups():
+    for name, place in {"forget-bias": [[0], [0.5]], "two-hard-sigmoids": [[2.5], [1]]}.items():
+        dot = trace(picture(name), "The forget gate", "this gate")
+        assert [dot["x"], dot["y"]] == place
+    assert traces(picture("padding-erases"), "The input")[0]["y"] == [1, 1, 0, 0, 0, 0]
+    relu = trace(picture("relu-explodes"), "The candidate and the output", "ReLU")
+    assert list(relu["y"]) == [max(x, 0) for x in relu["x"]]

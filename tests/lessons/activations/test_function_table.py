@@ -41,7 +41,7 @@ def test_each_framework_has_its_own_column():
 
 
 def test_the_summary_counts_the_bounded_functions():
-    assert "5 are bounded, and only sigmoid and hard sigmoid stay" in draw("table").summary
+    assert "5 are bounded on both sides, and only sigmoid and hard sigmoid stay" in draw("table").summary
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def check_gradient(words, line):
 
 @over_random_settings(c.PROBE)
 def test_curves(settings):
-    scene = LESSON.view("curves").draw(settings.but({c.LAYOUT: "chosen"}))
+    scene = LESSON.view("curves").draw(settings.but({c.LAYOUT: "chosen", c.SECOND_CHART: "slope"}))
     lines = [line for line in traces(scene, "Slope") if "name" in line]
     x = said("At x = #", scene.summary)
     assert x == pytest.approx(settings[c.PROBE], abs=1e-5)
@@ -153,3 +153,31 @@ def test_the_cells_arithmetic_checks_on_a_calculator(settings):
         for formula in text_of(scene, frame=frame).partition(" A gate")[0].split("h = "):
             *_, numbers, result = formula.split(" = ")
             assert evaluate(numbers) == rounded(number(result), 3)
+
+
+@over_random_settings(c.PROBE)
+def test_curves_used_as_gates(settings):
+    few = {c.LAYOUT: "chosen", c.SECOND_CHART: "gate", c.SHOW: settings[c.SHOW][:4] or ("TANH",)}
+    scene = LESSON.view("curves").draw(settings.but(few))
+    for line in traces(scene, "Memory"):
+        assert said(f"# with {line['name']}", scene.summary) == rounded(line["y"][-1], 2)
+        if re.search(f"(only|as|,|and) {line['name']}(,| and| always).* With x", scene.summary):
+            gate = trace(scene, "Gate", line["name"])["y"]
+            assert 0 <= gate.min() <= gate.max() <= 1
+
+
+@over_random_settings(c.RNN_GAIN)
+def test_the_plain_rnn(settings):
+    scene, w, h, slopes = LESSON.view("rnn").draw(settings), settings[c.RNN_GAIN], 0, []
+    for _ in range(5):
+        h = np.tanh(0.5 + w * h)
+        slopes.insert(0, 1 - h**2)
+    bars = trace(scene, "Gradient that arrives", "gradient")
+    assert list(bars["x"]) == [4, 3, 2, 1, 0]
+    assert list(bars["y"]) == rounded(np.cumprod(w * np.array(slopes)), 6)
+    assert said("shrunk to #", scene.summary) == rounded(bars["y"][-1], 2)
+    assert max(bars["y"]) < 1
+    for frame, slope in enumerate(slopes):
+        _, numbers, result = text_of(scene, frame=frame).split(" = ")
+        assert [evaluate(numbers), bars["y"][frame]] == [rounded(number(result), 3)] * 2
+        assert number(numbers.split(" × ")[1]) == rounded(slope, 3)
