@@ -1,7 +1,9 @@
 """A student without a browser: speaks Streamlit's websocket protocol to a server on loopback."""
 
 import asyncio
+import json
 import random
+import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -22,6 +24,16 @@ from looplab.lessons.kit.page.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
 PATIENCE = 60  # seconds before a move counts as unanswered
+
+
+def event(identity: str, name: str, value: object) -> WidgetState:
+    """What the browser sends when one of our components calls `setTriggerValue`."""
+    payload = json.dumps([{"event": name, "value": value}])
+    return WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{identity}__events", json_trigger_value=payload)
+
+
+def slider_report(identity: str, text: str, final: bool = True) -> WidgetState:
+    return event(identity, "move", {"text": text, "final": final, "token": secrets.token_hex(4)})
 
 
 class Student:
@@ -112,9 +124,16 @@ class Student:
         before = self._settings()[control]
         while (value := random_value(control, self.random)) == before:
             pass
-        self.states[control.key] = self.state(control.key, **self._entry(control, value))
-        wait = await self.rerun(fragment=self.fragments[control.key])
-        if self.path and self._settings()[control] != value:
+        return await self.set(control, value)
+
+    async def set(self, control: Control[Any], value: Any, final: bool = True) -> float:
+        """`final` is False for a slider that is still being dragged, which leaves the link alone."""
+        kind, widget = self.widgets[control.key]
+        once = [slider_report(widget.id, control.write(value), final)] if kind == "bidi_component" else []
+        if not once:
+            self.states[control.key] = self.state(control.key, **self._entry(control, value))
+        wait = await self.rerun(*once, fragment=self.fragments[control.key])
+        if self.path and final and self._settings()[control] != value:
             raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
         return wait
 
@@ -128,10 +147,7 @@ class Student:
 
     def _entry(self, control: Control[Any], value: Any) -> dict[str, Any]:
         """What a browser would send for `value`."""
-        kind, widget = self.widgets[control.key]
-        if kind == "slider" and widget.options:  # its marks are 0's name, or the link's own spelling
-            mark = widget.options[0] if value == 0 else control.write(value)
-            return {"string_array_value": {"data": [mark]}}
+        kind = self.widgets[control.key][0]
         chosen = value if isinstance(value, tuple) else (value,)
         labels = [getattr(control, "options", {}).get(each, each) for each in chosen]
         forms: dict[str, dict[str, Any]] = {

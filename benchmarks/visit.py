@@ -47,8 +47,9 @@ def first_visit(browser: Browser, address: str, drawn: str) -> tuple[Page, float
 
 
 def repaint_ms(page: Page, key: str, drawn: str, move: int) -> float:
-    track = page.locator(f".st-key-{key} [role=group] > div").first.bounding_box()
+    track = page.locator(f".st-key-{key} :is([role=group] > div, .slider [type=range])").first.bounding_box()
     assert track
+    page.wait_for_timeout(100)  # for the last move's answer
     page.evaluate(TIMER % (drawn, drawn))
     page.mouse.click(
         track["x"] + track["width"] * (0.55, 0.25, 0.7, 0.42)[move % 4], track["y"] + track["height"] / 2

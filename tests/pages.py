@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.student import slider_report
 from looplab.lessons.kit.declare.scene import Moving, Plot
 from looplab.lessons.kit.stage.packing import pack
 
@@ -61,7 +62,17 @@ def check_scene(scene, validate=True):
     return len(pack(scene, "test"))
 
 
-def move(app, key, value):
-    """Set a slider, and run the page."""
-    slider = next(each for each in (*app.slider, *app.select_slider) if each.key == key)
-    return slider.set_value(value).run()
+def sliders(app):
+    """What each slider was sent, by its control's key."""
+    mounted = [
+        each.proto for each in app.get("bidi_component") if each.proto.component_name == "looplab-slider"
+    ]
+    return {each.id.split("-", 2)[-1]: json.loads(each.json) | {"id": each.id} for each in mounted}
+
+
+def move(app, key, value, final=True):
+    """Drag a slider to a value, or type it, and run the page. AppTest has no way of its own to do that."""
+    states = app._tree.get_widget_states()
+    states.widgets.append(slider_report(sliders(app)[key]["id"], str(value), final))
+    app._run(states)
+    return app if app.title else app.run()  # a run of fragments alone leaves AppTest without the rest

@@ -65,7 +65,6 @@ PROBE = Number(
     least=-EDGE,
     most=EDGE,
     step=0.05,
-    typed=True,
 )
 
 
@@ -78,7 +77,7 @@ def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Nu
     label = f"{'α' if name == 'alpha' else 'β'} of {NAMES[kind]}"
     default = getattr(Activation(kind), name)
     return Number(
-        f"{kind.lower()}_{name}", label, default, help, least=least, most=most, step=0.01, typed=True
+        f"{kind.lower()}_{name}", label, default, help, least=least, most=most, step=0.01
     )
 
 

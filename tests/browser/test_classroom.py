@@ -99,7 +99,7 @@ def test_a_lesson_by_keyboard_alone(visitor):
     last = visitor.frame
     keys.press("Enter")
     assert visitor.frame == last - 1
-    tab_to(visitor, visitor.control("timer_ms-typed"))
+    tab_to(visitor, visitor.box("timer_ms"))
     keys.type("250\n")
     expect(visitor.summary).to_contain_text("every 285 ms")
 

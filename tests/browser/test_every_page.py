@@ -15,7 +15,7 @@ PAGES = {
     "pacing": ({}, "work_ms"),
 }
 # Streamlit's own widgets are not ours to mend.
-OURS = ".stage, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
+OURS = ".stage, .slider, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
 
 
 def serious_findings(page):
@@ -43,10 +43,10 @@ def test_a_control_changes_the_figure_and_the_link_restores_it(visitor, path):
         visitor.nudge(key)
     assert visitor.drawing() != before
     assert key in visitor.link
-    summary, value = visitor.summary.inner_text(), visitor.control(key).inner_text()
+    summary, value = visitor.summary.inner_text(), visitor.box(key).input_value()
     visitor.page.reload()
     expect(visitor.summary).to_have_text(summary)
-    expect(visitor.control(key)).to_have_text(value, use_inner_text=True)
+    expect(visitor.box(key)).to_have_value(value)
 
 
 @pytest.mark.parametrize("path", PAGES)

@@ -12,7 +12,7 @@ def test_back_and_forward_walk_through_the_changes(visitor):
         expect(visitor.summary).to_contain_text(f"every {period} ms")
     visitor.page.go_back()
     expect(visitor.summary).to_contain_text("every 700 ms")
-    expect(visitor.control("work_ms")).to_contain_text("200")
+    expect(visitor.box("work_ms")).to_have_value("200")
     visitor.page.go_back()
     expect(visitor.summary).to_contain_text("every 650 ms")
     visitor.page.go_forward()
@@ -28,7 +28,7 @@ def test_quick_changes_are_all_kept_and_reset_undoes_them(visitor):
     assert visitor.link == {"work_ms": "200", "timer_ms": "600", "mode": "ADDITIVE"}
     visitor.button("Reset").click()
     expect(visitor.summary).to_contain_text("SIMPLE sleeps 500 ms an iteration and repeats every 650")
-    expect(visitor.control("work_ms")).to_contain_text("150")
+    expect(visitor.box("work_ms")).to_have_value("150")
     assert visitor.link == {}
 
 
@@ -45,7 +45,9 @@ def test_zoom_and_the_scrubber_survive_a_change(visitor):
     with visitor.redraw():
         visitor.nudge("work_ms")
     with visitor.redraw():
-        visitor.type("work_ms", 123)  # this one runs the whole page
+        visitor.type("work_ms", 123)
+    visitor.page.get_by_text("More settings").click()  # this runs the whole page
+    visitor.page.get_by_text("The run").wait_for()
     assert (page.evaluate(X_RANGE), visitor.frame) == (zoomed, frame)
     visitor.button("Reset zoom").click()
     page.wait_for_function(f"{X_RANGE}[0] === 0")

@@ -86,7 +86,7 @@ class Visitor:
 
     def box(self, key):
         """The box in which a control's value is typed."""
-        return self.page.locator(f".st-key-{key}-typed input, .st-key-{key} :is(input[type=text], textarea)")
+        return self.page.locator(f".st-key-{key} :is(input[type=text], textarea)")
 
     def type(self, key, text):
         """Enter an exact value in a number's box, or text in a text control."""

@@ -10,7 +10,7 @@ from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.server import loaded, sources
 from tests.files import ROWS, table
-from tests.pages import link_of, open_page
+from tests.pages import link_of, move, open_page
 
 CSV = table().encode()
 
@@ -135,7 +135,7 @@ def test_a_control_change_reads_and_counts_nothing_again(monkeypatch):
     app = upload(open_page("buckets", corpus="own"))
     monkeypatch.setattr(loaded.File, "read", pytest.fail)
     monkeypatch.setattr(Corpus.lengths, "func", pytest.fail)
-    app.select_slider(key=BATCH_SIZE.key).set_value(2).run()
+    move(app, BATCH_SIZE.key, 2)
     assert not app.exception
     assert link_of(app)["batch_size"] == "2"
 

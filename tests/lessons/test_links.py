@@ -3,30 +3,30 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from tests.pages import link_of, open_page, summary_of
+from tests.pages import link_of, move, open_page, sliders, summary_of
 
 
 def test_a_control_writes_the_link_and_a_link_sets_the_control():
     app = open_page("pacing")
     before = summary_of(app)
-    app.select_slider("work_ms").set_value(200).run()
+    move(app, "work_ms", 200)
     assert link_of(app) == {"work_ms": "200"}
     assert before != summary_of(app) == summary_of(open_page("pacing", work_ms=200))
 
 
 def test_an_exact_value_can_be_typed():
     app = open_page("adam")
-    app.text_input("lr-typed").input("0.0123").run()
+    move(app, "lr", "0.0123")
     assert link_of(app) == {"lr": "0.0123"}
-    assert app.select_slider("lr").value == 0.0123
+    assert sliders(app)["lr"]["text"] == "0.0123"
 
 
 def test_a_bad_typed_value_changes_nothing():
     app = open_page("adam", beta1=0.5)
-    app.text_input("beta1-typed").input("1").run()
+    move(app, "beta1", "1")
     assert link_of(app) == {"beta1": "0.5"}
     assert "`beta1=1` was not used" in app.warning[0].value
-    app.select_slider("lr").set_value(0.01).run()
+    move(app, "lr", 0.01)
     assert not app.warning
 
 
@@ -61,20 +61,21 @@ def test_a_misspelt_key_is_pointed_out_and_a_strangers_is_not():
 
 def test_reset_leaves_what_the_link_has_locked():
     app = open_page("pacing", work_ms=10, timer_ms=20, lock="timer_ms")
-    assert app.select_slider("timer_ms").disabled
+    assert sliders(app)["timer_ms"]["locked"]
+    assert link_of(move(app, "timer_ms", 50))["timer_ms"] == "20"
     app.button("reset").click().run()
     assert link_of(app) == {"timer_ms": "20", "lock": "timer_ms"}
 
 
 def test_a_hidden_control_still_applies():
     app = open_page("pacing", work_ms=10, hide="work_ms")
-    assert [slider.key for slider in app.select_slider] == ["timer_ms"]
+    assert list(sliders(app)) == ["timer_ms", "jitter"]
     assert "every 510 ms" in summary_of(app)
 
 
 def test_settings_reach_the_train_page_only_when_asked():
     app = open_page("pacing")
-    app.select_slider("timer_ms").set_value(20).run()
+    move(app, "timer_ms", 20)
     app.button("onward").click().run()
     assert link_of(app)["timer_ms"] == "20"
     assert app.button("train")

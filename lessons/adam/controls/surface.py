@@ -89,7 +89,6 @@ def _start(axis: int) -> Number:
         "A click on the map sets it too.",
         least=-100,
         most=100,
-        typed=True,
         default_for=usual,
     )
 

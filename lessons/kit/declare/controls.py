@@ -68,7 +68,6 @@ class Number(Control[float]):
     step: float = 0.1  # of a linear slider
     scale: Literal["linear", "log", "near_one"] = "linear"
     zero: str | None = None  # on the log scale: allows 0 too, under this name
-    typed: bool = False  # adds a box for exact values to a linear slider; the other scales always have one
 
     @property
     def allowed(self) -> str:
@@ -99,13 +98,12 @@ class Number(Control[float]):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Whole(Control[int]):
-    """A whole number. With `marks`, the slider stops only at those, and a box takes any other."""
+    """A whole number. With `marks`, the slider stops only at those, but any other can be typed."""
 
     least: int
     most: int
     step: int = 1
     marks: tuple[int, ...] = ()
-    typed: bool = False
     zero: str | None = None  # a name for 0 among the marks, such as "off"
 
     @property

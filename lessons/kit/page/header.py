@@ -23,7 +23,13 @@ ICON = (WEB / "icon.svg").read_text(encoding="utf-8")
 def header(title: str) -> DeltaGenerator:
     """Returns the title's row, for buttons."""
     settings, notices = link.read()
-    st.html(styles(HERE / "page.css", *([HERE / "presenter.css"] if settings[link.PRESENT] else [])))
+    st.html(
+        styles(
+            HERE / "page.css",
+            HERE / "slider.css",
+            *([HERE / "presenter.css"] if settings[link.PRESENT] else []),
+        )
+    )
     # One block, whether or not there are notices, so that nothing below it changes place.
     top = st.container(gap="xsmall")
     row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")

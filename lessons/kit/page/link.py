@@ -10,7 +10,7 @@ import streamlit as st
 
 from looplab.lessons.kit.declare.controls import Control, Switch, Text
 from looplab.lessons.kit.declare.course import page_file
-from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
+from looplab.lessons.kit.declare.settings import Changes, Settings, complaint, from_link
 from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import code
 from looplab.lessons.server.streamlit_internals import connected, session_id, widget_began_run
@@ -135,6 +135,18 @@ def change(changes: Changes) -> None:
     cleared = {key for control in changes for key in control.clears if not fixed(key)}
     dropped = cleared | {control.key for control in changes}
     replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
+
+
+def enter(control: Control[Any], text: str) -> bool:
+    """Set a control from typed text, or say why not."""
+    if fixed(control.key):
+        return False
+    try:
+        change({control: control.parse(text)})
+    except ValueError as error:
+        tell(complaint(control, text, error))
+        return False
+    return True
 
 
 def replace(new_query: Mapping[str, str]) -> None:

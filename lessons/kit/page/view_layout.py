@@ -12,7 +12,7 @@ import streamlit as st
 
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
-from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.controls import Control, Number, Whole
 from looplab.lessons.kit.declare.downloads import Download, TableDownload
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
@@ -101,10 +101,12 @@ class ViewLayout:
         display.offer(self._files)
 
     def _changed(self, showing: Control[Any] | None = None) -> None:
-        """The end of a callback that changed the link. `showing` is a control whose widget needs no news."""
+        """The end of a callback that changed the link. `showing` is the control whose widget did so."""
         outdated = self._catch_up(showing) if self.finished and self._separable else None
         if outdated is None:
             link.rerun()
+        if isinstance(showing, Number | Whole) and showing not in outdated:
+            outdated.append(showing)  # a slider waits for an answer, which must come after the figure
         parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
         offered = [(file.label, file.name) for file in self._files()]
         self._compute()
@@ -145,7 +147,7 @@ class ViewLayout:
                 st.fragment(self._control, key=f"control-{control.key}")(control)
 
     def _control(self, control: Control[Any]) -> None:
-        widgets.draw(control, self.settings, self._changed)
+        widgets.draw(control, self.settings, self._changed, self.view.live)
 
     def _folds(self) -> None:
         """A closed fold draws nothing, so the rare controls cost nothing."""

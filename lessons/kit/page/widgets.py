@@ -6,12 +6,11 @@ from typing import Any
 import streamlit as st
 
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.settings import Settings, complaint
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.page import link, slider
 from looplab.lessons.kit.text import for_html
 
-# Called last in a callback: with the control, if its widget already shows the new value.
-Moved = Callable[[Control[Any] | None], None]
+Moved = Callable[[Control[Any]], None]  # called last in a widget's callback
 PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # a chooser has a widget of its own
 
 
@@ -19,14 +18,16 @@ def shown(control: Control[Any], settings: Settings) -> bool:
     return not link.hidden(control.key) and control.applies(settings)
 
 
-def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
-    """The widget for one control, under its key."""
+def draw(
+    control: Control[Any], settings: Settings, moved: Moved = lambda _: None, live: bool = False
+) -> None:
+    """The widget for one control, under its key. With `live`, a slider reports while it is dragged."""
     if not shown(control, settings):
         return
     value = settings[control]
     match control:
         case Number() | Whole():
-            _number(control, value, moved)
+            slider.draw(control, value, live, lambda: moved(control))
         case Switch():
             st.toggle(control.label, value, **_bind(control, value, moved))
         case Choice():
@@ -64,48 +65,6 @@ def _choice(control: Choice, value: str, moved: Moved) -> None:
         st.selectbox(control.label, options, options.index(value), filter_mode=None, **common)
 
 
-def _number(control: Number | Whole, value: Any, moved: Moved) -> None:
-    uneven = control.scale != "linear" if isinstance(control, Number) else bool(control.marks)
-    if not (uneven or control.typed):
-        _slider(st, control, value, moved)
-        return
-    row = st.container(horizontal=True, wrap=False, vertical_alignment="bottom", key=f"number-{control.key}")
-    if uneven:
-        row.select_slider(
-            control.label,
-            sorted({*control.marks, value}),
-            value,
-            format_func=lambda mark: control.zero if mark == 0 and control.zero else control.write(mark),
-            **_bind(control, value, moved),
-        )
-    else:
-        _slider(row, control, value, moved)
-    box = f"{control.key}-typed"
-
-    def typed() -> None:
-        text, st.session_state[box] = st.session_state[box].strip(), ""  # the slider shows it from here on
-        if text:
-            _enter(control, text)
-        moved(None)
-
-    row.text_input(
-        f"{control.label}, exact value",
-        key=box,
-        on_change=typed,
-        placeholder="exact",
-        label_visibility="collapsed",
-        disabled=link.fixed(control.key),
-        width=64,
-    )
-
-
-def _slider(where: Any, control: Number | Whole, value: Any, moved: Moved) -> None:
-    kind = float if isinstance(control, Number) else int
-    least, most, step = kind(control.least), kind(control.most), kind(control.step)
-    common = _bind(control, kind(value), moved, lambda place: kind(round(place, 10)))
-    where.slider(control.label, least, most, kind(value), step, format="%.6g", **common)
-
-
 def _text(control: Text, value: str, moved: Moved) -> None:
     """A refused entry stays in the box to be mended, while the setting keeps its value."""
     key, refused = control.key, f"{control.key}-refused"
@@ -115,7 +74,7 @@ def _text(control: Text, value: str, moved: Moved) -> None:
 
     def changed() -> None:
         st.session_state[refused] = link.read()[0][control]
-        if _enter(control, st.session_state[key]):
+        if link.enter(control, st.session_state[key]):
             del st.session_state[refused]
         moved(control)
 
@@ -125,16 +84,6 @@ def _text(control: Text, value: str, moved: Moved) -> None:
         st.text_area(control.label, value, height=44 + 24 * control.lines, **common)
     else:
         st.text_input(control.label, value, **common)
-
-
-def _enter(control: Control[Any], text: str) -> bool:
-    """Set a control from typed text, or say why not."""
-    try:
-        link.change({control: control.parse(text)})
-    except ValueError as error:
-        link.tell(complaint(control, text, error))
-        return False
-    return True
 
 
 def put(key: str, value: Any) -> None:

@@ -23,7 +23,7 @@ from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
 from looplab.lessons.train.views.word_order import outcome
-from tests.pages import check_scene, link_of, open_page, stage_of, summary_of
+from tests.pages import check_scene, link_of, move, open_page, stage_of, summary_of
 
 QUICK = {"rows": 100, "epochs": 2, "hidden": 4}
 DRAWS = [view.draw for view in (curves, mistakes, sentence, compare, slow_motion)]
@@ -90,7 +90,7 @@ def test_the_page_opens_on_a_finished_run_that_the_next_visitor_reuses():
 
 def test_a_change_trains_nothing_until_train_is_pressed():
     app = press(open_page("train", **QUICK), "train")
-    app.slider(key="epochs").set_value(3).run()
+    move(app, "epochs", 3)
     assert len(runs_of(app).entries) == 1
     assert "settings have changed" in stage_of(app)["caption"]
     press(app, "train")

@@ -14,30 +14,28 @@ let answered = 0; // and how many of them the page is known to show
 let isReplaying = false;
 let isHeld = false; // the present press is ours to deliver
 
-/** Controls that hold back a value add a function here, whose promise is kept once they have sent it. */
-export const senders = new Set();
+/** A slider that still has a value to send leaves a promise here. */
+export const unsent = new Set();
 
-const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number], [type=range])");
+const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number])");
 // A form sends its boxes with its button, and the stage and the menus send nothing that is typed.
 const isExempt = (element) => element.closest("[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox]");
 
-function caughtUp() {
-  const token = edits;
-  return Promise.all([...senders].map((sent) => sent())).then(
-    () =>
-      new Promise((resolve) => {
-        waiting = { token: `${token} ${Date.now()}`, resolve };
-        setTimeout(resolve, PATIENCE);
-        ask(waiting.token);
-      }),
-  ).then(() => (answered = Math.max(answered, token)));
+async function caughtUp() {
+  const upTo = edits;
+  await Promise.all(unsent);
+  await new Promise((resolve) => {
+    waiting = { token: `${upTo} ${Date.now()}`, resolve };
+    ask(waiting.token);
+  });
+  answered = Math.max(answered, upTo);
 }
 
 const describe = (element) => `${element.ariaLabel} ${element.textContent}`;
 
 async function deliver(target) {
   const [name, hadFocus] = [describe(target), target === document.activeElement];
-  await caughtUp();
+  await Promise.race([caughtUp(), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
   // Streamlit may have replaced the button meanwhile.
   const now = target.isConnected ? target : [...document.querySelectorAll(PRESSABLE)].find((each) => describe(each) === name);
   if (hadFocus) now?.focus();
@@ -48,7 +46,7 @@ async function deliver(target) {
 
 function mustWait({ target }) {
   const pressed = target.closest?.(PRESSABLE);
-  return !isReplaying && answered < edits && pressed && !isExempt(pressed) && !pressed.closest(".slider") && pressed;
+  return !isReplaying && (answered < edits || unsent.size) && pressed && !isExempt(pressed) && !pressed.closest(".slider") && pressed;
 }
 
 function pressBegan(down) {

@@ -1,0 +1,131 @@
+// A slider that reports while it is dragged, with its value in a box that can be typed in.
+//
+// One report is on its way at a time. The next leaves when the server has answered and the page has drawn, and
+// carries the newest value. So a slow server only lowers the rate, and the last value always gets there.
+
+import { make } from "./dom.js";
+import { unsent } from "./presses.js";
+
+const RESEND_MS = 4000; // a report can be lost with the connection
+const sliders = new WeakMap();
+const pretty = (text) => text.replaceAll("-", "−");
+
+class Slider {
+  constructor(parent) {
+    const id = `slider-${Math.random().toString(36).slice(2)}`;
+    this.label = make("label", { for: id });
+    this.about = make("span", { id: `${id}-help`, role: "tooltip" });
+    this.help = make("button", { class: "help", type: "button", "aria-describedby": this.about.id }, "?");
+    this.box = make("input", { type: "text", class: "value", autocomplete: "off", spellcheck: "false" });
+    this.range = make("input", { id, type: "range", "aria-describedby": this.about.id });
+    this.element = make("div", { class: "slider" }, this.label, this.help, this.about, this.box, this.range);
+    parent.append(this.element);
+
+    this.range.oninput = () => this.moved(false);
+    this.range.onchange = () => this.moved(true);
+    this.range.onpointerdown = () => {
+      this.isHeld = true;
+      const ended = new AbortController();
+      // A drag that returns to its start fires no change event, so its end is reported here.
+      const released = () => {
+        ended.abort();
+        setTimeout(() => {
+          this.isHeld = false;
+          if (this.isMidDrag) this.moved(true);
+          else this.follow();
+        });
+      };
+      for (const name of ["pointerup", "pointercancel"]) addEventListener(name, released, { signal: ended.signal });
+    };
+    this.help.onkeydown = ({ key }) => key === "Escape" && this.help.blur();
+    this.help.onclick = () => this.help.focus(); // Safari gives a pressed button no focus
+    this.box.onfocus = () => this.box.select();
+    this.box.oninput = () => (this.isTyping = true);
+    this.box.onkeydown = ({ key }) => key === "Enter" && this.typed();
+    this.box.onblur = () => this.typed();
+
+  }
+
+  moved(isFinal) {
+    const text = this.stops ? this.stops[this.range.value] : this.range.value;
+    this.show(text);
+    this.isMidDrag = !isFinal;
+    // A key press is an input and a change at once, so its input needs no report of its own.
+    if (isFinal || (this.isHeld && this.data.live)) this.report(text, isFinal);
+  }
+
+  typed() {
+    if (!this.isTyping) return;
+    this.isTyping = false;
+    if (this.box.value.trim()) this.report(this.box.value.trim(), true);
+    else this.show(this.data.text);
+  }
+
+  show(text) {
+    this.range.ariaValueText = pretty(text);
+    if (!this.isTyping) this.box.value = pretty(text);
+    this.box.style.width = `${Math.min(Math.max(text.length, 5), 12) + 2}ch`;
+  }
+
+  report(text, isFinal) {
+    this.next = { text, final: isFinal };
+    if (this.inFlight) return;
+    const sent = new Promise((resolve) => (this.allSent = resolve));
+    unsent.add(sent);
+    sent.then(() => unsent.delete(sent));
+    this.send();
+  }
+
+  send() {
+    this.inFlight = { ...this.next, token: Math.random().toString(36).slice(2) };
+    this.next = null;
+    this.trigger("move", this.inFlight);
+    this.timer = setInterval(() => this.resend(), RESEND_MS);
+  }
+
+  resend() {
+    if (!this.element.isConnected) {
+      clearInterval(this.timer);
+      this.allSent();
+    } else if (!document.querySelector("[data-test-script-state=running]")) this.trigger("move", this.inFlight);
+  }
+
+  update(data, trigger) {
+    Object.assign(this, { data, trigger });
+    this.label.textContent = data.label;
+    this.about.textContent = data.help;
+    this.help.ariaLabel = `Help for ${data.label}`;
+    this.box.ariaLabel = `${data.label}, exact value`;
+    this.box.disabled = this.range.disabled = data.locked;
+    if (this.inFlight && data.answer === this.inFlight.token && !this.isDrawing) {
+      clearInterval(this.timer);
+      this.isDrawing = true;
+      // The scene came before this answer, and is on the screen after the next frame.
+      requestAnimationFrame(() => setTimeout(() => this.answered()));
+    }
+    this.follow();
+  }
+
+  answered() {
+    this.isDrawing = false;
+    if (this.next) return this.send();
+    this.inFlight = null;
+    this.allSent();
+    this.follow();
+  }
+
+  /** Takes the server's value, unless the visitor's hand is ahead of it. */
+  follow() {
+    if (this.inFlight || this.isHeld) return;
+    const { stops, least, most, step, place, text } = this.data;
+    this.stops = stops;
+    Object.assign(this.range, { min: least, max: most, step });
+    this.range.value = place;
+    this.show(text);
+  }
+}
+
+export default function mount({ parentElement, data, setTriggerValue }) {
+  if (!sliders.has(parentElement)) sliders.set(parentElement, new Slider(parentElement));
+  sliders.get(parentElement).update(data, setTriggerValue);
+}
