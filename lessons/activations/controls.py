@@ -76,9 +76,7 @@ def drawn(settings: Settings) -> tuple[str, ...]:
 def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Number:
     label = f"{'α' if name == 'alpha' else 'β'} of {NAMES[kind]}"
     default = getattr(Activation(kind), name)
-    return Number(
-        f"{kind.lower()}_{name}", label, default, help, least=least, most=most, step=0.01
-    )
+    return Number(f"{kind.lower()}_{name}", label, default, help, least=least, most=most, step=0.01)
 
 
 # α, then β. They belong to the function, so they hold wherever on the page it is used.

@@ -8,6 +8,7 @@ from looplab.lessons.catalog import COURSE, LOOP
 from looplab.lessons.home.card import TEXT_CARD
 from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.classroom.answers import answers
+from looplab.lessons.kit.classroom.guides import where_to_go_on
 from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import as_csv
@@ -41,26 +42,29 @@ def show() -> None:
 
 
 def _way_in() -> None:
-    mine = progress.current()
-    course = COURSE.experiments
+    """How far the student has come, and one button that takes them on: a guide first, then an experiment."""
+    mine, course = progress.current(), COURSE.experiments
     left = [(lesson, experiment) for lesson, experiment in course if not mine.of(experiment.id).tried]
+    is_new = len(left) == len(course) and not mine.guides
     row = st.container(key="way-in", horizontal=True, vertical_alignment="center")
-    if len(left) == len(course):
+    if is_new:
         row.markdown(
-            f"Click a part to explore it, or predict your way through {len(course)} short experiments."
+            "Each part has a short guide that starts from the simplest case. Or click a part to explore it."
         )
     else:
         goals = sum(mine.of(experiment.id).goal for _, experiment in course)
         row.markdown(
             f"Experiments tried: {len(course) - len(left)} of {len(course)}. Goals reached: {goals}."
         )
-    if left:
+    if guide := where_to_go_on(mine, COURSE):
+        lesson, step = guide
+        label, query = "Start here" if is_new else f"Go on: {lesson.name}, step {step}", {"step": str(step)}
+    elif left:
         lesson, experiment = left[0]
-        label = "Start here" if len(left) == len(course) else f"Go on: {experiment.title}"
-        page = page_file(lesson.path)
-        row.page_link(
-            page, label=label, icon=":material/play_arrow:", query_params={"experiment": experiment.id}
-        )
+        label, query = f"Go on: {experiment.title}", {"experiment": experiment.id}
+    else:
+        return
+    row.page_link(page_file(lesson.path), label=label, icon=":material/play_arrow:", query_params=query)
 
 
 @cache

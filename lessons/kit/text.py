@@ -30,6 +30,11 @@ def for_markdown(text: str) -> str:
     return re.sub(r"([:@]|(?<=www\\)\.)(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
 
 
+def without_images(markdown: str) -> str:
+    """For a stranger's Markdown. Streamlit shows its HTML as text, but would fetch its images."""
+    return markdown.replace("![", "!\u2060[")
+
+
 def markdown_as_html(text: str) -> str:
     """Any HTML in the Markdown comes out as text."""
     html: str = _MARKDOWN.render(text)

@@ -29,7 +29,7 @@ class Visitor:
         self.page.on("pageerror", lambda error: self.faults.append(f"script error: {error.stack}"))
         self.page.on("dialog", lambda dialog: (self.faults.append("a script ran"), dialog.dismiss()))
         self.page.on("request", self._check_host)
-        self.stage = self.page.locator(".stage").first
+        self.stage = self.page.locator(".stage:not(.st-key-picture *)").first
         self.summary = self.stage.locator(".summary")
 
     def _check_host(self, request):
@@ -65,7 +65,7 @@ class Visitor:
         self.page.on("websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data)))
         yield
         for _ in range(PATIENCE // 100):
-            if any(b"-view-layout" in frame for frame in frames):
+            if any(b"-footer" in frame for frame in frames):
                 return self.settle()
             self.page.wait_for_timeout(100)
         raise AssertionError("The page never came back.")

@@ -1,5 +1,7 @@
 """Takes a student through an experiment. Nothing of the result is computed or sent before they predict."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from looplab.lessons.kit.classroom import progress, tally
@@ -8,18 +10,26 @@ from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
+from looplab.lessons.kit.stage import display
 from looplab.lessons.server.rooms import Room
 
 
-def before(lesson: Lesson, experiment: Experiment, settings: Settings) -> bool:
-    """Everything above the stage, as one block. Returns whether the result may show."""
+def before(
+    lesson: Lesson, experiment: Experiment, settings: Settings, lead_in: Callable[[], None] | None
+) -> bool:
+    """Everything above the stage, as one block. Returns whether the result may show.
+
+    `lead_in` draws the text of a guide's step, which stands above the question.
+    """
     mine, room = progress.current(), tally.room_of(settings)
     hosting = room is not None and room.hosted_by(mine.browser)
     withheld = room is not None and experiment.id not in room.revealed
     if room and hosting:
         room.showing = lesson.path, experiment.id
     # In a room, a prediction made earlier at home doesn't count: everyone answers afresh.
-    choice = room.vote_of(experiment.id, mine.browser) if room and withheld else _own_choice(experiment)
+    choice = (
+        room.vote_of(experiment.id, mine.browser) if room and withheld else progress.own_choice(experiment.id)
+    )
     shown = not withheld and bool(hosting or choice)
     with st.container():
         if shown:
@@ -29,7 +39,7 @@ def before(lesson: Lesson, experiment: Experiment, settings: Settings) -> bool:
         elif choice:
             st.info("Your answer is in. The result will appear here when your instructor reveals it.")
         elif room is None or mine.browser:  # a vote needs to know its browser
-            _ask(lesson, experiment, room)
+            _ask(lesson, experiment, room, lead_in)
         if room and not hosting:
             tally.follow(room, experiment)
         elif settings[link.ROOM] and room is None:
@@ -38,16 +48,9 @@ def before(lesson: Lesson, experiment: Experiment, settings: Settings) -> bool:
     return shown
 
 
-def _own_choice(experiment: Experiment) -> str:
-    """Empty while the student has none, or is predicting again."""
-    return (
-        ""
-        if st.session_state.get("predicting again") == experiment.id
-        else progress.current().of(experiment.id).latest.choice
-    )
-
-
-def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
+def _ask(
+    lesson: Lesson, experiment: Experiment, room: Room | None, lead_in: Callable[[], None] | None
+) -> None:
     mine, texts = (
         progress.current(),
         {option.key: experiment.say(option.text) for option in experiment.options},
@@ -59,14 +62,17 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
         if choice is None:
             link.tell("Choose one of the options, or skip.")
             return
-        mine.predict(experiment.id, choice, st.session_state[why])
-        st.session_state.pop("predicting again", None)
+        progress.predict(experiment.id, choice, st.session_state[why])
         if room:
             room.vote(experiment.id, mine.browser, choice)
 
-    with st.container(key="question"):
-        place = lesson.experiments.index(experiment) + 1
-        st.caption(f"Experiment {place} of {len(lesson.experiments)}. A wrong guess costs nothing.")
+    both = st.container(key="set-up", horizontal=True, gap="large")
+    with both.container(key="question", gap="xsmall"):
+        if lead_in:
+            lead_in()
+        else:
+            place = lesson.experiments.index(experiment) + 1
+            st.caption(f"Experiment {place} of {len(lesson.experiments)}. A wrong guess costs nothing.")
         st.markdown(experiment.say(experiment.symptom))
         with st.form(f"predict-{experiment.id}"):
             question = f"**{experiment.say(experiment.question)}**"
@@ -75,7 +81,9 @@ def _ask(lesson: Lesson, experiment: Experiment, room: Room | None) -> None:
             row = st.container(horizontal=True)
             row.form_submit_button("Predict and run", type="primary", on_click=answer, args=(False,))
             row.form_submit_button("Skip", on_click=answer, args=(True,))
-        st.expander("New to this? Read the introduction first").markdown(lesson.intro)
+    if experiment.picture:
+        with both.container():
+            display.picture(experiment.picture(experiment.start), f"{lesson.path}-{experiment.id}-set-up")
 
 
 def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
@@ -85,10 +93,14 @@ def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
     elif option.right:
         verdict = f"**:material/check: You were right.** {say(experiment.question)} {say(option.text)}"
     else:
-        verdict = f"**Not quite.** {say(option.reply)}"
+        answers = f"You chose “{say(option.text)}”. The answer is “**{say(experiment.answer.text)}**”."
+        verdict = f"**Not quite.** {say(experiment.question)} {answers} {say(option.reply)}"
     met = experiment.goal.met(settings)
     if met and not mine.of(experiment.id).goal:
         mine.reach_goal(experiment.id)
+    if met and st.session_state.get("goal missed") == experiment.id:  # the box may be far up the page
+        st.toast("**Goal reached.**", icon=":material/check_circle:")
+    st.session_state["goal missed"] = None if met else experiment.id
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
     if met:
@@ -110,9 +122,4 @@ def after(experiment: Experiment, settings: Settings) -> None:
         if room and room.hosted_by(progress.current().browser):
             tally.reset_button(room, experiment)
         elif room is None:
-            st.button("Predict again", on_click=_predict_again, args=(experiment,), type="tertiary")
-
-
-def _predict_again(experiment: Experiment) -> None:
-    """The first prediction stays in the record."""
-    st.session_state["predicting again"] = experiment.id
+            st.button("Predict again", on_click=progress.try_again, args=(experiment.id,), type="tertiary")

@@ -9,7 +9,12 @@ from looplab.lessons.kit.text import for_html, markdown_as_html
 def sheet(lesson: Lesson, page: str, answers: bool) -> str:
     """`page` is the lesson's address."""
     title = for_html(lesson.question + (" Answer key" if answers else ""))
-    opening = "" if answers else _line("Name") + markdown_as_html(lesson.intro)
+    opening = (
+        ""
+        if answers
+        else _line("Name")
+        + f"<p>{for_html(lesson.card.purpose)} New to this? Read {for_html(page)}?step=1 first.</p>"
+    )
     sections = [
         f"<section><h2>{number}. {for_html(experiment.title)}</h2>"
         f"<small>{for_html(page)}?experiment={experiment.id}</small>"

@@ -20,6 +20,28 @@ def _mine() -> Progress:
     return progress
 
 
+def own_choice(question: str) -> str:
+    """The student's latest answer. It is empty while they have none, or are answering again."""
+    return "" if st.session_state.get("answering again") == question else current().of(question).latest.choice
+
+
+def try_again(question: str) -> None:
+    """Their first answer stays in the record."""
+    st.session_state["answering again"] = question
+
+
+def predict(question: str, choice: str, why: str = "") -> None:
+    st.session_state.pop("answering again", None)
+    _mine().predict(question, choice, why)
+
+
+def bookmark(lesson: str, step: int) -> None:
+    """Only arriving at a step moves the mark, or two tabs at different steps would move it without end."""
+    if st.session_state.get("bookmarked") != (lesson, step):
+        st.session_state["bookmarked"] = lesson, step
+        _mine().read_to(lesson, step)
+
+
 def sync() -> None:
     """Save this tab's changes in the browser, and take in those of other tabs. Call it last on a page."""
     shown = st.session_state.pop("progress shown", False)

@@ -40,7 +40,7 @@ def host(room: Room, lesson: Lesson, experiment: Experiment) -> None:
                     type="primary",
                     on_click=room.reveal,
                     args=(experiment.id, progress.current().browser),
-                    shortcut="A",
+                    key="reveal",
                 )
                 reset_button(room, experiment)
         with st.container(width=280):

@@ -14,7 +14,7 @@ from looplab.lessons.kit.declare.settings import Changes, Settings
 Controls = Sequence[Control[Any]]
 
 # The link keys that every lesson's page has.
-PAGE_KEYS = ("view", "experiment", "code", "present", "hide", "lock", "room")
+PAGE_KEYS = ("view", "experiment", "code", "step", "present", "hide", "lock", "room")
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +72,7 @@ class Onward:
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """Everything about one page. Its folder's name is the page's path, and holds `intro.md`."""
+    """Everything about one page. Its folder's name is the page's path, and holds `guide.md`."""
 
     folder: Path
     question: str
@@ -103,10 +103,6 @@ class Lesson:
     def name(self) -> str:
         """What the menu calls it."""
         return self.path.replace("_", " ").capitalize()
-
-    @cached_property
-    def intro(self) -> str:
-        return (self.folder / "intro.md").read_text(encoding="utf-8")
 
     def _declared(self) -> list[Control[Any]]:
         groups = [group for view in self.views for group in (view.controls, *view.folds.values())]

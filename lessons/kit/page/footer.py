@@ -6,16 +6,19 @@ from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
 
-_guard_presses = component("presses")
+_mount = component("page")
 
 
-def footer() -> None:
-    """Call it last, so that the browser has all the rest of the page by the time that it gets this."""
+def footer(place: str = "") -> None:
+    """Call it last, so that the browser has all the rest of the page by the time that it gets this.
+
+    When `place` changes, the page scrolls to its top.
+    """
     with st.container(key="footer"):
         progress.sync()
         _rerun_on_reconnect()
         answer = st.session_state.get("presses answer")
-        _guard_presses(key="presses", data={"answer": answer}, on_asked_change=_answer)
+        _mount(key="presses", data={"answer": answer, "place": place}, on_asked_change=_answer)
 
 
 def _answer() -> None:

@@ -7,6 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from looplab.lessons.kit.classroom import progress, share
+from looplab.lessons.kit.classroom.guides import guide_of, next_step
+from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
@@ -14,6 +16,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import dialogs, link
 from looplab.lessons.kit.stage.component import WEB
 from looplab.lessons.kit.stage.styles import styles
+from looplab.lessons.kit.text import for_markdown
 
 HERE = Path(__file__).parent
 # Streamlit would fetch an emoji or a named icon from another host.
@@ -27,6 +30,7 @@ def header(title: str) -> DeltaGenerator:
         styles(
             HERE / "page.css",
             HERE / "slider.css",
+            HERE / "steps.css",
             *([HERE / "presenter.css"] if settings[link.PRESENT] else []),
         )
     )
@@ -39,8 +43,8 @@ def header(title: str) -> DeltaGenerator:
     return row
 
 
-def tool(row: DeltaGenerator, label: str, icon: str, shortcut: str | None = None) -> bool:
-    return row.button(label, icon=f":material/{icon}:", type="tertiary", shortcut=shortcut)
+def tool(row: DeltaGenerator, label: str, icon: str, key: str | None = None) -> bool:
+    return row.button(label, key, icon=f":material/{icon}:", type="tertiary")
 
 
 def share_button(row: DeltaGenerator, settings: Settings, lesson: Lesson | None = None) -> None:
@@ -52,18 +56,40 @@ def share_button(row: DeltaGenerator, settings: Settings, lesson: Lesson | None 
 def lesson_header(course: Course, lesson: Lesson, experiment: Experiment | None, settings: Settings) -> None:
     row = header(experiment.title if experiment else lesson.question)
     presenting = settings[link.PRESENT]
-    for label, icon in {} if presenting else {"Introduction": "menu_book", "Experiments": "science"}.items():
-        if tool(row, label, icon):
-            dialogs.open_dialog(label)
+    if not presenting:
+        _guide_button(row, lesson, prominent=experiment is None)
+    if not presenting and lesson.experiments and tool(row, "Experiments", "science"):
+        dialogs.open_dialog("Experiments")
     share_button(row, settings, lesson)
     following = course.following(lesson, experiment) if experiment or presenting else None
-    if following and tool(row, "Next experiment", "arrow_forward", "N" if presenting else None):
+    if following and tool(row, "Next experiment", "arrow_forward", "next-experiment"):
         _go(*following)
-    if presenting and tool(row, "Leave", "fullscreen_exit"):
+    _leave_presenting(row, settings)
+    dialogs.show("Experiments", partial(_experiments, lesson, experiment))
+
+
+def step_header(lesson: Lesson, player: Player, settings: Settings) -> None:
+    row = header(for_markdown(player.lecture.title))
+    if not settings[link.PRESENT] and tool(row, "Whole lesson", "tune"):
+        player.leave()
+    share_button(row, settings, lesson)
+    _leave_presenting(row, settings)
+
+
+def _guide_button(row: DeltaGenerator, lesson: Lesson, prominent: bool) -> None:
+    """It opens the guide where the student left it."""
+    guide = guide_of(lesson)
+    label = "New to this? Take the guide" if prominent else "Guide"
+    if guide and row.button(
+        label, "guide", icon=":material/menu_book:", type="primary" if prominent else "tertiary"
+    ):
+        Player(guide, 1).go(next_step(progress.current(), lesson) or 1)
+
+
+def _leave_presenting(row: DeltaGenerator, settings: Settings) -> None:
+    if settings[link.PRESENT] and tool(row, "Leave", "fullscreen_exit"):
         link.change({link.PRESENT: None})
         link.rerun()
-    dialogs.show("Introduction", partial(_introduction, lesson), "medium")
-    dialogs.show("Experiments", partial(_experiments, lesson, experiment))
 
 
 def _go(lesson: Lesson, experiment: Experiment | None) -> None:
@@ -73,10 +99,6 @@ def _go(lesson: Lesson, experiment: Experiment | None) -> None:
         lesson.path,
         ({"experiment": experiment.id} if experiment else {}) | link.restrictions(lesson.controls),
     )
-
-
-def _introduction(lesson: Lesson) -> None:
-    st.markdown(lesson.intro)
 
 
 def _experiments(lesson: Lesson, current: Experiment | None) -> None:

@@ -1,15 +1,17 @@
-"""Lays out a lesson: its question, its tabs, the stage, and the controls beside it."""
+"""Lays out a lesson's page: the whole lesson with its tabs, an experiment, or a step of its guide."""
 
 from functools import cache
 from typing import Any
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import experiment_page
+from looplab.lessons.kit.classroom import experiment_page, progress
+from looplab.lessons.kit.classroom.guides import guide_of
+from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.lesson import Lesson, View
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.page.view_layout import ViewLayout
@@ -29,13 +31,16 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
 
 def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
     """Every key that a link to the lesson may have."""
-    return (*page_controls(lesson), *lesson.controls, code_tab.FRAMEWORK, *link.ON_EVERY_PAGE)
+    return (*page_controls(lesson), *lesson.controls, code_tab.FRAMEWORK, link.STEP, *link.ON_EVERY_PAGE)
 
 
 def show(course: Course, path: str) -> None:
     lesson = course[path]
     tab, chosen = page_controls(lesson)
     link.open_page(lesson.path, link_controls(lesson), link.write(lesson.opening))
+    player = _player(lesson)
+    if player:
+        link.underlay(player.step.query)
     wanted = link.read()[0][chosen]
     experiment = next((each for each in lesson.experiments if each.id == wanted), None)
 
@@ -45,14 +50,38 @@ def show(course: Course, path: str) -> None:
         return settings.over(experiment.start) if experiment else settings, notices
 
     settings, notices = read()
-    header.lesson_header(course, lesson, experiment, settings)
-    if experiment is None:
+    view = _view(lesson, experiment.view if experiment else settings[tab])
+    layout = ViewLayout(lesson, view, experiment, settings, read, notices)
+    if player:
+        header.step_header(lesson, player, settings)
+        player.buttons()
+    else:
+        header.lesson_header(course, lesson, experiment, settings)
+    if experiment:
+        if experiment_page.before(lesson, experiment, settings, player.text if player else None):
+            layout.show()
+            experiment_page.after(experiment, settings)
+    elif player and player.step.path:
+        layout.show_focused(player.focus(lesson, view))
+    elif player:
+        player.text()
+        player.question()
+    else:
         _tabs(lesson, tab, settings)
-        ViewLayout(lesson, _view(lesson, settings[tab]), None, settings, read, notices).show()
-    elif experiment_page.before(lesson, experiment, settings):
-        ViewLayout(lesson, lesson.view(experiment.view), experiment, settings, read, notices).show()
-        experiment_page.after(experiment, settings)
-    footer()
+        layout.show()
+    footer(f"{lesson.path} {wanted} {player and player.number}")
+
+
+def _player(lesson: Lesson) -> Player | None:
+    """The open step of the lesson's guide, if the link names one."""
+    number, guide = link.read()[0][link.STEP], guide_of(lesson)
+    if not number:
+        return None
+    if guide is None or number > len(guide.steps):
+        link.tell_now(f"This lesson's guide has no step {number}, so here is the whole lesson.")
+        return None
+    progress.bookmark(lesson.path, number)
+    return Player(guide, number)
 
 
 def _view(lesson: Lesson, key: str) -> View:
@@ -68,7 +97,7 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
 
     def changed() -> None:
         old = link.read()[0]
-        new = {tab: keys[st.session_state["tabs"]]}
+        new: Changes = {tab: keys[st.session_state["tabs"]]}
         kept = {c: old[c] for c in _view(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
         link.replace(link.query() | link.write({**new, **kept}))
 

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from looplab.lessons.kit.declare.controls import Control, Switch, Text
+from looplab.lessons.kit.declare.controls import Control, Switch, Text, Whole
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.settings import Changes, Settings, complaint, from_link
 from looplab.lessons.kit.declare.visitor import Visitor
@@ -20,6 +20,7 @@ PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large 
 HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
 LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
 ROOM = Text("room", "Room", "", "The live tally to join.", longest=12, rule="a room's code", sticky=True)
+STEP = Whole("step", "Step", 0, "The open step of the guide. 0 is the whole lesson.", least=0, most=99)
 ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
 
 
@@ -31,6 +32,7 @@ class _Visit:
     path: str = ""
     controls: tuple[Control[Any], ...] = ()
     query: dict[str, str] = field(default_factory=dict)
+    beneath: Mapping[str, str] = field(default_factory=dict)  # a step's own link
     sticky: dict[str, str] = field(default_factory=dict)
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
@@ -51,7 +53,7 @@ def open_page(
 ) -> None:
     """Take in the address. Call once, first in a run. An address that names no setting gets `opening`."""
     visit, address = _visit(), st.query_params.to_dict()
-    visit.controls = tuple(controls)
+    visit.controls, visit.beneath = tuple(controls), {}
     if visit.first_query is None:
         visit.first_query = address
     arriving = visit.path != path
@@ -70,8 +72,9 @@ def open_page(
 
 
 def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
-    """An experiment speaks of its own data, so the visitor's choice waits outside."""
-    return [control for control in (ON_EVERY_PAGE if "experiment" in query else controls) if control.sticky]
+    """An experiment or a step speaks of its own data, so the visitor's choice waits outside."""
+    scripted = "experiment" in query or STEP.key in query
+    return [control for control in (ON_EVERY_PAGE if scripted else controls) if control.sticky]
 
 
 def publish() -> None:
@@ -91,7 +94,7 @@ def publish() -> None:
 def read() -> tuple[Settings, list[str]]:
     """The page's settings, and notices in Markdown, such as for values that were not used."""
     visit = _visit()
-    settings, complaints = from_link(visit.query, visit.controls)
+    settings, complaints = from_link(whole_query(), visit.controls)
     return Settings(settings.given, visit.visitor), complaints + _unknown_names() + visit.notices + visit.told
 
 
@@ -108,6 +111,16 @@ def path() -> str:
 def query() -> dict[str, str]:
     """The keys and values now in the link."""
     return dict(_visit().query)
+
+
+def underlay(beneath: Mapping[str, str]) -> None:
+    """For this run, these values stand in for any that the link leaves out."""
+    _visit().beneath = beneath
+
+
+def whole_query() -> dict[str, str]:
+    """The link's keys and values, over those that lie beneath it."""
+    return {**_visit().beneath, **_visit().query}
 
 
 def write(changes: Changes) -> dict[str, str]:
@@ -165,8 +178,13 @@ def tell(notice: str) -> None:
     _visit().told.append(notice)
 
 
+def tell_now(notice: str) -> None:
+    """Show a line of Markdown above the page on this run. Call it before the header is drawn."""
+    _visit().notices.append(notice)
+
+
 def _named(*listings: Text) -> list[str]:
-    names = ",".join(_visit().query.get(listing.key, "") for listing in listings)
+    names = ",".join(whole_query().get(listing.key, "") for listing in listings)
     return names.replace(",", " ").split()
 
 

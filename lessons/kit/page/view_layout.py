@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
@@ -22,6 +23,17 @@ from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
 
 
+@dataclass(frozen=True)
+class Focus:
+    """How a guide's step narrows a view."""
+
+    name: str
+    controls: Sequence[Control[Any]] | None  # None for all of the view's own, with its folds
+    narrow: Callable[[Scene], Scene]
+    above: Callable[[], None]  # these two draw around the controls
+    below: Callable[[], None]
+
+
 @dataclass
 class ViewLayout:
     """One full run of a page, and what it showed outside the figure."""
@@ -32,6 +44,7 @@ class ViewLayout:
     settings: Settings
     read: Callable[[], tuple[Settings, list[str]]]  # the link's settings and notices as they are now
     notices: list[str]
+    focus: Focus | None = None
     drawn: list[Control[Any]] = field(default_factory=list)
     scene: Scene | InputError | None = None
     redraw_every: float | None = None  # seconds
@@ -43,17 +56,36 @@ class ViewLayout:
 
     def show(self) -> None:
         row = st.container(key="view-layout", horizontal=True)
-        figure, side = row.container(key="figure"), row.container(key="controls")
-        main = (self.experiment and self.experiment.controls) or self.view.controls
-        with side:
-            self._draw(main)
-            if note := self._note(self.settings):
-                widgets.note(note)
-            if self.view.side:
-                self.view.side(self.settings)
+        figure = _frame(row)
+        with row.container(key="controls"):
+            self._main((self.experiment and self.experiment.controls) or self.view.controls)
             self._folds()
             self._unseen_data()
             self._buttons()
+        self._fill(figure)
+
+    def show_focused(self, focus: Focus) -> None:
+        self.focus = focus
+        grid = st.container(key="step-layout")
+        with grid:
+            focus.above()
+        figure = _frame(grid)
+        with grid.container(key="controls"):
+            self._main(self.view.controls if focus.controls is None else focus.controls)
+            if focus.controls is None:
+                self._folds()
+            self._unseen_data()
+            focus.below()
+        self._fill(figure)
+
+    def _main(self, controls: Sequence[Control[Any]]) -> None:
+        self._draw(controls)
+        if note := self._note(self.settings):
+            widgets.note(note)
+        if self.view.side:
+            self.view.side(self.settings)
+
+    def _fill(self, figure: DeltaGenerator) -> None:
         self.redraw_every = self._refresh()
         self._compute()
         with figure:
@@ -73,6 +105,8 @@ class ViewLayout:
             self.scene = self.view.draw(self.settings) if self.view.draw else None
         except InputError as error:
             self.scene = error
+        if self.focus and isinstance(self.scene, Scene):
+            self.scene = self.focus.narrow(self.scene)
 
     def _figure(self) -> None:
         if self.finished:
@@ -88,6 +122,7 @@ class ViewLayout:
                 raise self.scene
             if self.scene:
                 name = self.experiment.id if self.experiment else self.view.key
+                name = self.focus.name if self.focus else name
                 display.show(self.scene, f"{self.lesson.path}-{name}", self._changed)
             if self.view.body:
                 self.view.body(self.settings)
@@ -125,7 +160,10 @@ class ViewLayout:
 
         def rest(settings: Settings) -> object:
             return (
-                [settings.given.get(key) for key in ("view", "experiment", link.PRESENT.key, link.ROOM.key)],
+                [
+                    settings.given.get(key)
+                    for key in ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
+                ],
                 [settings[control] for control in self.view.side_follows or ()],
                 self.experiment and self.experiment.goal.met(settings),
                 self._note(settings),
@@ -212,3 +250,10 @@ class ViewLayout:
             and control.applies(self.settings)
             and not control.carries(self.settings[control])
         ]
+
+
+def _frame(parent: DeltaGenerator) -> DeltaGenerator:
+    """The figure's place. Its sign shows while the figure is computed, or plotly.js is on its way."""
+    figure = parent.container(key="figure")
+    figure.html('<p class="working">Working…</p>')
+    return figure

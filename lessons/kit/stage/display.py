@@ -34,6 +34,11 @@ def show(scene: Scene, name: str, then: Callable[[], None] = lambda: None) -> No
     _mount(key="stage", data=pack(scene, name, link.fixed_keys()), on_event_change=happened)
 
 
+def picture(scene: Scene, name: str) -> None:
+    """A scene to look at, on which nothing changes a setting."""
+    _mount(key="picture", data=pack(scene, name, ["all"]), on_event_change=lambda: None)
+
+
 def offer(files: Callable[[], Sequence[Download | TableDownload]]) -> None:
     """Buttons for downloads. They outlast a scene, so they ask `files` again when they are pressed."""
 

@@ -48,6 +48,10 @@ export class MarkupPanel {
       focusable()[focused]?.focus();
       this.marked = [...this.element.querySelectorAll("[data-show], [data-set], [data-frames]")];
     }
+    for (const element of this.element.querySelectorAll(".pointed")) element.classList.remove("pointed");
+    const part = panel.pointed?.part && `"${CSS.escape(panel.pointed.part)}"`;
+    const pointed = part ? this.element.querySelectorAll(`[data-link~=${part}], [data-part~=${part}]`) : [];
+    for (const element of pointed) element.classList.add("pointed");
     Object.assign(this, { panel, look, count });
     this.element.classList.toggle("stretch", Boolean(panel.stretch));
     if (panel.alt) Object.assign(this.element, { role: "group", ariaLabel: panel.alt, tabIndex: 0 });

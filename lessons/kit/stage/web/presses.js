@@ -75,9 +75,9 @@ addEventListener("input", ({ target }) => (edits += isBox(target) && !isExempt(t
 addEventListener("pointerdown", pressBegan, true);
 addEventListener("click", clicked, true);
 
-export default function guardPresses({ data, parentElement, setTriggerValue }) {
-  parentElement.dataset.guarded = true;
-  ask = (token) => setTriggerValue("asked", token);
+/** `answer` is the last token that the server has returned. */
+export function guardPresses(answer, send) {
+  ask = send;
   // The rest of the page arrived before this, and is on the screen by the next frame.
-  if (data.answer === waiting?.token) requestAnimationFrame(() => setTimeout(waiting.resolve));
+  if (answer === waiting?.token) requestAnimationFrame(() => setTimeout(waiting.resolve));
 }

@@ -66,12 +66,12 @@ export class Stage {
       return new Kind((...click) => this.report({ panel: index, click }));
     });
     for (const panel of old) if (!this.panels.includes(panel)) panel.remove();
-    const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), panel.element));
+    const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), make("p", { class: "pointer" }), panel.element));
     this.cells = [...cells];
     this.rows.replaceChildren(...rows.map((row) => make("div", { class: "row" }, ...cells.splice(0, row.length))));
     this.chips.replaceChildren(...this.panels.map((_, index) => make("button", { onclick: () => this.pick(index) })));
     this.chips.hidden = this.panels.length < 2;
-    this.pick(0);
+    this.pick(Math.max(rows.flat().findIndex((spec) => spec.pointed), 0));
   }
 
   arrange(rows) {
@@ -80,6 +80,9 @@ export class Stage {
       cell.style.flexGrow = spec.width;
       cell.firstChild.textContent = this.chips.children[index].textContent = spec.title;
       cell.firstChild.hidden = !spec.heading;
+      cell.children[1].textContent = spec.pointed?.words ?? "";
+      cell.children[1].classList.toggle("ring", Boolean(spec.pointed?.ring));
+      cell.classList.toggle("pointed", Boolean(spec.pointed?.whole));
     });
     const heights = rows.map((row) => Math.max(0, ...row.map((spec) => ("html" in spec && !spec.stretch ? 0 : spec.height))));
     heights.forEach((height, index) => this.rows.children[index].style.setProperty("--height", height));

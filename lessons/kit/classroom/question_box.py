@@ -1,0 +1,56 @@
+"""A step's question, and the verdict on an answer to it."""
+
+import streamlit as st
+
+from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.lecture import Question, read_number
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.text import code, without_images
+
+
+def show(question: Question) -> None:
+    choice = progress.own_choice(question.id)
+    with st.container(key="step-question", gap="xsmall"):
+        if choice:
+            st.markdown(without_images(verdict(question, choice)))
+            st.button("Answer again", on_click=progress.try_again, args=(question.id,), type="tertiary")
+        else:
+            _ask(question)
+
+
+def verdict(question: Question, choice: str) -> str:
+    """Markdown that keeps the question, the student's answer and the right one in sight."""
+    option = question.option(choice)
+    chosen = option.text if option else code(choice)
+    right = next((each.text for each in question.options if each.right), short_number(question.number or 0))
+    if question.is_right(choice):
+        lines = [f"**:material/check: You were right:** {chosen}"]
+    else:
+        lines = [
+            f"**Not quite.** You said: {chosen}",
+            option.reply if option else "",
+            f"**The answer:** {right}",
+        ]
+    return "\n\n".join(line for line in (question.text, *lines, question.explanation) if line.strip())
+
+
+def _ask(question: Question) -> None:
+    key, label = f"answer-{question.id}", without_images(question.text)
+
+    def answered() -> None:
+        choice = (st.session_state[key] or "").strip()
+        if question.options and not choice:
+            link.tell("Choose one of the answers first.")
+        elif not question.options and read_number(choice) is None:
+            link.tell(f"{code(choice)} is not a number. Write it with a decimal point, such as 0.25.")
+        else:
+            progress.predict(question.id, choice)
+
+    with st.form(f"form-{question.id}", border=False):
+        if question.options:
+            texts = {option.key: without_images(option.text) for option in question.options}
+            st.radio(label, list(texts), index=None, format_func=texts.__getitem__, key=key)
+        else:
+            st.text_input(label, key=key, max_chars=30, placeholder="a number")
+        st.form_submit_button("Check my answer", on_click=answered)

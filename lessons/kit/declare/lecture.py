@@ -1,0 +1,73 @@
+"""A guide or a lecture: steps, each with a scene, a few sentences and perhaps a question."""
+
+import hashlib
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from looplab.lessons.kit.declare.experiment import Option
+
+
+@dataclass(frozen=True)
+class Question:
+    """It has either `options` or a `number` as its answer. Its texts are Markdown."""
+
+    text: str
+    options: tuple[Option, ...] = ()
+    number: float | None = None
+    tolerance: float = 0
+    explanation: str = ""
+
+    @property
+    def id(self) -> str:
+        """Names it in a student's record and in a room, and stays the same when its step is moved."""
+        content = "\n".join([self.text, *(option.text for option in self.options)])
+        return "question-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+
+    def option(self, key: str) -> Option | None:
+        return next((option for option in self.options if option.key == key), None)
+
+    def is_right(self, choice: str) -> bool:
+        """`choice` is an option's key, or a typed number."""
+        if self.number is None:
+            return any(option.right and option.key == choice for option in self.options)
+        value = read_number(choice)
+        return value is not None and abs(value - self.number) <= self.tolerance + 1e-12 * abs(self.number)
+
+
+def read_number(text: str) -> float | None:
+    """None for anything but a finite number. A comma is refused, as it has two readings in 1,250."""
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """Points at a panel or, with `part`, at something in it."""
+
+    panel: str
+    part: str = ""
+    words: str = ""
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    text: str = ""  # Markdown
+    path: str = ""  # the lesson that it shows; empty for a step of text alone
+    query: Mapping[str, str] = field(default_factory=dict)
+    controls: tuple[str, ...] = ()  # their keys, or "all"
+    show: tuple[str, ...] = ()  # the panels' titles
+    frame: int | None = None
+    pointer: Pointer | None = None
+    question: Question | None = None
+    line: int = field(default=0, compare=False)  # of its heading, in the file
+
+
+@dataclass(frozen=True)
+class Lecture:
+    title: str
+    steps: tuple[Step, ...]
