@@ -43,7 +43,7 @@ def _summary(scan: KernelScan) -> str:
     filters, windows = scan.maps.shape
     has = f"The kernel has {cells.count(windows, 'window')}"
     if scan.own == windows:
-        return f"{has}. The sentence would have as many alone, so the mask changes nothing."
+        return f"{has}. The batch's padding adds none, so the mask changes nothing."
     pools = "the max-pool" if filters == 1 else f"the max-pool of {scan.changed} of the {filters} filters"
     outcome = f"padding changes {pools}" if scan.changed else "the max-pool would be the same this time"
     return f"{has}, and the batch's padding adds {windows - scan.own:,} of them. Without the mask, {outcome}."
@@ -71,7 +71,7 @@ def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed:
         f'<div class="funnel"><div></div><small>max-pool</small></div>'
         '<div class="map"><span></span><div></div><small>no '
         f"mask</small><small>mask</small></div>{maps}</div>"
-        "<p><small>Each row is a feature map. The mask leaves out the striped cells.</small></p>"
+        "<p><small>Each row is a feature map. The mask leaves out its striped cells.</small></p>"
     )
 
     def clicked(value: str) -> Changes:

@@ -76,7 +76,7 @@ def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) 
     html = (
         f"{cells.sentence_menu(batch, followed_row(batch, settings))}<div "
         f'class="abreast">{"".join(branches)}</div>'
-        "<p><small>↓ the max-pool keeps each row's largest number</small></p>"
+        "<p><small>↓ the max-pool keeps each row's largest unstriped number</small></p>"
         f'<div class="abreast joined">{"".join(joined)}</div>'
         f"<p><small>↓ a dense layer gives a score for each of {batch.texts.outputs:,} classes</small></p>"
     )

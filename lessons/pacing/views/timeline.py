@@ -86,8 +86,8 @@ def _beats(first: float, timer: int, end: float) -> list[dict[str, Any]]:
     return [
         {
             "name": f"every {timer:,} ms",
-            "x": np.repeat(times, 3),
-            "y": np.tile([-0.4, 1.3, np.nan], len(times)),
+            "x": np.repeat(times, 6),
+            "y": np.tile([-0.4, 0.3, np.nan, 0.6, 1.3, np.nan], len(times)),  # clear of the lanes' names
             "mode": "lines",
             "line": {"color": GREY, "dash": "dot", "width": 1.5},
             "hoverinfo": "skip",
