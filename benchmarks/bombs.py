@@ -7,8 +7,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from looplab.engine import read_corpus, read_vectors
 from looplab.engine.reading.limits import MB
@@ -46,6 +49,26 @@ def entities(path: Path) -> None:
     workbook(path, [b" " * (3 * MB), row], b'<!DOCTYPE x [<!ENTITY e0 "%s">%s]>' % (b"word" * 50, tenfold))
 
 
+def archive(path: Path, name: str, blocks: Iterable[bytes], method: int = zipfile.ZIP_DEFLATED) -> None:
+    with zipfile.ZipFile(path, "w", method, compresslevel=1) as new, new.open(name, "w") as member:
+        member.writelines(blocks)
+
+
+def understated_archive(path: Path) -> None:
+    """Its directory says that 100 MB unpack to 1,000 bytes."""
+    archive(path, "data.csv", repeat(b"a b\n" * (MB // 4), 100))
+    path.write_bytes(
+        path.read_bytes().replace((100 * MB).to_bytes(4, "little"), (1_000).to_bytes(4, "little"))
+    )
+
+
+def parquet(path: Path, column: Any, groups: int = 1, **style: Any) -> None:
+    table = pa.table({"text": column})
+    with pq.ParquetWriter(path, table.schema, compression="zstd", store_schema=False, **style) as writer:
+        for _ in range(groups):
+            writer.write_table(table)
+
+
 BOMBS = {
     "10 GB of gzip": Bomb(
         lambda path: path.write_bytes(gzip.compress(b"word " * (MB // 5) + b"\n") * 10_000),
@@ -65,6 +88,37 @@ BOMBS = {
         lambda path: workbook(path, [b"<row>", b"<c/>" * 900_000, b"</row>"]), "far more than is usual"
     ),
     "xlsx with XML entities": Bomb(entities, "damaged"),
+    "zip that unpacks to 250 MB": Bomb(
+        lambda path: archive(path, "data.csv", repeat(b"a b\n" * (MB // 4), 250)), "more than 200 MB"
+    ),
+    "zip that understates its size": Bomb(understated_archive, "damaged"),
+    "zip packed with bzip2": Bomb(
+        lambda path: archive(path, "data.csv", [b"a" * MB], zipfile.ZIP_BZIP2), "packed in an unusual way"
+    ),
+    "gzipped JSON array of 300 MB": Bomb(
+        lambda path: path.write_bytes(
+            gzip.compress(b'[{"text": "a"},') + gzip.compress(b"{}, " * (MB // 4)) * 300
+        ),
+        "more than 200 MB",
+    ),
+    "JSON array nested a million deep": Bomb(
+        lambda path: path.write_bytes(b'[{"text": ' + b"[" * MB), "nested too deeply"
+    ),
+    "Parquet with 5 million rows": Bomb(
+        lambda path: parquet(path, pa.repeat("a", 500_000), groups=10), "more than 1,000,000 rows"
+    ),
+    "Parquet that unpacks to 250 MB": Bomb(
+        lambda path: parquet(path, ["a" * MB], groups=250, use_dictionary=False), "more than 200 MB"
+    ),
+    "Parquet that repeats one text for 50 GB": Bomb(
+        lambda path: parquet(path, pa.DictionaryArray.from_arrays([0] * 100_000, ["a" * (MB // 2)])),
+        "more than 200 MB",
+    ),
+    "zipped .bin whose header promises 40 GB": Bomb(
+        lambda path: archive(path, "words.bin", [b"999999 10000\nword ", bytes(40_000)]),
+        "more than 200 MB",
+        read_vectors,
+    ),
     "vectors whose header adds words": Bomb(
         lambda path: path.write_bytes(b"999999 10000\nword" + b" 0.5" * 10_000),
         "promises 999,999",

@@ -8,13 +8,30 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints, floats, refuse
 
+# Scripts that put no spaces between words: Thai, Lao, Burmese, Khmer, Japanese kana, and Chinese characters.
+UNSPACED = (
+    r"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\uff66-\uff9f"
+    r"\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+)
 # Python's \w leaves out combining marks, which would cut a decomposed "é" or any Hindi word in pieces.
-LETTER = r"[\w\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e]"
-TOKEN = re.compile(rf"{LETTER}+|\S")
+MARKS = r"\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
+TOKEN = re.compile(rf"(?:[^\W{UNSPACED}]+|[{MARKS}])+|\S")
+UNSPACED_CHARACTER = re.compile(f"[{UNSPACED}]")
+
+
+def has_unspaced_script(text: str) -> bool:
+    return not text.isascii() and bool(UNSPACED_CHARACTER.search(text))
+
+
+def split_at_spaces(text: str) -> list[str]:
+    """The tokens that a text's length counts. In a script without spaces, each character is one."""
+    return (text if text.isascii() else UNSPACED_CHARACTER.sub(r" \g<0> ", text)).split()
 
 
 def tokenize(text: str) -> list[str]:
     """The words of a text in lower case, with each punctuation mark as a word of its own.
+
+    So is each character of a script without spaces, such as Chinese, since only a dictionary could do better.
 
     >>> tokenize("Not bad, really!")
     ['not', 'bad', ',', 'really', '!']
@@ -56,8 +73,8 @@ class Corpus:
 
     @cached_property
     def lengths(self) -> Ints:
-        """[texts] How many whitespace-separated tokens each text has. Read-only, since it is shared."""
-        lengths = np.fromiter(map(len, map(str.split, self.texts)), np.int64, len(self))
+        """[texts] How many tokens `split_at_spaces` finds in each. Read-only, since it is shared."""
+        lengths = np.fromiter(map(len, map(split_at_spaces, self.texts)), np.int64, len(self))
         lengths.flags.writeable = False
         return lengths
 

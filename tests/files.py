@@ -2,9 +2,12 @@
 
 import csv
 import io
+import struct
 import zipfile
 
 import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from looplab.engine.reading import Options, scan_corpus, scan_vectors
 
@@ -36,6 +39,25 @@ def workbook(**sheets):
     return out.getvalue()
 
 
+def parquet(columns, metadata=None, **style):
+    pq.write_table(pa.table(columns, metadata=metadata), out := io.BytesIO(), **style)
+    return out.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return out.getvalue()
+
+
+def word2vec_bin(words, end=b"\n"):
+    """As word2vec's own tool writes it. gensim leaves out the `end` of each vector."""
+    width = len(next(iter(words.values())))
+    entries = (word.encode() + b" " + struct.pack(f"<{width}f", *row) + end for word, row in words.items())
+    return b"%d %d\n" % (len(words), width) + b"".join(entries)
+
+
 def repacked(archive, name, change):
     """A zip archive in which `change` has rewritten one part."""
     out = io.BytesIO()
@@ -55,7 +77,7 @@ def read(content, name="data.txt", **options):
     return list(zip(corpus.texts, corpus.labels or [None] * len(corpus), strict=True)), report
 
 
-def read_words(content, **options):
+def read_words(content, name="vectors.txt", **options):
     """Each word's numbers, and the report."""
-    vectors, report = scan_vectors(opened(content), "vectors.txt", Options(**options))
+    vectors, report = scan_vectors(opened(content), name, Options(**options))
     return dict(zip(vectors.words, vectors.matrix.tolist(), strict=True)), report

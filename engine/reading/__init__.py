@@ -1,12 +1,14 @@
 """Read corpora and word vectors from files as people save them.
 
-`files` turns bytes into lines. `formats`, with `delimited` and `workbook`, turns lines into rows. `header`
-and `columns` find the text and the label, `corpora` collects them, and `labels` looks the result over.
+`archive` takes a file out of a zip, and `files` turns bytes into lines. `formats`, with `delimited` and
+`records`, turns lines into rows, which `workbook` and `parquet` give too. `header` and `columns` find the
+text and the label, `corpora` collects them, and `labels` looks the result over.
 """
 
 import logging
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 
@@ -35,8 +37,10 @@ def read_corpus(
     header_line: int | None = None,
     sheet: str | None = None,
     skip_misfits: bool = False,
+    member: str | None = None,
+    label_first: bool = False,
 ) -> Corpus:
-    """Read CSV, TSV, one text a line, JSON Lines or fastText, gzipped or not, or an xlsx workbook.
+    """Read CSV, TSV, one text a line, JSON, JSON Lines, fastText, xlsx or Parquet, also out of a zip.
 
     Whatever is None is worked out from the file; `Options` describes each argument. Doubts and skipped
     rows are logged as warnings.
@@ -44,14 +48,23 @@ def read_corpus(
     options = Options(
         text_column, label_column, encoding, separator, quoted, header_line, sheet, skip_misfits
     )
-    return read(path, scan_corpus, options)
+    return read(path, scan_corpus, replace(options, member=member, label_first=label_first))
 
 
 def read_vectors(
-    path: str | os.PathLike[str], encoding: str | None = None, *, skip_misfits: bool = False
+    path: str | os.PathLike[str],
+    encoding: str | None = None,
+    *,
+    skip_misfits: bool = False,
+    member: str | None = None,
+    max_words: int | None = None,
 ) -> Vectors:
-    """Read GloVe or word2vec text, gzipped or not, into float32 vectors."""
-    return read(path, scan_vectors, Options(encoding=encoding, skip_misfits=skip_misfits))
+    """Read GloVe or word2vec text, or word2vec's .bin, into float32 vectors, also out of a zip or gzip."""
+    return read(
+        path,
+        scan_vectors,
+        Options(encoding=encoding, skip_misfits=skip_misfits, member=member, max_words=max_words),
+    )
 
 
 def read(path: str | os.PathLike[str], scan: Scanner[Content], options: Options) -> Content:

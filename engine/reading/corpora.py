@@ -7,33 +7,64 @@ from itertools import chain
 from pathlib import PurePath
 from typing import BinaryIO
 from unicodedata import normalize
+from zipfile import ZipInfo
 
 from looplab.engine.checks import InputError
-from looplab.engine.corpus import Corpus
+from looplab.engine.corpus import Corpus, has_unspaced_script
+from looplab.engine.reading.archive import in_memory, unzipped
 from looplab.engine.reading.columns import choose_columns
-from looplab.engine.reading.files import ZIP, FileText, starts_with
+from looplab.engine.reading.files import ZIP, FileText, opening, starts_with
 from looplab.engine.reading.formats import text_table
 from looplab.engine.reading.header import filled, first_rows, split_header, usual
 from looplab.engine.reading.labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
 from looplab.engine.reading.limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
 from looplab.engine.reading.names import fold
-from looplab.engine.reading.report import Options, Report, Row, quote
+from looplab.engine.reading.parquet import PARQUET, parquet_table
+from looplab.engine.reading.records import JSON_ARRAY, array_records, record_table
+from looplab.engine.reading.report import Options, Report, Row, Table, quote
 from looplab.engine.reading.workbook import workbook_table
 
 RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
+TABLES = ".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".ndjson", ".json"
 LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies
 
 
 def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Report]:
     """Read a corpus from an open, seekable file, and say how it was read."""
     report = Report()
-    if starts_with(file, ZIP):
-        table, held = workbook_table(file, options, report), 0
-    else:
-        text = FileText(file, options, report)
-        suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-        table, held = text_table(text, suffix, options, report), len(text.data)
+    with unzipped(file, name, likeliest_table, options, report) as (inner, inner_name):
+        table, held = open_table(inner, inner_name, options, report)
+    corpus = table_corpus(table, held, options, report)
+    if unspaced := sum(map(has_unspaced_script, corpus.texts)):
+        report.notices.append(
+            "Chinese, Japanese, Thai and similar scripts put no spaces between words, so each of their "
+            f"characters counts as one token. That applies to {unspaced:,} of the {len(corpus):,} texts."
+        )
+    return corpus, report
 
+
+def likeliest_table(member: ZipInfo) -> tuple[int, ...]:
+    """In an archive: a table rather than plain text, the training set, and then the largest."""
+    path = PurePath(member.filename.lower().removesuffix(".gz"))
+    return path.suffix in TABLES, path.suffix == ".txt", "train" in path.name, member.file_size
+
+
+def open_table(file: BinaryIO, name: str, options: Options, report: Report) -> tuple[Table, int]:
+    """A file's rows, and the memory that its text takes. An archive's file is read whole, and may close."""
+    if starts_with(file, ZIP):
+        return workbook_table(in_memory(file), options, report), 0
+    if starts_with(file, PARQUET):
+        return parquet_table(in_memory(file), options, report), 0
+    is_array = options.separator is None and bool(JSON_ARRAY.match(opening(file)))
+    text = FileText(file, options, report, long_lines=is_array)
+    if is_array:
+        report.format = "JSON"
+        return record_table(array_records(text, options, report)), len(text.data)
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    return text_table(text, suffix, options, report), len(text.data)
+
+
+def table_corpus(table: Table, held: int, options: Options, report: Report) -> Corpus:
     head = first_rows(table.rows, report)
     names = table.names
     if head and names is None:
@@ -55,13 +86,13 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     if labels is None:
         if len(report.columns) == 1 and options.separator != "":
             mention_labels_in_texts(texts[:HEAD], report)
-        return Corpus(texts), report
+        return Corpus(texts)
     if is_total(texts[-1], labels):
         del texts[-1], labels[-1]
         report.skipped["with a total"] += 1
     labels = one_spelling(labels, report)
     mention_odd_labels(labels, report)
-    return Corpus(texts, labels), report
+    return Corpus(texts, labels)
 
 
 def fitting(

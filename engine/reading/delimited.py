@@ -19,6 +19,10 @@ BETWEEN_CELLS = {  # and not as in an indent, a list, "1,000 men" or a wink
     ";": re.compile(r";(?![ )]|$)"),
     "|": re.compile(r"\|"),
 }
+SINGLE_QUOTED = (
+    ";|"  # with these, ' may wrap only the texts that need it; after a comma it starts a quotation
+)
+DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 SAMPLE = 24_000  # characters
 
 
@@ -92,8 +96,11 @@ def find_separator(start: str) -> str:
     from clevercsv.consistency import ConsistencyDetector
     from clevercsv.dialect import SimpleDialect
 
-    marks = [mark for mark in SEPARATORS if unlike_prose(mark, start)] or SEPARATORS
+    marks = [mark for mark in SEPARATORS if unlike_prose(mark, start)] or list(SEPARATORS)
+    if marks == [",", ";"] and not unlike_prose(",", DECIMAL_COMMA.sub(".", start)):
+        marks = [";"]  # countries that write 2,5 part their columns with semicolons
     dialects = [SimpleDialect(mark, quote, "") for mark in marks for quote in ('"', "")]
+    dialects += [SimpleDialect(mark, "'", "") for mark in marks if mark in SINGLE_QUOTED]
     scores = ConsistencyDetector().compute_consistency_scores(start, dialects)
     return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
@@ -103,6 +110,12 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
     start = sample(lines)
     single = Dialect(separator, "'", backslash="\\'" in start)
     if options.quoted is not False and len(single.fields().findall(start)) >= max(start.count("\n") - 1, 2):
+        return single
+    if (
+        options.quoted is not False
+        and separator in SINGLE_QUOTED
+        and quotes_where_needed(lines, start, single)
+    ):
         return single
     text = sample(line for line in lines if '"' in line)  # the first may come late
     styles = Dialect(separator, '"'), Dialect(separator, '"', backslash=True)
@@ -126,6 +139,38 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
         quoted = bool(fields) or not opens or not text.endswith("\n")
     padded = not strays and any(text.startswith(" ", field.end()) for field in fields)
     return replace(dialect, padded=padded) if quoted else Dialect(separator, None)
+
+
+def quotes_where_needed(lines: Iterable[str], start: str, single: Dialect) -> bool:
+    """Whether every ' that opens a field also closes it, around a text that a writer would have to wrap."""
+    mark, field = single.separator, single.fields()
+    text = sample(line for line in lines if mark + "'" in line or line.startswith("'"))
+    width = usual([row.count(mark) for row in field.sub("", start).split("\n") if row] or [0])
+    rest = field.sub("_", text).rstrip("\n").split("\n")
+    fits = all(row.count(mark) == width and mark + "'" not in mark + row for row in rest)
+    needed = [mark in each or "''" in each for each in field.findall(text) if "\n" not in each]
+    return bool(width and fits and needed and all(needed))
+
+
+def quoted_column(lines: Iterable[str], start: str, options: Options, report: Report) -> Dialect | None:
+    """For one text a line: the dialect, if its quotes stand just where a spreadsheet puts them."""
+    dialect = Dialect("\t", '"')
+    if options.quoted is not None or options.pasted or options.separator == "":
+        return dialect if options.quoted else None
+    text = sample(line for line in lines if '"' in line)
+    fields, rest = dialect.fields().findall(text), dialect.fields().sub("", text)
+    if rest.strip() or all("\n" in field for field in fields):
+        return None
+    if any('""' in field for field in fields):
+        return dialect
+    plain = dialect.fields().sub("", start)
+    if not any(all(mark in field for field in fields) and mark not in plain for mark in ",;"):
+        return None
+    report.notices.append(
+        "The quotes around some texts were removed, since a spreadsheet adds them to a text with a comma or "
+        "a semicolon. To keep them, choose quotes that are only text."
+    )
+    return dialect
 
 
 def has_reason(fields: list[str], start: str) -> bool:

@@ -5,7 +5,8 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from typing import BinaryIO
+from contextlib import contextmanager
+from typing import BinaryIO, cast
 
 from looplab.engine.checks import InputError, refuse
 from looplab.engine.reading.limits import MAX_LINE, MAX_LINES, MB, check_size
@@ -20,14 +21,32 @@ def starts_with(file: BinaryIO, signature: bytes) -> bool:
     return file.read(len(signature)) == signature
 
 
-def unpack(file: BinaryIO, options: Options) -> bytes:
-    """The file's bytes, gunzipped if need be. A first pass keeps nothing, so a bomb costs no memory."""
-    check_size(file.seek(0, io.SEEK_END), options)
+@contextmanager
+def gunzipped(file: BinaryIO) -> Iterator[BinaryIO]:
+    """The file from its start, through gzip if it is packed so."""
     packed = starts_with(file, GZIP)
     file.seek(0)
-    stream = gzip.GzipFile(fileobj=file, mode="rb") if packed else file
-    size = newlines = returns = open_line = 0
+    if not packed:
+        yield file
+        return
     try:
+        yield cast(BinaryIO, gzip.GzipFile(fileobj=file, mode="rb"))
+    except EOFError as error:
+        raise InputError("The gzip file is truncated: it ends before its data does.") from error
+    except (gzip.BadGzipFile, zlib.error) as error:
+        raise InputError(f"The gzip file is damaged ({error}).") from error
+
+
+def opening(file: BinaryIO) -> str:
+    """Enough of a file's start to tell its format by. Only its ASCII characters are sure to be right."""
+    with gunzipped(file) as stream:
+        return stream.read(64_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+
+
+def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
+    """The file's bytes, gunzipped if need be. A first pass keeps nothing, so a bomb costs no memory."""
+    size = newlines = returns = open_line = 0
+    with gunzipped(file) as stream:
         while block := stream.read(MB):
             size += len(block)
             newlines += block.count(b"\n")
@@ -35,19 +54,18 @@ def unpack(file: BinaryIO, options: Options) -> bytes:
             last_end = max(block.rfind(b"\n"), block.rfind(b"\r"))
             open_line = len(block) - last_end - 1 + (open_line if last_end < 0 else 0)
             check_size(size, options)
-            if open_line > MAX_LINE:
+            if open_line > MAX_LINE and not long_lines:
                 raise InputError(
                     f"Line {max(newlines, returns) + 1:,} is longer than {MAX_LINE // MB} MB. "
                     "A text may take 1 MB, and each row needs a line of its own."
                 )
             if max(newlines, returns) > MAX_LINES:
                 raise InputError(f"The file has more than {MAX_LINES:,} lines; the limit is a million rows.")
+            if options.max_words and newlines > options.max_words + 2:  # a header, and one to spare
+                size -= open_line + 1
+                break
         stream.seek(0)
         data = stream.read(size)
-    except EOFError as error:
-        raise InputError("The gzip file is truncated: it ends before its data does.") from error
-    except (gzip.BadGzipFile, zlib.error) as error:
-        raise InputError(f"The gzip file is damaged ({error}).") from error
     if not data:
         raise InputError("The file is empty.")
     return data
@@ -56,14 +74,10 @@ def unpack(file: BinaryIO, options: Options) -> bytes:
 class FileText:
     """A file's text. Each pass over it decodes afresh, so the whole never exists as one string."""
 
-    def __init__(self, file: BinaryIO, options: Options, report: Report) -> None:
-        self.data = unpack(file, options)
+    def __init__(self, file: BinaryIO, options: Options, report: Report, long_lines: bool = False) -> None:
+        self.data = unpack(file, options, long_lines)
         self.encoding = guess_encoding(self.data) if options.encoding is None else options.encoding
-        try:
-            "text".encode(self.encoding)
-        except (LookupError, ValueError):
-            refuse("encoding", self.encoding, "the name of a text encoding, such as 'utf-8' or 'cp1252'")
-        report.encoding = self.encoding
+        report.encoding = check_encoding(self.encoding)
         if options.encoding is None and not self.encoding.startswith(("utf", "ascii")):
             line = next((line for line in self if not line.isascii()), "")
             word = next((word for word in line[:10_000].split() if not word.isascii()), line)
@@ -74,13 +88,18 @@ class FileText:
 
     def __iter__(self) -> Iterator[str]:
         """The lines, each ending in \\n. Unlike `str.splitlines`, this leaves U+0085 and its kin as text."""
-        buffer = io.BytesIO(self.data)
-        lines = io.TextIOWrapper(buffer, self.encoding)
-        try:
+        with self.opened() as lines:
             for line in lines:
                 # Files joined end to end keep their byte-order marks, and old exports pad with NUL.
                 line = line.removeprefix("\ufeff").replace("\0", "")
                 yield "\n" if line[:1] == "`" and FENCE.fullmatch(line) else line
+
+    @contextmanager
+    def opened(self) -> Iterator[io.TextIOWrapper]:
+        buffer = io.BytesIO(self.data)
+        text = io.TextIOWrapper(buffer, self.encoding)
+        try:
+            yield text
         except UnicodeDecodeError as error:
             position = buffer.tell() - len(error.object) + error.start
             line_number = self.data.count(b"\n", 0, position) + 1
@@ -90,6 +109,14 @@ class FileText:
             ) from error
         except UnicodeError as error:
             raise InputError(f"The file is not in the encoding {self.encoding} ({error}).") from error
+
+
+def check_encoding(encoding: str) -> str:
+    try:
+        "text".encode(encoding)
+    except (LookupError, ValueError):
+        refuse("encoding", encoding, "the name of a text encoding, such as 'utf-8' or 'cp1252'")
+    return encoding
 
 
 def guess_encoding(data: bytes) -> str:
@@ -105,7 +132,8 @@ def guess_encoding(data: bytes) -> str:
     encoding = guess["encoding"]
     if encoding is None:
         raise InputError(
-            f"This looks like a binary file ({guess['mime_type']}), not text. Save it as CSV, plain text or "
-            "xlsx. If it is text after all, choose its encoding."
+            f"This looks like a binary file ({guess['mime_type']}), not text. Save texts as CSV, plain text "
+            "or xlsx, and give word2vec's binary vectors a name that ends in .bin. If it is text after all, "
+            "choose its encoding."
         )
     return encoding

@@ -63,7 +63,12 @@ def mention_labels_in_texts(texts: list[str], report: Report) -> None:
         values = [each[place] for each in words]
         counts = Counter(values)
         if len(counts) > 1 and list(counts.values()).count(1) <= 1 and surely_labels(values):
+            offered = side == "start" and report.format == "one text a line"
+            report.may_start_with_labels |= offered
+            advice = (
+                "choose that the first word is the label" if offered else "give them a column of their own"
+            )
             report.notices.append(
                 f"No labels were read, though all texts {side} with one of a few words, such as "
-                f"{quote(values[-1])}. If those are labels, give them a column of their own."
+                f"{quote(values[-1])}. If those are labels, {advice}."
             )

@@ -12,17 +12,23 @@ MAX_LINES = 10 * MAX_ROWS  # empty lines and line breaks inside texts are not ro
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000  # of a sheet or of JSON records, where empty cells take time but no room in the file
 HEAD = 1_000  # rows from which the header and the columns are judged
+MAX_WIDTH = 10_000  # numbers in a word's vector
+WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
+
+
+class TooLargeError(InputError):
+    """The whole file is past a limit, though a part of it might be read."""
 
 
 def check_size(size: int, options: Options) -> None:
     if size > MAX_FILE:
-        raise InputError(f"The file holds more than {MAX_FILE // MB} MB, the limit also once unpacked.")
+        raise TooLargeError(f"The file holds more than {MAX_FILE // MB} MB, the limit also once unpacked.")
     check_memory(size, options)
 
 
 def check_memory(size: int, options: Options) -> None:
     if options.memory is not None and size > options.memory:
-        raise InputError(
+        raise TooLargeError(
             f"Once unpacked and read, the file needs more than the {options.memory / MB:.0f} MB of memory "
             "that one file may take here. Try a part of it."
         )
@@ -30,7 +36,7 @@ def check_memory(size: int, options: Options) -> None:
 
 def check_rows(count: int) -> None:
     if count > MAX_ROWS:
-        raise InputError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
+        raise TooLargeError(f"The file has more than {MAX_ROWS:,} rows, which is the limit.")
 
 
 def check_cells(count: int) -> None:
@@ -38,6 +44,11 @@ def check_cells(count: int) -> None:
         raise InputError(
             f"The table has more than {MAX_CELLS:,} cells. Save the columns that you need as CSV."
         )
+
+
+def check_width(width: int) -> None:
+    if width > MAX_WIDTH:
+        raise InputError(f"The vectors have {width:,} numbers each; the limit is {MAX_WIDTH:,}.")
 
 
 def misfit(problem: str, options: Options, report: Report) -> None:

@@ -1,6 +1,7 @@
 """What a caller may settle about a file, and what the reader says it did."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from numbers import Integral
 
@@ -8,6 +9,12 @@ from looplab.engine.checks import flag, refuse, whole
 
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""
+
+
+@dataclass
+class Table:
+    rows: Iterator[Row]
+    names: list[str] | None = None  # None where a header may be among the rows
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,9 @@ class Options:
     skip_misfits: bool = False  # skip and count the rows that break the format, rather than refuse the file
     memory: int | None = None  # the most bytes that the unpacked file and what is read from it may take
     pasted: bool = False  # typed or pasted, so only tabs or a header make it a table
+    member: str | None = None  # which file of a zip archive
+    label_first: bool = False  # each line is a label, a space and a text
+    max_words: int | None = None  # of word vectors, read only the first ones
 
     def __post_init__(self) -> None:
         for name, column in ("text_column", self.text_column), ("label_column", self.label_column):
@@ -31,7 +41,7 @@ class Options:
             unlabelled = name == "label_column" and column is False
             if not (column is None or isinstance(column, str) or position or unlabelled):
                 refuse(name, column, "a column's name, or its position from 0")
-        for name, text in ("encoding", self.encoding), ("sheet", self.sheet):
+        for name, text in ("encoding", self.encoding), ("sheet", self.sheet), ("member", self.member):
             if not isinstance(text, str | None):
                 refuse(name, text, "a name")
         mark = self.separator
@@ -41,9 +51,11 @@ class Options:
             flag("quoted", self.quoted)
         if self.header_line is not None:
             whole("header_line", self.header_line)
+        if self.max_words is not None:
+            whole("max_words", self.max_words, least=1)
         if self.memory is not None:
             whole("memory", self.memory)
-        for name in "skip_misfits", "pasted":
+        for name in "skip_misfits", "pasted", "label_first":
             flag(name, getattr(self, name))
 
 
@@ -57,10 +69,13 @@ class Report:
     quoted: bool | None = None
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
+    members: list[str] = field(default_factory=list)
+    member: str | None = None
     header_line: int = 0
     columns: list[str] = field(default_factory=list)
     text_column: int | None = None
     label_column: int | None = None
+    may_start_with_labels: bool = False  # `label_first` is worth a try
     skipped: Counter[str] = field(default_factory=Counter)  # a count for each reason
     notices: list[str] = field(default_factory=list)  # doubts and changes, a sentence each
 

@@ -6,23 +6,35 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import BinaryIO, NoReturn
 from unicodedata import normalize
+from zipfile import ZipInfo
 
 import numpy as np
 
 from looplab.engine.checks import Floats, InputError
 from looplab.engine.corpus import Vectors
-from looplab.engine.reading.files import FileText
+from looplab.engine.reading.archive import unzipped
+from looplab.engine.reading.binary_vectors import binary_vectors
+from looplab.engine.reading.files import FileText, gunzipped, opening
 from looplab.engine.reading.header import NUMBER, usual
-from looplab.engine.reading.limits import MAX_ROWS, MB, check_memory, check_rows, misfit
+from looplab.engine.reading.limits import (
+    MAX_ROWS,
+    MAX_WIDTH,
+    MB,
+    WORD_SLOTS,
+    TooLargeError,
+    check_memory,
+    check_rows,
+    check_width,
+    misfit,
+)
 from looplab.engine.reading.report import Options, Report, quote
 
-MAX_WIDTH = 10_000
+FIRST_WORDS = "You can choose to read only its first words, which are the commonest."
 HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")
 SPACES = re.compile(r"[ \t]+")
 VECTOR_LINE = re.compile(
     r"^[^ \t\n]++(?=.*\d\.\d)(?:[ \t]-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?){2,}+[ \r]*$", re.MULTILINE
 )
-WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
 
 Line = tuple[int, str]
 
@@ -35,7 +47,31 @@ def holds_vectors(start: str) -> bool:
 def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, Report]:
     """Read word vectors from an open, seekable file, and say how they were read."""
     report = Report(format="GloVe", separator=" ")
-    text = FileText(file, options, report)
+    try:
+        with unzipped(file, name, likeliest_vectors, options, report) as (inner, inner_name):
+            if is_binary(inner_name) and not holds_vectors(opening(inner)):
+                with gunzipped(inner) as stream:
+                    vectors = binary_vectors(stream, options, report)
+            else:
+                vectors = text_vectors(FileText(inner, options, report), options, report)
+    except TooLargeError as error:
+        raise TooLargeError(f"{error} {FIRST_WORDS}") from error
+    if len(vectors) + report.skipped.total() - report.skipped["empty"] == options.max_words:
+        report.notices.append(f"Only the first {options.max_words:,} words were read, as you chose.")
+    return vectors, report
+
+
+def is_binary(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".bin")
+
+
+def likeliest_vectors(member: ZipInfo) -> tuple[int, ...]:
+    """In an archive: the smallest file with a name that vectors have. GloVe ships several widths."""
+    name = member.filename.lower().removesuffix(".gz")
+    return name.endswith((".vec", ".bin")), name.endswith(".txt"), -member.file_size
+
+
+def text_vectors(text: FileText, options: Options, report: Report) -> Vectors:
     lines = tidy_lines(text, report)
     head = list(islice(lines, 20))
     header = HEADER.fullmatch(head[0][1]) if head and options.header_line != 0 else None
@@ -50,35 +86,36 @@ def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, 
         number, line = head[0]
         raise InputError(
             f"Line {number} ({quote(line)}) is not a word followed by numbers, with spaces between them. "
-            "Only GloVe and word2vec text can be read, not the binary forms."
+            "If this is word2vec's binary form, give the file a name that ends in .bin."
         )
-    if width > MAX_WIDTH:
-        raise InputError(f"The vectors have {width:,} numbers each; the limit is {MAX_WIDTH:,}.")
+    check_width(width)
     if header and int(header[2]) != width:
         raise InputError(
             f"The header promises {int(header[2]):,} numbers a word, but the lines have {width:,}."
         )
-    if header and int(header[1]) > MAX_ROWS:
-        raise InputError(f"The header promises {int(header[1]):,} words; the limit is {MAX_ROWS:,}.")
+    if header and min(int(header[1]), options.max_words or sys.maxsize) > MAX_ROWS:
+        raise TooLargeError(f"The header promises {int(header[1]):,} words; the limit is {MAX_ROWS:,}.")
 
     words: dict[str, None] = {}
     blocks = []
     held = len(text.data)
-    for block in batches(entries(chain(head, lines), width, words, options, report)):
+    for block in batches(
+        entries(islice(chain(head, lines), options.max_words), width, words, options, report)
+    ):
         blocks.append(numbers(block))
         held += 2 * blocks[-1].nbytes  # joining the blocks copies them
         held += sum(sys.getsizeof(word) + WORD_SLOTS for word in islice(reversed(words), len(block)))
         check_memory(held, options)
         check_rows(len(words))
     rows = len(words) + sum(count for reason, count in report.skipped.items() if reason != "empty")
-    if header and int(header[1]) != rows:
+    if header and int(header[1]) != rows and rows != options.max_words:
         raise InputError(
             f"The header promises {int(header[1]):,} words, but the file has {rows:,}. It is truncated, or "
             "its header is wrong. If it was cut on purpose, delete its first line."
         )
     if not words:
         raise InputError("No line has both a word and its numbers.")
-    return Vectors(list(words), np.concatenate(blocks)), report
+    return Vectors(list(words), np.concatenate(blocks))
 
 
 def tidy_lines(text: FileText, report: Report) -> Iterator[Line]:

@@ -1,6 +1,5 @@
 """The rows of an xlsx workbook."""
 
-import io
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from itertools import islice
 from typing import IO, Any, BinaryIO
 
 from looplab.engine.checks import InputError, refuse
-from looplab.engine.reading.formats import Table
+from looplab.engine.reading.archive import is_workbook
 from looplab.engine.reading.header import known_header
 from looplab.engine.reading.limits import (
     HEAD,
@@ -20,7 +19,7 @@ from looplab.engine.reading.limits import (
     check_rows,
     check_size,
 )
-from looplab.engine.reading.report import Options, Report, Row, quote
+from looplab.engine.reading.report import Options, Report, Row, Table, quote
 
 MAX_RATIO = 100  # real sheets pack to between a fifth and a thirtieth
 MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds anything else whole.
@@ -41,13 +40,10 @@ def refusing_damage() -> Iterator[None]:
 
 def check_archive(file: BinaryIO, options: Options) -> None:
     """Refuse a bomb, first from the sizes in the zip's directory; zipfile never unpacks more than those."""
-    check_size(file.seek(0, io.SEEK_END), options)
     archive = zipfile.ZipFile(file)
+    if not is_workbook(archive):
+        raise InputError("This is a zip archive inside another. Unpack it first.")
     parts = [part for part in archive.infolist() if not part.filename.startswith(NEVER_READ)]
-    if not any(part.filename.startswith("xl/") and part.filename.endswith(".xml") for part in parts):
-        raise InputError(
-            "This is a zip archive, but not an xlsx workbook. Unpack it, or save it as xlsx or CSV."
-        )
     size = sum(part.file_size for part in parts)
     check_size(size, options)
     check_memory(2 * size, options)  # every string of every sheet is held

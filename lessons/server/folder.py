@@ -1,24 +1,21 @@
 """The files that LOOPLAB_DATA offers to the whole class."""
 
-import gzip
 import hashlib
 import logging
 import os
-import re
 import time
-import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from looplab.engine.reading.files import GZIP, starts_with
-from looplab.engine.reading.vectors import holds_vectors
+from looplab.engine.checks import InputError
+from looplab.engine.reading import Options, Report
+from looplab.engine.reading.archive import NOT_DATA, unzipped
+from looplab.engine.reading.files import opening
+from looplab.engine.reading.vectors import holds_vectors, likeliest_vectors
 
 MAX_FILES = 200
 FRESH = 5  # seconds for which a listing stands, so that a rerun doesn't touch the disk
-NOT_DATA = re.compile(
-    r"[.~].*|(readme|licen[cs]e)(\.txt)?|.*\.(md|pdf)|thumbs\.db|desktop\.ini", re.IGNORECASE
-)
 
 log = logging.getLogger(__name__)
 
@@ -62,10 +59,12 @@ def _describe(path: Path, version: str) -> ClassFile:
 
 def _holds_vectors(path: Path) -> bool:
     try:
-        with path.open("rb") as file:
-            packed = starts_with(file, GZIP)
-            file.seek(0)
-            start = (gzip.GzipFile(fileobj=file) if packed else file).read(64_000)
-    except (OSError, EOFError, zlib.error):  # it is offered all the same, and reading it will say why not
-        start = b""
-    return path.name.lower().endswith((".vec", ".vec.gz")) or holds_vectors(start.decode("latin-1"))
+        with (
+            path.open("rb") as file,
+            unzipped(file, path.name, likeliest_vectors, Options(max_words=1), Report()) as (inner, name),
+        ):
+            return name.lower().removesuffix(".gz").endswith((".vec", ".bin")) or holds_vectors(
+                opening(inner)
+            )
+    except (OSError, InputError):  # it is offered all the same, and reading it will say why not
+        return False

@@ -5,15 +5,17 @@ import logging
 import os
 import sys
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import BinaryIO, Generic, TypeVar
 
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Options, Report, Scanner
+from looplab.engine.reading.archive import member_names
 from looplab.engine.reading.limits import MB
 from looplab.lessons.server.memory import Store
 
@@ -59,10 +61,22 @@ class File:
 
     def read(self, scan: Scanner[Data]) -> tuple[Data, Report]:
         options = replace(self.options, memory=int(FILE_SHARE * store().limit))
+        with READING, self.opened() as file:
+            return scan(file, self.name, options)
+
+    @cached_property
+    def members(self) -> list[str]:
+        """The files in it, if it is a zip archive. They can be offered even after one was refused."""
+        with suppress(InputError), self.opened() as file:
+            return member_names(file)
+        return []
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
         content = self.content
         try:
-            with READING, io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
-                return scan(file, self.name, options)
+            with io.BytesIO(content) if isinstance(content, bytes) else content.open("rb") as file:
+                yield file
         except OSError as error:
             raise InputError(f"The file can't be read ({error.strerror}).") from error
 

@@ -46,11 +46,11 @@ class OwnData(Generic[Data]):
         paste = self.paste
         return paste.content.decode() if paste and isinstance(paste.content, bytes) else ""
 
-    def offer_paste(self, text: str) -> bool:
+    def offer_paste(self, text: str) -> None:
         """An edit, which still has a line of the last paste, is read with the choices made for that one."""
         paste, kept = self.paste, set(text.split("\n")) & set(self.pasted_text.split("\n")) - {""}
         options = paste.options if paste and kept else Options(encoding="utf-8", pasted=True)
-        return self.offer(File("Pasted text", text.encode(errors="replace"), options))
+        self.offer(File("Pasted text", text.encode(errors="replace"), options))
 
     def offer(self, file: File) -> bool:
         """Read a file in place of the last. If it is refused, the last one stays and `error` says why."""

@@ -9,7 +9,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from looplab.engine import InputError
-from tests.files import HEADED, ROWS, read, read_words, repacked, table, workbook
+from tests.files import (
+    HEADED,
+    ROWS,
+    parquet,
+    read,
+    read_words,
+    repacked,
+    table,
+    word2vec_bin,
+    workbook,
+    zipped,
+)
 
 BOOK = workbook(Data=HEADED)
 VECTORS = b"3 2\nthe 0.5 -1\ncat 2e-1 3\n, 4 5\n"
@@ -22,6 +33,9 @@ CORPORA = [
     "".join(json.dumps({"text": text, "label": [label]}) + "\n" for text, label in ROWS).encode(),
     gzip.compress(table().encode(), mtime=0),
     BOOK,
+    json.dumps([{"text": text, "label": label} for text, label in ROWS]).encode(),
+    parquet({"text": [text for text, _ in ROWS], "label": [0, 1] * 3}),
+    zipped({"a.csv": table(), "b.txt": "A line"}),
 ]
 SYNTAX = [bytes([byte]) for byte in b"\0\t\n\r \"',;|\\{}[]<>-.e9\x85\xc3\xff"]
 edits = st.lists(
@@ -76,6 +90,14 @@ def test_a_workbook_damaged_inside_is_read_or_refused(part, edits):
 def test_damaged_vectors_are_read_or_refused(edits, headed, skip):
     with suppress(InputError):
         words, _ = read_words(damaged(VECTORS if headed else VECTORS[4:], edits), skip_misfits=skip)
+        assert all(abs(number) < float("inf") for row in words.values() for number in row)
+
+
+@given(edits, st.booleans())
+def test_damaged_binary_vectors_are_read_or_refused(edits, in_zip):
+    content = word2vec_bin({"the": [0.5, -1], "cat": [2, 3]})
+    with suppress(InputError):
+        words, _ = read_words(damaged(zipped({"a.bin": content}) if in_zip else content, edits), "a.bin")
         assert all(abs(number) < float("inf") for row in words.values() for number in row)
 
 

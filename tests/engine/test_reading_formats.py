@@ -8,6 +8,7 @@ import pytest
 
 from looplab import engine
 from looplab.engine import InputError
+from looplab.engine.corpus import tokenize
 from tests.files import HEADED, ROWS, read, repacked, table, workbook
 
 SHEET = "xl/worksheets/sheet1.xml"
@@ -77,7 +78,11 @@ def records(make, end="\n", **style):
 
 
 PLAIN = records(lambda text, label: {"text": text, "label": label})
+ARRAY = json.dumps([{"text": text, "label": label} for text, label in ROWS])
 SAME = {
+    "a JSON array": ARRAY,
+    "a JSON array, indented, in UTF-16": json.dumps(json.loads(ARRAY), indent=2).encode("utf-16"),
+    "a JSON array, gzipped, with a byte-order mark": gzip.compress(ARRAY.encode("utf-8-sig")),
     "JSON Lines": PLAIN,
     "gzipped, with empty lines": gzip.compress(PLAIN.replace("\n", "\r\n\r\n").encode()),
     "from PowerShell": records(lambda t, c: {"Label": c, "Text": t}, ensure_ascii=False).encode("utf-16"),
@@ -101,6 +106,55 @@ SAME = {
 def test_the_content_tells_the_format(content):
     rows, report = read(content, "data.train")
     assert (rows, report.notices) == (ROWS, [])
+
+
+def test_a_json_array_may_be_one_line_longer_than_any_row_may_be():
+    wanted = [(f"{n} " + "é, [x] " * 9_000 + "end", str(n % 2)) for n in range(100)]
+    content = json.dumps([{"text": text, "label": int(label)} for text, label in wanted])
+    assert len(content) > 8 * 2**20
+    assert read(content, encoding="utf-8")[0] == wanted
+
+
+def test_the_first_word_can_be_the_label():
+    lines = "".join(f"{n % 2} {text}\n" for n, (text, _) in enumerate(ROWS))
+    assert read(lines)[1].may_start_with_labels
+    assert read(lines, label_first=True)[0] == [(text, str(n % 2)) for n, (text, _) in enumerate(ROWS)]
+    assert not read("\n".join(text for text, _ in ROWS))[1].may_start_with_labels
+
+
+def test_one_column_loses_the_quotes_that_a_spreadsheet_added():
+    texts = ["Small, dark and damp", 'A "view" of the bins', "Quiet", "Two\nlines"]
+    content = table([[text] for text in texts]).encode("utf-16")
+    assert read(content)[0] == [(text, None) for text in texts]
+    assert read(content, quoted=False)[0][1][0] == '"A ""view"" of the bins"'
+    rows, report = read('"Small, dark and damp"\nQuiet\nClean enough\n')
+    assert rows[0][0] == "Small, dark and damp"
+    assert "quotes around some texts were removed" in report.notices[0]
+    assert read('"Superb"\nQuiet\nClean, if small\n')[0][0][0] == '"Superb"'
+
+
+@pytest.mark.parametrize("before", [0, 3_000])
+def test_single_quotes_may_wrap_only_the_texts_that_need_them(before):
+    wanted = [(f"Es kostet {n},50 Euro, sagt sie, oder 2,10.", "Geld") for n in range(before + 3)]
+    wanted += [("Kalt, nass; kein Tag, um 9,30 Uhr zu gehen.", "Wetter"), ("Wie geht's, fragt er.", "Wetter")]
+    assert read(table([row[::-1] for row in wanted], ";", quotechar="'"), "data.csv")[0] == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "length", "words"),
+    [
+        ("房间很小，但是干净", 9, list("房间很小，但是干净")),
+        ("とても良いホテル", 8, list("とても良いホテル")),
+        ("ห้องดี มาก", 9, list("ห้องดีมาก")),
+        ("WiFi很快 ok", 4, ["wifi", "很", "快", "ok"]),
+        ("방이 깨끗해요", 2, ["방이", "깨끗해요"]),
+    ],
+)
+def test_characters_are_counted_where_a_script_has_no_spaces(text, length, words):
+    assert engine.Corpus([text]).lengths.tolist() == [length]
+    assert tokenize(text) == words
+    notices = " ".join(read(f"text\n{text}\nA plain line\n")[1].notices)
+    assert ("That applies to 1 of the 2 texts" in notices) == (length > 2)
 
 
 def test_json_values_become_strings_as_written():
@@ -144,7 +198,11 @@ REFUSALS = [
     ("xlsx file is truncated", workbook(Data=HEADED)[:-100]),
     ("xlsx file is truncated or damaged", repacked(workbook(Data=HEADED), SHEET, lambda xml: xml[:-200])),
     ("Line 6 is not valid JSON", PLAIN[:-9]),
-    ("one JSON document", json.dumps([{"text": text} for text, _ in ROWS], indent=2)),
+    ("one JSON document", json.dumps(ROWS)),
+    ("Record 6 of the JSON array", ARRAY[:-9]),
+    ("Record 7 of the JSON array", ARRAY[:-1]),
+    ("Record 7 of the JSON array", ARRAY + ARRAY),
+    ("Record 2 of the JSON array is not an object", '[{"text": "Good"}, [1, 2]]'),
     ("one JSON document", json.dumps({"text": {"0": "Good", "1": "Bad"}, "label": {"0": 1, "1": 0}})),
     ("one JSON document", json.dumps({"name": "reviews", "rows": [{"text": "Good"}, {"text": "Bad"}]})),
     ("No record holds a text", records(lambda text, _: {"messages": [{"content": text}, {"content": "Ok"}]})),

@@ -7,7 +7,8 @@ import pytest
 from looplab import engine
 from looplab.engine import InputError
 from looplab.engine.reading.embeddings import reduce_embeddings
-from tests.files import read_words
+from looplab.engine.reading.limits import MB
+from tests.files import read_words, word2vec_bin, zipped
 
 WORDS = {"the": [0.5, -1, 2], "nan": [0, 0.25, 4], '"': [1, 1, 1], "#": [-0.125, 3, 8], "café": [7, 6, 5]}
 GLOVE = "".join(f"{word} {' '.join(map(str, row))}\n" for word, row in WORDS.items())
@@ -29,6 +30,55 @@ def test_reads_as_the_clean_file(content):
     assert read_words(content)[0] == WORDS
 
 
+BIN = word2vec_bin(WORDS)
+PACKED = {
+    "a.bin": BIN,
+    "gensim.bin": word2vec_bin(WORDS, end=b""),
+    "a.bin.gz": gzip.compress(BIN),
+    "text after all.bin": "5 3\n" + "".join(f"{w} {a:f} {b:f} {c:f} \n" for w, (a, b, c) in WORDS.items()),
+    "bin.zip": zipped({"meta.json": "{}", "model.bin": BIN, "README": "Hello"}),
+    "glove.zip": zipped({"glove.4d.txt": GLOVE.replace("\n", " 0.5\n"), "glove.3d.txt": GLOVE}),
+}
+
+
+@pytest.mark.parametrize(("name", "content"), PACKED.items(), ids=PACKED)
+def test_binary_and_zipped_vectors_are_read_whole_or_in_part(name, content):
+    assert read_words(content, name)[0] == read_words(content, name, max_words=9)[0] == WORDS
+    words, report = read_words(content, name, max_words=2)
+    assert words == {"the": WORDS["the"], "nan": WORDS["nan"]}
+    assert "Only the first 2 words" in report.notices[-1]
+
+
+@pytest.mark.parametrize("name", ["a.bin", "a.txt", "a.vec", "a.zip"])
+def test_the_first_words_of_a_file_past_the_limit_are_offered(name):
+    many = {f"é{n}": [n + 0.5] * 100 for n in range(12_000)}
+    text = "".join(f"{word}{f' {row[0]}' * 100}\n" for word, row in many.items())
+    content = {
+        "a.bin": word2vec_bin(many),
+        "a.txt": text,
+        "a.vec": "12000 100\n" + text,
+        "a.zip": zipped({"a.txt": text}),
+    }[name]
+    with pytest.raises(InputError, match="only its first words"):
+        read_words(content, name, memory=4 * MB)
+    assert read_words(content, name, memory=4 * MB, max_words=2_000)[0] == dict(list(many.items())[:2_000])
+
+
+BAD_BIN = {
+    "truncated or damaged": BIN[:-5],
+    "promises 6 words, but the file has fewer": b"6" + BIN[1:],
+    "promises 4 words, but the file has more": b"4" + BIN[1:],
+    "'the' holds a number that is not finite": word2vec_bin({"the": [1, float("inf")]}),
+    "fastText model": struct.pack("<2i", 793712314, 12) + bytes(100),
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), BAD_BIN.items(), ids=BAD_BIN)
+def test_a_bad_binary_file_is_refused_with_its_cause(cause, content):
+    with pytest.raises(InputError, match=cause):
+        read_words(content, "a.bin")
+
+
 def test_odd_words_stay_words():
     words, report = read_words("1990 1 2\nof 3 4\n. . . 5 6\na\u00a0b 7 8\nof 9 9\n")
     assert words == {"1990": [1, 2], "of": [3, 4], ". . .": [5, 6], "a\u00a0b": [7, 8]}
@@ -46,7 +96,11 @@ REFUSALS = {
     "Line 2 has '1e99' where a finite number": GLOVE.replace("0.25", "1e99"),
     "Decimals need a point": GLOVE.replace(".", ","),
     "Line 1 .* is not a word followed by numbers": "A fine film\t1\nNot for me\t0\n",
-    "binary": b"2 3\n" + b"the " + struct.pack("3f", 0.5, -1, 2) + b"\ncat " + struct.pack("3f", 0, 0.25, 4),
+    "a name that ends in .bin": b"2 3\n"
+    + b"the "
+    + struct.pack("3f", 0.5, -1, 2)
+    + b"\ncat "
+    + struct.pack("3f", 0, 0.25, 4),
 }
 
 

@@ -9,7 +9,7 @@ from looplab.engine.corpus import Corpus
 from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.server import loaded, sources
-from tests.files import ROWS, table
+from tests.files import ROWS, table, word2vec_bin, zipped
 from tests.pages import link_of, move, open_page
 
 CSV = table().encode()
@@ -57,7 +57,7 @@ def test_the_samples_are_many_varied_and_called_model_labelled():
 
 
 def test_an_upload_follows_its_visitor_and_reaches_no_other():
-    app = open_page("buckets")
+    app = open_page("buckets", corpus="samples")
     upload(app.selectbox(key="corpus").select("own").run())
     assert in_use(app) == ["6 texts, 2 labels"]
     assert "isn't in the page's link" in said(app).replace("&#x27;", "'")
@@ -125,6 +125,37 @@ def test_the_choices_are_shown_and_can_be_overruled():
     assert own(app).loaded.value.texts == [label for _, label in ROWS]
 
 
+def test_another_table_of_a_zip_can_be_chosen_even_after_a_refusal():
+    files = {"train.csv": b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "a.csv": CSV, "b.csv": table(ROWS[:4])}
+    app = upload(open_page("buckets", corpus="own"), zipped(files), "archive.zip")
+    for key, name, count in ("corpus-refused-member", "a.csv", 6), ("corpus-read-member", "b.csv", 4):
+        menu = app.selectbox(key=key)
+        menu.set_value(menu.options.index(name)).run()
+        assert in_use(app) == [f"{count} texts, 2 labels"]
+
+
+def test_the_first_word_is_offered_as_the_label():
+    lines = "".join(f"{label} {text}\n" for text, label in ROWS)
+    app = upload(open_page("buckets", corpus="own"), lines.encode(), "train.txt")
+    assert in_use(app) == ["6 texts, no labels"]
+    app.button(key="corpus-suggest-label_first").click().run()
+    assert own(app).loaded.value.labels == [label for _, label in ROWS]
+    assert unfold(app, "corpus-details").toggle(key="corpus-read-label_first").value
+
+
+def test_the_first_words_of_large_vectors_are_offered():
+    start = word2vec_bin({f"w{n}": [n, 1] for n in range(20_001)}).partition(b"\n")[2]
+    app = upload(open_page("layouts", view="lookup", vectors="own"), b"3000000 2\n" + start, "news.bin")
+    app.button(key="vectors-refused-suggest-max_words").click().run()
+    assert in_use(app) == ["20,000 words × 2 numbers"]
+
+
+@pytest.mark.parametrize("path", ["buckets", "train"])
+def test_the_page_says_when_it_counts_characters(path):
+    app = upload(open_page(path, corpus="own"), table([("房间很小", "0"), ("非常干净", "1")] * 5).encode())
+    assert "each of their characters counts as one token" in said(app)
+
+
 def test_own_vectors_are_read_and_shown():
     app = upload(open_page("layouts", view="lookup", vectors="own"), b"2 2\nfilm 0.5 -1\ngood 2 3\n", "w.vec")
     assert in_use(app) == ["2 words × 2 numbers"]
@@ -148,14 +179,19 @@ def test_offline_a_download_says_so_and_the_page_goes_on():
 
 
 def test_a_class_folder_is_offered_by_name_and_no_link_holds_a_path(tmp_path, monkeypatch):
-    for name, content in {"week 1.csv": CSV, "glove.txt": b"a 0.5 1\nb 2 0.25\n", ".hidden": CSV}.items():
+    glove = b"a 0.5 1\nb 2 0.25\n"
+    files = {"week 1.csv": CSV, "glove.txt": glove, "glove.zip": zipped({"a.txt": glove}), ".hidden": CSV}
+    for name, content in files.items():
         (tmp_path / name).write_bytes(content)
     monkeypatch.setenv("LOOPLAB_DATA", str(tmp_path))
     offered = [
         {label: key for key, label in chooser.options.items() if key.startswith("class-")}
         for chooser in (corpus_chooser(), vectors_chooser("None"))
     ]
-    assert [list(each) for each in offered] == [["week 1.csv (class file)"], ["glove.txt (class file)"]]
+    assert [list(each) for each in offered] == [
+        ["week 1.csv (class file)"],
+        ["glove.txt (class file)", "glove.zip (class file)"],
+    ]
     assert in_use(open_page("buckets", corpus=offered[0]["week 1.csv (class file)"])) == ["6 texts, 2 labels"]
     for value in "week 1.csv", tmp_path / "week 1.csv", "../.hidden", "http://127.0.0.1/a.csv":
         with pytest.raises(ValueError):  # noqa: PT011

@@ -119,7 +119,7 @@ def corpus_chooser(
 
 def vectors_chooser(none: str, **more: Any) -> Chooser[Vectors]:
     """The `vectors` control. `none` says what the page does without vectors; its link value is "none"."""
-    about = "Pretrained vectors: a one-click download, or your own GloVe or word2vec text file."
+    about = "Pretrained vectors: a one-click download, or your own GloVe or word2vec file."
     return Chooser(
         "vectors",
         "Word vectors",

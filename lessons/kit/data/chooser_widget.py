@@ -34,7 +34,7 @@ def draw(chooser: Chooser[Any], settings: Settings) -> None:
     if isinstance(found, Loaded):
         details.draw(key, found, own, use_own)
     elif found and found.error and (file := chooser.sources[value].file):
-        details.draw_rescue(key, file, own, use_own)
+        details.draw_rescue(key, file, found.error, own, use_own)
     details.draw_refusal(key, own, use_own)
     if value == OWN:
         upload_box.draw(key, own, chooser.takes_texts, from_link)

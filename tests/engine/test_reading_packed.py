@@ -1,0 +1,97 @@
+"""Parquet files and zip archives."""
+
+import datetime
+import gzip
+import json
+
+import pyarrow as pa
+import pytest
+
+from looplab import engine
+from looplab.engine import InputError
+from tests.files import HEADED, ROWS, parquet, read, table, workbook, zipped
+
+TEXTS, LABELS = map(list, zip(*ROWS, strict=True))
+NUMBERS = [int(label == "pos") for label in LABELS]
+HUB = {
+    "huggingface": json.dumps(
+        {"info": {"features": {"label": {"_type": "ClassLabel", "names": ["neg", "pos"]}}}}
+    )
+}
+PLAIN = parquet({"text": TEXTS, "label": LABELS})
+SAME = {
+    "Parquet": PLAIN,
+    "with the hub's label names": parquet({"idx": range(6), "sentence": TEXTS, "label": NUMBERS}, HUB),
+    "in several row groups": parquet({"b": LABELS, "a": TEXTS}, row_group_size=4, use_dictionary=False),
+    "with categories": parquet(
+        {"text": pa.array(TEXTS, pa.large_string()), "label": pa.array(LABELS).dictionary_encode()}
+    ),
+    "with shared prefixes": parquet(
+        {"text": TEXTS, "label": LABELS}, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
+    ),
+    "with tokens": parquet({"tokens": [text.split() for text in TEXTS], "label": LABELS}),
+    "beside other kinds of column": parquet(
+        {
+            "data": [{"text": text, "picture": b"\xff"} for text in TEXTS],
+            "day": [datetime.date(2020, 1, 1)] * 6,
+            "embedding": [[0.5, 1.5]] * 6,
+            "label": LABELS,
+        }
+    ),
+    "a Mac's zip": zipped(
+        {"d/": "", "d/a.csv": table(), "d/.DS_Store": "x", "__MACOSX/d/._a.csv": "x", "README.md": "x"}
+    ),
+    "zipped Parquet": zipped({"a.parquet": PLAIN}),
+    "zipped xlsx": zipped({"a.xlsx": workbook(Data=HEADED)}),
+    "zipped gzip": zipped({"a.tsv.gz": gzip.compress(table(separator="\t").encode())}),
+}
+
+
+@pytest.mark.parametrize("content", SAME.values(), ids=SAME)
+def test_reads_as_the_plain_table(content):
+    rows, report = read(content)
+    assert (rows, report.notices) == (ROWS, [])
+
+
+def test_numbers_are_labels_and_gaps_are_counted():
+    rows, report = read(
+        parquet({"text": ["Good", None, "Bad", "Odd"], "label": [1.0, 1.0, 0.0, float("nan")]})
+    )
+    assert rows == [("Good", "1"), ("Bad", "0")]
+    assert report.skipped == {"without a text": 1, "without a label": 1}
+
+
+def test_labels_that_are_hidden_or_cannot_be_read_get_a_notice():
+    for content in (
+        parquet({"text": TEXTS, "label": [-1] * 6}, HUB),
+        parquet({"text": TEXTS, "labels": [[1, 2]] * 6}),
+    ):
+        rows, report = read(content)
+        assert rows == [(text, None) for text in TEXTS]
+        assert "The column 'label" in report.notices[0]
+
+
+def test_of_several_tables_the_training_set_is_read_and_another_can_be_chosen(tmp_path):
+    files = {"notes.txt": "Some notes\n" * 99, "test.csv": table(HEADED + ROWS[:1]), "train.csv": table()}
+    rows, report = read(zipped(files))
+    assert (rows, report.members, report.member) == (ROWS, list(files), "train.csv")
+    assert "'train.csv' was read, and not 'notes.txt' or 'test.csv'" in report.notices[0]
+    (path := tmp_path / "archive.zip").write_bytes(zipped(files))
+    assert engine.read_corpus(path, member="test.csv").texts == TEXTS + TEXTS[:1]
+    with pytest.raises(InputError, match="member must be one of"):
+        engine.read_corpus(path, member="other.csv")
+
+
+REFUSALS = {
+    "Parquet file is truncated": PLAIN[:-20],
+    "no column of texts": parquet({"picture": [b"\xff"]}),
+    "zip or xlsx file is truncated": zipped({"a.csv": table()})[:-30],
+    "no file with data": zipped({"README.md": "Hello"}),
+    "inside another": zipped({"a.zip": zipped({"a.csv": table()})}),
+}
+
+
+@pytest.mark.parametrize(("cause", "content"), REFUSALS.items(), ids=REFUSALS)
+def test_a_refusal_names_its_cause(cause, content):
+    with pytest.raises(InputError, match=cause):
+        read(content)
