@@ -14,8 +14,9 @@ from looplab.engine.reading.report import Options, Report, Row, Table, quote
 Record = dict[str, str]
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # numbers stay as written
-JSON_ARRAY = re.compile(r'\s*\[\s*(\{\s*"|"(\\.|[^"\\])*+"\s*,\s*")')
-BEFORE_RECORD = re.compile(r"[\s\ufeff]*+([][,]?)\s*")
+ASIDE = r"(?:[\s\ufeff]|//.*|```\w*)*+"  # space, a comment, or the fence that comes with a copy from a chat
+JSON_ARRAY = re.compile(ASIDE + r'\[\s*(\{\s*"|"(\\.|[^"\\])*+"\s*,\s*")')
+BEFORE_RECORD = re.compile(ASIDE + r"(?:,\s*(?=\]))?([][,]?)" + ASIDE)
 ONE_DOCUMENT = (
     "This is one JSON document, but not a list of records. Save it as an array of objects, "
     "or with one object on each line."
@@ -125,4 +126,5 @@ def flatten(record: dict[str, object], prefix: str = "") -> Record:
 
 def whole_characters(text: str) -> str:
     """JSON can hold half of an emoji, which no page or file could be written with."""
+    text = text.replace("\0", "")
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

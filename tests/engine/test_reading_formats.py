@@ -81,6 +81,7 @@ PLAIN = records(lambda text, label: {"text": text, "label": label})
 ARRAY = json.dumps([{"text": text, "label": label} for text, label in ROWS])
 SAME = {
     "a JSON array": ARRAY,
+    "a JSON array from a chat": f"```json\n// reviews\n{ARRAY[:-1]},\n]\n```\n",
     "a JSON array, indented, in UTF-16": json.dumps(json.loads(ARRAY), indent=2).encode("utf-16"),
     "a JSON array, gzipped, with a byte-order mark": gzip.compress(ARRAY.encode("utf-8-sig")),
     "JSON Lines": PLAIN,
