@@ -71,3 +71,8 @@ def test_the_diagrams_menu_picks_the_unit(visitor):
     with visitor.redraw():
         visitor.stage.get_by_label("Unit in the diagram").select_option(label="unit 3 of 4")
     assert visitor.link["unit"] == "3"
+
+
+def test_an_experiment_in_the_guide_shows_its_set_up(visitor):
+    visitor.open("activations", step=10)
+    expect(visitor.summary).to_contain_text("the forget gate's input is 0 and its value is 0.5")
