@@ -1,26 +1,23 @@
 """The Code tab's scripts, run in the real frameworks, against the page's own numbers."""
 
-import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from looplab import engine
+from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets import python
-from tests.adam_cases import varied
+from tests.adam_cases import TYPED_LOSSES, varied
 
 
 @pytest.mark.parametrize("seed", range(56))
 @pytest.mark.parametrize(
     ("write", "tolerance"), [(python.pytorch, 1e-5), (python.keras, 2e-5), (python.loop_lab, 1e-9)]
 )
-def test_a_snippet_ends_where_the_page_does(seed, write, tolerance, monkeypatch):
-    monkeypatch.setitem(sys.modules, "looplab", SimpleNamespace(engine=engine))
+def test_a_snippet_ends_where_the_page_does(seed, write, tolerance):
     land, recipe = varied(seed)
     snippet, names = write(land, recipe), {}
     exec(snippet.code, names)
@@ -32,10 +29,36 @@ def test_a_snippet_ends_where_the_page_does(seed, write, tolerance, monkeypatch)
 
 @pytest.mark.parametrize("precision", ["float16", "float32"])
 @pytest.mark.parametrize("write", [python.pytorch, python.loop_lab])
-def test_a_snippet_keeps_the_float_type(precision, write, monkeypatch):
-    monkeypatch.setitem(sys.modules, "looplab", SimpleNamespace(engine=engine))
+def test_a_snippet_keeps_the_float_type(precision, write):
     land, recipe, names = Landscape(steps=10, precision=precision), Recipe(), {}
     exec(write(land, recipe).code, names)
     assert np.array(names["end"], precision).tolist() == names["end"]
     expected = descend(land, recipe.make(10)).weights[-1]
     np.testing.assert_allclose(names["end"], expected, atol=5 * np.finfo(precision).eps)
+
+
+@pytest.mark.parametrize("seed", range(21))
+@pytest.mark.parametrize("optimizer", OWN_SETTINGS)
+@pytest.mark.parametrize(
+    ("write", "tolerance"), [(python.pytorch, 1e-6), (python.keras, 5e-5), (python.loop_lab, 1e-9)]
+)
+def test_every_optimizers_snippet_on_typed_losses_and_surfaces(seed, optimizer, write, tolerance):
+    land, recipe = varied(seed)
+    if seed >= 7:
+        land = replace(land, name="typed", formula=TYPED_LOSSES[seed % 7])
+    # The rate is one at which no run diverges, since that would magnify the last digit.
+    recipe = replace(
+        recipe, optimizer=optimizer, momentum=0.6, rho=0.8, lr=recipe.lr / (5 if seed >= 7 else 200)
+    )
+    if write is python.keras:  # its notes name the settings that it cannot follow
+        recipe = replace(recipe, second_rate=1.0)
+        if recipe.has("momentum"):
+            assert any("rate changes" in note for note in write(land, replace(recipe, warm_up=3)).notes)
+            recipe = replace(recipe, schedule="fixed", warm_up=0)
+        elif optimizer in ("adagrad", "rmsprop"):
+            assert any("near ε" in note for note in write(land, recipe).notes)
+            recipe = replace(recipe, epsilon=1e-12)
+    names = {}
+    exec(write(land, recipe).code, names)
+    expected = descend(land, recipe.make(20)).weights[-1]
+    np.testing.assert_allclose(names["end"], expected, rtol=0, atol=tolerance)

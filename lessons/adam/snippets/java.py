@@ -1,8 +1,9 @@
-"""The page's Adam as Java for DJL."""
+"""The page's optimizer, and a typed loss, as Java for DJL."""
 
 from looplab.lessons.adam.controls.adam import DJL_CLIPPING
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.snippets.typed_loss import djl_loss
 from looplab.lessons.kit.declare.lesson import Snippet
 
 # The builder of each tracker, and its method for each argument of the engine's schedule.
@@ -22,6 +23,12 @@ import ai.djl.training.loss.Loss;
 import ai.djl.training.optimizer.*;
 import ai.djl.training.tracker.*;
 """
+_LOSS_IMPORTS = """import ai.djl.ndarray.*;
+import ai.djl.nn.Activation;
+import ai.djl.training.optimizer.*;
+import ai.djl.training.tracker.*;
+import java.util.function.BinaryOperator;
+"""
 
 
 def _float(value: float) -> str:
@@ -36,9 +43,9 @@ def _literal(value: float | str | list[int]) -> str:
     return str(value) if isinstance(value, int) else _float(value)
 
 
-def _build(variable: str, kind: str, calls: dict[str, str | None]) -> str:
+def _build(variable: str, builder: str, calls: dict[str, str | None]) -> str:
     chain = "".join(f"\n        .{method}({value})" for method, value in calls.items() if value is not None)
-    return f"{variable} = {kind}.builder(){chain}\n        .build();"
+    return f"{variable} = {builder}(){chain}\n        .build();"
 
 
 def _trackers(r: Recipe) -> tuple[list[str], str]:
@@ -47,7 +54,7 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
     if r.schedule in _TRACKERS:
         kind, methods = _TRACKERS[r.schedule]
         calls = zip(methods.split(), map(_literal, r.schedule_arguments().values()), strict=True)
-        lines = [_build("Tracker schedule", kind, dict(calls))]
+        lines = [_build("Tracker schedule", f"{kind}.builder", dict(calls))]
     elif r.schedule == "inverse_sqrt":
         lines = [f"Tracker schedule = t -> {_float(r.lr)} / (float) Math.sqrt(Math.max(t, 1));"]
     else:
@@ -59,12 +66,12 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
             "optWarmUpBeginValue": _float(r.lr * r.warm_up_from),
             "optWarmUpMode": f"WarmUpTracker.Mode.{r.warm_up_mode.upper()}",
         }
-        lines.append(_build("Tracker warmed", "WarmUpTracker", warm))
+        lines.append(_build("Tracker warmed", "WarmUpTracker.builder", warm))
         name = "warmed"
     if r.first_index == 0 and (r.warm_up or r.schedule != "fixed"):
         lines.append(f"Tracker shifted = t -> {name}.getNewValue(t - 1); // DJL asks for 1 first")
         name = "shifted"
-    if r.second_rate != 1:
+    if r.second_rate != 1 and r.optimizer == "adam":
         lines.append(
             f"// w2 is the second weight's Parameter.\nParameterTracker perWeight = (id, t) ->\n"
             f"        {name}.getNewValue(t) * (id.equals(w2.getId()) ? {_float(r.second_rate)} : 1f);"
@@ -73,30 +80,52 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
     return lines, name
 
 
+def _optimizer(r: Recipe, tracker: str) -> tuple[str, dict[str, str | None]]:
+    """The builder, and the calls that only this optimizer has."""
+    if r.has("epsilon"):
+        adam = "AdamW" if r.decay == "decoupled" and r.weight_decay else "Adam"
+        kind = {"adagrad": "Adagrad", "rmsprop": "RmsProp"}.get(r.optimizer, adam)
+        own = {
+            f"opt{name.title()}": _float(getattr(r, name))
+            for name in ("beta1", "beta2", "rho", "epsilon")
+            if r.has(name)
+        }
+        return f"{kind}.builder", {"optLearningRateTracker": tracker, **own}
+    momentum = _float(r.momentum) if r.has("momentum") and r.momentum else None
+    if r.optimizer == "nesterov" and momentum:  # DJL's Nag refuses a momentum of 0
+        return "Optimizer.nag", {"setLearningRateTracker": tracker, "setMomentum": momentum}
+    return "Optimizer.sgd", {"setLearningRateTracker": tracker, "optMomentum": momentum}
+
+
 def djl(land: Landscape, r: Recipe) -> Snippet:
-    lines, tracker = _trackers(r)
-    calls = {
-        "optLearningRateTracker": tracker,
-        "optBeta1": _float(r.beta1),
-        "optBeta2": _float(r.beta2),
-        "optEpsilon": _float(r.epsilon),
+    (lines, tracker), adam = _trackers(r), r.optimizer == "adam"
+    builder, calls = _optimizer(r, tracker)
+    calls |= {
         "optWeightDecays": _float(r.weight_decay) if r.weight_decay else None,
         "optClipGrad": _float(r.clip_at) if r.clip == "element" else None,
         "setRescaleGrad": _float(r.rescale_grad) if r.rescale_grad != 1 else None,
         "optBeginNumUpdate": str(r.begin_num_update) if r.begin_num_update else None,
     }
-    lines += [
-        _build("Optimizer adam", "AdamW" if r.decay == "decoupled" and r.weight_decay else "Adam", calls),
-        "DefaultTrainingConfig config = new DefaultTrainingConfig(Loss.l2Loss()).optOptimizer(adam);",
-    ]
+    config = (
+        "DefaultTrainingConfig config = new DefaultTrainingConfig(Loss.l2Loss()).optOptimizer(optimizer);"
+    )
+    lines += [_build("Optimizer optimizer", builder, calls), djl_loss(land.typed) if land.typed else config]
     first, last = (r.epsilon * (1 - r.beta2 ** (r.begin_num_update + t)) ** 0.5 for t in (1, land.steps))
     notes = {
         "DJL adds ε before v's bias correction, and this run adds it after. No one ε converts it: the "
         f"match is ε · √(1 − β₂ᵗ), which is {first:.2g} on the first step and {last:.2g} on the last. "
-        "The code keeps ε as it is.": r.epsilon_mode == "paper" and r.bias_correction,
-        "DJL always corrects the bias, so its early steps will differ.": not r.bias_correction,
-        "DJL has no AMSGrad, so this is plain Adam.": r.amsgrad,
+        "The code keeps ε as it is.": adam and r.epsilon_mode == "paper" and r.bias_correction,
+        "DJL always corrects the bias, so its early steps will differ.": adam and not r.bias_correction,
+        "DJL has no AMSGrad, so this is plain Adam.": adam and r.amsgrad,
         "DJL's optimizers can't clip by norm, so this code doesn't clip.": r.clip == "norm",
+        "In DJL only AdamW has decoupled decay, so this code adds the decay to the gradient.": not adam
+        and r.decay == "decoupled"
+        and r.weight_decay,
+        "This code gives both weights the rate of w₁.": not adam and r.second_rate != 1,
+        "By its documentation, DJL's SGD multiplies each gradient by the learning rate before it adds it "
+        "to m. While the rate changes, its steps differ from the page's.": r.optimizer == "momentum"
+        and (r.warm_up or r.schedule != "fixed"),
         DJL_CLIPPING: r.clip == "element",
     }
-    return Snippet("DJL", "\n".join([_IMPORTS, *lines]), [note for note, applies in notes.items() if applies])
+    code = "\n".join([_LOSS_IMPORTS if land.typed else _IMPORTS, *lines])
+    return Snippet("DJL", code, [note for note, applies in notes.items() if applies])

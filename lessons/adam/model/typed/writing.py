@@ -1,5 +1,6 @@
 """A tree written out, as MathML and as Python. Both come from the tree alone, so they hold no typed text."""
 
+import re
 from collections.abc import Mapping
 
 from looplab.lessons.adam.model.typed.tree import Node
@@ -28,6 +29,8 @@ def python(node: Node, spelling: Mapping[str, str]) -> str:
     if node.kind == "number":
         return repr(node.value)
     parts = [python(part, spelling) for part in node.parts]
+    if node.axes:  # x ** 2 reads better than x ** 2.0, but Python would work out 9 ** 99 as a huge integer
+        parts = [re.sub(r"^(\d{1,6})\.0$", r"\1", part) for part in parts]
     if node.kind not in _BINDING:
         return spelling.get(node.kind, node.kind).format(*parts)
     parts = [f"({part})" if _needs_brackets(node, side) else part for side, part in enumerate(parts)]

@@ -1,0 +1,90 @@
+"""The parts that the Python scripts share: the gradient, the schedule, and the loop around them."""
+
+from textwrap import indent
+
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.snippets.typed_loss import numpy_gradient
+
+_SLOPES = {
+    "rosenbrock": "g = [2 * (x - 1) - 400 * x * (y - x * x), 200 * (y - x * x)]",
+    "saddle": "g = [x, y * (y * y - 4) / 8]",
+    "plateau": "g = np.exp(-(x * x + 2 * y * y) / 2) * np.array([x, 2 * y])",
+    "minima": "g = [x / 2 + 1.5 * np.sin(3 * x), y / 2 + 1.5 * np.sin(3 * y)]",
+    "cliff": "g = [(x - 2.5) / 10 - 80 * (1 - np.tanh(8 * (x + 2)) ** 2), y / 5]",
+    "regression": "rows = batches[step]\n"
+    "g = features[rows].T @ (features[rows] @ [x, y] - targets[rows]) / 8",
+}
+
+
+def noise_table(land: Landscape) -> str:
+    return f"noise = np.random.default_rng({land.seed}).normal(0, {land.noise}, ({land.steps}, 2))"
+
+
+def gradient_function(land: Landscape) -> str:
+    """The surface, as the function `gradient`."""
+    lines, slope = [], numpy_gradient(land.typed) if land.typed else _SLOPES.get(land.name, "")
+    if land.name == "ravine":
+        (xx, xy), (_, yy) = land.surface.slope(1, 0), land.surface.slope(0, 1)
+        slope = (
+            f"g = [{xx:.12g} * x + {xy + 0:.12g} * y, {xy + 0:.12g} * x + {yy:.12g} * y]"
+            if xy
+            else f"g = [{xx:.12g} * x, {yy:.12g} * y]"
+        )
+    if land.name == "regression":
+        lines += [
+            "data = np.random.default_rng(0)",
+            "features = np.stack([data.normal(size=200), np.arange(200) < 6], axis=1)",
+            "targets = features @ [1.5, 1.5] + data.normal(scale=0.05, size=200)",
+            f"batches = np.random.default_rng({land.seed}).integers(200, size=({land.steps}, 8))",
+        ]
+    if land.noise:
+        lines.append(noise_table(land))
+    body = f"{slope}\nreturn np.array(g){' + noise[step]' if land.noise else ''}"
+    return "\n".join(
+        [*lines, f"\ndef gradient(x, y, step):  # stands in for backpropagation\n{indent(body, '    ')}\n"]
+    )
+
+
+def schedule_function(r: Recipe) -> str:
+    """The schedule, as the function `multiple` of the step from 0; or nothing, for a fixed rate."""
+    if r.schedule == "fixed" and not r.warm_up:
+        return ""
+    held, period = f"min(t, {r.max_updates})", r.steps_up + r.steps_down
+    height = {"triangular2": f" * 0.5 ** (t // {period})", "exp_range": f" * {r.gamma}**t"}.get(r.cycle, "")
+    wave = f"min(t % {period} / {r.steps_up}, ({period} - t % {period}) / {r.steps_down})"
+    formula = {
+        "fixed": "1.0",
+        "factor": f"{r.factor} ** {held}",
+        "multi_factor": f"{r.drop} ** sum(t > at for at in {[r.drop_every * k for k in (1, 2, 3)]})",
+        "linear": f"1 - (1 - {r.final}) * {held} / {r.max_updates}",
+        "cosine": f"{r.final} + (1 - {r.final}) * (1 + np.cos(np.pi * {held} / {r.max_updates})) / 2",
+        "polynomial": f"{r.final} + (1 - {r.final}) * (1 - {held} / {r.max_updates}) ** {r.power}",
+        "cyclical": f"1 + ({r.peak} - 1) * {wave}{height}",
+        "inverse_sqrt": "max(t, 1) ** -0.5",
+    }[r.schedule]
+    first = r.begin_num_update + r.first_index
+    lines = [f"t += {first}  # the first step asks for {first}"] if first else []
+    if r.warm_up:
+        ramp = f" + (1 - {r.warm_up_from}) * t / {r.warm_up}" if r.warm_up_mode == "linear" else ""
+        lines += [f"if t < {r.warm_up}:", f"    return {r.warm_up_from}{ramp}", f"t -= {r.warm_up}"]
+    body = indent("\n".join([*lines, f"return {formula}"]), "    ")
+    return f"\ndef multiple(t):  # of the learning rate\n{body}\n"
+
+
+def script(imports: str, land: Landscape, set_up: list[str], loop: list[str], end: str) -> str:
+    body = indent("\n".join(filter(None, loop)), "    ")
+    parts = [f"import numpy as np\n{imports}\n", *filter(None, set_up)]
+    return "\n".join([*parts, f"for step in range({land.steps}):\n{body}", f"end = {end}\nprint(end)"])
+
+
+def call(function: str, *first: str, **arguments: object) -> str:
+    """A call, on several lines if it is long. Arguments that are None are left out."""
+    parts = [*first, *(f"{name}={literal(value)}" for name, value in arguments.items() if value is not None)]
+    if len(function) + sum(map(len, parts)) < 80:
+        return f"{function}({', '.join(parts)})"
+    return function + "(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+
+
+def literal(value: object) -> str:
+    return repr(float(f"{value:.12g}")) if isinstance(value, float) else repr(value).replace("'", '"')

@@ -1,0 +1,65 @@
+"""A typed loss as code for numpy, PyTorch and DJL. It is written from the tree, never from the typed text."""
+
+from looplab.lessons.adam.model.typed.formula import Formula
+from looplab.lessons.adam.model.typed.tree import Node, constant_value, number
+from looplab.lessons.adam.model.typed.writing import python
+
+_OF_ONE = ("exp", "log", "sqrt", "abs", "sin", "cos", "tanh", "sign")
+_OF_TWO = {"min": "minimum", "max": "maximum"}
+_JAVA = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "negative": "neg", **_OF_TWO}
+
+
+def _spelling(module: str) -> dict[str, str]:
+    one = {name: f"{module}.{name}({{}})" for name in _OF_ONE}
+    two = {kind: f"{module}.{name}({{}}, {{}})" for kind, name in _OF_TWO.items()}
+    return one | two | {"pi": "np.pi", "e": "np.e"}
+
+
+_NUMPY = _spelling("np") | {"sigmoid": "(1 / (1 + np.exp(-({}))))"}
+_TORCH = _spelling("torch") | {"sigmoid": "torch.sigmoid({})", "tensor": "x.new_tensor({})"}
+
+
+def numpy_gradient(formula: Formula) -> str:
+    """Statements that leave the exact gradient in g."""
+    along_x, along_y = (python(slope, _NUMPY) for slope in formula.gradient)
+    return (
+        f"# The loss is {python(formula.tree, _NUMPY)}\n"
+        f"x, y = np.float64(x), np.float64(y)\ng = [{along_x}, {along_y}]"
+    )
+
+
+def _with_tensors(node: Node) -> Node:
+    """PyTorch's functions refuse plain numbers."""
+    parts = node.parts
+    if node.kind in _TORCH:
+        parts = tuple(
+            part if part.axes else Node("tensor", (number(constant_value(part)),)) for part in node.parts
+        )
+    return node._replace(
+        parts=tuple(part if part.kind == "tensor" else _with_tensors(part) for part in parts)
+    )
+
+
+def torch_loss(formula: Formula) -> str:
+    """The function `loss`, for autograd."""
+    unused = "".join(f" + 0 * {name}" for axis, name in enumerate("xy") if axis not in formula.axes)
+    why = "  # the 0 gives the unused weight a gradient" * bool(unused)
+    return f"\ndef loss(x, y):\n    return {python(_with_tensors(formula.tree), _TORCH)}{unused}{why}\n"
+
+
+def _java(node: Node) -> str:
+    if not node.axes:
+        return repr(constant_value(node))
+    parts, method = [_java(part) for part in node.parts], _JAVA.get(node.kind, node.kind)
+    if not parts:
+        return node.kind
+    if node.kind == "sigmoid":
+        return f"Activation.sigmoid({parts[0]})"
+    if not node.parts[0].axes:  # a Java number has no such method
+        return f"NDArrays.{method}({', '.join(parts)})"
+    return f"{parts[0]}.{method}({', '.join(parts[1:])})"
+
+
+def djl_loss(formula: Formula) -> str:
+    """The function `loss`, for a GradientCollector."""
+    return f"BinaryOperator<NDArray> loss = (x, y) -> {_java(formula.tree)};"
