@@ -23,7 +23,7 @@ def kernel(settings: Settings) -> Scene:
     in_windows = windows_of(batch.padded[row], scan.starts[:shown], width)
     work = products.worked(in_windows, scan.kernel[followed].T, settings[BIAS], scan.scores[followed, :shown])
     return Scene(
-        notes.zero_fill(batch, settings, [width]) + _summary(scan),
+        notes.zero_fill(batch, settings, [width]) + _summary(scan, len(batch.words) > 1),
         [[_slide(batch, scan, settings, followed, shown), products.products(work, row, followed)]],
         scrubber=Scrubber(
             "Window",
@@ -39,11 +39,11 @@ def kernel(settings: Settings) -> Scene:
     )
 
 
-def _summary(scan: KernelScan) -> str:
+def _summary(scan: KernelScan, batched: bool) -> str:
     filters, windows = scan.maps.shape
     has = f"The kernel has {cells.count(windows, 'window')}"
     if scan.own == windows:
-        return f"{has}. The batch's padding adds none, so the mask changes nothing."
+        return f"{has}." + " The batch's padding adds none, so the mask changes nothing." * batched
     pools = "the max-pool" if filters == 1 else f"the max-pool of {scan.changed} of the {filters} filters"
     outcome = f"padding changes {pools}" if scan.changed else "the max-pool would be the same this time"
     return f"{has}, and the batch's padding adds {windows - scan.own:,} of them. Without the mask, {outcome}."

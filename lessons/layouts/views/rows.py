@@ -22,6 +22,6 @@ def rows(settings: Settings) -> Scene:
         sizes = [steps, size]
         summary = f"The sentence is a table of {steps:,} rows, and each row has {count(size, 'number')}."
     else:
-        sizes, summary = [size], f"The word is a row of {count(size, 'number')}."
-    panel = slices(batch, f"shape <strong>{shape(sizes)}</strong>", masked=sentences > 1)
+        sizes, summary = [], f"The word is a row of {count(size, 'number')}."
+    panel = slices(batch, f"shape <strong>{shape(sizes)}</strong>" if sizes else "", masked=sentences > 1)
     return Scene(summary, [[panel]], caption=notes.batch_note(batch))

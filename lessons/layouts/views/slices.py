@@ -20,7 +20,8 @@ def slices(batch: SentenceBatch, heading: str, words_down: bool = True, masked: 
             f"{f'<u>{int(step < batch.lengths[row])}</u>' * masked}</div>"
             for step in range(steps)
         )
-        head = f'<div class="word ruler {cells.colour(row)}"><b>[{row}]</b>{ruler}</div>'
+        label = f"[{row}]" if len(batch.words) > 1 else ""
+        head = f'<div class="word ruler {cells.colour(row)}"><b>{label}</b>{ruler}</div>'
         tables.append(f'<div class="{"down" if words_down else "across"}">{head}{strips}</div>')
 
     if words_down:
