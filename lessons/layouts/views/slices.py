@@ -25,7 +25,7 @@ def slices(batch: SentenceBatch, heading: str, words_down: bool = True, masked: 
         tables.append(f'<div class="{"down" if words_down else "across"}">{head}{strips}</div>')
 
     if words_down:
-        wide, tall = 4.2 + 2.8 * (size + more + masked) + 1, cells.LINE * (steps + 1) + 0.6
+        wide, tall = 4.2 + 2.55 * (size + more + masked) + 1, cells.LINE * (steps + 1) + 0.6
     else:
         wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + masked + 1) + 0.9
     # Too much for the panel scrolls down rather than sideways.
