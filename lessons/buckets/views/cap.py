@@ -30,9 +30,9 @@ def length_cap(settings: Settings) -> Scene:
     if not settings[MAX_LENGTH]:
         verb, hint = "would remove", "No maximum is set yet. Click the curves to set one."
     return Scene(
-        f"A maximum length of {cap:,} {verb} {percent(lost)} of the words. With buckets, an LSTM's work then "
-        f"goes from {percent(linear[1])} to {percent(linear[3])} of its work on random batches of whole "
-        "texts.",
+        f"A maximum length of {cap:,} {verb} {percent(lost)} of the words. Compared with random batches, "
+        f"an LSTM does {percent(linear[1])} of the work with buckets, and {percent(linear[3])} with the "
+        "maximum too.",
         [[_losses(histogram, cap), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
         caption=f"To truncate a text is to keep only its first words. Here that {verb} {lost_tokens:,} of "
         f"{histogram.tokens:,} words. T is the length to which a batch is padded. The work of an LSTM or a "

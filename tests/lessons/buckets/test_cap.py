@@ -33,8 +33,8 @@ def test_each_bar_under_its_name_and_the_summary():
         assert bars["y"] == pytest.approx(costs / costs[0])
         work.append(costs / costs[0])
     assert scene.summary == (
-        "A maximum length of 9 removes 21% of the words. With buckets, an LSTM's work then goes from "
-        f"{work[0][2]:.0%} to {work[0][3]:.0%} of its work on random batches of whole texts."
+        "A maximum length of 9 removes 21% of the words. Compared with random batches, an LSTM does "
+        f"{work[0][2]:.0%} of the work with buckets, and {work[0][3]:.0%} with the maximum too."
     )
 
 
