@@ -32,20 +32,24 @@ def words_and_cells(batches: Sequence[Batch]) -> tuple[int, int]:
 
 
 def word_grid(title: str, batches: Sequence[Batch], across: int, beside: str = "") -> Markup:
-    """The batches under one another, with room for `across` cells, and their count. `beside` is more HTML."""
+    """The batches under one another, with room for `across` cells, and their count.
+
+    `beside` is more HTML to stand beside them. Without it they are drawn larger, above the count.
+    """
     words, cells = words_and_cells(batches)
     count = share_box("count", "Drawn here", 1 - words / cells if cells else 0, padding_count(words, cells))
+    kind = "word-grid" if beside else "word-grid large"
     return Markup(
         title,
         f"A row for each text and a cell for each word. {padding_count(words, cells)}.",
-        f"{styles_beside(__file__)}<div class=word-grid><div class=batches style='--across:{across}'>"
+        f"{styles_beside(__file__)}<div class='{kind}'><div class=batches style='--across:{across}'>"
         f"{''.join(map(_batch, batches))}</div><div class=shares>{count}{beside}</div></div>",
     )
 
 
 def share_box(part: str, name: str, share: float, note: str) -> str:
     return (
-        f"<div data-part={part}>{name} <b>{percent(share)}</b> <i style='--share:{share:.1%}'></i>"
+        f"<div data-part='{part}'>{name} <b>{percent(share)}</b> <i style='--share:{share:.1%}'></i>"
         f"<small>{note}</small></div>"
     )
 
@@ -59,7 +63,7 @@ def _batch(batch: Batch) -> str:
     for row in batch:
         cells = "".join(map(_cell, row.words))
         if missing := _width(batch) - len(row.words):
-            cells += f"<div data-part=padding style='--cells:{missing}'>{'<em>pad</em> ' * missing}</div>"
+            cells += f"<div data-part='padding' style='--cells:{missing}'>{'<em>pad</em> ' * missing}</div>"
         marks = "" if row.frame is None else f" data-frames={row.frame} data-link=text{row.frame}"
         rows += f"<div class=text{marks} style='--colour:{COLOURS[row.colour]}'>{cells}</div>"
     return f"<div class=batch>{rows}</div>"
