@@ -49,7 +49,7 @@ def word_grid(title: str, batches: Sequence[Batch], across: int, beside: str = "
 
 def share_box(part: str, name: str, share: float, note: str) -> str:
     return (
-        f"<div data-part='{part}'>{name} <b>{percent(share)}</b> <i style='--share:{share:.1%}'></i>"
+        f"<div data-part=\"{part}\">{name} <b>{percent(share)}</b> <i style='--share:{share:.1%}'></i>"
         f"<small>{note}</small></div>"
     )
 
@@ -63,7 +63,7 @@ def _batch(batch: Batch) -> str:
     for row in batch:
         cells = "".join(map(_cell, row.words))
         if missing := _width(batch) - len(row.words):
-            cells += f"<div data-part='padding' style='--cells:{missing}'>{'<em>pad</em> ' * missing}</div>"
+            cells += f"<div data-part=\"padding\" style='--cells:{missing}'>{'<em>pad</em> ' * missing}</div>"
         marks = "" if row.frame is None else f" data-frames={row.frame} data-link=text{row.frame}"
         rows += f"<div class=text{marks} style='--colour:{COLOURS[row.colour]}'>{cells}</div>"
     return f"<div class=batch>{rows}</div>"
