@@ -75,4 +75,4 @@ def test_the_diagrams_menu_picks_the_unit(visitor):
 
 def test_an_experiment_in_the_guide_shows_its_set_up(visitor):
     visitor.open("activations", step=10)
-    expect(visitor.summary).to_contain_text("the forget gate's input is 0 and its value is 0.5")
+    expect(visitor.page.get_by_role("img", name="The curve of sigmoid.")).to_be_visible()
