@@ -9,10 +9,12 @@ from looplab.lessons.adam.experiments import (
     first_step,
     fp16_nan,
     l2_is_not_adamw,
+    late_spike,
     long_memory,
     momentum_smooths,
     no_bias_correction,
     rare_feature,
+    too_large_a_step,
     two_epsilons,
     wrong_way,
 )
@@ -22,6 +24,7 @@ from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.shared_controls import train_with
 
 IN_ORDER = (
+    too_large_a_step,
     first_step,
     momentum_smooths,
     long_memory,
@@ -30,6 +33,7 @@ IN_ORDER = (
     fp16_nan,
     two_epsilons,
     l2_is_not_adamw,
+    late_spike,
     wrong_way,
 )
 

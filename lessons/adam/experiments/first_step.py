@@ -5,7 +5,16 @@ from typing import Any
 import numpy as np
 
 from looplab.lessons.adam.controls.adam import BETA1, EPSILON, LR
-from looplab.lessons.adam.experiments.scripted_runs import G1, G2, bar_chart, bars, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import (
+    G1,
+    G2,
+    always,
+    bar_chart,
+    bars,
+    gradient_bars,
+    scripted,
+    unmoved,
+)
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun
 from looplab.lessons.adam.views.sentences import warning
@@ -14,6 +23,7 @@ from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
 from looplab.lessons.kit.text import format_number
 
 SETUP: dict[Control[Any], Any] = {G1: 1.0, G2: 40.0, LR: 0.1}
@@ -25,12 +35,20 @@ def _script(settings: Settings) -> Script:
 
 def draw(settings: Settings) -> Scene:
     run, parts = scripted(_script(settings), settings)
-    step = np.abs(run.moves[0])
+    step, top = np.abs(run.moves[0]), parts.m_hat[0]
+    divisor = parts.root_v_hat[0] + parts.epsilon[0]
+    sums = zip(
+        WEIGHTS, *checkable(lambda lr, m, size: lr * m / size, parts.rate[0], top, divisor), strict=True
+    )
+    caption = " ".join(
+        "For {}: {} × {} ÷ {} = {}.".format(name, *(format_number(each, MOST_DIGITS) for each in numbers))
+        for name, *numbers in sums
+    )
     groups = [
         bars(name, dict(zip(WEIGHTS, pair, strict=True)), colour, full=float(pair.max()))
         for name, pair, colour in [
-            ("the gradient", parts.g[0], GRADIENT),
-            ("its size, plus ε", parts.divisor[0], SIZE),
+            ("the gradient" if np.allclose(top, parts.g[0], atol=0) else "m̂", top, GRADIENT),
+            ("its size, plus ε", divisor, SIZE),
             ("the step", step, STEP),
         ]
     ]
@@ -38,9 +56,15 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         f"Gradients of {format_number(settings[G1])} and {format_number(settings[G2])} moved their "
         f"weights by {format_number(step[0])} and {format_number(step[1])}.",
-        [[bar_chart("Gradient ÷ size × rate = step", alt, groups)]],
+        [[bar_chart("Learning rate × gradient ÷ size = step", alt, groups)]],
+        caption=caption,
         warning=warning(settings, [DrawnRun("Adam", run)]),
     )
+
+
+def _picture(settings: Settings) -> Scene:
+    gradients = dict(zip(WEIGHTS, _script(settings).sizes, strict=True))
+    return gradient_bars("The gradient of w₂ is much larger than that of w₁.", gradients)
 
 
 def _facts(settings: Settings) -> dict[str, float]:
@@ -54,43 +78,47 @@ def _met(settings: Settings) -> bool:
     return unmoved(settings, SETUP, G1, G2) and bool(facts["large"] >= 5 * facts["small"] > 0)
 
 
-VIEW = View("first-step", "First step", draw, (G1, G2, LR, BETA1, EPSILON), listed=False)
+VIEW = View("first-step", "First step", draw, always(G1, G2, LR, BETA1, EPSILON), listed=False)
 EXPERIMENT = Experiment(
     "first-step",
-    "A steep weight and a gentle one",
+    "Adam's first step",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="One weight in your model has a gradient of {g1:g}, and another has {g2:g}. With SGD, a rate "
-    "that is safe for the steep one leaves the gentle one crawling. You switch to Adam, at a rate of {lr:g}.",
-    question="On Adam's first step, how far does the steep weight move, compared with the gentle one?",
+    picture=_picture,
+    symptom="In your model, the weight w₁ has a gradient of {g1:g}, and w₂ has a gradient of {g2:g}. With "
+    "SGD, a learning rate that is safe for w₂ moves w₁ very slowly. You change to Adam, with a learning "
+    "rate of {lr:g}.",
+    question="In Adam's first step, how far does w₂ move, compared with w₁?",
     options=(
         Option(
             "proportional",
             "{g2:g} times as far",
-            "That is SGD, whose step is the rate times the gradient. Adam also divides by the gradient's "
-            "size.",
+            "That is true of SGD, whose step is the learning rate times the gradient. Adam also divides by "
+            "the size of the gradient.",
         ),
         Option(
             "root",
             "About {root:.0f} times as far",
-            "The root is taken of the gradient squared, so it gives back the whole size, and all of it "
-            "cancels.",
+            "Adam squares the gradient before it takes the square root. That gives back the whole size of "
+            "the gradient, so all of it cancels.",
         ),
-        Option("same", "Just as far"),
+        Option("same", "Exactly as far"),
         Option(
             "less",
-            "Less far, to be safe",
-            "Adam divides by √v. Only dividing by v itself would hold the steep weight back.",
+            "Less far, because a large gradient is dangerous",
+            "Adam divides by √v, where v is the average of the squared gradient. It would have to divide by "
+            "v itself to make this step shorter.",
         ),
     ),
-    happened="After one step Adam has seen one gradient, so it divides that gradient by its own size. Only "
-    "the sign is left, and both weights move by the rate, {large:.3g}.",
+    happened="Adam divides each gradient by its typical size so far. In the first step it has seen only one "
+    "gradient, so it divides that gradient by its own size. Only the sign is left, and both weights move "
+    "by the learning rate, {large:.3g}.",
     goal=Goal(
-        "Keep both gradients, and make w₂ step at least five times as far as w₁.", _met, {EPSILON: 5.0}
+        "Keep both gradients, and make w₂ move at least five times as far as w₁.", _met, {EPSILON: 5.0}
     ),
     further="You multiply your loss by 1,000. What happens to training under SGD, and under Adam?",
-    further_answer="Every gradient grows 1,000 times, so SGD's steps do too, and it will likely diverge. In "
-    "Adam, m and √v grow alike and the steps stay as they were, unless the gradients used to be as small as "
-    "ε.",
+    further_answer="Every gradient becomes 1,000 times larger. So do SGD's steps, and it will probably "
+    "diverge. In Adam, the average gradient m and its size √v grow by the same factor, so the steps stay "
+    "the same. The exception is a gradient that was as small as ε.",
 )

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import EPSILON, LR, RESCALE
+from looplab.lessons.adam.controls.adam import BIAS_CORRECTION, EPSILON, EPSILON_MODE, LR, RESCALE
 from looplab.lessons.adam.controls.surface import PRECISION
-from looplab.lessons.adam.experiments.scripted_runs import G2, chart, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import G2, always, chart, gradient_bars, scripted, unmoved
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import QUIET, dot, drawn, log_axis
 from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, DrawnRun
@@ -80,11 +80,13 @@ def _number_line(settings: Settings) -> Plot:
 def _step(settings: Settings) -> Markup:
     run, parts = scripted(_script(settings), settings)
     exact, due = scripted(replace(_script(settings), precision="float64"), settings)
+    v = coloured("v", SIZE)
+    root = f"√({v} / c₂)" if settings[EPSILON_MODE] == "paper" and settings[BIAS_CORRECTION] else f"√{v}"
     lines = {
         coloured("gradient", GRADIENT): (parts.g, due.g),
         coloured("m", MEAN): (run.m, exact.m),
-        coloured("v", SIZE): (run.v, exact.v),
-        f"√({coloured('v', SIZE)} / c₂) + {coloured('ε', EPSILON_COLOUR)}": (parts.divisor, due.divisor),
+        v: (run.v, exact.v),
+        f"{root} + {coloured('ε', EPSILON_COLOUR)}": (parts.divisor, due.divisor),
         coloured("step", STEP): (run.moves, exact.moves),
         "new weight": (run.weights[1:], exact.weights[1:]),
     }
@@ -104,6 +106,11 @@ def _step(settings: Settings) -> Markup:
     )
 
 
+def _picture(settings: Settings) -> Scene:
+    gradients = dict(zip(("w₁", "w₂"), _script(settings).sizes, strict=True))
+    return gradient_bars("Both weights are 1. Only w₂ has a gradient, and it is small.", gradients)
+
+
 def _facts(settings: Settings) -> dict[str, float]:
     def after(changed: Settings) -> Any:
         return scripted(_script(changed), changed)[0]
@@ -119,45 +126,51 @@ def _met(settings: Settings) -> bool:
     return kept and not run.fault and bool(np.isclose(-run.moves[0, 1], settings[LR], rtol=0.1))
 
 
-VIEW = View("fp16-nan", "Half precision", draw, (PRECISION, EPSILON, RESCALE, G2), listed=False)
+VIEW = View("fp16-nan", "Adam in float16", draw, always(PRECISION, EPSILON, RESCALE, G2), listed=False)
 EXPERIMENT = Experiment(
     "fp16-nan",
-    "Half the memory",
+    "Adam in float16",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="To save memory you store everything as float16. Two weights are both 1. On the first step, w₁ "
-    "is not used and has a gradient of 0, while w₂ has a mild {g:g}. The rate is {lr:g}, and ε has its "
-    "default.",
+    picture=_picture,
+    symptom="To save memory you store every number as float16, which has 16 bits. Two weights are both 1. "
+    "In the first step, w₁ has a gradient of 0, and w₂ has a gradient of {g:g}. The learning rate is "
+    "{lr:g}. Adam's ε, which prevents division by zero, has its default of 1e−8.",
     question="What are w₁ and w₂ after that step?",
     options=(
         Option(
             "fine",
             "1 and {due:.3f}, as in float32",
-            "float16 loses more than digits. It also has no very small numbers, and Adam needs two of them.",
+            "float16 does not only have fewer digits. It also cannot hold very small numbers, and Adam "
+            "needs two of them.",
         ),
         Option(
             "stuck",
-            "1 and 1: the step is too small for float16",
-            "A step of this size does fit. The trouble is in what the step is divided by.",
+            "1 and 1, because the step is too small for float16",
+            "A step of this size does fit in float16. The problem is the number that the step is divided by.",
         ),
-        Option("broken", "NaN and −∞"),
+        Option("broken", "NaN (not a number) and −∞"),
         Option(
             "one",
-            "NaN and {due:.3f}: only a zero gradient is unsafe",
-            "Half right. v holds the gradient squared, so even this gradient leaves v at 0.",
+            "NaN (not a number) and {due:.3f}, because only a gradient of 0 is unsafe",
+            "That is right for w₁. But v holds the square of the gradient, which is too small for float16 "
+            "for w₂ as well.",
         ),
     ),
-    happened="Both ε and v are too small for float16, so both become 0: w₁ gets 0 / 0 and w₂ gets m / 0. "
-    "Raising ε to 0.0001 hides it: w₂ lands on {raised:.2f}, a step {too_long:.0f} times too long.",
+    happened="Both ε and v, the average of the squared gradient, are too small for float16, so both become "
+    "0. The step of w₁ is 0 / 0, and that of w₂ divides by 0. Raising ε to 0.0001 only hides the problem: "
+    "w₂ becomes {raised:.2f}, after a step that is {too_long:.0f} times too long.",
     goal=Goal(
-        "In float16, with this gradient and ε at most 1e-6, keep w₁ finite and give w₂ its true step.",
+        "Keep float16 and this gradient, with ε at most 1e−6. Make w₁ stay finite, and give w₂ its true "
+        "step.",
         _met,
         {EPSILON: 1e-6, RESCALE: 1000.0},
     ),
-    further="Why not rescale every gradient by a million, and be done with it?",
-    further_answer="float16 ends at the top too, and v holds a square, so an ordinary gradient would "
-    "overflow it. Mixed-precision training avoids the squeeze by keeping the weights, m and v in float32.",
+    further="Why not multiply every gradient by a million, so that nothing is ever too small?",
+    further_answer="float16 also has a largest number, 65,504. v holds a square, so an ordinary gradient "
+    "would overflow it. Mixed-precision training avoids both problems by keeping the weights, m and v in "
+    "float32.",
     reports=[
         ("pytorch #147437", "https://github.com/pytorch/pytorch/issues/147437"),
         ("optax #1754", "https://github.com/google-deepmind/optax/issues/1754"),

@@ -7,8 +7,16 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY, recipe
-from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted, unmoved
+from looplab.lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY
+from looplab.lessons.adam.experiments.scripted_runs import (
+    ShownSteps,
+    adam_recipe,
+    always,
+    chart,
+    heights,
+    scripted,
+    unmoved,
+)
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
@@ -47,15 +55,15 @@ def draw(settings: Settings) -> Scene:
         name, run = DECAY.options[kind], scripted(SCRIPT, settings.but({DECAY: kind}))[0]
         shown_runs.append(DrawnRun(f"The {kind} run", run))
         courses.append(SHOWN_STEPS.curve(name, run.weights[1:, 0], colour, dash, 3))
-        swept = _ends(replace(recipe(settings), decay=kind, weight_decay=0))
+        swept = _ends(replace(adam_recipe(settings), decay=kind, weight_decay=0))
         ends += [
             line("", np.linspace(0, 1, len(DECAYS)), swept, colour, dash),
             dot([place], drawn(run.weights[-1:, 0]), colour),
         ]
     return Scene(
-        f"After {steps(SCRIPT.steps)}, coupled decay left the weight at "
+        f"After {steps(SCRIPT.steps)}, the L2 penalty left the weight at "
         f"{format_number(_end(settings, 'coupled'))} "
-        f"and decoupled decay at {format_number(_end(settings, 'decoupled'))}.",
+        f"and AdamW's decay left it at {format_number(_end(settings, 'decoupled'))}.",
         [
             [
                 chart(
@@ -67,7 +75,7 @@ def draw(settings: Settings) -> Scene:
                 ),
                 chart(
                     "Where it ends, for any λ",
-                    "The final weight against the decay. Under coupled decay it hardly depends on it.",
+                    "The final weight against the strength λ, for each kind of decay.",
                     ends,
                     setting_axis(WEIGHT_DECAY.key),
                     axis("", *(trace["y"] for trace in ends), 1),
@@ -76,6 +84,16 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, shown_runs),
+    )
+
+
+def _picture(settings: Settings) -> Scene:
+    run = scripted(SCRIPT, settings.but({DECAY: "decoupled"}))[0]
+    curve = line("AdamW", np.arange(run.steps + 1), drawn(run.weights[:, 0]), *LOOKS["decoupled"])
+    alt, end = "The weight over time with AdamW.", format_number(run.weights[-1, 0])
+    return Scene(
+        f"AdamW shrinks the weight from 1 to {end} in {steps(run.steps)}.",
+        [[chart("The weight", alt, [curve], step_axis(run.steps), axis("", 1.5))]],
     )
 
 
@@ -89,40 +107,45 @@ def _met(settings: Settings) -> bool:
     return unmoved(settings, SETUP, LR, EPSILON) and settings[WEIGHT_DECAY] > 0 and abs(gap) < 0.02
 
 
-VIEW = View("l2-is-not-adamw", "Two decays", draw, (WEIGHT_DECAY, LR, EPSILON), listed=False)
+VIEW = View("l2-is-not-adamw", "Weight decay", draw, always(WEIGHT_DECAY, LR, EPSILON), listed=False)
 EXPERIMENT = Experiment(
     "l2-is-not-adamw",
-    "Two ways to shrink a weight",
+    "Two kinds of weight decay",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="A weight starts at 1, and the loss gives it no gradient. The rate is {lr:g}, and the weight "
-    "decay λ is {decay:g}. AdamW multiplies the weight by 1 − rate · λ on each step, which leaves "
-    "{decoupled:.3f} after {steps} steps. Plain Adam adds λ · weight to the gradient instead, as an L2 "
-    "penalty does.",
+    picture=_picture,
+    symptom="Weight decay pulls weights towards 0, with a strength λ = {decay:g}. A weight starts at 1 and "
+    "gets no gradient from the loss. The learning rate is {lr:g}. In each step, AdamW multiplies the weight "
+    "by 1 − rate · λ, which leaves {decoupled:.3f} after {steps} steps. Plain Adam adds λ · weight to the "
+    "gradient instead, which is called an L2 penalty.",
     question="Where does plain Adam leave the weight?",
     options=(
         Option(
             "same",
-            "At {decoupled:.3f} too: it is the same thing",
-            "Under SGD it is. In Adam, whatever joins the gradient is also divided by the gradient's size.",
+            "At {decoupled:.3f} too, because the two are the same",
+            "With SGD they are the same. But Adam divides everything that is added to the gradient by the "
+            "gradient's size.",
         ),
-        Option("far", "Far lower, at about {coupled:.1f}"),
+        Option("far", "Much lower, at about {coupled:.1f}"),
         Option(
             "untouched",
-            "At 1: with no gradient, Adam takes no step",
-            "The penalty is itself a gradient, and here it is the only one that Adam sees.",
+            "At 1, because Adam takes no step without a gradient",
+            "The penalty has a gradient of its own, and here it is the only gradient that Adam sees.",
         ),
     ),
-    happened="Adam divides the small gradient λ · weight by its own size, so λ cancels. The weight falls by "
-    "nearly the whole rate on each step, to {coupled:.3f}. AdamW's decay bypasses that division.",
+    happened="Adam divides the small gradient λ · weight by its own size, so λ cancels. In each step the "
+    "weight falls by a large part of the learning rate, and it ends at {coupled:.3f}. AdamW's decay does "
+    "not go through that division.",
     goal=Goal(
-        "Keep the rate and ε. Find a λ above 0 at which the two end within 0.02 of each other.",
+        "Keep the learning rate and ε. Find a λ above 0 for which the two weights end within 0.02 of each "
+        "other.",
         _met,
         {WEIGHT_DECAY: 1.5},
     ),
-    further="In a real model, which weights does coupled decay shrink most?",
-    further_answer="Those with small gradients, such as a rare word's, since their √v is small. Weights with "
-    "large gradients are hardly decayed at all. AdamW shrinks every weight by the same share.",
+    further="In a real model, which weights does Adam's L2 penalty shrink most?",
+    further_answer="It shrinks those with small gradients most, such as a rare word's weights, because "
+    "their divisor √v is small. Weights with large gradients hardly shrink at all. AdamW shrinks every "
+    "weight by the same share.",
     reports=[("pytorch #3740", "https://github.com/pytorch/pytorch/pull/3740")],
 )

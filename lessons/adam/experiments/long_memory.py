@@ -4,7 +4,14 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.adam import BETA2, CLIP, CLIP_AT, LR
-from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted
+from looplab.lessons.adam.experiments.scripted_runs import (
+    ShownSteps,
+    always,
+    chart,
+    gradient_curves,
+    heights,
+    scripted,
+)
 from looplab.lessons.adam.model.descent import settled
 from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
@@ -36,18 +43,20 @@ def draw(settings: Settings) -> Scene:
     paces = [SHOWN_STEPS.curve(f"β₂ = {settings[BETA2]:g}", _step_over_rate(settings), STEP, width=3)]
     paces += [
         SHOWN_STEPS.curve(
-            f"{beta}, unclipped", _step_over_rate(Settings({BETA2.key: beta})), colour, dash, 1.4
+            f"β₂ = {beta}, not clipped", _step_over_rate(Settings({BETA2.key: beta})), colour, dash, 1.4
         )
         for beta, colour, dash in zip(SHORTER, (INK, GREY), ("dash", "dot"), strict=True)
     ]
     sizes = [SHOWN_STEPS.curve("gradient", parts.g[:, 0], GRADIENT, "dot", 1.8)]
-    sizes.append(SHOWN_STEPS.curve("√(v / c₂)", parts.root_v_hat[:, 0], SIZE, width=3))
+    sizes.append(SHOWN_STEPS.curve("√v̂, its typical size", parts.root_v_hat[:, 0], SIZE, width=3))
     if recovery is None:
-        summary = f"The step was still under half the rate {steps(SCRIPT.steps - EVENT)} after the spike."
+        summary = "After the large gradient, the step did not recover to half the learning rate."
     elif recovery == 0:
-        summary = "The step never fell under half the rate."
+        summary = "After the large gradient, the step never fell below half the learning rate."
     else:
-        summary = f"After the spike, the step took {steps(recovery)} to get back above half the rate."
+        summary = (
+            f"After the large gradient, Adam took {steps(recovery)} to recover to half the learning rate."
+        )
     half = level(0.5, "half")
     return Scene(
         summary,
@@ -55,7 +64,7 @@ def draw(settings: Settings) -> Scene:
             [
                 chart(
                     "The step",
-                    "The step's length over time. It collapses after the spike, and recovers slowly.",
+                    "The step's length over time, as a share of the learning rate.",
                     paces,
                     step_axis(SCRIPT.steps),
                     heights("step ÷ rate", paces[:1], 1.1),
@@ -64,7 +73,7 @@ def draw(settings: Settings) -> Scene:
                 ),
                 chart(
                     "What it is divided by",
-                    "The gradient with its one spike, and its running size, on a logarithmic scale.",
+                    "The gradient and its typical size, on a logarithmic scale.",
                     sizes,
                     step_axis(SCRIPT.steps),
                     log_axis("", 0.5, 2 * SPIKE),
@@ -74,6 +83,11 @@ def draw(settings: Settings) -> Scene:
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", run)]),
     )
+
+
+def _picture(settings: Settings) -> Scene:
+    summary = f"Every gradient is 1, except for a single one of {SPIKE:,}."
+    return gradient_curves(summary, SCRIPT, {0: "The gradient"}, range(EVENT - 50, EVENT + 51))
 
 
 def _facts(settings: Settings) -> dict[str, float | None]:
@@ -88,45 +102,50 @@ def _facts(settings: Settings) -> dict[str, float | None]:
     }
 
 
-VIEW = View("long-memory", "One spike", draw, (BETA2, CLIP, CLIP_AT), listed=False)
+VIEW = View(
+    "long-memory", "One large gradient", draw, (*always(BETA2), CLIP, CLIP_AT), listed=False, live=False
+)
 EXPERIMENT = Experiment(
     "long-memory",
-    "One bad batch",
+    "One very large gradient",
     view=VIEW.key,
     setup={CLIP_AT: 1000.0},
     facts=_facts,
-    symptom="Training has run smoothly for a thousand steps, on gradients of 1. Then one corrupt batch gives "
-    "a gradient of {spike:,}, and after it all are 1 again. Adam's steps shrink. β₂ is the usual {beta}.",
-    question="How long until the steps are back to half their old length?",
+    picture=_picture,
+    symptom="Adam divides each step by √v. Here v is a running average of the squared gradient, and each "
+    "step keeps the share β₂ = {beta} of it. For 1,000 steps every gradient is 1. Then one bad batch gives "
+    "a gradient of {spike:,}, and after it every gradient is 1 again. Adam's steps become much shorter.",
+    question="How long does it take until the steps have half of their old length again?",
     options=(
         Option(
             "at-once",
-            "One step: the bad batch is gone",
-            "The batch is gone, but v has kept it, and every later step is divided by √v.",
+            "One step, because the bad batch is over",
+            "The batch is over, but its gradient is still part of v, and every later step is divided by √v.",
         ),
         Option(
             "beta1",
-            "A few dozen steps",
-            "That is how soon m forgets it. The step's length is set by v, whose memory is far longer.",
+            "About 30 steps",
+            "That is how soon m, the average gradient, forgets it. The step is divided by √v, and v "
+            "remembers for much longer.",
         ),
         Option(
             "horizon",
-            "About a thousand steps, the memory of v",
-            "In that time a gradient fades to about a third. This one entered v squared, so it needs several "
-            "such spans.",
+            "About 1,000 steps, which is 1 / (1 − β₂)",
+            "In that time, a gradient's part in v falls to about a third. This gradient was squared, so its "
+            "part must fall to a third several times.",
         ),
         Option("thousands", "Several thousand steps"),
     ),
-    happened="The spike enters v squared, and the divisor jumps from 1 to {swollen:.0f}. The step needs "
-    "{recovery:,} steps to recover. A shorter memory heals sooner: {shorter} steps at β₂ = 0.99, and "
-    "{shortest} at 0.95.",
+    happened="The large gradient is squared before it enters v, so the divisor jumps from 1 to "
+    "{swollen:.0f}. Adam needs {recovery:,} steps to recover. With a smaller β₂, v forgets sooner: it needs "
+    "{shorter} steps at β₂ = 0.99, and {shortest} at 0.95.",
     goal=Goal(
-        "Keep β₂ at 0.999, and never let the step fall under half the rate.",
+        "Keep β₂ at 0.999, and never let the step fall below half the learning rate.",
         lambda settings: settings[BETA2] == BETA2.default and _recovery(settings) == 0,
         {CLIP: "norm", CLIP_AT: 10.0},
     ),
-    further="If a short memory heals so fast, why not always use β₂ = 0.5?",
-    further_answer="Then √v rests on the last two or three gradients. When those happen to be small while m "
-    "is not, the step is huge. β₂ must be long enough to measure the size, and short enough to forget an "
-    "accident.",
+    further="A small β₂ recovers much sooner. Why not always use β₂ = 0.5?",
+    further_answer="Then v depends on only the last two or three gradients. If those happen to be small "
+    "while m is large, the step is huge. β₂ must be large enough to measure the gradient's typical size, "
+    "and small enough to forget a bad batch.",
 )

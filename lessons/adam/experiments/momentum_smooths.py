@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import BETA1, BETA2
+from looplab.lessons.adam.controls.adam import BETA1
 from looplab.lessons.adam.controls.surface import SEED
-from looplab.lessons.adam.experiments.scripted_runs import chart, scripted
+from looplab.lessons.adam.experiments.scripted_runs import always, chart, gradient_curves, scripted
 from looplab.lessons.adam.model.problems import EVENT, Script
 from looplab.lessons.adam.model.step_terms import noise_left
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, step_axis
@@ -32,8 +32,8 @@ def draw(settings: Settings) -> Scene:
     count = shown - EVENT + 1
     noisy, turning = (
         [
-            line(f"m at β₁ = {BETA1.default}", count, drawn(usual.m_hat[shown, weight]), INK, "dash", 1.3),
-            line(f"m at β₁ = {beta:g}", count, drawn(parts.m_hat[shown, weight]), MEAN, width=3),
+            line(f"m̂ at β₁ = {BETA1.default}", count, drawn(usual.m_hat[shown, weight]), INK, "dash", 1.3),
+            line(f"m̂ at β₁ = {beta:g}", count, drawn(parts.m_hat[shown, weight]), MEAN, width=3),
         ]
         for weight in (0, 1)
     )
@@ -51,20 +51,20 @@ def draw(settings: Settings) -> Scene:
     name = {"text": "wrong way", "x": wrong + 1, "y": 0.8, "xanchor": "left", "showarrow": False}
     more = "at least " * (wrong == script.steps - EVENT)
     return Scene(
-        f"At β₁ = {beta:g}, m keeps {noise_left(beta):.2f} of the noise, and goes the wrong way for "
-        f"{more}{steps(wrong)} after the turn.",
+        f"With β₁ = {beta:g}, the average m̂ keeps about {noise_left(beta, script.steps):.0%} of the noise. "
+        f"After the turn, it points the wrong way for {more}{steps(wrong)}.",
         [
             [
                 chart(
                     "A noisy gradient",
-                    "Gradients scattered around 1, and their running mean.",
+                    "Gradients scattered around 1, and their running average.",
                     [cloud, *(trace | {"x": cloud["x"]} for trace in noisy)],
                     step_axis(script.steps, int(SHOWN[0])),
                     axis("", -1.5, 3.5),
                 ),
                 chart(
                     "A sudden turn",
-                    "A gradient that turns from +1 to −1, and its running mean, which follows late.",
+                    "A gradient that turns from +1 to −1, and its running average.",
                     [line("gradient", count, g[1], GRADIENT, "dot", 1.8), *turning],
                     step_axis(script.steps - EVENT, int(SHOWN[0]) - EVENT, "steps since the turn"),
                     axis("", -1, 1),
@@ -76,6 +76,12 @@ def draw(settings: Settings) -> Scene:
         ],
         warning=warning(settings, [DrawnRun("Adam", run)]),
     )
+
+
+def _picture(settings: Settings) -> Scene:
+    script, titles = Script("turn", seed=settings[SEED]), {0: "A noisy gradient", 1: "A sudden turn"}
+    summary = "Adam's average, m, is tested on two gradients: one is noisy, and one changes its sign."
+    return gradient_curves(summary, script, titles, range(EVENT - 40, EVENT + 41))
 
 
 def _facts(settings: Settings) -> dict[str, float]:
@@ -90,44 +96,48 @@ def _facts(settings: Settings) -> dict[str, float]:
     }
 
 
-VIEW = View("momentum-smooths", "Noise and delay", draw, (BETA1, BETA2, SEED), listed=False)
+VIEW = View("momentum-smooths", "Noise and delay", draw, always(BETA1, SEED), listed=False)
 EXPERIMENT = Experiment(
     "momentum-smooths",
-    "Calming a noisy gradient",
+    "Averaging a noisy gradient",
     view=VIEW.key,
     setup={BETA1: 0.99},
     facts=_facts,
-    symptom="Your minibatches are small, so the gradient is as much noise as signal. You raise β₁ from "
-    "{usual} to {beta}. Later the weight passes its minimum, and its true gradient turns from +1 to −1. "
-    "At the old β₁, the average m took {usual_wrong} steps to turn.",
+    picture=_picture,
+    symptom="Adam steps along m, a running average of the gradients. β₁ is the share of the old average "
+    "that each step keeps. Your gradients are noisy, so you raise β₁ from {usual} to {beta}. Later the true "
+    "gradient changes from +1 to −1. With the old β₁, m kept its old sign for {usual_wrong} more steps.",
     question="What does the higher β₁ do?",
     options=(
         Option(
             "free",
-            "It leaves less noise, and m turns as quickly as before",
-            "An average can't tell a real change from noise. Whatever damps one delays the other.",
+            "m has less noise, and it changes sign as quickly as before",
+            "An average cannot tell a real change from noise. When it reduces the noise more, it also "
+            "follows a real change later.",
         ),
-        Option("trade", "It leaves less noise, and m turns about ten times later"),
+        Option("trade", "m has less noise, and it changes sign about ten times later"),
         Option(
             "little",
-            "Very little, since β₁ has grown by only a tenth",
-            "What counts is 1 − β₁, the share given to each new gradient, and that has shrunk tenfold.",
+            "Very little, because β₁ has grown by only a tenth",
+            "What matters is 1 − β₁, the share that each new gradient gets. That share has become ten times "
+            "smaller.",
         ),
         Option(
             "faster",
-            "More momentum makes m larger, and its noise with it",
-            "That is so for classical momentum, a sum. Adam's m is an average, so it stays the gradient's "
-            "size.",
+            "m becomes larger, and so does its noise",
+            "That is true of SGD with momentum, where m is a sum. Adam's m is an average, so it stays as "
+            "large as one gradient.",
         ),
     ),
-    happened="The spread of m falls from {usual_spread:.2f} to {spread:.2f}. The price is {wrong} steps the "
-    "wrong way, in place of {usual_wrong}: ten times the delay, for a third of the noise.",
+    happened="The share of the noise that is left in m falls from {usual_spread:.0%} to {spread:.0%}. But m "
+    "now points the wrong way for {wrong} steps instead of {usual_wrong}. The noise is about a third of "
+    "what it was, and the delay is about ten times as long.",
     goal=Goal(
-        "Keep at most 0.13 of the noise, and go the wrong way for at most 25 steps.",
+        "Keep at most 13% of the noise, and point the wrong way for at most 25 steps.",
         lambda settings: noise_left(settings[BETA1]) <= 0.13 and _wrong_way(settings) <= 25,
         {BETA1: 0.97},
     ),
     further="Is there a way to have less noise without more delay?",
-    further_answer="Not with β₁ alone. A larger batch does it: four times as many examples halve the noise "
-    "in each gradient, and none of them is out of date. You pay in computing instead.",
+    further_answer="Not with β₁ alone, but a larger batch can do it. Four times as many examples halve the "
+    "noise in each gradient, and none of them is old. The cost is more computation in each step.",
 )

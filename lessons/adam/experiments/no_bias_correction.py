@@ -7,7 +7,15 @@ import numpy as np
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
 from looplab.lessons.adam.controls.schedule import WARM_UP
-from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import (
+    ShownSteps,
+    always,
+    chart,
+    gradient_curves,
+    heights,
+    scripted,
+    unmoved,
+)
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, dot, step_axis
 from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun
@@ -33,17 +41,18 @@ def draw(settings: Settings) -> Scene:
     (run, parts), pace = scripted(SCRIPT, settings), _step_over_rate(settings)
     paces = [
         SHOWN_STEPS.curve("corrected" if settings[BIAS_CORRECTION] else "uncorrected", pace, STEP, width=3),
-        SHOWN_STEPS.curve("the rate itself", np.ones(SCRIPT.steps), INK, "dash", 1.4),
+        SHOWN_STEPS.curve("the learning rate", np.ones(SCRIPT.steps), INK, "dash", 1.4),
     ]
     peak = int(pace.round(6).argmax())
+    mean, size = ("m̂, corrected", "√v̂, corrected") if settings[BIAS_CORRECTION] else ("m", "√v")
     sizes = [
-        SHOWN_STEPS.curve("m", parts.m_hat[:, 0], MEAN),
-        SHOWN_STEPS.curve("√v", parts.root_v_hat[:, 0], SIZE, "dash"),
+        SHOWN_STEPS.curve(mean, parts.m_hat[:, 0], MEAN),
+        SHOWN_STEPS.curve(size, parts.root_v_hat[:, 0], SIZE, "dash"),
     ]
     x = step_axis(SCRIPT.steps)
     return Scene(
-        f"The first step is {format_number(pace[0])} times the rate, and the longest, step {peak + 1}, is "
-        f"{format_number(pace[peak])} times.",
+        f"The first step is {format_number(pace[0])} times the learning rate. The longest is step "
+        f"{peak + 1}, at {format_number(pace[peak])} times.",
         [
             [
                 chart(
@@ -54,7 +63,7 @@ def draw(settings: Settings) -> Scene:
                     heights("step ÷ rate", paces),
                 ),
                 chart(
-                    "What it is made of",
+                    "The two averages",
                     "m and the root of v as the step uses them. Both should be as large as the gradient.",
                     sizes,
                     x,
@@ -64,6 +73,12 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", run)]),
+    )
+
+
+def _picture(settings: Settings) -> Scene:
+    return gradient_curves(
+        "The gradient is 1 in every step.", SCRIPT, {0: "The gradient"}, range(1, SCRIPT.steps + 1)
     )
 
 
@@ -79,41 +94,52 @@ def _met(settings: Settings) -> bool:
 
 
 VIEW = View(
-    "no-bias-correction", "No correction", draw, (BIAS_CORRECTION, BETA1, BETA2, WARM_UP), listed=False
+    "no-bias-correction",
+    "Bias correction",
+    draw,
+    always(BIAS_CORRECTION, BETA1, BETA2, WARM_UP),
+    listed=False,
 )
 EXPERIMENT = Experiment(
     "no-bias-correction",
-    "The two lines left out",
+    "Adam without bias correction",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="You port a model to a library whose Adam leaves out bias correction, and training starts quite "
-    "differently. Both averages, m and v, begin at 0. To find the cause, you feed it a constant gradient, on "
-    "which a corrected Adam steps by exactly the rate.",
+    picture=_picture,
+    symptom="Adam's step is the learning rate times m / √v, where m averages the gradient and v averages "
+    "its square. Both start at 0, so at first they are too small. Bias correction divides that error out. "
+    "Your library leaves it out. You test with a constant gradient, for which a corrected step equals the "
+    "learning rate.",
     question="What are the early steps like without the correction?",
     options=(
         Option("long", "Several times too long"),
         Option(
             "short",
-            "Too short, until m has built up",
-            "m does start too small. But √v starts smaller still, and the step divides by it.",
+            "Too short, until m has grown",
+            "m does start too small. But √v is even further below its true size, and the step is divided by "
+            "it.",
         ),
         Option(
             "cancel",
-            "Right, since the two errors cancel",
-            "They would if m and √v filled at one pace. But m fills in tens of steps, and v in thousands.",
+            "The right length, because the two errors cancel",
+            "They would cancel if m and √v grew equally fast. But m needs tens of steps to reach its true "
+            "size, and v needs thousands.",
         ),
     ),
-    happened="After one step m has {m:.0%} of its true size and √v only {root:.1%}, so the step is "
-    "{first:.2f} times the rate. m fills sooner, and the excess peaks at {peak:.2f} times, on step {at}.",
+    happened="After one step, m has {m:.0%} of its true size and √v has only {root:.1%}. So the step is "
+    "{first:.2f} times the learning rate. m grows faster than √v, and step {at} is the longest, at "
+    "{peak:.2f} times the learning rate.",
     goal=Goal(
-        "Uncorrected and with these betas, keep all steps under 3 × the rate. Be at full rate by step 150.",
+        "Keep the betas, and leave the correction off. With a warm-up of at most 150 steps, keep every step "
+        "below 3 times the learning rate.",
         _met,
         {WARM_UP: 130},
     ),
     further="You resume training from saved weights and a saved step count, but m and v were not saved. "
     "Does bias correction protect you?",
-    further_answer="No. With a large t both corrections are 1, while m and v start from 0 again, so you get "
-    "just this curve. Try “Updates already made” under More settings on the Path tab.",
+    further_answer="No. When the step count t is large, the correction changes nothing. But m and v start "
+    "from 0 again, so the steps are too long in just this way. Try “Updates already made” under More "
+    "settings on the Path tab.",
     reports=[("mlx #1640", "https://github.com/ml-explore/mlx/pull/1640")],
 )

@@ -3,7 +3,14 @@
 import numpy as np
 
 from looplab.lessons.adam.controls.adam import BETA1, BETA2, LR
-from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, chart, heights, scripted
+from looplab.lessons.adam.experiments.scripted_runs import (
+    ShownSteps,
+    always,
+    chart,
+    gradient_curves,
+    heights,
+    scripted,
+)
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.measures import second_weight_share
 from looplab.lessons.adam.model.problems import RARE_EVERY, Script
@@ -28,7 +35,7 @@ def _runs(settings: Settings) -> tuple[Trajectory, Trajectory]:
 def draw(settings: Settings) -> Scene:
     adam, sgd = _runs(settings)
     gone = [
-        SHOWN_STEPS.curve("common", -adam.weights[1:, 0], GREY, "dot", 1.8),
+        SHOWN_STEPS.curve("common, Adam", -adam.weights[1:, 0], GREY, "dot", 1.8),
         SHOWN_STEPS.curve("rare, Adam", -adam.weights[1:, 1], ADAM, width=3),
         SHOWN_STEPS.curve("rare, SGD", -sgd.weights[1:, 1], BLUE, "dash"),
     ]
@@ -45,7 +52,7 @@ def draw(settings: Settings) -> Scene:
                 chart("Distance moved", "How far each weight has moved so far.", gone, x, heights("", gone)),
                 chart(
                     "The rare weight's steps",
-                    "Each rare gradient gives one step under SGD, and a long burst of steps under Adam.",
+                    "The length of the rare weight's steps, with Adam and with SGD.",
                     bursts,
                     x,
                     heights("step ÷ rate", bursts),
@@ -57,46 +64,53 @@ def draw(settings: Settings) -> Scene:
     )
 
 
+def _picture(settings: Settings) -> Scene:
+    summary = f"One weight has a gradient in every step, and the other in one step out of {RARE_EVERY}."
+    return gradient_curves(summary, SCRIPT, {0: "The common word", 1: "The rare word"}, range(1, 351))
+
+
 def _facts(settings: Settings) -> dict[str, float]:
     adam, sgd = map(second_weight_share, _runs(settings))
     size = scripted(SCRIPT, settings)[1].root_v_hat[-1, 1]
     return {"every": RARE_EVERY, "steps": SCRIPT.steps, "adam": adam, "sgd": sgd, "size": size}
 
 
-VIEW = View("rare-feature", "A rare feature", draw, (LR, BETA1, BETA2), listed=False)
+VIEW = View("rare-feature", "A rare feature", draw, always(LR, BETA1, BETA2), listed=False)
 EXPERIMENT = Experiment(
     "rare-feature",
-    "The word that hardly appears",
+    "A rare word's weight",
     view=VIEW.key,
     setup={},
     facts=_facts,
-    symptom="A common word's weight gets a gradient of 1 on every step. A rare word's weight gets 1 on every "
-    "{every}th step, and 0 otherwise. After {steps:,} steps, SGD has moved the rare weight {sgd:.0%} as far "
-    "as the common one.",
+    picture=_picture,
+    symptom="The weight of a common word gets a gradient of 1 in every step. The weight of a rare word gets "
+    "1 in every {every}th step, and 0 in the others. After {steps:,} steps, SGD has moved the rare weight "
+    "{sgd:.0%} as far as the common one.",
     question="How far does Adam move the rare weight, compared with the common one?",
     options=(
         Option(
             "as-sgd",
             "{sgd:.0%} as far, like SGD",
-            "Adam divides by each weight's usual gradient size. All those zeros make the rare weight's size "
-            "small.",
+            "Adam divides by the typical size of each weight's gradient. The many zeros make that size "
+            "small for the rare weight, so its steps are longer.",
         ),
         Option("root", "About {adam:.0%} as far"),
         Option(
             "equal",
-            "Just as far, since Adam evens out all the weights",
-            "Adam cancels how large a gradient is, but only the square root of how often it comes.",
+            "Equally far, because Adam treats all weights alike",
+            "Adam cancels how large a gradient is. It only partly cancels how rare a gradient is, because "
+            "it divides by a square root.",
         ),
     ),
-    happened="v averages one 1 among {every} gradients, so √v is about {size:.1f}. Dividing by it makes each "
-    "rare gradient count about ten times over, spread across a burst of steps. The rare weight gets "
-    "{adam:.0%} as far.",
+    happened="Adam divides by √v, where v is the average of the squared gradient. One gradient in {every} "
+    "is 1, so √v is about {size:.1f}. Each rare gradient therefore moves the weight about ten times as far "
+    "as with SGD, over several steps. In total the rare weight moves {adam:.0%} as far.",
     goal=Goal(
-        "Take the favour away: let Adam move the rare weight less than 2% as far.",
+        "Remove this advantage: make Adam move the rare weight less than 2% as far.",
         lambda settings: second_weight_share(_runs(settings)[0]) < 0.02,
         {BETA1: 0.0, BETA2: 0.5},
     ),
-    further="A word appears once in 10,000 steps, far beyond the memory of v. Does it count 100 times over?",
-    further_answer="No. v has forgotten the last visit, so √v is about √(1 − β₂) just after each new one. At "
-    "β₂ = 0.999 that caps the boost near 32, however rare the word.",
+    further="A word appears once in 10,000 steps. Does Adam move its weight 100 times as far as SGD does?",
+    further_answer="No. By then v has forgotten the word's last gradient, so √v is about √(1 − β₂) just "
+    "after each new one. With β₂ = 0.999 the factor is at most about 32, however rare the word is.",
 )

@@ -14,9 +14,10 @@ from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, step_terms
-from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line
+from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
+from looplab.lessons.adam.views.drawn_run import GRADIENT
 from looplab.lessons.kit.declare.controls import Control, Number
-from looplab.lessons.kit.declare.scene import Plot, Scrubber, upto
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import FAINT
 from looplab.lessons.kit.text import format_number
@@ -35,7 +36,17 @@ def _scripted(script: Script, adam: Recipe) -> tuple[Trajectory, StepTerms]:
 
 def scripted(script: Script, settings: Settings) -> tuple[Trajectory, StepTerms]:
     """The page's Adam on a script, and the terms of its steps."""
-    return _scripted(script, recipe(settings))
+    return _scripted(script, adam_recipe(settings))
+
+
+def adam_recipe(settings: Settings) -> Recipe:
+    """An experiment names its own optimizer, whichever one the lesson's tabs have."""
+    return replace(recipe(settings), optimizer="adam")
+
+
+def always(*controls: Control[Any]) -> list[Control[Any]]:
+    """These controls, shown whichever optimizer the lesson's tabs have."""
+    return [replace(control, when=None) for control in controls]
 
 
 def unmoved(settings: Settings, setup: dict[Control[Any], Any], *controls: Control[Any]) -> bool:
@@ -45,9 +56,10 @@ def unmoved(settings: Settings, setup: dict[Control[Any], Any], *controls: Contr
 
 
 class ShownSteps:
-    """The steps that a long run shows, and the scrubber over them."""
+    """The steps that a long run shows, and the scrubber over them. A still picture is not `moving`."""
 
-    def __init__(self, steps: ArrayLike) -> None:
+    def __init__(self, steps: ArrayLike, moving: bool = True) -> None:
+        self.moving = moving
         self.steps: Ints = np.unique(np.rint(steps).astype(int))
         self.scrubber = Scrubber("Step", self.steps, form=".0f")
 
@@ -56,9 +68,8 @@ class ShownSteps:
     ) -> Spec:
         """A growing line through `values`, one for each step from the first. A run that broke has fewer."""
         every = drawn(values)
-        return line(
-            name, upto(self.steps), upto(every[self.steps[self.steps <= len(every)] - 1]), colour, dash, width
-        )
+        x, y = self.steps, every[self.steps[self.steps <= len(every)] - 1]
+        return line(name, upto(x) if self.moving else x, upto(y) if self.moving else y, colour, dash, width)
 
 
 def heights(title: str, traces: Sequence[Spec], *more: float) -> Spec:
@@ -92,3 +103,26 @@ def bar_chart(title: str, alt: str, groups: Sequence[Spec], width: float = 1) ->
     y = axis("", *(group["y"] * 1.12 for group in groups), visible=False, fixedrange=True)
     x = {"fixedrange": True, "tickangle": 0, "dividercolor": FAINT}
     return chart(title, alt, groups, x, y, width, margin={"l": 4, "b": 26}, barmode="overlay")
+
+
+def gradient_bars(summary: str, gradients: dict[str, float]) -> Scene:
+    """A set-up that is only a few gradients."""
+    return Scene(summary, [[bar_chart("The gradients", summary, [bars("", gradients, GRADIENT)])]])
+
+
+def gradient_curves(summary: str, script: Script, titles: dict[int, str], steps: range) -> Scene:
+    """A set-up's gradients at some steps, counted from 1, with a panel for each weight that has a title."""
+    slopes, count = script.slopes(), np.array(steps)
+    grads = drawn([slopes(0, 0, step - 1) for step in steps])
+    x = step_axis(steps[-1], steps[0])
+    panels = [
+        chart(
+            title,
+            "The gradient at each step.",
+            [line("", count, grads[:, at], GRADIENT, width=1.8)],
+            x,
+            axis("gradient", grads[:, at]),
+        )
+        for at, title in titles.items()
+    ]
+    return Scene(summary, [panels])

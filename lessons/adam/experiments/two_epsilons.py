@@ -6,8 +6,16 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET, recipe
-from looplab.lessons.adam.experiments.scripted_runs import G1, bar_chart, bars, chart, unmoved
+from looplab.lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET
+from looplab.lessons.adam.experiments.scripted_runs import (
+    G1,
+    adam_recipe,
+    always,
+    bar_chart,
+    bars,
+    chart,
+    unmoved,
+)
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.sweeps import first_steps
 from looplab.lessons.adam.views.charts import QUIET, axis, drawn, line, log_axis
@@ -27,7 +35,7 @@ COLOURS = (ORANGE, BLUE, GREEN)
 
 
 def _recipes(settings: Settings) -> dict[str, Recipe]:
-    presets = {name: recipe(settings).like(key) for key, name in FRAMEWORKS.items()}
+    presets = {name: adam_recipe(settings).like(key) for key, name in FRAMEWORKS.items()}
     return presets | {"Keras": replace(presets["Keras"], epsilon=settings[EPSILON])}
 
 
@@ -47,19 +55,27 @@ def draw(settings: Settings) -> Scene:
     ]
     moved = ", ".join(f"{name} {format_number(step)}" for name, step in first.items())
     return Scene(
-        f"The first step on a gradient of {format_number(g)}: {moved}.",
+        f"With a gradient of {format_number(g)}, the length of the first step is: {moved}.",
         [
             [
                 bar_chart("The first step", "Its length in each framework.", [bars("", first, COLOURS)], 0.7),
                 chart(
                     "For any gradient",
-                    "The first step against the gradient's size. The three agree only for large gradients.",
+                    "The first step against the gradient's size, in each framework.",
                     [*curves, line("", [g, g], [0, 1], INK, width=1) | QUIET],
                     log_axis("gradient", SIZES[0], SIZES[-1]),
                     axis("step ÷ rate", 1, tickformat=".0%"),
                 ),
             ]
         ],
+    )
+
+
+def _picture(settings: Settings) -> Scene:
+    summary = f"All three get a gradient of {format_number(settings[GRADIENT])}, and each has its default ε."
+    epsilons = {name: each.epsilon for name, each in _recipes(settings).items()}
+    return Scene(
+        summary, [[bar_chart("The default ε", "The ε of each framework.", [bars("", epsilons, COLOURS)])]]
     )
 
 
@@ -74,45 +90,48 @@ def _met(settings: Settings) -> bool:
     return unmoved(settings, SETUP, GRADIENT, BETA2) and bool(same)
 
 
-VIEW = View("two-epsilons", "Three frameworks", draw, (KERAS_EPSILON, GRADIENT, BETA2), listed=False)
+VIEW = View("two-epsilons", "Three frameworks", draw, always(KERAS_EPSILON, GRADIENT, BETA2), listed=False)
 EXPERIMENT = Experiment(
     "two-epsilons",
-    "One model, three frameworks",
+    "ε in three frameworks",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="You run one model in PyTorch, DJL and Keras, with the same rate and betas. ε keeps its default: "
-    "1e−8 in PyTorch and in DJL, and 1e−7 in Keras. A weight deep in the model has a gradient of {g}.",
-    question="Which of them take the same first step, to within a tenth?",
+    picture=_picture,
+    symptom="You train one model in PyTorch, in Keras and in DJL, a Java library. The learning rate and the "
+    "betas are the same. Each keeps its default ε, the small number that prevents division by zero: 1e−8 "
+    "in PyTorch and DJL, and 1e−7 in Keras. One weight has a gradient of {g}.",
+    question="Which of them take the same first step, to within 10%?",
     options=(
         Option(
             "all",
-            "All three: ε is too small to matter",
-            "ε looks small beside this gradient. But two of them compare it with √v, which starts far "
-            "smaller.",
+            "All three, because ε is too small to matter",
+            "ε is small compared with this gradient. But two of them add it to √v before bias correction, "
+            "when √v is much smaller than the gradient.",
         ),
         Option(
             "same-epsilon",
             "PyTorch and DJL, which have the same ε",
-            "It is the same number in a different place. DJL adds it before v's bias correction, and PyTorch "
-            "after.",
+            "They add the same number in different places. DJL adds it to √v before bias correction, and "
+            "PyTorch adds it after.",
         ),
         Option(
             "same-formula",
             "DJL and Keras, which have the same formula",
-            "They do share a formula, but in it ε weighs so much at first that its size matters too.",
+            "They do have the same formula. But in that formula ε has a large effect at first, so its size "
+            "matters too.",
         ),
         Option("none", "No two of them"),
     ),
-    happened="PyTorch steps {PyTorch:.0%} of the rate, DJL {DJL:.0%} and Keras {Keras:.0%}. DJL and Keras "
-    "add ε before v is corrected, so on the first step it counts {boost:.0f} times over. Keras's is also the "
-    "larger.",
+    happened="PyTorch's step is {PyTorch:.0%} of the learning rate, DJL's is {DJL:.0%} and Keras's is "
+    "{Keras:.0%}. DJL and Keras add ε to √v before bias correction, so in the first step it has {boost:.0f} "
+    "times the effect. Keras's ε is also larger.",
     goal=Goal(
         "Change only Keras's ε, and match PyTorch's step to within 0.2%.", _met, {KERAS_EPSILON: 3e-10}
     ),
-    further="With that ε, do Keras and PyTorch stay together for the rest of training?",
-    further_answer="No. The ε that matches is PyTorch's times √(1 − β₂ᵗ), and that grows towards PyTorch's "
-    "own as t does. No one number converts it, so the Code tab sets ε anew on each step.",
+    further="With that ε, do Keras and PyTorch take the same steps for the rest of training?",
+    further_answer="No. At step t, the ε that matches is PyTorch's ε times √(1 − β₂ᵗ), which grows with t. "
+    "No single number works for every step, so the code on the Code tab sets ε again in each step.",
     reports=[
         ("tensorflow #35102", "https://github.com/tensorflow/tensorflow/issues/35102"),
         ("optax #571", "https://github.com/google-deepmind/optax/issues/571"),

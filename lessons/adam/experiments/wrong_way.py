@@ -6,7 +6,15 @@ import numpy as np
 
 from looplab.lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
 from looplab.lessons.adam.controls.schedule import SCHEDULE
-from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, bar_chart, bars, chart, scripted
+from looplab.lessons.adam.experiments.scripted_runs import (
+    ShownSteps,
+    always,
+    bar_chart,
+    bars,
+    chart,
+    gradient_bars,
+    scripted,
+)
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, step_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun
@@ -40,12 +48,18 @@ def draw(settings: Settings) -> Scene:
     cycle = [
         bars(
             name,
-            dict(zip(("1st", "2nd", "3rd", "sum"), np.round([*three, three.sum()], 2), strict=True)),
+            dict(
+                zip(
+                    ("1st", "2nd", "3rd", "sum"),
+                    [*three.round(2), three.round(2).sum().round(2)],
+                    strict=True,
+                )
+            ),
             colour,
         )
         for name, three, colour in [
             ("the gradients", parts.g[-3:, 0], GRADIENT),
-            ("as Adam counts them", -(parts.step / parts.rate)[-3:, 0], STEP),
+            ("after Adam scales them", -(parts.step / parts.rate)[-3:, 0], STEP),
         ]
     ]
     return Scene(
@@ -70,47 +84,56 @@ def draw(settings: Settings) -> Scene:
     )
 
 
+def _picture(settings: Settings) -> Scene:
+    slopes = SCRIPT.slopes()
+    gradients = {f"step {index + 1}": slopes(0, 0, index)[0] for index in range(6)}
+    return gradient_bars(
+        "The same three gradients repeat: one large and positive, then two small and negative.", gradients
+    )
+
+
 def _facts(settings: Settings) -> dict[str, float]:
     ends = {"adam": _end(settings, False), "amsgrad": _end(settings, True)}
     return ends | {"beta2": settings[BETA2], "steps": SCRIPT.steps}
 
 
-VIEW = View("wrong-way", "A cycle", draw, (LR, BETA1, BETA2), listed=False)
+VIEW = View("wrong-way", "Repeating gradients", draw, always(LR, BETA1, BETA2), listed=False)
 EXPERIMENT = Experiment(
     "wrong-way",
-    "One big push, two small pulls",
+    "Gradients that repeat",
     view=VIEW.key,
     setup=SETUP,
     facts=_facts,
-    symptom="A weight starts at 0 and is held between −1 and +1. Its gradients repeat 3, −1, −1. They add up "
-    "to +1, so the loss is lowest at −1. Adam runs with no momentum, a short memory of size (β₂ = {beta2}), "
-    "and a rate that falls as 1 / √t.",
+    picture=_picture,
+    symptom="A weight starts at 0 and must stay between −1 and +1. Its gradients repeat 3, −1, −1. They add "
+    "up to +1, so the total loss is lowest at −1. Adam runs with β₁ = 0, so it has no momentum, and with "
+    "β₂ = {beta2}, so it divides mostly by the latest gradient's size. At step t, the learning rate is "
+    "divided by √t.",
     question="Where is the weight after {steps:,} steps?",
     options=(
         Option(
             "best",
             "At −1, the best point",
-            "SGD would get there, since it adds the gradients up. Adam first divides each by its recent "
-            "size.",
+            "SGD would get there, because it adds the gradients as they are. Adam first divides each one by "
+            "the recent size of the gradient.",
         ),
         Option(
             "middle",
-            "Still wobbling around 0",
-            "The three steps don't cancel. What is left over is small, but it has the same sign in every "
-            "cycle.",
+            "Still moving back and forth around 0",
+            "The three steps do not cancel. Their sum is small, but it has the same sign every time.",
         ),
         Option("worst", "At +1, the worst point"),
     ),
-    happened="With so short a memory, Adam scales each gradient to about 1, and two small pulls outvote one "
-    "big push. It ends at {adam:+.0f}. AMSGrad divides by the largest v so far, which keeps their "
-    "proportions.",
+    happened="With so small a β₂, Adam scales every gradient to a size of about 1. The two small gradients "
+    "then count for more than the large one, and the weight ends at {adam:+.0f}. AMSGrad is a variant of "
+    "Adam that divides by the largest size so far, which keeps the gradients in proportion.",
     goal=Goal(
         "Keep β₁ at 0, and bring plain Adam below −0.9.",
         lambda settings: settings[BETA1] == 0 and _end(settings, False) < -0.9,
         {BETA2: 0.9},
     ),
     further="Does the usual β₂ = 0.999 make Adam safe from this?",
-    further_answer="For this cycle, yes. But a push that is larger and rarer, coming less often than v can "
-    "remember, does the same harm. Reddi, Kale and Kumar built such a case for any fixed betas with β₁ < "
-    "√β₂, and proposed AMSGrad as the cure.",
+    further_answer="For these gradients, yes. But the same happens if the large gradient is larger and so "
+    "rare that v forgets it in between. Reddi, Kale and Kumar built such a case for any fixed betas with β₁ "
+    "< √β₂, and proposed AMSGrad to prevent it.",
 )

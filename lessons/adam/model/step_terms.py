@@ -80,6 +80,6 @@ def horizon(beta: float) -> float:
     return 1 / (1 - beta)
 
 
-def noise_left(beta: float) -> float:
-    """The spread of a long running mean of noise with spread 1: the root of Σ ((1 − β) βᵏ)²."""
-    return float(np.sqrt((1 - beta) / (1 + beta)))
+def noise_left(beta: float, steps: float = np.inf) -> float:
+    """The spread of m̂ after so many steps of noise with spread 1: the root of Σ ((1 − β) βᵏ / c₁)²."""
+    return float(np.sqrt((1 - beta) / (1 + beta) * (1 + beta**steps) / (1 - beta**steps)))

@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 
+from looplab.lessons.adam.experiments import late_spike
 from tests.lessons.adam.by_hand import adam, close, experiment, xy
 from tests.scenes import number, panel, table_of, trace, traces
 
@@ -39,20 +40,24 @@ def test_momentum_smooths():
         for weight, (title, steps) in enumerate(
             [("A noisy gradient", np.r_[961:1201]), ("A sudden turn", np.r_[-39:201])]
         ):
-            close(xy(trace(scene, title, f"m at β₁ = {beta}")), np.c_[steps, run.m_hat[960:, weight]])
+            close(xy(trace(scene, title, f"m̂ at β₁ = {beta}")), np.c_[steps, run.m_hat[960:, weight]])
             close(xy(trace(scene, title, "gradient")), np.c_[steps, run.g[960:, weight]])
     # √(0.05 / 1.95) is 0.16, and 0.95¹³ is the last power above a half.
-    assert "keeps 0.16 of the noise, and goes the wrong way for 13 steps" in scene.summary
+    assert "about 16% of the noise. After the turn, it points the wrong way for 13 steps" in scene.summary
     assert panel(scene, "A sudden turn").layout["shapes"][0]["x1"] == 13.5
 
 
 def test_long_memory():
     scene = experiment("long-memory", beta2=0.995)
-    for name, beta in [("0.99, unclipped", 0.99), ("0.95, unclipped", 0.95), ("β₂ = 0.995", 0.995)]:
+    for name, beta in [
+        ("β₂ = 0.99, not clipped", 0.99),
+        ("β₂ = 0.95, not clipped", 0.95),
+        ("β₂ = 0.995", 0.995),
+    ]:
         run = scripted(lambda t: 1000 if t == 1001 else 1, 8000, beta2=beta, lr=1)
         follows(scene, "The step", name, -run.step[:, 0])
     follows(scene, "What it is divided by", "gradient", run.g[:, 0])
-    follows(scene, "What it is divided by", "√(v / c₂)", run.root[:, 0])
+    follows(scene, "What it is divided by", "√v̂, its typical size", run.root[:, 0])
     last_short = np.flatnonzero(-run.step[:, 0] <= 0.5)[-1] + 1
     assert f"took {last_short - 1000:,} steps" in scene.summary
 
@@ -60,7 +65,7 @@ def test_long_memory():
 def test_rare_feature():
     scene = experiment("rare-feature", lr=0.2)
     run = scripted(lambda t: np.array([1, t % 100 == 0]), 1000, lr=0.2)
-    follows(scene, "Distance moved", "common", -run.w[1:, 0])
+    follows(scene, "Distance moved", "common, Adam", -run.w[1:, 0])
     follows(scene, "Distance moved", "rare, Adam", -run.w[1:, 1])
     follows(scene, "Distance moved", "rare, SGD", 0.2 * run.g[:, 1].cumsum())
     follows(scene, "The rare weight's steps", "Adam", -run.step[:, 1] / 0.2)
@@ -72,11 +77,14 @@ def test_no_bias_correction():
     scene, t = experiment("no-bias-correction"), np.arange(1, 201)
     m, root = 1 - 0.9**t, np.sqrt(1 - 0.999**t)
     follows(scene, "The step", "uncorrected", m / root)
-    follows(scene, "The step", "the rate itself", np.ones(200))
-    follows(scene, "What it is made of", "m", m)
-    follows(scene, "What it is made of", "√v", root)
+    follows(scene, "The step", "the learning rate", np.ones(200))
+    follows(scene, "The two averages", "m", m)
+    follows(scene, "The two averages", "√v", root)
     close(xy(traces(scene, "The step")[-1]), [[12, (m / root)[11]]])
-    assert scene.summary == "The first step is 3.16 times the rate, and the longest, step 12, is 6.57 times."
+    assert (
+        scene.summary
+        == "The first step is 3.16 times the learning rate. The longest is step 12, at 6.57 times."
+    )
 
 
 def test_fp16_nan():
@@ -119,7 +127,7 @@ def test_l2_is_not_adamw():
     # 0.1 is three fifths of the way from 0.0001 to 10.
     for curve, marker, end in [(*swept[:2], coupled[-1]), (*swept[2:], decoupled[-1])]:
         close([curve[24], *marker], [[0.6, end]] * 2)
-    assert f"weight at {coupled[-1]:.3g} and decoupled decay at {decoupled[-1]:.3g}." in scene.summary
+    assert f"weight at {coupled[-1]:.3g} and AdamW's decay left it at {decoupled[-1]:.3g}." in scene.summary
 
 
 def test_wrong_way():
@@ -133,3 +141,33 @@ def test_wrong_way():
     scaled = (run.g / run.root)[-3:, 0]
     close(printed(counted), [*scaled, scaled.sum()], atol=0.005)
     assert "Adam is at 1 and AMSGrad at −0.99." in scene.summary
+
+
+def test_the_labels_follow_the_form_of_adam():
+    assert table_of(experiment("fp16-nan", epsilon_mode="hat"), "The step")[4][0] == "√v + ε"
+    names = [each["name"] for each in traces(experiment("no-bias-correction", bias_correction=True), 1)]
+    assert names == ["m̂, corrected", "√v̂, corrected"]
+    # In the "hat" form, ε counts 1 / √(1 − β₂) = 10 times in the first step.
+    divisors = traces(experiment("first-step", epsilon_mode="hat", epsilon=1, beta2=0.99), 0)[1]
+    assert printed(divisors) == [11, 50]
+
+
+def test_too_large_a_step():
+    scene, t = experiment("too-large-a-step"), np.arange(1, 31)
+    x, y = 0.79**t, (-1.1) ** t
+    follows(scene, "The two weights", "x", x)
+    follows(scene, "The two weights", "y", y)
+    close(traces(scene, "The loss")[0]["y"], np.log10(x**2 + 10 * y**2))
+    assert (
+        "exactly at the limit of 0.1. In 30 steps, the loss went from 11 to 10."
+        in experiment("too-large-a-step", lr=0.1).summary
+    )
+
+
+def test_late_spike():
+    scene = experiment("late-spike")
+    run = adam(0.05, beta2=0.99, steps=600, start=(1, 1), slope=lambda w, t: w * [2, 20])
+    close(traces(scene, "The loss")[0]["y"][:600], np.log10(run.w[1:] ** 2 @ [1, 10]), atol=1e-4)
+    close(traces(scene, 1)[0]["y"][:600], 0.05 / (run.root[:, 1] + 1e-8))
+    assert number(late_spike.EXPERIMENT.numbers["low"]) == float(f"{run.w[400] ** 2 @ [1, 10]:.0e}")
+    assert "never rose" in experiment("late-spike", epsilon=0.1).summary

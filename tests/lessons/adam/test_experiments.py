@@ -10,6 +10,12 @@ approx = pytest.approx
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
 # The short ones follow by hand from the rule; tests/parity/test_adam.py holds the long ones to PyTorch.
 ANSWERS = {
+    "too-large-a-step": (
+        "steepest",
+        {"limit": approx(0.1), "overshoot": approx(0.05), "for_x": approx(1), "factor": approx(1.1)},
+    ),
+    # The limit is 2(1 + β₁) / ((1 − β₁) · 20). Rounding decides the spike's exact step and height.
+    "late-spike": ("spike", {"limit": approx(1.9), "peak": approx(0.01, abs=0.0099)}),
     "first-step": ("same", {"small": approx(0.1), "large": approx(0.1)}),
     "momentum-smooths": (
         "trade",
@@ -58,6 +64,11 @@ def test_half_precision_gives_nan_and_minus_infinity():
 @pytest.mark.parametrize(
     ("name", "trick"),
     [
+        ("too-large-a-step", {"lr": 0.09}),
+        ("too-large-a-step", {"momentum": 0.99}),
+        ("late-spike", {"lr": 1e-6}),
+        ("late-spike", {"epsilon": 1e-3}),
+        ("late-spike", {"beta2": 0.9999}),
         ("first-step", {"g1": 1e-9}),
         ("momentum-smooths", {"beta1": 0.9}),
         ("momentum-smooths", {"beta1": 0.9999}),
@@ -102,3 +113,18 @@ def test_an_experiment_draws_at_every_extreme_of_its_controls(name):
         settings = experiment.start.but(dict(zip(view.controls, values, strict=True)))
         assert check_scene(view.draw(settings)) < 95_000
         assert experiment.goal.met(settings) in (True, False)
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_has_a_picture_of_its_set_up(name):
+    experiment = EXPERIMENTS[name]
+    assert check_scene(experiment.picture(experiment.start)) < 20_000
+
+
+@pytest.mark.parametrize("name", EXPERIMENTS)
+def test_an_experiment_keeps_its_own_optimizer(name):
+    experiment = EXPERIMENTS[name]
+    view, rate = LESSON.view(experiment.view), {"lr": 0.1}
+    usual, other = (Settings(rate | experiment.start.given | more) for more in ({}, {"optimizer": "sgd"}))
+    assert view.draw(other).summary == view.draw(usual).summary
+    assert [each.applies(other) for each in view.controls] == [each.applies(usual) for each in view.controls]
