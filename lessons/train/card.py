@@ -20,4 +20,4 @@ def _picture() -> list[str]:
     return [axes, line(np.linspace(12, 172, 36), 96 - 85 * np.array(losses), GREEN, 3.5)]
 
 
-CARD = Card("Run the whole loop on a real classifier, and see what each choice does.", _picture)
+CARD = Card("Train a real text classifier, and see what each choice does.", _picture)

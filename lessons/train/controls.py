@@ -21,7 +21,7 @@ GAP = Whole(
     "gap",
     "Words between the cue and the end",
     20,
-    "The label is one word, red or blue, and this many words that say nothing follow it.",
+    "The cue is one word, red or blue, which gives the label. This many other words follow it.",
     least=0,
     most=200,
     marks=(0, 2, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200),
@@ -31,7 +31,7 @@ ROWS = Whole(
     "rows",
     "Texts to use, at most",
     4000,
-    "A larger corpus is sampled down to this many. A fifth of them are held out.",
+    "If there are more texts, a random sample is used. A fifth of them are held out for testing.",
     least=20,
     most=20_000,
     marks=(20, 50, 100, 200, 500, 1000, 2000, 4000, 10_000, 20_000),
@@ -61,7 +61,8 @@ MODEL = Choice(
     "model",
     "Model",
     "lstm",
-    "An LSTM reads word by word, a CNN looks at windows of a few words, and the mean ignores their order.",
+    "An LSTM reads one word at a time. A CNN looks at windows of a few neighbouring words. "
+    "Mean averages the word vectors.",
     options={"lstm": "LSTM", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "Mean"},
     style="buttons",
 )
@@ -75,7 +76,7 @@ HIDDEN = Whole(
     "hidden",
     "Units or filters",
     32,
-    "The LSTM's units, or the CNN's filters of each width.",
+    "The model's size: how many numbers an LSTM remembers, or how many patterns a CNN looks for.",
     least=1,
     most=256,
     marks=(1, 2, 4, 8, 16, 32, 64, 128, 256),
@@ -85,7 +86,7 @@ DROPOUT = Number(
     "dropout",
     "Dropout",
     0.5,
-    "The share of the word vectors' numbers that each training step sets to 0, against overfitting.",
+    "Each training step sets this share of the word vectors' numbers to 0, which reduces overfitting.",
     least=0,
     most=0.9,
 )
@@ -93,8 +94,8 @@ POOL = Choice(
     "pool",
     "The answer is read from",
     "max",
-    "Each unit's largest output over the text, or its last. Long memory starts on the last.",
-    options={"max": "max over time", "last": "last state"},
+    "Each unit's largest output over the whole text, or its output after the last word.",
+    options={"max": "largest output", "last": "last output"},
     style="buttons",
     when=_for("lstm"),
     default_for=lambda settings: "last" if settings[CORPUS] == "memory" else "max",
@@ -147,8 +148,8 @@ EPSILON_MODE = Choice(
     "epsilon_mode",
     "ε is added",
     "paper",
-    "After v's bias correction, as in the paper and PyTorch, or before it, as in DJL and Keras.",
-    options={"paper": "after correction", "hat": "before it"},
+    "After v's bias correction, as in the Adam paper and PyTorch, or before it, as in Keras.",
+    options={"paper": "after correction", "hat": "before correction"},
     style="buttons",
     when=optimizer_has("epsilon_mode"),
 )
@@ -164,7 +165,18 @@ EPOCHS = Whole(
     most=50,
     default_for=lambda settings: 24 if settings[RACE] or settings[OPTIMIZER] in SLOW_STARTERS else 8,
 )
-SEED = Whole("seed", "Seed", 0, "Draws the starting weights, the batches and the dropout.", least=0, most=99)
+SEED = Whole(
+    "seed",
+    "Seed",
+    0,
+    "Fixes the random choices: the starting weights, the batches and the dropout.",
+    least=0,
+    most=99,
+)
+
+WEIGHT = Number(
+    "w", "Weight w", -1.0, "The one weight of the tiny model with which the guide begins.", least=-3, most=5
+)
 
 _EXAMPLES = {
     "samples": "The room was small, but the staff were friendly and helpful.",
@@ -175,7 +187,7 @@ TEXT = Text(
     "text",
     "Your sentence",
     _EXAMPLES["samples"],
-    "The trained model classifies it. Left empty, a held-out text that the model got wrong stands in.",
+    "The trained model classifies it. If it is empty, a held-out text that the model got wrong is shown.",
     lines=2,
     default_for=lambda settings: _EXAMPLES.get(settings[CORPUS], ""),
 )

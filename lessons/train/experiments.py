@@ -3,7 +3,7 @@
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
-from looplab.lessons.train.views.word_order import outcome
+from looplab.lessons.train.views.word_order import examples, outcome
 
 
 def _facts(settings: Settings) -> dict[str, float]:
@@ -24,41 +24,44 @@ def _narrowest_cnn(settings: Settings) -> bool:
 EXPERIMENTS = (
     Experiment(
         "word-order",
-        "Not good, not bad",
+        "Reviews with the word “not”",
         view="order",
         setup={CORPUS: "negation", MODEL: "lstm", WIDTHS: ("1",)},
         controls=(MODEL, WIDTHS, POOL),
         facts=_facts,
+        picture=examples,
         symptom="You have many short reviews, half of them positive. Each holds a word of praise, a "
         "word of blame and one *not*, as in “the film was not very good, it was bad”. You train two "
-        "models, and both learn their own word vectors. One averages a review's vectors. The other, an "
+        "models, and each learns a vector, a list of numbers, for every word. One "
+        "averages a review's vectors. The other, an "
         "LSTM, reads them one by one.",
         question="How do they do on reviews that they have never seen?",
         options=(
             Option(
                 "both",
-                "Both do well: the average learns a vector for *not* that flips the meaning",
+                "Both do well: the average learns a vector for *not* that reverses the meaning",
                 "In an average, *not* adds the same amount wherever it stands. It can shift a score, but it "
-                "can't flip its neighbour.",
+                "cannot reverse the word next to it.",
             ),
             Option(
                 "partly",
                 "The LSTM does best, and the average still gets most of them right",
-                "On everyday reviews it would, since their words give them away. Here each review has both "
+                "On everyday reviews it would, since single words show the label. Here each review has both "
                 "praise and blame, whatever its label.",
             ),
-            Option("order", "The LSTM does well, and the average no better than a coin"),
+            Option("order", "The LSTM does well, and the average no better than guessing"),
             Option(
                 "neither",
-                "Neither beats a coin: negation takes a far larger model",
+                "Neither beats guessing: negation needs a far larger model",
                 "The rule is small: notice *not*, and remember it for a word or two. A small LSTM can.",
             ),
         ),
         happened="The LSTM reaches {lstm:.0%}, and the average stays at {mean:.0%}. Swap a review's two "
-        "adjectives and its label flips, but its average is exactly the same. No training can bring back "
-        "what the model has thrown away.",
+        "adjectives and its label changes, but its average is exactly the same. The average has lost "
+        "the order of the words, and no training can restore it.",
         goal=Goal(
-            "Pass 95% with a CNN of one window width, the narrowest that can.",
+            "A CNN looks at windows of a few neighbouring words. Choose a CNN, and find the smallest "
+            "single window width with which it passes 95%.",
             _narrowest_cnn,
             {MODEL: "cnn1d", WIDTHS: ("3",)},
         ),

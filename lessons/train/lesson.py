@@ -21,12 +21,21 @@ from looplab.lessons.train.controls import (
     RACE,
     TEXT,
     TIMER_MS,
+    WEIGHT,
     WIDTHS,
 )
 from looplab.lessons.train.experiments import EXPERIMENTS
 from looplab.lessons.train.runs import buttons
 from looplab.lessons.train.snippets.frameworks import snippets
-from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
+from looplab.lessons.train.views import (
+    compare,
+    curves,
+    mistakes,
+    one_batch,
+    sentence,
+    slow_motion,
+    word_order,
+)
 
 MAIN = (CORPUS, GAP, MODEL, OPTIMIZER, LR, EPOCHS)
 
@@ -41,21 +50,32 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
         folds=PARTS,
         side=partial(buttons.actions, key),
         refresh=buttons.refresh,
+        live=False,
     )
+
+
+def _by_hand(key: str, label: str, draw: Callable[[Settings], Scene]) -> View:
+    """One of the guide's views of a single batch."""
+    return View(key, label, draw, (WEIGHT,), live=False, listed=False)
 
 
 LESSON = Lesson(
     Path(__file__).parent,
-    "What do these choices do to a real model?",
+    "How does a model learn to label texts?",
     [
-        _view("curves", "Curves", curves.draw, MAIN),
+        _view("curves", "Learning curves", curves.draw, MAIN),
         _view("mistakes", "Mistakes", mistakes.draw, MAIN),
         _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL)),
-        _view("compare", "Compare", compare.draw, (CORPUS, GAP, MODEL, OPTIMIZER, RACE)),
+        _view("compare", "Compare runs", compare.draw, (CORPUS, GAP, MODEL, OPTIMIZER, RACE)),
         _view("pacing", "Slow motion", slow_motion.draw, (TIMER_MS, MODE, MODEL, EPOCHS)),
-        View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), listed=False),
+        View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), live=False, listed=False),
+        _by_hand("forward", "Forward pass", one_batch.predictions),
+        _by_hand("loss", "Loss", one_batch.losses),
+        _by_hand("gradient", "Chain rule", one_batch.chain_rule),
+        _by_hand("update", "One update", one_batch.update),
     ],
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
+    opening={CORPUS: "negation"},
 )

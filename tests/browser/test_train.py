@@ -47,8 +47,8 @@ def test_a_paced_run_draws_as_it_goes_and_stop_ends_it(visitor):
 def test_a_press_straight_after_typing_trains_at_the_typed_rate(new_visitor, way):
     visitor = new_visitor(phone=way == "touch").open("train", model="mean", epochs=1, rows=100)
     expect(visitor.summary).to_contain_text("The mean of vectors")
-    visitor.control("lr").locator("input:not([type=range])").fill("0.0123")
-    visitor.press("play_arrow Train", way)
+    visitor.box("lr").fill("0.0123")
+    visitor.press(re.compile("Train$"), way)
     expect(visitor.stage).to_contain_text("Run B")
     expect(visitor.stage).to_contain_text("rate 0.0123")
     expect(visitor.stage).not_to_contain_text("settings have changed")

@@ -32,7 +32,7 @@ REDRAW, SLOWEST_REDRAW = 0.15, 2.0
 class _ButtonState:
     """What the buttons remember of one visitor."""
 
-    first_visit: bool = True
+    step: str | None = None  # of the guide or lecture that they last saw; "" is the page itself
     stop_just_offered: bool = False
 
 
@@ -50,12 +50,16 @@ def refresh(settings: Settings) -> float | None:
     return None
 
 
-def _start_if_quick(runs: RunHistory, plan: TrainingPlan, data: ChosenData) -> None:
-    """A first visit starts the link's run, if that is quick and can be shared."""
+def _start_if_quick(runs: RunHistory, plan: TrainingPlan, data: ChosenData, seeds: int) -> None:
+    """A first visit or a new step starts the link's run, if that is quick, shared and replaces no other."""
     with suppress(InputError):  # pressing Train will give the reason
-        if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
+        if (
+            data.shared
+            and not (plan.paced or runs.pushed_out([plan]))
+            and cost_of(plan, data).seconds <= QUICK
+        ):
             idle = not len(QUEUE)
-            runs.start([plan], data)
+            runs.start([plan], data, seeds)
             runs.wait(3 * QUICK if idle else 0)
 
 
@@ -67,9 +71,10 @@ def actions(view: str, settings: Settings) -> None:
         return
     plan = plan_of(settings, data)
     runs, state = history_of(settings), _state_of(settings)
-    if state.first_visit and not settings[RACE]:
-        _start_if_quick(runs, plan, data)
-    state.first_visit = False
+    step = link.query().get("step", "")
+    if (state.step is None or (step and step != state.step)) and not settings[RACE]:
+        _start_if_quick(runs, plan, data, SEEDS if step and view == "compare" else 1)
+    state.step = step
     st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):
         row = st.container(horizontal=True, wrap=False)

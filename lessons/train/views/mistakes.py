@@ -61,7 +61,7 @@ def _table(review: Review) -> Markup:
         rows.append([Cell(f"<small>labelled</small>{names[label]}"), *cells])
     header = ["", *(f"<small>answered</small>{name}" for name in names)]
     html = STYLE + table(header, rows, {"class": "confusion", "style": f"--cell:{12 / len(names):.1f}rem"})
-    return Markup("Confusion", "How many held-out texts of each label got each answer.", html)
+    return Markup("Confusion matrix", "How many held-out texts of each label got each answer.", html)
 
 
 def _heatmap(review: Review) -> Plot:
@@ -78,7 +78,7 @@ def _heatmap(review: Review) -> Plot:
         "hovertemplate": "%{z} labelled %{y}<br>answered %{x}<extra></extra>",
     }
     return Plot(
-        "Confusion",
+        "Confusion matrix",
         "How many held-out texts of each label got each answer. Right answers lie on the diagonal.",
         [trace],
         {
@@ -100,6 +100,11 @@ def _worst(review: Review) -> Markup:
         ]
         for each in review.mistakes
     ]
-    header: list[str | Cell] = ["Text", "Label", "Answer", Cell("Sure", {"class": "number"})]
+    header: list[str | Cell] = ["Text", "Label", "Answer", Cell("Probability", {"class": "number"})]
     html = STYLE + table(header, rows, named_rows=False) if rows else "<p>There are none.</p>"
-    return Markup("Worst mistakes", "The wrong answers of which the model was surest.", html, width=1.9)
+    return Markup(
+        "Worst mistakes",
+        "The wrong answers to which the model gave the highest probability.",
+        html,
+        width=1.9,
+    )

@@ -13,7 +13,7 @@ from looplab.lessons.train.runs.report import RunReport
 def progress_of(run: RunReport | None) -> str:
     """Where a run stands, or nothing once it has run to its end."""
     if run is None:
-        return "Ready. Press Train, and the curves draw as the model learns."
+        return "Ready. Press Train to watch the model learn."
     review, name, epochs = run.review, f"Run {run.letter}", run.plan.settings[EPOCHS]
     so_far = f", with {review.accuracy:.0%} of held-out texts right" if review and review.epochs else ""
     if run.status is Status.WAITING:

@@ -125,7 +125,7 @@ def _gates(reading: Reading) -> Plot:
         traces,
         {
             "xaxis": {"tickvals": places, "ticktext": words, "zeroline": False},
-            "yaxis": {"title": {"text": "open, mean of the units"}},
+            "yaxis": {"title": {"text": "gate value, mean of the units"}},
         },
     )
 
@@ -147,8 +147,8 @@ def _windows(reading: Reading, answer: str, second: str, pooled: bool) -> Plot:
         "hovertemplate": "%{x:+.2f}<extra></extra>",
     }
     return Plot(
-        "Windows that won the pool" if pooled else "Each word's vote",
-        "The stretches of words that count most, and which answer each speaks for.",
+        "Windows that the filters matched best" if pooled else "What each word adds to the score",
+        "The groups of words that add most to the score, and the label that each supports.",
         [trace],
         {
             "xaxis": {"title": {"text": for_plotly(f"← {second}   ·   {answer} →")}},

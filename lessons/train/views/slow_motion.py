@@ -32,7 +32,7 @@ def draw(settings: Settings) -> Scene:
 
 def slow_motion(run: RunReport | None, plan: TrainingPlan) -> Scene:
     if run is None or not run.plan.paced:
-        hint = "Nothing has slept yet. Set a timer and press Train, or press “Train slowly”."
+        hint = "A timer makes the loop sleep, so that you can watch it. Press “Train slowly” to try one."
         return replace(curves(run, plan), summary=hint, warning=unfinished([run] if run else []))
     settings = run.plan.settings
     calls, timers = list(run.calls)[-CALLS_SHOWN:], timers_of(settings)
@@ -97,7 +97,7 @@ def _lanes(calls: list[Call], timers: dict[str, int]) -> Plot:
     }
     return Plot(
         "Measured timeline",
-        "The latest stretch of the run: the work before each hook, and the sleep at it.",
+        "The latest part of the run: the work in each phase, and the sleep after it.",
         traces,
         {
             "barmode": "overlay",

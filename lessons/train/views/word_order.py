@@ -11,6 +11,7 @@ from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, slo
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY
 from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.train.controls import EPOCHS, GAP, MODEL, POOL, ROWS, applies, optimizer_of, widths_of
 from looplab.lessons.train.model.word_order import TWINS, WordOrderResult, learn_negation
 from looplab.lessons.train.runs.data import task
@@ -38,6 +39,17 @@ def outcome(settings: Settings) -> WordOrderResult:
 def _learned(design: Design) -> WordOrderResult:
     split = task("negation", GAP.default, ROWS.default)
     return learn_negation(split.train, split.test, design, EPOCHS.default, optimizer_of(Settings()))
+
+
+def examples(_: Settings) -> Scene:
+    """The task before any training."""
+    split = task("negation", GAP.default, ROWS.default)
+    rows = list(zip(split.train.texts, split.train.labels or (), strict=True))[:4]
+    html = table(["Review", "Label"], rows, named_rows=False)
+    return Scene(
+        f"Both models learn from {len(split.train):,} reviews like these, and are then tested on others.",
+        [[Markup("Training reviews", "Four of the training reviews, with their labels.", html)]],
+    )
 
 
 def draw(settings: Settings) -> Scene:
@@ -84,7 +96,7 @@ def _twins(models: dict[str, tuple[Floats, str]]) -> Markup:
         )
         blocks.append(f"<p>“{words}” <small>is {label}</small></p><div>{bars}</div>")
     return Markup(
-        "Same words, other order",
+        "Same words, different order",
         "How likely each model thinks it is that each of two sentences is positive.",
         f'{styles_beside(__file__)}<div class="twins">{"".join(blocks)}</div>',
         values=values,

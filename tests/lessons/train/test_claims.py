@@ -1,5 +1,6 @@
 """Each view's sentence, checked against what the view draws."""
 
+import math
 import re
 from dataclasses import replace
 
@@ -9,8 +10,10 @@ import pytest
 from hypothesis import strategies as st
 
 from looplab.engine.listener import Call
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.model.word_order import WordOrderResult
+from looplab.lessons.train.views import one_batch
 from looplab.lessons.train.views.compare import compare
 from looplab.lessons.train.views.curves import curves
 from looplab.lessons.train.views.mistakes import mistakes
@@ -47,7 +50,7 @@ def test_curves(held, seen, baseline, tested):
 def test_mistakes(counts):
     made = review(classes=list("abc"), confusion=np.reshape(counts, (3, 3)), tested=sum(counts))
     scene = mistakes(report(made), plan())
-    head, *rows = table_of(scene, "Confusion")
+    head, *rows = table_of(scene, "Confusion matrix")
     cells = {(row[0][-1], head[n][-1]): row[n] for row in rows for n in (1, 2, 3)}
     wrong = {pair: int(cell[:-5]) for pair, cell in cells.items() if cell.endswith("wrong")}
     total, most, *pair = re.search(r"gets (\d+) .* For (\d+) labelled “(.)”.*“(.)”", scene.summary).groups()
@@ -101,6 +104,44 @@ def test_word_order(mine, mean):
     )
     drawn = [trace(scene, 0, name)["y"][-1] for name in ("mean of vectors", "LSTM")]
     assert percents(scene.summary) == pytest.approx(drawn, abs=0.0051)
+
+
+def loss_by_hand(w):
+    """ln(1 + e^(−z)) for a positive text, and ln(1 + e^z) for a negative one."""
+    return sum(math.log1p(math.exp(w * signed)) for signed in (-1, -1.5, -1, 0.5)) / 4
+
+
+@few
+@hypothesis.given(st.integers(-300, 500).map(lambda n: n / 100))
+def test_the_four_views_of_one_batch(w):
+    def numbers(text):
+        return [number(each) for each in re.findall(r"−?\d+(?:\.\d+)?(?:e−?\d+)?", text)]
+
+    def near(value):
+        return pytest.approx(value, rel=0.005, abs=1e-7)
+
+    settings, slope = Settings({"w": w}), (loss_by_hand(w + 1e-6) - loss_by_hand(w - 1e-6)) / 2e-6
+    scene = one_batch.predictions(settings)
+    assert numbers(scene.summary)[1] == (3 if w > 0 else 1 if w < 0 else 0)
+    for (*_, z, p, _), x in zip(table_of(scene, 0)[1:], (1, 1.5, -1, 0.5), strict=True):
+        assert [number(z), number(p)] == near([w * x, 1 / (1 + math.exp(-w * x))])
+
+    scene = one_batch.losses(settings)
+    assert [numbers(scene.summary)[1], *trace(scene, 1, "now")["y"]] == near([loss_by_hand(w)] * 2)
+    assert numbers(text_of(scene, 0))[-1] == near(loss_by_hand(w))
+
+    scene = one_batch.chain_rule(settings)
+    assert [numbers(scene.summary)[0], numbers(text_of(scene, 0))[-1]] == near([slope] * 2)
+    assert np.diff(trace(scene, 1, "slope")["y"])[0] / 2 == near(slope)
+    assert ("larger" in scene.summary) == (slope < 0)
+    for *_, a, b, c, product in table_of(scene, 0)[1:]:
+        assert number(a) * number(b) * number(c) == near(number(product))
+
+    scene = one_batch.update(settings)
+    assert numbers(scene.summary) == near([loss_by_hand(w), loss_by_hand(w - 2 * slope)])
+    assert [numbers(text_of(scene, 0))[-1], *trace(scene, 1, "after the update")["x"]] == near(
+        [w - 2 * slope] * 2
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from tests.scenes import panel, table_of, traces
 
 def test_the_confusion_tables_rows_are_labels_and_its_columns_answers():
     scene = mistakes(report(review()), plan())
-    assert table_of(scene, "Confusion") == [
+    assert table_of(scene, "Confusion matrix") == [
         ["", "answeredbad", "answeredgood"],
         ["labelledbad", "150right", "58wrong"],
         ["labelledgood", "22wrong", "170right"],
@@ -22,7 +22,7 @@ def test_the_confusion_tables_rows_are_labels_and_its_columns_answers():
 def test_the_heatmap_has_labels_down_and_answers_across():
     counts = np.arange(36).reshape(6, 6)
     scene = mistakes(report(review(classes=list("uvwxyz"), confusion=counts)), plan())
-    (drawn,), layout = traces(scene, "Confusion"), panel(scene, "Confusion").layout
+    (drawn,), layout = traces(scene, "Confusion matrix"), panel(scene, "Confusion matrix").layout
     np.testing.assert_equal(drawn["z"], counts)
     assert drawn["x"] == drawn["y"] == ["1 u", "2 v", "3 w", "4 x", "5 y", "6 z"]
     assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["answered", "labelled"]
@@ -32,7 +32,7 @@ def test_the_heatmap_has_labels_down_and_answers_across():
 def test_the_worst_mistakes_keep_their_order_and_columns():
     worst = [Mistake("a <b>", "bad", "good", 0.97), Mistake("b", "good", "bad", 0.61)]
     assert table_of(mistakes(report(review(mistakes=worst)), plan()), "Worst mistakes") == [
-        ["Text", "Label", "Answer", "Sure"],
+        ["Text", "Label", "Answer", "Probability"],
         ["a <b>", "bad", "good", "97%"],
         ["b", "good", "bad", "61%"],
     ]

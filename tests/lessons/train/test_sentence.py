@@ -40,7 +40,7 @@ def test_the_answer_is_the_likeliest_label_and_each_word_has_its_probability_wit
 
 
 def test_the_windows_are_ranked_by_the_size_of_their_vote():
-    plot = panel(scene_of(model="cnn1d"), "Windows that won the pool")
+    plot = panel(scene_of(model="cnn1d"), "Windows that the filters matched best")
     assert list(plot.data[0]["x"]) == [-1.5, 1.0, 0.4]
     assert plot.data[0]["marker"]["color"] == [tint(colour, 0.7) for colour in (ORANGE, BLUE, BLUE)]
     assert plot.layout["yaxis"]["ticktext"] == [

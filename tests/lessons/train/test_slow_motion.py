@@ -24,6 +24,6 @@ def test_the_timeline_and_the_summary_part_work_from_sleep():
 
 
 def test_it_says_when_nothing_slept_and_when_the_sleep_ran_out():
-    assert slow_motion(report(review()), plan()).summary.startswith("Nothing has slept")
+    assert slow_motion(report(review()), plan()).summary.startswith("A timer makes the loop sleep")
     spent = report(review(), given={"timer_ms": 20}, sleep_used_up=True)
     assert "used up its five minutes" in slow_motion(spent, plan()).warning

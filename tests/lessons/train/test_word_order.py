@@ -17,8 +17,8 @@ def test_each_model_has_its_own_curve_and_its_own_answers_to_the_twins():
         "LSTM": [0.7, 0.98],
         "chance": [0.5, 0.5],
     }
-    assert text_of(scene, "Same words, other order") == (
+    assert text_of(scene, "Same words, different order") == (
         "“the film was not good, it was bad” is negative mean of vectors47% positiveLSTM2% positive "
         "“the film was not bad, it was good” is positive mean of vectors48% positiveLSTM95% positive"
     )
-    assert re.findall(r"(\d+)%", text_of(scene, "Same words, other order", 0)) == ["41", "30", "42", "60"]
+    assert re.findall(r"(\d+)%", text_of(scene, "Same words, different order", 0)) == ["41", "30", "42", "60"]

@@ -1,0 +1,55 @@
+"""A setting goes from Train to its lesson and comes back unchanged."""
+
+import html
+import re
+from urllib.parse import parse_qsl
+
+import pytest
+
+from looplab.lessons.catalog import COURSE
+from looplab.lessons.kit.declare.settings import from_link
+from looplab.lessons.train.runs.data import chosen
+from looplab.lessons.train.runs.plans import plan_of
+from looplab.lessons.train.views.five_parts import five_parts
+from tests.pages import link_of, open_page
+
+TEXTS = {"corpus": "samples", "max_length": "9", "batch_size": "7"}
+TIMERS = {"timer_ms": "20", "forward_ms": "1", "backward_ms": "2", "epoch_start_ms": "3", "epoch_end_ms": "4"}
+CNN = TEXTS | {"model": "cnn2d", "along_height": "false", "widths": "2,4"}
+
+
+def read(link):
+    settings, notices = from_link(link, COURSE["train"].controls)
+    assert not notices
+    return settings
+
+
+def link_back(part, link):
+    settings = read(link)
+    cards = five_parts(plan_of(settings, chosen(settings)), None).html
+    path, query = re.findall(r'href="(\w+)\?([^"]*)"', cards)[part]
+    return path, dict(parse_qsl(html.unescape(query)))
+
+
+@pytest.mark.parametrize(
+    ("part", "link"),
+    [
+        (0, TEXTS | {"num_buckets": "3", "shuffle": "false"}),
+        (1, CNN),
+        (2, CNN),
+        (2, {"gate": "HARD_SIGMOID", "cell": "ELU", "out": "SOFTSIGN", "forget_bias": "2.5"}),
+        (4, TIMERS | {"mode": "ADDITIVE"}),
+    ],
+)
+def test_a_shared_setting_survives_the_trip(part, link):
+    path, query = link_back(part, link)
+    app = open_page(path, **query)
+    assert not app.warning
+    back = read(link_of(app.button(key="onward").click().run()))
+    controls = [control for control in COURSE["train"].controls if control.key in link]
+    assert {control.key: control.write(back[control]) for control in controls} == link
+
+
+def test_the_layouts_lesson_gets_the_runs_sizes_and_filters():
+    _, query = link_back(2, CNN | {"vector_size": "8", "hidden": "5"})
+    assert query.items() >= (TEXTS | {"vector_size": "8", "filters": "5", "view": "network"}).items()
