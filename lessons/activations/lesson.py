@@ -5,6 +5,7 @@ from pathlib import Path
 
 from looplab.lessons.activations import controls as c
 from looplab.lessons.activations.card import CARD
+from looplab.lessons.activations.exercises import EXERCISES
 from looplab.lessons.activations.experiments import EXPERIMENTS
 from looplab.lessons.activations.snippets.frameworks import snippets
 from looplab.lessons.activations.views.all_pairs import all_pairs
@@ -86,6 +87,7 @@ LESSON = Lesson(
     [replace(view, carries=(c.WEIGHTS,)) for view in VIEWS],
     card=CARD,
     experiments=EXPERIMENTS,
+    exercises=EXERCISES,
     snippets=snippets,
     code_view="cell",
     # The counter never shuts its forget gate, so every tab shows a memory and a gradient that last.

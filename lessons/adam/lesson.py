@@ -5,6 +5,7 @@ from pathlib import Path
 from looplab.lessons.adam.card import CARD
 from looplab.lessons.adam.controls.adam import MAIN
 from looplab.lessons.adam.controls.pins import PINS
+from looplab.lessons.adam.exercises import EXERCISES
 from looplab.lessons.adam.experiments import (
     first_step,
     fp16_nan,
@@ -43,6 +44,7 @@ LESSON = Lesson(
     [each.VIEW for each in (path, drag, inside, settings_map, compare, schedule, clipping, *IN_ORDER)],
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
+    exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(*MAIN),
     other_controls=PINS,

@@ -9,6 +9,7 @@ from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
 from looplab.lessons.layouts import set_aside
 from looplab.lessons.layouts.card import CARD
+from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.experiments import EXPERIMENTS
 from looplab.lessons.layouts.snippets.python import snippets
 from looplab.lessons.layouts.views.formats import formats
@@ -72,6 +73,7 @@ LESSON = Lesson(
     ],
     card=CARD,
     experiments=EXPERIMENTS,
+    exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, *_SIZES)),
     other_controls=(c.SENTENCE, c.FILTER),

@@ -6,6 +6,7 @@ from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS, train_with
 from looplab.lessons.pacing.card import CARD
 from looplab.lessons.pacing.controls import BATCHES, EPOCHS, JITTER, OTHER_TIMERS, SEED, WORK_MS
+from looplab.lessons.pacing.exercises import EXERCISES
 from looplab.lessons.pacing.experiments import EXPERIMENTS
 from looplab.lessons.pacing.snippets import snippets
 from looplab.lessons.pacing.views.loop import loop
@@ -26,6 +27,7 @@ LESSON = Lesson(
     ],
     card=CARD,
     experiments=EXPERIMENTS,
+    exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(MODE, *TIMERS.values(), EPOCHS),
 )

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.exercise import Exercise
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
@@ -80,6 +81,7 @@ class Lesson:
     _: KW_ONLY
     card: Card
     experiments: Sequence[Experiment] = ()
+    exercises: Sequence[Exercise] = ()  # kinds of question, for homework and practice
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
     onward: Onward | None = None

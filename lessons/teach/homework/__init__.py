@@ -1,0 +1,1 @@
+"""Homework that marks itself: for Moodle, for Canvas, or on paper."""

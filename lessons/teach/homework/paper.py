@@ -1,0 +1,38 @@
+"""A sheet to print, with one version for each variant, and its separate key."""
+
+from collections.abc import Callable
+
+from looplab.lessons.kit.classroom.exercise_text import asked, case_link, solution, usual_mistakes
+from looplab.lessons.kit.declare.exercise import Question
+from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.text import for_html
+from looplab.lessons.teach.homework.assignment import Assignment
+
+
+def sheet(assignment: Assignment) -> str:
+    def body(question: Question) -> str:
+        return f'{asked(question)}<p class="line room">Answer:</p>'
+
+    return _document(assignment, assignment.title, '<p class="line">Name:</p>', body)
+
+
+def key(assignment: Assignment) -> str:
+    def body(question: Question) -> str:
+        return (
+            f'<div class="asked">{asked(question)}</div>{solution(question)}{usual_mistakes(question)}'
+            f"{case_link(question, assignment.site)}"
+        )
+
+    return _document(assignment, f"Key to {assignment.title}", f"<p>Seed {assignment.seed}.</p>", body)
+
+
+def _document(assignment: Assignment, title: str, opening: str, body: Callable[[Question], str]) -> str:
+    versions = ""
+    for version in range(assignment.count):
+        sections = "".join(
+            f"<section><h2>{number}. {for_html(kind.title)}</h2>{body(questions[version])}</section>"
+            for number, (kind, questions) in enumerate(assignment.questions.items(), 1)
+        )
+        versions += f"<article><h1>{title}, version {version + 1}</h1>{opening}{sections}</article>"
+    head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
+    return f"{head}{styles_beside(__file__)}{versions}</html>"
