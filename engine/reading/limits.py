@@ -1,7 +1,10 @@
 """How much the readers take, and what they say past that."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from looplab.engine.checks import InputError
-from looplab.engine.reading.report import Options, Report
+from looplab.engine.reading.report import Options, Report, quote
 
 MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE = 200 * MB  # also once unpacked
@@ -49,6 +52,17 @@ def check_cells(count: int) -> None:
 def check_width(width: int) -> None:
     if width > MAX_WIDTH:
         raise InputError(f"The vectors have {width:,} numbers each; the limit is {MAX_WIDTH:,}.")
+
+
+@contextmanager
+def refusing_damage(kind: str) -> Iterator[None]:
+    """openpyxl and pyarrow pass on whatever their zip, XML and type checks raise."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"The {kind} file is truncated or damaged ({quote(str(error))}).") from error
 
 
 def misfit(problem: str, options: Options, report: Report) -> None:

@@ -2,26 +2,23 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading.limits import HEAD, MB, check_cells, check_memory, check_rows, check_size
+from looplab.engine.reading.limits import (
+    HEAD,
+    MB,
+    check_cells,
+    check_memory,
+    check_rows,
+    check_size,
+    refusing_damage,
+)
 from looplab.engine.reading.names import LABEL_TIER, TEXT_TIER, fold
 from looplab.engine.reading.records import Record, flatten, record_table
 from looplab.engine.reading.report import Options, Report, Table, quote
 
 PARQUET = b"PAR1\x15"  # its mark, and the first byte of any page or footer
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # pyarrow raises its own errors, and Python's for values that it can't convert
-        raise InputError(f"The Parquet file is truncated or damaged ({quote(str(error))}).") from error
 
 
 def parquet_table(file: BinaryIO, options: Options, report: Report) -> Table:
@@ -32,7 +29,7 @@ def parquet_table(file: BinaryIO, options: Options, report: Report) -> Table:
 def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterator[Record]:
     import pyarrow.parquet as pq
 
-    with refusing_damage():
+    with refusing_damage("Parquet"):
         facts = pq.read_metadata(file)
         columns = {place: each.path for place, each in enumerate(facts.schema) if is_readable(each)}
         for name in {each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}:

@@ -3,7 +3,6 @@
 import warnings
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any, BinaryIO
 
@@ -18,6 +17,7 @@ from looplab.engine.reading.limits import (
     check_memory,
     check_rows,
     check_size,
+    refusing_damage,
 )
 from looplab.engine.reading.report import Options, Report, Row, Table, quote
 
@@ -26,16 +26,6 @@ MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds
 NEVER_READ = ("xl/calcChain", "xl/comments", "xl/drawings/", "xl/media/", "xl/pivotCache/")
 MAX_SHEETS = 20  # looked at, when none is named
 EXCEL_ROWS = 2**20
-
-
-@contextmanager
-def refusing_damage() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl passes on whatever its zip, XML and type checks raise
-        raise InputError(f"The xlsx file is truncated or damaged ({quote(str(error))}).") from error
 
 
 def check_archive(file: BinaryIO, options: Options) -> None:
@@ -66,7 +56,7 @@ def has_large_tree(part: IO[bytes]) -> bool:
 def workbook_table(file: BinaryIO, options: Options, report: Report) -> Table:
     import openpyxl
 
-    with refusing_damage(), warnings.catch_warnings():
+    with refusing_damage("xlsx"), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles and charts, which we don't read
         check_archive(file, options)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
@@ -97,7 +87,7 @@ def best_sheet(sheets: dict[str, Any], report: Report) -> str:
 
 def sheet_rows(sheet: Any) -> Iterator[Row]:
     cells = 0
-    with refusing_damage():
+    with refusing_damage("xlsx"):
         sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if line > EXCEL_ROWS:

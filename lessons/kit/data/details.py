@@ -90,7 +90,7 @@ def _summary(data: Corpus | Vectors) -> str:
 
 
 def _description(report: Report) -> str:
-    parts = [f"{report.format} from {clip(report.member, 40)}" if report.member else report.format]
+    parts = [report.format]
     if report.encoding:
         parts.append(ENCODINGS.get(report.encoding, report.encoding))
     if report.format == "table":

@@ -1,7 +1,7 @@
 // A Plotly figure as a picture. Away from the page's tables and headings, it needs a legend of its own.
 
 const LEGEND_ROOM = 44; // px
-const isLine = (trace) => trace.mode?.includes("lines") && trace.line?.color;
+const isLine = (trace) => (trace.mode ?? "lines").includes("lines") && trace.line?.color;
 const isListed = (trace) => Boolean(trace.name) && trace.showlegend !== false;
 
 /** Lists a chart's unlisted lines, if the stage's other charts have one name for each of their colours. */

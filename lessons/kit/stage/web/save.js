@@ -28,7 +28,9 @@ function formats({ graph, element, panel }) {
 /** A picture on the page's paper, under its heading if it has one there. */
 function onPaper({ svg, width, height }, { title, heading }, { paper, ink }) {
   const top = MARGIN + (heading ? HEADING : 0);
-  const [wide, tall] = [width + 2 * MARGIN, top + height + MARGIN];
+  const ruler = Object.assign(make("canvas").getContext("2d"), { font: `bold 14px ${COMMON_FONT}` });
+  const least = heading ? Math.ceil(ruler.measureText(title).width) : 0;
+  const [wide, tall] = [Math.max(width, least) + 2 * MARGIN, top + height + MARGIN];
   const words = new XMLSerializer().serializeToString(new Text(title));
   const look = `fill="${ink}" font-family="${COMMON_FONT}" font-size="14" font-weight="bold"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${wide}" height="${tall}" viewBox="0 0 ${wide} ${tall}">
