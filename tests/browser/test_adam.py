@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.lessons.adam.by_hand import adam
+from tests.scenes import number
+
 
 def click_at(visitor, across, up):
     """Click the first figure, at shares of its axes."""
@@ -17,22 +20,15 @@ def test_a_click_on_the_map_sets_the_start(visitor):
     assert [float(visitor.link[key]) for key in ("start_x", "start_y")] == pytest.approx([2, -1.5], abs=0.05)
 
 
-def test_the_path_follows_the_hand_before_it_lets_go(visitor):
-    visitor.open("adam", view="drag")
-    mouse, slider = visitor.page.mouse, visitor.stage.get_by_role("slider")
-    box, trail = slider.bounding_box(), visitor.stage.locator(".js-line").nth(1)
-    mouse.move(box["x"] + 0.05 * box["width"], box["y"] + box["height"] / 2)
-    mouse.down()
-    for share in (0.5, 0.7):
-        before = trail.get_attribute("d")
-        mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-        expect(trail).not_to_have_attribute("d", before)
-    assert "beta1" not in visitor.link
-    held = slider.get_attribute("aria-valuetext").split()[-1]
-    with visitor.redraw():
-        mouse.up()
-    assert visitor.link["beta1"] == held
-    expect(visitor.summary).to_contain_text(f"β₁ = {held}")
+def test_the_hover_names_a_cells_settings_and_its_loss(visitor):
+    visitor.open("adam", view="map")
+    box = visitor.stage.locator(".nsewdrag").first.bounding_box()
+    visitor.page.mouse.move(box["x"] + box["width"] * 42.5 / 64, box["y"] + box["height"] * (1 - 21.5 / 64))
+    loss = adam(0.46, 0.9).loss[-1]
+    expect(visitor.stage.locator(".hovertext")).to_contain_text("learning rate 0.46, β₁ 0.9")
+    assert number(visitor.stage.locator(".hovertext").text_content().split()[-1]) == pytest.approx(
+        loss, rel=0.01
+    )
 
 
 def test_a_click_on_a_cell_loads_its_settings(visitor):

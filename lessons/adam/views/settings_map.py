@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine import InputError
+from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
@@ -94,7 +95,7 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
             SWEPT[key]: sweeps.sweep_values(key, SIZE)[cell] for key, cell in zip(keys, cells, strict=True)
         }
 
-    cells: Spec = {"type": "heatmap", "x": PLACES, "y": PLACES, "hoverongaps": False}
+    cells: Spec = {"type": "heatmap", "x": PLACES, "y": PLACES}
     bar: Spec = {
         "thickness": 12,
         "outlinewidth": 0,
@@ -110,13 +111,11 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
             "tickvals": powers,
             "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
         }
-        scale: Spec = {
-            "zmin": low,
-            "zmax": high,
-            "hovertemplate": "loss 10<sup>%{z:.1f}</sup><extra></extra>",
-        }
+        scale: Spec = {"zmin": low, "zmax": high}
+        exact, result = found.loss, "final loss %{z:.3g}"
     else:
-        shades, scale = found.arrival, {"hovertemplate": "arrived in %{z} steps<extra></extra>"}
+        shades, scale = found.arrival, {}
+        exact, result = found.arrival, "reached the target in %{z} steps"
     scale |= {"colorscale": SEQUENTIAL, "reversescale": True, "colorbar": bar}
     # Every cell is drawn twice: diverged or not underneath, and its result on top, where it has one.
     beneath = {
@@ -131,23 +130,41 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
     x, y = (sweeps.place(key, settings[SWEPT[key]]) for key in keys)
     traces = [
         cells | beneath | {"colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
-        cells | scale | {"z": drawn(np.where(found.diverged, np.nan, shades))},
+        cells | scale | {"z": drawn(np.where(found.diverged, np.nan, shades)), "hoverinfo": "skip"},
         QUIET | {"x": PLACES[1::3][columns], "y": PLACES[1::3][rows], "mode": "markers", "marker": crosses},
         dot([x], [y], ADAM, size=15) | {"cliponaxis": False},
         dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
         dot([None], [None], FAINT, "square", 14)
         | {"name": "did not arrive", "showlegend": settings[COLOUR] == "steps"},
+        _hover(keys, exact, result),
     ]
     across, up = (setting_axis(key, 0.5 / (SIZE - 1)) | {"showgrid": False} for key in keys)
     return Plot(
         "Settings",
         f"A grid of {SYMBOLS[keys[0]]} against {SYMBOLS[keys[1]]}, coloured by {bar['title']['text']}.",
         traces,
-        {"xaxis": across, "yaxis": up, "showlegend": True},
+        {"xaxis": across, "yaxis": up, "showlegend": True}
+        | {
+            f"{each}axis2": {
+                "overlaying": each,
+                "type": "category",
+                "range": [-0.5, SIZE - 0.5],
+                "visible": False,
+            }
+            for each in "xy"
+        },
         heading=False,
         zoom_key=" ".join(keys),
         on_click=load,
     )
+
+
+def _hover(keys: tuple[str, str], exact: Floats, result: str) -> Spec:
+    """An unseen layer, on axes that name each cell's settings. The colours stop at a floor, and it does not."""
+    x, y = ([SWEPT[key].write(value) for value in sweeps.sweep_values(key, SIZE)] for key in keys)
+    words = f"{SYMBOLS[keys[0]]} %{{x}}, {SYMBOLS[keys[1]]} %{{y}}<br>{result}<extra></extra>"
+    unseen = {"type": "heatmap", "xaxis": "x2", "yaxis": "y2", "opacity": 0, "showscale": False}
+    return unseen | {"x": x, "y": y, "z": exact, "hovertemplate": words, "hoverongaps": False}
 
 
 VIEW = View("map", "Settings map", draw, (ACROSS, UP, COLOUR, SURFACE), folds=FOLDS)

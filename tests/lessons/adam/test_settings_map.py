@@ -22,6 +22,14 @@ def test_a_cell_holds_the_loss_of_the_settings_that_a_click_on_it_loads():
     assert "with learning rate 0.2 and β₁ 0.7" in text_of(scene)
 
 
+def test_the_hover_gives_a_cells_settings_and_its_loss_below_the_colour_scale():
+    hover = traces(draw("map"), "Settings")[-1]
+    row, column = np.unravel_index(np.nanargmin(hover["z"]), (64, 64))
+    loss = adam(float(hover["x"][column]), float(hover["y"][row])).loss[-1]
+    assert loss < 1e-25
+    close(hover["z"][row, column], loss, rtol=1e-3, atol=0)
+
+
 def test_the_sentence_counts_the_cells_and_names_the_quickest():
     scene = draw("map", colour="steps")
     beneath, cells, crosses, *_ = traces(scene, "Settings")
