@@ -43,7 +43,7 @@ _DRAG = f"""() => {{
 
 CASES = [
     ("playback", "adam?view=path", _PLAY),
-    ("dragging", "adam?view=drag", _DRAG),
+    ("dragging", "adam?view=path", _DRAG),
     ("playback, inside a step", "adam?view=inside", _PLAY),
     ("playback, settings map", "adam?view=map", _PLAY),
     ("playback, four optimizers", "adam?view=compare", _PLAY),

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from looplab.lessons.adam.card import CARD
-from looplab.lessons.adam.controls.adam import MAIN
+from looplab.lessons.adam.controls.adam import EPSILON_MODE, MAIN, OPTIMIZER, PRESET
 from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.exercises import EXERCISES
 from looplab.lessons.adam.experiments import (
@@ -20,10 +20,11 @@ from looplab.lessons.adam.experiments import (
     wrong_way,
 )
 from looplab.lessons.adam.snippets.python import snippets
-from looplab.lessons.adam.views import clipping, compare, drag, inside, path, schedule, settings_map
+from looplab.lessons.adam.views import clipping, compare, gradients, inside, path, schedule, settings_map
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.shared_controls import train_with
 
+TABS = (path, inside, gradients, settings_map, compare, schedule, clipping)
 IN_ORDER = (
     too_large_a_step,
     first_step,
@@ -41,11 +42,11 @@ IN_ORDER = (
 LESSON = Lesson(
     Path(__file__).parent,
     "What do β₁, β₂ and ε do?",
-    [each.VIEW for each in (path, drag, inside, settings_map, compare, schedule, clipping, *IN_ORDER)],
+    [*(each.VIEW for each in (*TABS, *IN_ORDER)), path.DRAG_VIEW],
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
     exercises=EXERCISES,
     snippets=snippets,
-    onward=train_with(*MAIN),
-    other_controls=PINS,
+    onward=train_with(OPTIMIZER, *MAIN, EPSILON_MODE, used=(PRESET,)),
+    other_controls=(*PINS, path.DRAG),
 )

@@ -1,10 +1,10 @@
 """What only the Adam page does in a browser."""
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from tests.lessons.adam.by_hand import adam
-from tests.scenes import number
 
 
 def click_at(visitor, across, up):
@@ -26,9 +26,21 @@ def test_the_hover_names_a_cells_settings_and_its_loss(visitor):
     visitor.page.mouse.move(box["x"] + box["width"] * 42.5 / 64, box["y"] + box["height"] * (1 - 21.5 / 64))
     loss = adam(0.46, 0.9).loss[-1]
     expect(visitor.stage.locator(".hovertext")).to_contain_text("learning rate 0.46, β₁ 0.9")
-    assert number(visitor.stage.locator(".hovertext").text_content().split()[-1]) == pytest.approx(
-        loss, rel=0.01
-    )
+    expect(visitor.stage.locator(".hovertext")).to_contain_text(f"{np.log10(loss):.1f}")
+
+
+def test_a_typed_loss_takes_the_place_of_the_surface_until_a_surface_is_chosen(visitor):
+    visitor.open("adam", optimizer="sgd")
+    with visitor.redraw():
+        visitor.page.get_by_role("textbox", name="Or type a loss").fill("x² + 10y²")
+        visitor.page.keyboard.press("Enter")
+    expect(visitor.stage.locator("math")).to_have_count(3)
+    expect(visitor.stage.locator(".caption")).to_contain_text("2 / 20 = 0.1")
+    visitor.page.get_by_role("combobox", name="Surface").click()
+    with visitor.redraw():
+        visitor.page.get_by_role("option", name="Ravine").click()
+    expect(visitor.page.get_by_role("textbox", name="Or type a loss")).to_have_value("")
+    expect(visitor.stage.locator(".caption")).to_contain_text("2 / 60")
 
 
 def test_a_click_on_a_cell_loads_its_settings(visitor):
@@ -42,8 +54,8 @@ def test_the_rule_and_the_arrows_follow_the_scrubber_without_the_server(visitor)
     drawn, arrow = visitor.stage.get_attribute("data-drawn"), visitor.stage.locator(".js-line").nth(1)
     before = arrow.get_attribute("d")
     visitor.stage.get_by_role("slider").press("Home")
-    expect(visitor.stage.locator("b[data-show=g]")).to_have_text("72")
-    expect(visitor.stage.locator("b[data-show=step]")).to_have_text("−0.1")
+    expect(visitor.stage.locator("[data-part=g] b")).to_have_text("72")
+    expect(visitor.stage.locator("[data-part=step] b[data-show]")).to_have_text("−0.1")
     expect(arrow).not_to_have_attribute("d", before)
     assert visitor.stage.get_attribute("data-drawn") == drawn
 

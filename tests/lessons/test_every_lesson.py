@@ -38,7 +38,10 @@ def test_a_view_opens_with_a_few_controls_and_no_notice(lesson, view):
     app = open_page(lesson.path, view=view.key)
     assert not app.warning
     assert view.body or stage_of(app)["summary"]
-    assert len([c for c in view.controls if c.applies(Settings())]) <= 5
+    # The optimizer and the loss say what is being studied, and the five others are its settings.
+    assert (
+        len([c for c in view.controls if c.applies(Settings()) and c.key not in ("optimizer", "loss")]) <= 5
+    )
 
 
 @each_view(lambda view: view.draw)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
-from looplab.lessons.adam.controls.surface import GROUND, PRECISION, landscape
+from looplab.lessons.adam.controls.surface import GROUND, LOSS, PRECISION, SURFACE, landscape
 from looplab.lessons.adam.model.recipes import PRESETS, Recipe
 from looplab.lessons.adam.runs import starting_rate
-from looplab.lessons.kit.declare import shared_controls
+from looplab.lessons.kit.declare import optimizer_controls, shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
-from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER, RHO, optimizer_has
+from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, RHO, optimizer_has
 from looplab.lessons.kit.declare.settings import Settings
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
@@ -40,7 +40,9 @@ LR = replace(shared_controls.LR, default_for=_usual_rate)
 BETA1 = replace(shared_controls.BETA1, when=optimizer_has("beta1"))
 BETA2 = replace(shared_controls.BETA2, when=optimizer_has("beta2"))
 EPSILON = replace(shared_controls.EPSILON, default_for=_preset("epsilon"), when=optimizer_has("epsilon"))
-MAIN = (LR, BETA1, BETA2, EPSILON)
+OPTIMIZER = replace(optimizer_controls.OPTIMIZER, clears=("lr", "across", "up"))
+PROBLEM = (OPTIMIZER, SURFACE, LOSS)  # the first controls of every tab that has a loss
+MAIN = (LR, MOMENTUM, RHO, BETA1, BETA2, EPSILON)
 EPSILON_MODE = Choice(
     "epsilon_mode",
     "ε is added",
@@ -135,7 +137,7 @@ FIRST_INDEX = Whole(
 )
 
 FOLDS: dict[str, tuple[Control[Any], ...]] = {
-    "Optimizer and learning rate": (OPTIMIZER, *MAIN, MOMENTUM, RHO),
+    "Optimizer and learning rate": (OPTIMIZER, *MAIN),
     "Surface and start": GROUND,
     "Schedule": (SCHEDULE, *SHAPE, WARM_UP, *WARM_UP_SHAPE, SECOND_RATE),
     "Clipping and decay": (CLIP, CLIP_AT, RESCALE, WEIGHT_DECAY, DECAY),
@@ -162,7 +164,7 @@ SYMBOLS = {
     "epsilon": "ε",
     "weight_decay": "weight decay",
 }
-SWEPT = {control.key: control for control in (*MAIN, MOMENTUM, RHO, WEIGHT_DECAY)}
+SWEPT = {control.key: control for control in (*MAIN, WEIGHT_DECAY)}
 
 
 def recipe(settings: Settings) -> Recipe:

@@ -36,8 +36,8 @@ def _steps(key: str, label: str, help: str, *under: str) -> Whole:
 
 MAX_UPDATES = _steps(
     "max_updates",
-    "Levels off at update",
-    "From here on the rate stays as it is.",
+    "Length of the schedule, in steps",
+    "After this many steps, the rate stays as it is. A warm-up comes first, and is not counted.",
     "factor",
     "linear",
     "cosine",

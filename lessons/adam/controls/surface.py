@@ -1,6 +1,6 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
-from looplab.engine.optimizer_names import BASELINES
+from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.typed.formula import formula_of
 from looplab.lessons.adam.model.typed.parser import LONGEST
@@ -8,7 +8,8 @@ from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
 
 MOST_STEPS = 300
-_SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in BASELINES))
+EXAMPLE = "x^2 + 10y^2"
+_SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTINGS))
 
 SURFACE = Choice(
     "surface",
@@ -23,7 +24,9 @@ SURFACE = Choice(
         "minima": "Several minima",
         "cliff": "Cliff",
         "regression": "Regression",
+        "typed": "Your formula",
     },
+    default_for=lambda settings: "typed" if settings.given.get("loss", "").strip() else "ravine",
     clears=("loss", *_SET_FOR_ONE_LOSS),
 )
 LOSS = Text(
@@ -35,8 +38,9 @@ LOSS = Text(
     longest=LONGEST,
     check=lambda text: text.strip() and formula_of(text),
     rule="a formula in x and y",
-    placeholder="x^2 + 10y^2",
-    clears=_SET_FOR_ONE_LOSS,
+    placeholder=EXAMPLE,
+    default_for=lambda settings: EXAMPLE if settings.given.get("surface") == "typed" else "",
+    clears=("surface", *_SET_FOR_ONE_LOSS),
 )
 
 
@@ -107,7 +111,7 @@ GROUND = (SURFACE, LOSS, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
 
 def landscape(settings: Settings) -> Landscape:
     shape = settings if _on_ravine(settings) else Settings()  # so that the other surfaces stay in the caches
-    formula = settings[LOSS] if settings[LOSS].strip() else ""
+    formula = settings[LOSS] if settings[LOSS].strip() else EXAMPLE * (settings[SURFACE] == "typed")
     return Landscape(
         name="typed" if formula else settings[SURFACE],
         formula=formula,

@@ -8,17 +8,14 @@ from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.adam import SYMBOLS
-from looplab.lessons.adam.controls.surface import START_X, START_Y, SURFACE
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun
-from looplab.lessons.adam.views.surface_image import picture, visible_region
+from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.kit.declare.scene import Plot, Scrubber, point, upto
-from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED
+from looplab.lessons.kit.stage.palette import GREY, PAPER
 from looplab.lessons.kit.text import format_number
 
 Spec = dict[str, Any]
-_FAR = 1e3
 QUIET: Spec = {"showlegend": False, "hoverinfo": "skip"}
 
 
@@ -28,11 +25,11 @@ def drawn(values: ArrayLike, most: float = 1e30) -> Floats:
     return np.where(np.isfinite(array), np.minimum(np.maximum(array, -most), most), np.nan).astype(np.float32)
 
 
-def on_map(weights: Floats) -> Floats:
+def on_map(weights: Floats, far: float) -> Floats:
     """x and y [2, ..., T] for a path [T, ..., 2]. One that flies off keeps its direction, and ends."""
     size = np.abs(weights).max(axis=-1, keepdims=True)
-    near = weights * (_FAR / np.maximum(size, _FAR))
-    near[1:][np.minimum(size[1:], size[:-1])[..., 0] > _FAR] = np.nan
+    near = weights * (far / np.maximum(size, far))
+    near[1:][np.minimum(size[1:], size[:-1])[..., 0] > far] = np.nan
     return np.asarray(near.T, np.float32)
 
 
@@ -93,66 +90,25 @@ def over_steps(land: Landscape) -> Scrubber:
     return Scrubber("Step", np.arange(land.steps + 1), form=".0f")
 
 
-def trails(shown_runs: Sequence[DrawnRun]) -> list[Spec]:
-    """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
-    traces = []
-    for shown in reversed(shown_runs):
-        x, y = on_map(shown.run.weights[shown.run.good])
-        trail = (
-            line("", upto(x), upto(y), shown.colour, shown.dash, 2 if shown is shown_runs[0] else 1.6) | QUIET
-        )
-        if shown is shown_runs[0]:
-            trail |= {"mode": "lines+markers", "marker": {"size": 5}}
-        traces += [trail, dot(point(x), point(y), shown.colour, shown.symbol)]
-        if shown.run.fault:
-            traces.append(dot(x[-1:], y[-1:], RED, "x", 15))
-    return traces
-
-
-def surface_map(land: Landscape, traces: Sequence[Spec], height: int = 240, width: float = 1) -> Plot:
-    """The surface from above, with its start and its lowest points. A click moves the start."""
-    region = visible_region(land)
-    (left, right), (bottom, top) = region.box
-    image = {"source": picture(region), "x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
-    image |= {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
-    bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "ticks": "outside", "ticklen": 3}
-    (x, y), (start_x, start_y) = zip(*land.surface.minima, strict=True), land.start
-    start = dot([start_x], [start_y], INK, size=9) | {"mode": "markers+text", "text": ["start"]}
-    start["textposition"] = "middle right" if start_y > top - 0.5 else "top center"
-    return Plot(
-        "Path",
-        f"Contour map of the loss ({SURFACE.options[land.name]}), with the path from its start.",
-        [dot(x, y, INK, "circle-open-dot", 21), *traces, start],
-        {
-            "images": [image],
-            "xaxis": bare | {"title": {"text": f"weight {WEIGHTS[0]}"}, "range": [left, right]},
-            "yaxis": bare
-            | {"title": {"text": f"weight {WEIGHTS[1]}"}, "range": [bottom, top], "scaleanchor": "x"},
-            "margin": {"l": 40, "r": 4, "t": 4},
-        },
-        width=width,
-        height=height,
-        heading=False,
-        zoom_key=land.name,
-        on_click=lambda x, y: {START_X: round(x, 2), START_Y: round(y, 2)},
-    )
-
-
-def loss_axis(land: Landscape, losses: Sequence[Floats]) -> Spec:
-    """Logarithmic, and within sight of the start and the goal, however far a run has gone."""
-    every, first = np.concatenate(losses), max(land.first_loss, land.goal)
-    low, high = (
-        float(np.fmin.reduce(every, initial=land.goal / 5)),
-        float(np.fmax.reduce(every, initial=first)),
-    )
-    return log_axis("loss", max(low, land.goal * 1e-8) / 2, min(high, first * 1e6) * 2)
+def _loss_scale(land: Landscape, losses: Sequence[Floats]) -> Spec:
+    """Within sight of the start and the target, however far a run has gone. Logarithmic, if it can be."""
+    every = np.concatenate(losses).astype(float)
+    low, high, first = float(np.fmin.reduce(every)), float(np.fmax.reduce(every)), land.first_loss
+    if land.goal > 0 and min(low, land.surface.lowest) > -1e-9:
+        low, first = max(min(low, land.goal / 5), land.goal * 1e-8), max(first, land.goal)
+        return log_axis("loss", low / 2, min(max(high, first), first * 1e6) * 2)
+    low = min(low, land.goal) if land.goal > -np.inf else low
+    return axis("loss", [low, min(high, first + 20 * (abs(first) + abs(low)))])
 
 
 def loss_curves(
     land: Landscape, shown_runs: Sequence[DrawnRun], legend: bool = True, height: int = 240
 ) -> Plot:
     count, traces = np.arange(land.steps + 1), []
-    losses = [drawn(shown.run.loss[shown.run.good]).clip(1e-30) for shown in shown_runs]
+    losses = [drawn(shown.run.loss[shown.run.good]) for shown in shown_runs]
+    scale = _loss_scale(land, losses)
+    if log := "type" in scale:
+        losses = [loss.clip(1e-30) for loss in losses]
     for shown, loss in list(zip(shown_runs, losses, strict=True))[::-1]:
         curve = line(
             shown.label,
@@ -167,14 +123,14 @@ def loss_curves(
         traces += [curve, dot(point(reached), point(loss), shown.colour, shown.symbol, 10)]
     return Plot(
         "Loss",
-        "The loss at each step, on a logarithmic scale. Under the dotted line, a run has arrived.",
+        f"The loss at each step{', on a logarithmic scale' * log}.",
         traces,
         {
             "xaxis": step_axis(land.steps),
-            "yaxis": loss_axis(land, losses),
+            "yaxis": scale,
             "showlegend": legend and len(shown_runs) > 1,
             "legend": {"traceorder": "reversed"},
-            **level(land.goal, "arrived", log=True),
+            **(level(land.goal, "target", log) if land.goal > -np.inf else {}),
         },
         width=0.72,
         height=height,

@@ -6,16 +6,17 @@ import numpy as np
 
 from looplab.engine import Adam
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, recipe
-from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, PROBLEM, recipe
+from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.step_terms import turn
-from looplab.lessons.adam.runs import adam_run
-from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps, surface_map, trails
-from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival
+from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
+from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival, run_of
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
+from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.controls import Number
 from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import tint
@@ -43,15 +44,11 @@ def draw(settings: Settings) -> Scene:
     optimizers = (Adam(), Adam(clip_grad=limit), Adam(clip_norm=limit))
     clipped = [optimizer.prepare(sample, sample) for optimizer in optimizers]
     # Without clipping the limit plays no part, so that run stays in the cache while the limit moves.
-    runs = [
-        adam_run(land, replace(adam, clip=kind, clip_at=1 if kind == "off" else limit))
-        for kind in CLIP.options
-    ]
-    shown_runs = [
-        DrawnRun("Unclipped", runs[0]),
-        rival(0, "By element", runs[1]),
-        rival(1, "By norm", runs[2]),
-    ]
+    raw, *others = (
+        run_of(land, replace(adam, clip=kind, clip_at=1 if kind == "off" else limit), name)
+        for kind, name in zip(CLIP.options, ("Unclipped", "By element", "By norm"), strict=True)
+    )
+    shown_runs = [raw, *(rival(index, shown) for index, shown in enumerate(others))]
     panel = ButtonPanel()
     rows = [
         [
@@ -64,14 +61,22 @@ def draw(settings: Settings) -> Scene:
         for kind, shown, after in zip(CLIP.options, shown_runs, clipped, strict=True)
     ]
     results = table(
-        ["", "The sample becomes", "Turned by", "Adam, on this surface", "In the other tabs"], rows
+        [
+            "",
+            "The sample becomes",
+            "Turned by",
+            f"{OPTIMIZER_NAMES[adam.optimizer]} on this loss",
+            "In the other tabs",
+        ],
+        rows,
     )
     _, by_element, by_norm = clipped
     return Scene(
-        f"By element, {_pair(sample)} becomes {_pair(by_element)}, "
-        f"a turn of {turn(sample, by_element):.0f}°; by norm it becomes {_pair(by_norm)} and does not turn.",
+        f"The sample gradient is {_pair(sample)}. Clipping by element changes it to {_pair(by_element)}, "
+        f"which turns it by {turn(sample, by_element):.0f}°. Clipping by norm gives {_pair(by_norm)}, and "
+        "keeps its direction.",
         [
-            [_picture(shown_runs, clipped, limit), surface_map(land, trails(shown_runs), width=1.1)],
+            [_picture(shown_runs, clipped, limit), path_plot(land, shown_runs, width=1.1)],
             [
                 panel.markup(
                     "Results", "What each kind of clipping does to the sample and to the run.", results
@@ -79,6 +84,8 @@ def draw(settings: Settings) -> Scene:
             ],
         ],
         scrubber=over_steps(land),
+        caption="<b>Clipping</b> limits the gradient before the optimizer uses it. By element, it limits "
+        "each number. By norm, it limits the length of the whole gradient.",
         warning=warning(settings.but({CLIP: "element"}), shown_runs),
     )
 
@@ -112,12 +119,12 @@ def _picture(shown_runs: list[DrawnRun], clipped: list[Floats], limit: float) ->
         "A gradient, clipped to a square by element and to a circle by norm. Only the square turns it.",
         traces,
         {
-            "xaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[0]}"}},
-            "yaxis": square_axis | {"title": {"text": f"gradient of {WEIGHTS[1]}"}, "scaleanchor": "x"},
+            "xaxis": square_axis | {"title": {"text": f"gradient of {raw.weights[0]}"}},
+            "yaxis": square_axis | {"title": {"text": f"gradient of {raw.weights[1]}"}, "scaleanchor": "x"},
             "legend": {"x": 0.5, "xanchor": "center"},
         },
         heading=False,
     )
 
 
-VIEW = View("clipping", "Clipping", draw, (CLIP_AT, *SAMPLE, SURFACE), folds=FOLDS)
+VIEW = View("clipping", "Clipping", draw, (*PROBLEM, CLIP_AT, *SAMPLE), folds=FOLDS)

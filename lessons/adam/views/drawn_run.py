@@ -1,13 +1,18 @@
 """A run with its name, its look and its CSV, and the colours that all views share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from looplab.engine.checks import Floats
+from looplab.lessons.adam.model.causes import Rise
 from looplab.lessons.adam.model.descent import Trajectory
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.runs import adam_run, rise_of
 from looplab.lessons.kit.declare.downloads import Columns, TableDownload
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.stage.palette import (
     BLUE,
     DASHES,
@@ -37,6 +42,9 @@ class DrawnRun:
     dash: str = "solid"
     symbol: str = "circle"
     detail: str = ""  # what sets it apart
+    rise: Rise | None = None  # why it ended higher than it began
+    weights: tuple[str, str] = WEIGHTS  # their names
+    axes: tuple[int, ...] = (0, 1)  # those that the loss depends on
 
     @property
     def label(self) -> str:
@@ -49,15 +57,15 @@ class DrawnRun:
     def _columns(self) -> Columns:
         run = self.run
         columns: dict[str, Sequence[float | str]] = {"step": list(range(run.steps + 1))}
-        columns |= {f"w{weight + 1}": _cells(run.weights[:, weight]) for weight in (0, 1)}
-        columns["loss"] = _cells(run.loss)
+        columns |= {f"w{weight + 1}": csv_cells(run.weights[:, weight]) for weight in (0, 1)}
+        columns["loss"] = csv_cells(run.loss)
         for name, values in [("g", run.grads), ("m", run.m), ("v", run.v)]:
             # The start has no gradient, m or v.
-            columns |= {f"{name}{weight + 1}": ["", *_cells(values[:, weight])] for weight in (0, 1)}
+            columns |= {f"{name}{weight + 1}": ["", *csv_cells(values[:, weight])] for weight in (0, 1)}
         return columns
 
 
-def _cells(values: Floats) -> list[float | str]:
+def csv_cells(values: Floats) -> list[float | str]:
     """NaN is a result, so it is written out. pandas would leave its cell empty."""
     return ["nan" if np.isnan(value) else value for value in values.tolist()]
 
@@ -65,7 +73,19 @@ def _cells(values: Floats) -> list[float | str]:
 _COLOURS = (BLUE, GREEN, GOLD, SKY, PURPLE, INK, GREY)
 
 
-def rival(index: int, name: str, run: Trajectory, detail: str = "") -> DrawnRun:
-    """A run to draw beside Adam's. Each index from 0 to 8 has a look of its own."""
+def weight_names(land: Landscape) -> tuple[str, str]:
+    return land.typed.names if land.typed else WEIGHTS
+
+
+def run_of(land: Landscape, recipe: Recipe, name: str = "") -> DrawnRun:
+    """A run on a loss, in the look of the main one. Without a name, it has its optimizer's."""
+    run = adam_run(land, recipe)
+    rise = rise_of(land, recipe) if run.arrival(land.goal) is None else None
+    name = name or OPTIMIZER_NAMES[recipe.optimizer]
+    return DrawnRun(name, run, rise=rise, weights=weight_names(land), axes=land.axes)
+
+
+def rival(index: int, shown: DrawnRun) -> DrawnRun:
+    """A run to draw beside the main one. Each index from 0 to 9 has a look of its own."""
     dash, symbol = DASHES[1 + index % 5], SYMBOLS[1 + index % 5]
-    return DrawnRun(name, run, _COLOURS[index % 7], dash, symbol + "-open" * (index > 4), detail)
+    return replace(shown, colour=_COLOURS[index % 7], dash=dash, symbol=symbol + "-open" * (index > 4))

@@ -19,7 +19,6 @@ from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.measures import distances
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import (
     dot,
     drawn,
@@ -27,11 +26,10 @@ from looplab.lessons.adam.views.charts import (
     log_axis,
     over_steps,
     step_axis,
-    surface_map,
-    trails,
 )
-from looplab.lessons.adam.views.drawn_run import DrawnRun, rival
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
+from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
@@ -43,18 +41,18 @@ from looplab.lessons.kit.text import format_number
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
     # Each framework keeps its own ε until the page has one.
-    own = {"epsilon": adam.epsilon} if EPSILON.key in settings.given else {}
+    own: dict[str, Any] = {"epsilon": adam.epsilon} if EPSILON.key in settings.given else {}
     recipes = [replace(adam.like(key), **own) for key in FRAMEWORKS]
-    first, *others = zip(FRAMEWORKS.values(), (adam_run(land, each) for each in recipes), strict=True)
-    shown_runs = [DrawnRun(*first), *(rival(index, *other) for index, other in enumerate(others))]
+    first, *others = map(run_of, [land] * 3, recipes, FRAMEWORKS.values())
+    shown_runs = [first, *(rival(index, other) for index, other in enumerate(others))]
     shared = min(len(shown.run.weights[shown.run.good]) for shown in shown_runs)
-    gaps = [distances(shown.run, first[1], shared) for shown in shown_runs[1:]]
+    gaps = [distances(shown.run, first.run, shared) for shown in shown_runs[1:]]
     djl, keras = (format_number(gap.max(), 2) for gap in gaps)
     return Scene(
         f"With the same settings, Keras's Adam gets up to {keras} away from PyTorch's, "
         f"and DJL's gets up to {djl} away.",
         [
-            [surface_map(land, trails(shown_runs)), _gaps(shown_runs[1:], gaps)],
+            [path_plot(land, shown_runs), _gaps(shown_runs[1:], gaps)],
             [_differences(settings, shown_runs, recipes)],
         ],
         scrubber=over_steps(land),

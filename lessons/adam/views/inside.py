@@ -5,138 +5,158 @@ from dataclasses import replace
 
 import numpy as np
 
-from looplab.engine.checks import Ints
-from looplab.lessons.adam.controls.adam import BETA1, BETA2, EPSILON, FOLDS, recipe
-from looplab.lessons.adam.controls.surface import landscape
-from looplab.lessons.adam.model.descent import Trajectory
-from looplab.lessons.adam.model.problems import Landscape
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.adam.controls.adam import FOLDS, MAIN, PROBLEM, recipe
+from looplab.lessons.adam.controls.surface import LOSS, landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
-from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import (
     QUIET,
     Spec,
-    arrow,
     axis,
-    dot,
     drawn,
     line,
-    on_map,
     step_axis,
-    surface_map,
 )
-from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, WEIGHTS, DrawnRun
-from looplab.lessons.adam.views.markup import coloured
+from looplab.lessons.adam.views.drawn_run import (
+    EPSILON_COLOUR,
+    GRADIENT,
+    MEAN,
+    SIZE,
+    STEP,
+    WEIGHTS,
+    DrawnRun,
+    run_of,
+)
+from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
+from looplab.lessons.adam.views.markup import ButtonPanel
 from looplab.lessons.adam.views.rule import rule
 from looplab.lessons.adam.views.sentences import steps, warning
+from looplab.lessons.adam.views.step_arrows import step_arrows
+from looplab.lessons.adam.views.steps_table import steps_table
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
-from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, point, upto
+from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import INK, tint
 from looplab.lessons.kit.text import format_number
 
 OPENS_AT = 16  # just past the floor of the ravine, where the gradient and the momentum disagree
+TABLE_ROWS = 4
 
 WEIGHT = Choice(
     "weight",
-    "Follow",
+    "Weight to follow",
     "2",
     "The weight whose numbers the rule and the charts show.",
     options={"1": WEIGHTS[0], "2": WEIGHTS[1]},
     style="buttons",
+    when=lambda settings: len(landscape(settings).axes) == 2,
 )
 CHARTS = Choice(
     "charts",
-    "Charts",
+    "Under the rule, show",
     "terms",
-    "The terms of each step over time, or the betas as memory, with the corrections that they call for.",
-    options={"terms": "g, m, v and step", "memory": "β as memory"},
+    "Each term over time, a table of the first steps, or how much an earlier gradient still counts.",
+    options={"terms": "charts", "table": "first steps", "memory": "memory"},
     style="buttons",
+    default_for=lambda settings: "table" if settings[LOSS].strip() else "terms",
 )
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam, weight = landscape(settings), recipe(settings), int(settings[WEIGHT]) - 1
-    run = adam_run(land, adam)
+    land, adam = landscape(settings), recipe(settings)
+    weight = int(settings[WEIGHT]) - 1 if len(land.axes) == 2 else land.axes[0]
+    shown = run_of(land, adam)
+    run, w = shown.run, shown.weights[weight]
     parts, count = step_terms(run, adam), np.arange(1, run.steps + 1)
-    if settings[CHARTS] == "terms":
-        summary, charts = (
-            _summary(parts, weight),
-            [_terms(parts, count, weight), _steps(parts, count, weight)],
-        )
+    if adam.has("momentum") and not adam.momentum:  # the engine keeps no m then, since m is g
+        run = replace(run, m=parts.g)
+    m = parts.m_hat if adam.optimizer == "adam" else run.m if adam.has("momentum") else None
+    summary = _summary(adam, parts, weight, w)
+    below: list[Plot | Markup]
+    if settings[CHARTS] == "table":
+        below = [_first_steps(adam, replace(shown, run=run), parts)]
+    elif settings[CHARTS] == "terms":
+        below = [_terms(adam, parts, m, count, weight, w), _steps(shown, parts, count, weight)]
     else:
-        m, v = (steps(round(horizon(beta))) for beta in (adam.beta1, adam.beta2))
-        summary = f"m remembers about the last {m}, and v about the last {v}."
-        charts = [_memory(adam, count), _corrections(parts, count)]
+        summary, below = _memory_summary(adam), [_memory(adam, count)]
+        below += [_corrections(parts, count)] * (adam.optimizer == "adam")
+    caption, values = curvature_note(land, adam, run.weights[:-1])
+    opens_at = 1 if land.typed else min(OPENS_AT, run.steps)
     return Scene(
         summary,
-        [[_arrows(land, run, parts), rule(adam, run, parts, weight, width=1.75)], charts],
-        scrubber=Scrubber(
-            "Step", count, form=".0f", start=-1 if run.fault else min(OPENS_AT, run.steps) - 1, seconds=8
-        ),
-        caption=f"The arrows point downhill along the {coloured('gradient', GRADIENT)} (dotted) and the "
-        f"{coloured('momentum', MEAN)} (thin), on one scale. "
-        f"The {coloured('step', STEP)} (thick) is magnified.",
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        [
+            *formula_row(land),
+            [step_arrows(land, run, parts, m), rule(adam, run, parts, weight, w)],
+            [_buttons(settings, shown)],
+            below,
+        ],
+        scrubber=Scrubber("Step", count, form=".0f", start=-1 if run.fault else opens_at - 1, seconds=8),
+        caption=caption,
+        values=values,
+        warning=warning(settings, [shown]),
     )
 
 
-def _summary(parts: StepTerms, weight: int) -> str:
-    ruled, longest = int(parts.epsilon_rules[:, weight].sum()), np.abs(parts.step[:, weight]).max()
-    epsilon = f"ε outweighed √v on {steps(ruled)}" if ruled else "ε never outweighed √v"
-    name, steepest = WEIGHTS[weight], format_number(np.abs(parts.g[:, weight]).max())
-    return (
-        f"The gradient of {name} reached {steepest} and its longest step was "
-        f"{format_number(longest)}; {epsilon}."
-    )
+def _summary(adam: Recipe, parts: StepTerms, weight: int, w: str) -> str:
+    steepest, longest = (format_number(np.abs(term[:, weight]).max()) for term in (parts.g, parts.step))
+    ruled = int(parts.epsilon_rules[:, weight].sum())
+    epsilon = f" ε was larger than √v on {steps(ruled)}." if ruled else ""
+    gradient = f"The size of the gradient of {w} was at most {steepest}"
+    return f"{gradient}, and its longest step was {longest}.{epsilon}"
 
 
-@np.errstate(all="ignore")  # a vector of length 0, or one that overflowed, has no arrow
-def _arrows(land: Landscape, run: Trajectory, parts: StepTerms) -> Plot:
-    here, reach = run.weights[:-1], np.ptp(land.surface.box[1]) * 0.36
-    longest = np.maximum(np.hypot(*parts.g.T), np.hypot(*parts.m_hat.T))[:, None]
-    # Steps shrink as a run settles, so each is magnified by the longest of those still to come.
-    ahead = np.fmax.accumulate(np.hypot(*parts.step.T)[::-1])[::-1, None]
-    x, y = on_map(here)
-    traces = [line("", upto(x), upto(y), tint(INK, 0.5), width=1.5) | QUIET]
-    for vectors, colour, dash, width in [
-        (parts.step / ahead, STEP, "solid", 4.5),
-        (-parts.m_hat / longest, MEAN, "solid", 2.2),
-        (-parts.g / longest, GRADIENT, "dot", 2.2),
-    ]:
-        ends_x, ends_y = drawn(np.stack([here, here + reach * vectors]).T, 1e3)
-        traces.append(arrow("", at(ends_x), at(ends_y), colour, dash, width))
-    plot = surface_map(land, [*traces, dot(point(x), point(y), INK, size=9)], height=200)
-    bare = {name: {**plot.layout[name], "visible": False} for name in ("xaxis", "yaxis")}
-    return replace(
-        plot,
-        title="Arrows",
-        alt="Arrows for the gradient, the momentum and the step, at this step's place on the map.",
-        layout={**plot.layout, **bare, "margin": dict.fromkeys("lrtb", 0)},
+def _buttons(settings: Settings, shown: DrawnRun) -> Markup:
+    panel = ButtonPanel()
+    buttons = [
+        panel.button(label.capitalize(), {CHARTS: key}, key == settings[CHARTS])
+        for key, label in CHARTS.options.items()
+    ]
+    if len(shown.axes) == 2:
+        buttons.append('<span class="spacer"></span>')
+        buttons += [
+            panel.button(f"Follow {w}", {WEIGHT: key}, key == settings[WEIGHT])
+            for key, w in zip(WEIGHT.options, shown.weights, strict=True)
+        ]
+    html = f'<div class="buttons">{"".join(buttons)}</div>'
+    return panel.markup("Show", "Choose what to show under the rule, and which weight to follow.", html)
+
+
+def _first_steps(adam: Recipe, shown: DrawnRun, parts: StepTerms) -> Markup:
+    run, axes = shown.run, list(shown.axes)
+    names = ", ".join(shown.weights[axis] for axis in axes)
+    terms = {"gradient": parts.g}
+    terms |= {"m": run.m} if adam.has("momentum") or adam.has("beta1") else {}
+    terms |= {"v": run.v} if adam.has("epsilon") else {}
+    terms |= {"step": parts.step, f"new ({names})" if len(axes) == 2 else f"new {names}": run.weights[1:]}
+    columns = {"t": parts.t.astype(float), **{key: both[:, axes] for key, both in terms.items()}}
+    return steps_table(
+        {key: column[:TABLE_ROWS] for key, column in (columns | {"loss": run.loss[1:]}).items()}
     )
 
 
 def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: Ints | None = None) -> Plot:
     """A chart with a cursor at `now`."""
     if now is not None:
-        traces = [*traces, line("", at(np.stack([now, now], axis=1)), y["range"], INK, width=1) | QUIET]
+        traces = [*traces, line("", [at(now), at(now)], y["range"], INK, width=1) | QUIET]
     layout = {"xaxis": x, "yaxis": y, "margin": {"b": 34}}
-    return Plot(title, alt, traces, layout, height=200, heading=False)
+    return Plot(title, alt, traces, layout, height=150, heading=False)
 
 
-def _terms(parts: StepTerms, count: Ints, weight: int) -> Plot:
-    g, m, root = drawn([term[:, weight] for term in (parts.g, parts.m_hat, parts.root_v_hat)])
-    y, ruled = axis(f"for {WEIGHTS[weight]}", g, m, root), parts.epsilon_rules[:, weight]
-    traces = [
-        line("g", count, g, GRADIENT, "dot", 1.8),
-        line("m / c₁", count, m, MEAN),
-        line("√(v / c₂)", count, root, SIZE, "dash"),
-    ]
+def _terms(adam: Recipe, parts: StepTerms, m: Floats | None, count: Ints, weight: int, w: str) -> Plot:
+    corrected = adam.optimizer == "adam"
+    traces = [line("g", count, drawn(parts.g[:, weight]), GRADIENT, "dot", 1.8)]
+    if m is not None:
+        traces.append(line("m / c₁" if corrected else "m", count, drawn(m[:, weight]), MEAN))
+    if adam.has("epsilon"):
+        root = drawn(parts.root_v_hat[:, weight])
+        traces.append(line("√(v / c₂)" if corrected else "√v", count, root, SIZE, "dash"))
+    y, ruled = axis(f"for {w}", *(trace["y"] for trace in traces)), parts.epsilon_rules[:, weight]
     if ruled.any():
         edges = np.flatnonzero(np.diff(ruled, prepend=False, append=False)) + 0.5
         band = line(
-            "ε dominates",
+            "ε is larger",
             edges.repeat(2),
             np.resize([*y["range"], *y["range"][::-1]], 2 * len(edges)),
             EPSILON_COLOUR,
@@ -145,11 +165,11 @@ def _terms(parts: StepTerms, count: Ints, weight: int) -> Plot:
         traces.insert(
             0, band | {"fill": "toself", "fillcolor": tint(EPSILON_COLOUR, 0.2), "hoverinfo": "skip"}
         )
-    alt = "The gradient, its running mean and its running size at each step. Shading marks where ε dominates."
-    return _chart("g, m, √v", alt, traces, step_axis(len(count), 1), y, count)
+    alt = "The gradient, and what the optimizer keeps of it, at each step. Shading marks where ε is above √v."
+    return _chart("Terms", alt, traces, step_axis(len(count), 1), y, count)
 
 
-def _steps(parts: StepTerms, count: Ints, weight: int) -> Plot:
+def _steps(shown: DrawnRun, parts: StepTerms, count: Ints, weight: int) -> Plot:
     moves = drawn(parts.step.T)
     traces = [
         line(
@@ -159,42 +179,59 @@ def _steps(parts: StepTerms, count: Ints, weight: int) -> Plot:
             STEP,
             *(("solid", 2.5) if each == weight else ("dash", 1.5)),
         )
-        for each, name in enumerate(WEIGHTS)
+        for each, name in enumerate(shown.weights)
+        if each in shown.axes
     ]
     return _chart(
         "Steps", "Each weight's step over time.", traces, step_axis(len(count), 1), axis("move", moves), count
     )
 
 
+def _shares(adam: Recipe) -> dict[str, float]:
+    """The share of m and of v that each step keeps."""
+    shares = {"momentum": {"m": adam.momentum}, "nesterov": {"m": adam.momentum}, "adagrad": {"v": 1.0}}
+    shares |= {"rmsprop": {"v": adam.rho}, "adam": {"m": adam.beta1, "v": adam.beta2}}
+    return shares.get(adam.optimizer, {"the step": 0.0})
+
+
+def _memory_summary(adam: Recipe) -> str:
+    if adam.optimizer == "sgd":
+        return "SGD remembers nothing. Each step uses only the newest gradient."
+    return " ".join(
+        f"{name} remembers {f'about the last {steps(round(horizon(beta)))}' if beta < 1 else 'every step'}."
+        for name, beta in _shares(adam).items()
+    )
+
+
 def _memory(adam: Recipe, count: Ints) -> Plot:
     ages, traces = np.arange(len(count)), []
-    for name, beta, colour, dash in [
-        ("m, by β₁", adam.beta1, MEAN, "solid"),
-        ("v, by β₂", adam.beta2, SIZE, "dash"),
-    ]:
+    for name, beta in _shares(adam).items():
+        colour, dash = (SIZE, "dash") if name == "v" else (MEAN, "solid")
         weights = drawn(memory(beta, ages))
         # The shaded part is the gradients seen so far. Its share of the whole area is the correction.
         seen = line("", upto(ages), upto(weights), colour, width=0) | QUIET
         traces += [
             seen | {"fill": "tozeroy", "fillcolor": tint(colour, 0.22)},
-            line(f"in {name} = {beta:g}", ages, weights, colour, dash),
+            line(f"in {name}", ages, weights, colour, dash),
         ]
-    x = step_axis(len(ages) - 1, title="age of a past gradient, in steps")
-    alt = "The weight that m and v give to a past gradient, beside the newest. Those seen so far are shaded."
-    return _chart("Memory", alt, traces, x, axis("its weight", 1, tickformat=".0%"))
+    x = step_axis(len(ages) - 1, title="age of an earlier gradient, in steps")
+    alt = "How much an earlier gradient counts, compared with the newest. Those seen so far are shaded."
+    return _chart("Memory", alt, traces, x, axis("it counts", 1, tickformat=".0%"))
 
 
 def _corrections(parts: StepTerms, count: Ints) -> Plot:
     traces = [line("c₁, for m", count, parts.c1, MEAN), line("c₂, for v", count, parts.c2, SIZE, "dash")]
-    alt = "The corrections c₁ and c₂ at each step: how full the two memories are."
+    alt = "The corrections c₁ and c₂ at each step: the share of their full size that m and v have reached."
     return _chart(
         "Corrections",
         alt,
         traces,
         step_axis(len(count), 1),
-        axis("memory filled", 1, tickformat=".0%"),
+        axis("correction", 1, tickformat=".0%"),
         count,
     )
 
 
-VIEW = View("inside", "Inside a step", draw, (WEIGHT, CHARTS, BETA1, BETA2, EPSILON), folds=FOLDS)
+VIEW = View(
+    "inside", "Inside a step", draw, (*PROBLEM, *MAIN), folds={"What is shown": (WEIGHT, CHARTS), **FOLDS}
+)

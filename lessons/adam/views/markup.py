@@ -6,7 +6,7 @@ from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.styles import styles_beside
 
 _MARKS = {"circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "x": "✖", "star": "★"}
-_MARKS |= {"square-open": "□", "diamond-open": "◇", "triangle-up-open": "△", "x-open": "✕"}
+_MARKS |= {"square-open": "□", "diamond-open": "◇", "triangle-up-open": "△", "x-open": "✕", "star-open": "☆"}
 
 
 class ButtonPanel:

@@ -5,8 +5,7 @@ from dataclasses import replace
 from looplab.lessons.adam.controls.adam import SYMBOLS, recipe
 from looplab.lessons.adam.controls.pins import PINNED_CONTROLS, PINS, read_pin
 from looplab.lessons.adam.controls.surface import PRECISION, landscape
-from looplab.lessons.adam.runs import adam_run
-from looplab.lessons.adam.views.drawn_run import DrawnRun, rival
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of
 from looplab.lessons.kit.declare.controls import Text
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -16,8 +15,9 @@ def pinned(settings: Settings) -> dict[Text, DrawnRun]:
     for index, control in enumerate(PINS):
         if settings[control]:
             kept = read_pin(settings[control])
-            run = adam_run(replace(landscape(settings), precision=kept[PRECISION]), recipe(kept))
-            shown_runs[control] = rival(5 + index, control.label, run, _differences(kept, settings))
+            land = replace(landscape(settings), precision=kept[PRECISION])
+            shown = replace(run_of(land, recipe(kept), control.label), detail=_differences(kept, settings))
+            shown_runs[control] = rival(6 + index, shown)
     return shown_runs
 
 
@@ -25,6 +25,6 @@ def _differences(kept: Settings, now: Settings) -> str:
     changed = [
         f"{(SYMBOLS | {'lr': 'rate'}).get(key, key.replace('_', ' '))} {control.write(kept[control])}"
         for key, control in PINNED_CONTROLS.items()
-        if kept[control] != now[control]
+        if kept[control] != now[control] and control.applies(kept)
     ]
     return ", ".join(changed[:2]) + " …" * (len(changed) > 2) or "the same"

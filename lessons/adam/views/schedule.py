@@ -6,11 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import FOLDS, LR, PRESET, recipe
+from looplab.lessons.adam.controls.adam import FOLDS, LR, PROBLEM, recipe
 from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import (
     axis,
     dot,
@@ -18,11 +17,10 @@ from looplab.lessons.adam.views.charts import (
     line,
     over_steps,
     step_axis,
-    surface_map,
-    trails,
 )
-from looplab.lessons.adam.views.drawn_run import ADAM, WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun, run_of
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
+from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point
@@ -34,14 +32,16 @@ from looplab.lessons.kit.text import format_number
 
 def draw(settings: Settings) -> Scene:
     land, adam = landscape(settings), recipe(settings)
-    shown, rates = DrawnRun("Adam", adam_run(land, adam)), adam.rates(land.steps)
+    shown, rates = run_of(land, adam), adam.rates(land.steps)
     return Scene(
-        f"{_course(rates)} Adam {verdict(land, shown.run)}.",
+        f"{_course(rates)} {shown.name} {verdict(land, shown.run)}.",
         [
-            [_rates(adam, drawn(rates)), surface_map(land, trails([shown]), width=0.85)],
+            [_rates(adam, drawn(rates), shown.weights[1]), path_plot(land, [shown], width=0.85)],
             [_first_steps(adam, shown, rates)],
         ],
         scrubber=over_steps(land),
+        caption="A <b>schedule</b> changes the learning rate during a run. A <b>warm-up</b> begins with a "
+        "low rate. A step whose rate is 0 is wasted, because the weights do not move.",
         warning=warning(settings, [shown]),
     )
 
@@ -76,7 +76,7 @@ def _shapes(adam: Recipe, steps: int) -> dict[str, Floats]:
     }
 
 
-def _rates(adam: Recipe, rates: Floats) -> Plot:
+def _rates(adam: Recipe, rates: Floats, second_weight: str) -> Plot:
     count, shapes = np.arange(1, len(rates) + 1), _shapes(replace(adam, lr=1.0, schedule="fixed"), len(rates))
     traces = [
         line("the other schedules", count, adam.lr * shape, tint(GREY, 0.4), width=1)
@@ -86,9 +86,9 @@ def _rates(adam: Recipe, rates: Floats) -> Plot:
     ]
     second = rates * np.float32(adam.second_rate)
     if adam.second_rate != 1:
-        traces.append(line(f"rate of {WEIGHTS[1]}", count, second, BLUE, "dash"))
+        traces.append(line(f"rate of {second_weight}", count, second, BLUE, "dash"))
     traces += [
-        line(SCHEDULE.options[adam.schedule], count, rates, ADAM, width=3),
+        line("learning rate", count, rates, ADAM, width=3),
         dot(point(np.append(1, count)), point(np.append(rates[0], rates)), ADAM),
     ]
     if wasted := _wasted(rates):
@@ -128,6 +128,6 @@ VIEW = View(
     "schedule",
     "Schedule",
     draw,
-    (SCHEDULE, WARM_UP, LR, PRESET),
+    (*PROBLEM, SCHEDULE, WARM_UP, LR),
     folds={"Shape of the schedule": (*SHAPE, *WARM_UP_SHAPE), **FOLDS},
 )

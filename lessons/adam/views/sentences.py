@@ -4,37 +4,51 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import CLIP, DJL_CLIPPING
+from looplab.lessons.adam.controls.adam import CLIP, DJL_CLIPPING, PRESET
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.drawn_run import DrawnRun
+from looplab.lessons.adam.views.surface_image import visible_region
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import format_number
+
+TARGET = "the target loss (99.99% of the way down)"
+NEAR = 0.025  # of the picture's width, which is about the size of the ring that marks a minimum
 
 
 def outcome(land: Landscape, run: Trajectory) -> str:
     """What happened, to follow the optimizer's name in a sentence."""
-    first, last, arrival = format_number(run.loss[0]), format_number(run.loss[-1]), run.arrival(land.goal)
     if run.fault:
-        return f"broke at step {run.fault.step}"
-    if arrival == 0:
-        return "started at the minimum and stayed there"
+        return verdict(land, run)
+    first, last = format_number(run.loss[0]), format_number(run.loss[-1])
+    change, arrival = f"The loss went from {first} to {last}", run.arrival(land.goal)
     if arrival is not None:
-        return f"arrived at the minimum in {steps(arrival)}, and cut the loss from {first} to {last}"
+        # A long, flat valley can have a low loss far from its minimum.
+        away = (run.weights[-1] - land.surface.minima)[:, list(land.axes)]
+        gap = float(np.linalg.norm(away, axis=1).min())
+        if gap > NEAR * np.ptp(visible_region(land).box[land.axes[0]]):
+            return (
+                f"{verdict(land, run)}, but ended {format_number(gap, 2)} from the marked minimum. {change}"
+            )
+        if arrival == 0:
+            return "started at the minimum and stayed there"
+        return f"arrived at the minimum in {steps(arrival)}. {change}"
     if run.loss[-1] > run.loss[0]:
-        return f"ended higher than it began: the loss went from {first} to {last}"
-    return f"had not arrived after {steps(run.steps)}: the loss went from {first} to {last}"
+        return f"ended higher than it began. {change}"
+    if land.goal == -np.inf:
+        why = "This loss can fall without end" if land.surface.unbounded else "No minimum was found for it"
+        return f"took {steps(run.steps)}. {change}. {why}"
+    return f"had not reached {TARGET} after {steps(run.steps)}. {change}"
 
 
 def verdict(land: Landscape, run: Trajectory) -> str:
     """The same in a few words, for a table."""
     if run.fault:
-        return f"broke at step {run.fault.step}"
+        return f"stopped at step {run.fault.step}"
     if (arrival := run.arrival(land.goal)) is not None:
-        return f"arrived in {steps(arrival)}"
-    return (
-        f"{'diverged to' if run.loss[-1] > run.loss[0] else 'ended at'} loss {format_number(run.loss[-1], 2)}"
-    )
+        return f"reached the target loss in {steps(arrival)}"
+    how = "diverged to" if run.loss[-1] > run.loss[0] else "ended at"
+    return f"{how} a loss of {format_number(run.loss[-1], 2)}"
 
 
 def steps(count: int) -> str:
@@ -42,28 +56,52 @@ def steps(count: int) -> str:
 
 
 def warning(settings: Settings, shown_runs: Sequence[DrawnRun]) -> str:
-    """What broke, why, and what to try; and where DJL would not draw this figure."""
-    lines = [_fault(shown) for shown in shown_runs] + [DJL_CLIPPING] * (settings[CLIP] == "element")
+    """Why a run went up or stopped, and what to try."""
+    lines = [line for shown in shown_runs for line in (_rise(shown), _fault(shown))]
+    lines += [DJL_CLIPPING] * (settings[CLIP] == "element" and settings[PRESET] == "djl")
     return " ".join(filter(None, lines))
+
+
+def _rise(shown: DrawnRun) -> str:
+    if (rise := shown.rise) is None:
+        return ""
+    rate, limit, move = format_number(rise.rate, 6), format_number(rise.limit, 4), format_number(rise.move)
+    why = {
+        "above_limit": f"at step {rise.step} its learning rate, {rate}, was above {limit}, the most that the "
+        "curvature there allows. Such a step jumps across the valley and lands higher on the other side",
+        "short_memory": "β₂ is below β₁², so v forgets a large gradient sooner than m does. Then m is "
+        f"divided by a √v that is too small: step {rise.step} moved a weight by {move}. Raise β₂",
+        "decay": "weight decay pulled the weights towards 0, where the loss is higher. Try less decay",
+        "noise": "the noise was stronger than the gradient. Try less noise",
+        "precision": f"{shown.run.precision} rounds the numbers too much. Try float64",
+        "long_steps": f"its steps, of up to {move}, were so long that they jumped over the low part of the "
+        f"surface. With a learning rate of {limit}, the loss goes down",
+    }
+    if rise.cause not in why:
+        return f"{shown.name} ended higher than it began, and a lower learning rate does not prevent it."
+    return f"{shown.name} went up because {why[rise.cause]}."
 
 
 def _fault(shown: DrawnRun) -> str:
     fault, precision = shown.run.fault, shown.run.precision
     if fault is None:
         return ""
-    w, past = (
-        WEIGHTS[fault.weight],
-        f"passed {format_number(float(np.finfo(precision).max))}, the largest {precision}",
-    )
+    w, largest = shown.weights[fault.weight], format_number(float(np.finfo(precision).max))
+    past = f"passed {largest}, the largest {precision} number"
+    lower = "Try a lower learning rate" + ("" if precision == "float64" else ", or float64")
     too_small = f"ε is too small to count in {precision}. Try a larger ε"
+    before, after = (", ".join(map(format_number, at)) for at in shown.run.weights[-2:, list(shown.axes)])
+    names = ", ".join(shown.weights[axis] for axis in shown.axes)
     why = {
-        "gradient": f"the gradient of {w} {past}, far out on steep ground. Try a lower rate",
-        "m": f"m for {w} {past}, as huge gradients piled up. Try a lower rate",
-        "v": f"v for {w} {past}, since it holds the gradient squared. Try smaller gradients",
-        "zero_by_zero": f"{w} became NaN, since its step was 0 / 0. Its gradient was 0, and {too_small}",
-        "by_zero": f"{w} became infinite, since its step divided by 0. v was rounded to 0, and {too_small}",
-        "weight": f"{w} {past}, as each step overshot further than the last. Try a lower rate",
-        "loss": "the loss overflowed, as each step overshot further than the last. Try a lower rate",
+        "gradient": f"the gradient of {w} {past}. {lower}",
+        "m": f"m for {w} {past}. {lower}",
+        "v": f"v for {w} {past}, because it holds the squared gradient. Try smaller gradients",
+        "zero_by_zero": f"{w} became NaN (not a number), because its step was 0 / 0. Its gradient was 0, and "
+        f"{too_small}",
+        "by_zero": f"{w} became infinite, because its step divided by 0. v was rounded to 0, and {too_small}",
+        "weight": f"{w} {past}. {lower}",
+        "loss": f"the loss overflowed: its size is too large to store. {lower}",
+        "domain": f"it stepped to {names} = {after}, where the formula has no value",
+        "no_slope": f"the formula has no gradient at {names} = {before}. Try another start",
     }
-    wider = "" if precision == "float64" else ", or a wider float type"
-    return f"{shown.name} broke at step {fault.step}: {why[fault.cause]}{wider}."
+    return f"{shown.name} stopped at step {fault.step}: {why[fault.cause]}."

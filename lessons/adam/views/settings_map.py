@@ -7,76 +7,94 @@ import numpy as np
 
 from looplab.engine import InputError
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import FOLDS, SWEPT, SYMBOLS, recipe
-from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.controls.adam import FOLDS, OPTIMIZER, PROBLEM, SWEPT, SYMBOLS, recipe
+from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model import sweeps
+from looplab.lessons.adam.model.curvature import rate_limit
 from looplab.lessons.adam.model.descent import Outcomes
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import (
     QUIET,
     Spec,
     dot,
     drawn,
+    line,
     over_steps,
     setting_axis,
-    surface_map,
-    trails,
 )
-from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun
+from looplab.lessons.adam.views.drawn_run import ADAM, run_of
+from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import steps, verdict, warning
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.kit.stage.palette import FAINT, RED, SEQUENTIAL, tint
+from looplab.lessons.kit.stage.palette import FAINT, INK, RED, SEQUENTIAL, tint
 
 SIZE = 64
 PLACES = np.linspace(0, 1, SIZE)
 
-ACROSS = Choice("across", "Across", "lr", "The setting along the map's bottom edge.", options=SYMBOLS)
+
+def _usual_up(settings: Settings) -> str:
+    second = sweeps.sweepable(Recipe(optimizer=settings[OPTIMIZER]))[1]
+    return "lr" if settings[ACROSS] == second else second
+
+
+ACROSS = Choice(
+    "across", "Horizontal axis", "lr", "The setting along the map's bottom edge.", options=SYMBOLS
+)
 UP = Choice(
     "up",
-    "Up",
+    "Vertical axis",
     "beta1",
     "The setting along the map's left edge.",
     options=SYMBOLS,
-    default_for=lambda settings: "lr" if settings[ACROSS] == "beta1" else "beta1",
+    default_for=_usual_up,
 )
 COLOUR = Choice(
     "colour",
     "Colour by",
     "loss",
     "What a cell's colour stands for.",
-    options={"loss": "final loss", "steps": "steps to arrive"},
+    options={"loss": "final loss", "steps": "steps to the target"},
     style="buttons",
 )
+
+_PAST_THE_LIMIT = " Below the dashed limit, such a run is only swinging. Above it, the swings grow."
 
 _grid = lru_cache(maxsize=32)(sweeps.grid)
 
 
 def draw(settings: Settings) -> Scene:
     land, adam, keys = landscape(settings), recipe(settings), (settings[ACROSS], settings[UP])
+    shown, usable = run_of(land, adam), sweeps.sweepable(adam)
+    for key in keys:
+        if key not in usable:
+            choices = ", ".join(SYMBOLS[each] for each in usable)
+            raise InputError(f"{shown.name} has no {SYMBOLS[key]}. For the axes, choose from: {choices}.")
     if keys[0] == keys[1]:
-        raise InputError(f"Across and Up are both {SYMBOLS[keys[0]]}. Choose two different settings.")
+        raise InputError(f"Both axes show {SYMBOLS[keys[0]]}. Choose two different settings.")
     # The map doesn't depend on the two settings that it runs over, so a click finds it in the cache.
     found = _grid(land, replace(adam, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
-    shown = DrawnRun("Adam", adam_run(land, adam))
     chosen = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
     return Scene(
-        _summary(found, keys),
-        [[_cells(settings, land, found, keys), surface_map(land, trails([shown]), width=0.7)]],
+        _summary(land, found, keys),
+        [[_cells(settings, land, found, keys), path_plot(land, [shown], width=0.7)]],
         scrubber=over_steps(land),
-        caption=f"<b>Click a cell to load it.</b> The orange dot is your run: with {chosen}, it "
-        f"{verdict(land, shown.run)}.",
+        caption=f"Each cell is one run of {shown.name}. <b>Click a cell to use its settings.</b> "
+        f"The orange dot is your run: with {chosen}, it "
+        f"{verdict(land, shown.run)}. A run counts as diverged if it ends higher than it began."
+        + _PAST_THE_LIMIT
+        * bool(_limit(land, adam, keys)),
         warning=warning(settings, [shown]),
     )
 
 
-def _summary(found: Outcomes, keys: tuple[str, str]) -> str:
+def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:
     arrived = np.isfinite(found.arrival)
-    counts = f"Of {SIZE * SIZE:,} runs, {arrived.sum():,} arrived and {found.diverged.sum():,} diverged."
+    reached = f"{arrived.sum():,} reached the target loss and " * (land.goal > -np.inf)
+    counts = f"Of {SIZE * SIZE:,} runs, {reached}{found.diverged.sum():,} diverged."
     if not arrived.any():
         return counts
     row, column = divmod(int(np.nanargmin(found.arrival)), SIZE)
@@ -85,7 +103,7 @@ def _summary(found: Outcomes, keys: tuple[str, str]) -> str:
         for key, at in zip(keys, (column, row), strict=True)
     ]
     took = steps(int(found.arrival[row, column]))
-    return f"{counts[:-1]}; the quickest, at {' and '.join(best)}, took {took}."
+    return f"{counts} The quickest, at {' and '.join(best)}, took {took}."
 
 
 def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str]) -> Plot:
@@ -102,20 +120,11 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
         "title": {"text": COLOUR.options[settings[COLOUR]], "side": "right"},
     }
     if settings[COLOUR] == "loss":
-        shades = np.log10(np.maximum(found.loss, land.goal * 1e-8))
-        low, high = np.log10(
-            [max(land.goal * 1e-8, land.surface.lowest), max(land.first_loss, land.goal * 10)]
-        )
-        powers = list(range(int(np.ceil(low)), int(np.floor(high)) + 1, 1 + int(high - low) // 7))
-        bar |= {
-            "tickvals": powers,
-            "ticktext": [f"10<sup>{power}</sup>".replace("-", "−") for power in powers],
-        }
-        scale: Spec = {"zmin": low, "zmax": high}
-        exact, result = found.loss, "final loss %{z:.3g}"
+        shades, scale, ticks, result = _loss_colours(land, found)
+        bar |= ticks
     else:
-        shades, scale = found.arrival, {}
-        exact, result = found.arrival, "reached the target in %{z} steps"
+        shades, scale, result = found.arrival, {}, "reached the target in %{z} steps"
+    shades = drawn(np.where(found.diverged, np.nan, shades))
     scale |= {"colorscale": SEQUENTIAL, "reversescale": True, "colorbar": bar}
     # Every cell is drawn twice: diverged or not underneath, and its result on top, where it has one.
     beneath = {
@@ -129,14 +138,15 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
     crosses = {"symbol": "x-thin", "size": 5, "line": {"color": RED, "width": 1.3}}
     x, y = (sweeps.place(key, settings[SWEPT[key]]) for key in keys)
     traces = [
-        cells | beneath | {"colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
-        cells | scale | {"z": drawn(np.where(found.diverged, np.nan, shades)), "hoverinfo": "skip"},
+        cells | beneath | {"name": "diverged cells", "colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
+        cells | scale | {"name": "cells", "z": shades, "hoverinfo": "skip"},
         QUIET | {"x": PLACES[1::3][columns], "y": PLACES[1::3][rows], "mode": "markers", "marker": crosses},
-        dot([x], [y], ADAM, size=15) | {"cliponaxis": False},
+        dot([x], [y], ADAM, size=15, name="your run") | {"cliponaxis": False},
         dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
         dot([None], [None], FAINT, "square", 14)
-        | {"name": "did not arrive", "showlegend": settings[COLOUR] == "steps"},
-        _hover(keys, exact, result),
+        | {"name": "did not reach the target", "showlegend": settings[COLOUR] == "steps"},
+        *_limit(land, recipe(settings), keys),
+        _hover(keys, shades, result),
     ]
     across, up = (setting_axis(key, 0.5 / (SIZE - 1)) | {"showgrid": False} for key in keys)
     return Plot(
@@ -159,12 +169,45 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
     )
 
 
-def _hover(keys: tuple[str, str], exact: Floats, result: str) -> Spec:
-    """An unseen layer, on axes that name each cell's settings. The colours stop at a floor, and it does not."""
+def _loss_colours(land: Landscape, found: Outcomes) -> tuple[Floats, Spec, Spec, str]:
+    """Each cell's shade, the range of the colours, the colour bar's ticks, and the hover's words."""
+    if land.goal == -np.inf:  # with no minimum to measure from, the scale is linear
+        kept = drawn(np.append(found.loss[~found.diverged], land.first_loss))
+        span = {"zmin": float(np.percentile(kept, 10)), "zmax": float(kept.max())}
+        return found.loss, span, {}, "final loss %{z:.3g}"
+    base = min(land.surface.lowest, 0)
+    goal = max(land.goal - base, 1e-20)
+    low, high = np.log10([max(goal * 1e-8, land.surface.lowest), max(land.first_loss - base, goal * 10)])
+    powers = list(range(int(np.ceil(low)), int(np.floor(high)) + 1, 1 + int(high - low) // 7))
+    ticks: Spec = {
+        "tickvals": powers,
+        "ticktext": [f"10<sup>{each}</sup>".replace("-", "−") for each in powers],
+    }
+    name = "final loss above the minimum" if base < -1e-9 else "final loss"
+    ticks["title"] = {"text": name, "side": "right"}
+    shades = np.log10(np.maximum(found.loss - base, np.finfo(float).tiny))
+    return shades, {"zmin": low, "zmax": high}, ticks, f"{name} 10<sup>%{{z:.1f}}</sup>"
+
+
+def _limit(land: Landscape, adam: Recipe, keys: tuple[str, str]) -> list[Spec]:
+    """The line past which theory says that a run diverges. It holds for a fixed rate on a quadratic."""
+    steady = adam.schedule == "fixed" and not adam.warm_up and adam.clip == "off"
+    if not (land.surface.quadratic and steady and "lr" in keys) or adam.has("epsilon"):
+        return []
+    (other,) = set(keys) - {"lr"}
+    limits = rate_limit(land, adam, np.array(land.start), **{other: sweeps.sweep_values(other, SIZE)})
+    low, high = sweeps.SPANS["lr"]
+    rates = [sweeps.place("lr", limit) if low <= limit <= high else np.nan for limit in limits.tolist()]
+    x, y = (drawn(rates) if key == "lr" else PLACES for key in keys)
+    return [line("limit from the curvature", x, y, INK, "dash") | {"hoverinfo": "skip"}]
+
+
+def _hover(keys: tuple[str, str], shades: Floats, result: str) -> Spec:
+    """An unseen layer with each cell's result, on axes that name its settings."""
     x, y = ([SWEPT[key].write(value) for value in sweeps.sweep_values(key, SIZE)] for key in keys)
     words = f"{SYMBOLS[keys[0]]} %{{x}}, {SYMBOLS[keys[1]]} %{{y}}<br>{result}<extra></extra>"
     unseen = {"type": "heatmap", "xaxis": "x2", "yaxis": "y2", "opacity": 0, "showscale": False}
-    return unseen | {"x": x, "y": y, "z": exact, "hovertemplate": words, "hoverongaps": False}
+    return unseen | {"x": x, "y": y, "z": shades, "hovertemplate": words, "hoverongaps": False}
 
 
-VIEW = View("map", "Settings map", draw, (ACROSS, UP, COLOUR, SURFACE), folds=FOLDS)
+VIEW = View("map", "Settings map", draw, (*PROBLEM, ACROSS, UP, COLOUR), folds=FOLDS, live=False)

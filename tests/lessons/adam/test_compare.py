@@ -6,7 +6,7 @@ from tests.scenes import download_of, table_of, trace, traces
 
 def test_the_sentence_names_the_best_run_first_and_the_worst_last():
     def order(**query):
-        return [part.split()[0] for part in draw("compare", **query).summary.split("; ")]
+        return [part.split()[0] for part in draw("compare", **query).summary.split(". ")]
 
     # Adam arrives. SGD crawls at 0.001, and overflows at 10.
     assert order(baselines="sgd", sgd_lr=0.001) == ["Adam", "SGD"]
@@ -26,14 +26,38 @@ def test_each_run_has_its_own_path_curve_and_row():
     drawn = traces(scene, "Path")
     close(xy(drawn[1]), sgd)
     close(xy(drawn[3]), run.w)
-    close(trace(scene, "Loss", "SGD: steps along the gradient")["y"], ravine_loss(sgd))
-    close(trace(scene, "Loss", "Adam: momentum and RMSProp together")["y"], run.loss)
+    close(trace(scene, "Loss", "SGD")["y"], ravine_loss(sgd))
+    close(trace(scene, "Loss", "Adam")["y"], run.loss)
     header, *rows = table_of(scene, "Results")
     assert header[1:] == ["What it does", "Learning rate", "Result"]
     assert [(row[0], row[2].split()[0], row[3]) for row in rows] == [
-        ("● Adam", "0.2", f"ended at loss {run.loss[-1]:.2g}"),
-        ("■ SGD", "0.01", f"ended at loss {ravine_loss(sgd)[-1]:.2g}"),
+        ("● Adam", "0.2", f"ended at a loss of {run.loss[-1]:.2g}"),
+        ("■ SGD", "0.01", f"ended at a loss of {ravine_loss(sgd)[-1]:.2g}"),
     ]
+
+
+def test_a_fair_race_gives_every_optimizer_its_best_rate_and_says_which():
+    scene = draw("compare", tune=True, lr=0.001)
+    rates = {row[0][2:]: row[2] for row in table_of(scene, "Results")[1:]}
+    assert all(rate.endswith(", its best") for rate in rates.values())
+    best = float(rates["Adam"].split(",")[0])
+    close(trace(scene, "Loss", "Adam")["y"], adam(best).loss)
+    assert arrival(adam(best).loss) <= min(arrival(adam(rate).loss) for rate in (0.1, 0.18, 0.32))
+    assert "take the place of those that you set" in scene.footnote
+    assert 'href="train?view=compare&amp;race=true"' in scene.caption
+
+
+def test_another_optimizer_races_against_adam_and_may_race_against_itself():
+    def names(**query):
+        return [row[0][2:] for row in table_of(draw("compare", optimizer="sgd", **query), "Results")[1:]]
+
+    assert names() == ["SGD", "Momentum", "RMSProp", "Adam"]
+    assert names(baselines="sgd") == ["SGD", "Second SGD"]
+
+
+def test_a_run_that_goes_up_says_why():
+    assert "its learning rate, 0.05, was above 0.03333" in draw("compare", sgd_lr=0.05).warning
+    assert "β₂ is below β₁²" in draw("path", beta2=0).warning
 
 
 def test_the_csv_holds_each_quantity_under_its_name():

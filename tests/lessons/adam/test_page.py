@@ -16,6 +16,7 @@ from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import from_link
 from tests.lessons.adam.by_hand import draw, link
 from tests.pages import check_scene, on_frame, open_page, summary_of
+from tests.scenes import text_of, traces
 
 TABS = [view.key for view in LESSON.views if view.listed]
 
@@ -77,14 +78,14 @@ def test_the_longest_run_with_everything_on_stays_under_100_kb(view, surface):
 
 @pytest.mark.parametrize("view", TABS)
 def test_a_broken_run_says_what_broke_and_what_to_try(view):
-    scene = draw(view, surface="saddle", precision="float16")
+    scene = draw(view, surface="saddle", precision="float16", gradients="0, 1")
     check_scene(scene)
-    assert re.search("broke at step 1: w₂ became .* Try a larger ε", scene.warning)
+    assert re.search("stopped at step 1: w₂? became .* Try a larger ε", scene.warning)
 
 
 def test_a_broken_run_is_drawn_up_to_that_step():
     scene = draw("compare", baselines="sgd", sgd_lr=10)
-    assert "SGD broke at step 56: the loss overflowed" in scene.warning
+    assert "SGD stopped at step 56: the loss overflowed" in scene.warning
     curves = {trace.get("name", "")[:3]: trace for trace in on_frame(scene.panels[1].data, 120, 121)}
     assert (len(curves["SGD"]["y"]), len(curves["Ada"]["y"])) == (56, 121)
 
@@ -110,16 +111,16 @@ def test_a_preset_sets_all_four_choices_and_replaces_a_typed_epsilon():
 
 def test_the_rule_shows_the_first_step_worked_by_hand():
     # w₂ starts at 1.2 in a ravine of steepness 60.
-    rule = words(draw("inside").panels[1])
-    for line in ("= 72", "0.9 · 0 + 0.1 · ( 72 ) = 7.2", "0.001 · ( 72 )² = 5.184", "1.2 + ( -0.1 ) = 1.1"):
-        assert line.replace(" ", "") in rule.replace(" ", "")
-    assert "√0.001 0.1 · 7.2" in words(draw("inside", preset="djl").panels[1])
+    rule = text_of(draw("inside"), "Rule", 0)
+    for line in ("= 72", "0.9 · 0 + 0.1 · (72) = 7.2", "0.001 · (72)² = 5.184", "1.2 + (−0.1) = 1.1"):
+        assert line in rule
+    assert "√(0.001)0.1 · 7.2" in text_of(draw("inside", preset="djl"), "Rule", 0)
 
 
 def test_the_stretch_where_epsilon_dominates_is_marked():
     def bands(**query):
         return [
-            t["x"].tolist() for t in draw("inside", **query).panels[2].data if t.get("name") == "ε dominates"
+            t["x"].tolist() for t in traces(draw("inside", **query), "Terms") if t["name"] == "ε is larger"
         ]
 
     assert bands() == []
@@ -127,15 +128,16 @@ def test_the_stretch_where_epsilon_dominates_is_marked():
     assert first == 0.5 < last < 120
 
 
-@pytest.mark.parametrize("key", ["lr", "beta1", "beta2", "epsilon"])
-def test_every_place_of_the_drag_slider_shows_the_run_that_letting_go_there_gives(key):
-    scene = draw("drag", drag=key, steps=15, beta1=0.87)
-    scrubber = scene.scrubber
-    assert float(scrubber.values[scrubber.start]) == link(beta1=0.87)[scrubber.control]
-    for frame, value in enumerate(scrubber.values):
-        trail = on_frame(scene.panels[0].data[2], frame, len(scrubber.values))
-        expected = run(steps=15, **{"beta1": 0.87, key: value}).weights.T
-        np.testing.assert_allclose([trail["x"], trail["y"]], expected, rtol=1e-5, atol=1e-6)
+def test_a_link_to_the_drag_tab_opens_path():
+    app = open_page("adam", view="drag", drag="epsilon", lr=0.2)
+    assert summary_of(app) == draw("path", lr=0.2).summary
+    assert not app.warning
+
+
+def test_the_surface_menu_names_a_typed_loss_and_offers_one():
+    assert link(loss="x^2")[SURFACE] == "typed"
+    assert landscape(link(surface="typed")).formula == "x^2 + 10y^2"
+    assert landscape(link(loss="x^2").but({SURFACE: "ravine"})).name == "ravine"
 
 
 def test_a_click_on_a_cell_loads_the_run_that_coloured_it():
@@ -154,7 +156,7 @@ def test_the_map_needs_two_different_settings():
 def test_a_click_on_the_surface_moves_the_start_and_a_new_surface_forgets_it():
     moved = link().but(draw("path").panels[0].on_click(1.2345, -0.5))
     assert landscape(moved).start == (1.23, -0.5)
-    assert landscape(press("path", moved, "Cliff")).start == (-3.5, 2.2)
+    assert landscape(moved.but({SURFACE: "cliff"})).start == (-3.5, 2.2)
 
 
 def test_a_pin_keeps_its_run_while_the_controls_move_on():
@@ -183,7 +185,7 @@ def test_a_bad_pin_in_a_link_is_named_and_dropped(text):
 
 
 def test_a_baseline_starts_at_its_best_rate_and_can_be_made_to_diverge():
-    assert "SGD steps along the gradient 0.032, its best arrived" in words(draw("compare").panels[-1])
+    assert "SGD steps against the gradient 0.032, its best reached" in words(draw("compare").panels[-1])
     wild = link(sgd_lr=0.05)
     assert "SGD diverged" in draw("compare", wild).summary
     assert "diverged" not in draw("compare", press("compare", wild, "SGD: use the best, 0.032")).summary
@@ -211,14 +213,14 @@ def test_only_a_schedule_that_counts_from_0_wastes_a_step():
     assert "starts at 0.005" in draw("schedule", warm_up=20, preset="djl").summary
 
 
-def test_clipping_by_element_turns_the_sample_and_djl_is_mentioned():
+def test_clipping_by_element_turns_the_sample_and_djl_is_mentioned_under_its_preset():
     scene = draw("clipping")
     # atan(40 / 3) is 85.7°, and the corner lies at 45°.
-    assert "(3, −40) becomes (1, −1), a turn of 41°" in scene.summary
+    assert "(1, −1), which turns it by 41°" in scene.summary
     assert "By norm (0.0748, −0.997) 0°" in words(scene.panels[-1])
-    assert "DJL" in scene.warning
-    assert "DJL" in draw("path", clip="element").warning
-    assert not draw("path", clip="norm").warning
+    assert not scene.warning
+    assert "DJL" in draw("path", clip="element", preset="djl").warning
+    assert not draw("path", clip="norm", preset="djl").warning
 
 
 def test_the_java_sets_what_djl_has_and_notes_what_it_lacks():

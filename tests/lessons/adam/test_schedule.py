@@ -10,7 +10,7 @@ def test_the_chart_and_the_table_give_the_rate_of_each_step(first):
     scene = draw("schedule", schedule="factor", factor=0.8, first_index=first, second_rate=3, **UNEVEN)
     rates = 0.2 * 0.8 ** (first + np.arange(12))
     run = adam(**UNEVEN | {"lr": lambda t: rates[t - 1] * np.array([1, 3])})
-    close(xy(trace(scene, "Rate", "A factor each step")), np.c_[1:13, rates])
+    close(xy(trace(scene, "Rate", "learning rate")), np.c_[1:13, rates])
     close(trace(scene, "Rate", "rate of w₂")["y"], 3 * rates)
     close(traces(scene, "Rate")[0]["y"], [0.2] * 12)
     close(xy(traces(scene, "Rate", 4)[-1]), [[4, rates[3]]])

@@ -1,0 +1,85 @@
+"""What a tab says about the loss itself: its formula, its curvature and the rate that this allows."""
+
+import numpy as np
+
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.model.curvature import curvatures, rate_limit
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.views.markup import ButtonPanel
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
+from looplab.lessons.kit.declare.scene import Frames, Markup, slot
+from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
+from looplab.lessons.kit.text import format_number
+
+# The learning rate above which each one diverges, for the largest curvature λ.
+_LIMITS = {"sgd": "2 / {λ}", "momentum": "2 · (1 + {β}) / {λ}"}
+_LIMITS["nesterov"] = "2 · (1 + {β}) / ((1 + 2 · {β}) · {λ})"
+
+
+def formula_row(land: Landscape) -> list[list[Markup]]:
+    """A row with the typed loss and its exact gradient. A built-in surface has none."""
+    if not (typed := land.typed):
+        return []
+    slopes = typed.gradient_mathml
+    d = "∂" if len(slopes) > 1 else "d"
+    gradient = ", &ensp;".join(f"{d}f/{d}{name} = {slope}" for name, slope in slopes.items())
+    html = (
+        f'<div class="typed-loss"><span data-part="loss"><b>Loss:</b> f({", ".join(slopes)}) = {typed.mathml}'
+        f'</span><span data-part="gradient"><b>Gradient:</b> {gradient}</span></div>'
+    )
+    return [[ButtonPanel().markup("Formula", "The loss as it was read, and its exact gradient.", html)]]
+
+
+def curvature_note(land: Landscape, recipe: Recipe, weights: Floats) -> tuple[str, dict[str, Frames]]:
+    """A caption and the values of its slots, for a scrubber whose frames stand at `weights` [frames, 2]."""
+    if land.surface.quadratic:
+        return _everywhere(land, recipe), {}
+    found, words = curvatures(land, weights), "Here, the <b>curvature</b> (second derivative) is "
+    values = {"most": found.most}
+    if len(land.axes) == 1:
+        words += f"{slot('most')}."
+    else:
+        words += f"{slot('least')} in one direction and {slot('most')} in the other."
+        values["least"] = found.least
+    if recipe.optimizer in _LIMITS:
+        words += f" The largest learning rate that is stable here is {slot('limit')}."
+        values["limit"] = rate_limit(land, recipe, weights)
+    return words, {name: _or_undefined(column) for name, column in values.items()}
+
+
+def _or_undefined(numbers: Floats) -> Frames:
+    """A sharp corner has no curvature, and there is no limit where nothing curves upwards."""
+    if not np.isnan(numbers).any():
+        return numbers
+    return ["not defined" if np.isnan(each) else format_number(each) for each in numbers.tolist()]
+
+
+def _everywhere(land: Landscape, recipe: Recipe) -> str:
+    start = np.array(land.start)
+    found, limit = curvatures(land, start), float(rate_limit(land, recipe, start))
+    least, most = (format_number(float(each), 4) for each in (found.least, found.most))
+    words = "The <b>curvature</b> (second derivative) is "
+    if least == most:
+        words += f"{most} everywhere."
+    elif found.least > 0:
+        words += f"{least} in the flattest direction and {most} in the steepest. Their ratio, the "
+        words += f"<b>condition number</b>, is {format_number(float(found.condition))}."
+    else:
+        words += f"{least} in one direction and {most} in the other."
+    if np.isnan(limit):
+        return words
+    worked = format_number(limit, 4)
+    if recipe.rescale_grad == recipe.second_rate == 1 and not recipe.weight_decay:
+        curvature, _ = checkable(lambda each: limit * found.most / each, found.most, digits=4)
+        numbers = {
+            "λ": format_number(curvature, MOST_DIGITS),
+            "β": format_number(recipe.momentum, MOST_DIGITS),
+        }
+        worked = f"{_LIMITS[recipe.optimizer].format(**numbers)} = {worked}"
+    name = OPTIMIZER_NAMES[recipe.optimizer]
+    if recipe.clip != "off":
+        return f"{words} Without clipping, {name} diverges at a learning rate above <b>{worked}</b>."
+    settles = found.least > 0 and not land.noise and not land.surface.batch_slope
+    below = ", and converges below it" if settles else ""
+    return f"{words} {name} diverges at a learning rate above <b>{worked}</b>{below}."

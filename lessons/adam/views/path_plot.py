@@ -1,0 +1,94 @@
+"""The picture of the loss with runs on it: a contour map, or a curve for a formula in one variable."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from looplab.lessons.adam.controls.surface import START_X, START_Y
+from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.views.charts import QUIET, Spec, dot, drawn, line, on_map
+from looplab.lessons.adam.views.drawn_run import DrawnRun, weight_names
+from looplab.lessons.adam.views.surface_image import SurfaceRegion, picture, visible_region
+from looplab.lessons.kit.declare.scene import Plot, point, upto
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.stage.palette import BLUE, INK, RED, tint
+
+
+def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1) -> Plot:
+    """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
+    region, traces = visible_region(land, [shown.run for shown in shown_runs]), []
+    for shown in reversed(shown_runs):
+        run, main = shown.run, shown is shown_runs[0]
+        places = run.weights if len(land.axes) == 2 else np.c_[run.weights[:, land.axes[0]], run.loss]
+        x, y = (
+            on_map(places[run.good], region.far) if len(land.axes) == 2 else drawn(places[run.good].T, 1e15)
+        )
+        trail = line(shown.name, upto(x), upto(y), shown.colour, shown.dash, 2 if main else 1.6) | QUIET
+        if main:
+            trail |= {"mode": "lines+markers", "marker": {"size": 5}}
+        size = 20 if main and len(land.axes) == 1 else 12
+        traces += [trail, dot(point(x), point(y), shown.colour, shown.symbol, size, "now" * main)]
+        if run.fault:
+            traces.append(dot(x[-1:], y[-1:], RED, "x", 15, "stopped"))
+    return replace(loss_picture(land, region, traces), width=width)
+
+
+def loss_picture(land: Landscape, region: SurfaceRegion, traces: Sequence[Spec]) -> Plot:
+    """The loss under `traces`, with its start and its minima. A click moves the start."""
+    flat = len(land.axes) == 1
+    marked = np.array([land.start, *land.surface.minima])
+    x, y = (marked[:, land.axes[0]], land.loss(marked)) if flat else marked.T
+    beneath, layout = _curve(land, region) if flat else ([], _contours(land, region))
+    bottom, top = layout["yaxis"]["range"]
+    start = dot(x[:1], y[:1], INK, size=9, name="start") | {"mode": "markers+text", "text": ["start"]}
+    start["textposition"] = "middle right" if y[0] > top - (top - bottom) / 8 else "top center"
+
+    def move_start(*place: float) -> Changes:
+        return {
+            control: round(min(max(at, control.least), control.most), 2)
+            for axis, at in zip(land.axes, place, strict=False)
+            for control in [(START_X, START_Y)[axis]]
+        }
+
+    return Plot(
+        "Path",
+        f"The loss as a {'curve' if flat else 'contour map'}, with the path from the start. "
+        "A ring marks each known minimum.",
+        [*beneath, dot(x[1:], y[1:], INK, "circle-open-dot", 21 + 7 * flat, "minimum"), *traces, start],
+        layout | {"margin": {"l": 40, "r": 4, "t": 4}},
+        height=240,
+        heading=False,
+        zoom_key=f"{land.name} {land.formula}",
+        on_click=move_start,
+    )
+
+
+def _axis(title: str, span: Sequence[float]) -> Spec:
+    bare = {"showgrid": False, "zeroline": False, "constrain": "domain", "ticks": "outside", "ticklen": 3}
+    return bare | {"title": {"text": title}, "range": list(span)}
+
+
+def _contours(land: Landscape, region: SurfaceRegion) -> Spec:
+    (left, right), (bottom, top) = region.box
+    image = {"source": picture(region), "x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
+    image |= {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
+    across, up = (_axis(f"weight {w}", span) for w, span in zip(weight_names(land), region.box, strict=True))
+    # Both weights have one scale, unless that would leave only a thin strip.
+    if 1 / 3 < (right - left) / (top - bottom) < 3:
+        up["scaleanchor"] = "x"
+    return {"images": [image], "xaxis": across, "yaxis": up}
+
+
+def _curve(land: Landscape, region: SurfaceRegion) -> tuple[list[Spec], Spec]:
+    (axis,) = land.axes
+    w = np.linspace(*region.box[axis], 301)
+    loss = drawn(land.loss(np.c_[w, w]))
+    known = np.append(loss[np.isfinite(loss)], drawn(land.first_loss)).astype(float)
+    # The ends are left out, since a curve such as 1 / x has no top.
+    low, high = np.percentile(known, [1, 97]).tolist()
+    low, high = min(low, known[-1]), max(high, known[-1])
+    room = (high - low) * 0.08 or 1
+    curve = line("loss", w, loss, tint(BLUE, 0.75), width=3) | QUIET
+    across = _axis(f"weight {weight_names(land)[axis]}", region.box[axis])
+    return [curve], {"xaxis": across, "yaxis": _axis("loss", [low - room, high + room])}

@@ -1,0 +1,165 @@
+"""Each tab's sentence against what that tab draws, over random settings."""
+
+import re
+
+import hypothesis
+import numpy as np
+from hypothesis import strategies as st
+
+from tests.lessons.adam.by_hand import close, draw, xy
+from tests.scenes import number, panel, table_of, trace, traces
+
+NUMBER = r"(−?[\d,]*\d(?:\.\d+)?(?:e−?\d+)?)"
+NAMES = {"sgd": "SGD", "momentum": "Momentum", "nesterov": "Nesterov", "adagrad": "AdaGrad"}
+NAMES |= {"rmsprop": "RMSProp", "adam": "Adam"}
+
+
+def anywhere(optimizers=tuple(NAMES), examples=25, **more):
+    grounds = [{"surface": name} for name in ("ravine", "rosenbrock", "saddle", "minima", "regression")]
+    grounds += [{"loss": text} for text in ("x^2+10y^2", "(x-1)^2-3", "x^2-y^2")]
+    given = {
+        "optimizer": st.sampled_from(optimizers),
+        "lr": st.sampled_from([0.001, 0.01, 0.04, 0.1, 0.3, 1]),
+        "beta1": st.sampled_from([0, 0.5, 0.9]),
+        "epsilon": st.sampled_from([1e-8, 0.5]),
+        "start_x": st.sampled_from([-2, -0.5, 1.5]),
+        "steps": st.sampled_from([3, 25, 120]),
+    }
+    links = st.builds(dict.__or__, st.sampled_from(grounds), st.fixed_dictionaries(given | more))
+    return lambda test: hypothesis.settings(max_examples=examples)(hypothesis.given(query=links)(test))
+
+
+def said(pattern, text):
+    """The numbers that stand where `pattern` has #, or None if the text does not say this."""
+    found = re.search(re.escape(pattern).replace(r"\#", NUMBER), text)
+    return found and [number(each) for each in found.groups()]
+
+
+def printed(numbers, truth, digits=3):
+    close(numbers, truth, rtol=6 * 10.0**-digits, atol=1e-6)
+
+
+def reached(scene, curve):
+    """The step from which a drawn loss stays under the drawn target line, or None."""
+    lines = panel(scene, "Loss").layout.get("shapes")
+    if not lines or curve[-1] > lines[0]["y0"]:
+        return None
+    return next(step for step in range(len(curve)) if max(curve[step:]) <= lines[0]["y0"])
+
+
+def check_verdict(text, query):
+    """A few words about a run, against the loss curve that Path draws for the same link."""
+    scene = draw("path", **query)
+    curve = trace(scene, "Loss", NAMES[query["optimizer"]])["y"]
+    if len(curve) <= query["steps"]:
+        assert said("stopped at step #", text) == [len(curve)]
+    elif (step := reached(scene, curve)) is not None:
+        assert said("reached the target loss in # step", text) == [step]
+    elif abs(curve[-1]) < 1e29:
+        printed(said("loss of #", text), [curve[-1]], 2)
+        assert ("diverged" in text) == (curve[-1] > curve[0])
+
+
+@anywhere()
+def test_path(query):
+    scene, name = draw("path", **query), NAMES[query["optimizer"]]
+    curve = trace(scene, "Loss", name)["y"]
+    if len(curve) <= query["steps"]:
+        assert said("stopped at step #", scene.summary) == [len(curve)]
+        assert scene.warning
+        return
+    assert ("higher than it began" in scene.summary) == bool(curve[-1] > curve[0]) <= bool(scene.warning)
+    if np.abs(curve).max() < 1e29:
+        printed(said("from # to #", scene.summary), curve[[0, -1]])
+    step = reached(scene, curve)
+    assert said("in # step", scene.summary) == (None if step is None else [step])
+    if "arrived at the minimum" in scene.summary:
+        gaps = xy(trace(scene, "Path", "minimum")) - xy(trace(scene, "Path", "now"))
+        assert np.abs(gaps[:, 0]).min() < 0.03 * np.ptp(panel(scene, "Path").layout["xaxis"]["range"])
+
+
+def test_a_low_loss_far_from_the_minimum_is_no_arrival():
+    summary = draw("path", surface="rosenbrock", start_x=-2, start_y=-0.8, lr=0.3).summary
+    assert "arrived" not in summary
+
+
+@anywhere(weight=st.sampled_from("12"))
+def test_inside(query):
+    scene = draw("inside", charts="terms", **query)
+    g, steps = (
+        trace(scene, "Terms", "g")["y"],
+        next(each["y"] for each in traces(scene, "Steps") if each["line"]["width"] > 2),
+    )
+    hypothesis.assume(np.abs([g, steps]).max() < 1e29)
+    printed(said("at most #, and its longest step was #", scene.summary), np.abs([g, steps]).max(axis=1))
+    bands = [each["x"] for each in traces(scene, "Terms") if each["name"] == "ε is larger"]
+    shaded = sum((edges[2::4] - edges[::4]).sum() for edges in bands)
+    assert said("larger than √v on # step", scene.summary) == ([shaded] if shaded else None)
+
+
+@anywhere(examples=15, steps=st.sampled_from([5, 25]))
+def test_map(query):
+    scene = draw("map", colour="steps", **query)
+    took, diverged = trace(scene, "Settings", "cells"), trace(scene, "Settings", "diverged cells")["z"]
+    assert said("Of # runs", scene.summary) == [diverged.size]
+    assert said("# diverged", scene.summary) == [diverged.sum()]
+    if np.isfinite(took["z"]).any():
+        assert said("# reached the target", scene.summary) == [np.isfinite(took["z"]).sum()]
+        assert said("took # step", scene.summary) == [np.nanmin(took["z"])]
+
+
+@anywhere(steps=st.just(25))
+def test_compare(query):
+    scene = draw("compare", **query)
+    results = {row[0][2:]: row[-1] for row in table_of(scene, "Results")[1:]}
+    check_verdict(results[NAMES[query["optimizer"]]], query)
+    claims = [claim.split(" ", 1) for claim in scene.summary.removesuffix(".").split(". ")]
+    assert all(results[name] == words for name, words in claims)
+    curves = {name: trace(scene, "Loss", name)["y"] for name in results}
+    hypothesis.assume(min(curve[-1] for curve in curves.values()) > -1e29)  # drawn values stop at 1e30
+    order = {
+        name: (len(curve) < 26, reached(scene, curve) or np.inf, curve[-1]) for name, curve in curves.items()
+    }
+    assert order[claims[0][0]] == min(order.values())
+
+
+@anywhere(["adam"], rescale_grad=st.sampled_from([1e-6, 1]), weight_decay=st.sampled_from([0, 0.5]))
+def test_frameworks(query):
+    scene = draw("compare", against="frameworks", **query)
+    widest = [trace(scene, "Distance", name)["y"].max() for name in ("Keras", "DJL")]
+    printed(said("up to # away from PyTorch's, and DJL's gets up to #", scene.summary), widest, 2)
+
+
+@anywhere(
+    schedule=st.sampled_from(["fixed", "linear", "cosine", "multi_factor", "cyclical"]),
+    max_updates=st.sampled_from([10, 120]),
+    warm_up=st.sampled_from([0, 2, 20]),
+    warm_up_mode=st.sampled_from(["linear", "constant"]),
+)
+def test_schedule(query):
+    scene = draw("schedule", **query)
+    rates, summary = trace(scene, "Rate", "learning rate")["y"], scene.summary
+    check_verdict(summary, query)
+    if not rates.any():
+        assert "Every step is wasted" in summary
+        return
+    wasted = np.flatnonzero(rates)[0]
+    assert (said("first # steps are wasted", summary) or [int("first step is wasted" in summary)]) == [wasted]
+    printed((said("starts at #", summary) or said("stays at #", summary)), rates[:1])
+    printed((said("ends at #", summary) or said("stays at #", summary)), rates[-1:])
+    if steady := said("from step #", summary):
+        assert len(set(rates[int(steady[0]) - 1 :])) == 1 < len(set(rates[int(steady[0]) - 2 :]))
+
+
+@anywhere(sample_x=st.integers(1, 9), sample_y=st.integers(-9, 9), clip_at=st.sampled_from([0.5, 4, 20]))
+def test_clipping(query):
+    scene = draw("clipping", **query)
+    raw, element, norm = (
+        xy(trace(scene, "One gradient", name))[1] for name in ("Unclipped", "By element", "By norm")
+    )
+    turned = abs(np.angle(complex(*element) / complex(*raw), deg=True))
+    printed(said("by element changes it to (#, #)", scene.summary), element)
+    close(said("by #°", scene.summary), [turned], atol=0.51)
+    printed(said("by norm gives (#, #)", scene.summary), norm)
+    close(np.angle(complex(*norm)), np.angle(complex(*raw)), atol=1e-6)
+    check_verdict(table_of(scene, "Results")[2][3], query | {"clip": "element"})
