@@ -15,6 +15,7 @@ from tests.pages import link_of, open_page
 
 TEXTS = {"corpus": "samples", "max_length": "9", "batch_size": "7"}
 TIMERS = {"timer_ms": "20", "forward_ms": "1", "backward_ms": "2", "epoch_start_ms": "3", "epoch_end_ms": "4"}
+ADAM = {"lr": "0.02", "beta1": "0.5", "beta2": "0.9", "epsilon": "0.001", "epsilon_mode": "hat"}
 CNN = TEXTS | {"model": "cnn2d", "along_height": "false", "widths": "2,4"}
 
 
@@ -38,6 +39,9 @@ def link_back(part, link):
         (1, CNN),
         (2, CNN),
         (2, {"gate": "HARD_SIGMOID", "cell": "ELU", "out": "SOFTSIGN", "forget_bias": "2.5"}),
+        (3, ADAM),
+        (3, {"optimizer": "nesterov", "lr": "0.03", "momentum": "0.7"}),
+        (3, {"optimizer": "rmsprop", "lr": "0.03", "rho": "0.8", "epsilon": "0.001"}),
         (4, TIMERS | {"mode": "ADDITIVE"}),
     ],
 )
