@@ -33,7 +33,7 @@ def _table(title: str, controls: list[Control[Any]]) -> str:
 
 
 def page() -> str:
-    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, code_tab.FRAMEWORK, link.STEP])]
+    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, code_tab.FRAMEWORK, link.STEP, link.LECTURE])]
     for path in catalog.MENU:
         lesson = catalog.COURSE[path]
         tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))

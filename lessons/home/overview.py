@@ -6,7 +6,7 @@ import streamlit as st
 
 from looplab.lessons.catalog import COURSE, LOOP
 from looplab.lessons.home.card import TEXT_CARD
-from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom import progress, room_panel, voting
 from looplab.lessons.kit.classroom.answers import answers
 from looplab.lessons.kit.classroom.guides import where_to_go_on
 from looplab.lessons.kit.classroom.record import LONGEST_TEXT
@@ -18,12 +18,16 @@ from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.sketch import sketch
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
+from looplab.lessons.server.rooms import ROOMS
 
 
 def show() -> None:
     link.open_page("")
     row = header.header("What are the parts of a training loop?")
-    header.share_button(row, link.read()[0])
+    if not voting.current_room():
+        with row:
+            room_panel.join_box()
+    header.share_button(row)
     st.html(styles_beside(__file__))
     _way_in()
     with st.container(key="loop", horizontal=True):
@@ -112,7 +116,7 @@ def _hand_in() -> None:
     row.text_input("Your name", mine.name, LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300)
     row.download_button(
         "Download my answers",
-        lambda: as_csv(answers(mine, COURSE.lessons)),
+        lambda: as_csv(answers(mine, COURSE.lessons, ROOMS.awaited_by(mine.browser))),
         "looplab-answers.csv",
         "text/csv",
         on_click="ignore",

@@ -1,8 +1,12 @@
 """All that Loop Lab needs from Streamlit beyond its public API. Check it when you upgrade Streamlit."""
 
+from collections.abc import Callable
+
 from streamlit import runtime
+from streamlit.proto.ClientState_pb2 import ClientState
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
 
 
 def serving() -> bool:
@@ -27,6 +31,23 @@ def widget_began_run() -> bool:
         return False
     state = context.session_state._state
     return any(map(state._widget_changed, list(state._new_widget_state.states)))
+
+
+def fragment_waker() -> Callable[[], None]:
+    """Call it inside a fragment. With the function that it returns, any thread can run that fragment."""
+    session, fragment = session_id(), ThreadState.get().fragment_id or ""
+
+    def wake() -> None:
+        info = runtime.get_instance()._session_mgr.get_active_session_info(session) if serving() else None
+        if info:
+            last = info.session._client_state
+            state = ClientState(query_string=last.query_string, page_script_hash=last.page_script_hash)
+            state.fragment_id, state.is_auto_rerun = fragment, True
+            if last.HasField("context_info"):
+                state.context_info.CopyFrom(last.context_info)
+            info.session._event_loop.call_soon_threadsafe(info.session.request_rerun, state)
+
+    return wake
 
 
 def forget_upload(file_id: str) -> None:

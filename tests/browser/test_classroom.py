@@ -1,14 +1,11 @@
-"""Experiments, progress, the presenter's view and a room."""
+"""Experiments, progress and the presenter's view."""
 
 from contextlib import ExitStack
 
 from playwright.sync_api import expect
 
 from benchmarks.serving import serve
-
-
-def see(visitor, text):
-    expect(visitor.page.get_by_text(text).first).to_be_visible()
+from looplab.lessons.catalog import COURSE
 
 
 def test_an_experiment_from_link_to_goal_to_the_answers_handed_in(visitor):
@@ -16,61 +13,24 @@ def test_an_experiment_from_link_to_goal_to_the_answers_handed_in(visitor):
     expect(visitor.stage).to_have_count(0)
     page.get_by_label("Why do you think so?").fill("<b>they add</b>")
     visitor.predict("Every 600 ms")
-    see(visitor, "the timers overlap")
-    see(visitor, "Your goal")
+    visitor.sees("the timers overlap")
+    visitor.sees("Your goal")
     for _ in range(8):  # from 100 ms to 750
         with visitor.redraw():
             visitor.nudge("forward_ms")
-    see(visitor, "Goal reached")
+    visitor.sees("Goal reached")
     page.wait_for_function("JSON.parse(localStorage['looplab.progress']).experiments['two-timers'].goal")
 
     visitor.open(stage=False)
-    see(visitor, "Goals reached: 1.")
+    visitor.sees("Goals reached: 1.")
     page.get_by_text("All experiments").click()
     visitor.type("name", "Zoë")
     page.wait_for_function("JSON.parse(localStorage['looplab.progress']).name")
     with page.expect_download() as arrival:
         visitor.button("Download my answers").click()
     rows = arrival.value.path().read_text(encoding="utf-8-sig").splitlines()
-    assert len(rows) == 1 + 23
+    assert len(rows) == 1 + len(COURSE.experiments)
     assert "Zoë,pacing,two-timers,Every 600 ms: the two timers,no,<b>they add</b>,yes,,," in rows
-
-
-def test_a_room_with_three_browsers(new_visitor):
-    host = new_visitor().open("pacing", stage=False, experiment="sleep-or-period")
-    host.button("Share").click()
-    host.button("Open a room").click()
-    see(host, "0 of the class predicted")
-    first, second = (new_visitor().open("pacing", stage=False, **host.link) for _ in range(2))
-    first.predict("Every 535 ms")
-    second.predict("Every 500 ms")
-    expect(host.page.locator(".tally b")).to_have_text(["1", "1", "0"])
-
-    first.page.reload()  # gives no second vote
-    see(first, "Your answer is in")
-    for student in (first, second):
-        expect(student.stage).to_have_count(0)
-        expect(student.button("Reveal")).to_have_count(0)
-
-    host.button("Reveal").click()
-    see(first, "You were right")
-    see(second, "Not quite")
-    expect(second.summary).to_contain_text("535")
-    host.button("Reset the tally").click()
-    see(host, "0 of the class predicted")
-    expect(first.button("Predict and run")).to_be_visible()
-
-    host.button("Next experiment").click()
-    first.page.get_by_role("link", name="Join them").click()
-    first.predict("Every 635 ms")
-    see(host, "1 of the class predicted")
-
-
-def test_a_student_whose_room_is_gone_carries_on(visitor):
-    visitor.open("pacing", stage=False, experiment="sleep-or-period", room="GONE1")
-    see(visitor, "carry on alone")
-    visitor.predict("Every 535 ms")
-    expect(visitor.summary).to_contain_text("535")
 
 
 def tab_to(visitor, target):
@@ -94,7 +54,7 @@ def test_a_lesson_by_keyboard_alone(visitor):
     keys.press("ArrowDown")
     tab_to(visitor, visitor.button("Predict and run"))
     keys.press("Enter")
-    see(visitor, "You were right")
+    visitor.sees("You were right")
     tab_to(visitor, visitor.button("Step back"))
     last = visitor.frame
     keys.press("Enter")
@@ -113,8 +73,42 @@ def test_the_presenters_keys(visitor):
     keys.press("Space")
     expect(visitor.stage).not_to_have_attribute("data-frame", str(last))
     keys.press("n")
-    see(visitor, "A timer after each iteration")
+    visitor.sees("A timer after each iteration")
     assert visitor.link == {"present": "true", "experiment": "sleep-or-period"}
+
+
+def test_the_presenters_keys_outlive_the_dialog_a_slider_a_tab_and_a_button(visitor):
+    page = visitor.open("pacing").page
+    visitor.button("Share").click()
+    visitor.button("Presenter's view").click()
+    visitor.sees("reveals")  # the list of keys
+    uses = [
+        lambda: expect(page.get_by_role("dialog")).to_have_count(0),
+        lambda: visitor.control("work_ms").get_by_role("slider").click(),
+        lambda: visitor.tab("Timeline"),
+        lambda: visitor.button("Reset").click(),
+    ]
+    for count, use in enumerate(uses):
+        use()
+        visitor.settle()
+        if count:
+            page.wait_for_function("document.activeElement === document.body")
+        page.keyboard.press("Space")
+        expect(visitor.button("Pause")).to_be_visible()
+        page.keyboard.press("ArrowLeft")
+        expect(visitor.button("Pause")).to_have_count(0)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_an_experiment_is_shared_at_its_start_and_a_link_earns_no_goal(visitor):
+    visitor.open("pacing", stage=False, experiment="two-timers", forward_ms=750).predict("Every 600 ms")
+    visitor.sees("Goal reached")
+    visitor.button("Share").click()
+    shared = f"{visitor.base}/pacing?experiment=two-timers"
+    expect(visitor.page.get_by_label("Link to this page")).to_have_value(shared)
+    assert not visitor.page.evaluate(
+        "JSON.parse(localStorage['looplab.progress']).experiments['two-timers'].goal"
+    )
 
 
 def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
@@ -128,7 +122,7 @@ def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
     with ExitStack() as running:
         with visitor.reconnection():
             again = running.enter_context(serve(port=server.port))
-        see(visitor, "You were right")
+        visitor.sees("You were right")
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.nudge("work_ms")
         expect(visitor.summary).to_contain_text("every 650 ms")

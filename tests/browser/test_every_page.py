@@ -1,10 +1,10 @@
 """What every page does in a real browser."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from looplab.lessons import catalog
+from tests.browser.checks import serious_findings, too_wide
 
 # A link to each page, and a slider on it that changes the figure.
 PAGES = {
@@ -14,24 +14,6 @@ PAGES = {
     "layouts": ({"view": "kernel"}, "filters"),
     "pacing": ({}, "work_ms"),
 }
-# Streamlit's own widgets are not ours to mend.
-OURS = ".stage, .slider, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
-
-
-def serious_findings(page):
-    found = Axe().run(page, context=OURS).response["violations"]
-    return [
-        (v["id"], node["html"][:200])
-        for v in found
-        if v["impact"] in ("serious", "critical")
-        for node in v["nodes"]
-    ]
-
-
-def too_wide(page):
-    return page.evaluate(
-        "(({scrollWidth: a, clientWidth: b}) => a > b)(document.querySelector('[data-testid=stMain]'))"
-    )
 
 
 @pytest.mark.parametrize("path", PAGES)

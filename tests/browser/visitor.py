@@ -78,6 +78,15 @@ class Visitor:
     def frame(self):
         return int(self.stage.get_attribute("data-frame"))
 
+    def sees(self, text):
+        expect(self.page.get_by_text(text).first).to_be_visible()
+
+    def download(self, button):
+        """The bytes of the file that a button gives."""
+        with self.page.expect_download() as arrival:
+            self.button(button).click()
+        return arrival.value.path().read_bytes()
+
     def control(self, key):
         return self.page.locator(f".st-key-{key}")
 

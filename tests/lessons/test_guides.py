@@ -20,7 +20,9 @@ def test_a_step_shows_what_it_names(name):
     controls = {control.key: control for control in step.lesson.controls}
     named = [controls[key] for key in step.declared.controls if key != "all"]
     assert all(control.applies(step.settings) for control in named)
-    if not step.view.refresh:  # the others draw what a button has started, so the browser's tests look at them
+    if (
+        not step.view.refresh
+    ):  # the others draw what a button has started, so the browser's tests look at them
         assert check_scene(step.scene)
         assert missing(step.view.draw(step.settings), step.declared) == []
 

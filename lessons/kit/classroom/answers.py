@@ -1,6 +1,6 @@
 """The table that a student hands in."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from looplab.lessons.kit.classroom.record import Prediction, Progress
 from looplab.lessons.kit.declare.downloads import Columns
@@ -15,8 +15,8 @@ HEADINGS = (
 )
 
 
-def answers(progress: Progress, lessons: Iterable[Lesson]) -> Columns:
-    """A row for each experiment."""
+def answers(progress: Progress, lessons: Iterable[Lesson], awaited: Container[str] = ()) -> Columns:
+    """A row for each experiment. It doesn't tell whether an answer that a room is yet to reveal is right."""
     rows = []
     for lesson in lessons:
         for experiment in lesson.experiments:
@@ -24,6 +24,8 @@ def answers(progress: Progress, lessons: Iterable[Lesson]) -> Columns:
             later = Prediction() if attempt.latest == attempt.first else attempt.latest
             goal = "yes" if attempt.goal else "no"
             first_cells, later_cells = _cells(experiment, attempt.first), _cells(experiment, later)
+            if experiment.id in awaited:
+                first_cells, later_cells = ((cells[0], "", cells[2]) for cells in (first_cells, later_cells))
             rows.append((progress.name, lesson.path, experiment.id, *first_cells, goal, *later_cells))
     return {heading: [row[place] for row in rows] for place, heading in enumerate(HEADINGS)}
 

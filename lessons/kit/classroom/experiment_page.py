@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress, tally
+from looplab.lessons.kit.classroom import progress, room_panel, tally, voting
 from looplab.lessons.kit.classroom.record import LONGEST_TEXT, SKIPPED
 from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lecture import question_of
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
@@ -21,40 +22,32 @@ def before(
 
     `lead_in` draws the text of a guide's step, which stands above the question.
     """
-    mine, room = progress.current(), tally.room_of(settings)
-    hosting = room is not None and room.hosted_by(mine.browser)
-    withheld = room is not None and experiment.id not in room.revealed
-    if room and hosting:
-        room.showing = lesson.path, experiment.id
-    # In a room, a prediction made earlier at home doesn't count: everyone answers afresh.
-    choice = (
-        room.vote_of(experiment.id, mine.browser) if room and withheld else progress.own_choice(experiment.id)
-    )
-    shown = not withheld and bool(hosting or choice)
+    standing = voting.standing(experiment.id)
     with st.container():
-        if shown:
-            _outcome(experiment, settings, "" if hosting else choice)
-        elif room and hosting:
-            tally.host(room, lesson, experiment)
-        elif choice:
-            st.info("Your answer is in. The result will appear here when your instructor reveals it.")
-        elif room is None or mine.browser:  # a vote needs to know its browser
-            _ask(lesson, experiment, room, lead_in)
-        if room and not hosting:
-            tally.follow(room, experiment)
-        elif settings[link.ROOM] and room is None:
-            st.caption("That room has closed, so you carry on alone.")
+        if standing.phase == "result":
+            _outcome(experiment, settings, standing)
+        elif standing.phase == "collect" and standing.room:
+            _collect(experiment, standing.room)
+        elif standing.phase == "wait":
+            voting.wait(experiment.id, standing)
+        elif standing.phase == "ask":
+            _ask(lesson, experiment, lead_in)
         progress.warn_if_not_kept()
-    return shown
+    return standing.phase == "result"
 
 
-def _ask(
-    lesson: Lesson, experiment: Experiment, room: Room | None, lead_in: Callable[[], None] | None
-) -> None:
-    mine, texts = (
-        progress.current(),
-        {option.key: experiment.say(option.text) for option in experiment.options},
-    )
+def _collect(experiment: Experiment, room: Room) -> None:
+    """The projector's side: the question with its live counts, and the way into the room."""
+    with st.container(horizontal=True, gap="large"):
+        with st.container():
+            st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
+            tally.collect(room, question_of(experiment))
+        with st.container(width=280):
+            room_panel.way_in(room, 280)
+
+
+def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | None) -> None:
+    texts = {option.key: option.text for option in question_of(experiment).options}
     picked, why = f"prediction-{experiment.id}", f"why-{experiment.id}"
 
     def answer(skip: bool) -> None:
@@ -62,9 +55,7 @@ def _ask(
         if choice is None:
             link.tell("Choose one of the options, or skip.")
             return
-        progress.predict(experiment.id, choice, st.session_state[why])
-        if room:
-            room.vote(experiment.id, mine.browser, choice)
+        voting.answer(experiment.id, choice, st.session_state[why])
 
     both = st.container(key="set-up", horizontal=True, gap="large")
     with both.container(key="question", gap="xsmall"):
@@ -86,8 +77,8 @@ def _ask(
             display.picture(experiment.picture(experiment.start), f"{lesson.path}-{experiment.id}-set-up")
 
 
-def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
-    mine, option, say = progress.current(), experiment.option(choice), experiment.say
+def _outcome(experiment: Experiment, settings: Settings, standing: voting.Standing) -> None:
+    option, say = experiment.option(standing.choice), experiment.say
     if option is None:
         verdict = f"{say(experiment.question)} **{say(experiment.answer.text)}**"
     elif option.right:
@@ -96,30 +87,33 @@ def _outcome(experiment: Experiment, settings: Settings, choice: str) -> None:
         answers = f"You chose “{say(option.text)}”. The answer is “**{say(experiment.answer.text)}**”."
         verdict = f"**Not quite.** {say(experiment.question)} {answers} {say(option.reply)}"
     met = experiment.goal.met(settings)
-    if met and not mine.of(experiment.id).goal:
-        mine.reach_goal(experiment.id)
-    if met and st.session_state.get("goal missed") == experiment.id:  # the box may be far up the page
-        st.toast("**Goal reached.**", icon=":material/check_circle:")
+    if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
+        progress.current().reach_goal(experiment.id)
+        st.toast("**Goal reached.**", icon=":material/check_circle:")  # the box may be far up the page
     st.session_state["goal missed"] = None if met else experiment.id
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
+    if standing.room and standing.hosting:
+        with row.container(gap="xsmall"):
+            tally.bars(standing.room, question_of(experiment))
     if met:
         row.success(f"**Goal reached.** {say(experiment.goal.text)}", icon=":material/check_circle:")
     else:
         row.info(f"**Your goal.** {say(experiment.goal.text)}", icon=":material/flag:")
 
 
-def after(experiment: Experiment, settings: Settings) -> None:
+def after(experiment: Experiment) -> None:
     """Everything below the stage."""
-    room = tally.room_of(settings)
+    standing = voting.standing(experiment.id)
     with st.container(key="further", border=True):
         st.markdown(f"**Take it further.** {experiment.say(experiment.further)}")
         st.expander("One answer", type="compact").markdown(experiment.say(experiment.further_answer))
         if experiment.reports:
-            st.caption("Met in the wild: " + ", ".join(f"[{name}]({to})" for name, to in experiment.reports))
-        if room:
-            st.html(tally.bars(room, experiment))
-        if room and room.hosted_by(progress.current().browser):
-            tally.reset_button(room, experiment)
-        elif room is None:
+            st.caption(
+                "People have reported this: "
+                + ", ".join(f"[{name}]({to})" for name, to in experiment.reports)
+            )
+        if standing.room and standing.hosting:
+            tally.reset_button(standing.room, question_of(experiment))
+        elif standing.room is None:
             st.button("Predict again", on_click=progress.try_again, args=(experiment.id,), type="tertiary")

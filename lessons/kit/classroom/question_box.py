@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom import progress, tally, voting
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lecture import Question, read_number
 from looplab.lessons.kit.page import link
@@ -10,13 +10,23 @@ from looplab.lessons.kit.text import code, without_images
 
 
 def show(question: Question) -> None:
-    choice = progress.own_choice(question.id)
+    standing = voting.standing(question.id)
     with st.container(key="step-question", gap="xsmall"):
-        if choice:
-            st.markdown(without_images(verdict(question, choice)))
-            st.button("Answer again", on_click=progress.try_again, args=(question.id,), type="tertiary")
-        else:
+        if standing.phase == "ask":
             _ask(question)
+        elif standing.phase == "wait":
+            voting.wait(question.id, standing)
+        elif standing.phase == "collect" and standing.room:
+            st.markdown(without_images(question.text))
+            tally.collect(standing.room, question)
+        elif standing.phase == "result":
+            st.markdown(without_images(verdict(question, standing.choice)))
+            if standing.room is None:
+                st.button("Answer again", on_click=progress.try_again, args=(question.id,), type="tertiary")
+            elif standing.hosting:
+                tally.bars(standing.room, question)
+                tally.reset_button(standing.room, question)
+        progress.warn_if_not_kept()
 
 
 def verdict(question: Question, choice: str) -> str:
@@ -24,7 +34,9 @@ def verdict(question: Question, choice: str) -> str:
     option = question.option(choice)
     chosen = option.text if option else code(choice)
     right = next((each.text for each in question.options if each.right), short_number(question.number or 0))
-    if question.is_right(choice):
+    if not choice:
+        lines = [f"**The answer:** {right}"]
+    elif question.is_right(choice):
         lines = [f"**:material/check: You were right:** {chosen}"]
     else:
         lines = [
@@ -45,7 +57,7 @@ def _ask(question: Question) -> None:
         elif not question.options and read_number(choice) is None:
             link.tell(f"{code(choice)} is not a number. Write it with a decimal point, such as 0.25.")
         else:
-            progress.predict(question.id, choice)
+            voting.answer(question.id, choice)
 
     with st.form(f"form-{question.id}", border=False):
         if question.options:

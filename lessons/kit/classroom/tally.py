@@ -1,76 +1,62 @@
-"""An experiment in a room: the counts on the projector, and the students' wait for the answer."""
+"""A room's votes, on the projector and as a table."""
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress, share
-from looplab.lessons.kit.declare.course import page_file
-from looplab.lessons.kit.declare.experiment import Experiment
-from looplab.lessons.kit.declare.lesson import Lesson
-from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link
-from looplab.lessons.kit.text import markdown_as_html
-from looplab.lessons.server.rooms import ROOMS, Room
+from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.declare.controls import short_number
+from looplab.lessons.kit.declare.downloads import Columns
+from looplab.lessons.kit.declare.lecture import Question, read_number
+from looplab.lessons.kit.text import markdown_as_text, without_images
+from looplab.lessons.server.rooms import Room
+
+MOST_NUMBERS = 5  # different typed answers that get a bar of their own
 
 
-def room_of(settings: Settings) -> Room | None:
-    return ROOMS.find(settings[link.ROOM], progress.current().browser)
+def counted(room: Room, question: Question) -> list[tuple[str, int, bool]]:
+    """Each answer as Markdown, its votes, and whether it is right. Typed numbers come commonest first."""
+    counts = room.counts(question.id)
+    if question.options:
+        return [(option.text, counts[option.key], option.right) for option in question.options]
+    for typed in list(counts):  # 0.50 and .5 are one answer
+        votes = counts.pop(typed)
+        counts[short_number(read_number(typed) or 0)] += votes
+    return [(number, votes, question.is_right(number)) for number, votes in counts.most_common()]
 
 
-def bars(room: Room, experiment: Experiment) -> str:
-    """The votes as HTML. Nothing marks the right option until it has been revealed."""
-    counts = room.counts(experiment.id)
-    total = sum(counts[option.key] for option in experiment.options)
-    rows = []
-    for option in experiment.options:
-        tick = " **✓**" if option.right and experiment.id in room.revealed else ""
-        bar = f'<i style="--share:{counts[option.key] / max(total, 1):.0%}"></i>'
-        rows.append(f"{markdown_as_html(experiment.say(option.text) + tick)}{bar}<b>{counts[option.key]}</b>")
-    return f'<div class="tally">{"".join(rows)}</div><p>{total} of the class predicted.</p>'
+def bars(room: Room, question: Question) -> None:
+    """Nothing marks the right answer until it has been revealed, and typed numbers stay hidden until then."""
+    revealed, answers = question.id in room.revealed, counted(room, question)
+    total = sum(votes for _, votes, _ in answers)
+    shown = answers if question.options else answers[: MOST_NUMBERS * revealed]
+    with st.container(key="tally", gap=None):
+        for text, votes, right in shown:
+            row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
+            row.markdown(without_images(text) + " **✓**" * (right and revealed), width="stretch")
+            row.html(
+                f'<p class="tally"><i style="--share:{votes / max(total, 1):.0%}"></i><b>{votes}</b></p>'
+            )
+    st.caption(f"{total} of the class voted." if revealed else f"{total} voted, and {room.joined} joined.")
 
 
-def host(room: Room, lesson: Lesson, experiment: Experiment) -> None:
-    """The projector's side: live counts, the way in, and Reveal."""
-    with st.container(horizontal=True, gap="large"):
-        with st.container():
-            st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
-            st.fragment(lambda: st.html(bars(room, experiment)), run_every=1)()
-            with st.container(horizontal=True):
-                st.button(
-                    "Reveal",
-                    type="primary",
-                    on_click=room.reveal,
-                    args=(experiment.id, progress.current().browser),
-                    key="reveal",
-                )
-                reset_button(room, experiment)
-        with st.container(width=280):
-            address = share.address(lesson.path, {"experiment": experiment.id, "room": room.code})
-            share.qr_code(address, 280)
-            st.text(f"Room {room.code}\n{address}")
+def collect(room: Room, question: Question) -> None:
+    """The projector's side of a vote: the live counts, and Reveal."""
+    st.fragment(bars, run_every=1)(room, question)
+    with st.container(horizontal=True):
+        who = question.id, progress.current().browser
+        st.button("Reveal", "reveal", type="primary", on_click=room.reveal, args=who)
+        reset_button(room, question)
 
 
-def reset_button(room: Room, experiment: Experiment) -> None:
-    st.button("Reset the tally", on_click=room.reset, args=(experiment.id, progress.current().browser))
+def reset_button(room: Room, question: Question) -> None:
+    st.button("Reset the tally", on_click=room.reset, args=(question.id, progress.current().browser))
 
 
-def follow(room: Room, experiment: Experiment) -> None:
-    """A student's side: start over when the host reveals, resets or moves on, or the room is gone."""
-    browser = progress.current().browser
-
-    def state() -> object:
-        voted = room.vote_of(experiment.id, browser)
-        return ROOMS.find(room.code) is room, experiment.id in room.revealed, room.showing, voted
-
-    seen = state()
-
-    @st.fragment(run_every=2)
-    def watch() -> None:
-        if state() != seen:
-            link.rerun()
-
-    watch()
-    if room.showing and room.showing[1] != experiment.id:
-        path, other = room.showing
-        label, icon = "The class has moved on. Join them", ":material/groups:"
-        query = {"experiment": other, link.ROOM.key: room.code}
-        st.page_link(page_file(path), label=label, icon=icon, query_params=query)
+def table(room: Room) -> Columns:
+    """A row for each answer to each question that the room was asked."""
+    rows = [
+        (room.code, markdown_as_text(question.text), markdown_as_text(text), "yes" if right else "no", votes)
+        for question in list(room.asked.values())
+        for text, votes, right in counted(room, question)
+    ]
+    headings = ("room", "question", "answer", "right", "votes")
+    return {heading: [row[place] for row in rows] for place, heading in enumerate(headings)}

@@ -3,9 +3,10 @@
 import hashlib
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache
 
-from looplab.lessons.kit.declare.experiment import Option
+from looplab.lessons.kit.declare.experiment import Experiment, Option
 
 
 @dataclass(frozen=True)
@@ -17,12 +18,13 @@ class Question:
     number: float | None = None
     tolerance: float = 0
     explanation: str = ""
+    name: str = ""  # an experiment's id
 
     @property
     def id(self) -> str:
         """Names it in a student's record and in a room, and stays the same when its step is moved."""
         content = "\n".join([self.text, *(option.text for option in self.options)])
-        return "question-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
+        return self.name or "question-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
 
     def option(self, key: str) -> Option | None:
         return next((option for option in self.options if option.key == key), None)
@@ -33,6 +35,13 @@ class Question:
             return any(option.right and option.key == choice for option in self.options)
         value = read_number(choice)
         return value is not None and abs(value - self.number) <= self.tolerance + 1e-12 * abs(self.number)
+
+
+@cache
+def question_of(experiment: Experiment) -> Question:
+    """The prediction that an experiment asks for."""
+    options = tuple(replace(option, text=experiment.say(option.text)) for option in experiment.options)
+    return Question(experiment.say(experiment.question), options, name=experiment.id)
 
 
 def read_number(text: str) -> float | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from looplab.lessons.kit.classroom import progress, share
+from looplab.lessons.kit.classroom import progress, room_bar, share
 from looplab.lessons.kit.classroom.guides import guide_of, next_step
 from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.course import Course
@@ -17,27 +17,31 @@ from looplab.lessons.kit.page import dialogs, link
 from looplab.lessons.kit.stage.component import WEB
 from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.kit.text import for_markdown
+from looplab.lessons.server.rooms import Place
 
+KEYS = (
+    '<p class="keys"><kbd>Space</kbd> plays · <kbd>←</kbd> <kbd>→</kbd> step · <kbd>N</kbd> next · '
+    "<kbd>B</kbd> back · <kbd>A</kbd> reveals</p>"
+)
 HERE = Path(__file__).parent
 # Streamlit would fetch an emoji or a named icon from another host.
 ICON = (WEB / "icon.svg").read_text(encoding="utf-8")
 
 
-def header(title: str) -> DeltaGenerator:
-    """Returns the title's row, for buttons."""
+def header(title: str, here: Place | None = None) -> DeltaGenerator:
+    """Returns the title's row, for buttons. `here` is the place that a room's class can be led to."""
     settings, notices = link.read()
-    st.html(
-        styles(
-            HERE / "page.css",
-            HERE / "slider.css",
-            HERE / "steps.css",
-            *([HERE / "presenter.css"] if settings[link.PRESENT] else []),
-        )
-    )
+    sheets = ["page", "slider", "steps", "rooms", *["presenter"] * settings[link.PRESENT]]
+    st.html(styles(*(HERE / f"{name}.css" for name in sheets)))
     # One block, whether or not there are notices, so that nothing below it changes place.
     top = st.container(gap="xsmall")
     row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")
     row.title(title, anchor=False)
+    with top:
+        if settings[link.ROOM]:
+            room_bar.show(here)
+        if settings[link.PRESENT] and here:
+            st.html(KEYS)
     if notices:
         top.warning("\n\n".join(notices), icon=":material/info:")
     return row
@@ -47,20 +51,22 @@ def tool(row: DeltaGenerator, label: str, icon: str, key: str | None = None) -> 
     return row.button(label, key, icon=f":material/{icon}:", type="tertiary")
 
 
-def share_button(row: DeltaGenerator, settings: Settings, lesson: Lesson | None = None) -> None:
+def share_button(row: DeltaGenerator, lesson: Lesson | None = None) -> None:
     if tool(row, "Share", "qr_code_2"):
         dialogs.open_dialog(share.TITLE)
-    dialogs.show(share.TITLE, partial(share.dialog, link.path(), settings, lesson), "medium")
+    dialogs.show(share.TITLE, partial(share.dialog, lesson), "medium")
 
 
-def lesson_header(course: Course, lesson: Lesson, experiment: Experiment | None, settings: Settings) -> None:
-    row = header(experiment.title if experiment else lesson.question)
+def lesson_header(
+    course: Course, lesson: Lesson, experiment: Experiment | None, settings: Settings, here: Place
+) -> None:
+    row = header(experiment.title if experiment else lesson.question, here)
     presenting = settings[link.PRESENT]
     if not presenting:
         _guide_button(row, lesson, prominent=experiment is None)
     if not presenting and lesson.experiments and tool(row, "Experiments", "science"):
         dialogs.open_dialog("Experiments")
-    share_button(row, settings, lesson)
+    share_button(row, lesson)
     following = course.following(lesson, experiment) if experiment or presenting else None
     if following and tool(row, "Next experiment", "arrow_forward", "next-experiment"):
         _go(*following)
@@ -68,11 +74,11 @@ def lesson_header(course: Course, lesson: Lesson, experiment: Experiment | None,
     dialogs.show("Experiments", partial(_experiments, lesson, experiment))
 
 
-def step_header(lesson: Lesson, player: Player, settings: Settings) -> None:
-    row = header(for_markdown(player.lecture.title))
+def step_header(lesson: Lesson, player: Player, settings: Settings, here: Place) -> None:
+    row = header(for_markdown(player.lecture.title), here)
     if not settings[link.PRESENT] and tool(row, "Whole lesson", "tune"):
         player.leave()
-    share_button(row, settings, lesson)
+    share_button(row, lesson)
     _leave_presenting(row, settings)
 
 

@@ -5,16 +5,19 @@ from typing import Any
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import experiment_page, progress
-from looplab.lessons.kit.classroom.guides import guide_of
+from looplab.lessons.kit.classroom import experiment_page
+from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, open_player
 from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.course import Course
+from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lecture import question_of
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.page.view_layout import ViewLayout
+from looplab.lessons.server.rooms import Place
 
 
 @cache
@@ -31,14 +34,21 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
 
 def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
     """Every key that a link to the lesson may have."""
-    return (*page_controls(lesson), *lesson.controls, code_tab.FRAMEWORK, link.STEP, *link.ON_EVERY_PAGE)
+    return (
+        *page_controls(lesson),
+        *lesson.controls,
+        code_tab.FRAMEWORK,
+        link.STEP,
+        link.LECTURE,
+        *link.ON_EVERY_PAGE,
+    )
 
 
 def show(course: Course, path: str) -> None:
     lesson = course[path]
     tab, chosen = page_controls(lesson)
     link.open_page(lesson.path, link_controls(lesson), link.write(lesson.opening))
-    player = _player(lesson)
+    player = open_player(lesson)
     if player:
         link.underlay(player.step.query)
     wanted = link.read()[0][chosen]
@@ -52,15 +62,16 @@ def show(course: Course, path: str) -> None:
     settings, notices = read()
     view = _view(lesson, experiment.view if experiment else settings[tab])
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
+    here = _place(lesson, view, experiment, player)
     if player:
-        header.step_header(lesson, player, settings)
+        header.step_header(lesson, player, settings, here)
         player.buttons()
     else:
-        header.lesson_header(course, lesson, experiment, settings)
+        header.lesson_header(course, lesson, experiment, settings, here)
     if experiment:
         if experiment_page.before(lesson, experiment, settings, player.text if player else None):
             layout.show()
-            experiment_page.after(experiment, settings)
+            experiment_page.after(experiment)
     elif player and player.step.path:
         layout.show_focused(player.focus(lesson, view))
     elif player:
@@ -72,16 +83,18 @@ def show(course: Course, path: str) -> None:
     footer(f"{lesson.path} {wanted} {player and player.number}")
 
 
-def _player(lesson: Lesson) -> Player | None:
-    """The open step of the lesson's guide, if the link names one."""
-    number, guide = link.read()[0][link.STEP], guide_of(lesson)
-    if not number:
-        return None
-    if guide is None or number > len(guide.steps):
-        link.tell_now(f"This lesson's guide has no step {number}, so here is the whole lesson.")
-        return None
-    progress.bookmark(lesson.path, number)
-    return Player(guide, number)
+def _place(lesson: Lesson, view: View, experiment: Experiment | None, player: Player | None) -> Place:
+    """Where this tab is, as a room's class would be led there."""
+    query = link.start_of_place() if experiment or player else link.query()
+    query = {key: text for key, text in query.items() if key not in (link.PRESENT.key, link.ROOM.key)}
+    question = question_of(experiment) if experiment else player.step.question if player else None
+    if player is None:
+        name, title = (experiment.id, experiment.title) if experiment else (view.key, view.label)
+        return Place(lesson.path, name, title, query, question)
+    own = player.lecture if player.query else None  # a guide needs no room to reach the students
+    query |= {link.LECTURE.key: ROOMS_LECTURE} if own else {}
+    name = f"{player.lecture.title}, step {player.number}"
+    return Place(lesson.path, name, player.step.title, query, question, own)
 
 
 def _view(lesson: Lesson, key: str) -> View:

@@ -19,8 +19,24 @@ _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
 HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
 LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
-ROOM = Text("room", "Room", "", "The live tally to join.", longest=12, rule="a room's code", sticky=True)
+ROOM = Text(
+    "room",
+    "Room",
+    "",
+    "The room to join, in which a class follows its host.",
+    longest=12,
+    rule="a room's code",
+    sticky=True,
+)
 STEP = Whole("step", "Step", 0, "The open step of the guide. 0 is the whole lesson.", least=0, most=99)
+LECTURE = Text(
+    "lecture",
+    "Lecture",
+    "",
+    "The lecture that `step` belongs to, in place of the guide.",
+    longest=8000,
+    rule="a lecture's name, or a packed lecture",
+)
 ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
 
 
@@ -121,6 +137,12 @@ def underlay(beneath: Mapping[str, str]) -> None:
 def whole_query() -> dict[str, str]:
     """The link's keys and values, over those that lie beneath it."""
     return {**_visit().beneath, **_visit().query}
+
+
+def start_of_place() -> dict[str, str]:
+    """The link without the settings that the visitor has changed in a step or an experiment."""
+    kept = ("experiment", STEP.key, LECTURE.key, *(control.key for control in ON_EVERY_PAGE))
+    return {key: text for key, text in query().items() if key in kept}
 
 
 def write(changes: Changes) -> dict[str, str]:

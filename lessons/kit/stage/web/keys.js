@@ -5,7 +5,7 @@ const NEXT = ["next-step", "next-experiment"];
 const BUTTONS = { n: NEXT, pagedown: NEXT, b: ["previous-step"], pageup: ["previous-step"], a: ["reveal"] };
 const TYPED_IN = "textarea, select, input:not([type=range], [type=radio], [type=checkbox]), [role=dialog]";
 
-const isPresenting = () => getComputedStyle(document.documentElement).getPropertyValue("--presenting") !== "";
+export const isPresenting = () => getComputedStyle(document.documentElement).getPropertyValue("--presenting") !== "";
 
 addEventListener(
   "keydown",
@@ -21,3 +21,21 @@ addEventListener(
   },
   true,
 );
+
+// A presenter's keys must keep working after a slider, a tab or a button has been used, and after a dialog
+// has handed the focus back to its button. So Space never presses anything, and a click leaves no focus.
+const isPresentersSpace = (event) => event.key === " " && isPresenting() && !event.target.closest?.(TYPED_IN);
+const release = () => !document.activeElement.closest(`${TYPED_IN}, [role=listbox]`) && document.activeElement.blur();
+
+addEventListener(
+  "keydown",
+  (event) => {
+    if (!isPresentersSpace(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    release();
+    if (!event.repeat) document.querySelector(".st-key-stage .play")?.click();
+  },
+  true,
+);
+addEventListener("click", ({ detail }) => detail > 0 && isPresenting() && setTimeout(release), true);

@@ -1,11 +1,11 @@
 // Streamlit calls this on every rerun and change of theme. The stage is built once and then updated.
 
 import { loadPlotly, loadStyles } from "./assets.js";
+import { isPresenting } from "./keys.js";
 import { saveMenu } from "./save.js";
 import { Stage } from "./stage.js";
 
 const stages = new WeakMap();
-const presenting = () => getComputedStyle(document.documentElement).getPropertyValue("--presenting") !== "";
 
 function look(element) {
   const style = getComputedStyle(element);
@@ -14,13 +14,13 @@ function look(element) {
     paper,
     ink: style.getPropertyValue("--st-text-color").trim(),
     font: style.getPropertyValue("--st-font").trim(),
-    size: presenting() ? 17 : 13,
+    size: isPresenting() ? 17 : 13,
     dark: parseInt(paper.slice(3, 5), 16) < 128,
   };
 }
 
 function create(parent) {
-  const stage = new Stage({ hasKeys: () => presenting() || stage.element.contains(document.activeElement) });
+  const stage = new Stage({ hasKeys: () => isPresenting() || stage.element.contains(document.activeElement) });
   stage.bar.append(saveMenu(stage));
   stages.set(parent, stage);
   return stage;

@@ -1,0 +1,130 @@
+"""The line that shows a room on every page. It makes the host's tab lead, and the students' tabs follow."""
+
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NoReturn
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from looplab.lessons.kit.classroom import progress, room_panel, voting
+from looplab.lessons.kit.page import dialogs, link
+from looplab.lessons.kit.text import for_html
+from looplab.lessons.server.rooms import ROOMS, Place, Room, Seat
+from looplab.lessons.server.streamlit_internals import connected, fragment_waker, session_id
+
+LOOK_EVERY = 10  # seconds. The host's actions wake a tab at once, but nothing announces that they have gone.
+NEWS_SECONDS = 0.003  # for each student: the time that all get to see the news before any page is drawn
+UNSEEN = Place("", "", "", {})  # where a tab was before its first run in a room
+
+
+@dataclass
+class _Tab:
+    """This tab's part in one room."""
+
+    code: str
+    following: bool = True
+    was_at: Place | None = UNSEEN
+    class_was_at: Place | None = None
+    looks_ahead: bool = False  # a tab of the host's that was opened while another one led
+
+
+def show(here: Place | None) -> None:
+    """`here` is None on a page that the class can't be led to, such as the home page."""
+    room, browser = voting.current_room(), progress.current().browser
+    if room is None:
+        row = _row()
+        row.html("<p>That room has closed, so you carry on alone.</p>")
+        row.button("Dismiss", "leave-room", on_click=link.change, args=({link.ROOM: None},), type="tertiary")
+        return
+    if not browser:
+        return
+    if getattr(st.session_state.get("room tab"), "code", "") != room.code:
+        st.session_state["room tab"] = _Tab(room.code)
+    seat = Seat(session_id(), browser, partial(connected, session_id()))
+    (_host if room.hosted_by(browser) else _student)(room, seat, st.session_state["room tab"], here)
+
+
+def _row() -> DeltaGenerator:
+    return st.container(key="room-bar", horizontal=True, vertical_alignment="center")
+
+
+def _host(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
+    leader = room.leader
+    if leader and leader.tab != seat.tab and leader.present():
+        tab.looks_ahead = True
+    row = _row()
+    if tab.looks_ahead:
+        row.html(f"<p>Room <b>{room.code}</b> follows your other tab, so you can look ahead here.</p>")
+        if row.button("Lead from this tab", type="tertiary"):
+            tab.looks_ahead = False
+            room.lead(seat, here)
+            link.rerun()
+        return
+    room.lead(seat, here)
+    with row:
+        st.fragment(lambda: st.html(f"<p>Room <b>{room.code}</b>: {room.joined} joined.</p>"), run_every=2)()
+    if row.button("QR code and room", icon=":material/groups:", type="tertiary"):
+        dialogs.open_dialog(room_panel.TITLE)
+    dialogs.show(room_panel.TITLE, room_panel.show, "medium")
+
+
+def _student(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
+    there = room.place
+    if there and here is None and tab.was_at is UNSEEN:
+        _go(tab, there)  # joining on the home page; a link to a place of its own stays until the host moves
+    if tab.was_at is not UNSEEN and here != tab.was_at and here != tab.class_was_at:
+        tab.following = tab.class_was_at is None  # they have wandered, unless the class has not begun
+    if there and there != tab.class_was_at and tab.following and tab.was_at is not UNSEEN and here != there:
+        _go(tab, there)
+    tab.following |= here == there
+    tab.was_at, tab.class_was_at = here, there
+    row = _row()
+    row.html(f"<p>You are in room <b>{room.code}</b>.</p>")
+    if there and here != there and row.button("Back to the class", type="primary", icon=":material/groups:"):
+        _go(tab, there)
+    if row.button("Leave the room", type="tertiary"):
+        room.leave(seat.tab)
+        del st.session_state["room tab"]
+        link.change({link.ROOM: None})
+        link.rerun()
+    _watch(room, seat, tab)
+
+
+def _go(tab: _Tab, place: Place) -> NoReturn:
+    tab.following, tab.was_at, tab.class_was_at = True, place, place
+    dialogs.close()
+    link.go(place.path, place.query)
+
+
+def _watch(room: Room, seat: Seat, tab: _Tab) -> None:
+    """Runs the page again when the host reveals, resets or moves on, or the room is gone."""
+    seen = _state(room, seat)
+
+    @st.fragment(run_every=LOOK_EVERY)
+    def look() -> None:
+        room.join(replace(seat, wake=fragment_waker()))
+        if _state(room, seat) == seen and room.place == tab.class_was_at:
+            return
+        moving = room.place if tab.following and room.place != tab.class_was_at else None
+        if news := f"The class is moving on: {moving.title}" if moving else _verdict(room, seat, seen[1]):
+            st.html(f'<p class="news" role="status">{for_html(news)}</p>')
+            time.sleep(min(NEWS_SECONDS * len(room.seats), 1))
+        if moving:
+            _go(tab, moving)
+        link.rerun()
+
+    look()
+
+
+def _state(room: Room, seat: Seat) -> tuple[object, str]:
+    question = room.open_question
+    return (ROOMS.find(room.code) is room, room.vote_of(question, seat.browser)), question
+
+
+def _verdict(room: Room, seat: Seat, question: str) -> str:
+    vote = room.vote_of(question, seat.browser)
+    if question not in room.revealed or not vote:
+        return ""
+    return "You were right." if room.asked[question].is_right(vote) else "Not quite."

@@ -1,0 +1,90 @@
+"""Opens a room, shows the way into it, and closes it. Students join here by its code."""
+
+import streamlit as st
+
+from looplab.lessons.kit.classroom import progress, tally, voting
+from looplab.lessons.kit.declare.downloads import as_csv
+from looplab.lessons.kit.page import addresses, dialogs, link
+from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.server.rooms import ROOMS, NoRoomError, Room, replica
+
+TITLE = "Your room"
+
+
+def show() -> None:
+    """All that a host does with a room."""
+    room = voting.current_room()
+    if room is None or not room.hosted_by(progress.current().browser):
+        open_button()
+        if closed := st.session_state.get("closed room"):
+            _tallies_button(closed, f"Tallies of room {closed.code}, which has closed")
+        return
+    row = st.container(horizontal=True, gap="large")
+    with row.container(width=300):
+        way_in(room, 300)
+    with row.container():
+        st.markdown(
+            "Students scan this code, or type the room's letters on the home page. They then follow you from "
+            "step to step, and vote on each question until you reveal its answer."
+        )
+        st.fragment(lambda: st.markdown(f"**{room.joined}** joined."), run_every=2)()
+        _tallies_button(room, "Download the tallies")
+        if st.button("Close the room", icon=":material/logout:"):
+            room.close(progress.current().browser)
+            st.session_state["closed room"] = room
+            link.tell(
+                f"Room **{room.code}** has closed. Its tallies can still be downloaded on the Teach page."
+            )
+            _change_room(None)
+
+
+def way_in(room: Room, width: int) -> None:
+    address = addresses.address("", {link.ROOM.key: room.code})
+    addresses.qr_code(address, width)
+    st.html(f'<p class="room-code">Room <b>{room.code}</b></p><p class="note">{for_html(address)}</p>')
+    addresses.warn_if_local(address)
+
+
+def open_button() -> None:
+    browser = progress.current().browser
+    own = ROOMS.hosted_by(browser) if browser else None
+    if own and st.button(f"Return to your room {own.code}", icon=":material/groups:"):
+        _change_room(own.code)
+    label = f"Open a room, and close {own.code}" if own else "Open a room for your class"
+    if st.button(label, "open-room", icon=":material/groups:", disabled=not browser):
+        try:
+            code = ROOMS.open(browser).code
+        except NoRoomError as error:
+            st.warning(str(error))
+        else:
+            _change_room(code)
+
+
+def _change_room(code: str | None) -> None:
+    link.change({link.ROOM: code})
+    dialogs.close()
+    link.rerun()
+
+
+def _tallies_button(room: Room, label: str) -> None:
+    name, icon = f"looplab-room-{room.code}.csv", ":material/download:"
+    st.download_button(
+        label, lambda: as_csv(tally.table(room)), name, "text/csv", on_click="ignore", icon=icon
+    )
+
+
+def join_box() -> None:
+    with st.form("join", border=False, width="content"):
+        row = st.container(horizontal=True, wrap=False, gap="xsmall")
+        code = row.text_input("Room code", placeholder="Room code", label_visibility="collapsed", width=110)
+        code = clip(code.replace(" ", ""), link.ROOM.longest).upper()
+        if not row.form_submit_button("Join"):
+            return
+        if ROOMS.find(code):
+            _change_room(code)
+        if code.isalnum() and not code.startswith(replica()):
+            # The proxy picks a replica only when a page loads.
+            address = addresses.address("", {link.ROOM.key: code})
+            st.html(f'<a href="{for_html(address)}">Continue to room {code}</a>')
+        else:
+            st.html('<p class="notice" role="alert">No open room has that code. Check its letters.</p>')

@@ -1,0 +1,22 @@
+"""What must hold on any screen."""
+
+from axe_playwright_python.sync_playwright import Axe
+
+# Streamlit's own widgets are not ours to mend.
+OURS = ".stage, .slider, .st-key-step-text, .step-count, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
+
+
+def serious_findings(page):
+    found = Axe().run(page, context=OURS).response["violations"]
+    return [
+        (v["id"], node["html"][:200])
+        for v in found
+        if v["impact"] in ("serious", "critical")
+        for node in v["nodes"]
+    ]
+
+
+def too_wide(page):
+    return page.evaluate(
+        "(({scrollWidth: a, clientWidth: b}) => a > b)(document.querySelector('[data-testid=stMain]'))"
+    )
