@@ -3,7 +3,8 @@
 from axe_playwright_python.sync_playwright import Axe
 
 # Streamlit's own widgets are not ours to mend.
-OURS = ".stage, .slider, .st-key-step-text, .step-count, .notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
+OURS = ".stage, .slider, .st-key-step-text, .step-count, "
+OURS += ".notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
 
 
 def serious_findings(page):

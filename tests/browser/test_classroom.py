@@ -13,7 +13,7 @@ def test_an_experiment_from_link_to_goal_to_the_answers_handed_in(visitor):
     expect(visitor.stage).to_have_count(0)
     page.get_by_label("Why do you think so?").fill("<b>they add</b>")
     visitor.predict("Every 600 ms")
-    visitor.sees("the timers overlap")
+    visitor.sees("Not quite")
     visitor.sees("Your goal")
     for _ in range(8):  # from 100 ms to 750
         with visitor.redraw():

@@ -46,7 +46,7 @@ def test_a_bad_typed_value_changes_nothing():
 def test_a_bad_value_gives_the_default_and_a_notice(path, key, value):
     app = open_page(path, **{key: value})
     assert f"`{key}={value}`" in app.warning[0].value
-    assert summary_of(app) == summary_of(open_page(path))
+    assert summary_of(app) == summary_of(open_page(path, hide=""))  # a bare address has its own opening
 
 
 def test_a_notice_quotes_markup_as_code():

@@ -90,9 +90,12 @@ def _front_matter(lines: list[Line]) -> tuple[str, list[Line]]:
 def _step(lines: list[Line]) -> Step:
     heading, *rest = lines
     step = Step(heading.bare.removeprefix("##").strip(), line=heading.number)
+    given: set[str] = set()
     # Editors often put a blank line under a heading, so the scene's lines may stand after one.
     while rest and (scene := _scene_line(rest[0])) is not None:
-        step, rest = replace(step, **scene), rest[1:]
+        if not given.isdisjoint(scene):
+            refuse(rest[0].number, "This step already has a line of this kind.")
+        step, rest, given = replace(step, **scene), rest[1:], given | scene.keys()
     asked = [p for p, line in enumerate(rest) if _OPTION.fullmatch(line.bare) or _ANSWER.fullmatch(line.bare)]
     first = next((place for place in asked if not _in_code(rest, place)), None)
     if first is None:

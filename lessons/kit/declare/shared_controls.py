@@ -123,7 +123,7 @@ MODE = Choice(
     "mode",
     "Time mode",
     "SIMPLE",
-    "SIMPLE sleeps for the whole timer. ADDITIVE subtracts the time since the same hook last ended.",
+    "SIMPLE sleeps for the whole timer. ADDITIVE subtracts the time since that timer's last sleep ended.",
     options={"SIMPLE": "SIMPLE", "ADDITIVE": "ADDITIVE"},
     style="buttons",
 )
