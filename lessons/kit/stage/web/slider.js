@@ -37,11 +37,11 @@ class Slider {
       };
       for (const name of ["pointerup", "pointercancel"]) addEventListener(name, released, { signal: ended.signal });
     };
-    this.help.onkeydown = ({ key }) => key === "Escape" && this.help.blur();
+    this.help.addEventListener("keydown", ({ key }) => key === "Escape" && this.help.blur());
     this.help.onclick = () => this.help.focus(); // Safari gives a pressed button no focus
     this.box.onfocus = () => this.box.select();
     this.box.oninput = () => (this.isTyping = true);
-    this.box.onkeydown = ({ key }) => key === "Enter" && this.typed();
+    this.box.addEventListener("keydown", ({ key }) => key === "Enter" && this.typed());
     this.box.onblur = () => this.typed();
 
   }
