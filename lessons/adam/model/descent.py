@@ -154,6 +154,7 @@ def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes
         for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
             loss, v = landscape.loss(weights), getattr(state, "v", zeros)
             np.putmask(last_away, loss > goal, step)
-            intact &= np.isfinite(loss)  # a run may leave the domain and come back
-    loss = np.where(intact & np.isfinite(v).all(axis=1), loss, np.nan)
+            if landscape.formula:  # a run may leave its domain and come back
+                intact &= np.isfinite(loss)
+    loss = np.where(intact & np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
     return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))

@@ -96,6 +96,8 @@ class Landscape:
     def slopes(self) -> Slopes:
         whole = self.surface.slope
         exact: Slopes = self.surface.batch_slope or (lambda x, y, step: whole(x, y))
+        if self.typed:
+            exact = self.typed.slope_in_run
         if not self.noise:
             return exact
         # Every run meets the same noise, so that runs differ only in their settings.

@@ -1,6 +1,6 @@
 """A typed loss, ready to run and to show: `formula_of(text)`, or `land.typed` for a landscape."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -23,6 +23,7 @@ class Formula:
         self.axes = self.tree.axes  # (0, 1); or (0,) or (1,) for a formula in one variable
         self.quadratic = degree(self.tree) <= 2
         self._loss, self._along_x, self._along_y = map(as_function, (self.tree, *self.gradient))
+        self._has_constant_slope = not all(slope.axes for slope in self.gradient)
 
     @np.errstate(all="ignore")
     def loss(self, x: Any, y: Any) -> Any:
@@ -35,6 +36,11 @@ class Formula:
         zeros = 0 * x + 0 * y
         return self._along_x(x, y) + zeros, self._along_y(x, y) + zeros
 
+    def slope_in_run(self, x: Any, y: Any, step: int) -> Slope:
+        """`slope` without its overhead, for a run: x and y are float64 of one shape, and warnings are off."""
+        along_x, along_y = self._along_x(x, y), self._along_y(x, y)
+        return (along_x + 0.0 * x, along_y + 0.0 * y) if self._has_constant_slope else (along_x, along_y)
+
     def undefined(self, x: float, y: float, *, slope: bool = False) -> bool:
         """Whether the loss, or its slope, has no value here. A value that is only too large is defined."""
         try:
@@ -44,12 +50,12 @@ class Formula:
         except FloatingPointError:
             return False
 
-    @property
+    @cached_property
     def mathml(self) -> str:
         """The loss as it was read, as a <math> element."""
         return f"<math>{mathml(self.tree, self.names)}</math>"
 
-    @property
+    @cached_property
     def gradient_mathml(self) -> dict[str, str]:
         """The exact slope along each weight that the formula uses, by name, as <math> elements."""
         return {self.names[at]: f"<math>{mathml(self.gradient[at], self.names)}</math>" for at in self.axes}

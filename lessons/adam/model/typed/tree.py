@@ -66,6 +66,16 @@ def as_function(node: Node) -> Function:
     if len(node.parts) == 1:
         return lambda x, y: operation(first(x, y))
     second = as_function(node.parts[1])
+    # A constant part is worked out here, once, which saves a call in every step of a run.
+    left, right = (
+        (None if part.axes else np.float64(constant_value(part)) for part in node.parts)
+        if node.axes
+        else (None, None)
+    )
+    if left is not None:
+        return lambda x, y: operation(left, second(x, y))
+    if right is not None:
+        return lambda x, y: operation(first(x, y), right)
     return lambda x, y: operation(first(x, y), second(x, y))
 
 
