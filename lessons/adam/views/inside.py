@@ -87,8 +87,8 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         summary,
         [
-            *formula_row(land),
             [step_arrows(land, run, parts, m), rule(adam, run, parts, weight, w)],
+            *formula_row(land),
             [_buttons(settings, shown)],
             below,
         ],
@@ -141,7 +141,7 @@ def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: 
     if now is not None:
         traces = [*traces, line("", [at(now), at(now)], y["range"], INK, width=1) | QUIET]
     layout = {"xaxis": x, "yaxis": y, "margin": {"b": 34}}
-    return Plot(title, alt, traces, layout, height=150, heading=False)
+    return Plot(title, alt, traces, layout, height=185, heading=False)
 
 
 def _terms(adam: Recipe, parts: StepTerms, m: Floats | None, count: Ints, weight: int, w: str) -> Plot:

@@ -80,7 +80,7 @@ def draw(settings: Settings) -> Scene:
         lesson, values = curvature_note(land, adam, own.run.weights[own.run.good])
     return Scene(
         f"{own.name} {outcome(land, own.run)}.",
-        [*formula_row(land), [main, loss_curves(land, shown_runs)], [_buttons(settings, land)]],
+        [[main, loss_curves(land, shown_runs)], *formula_row(land), [_buttons(settings, land)]],
         scrubber=over_steps(land),
         caption=f"{shape} {lesson}".strip(),
         values=values,

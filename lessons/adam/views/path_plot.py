@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from looplab.lessons.adam.controls.surface import START_X, START_Y
+from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.charts import QUIET, Spec, dot, drawn, line, on_map
 from looplab.lessons.adam.views.drawn_run import DrawnRun, weight_names
@@ -17,7 +18,8 @@ from looplab.lessons.kit.stage.palette import BLUE, INK, RED, tint
 
 def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1) -> Plot:
     """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
-    region, traces = visible_region(land, [shown.run for shown in shown_runs]), []
+    runs = [shown.run for shown in shown_runs]
+    region, traces = visible_region(land, runs), []
     for shown in reversed(shown_runs):
         run, main = shown.run, shown is shown_runs[0]
         places = run.weights if len(land.axes) == 2 else np.c_[run.weights[:, land.axes[0]], run.loss]
@@ -31,15 +33,17 @@ def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1)
         traces += [trail, dot(point(x), point(y), shown.colour, shown.symbol, size, "now" * main)]
         if run.fault:
             traces.append(dot(x[-1:], y[-1:], RED, "x", 15, "stopped"))
-    return replace(loss_picture(land, region, traces), width=width)
+    return replace(loss_picture(land, region, runs, traces), width=width)
 
 
-def loss_picture(land: Landscape, region: SurfaceRegion, traces: Sequence[Spec]) -> Plot:
+def loss_picture(
+    land: Landscape, region: SurfaceRegion, runs: Sequence[Trajectory], traces: Sequence[Spec]
+) -> Plot:
     """The loss under `traces`, with its start and its minima. A click moves the start."""
     flat = len(land.axes) == 1
     marked = np.array([land.start, *land.surface.minima])
     x, y = (marked[:, land.axes[0]], land.loss(marked)) if flat else marked.T
-    beneath, layout = _curve(land, region) if flat else ([], _contours(land, region))
+    beneath, layout = _curve(land, region, runs) if flat else ([], _contours(land, region))
     bottom, top = layout["yaxis"]["range"]
     start = dot(x[:1], y[:1], INK, size=9, name="start") | {"mode": "markers+text", "text": ["start"]}
     start["textposition"] = "middle right" if y[0] > top - (top - bottom) / 8 else "top center"
@@ -80,7 +84,7 @@ def _contours(land: Landscape, region: SurfaceRegion) -> Spec:
     return {"images": [image], "xaxis": across, "yaxis": up}
 
 
-def _curve(land: Landscape, region: SurfaceRegion) -> tuple[list[Spec], Spec]:
+def _curve(land: Landscape, region: SurfaceRegion, runs: Sequence[Trajectory]) -> tuple[list[Spec], Spec]:
     (axis,) = land.axes
     w = np.linspace(*region.box[axis], 301)
     loss = drawn(land.loss(np.c_[w, w]))
@@ -88,6 +92,9 @@ def _curve(land: Landscape, region: SurfaceRegion) -> tuple[list[Spec], Spec]:
     # The ends are left out, since a curve such as 1 / x has no top.
     low, high = np.percentile(known, [1, 97]).tolist()
     low, high = min(low, known[-1]), max(high, known[-1])
+    # Steep sides far above the runs would flatten the part that matters.
+    if (climb := max(run.loss[run.good].max() for run in runs) - low) > 0:
+        high = min(high, low + 2 * float(climb))
     room = (high - low) * 0.08 or 1
     curve = line("loss", w, loss, tint(BLUE, 0.75), width=3) | QUIET
     across = _axis(f"weight {weight_names(land)[axis]}", region.box[axis])

@@ -90,8 +90,10 @@ def _fault(shown: DrawnRun) -> str:
     past = f"passed {largest}, the largest {precision} number"
     lower = "Try a lower learning rate" + ("" if precision == "float64" else ", or float64")
     too_small = f"ε is too small to count in {precision}. Try a larger ε"
-    before, after = (", ".join(map(format_number, at)) for at in shown.run.weights[-2:, list(shown.axes)])
-    names = ", ".join(shown.weights[axis] for axis in shown.axes)
+    before, after = (
+        " and ".join(f"{shown.weights[axis]} = {format_number(at[axis])}" for axis in shown.axes)
+        for at in shown.run.weights[-2:]
+    )
     why = {
         "gradient": f"the gradient of {w} {past}. {lower}",
         "m": f"m for {w} {past}. {lower}",
@@ -101,7 +103,7 @@ def _fault(shown: DrawnRun) -> str:
         "by_zero": f"{w} became infinite, because its step divided by 0. v was rounded to 0, and {too_small}",
         "weight": f"{w} {past}. {lower}",
         "loss": f"the loss overflowed: its size is too large to store. {lower}",
-        "domain": f"it stepped to {names} = {after}, where the formula has no value",
-        "no_slope": f"the formula has no gradient at {names} = {before}. Try another start",
+        "domain": f"it stepped to {after}, where the formula has no value",
+        "no_slope": f"the formula has no gradient at {before}. Try another start",
     }
     return f"{shown.name} stopped at step {fault.step}: {why[fault.cause]}."

@@ -22,7 +22,7 @@ def step_arrows(land: Landscape, run: Trajectory, parts: StepTerms, m: Floats | 
     region = visible_region(land, [run])
     flat = len(land.axes) == 1
     traces = _on_curve(land.axes[0], region, run) if flat else _on_map(region, run, parts, m)
-    plot = loss_picture(land, region, traces)
+    plot = loss_picture(land, region, [run], traces)
     bare = {name: {**plot.layout[name], "visible": False} for name in ("xaxis", "yaxis")}
     legend = {"legend": {"y": 0, "yanchor": "top", "font": {"size": 12}}, "showlegend": True}
     return replace(
