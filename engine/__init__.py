@@ -5,9 +5,11 @@ from looplab.engine.activations import Activation, LSTMActivation
 from looplab.engine.adam import Adam
 from looplab.engine.backprop import lstm_backward
 from looplab.engine.baselines import SGD, AdaGrad, RMSProp
+from looplab.engine.batch_sampler import BucketBatches
 from looplab.engine.buckets import FixedBucketSampler, padding_share
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
+from looplab.engine.edges import best_edges
 from looplab.engine.listener import SleepyListener
 from looplab.engine.pacing import TimeMode, sleep_ms
 from looplab.engine.reading import read_corpus, read_vectors
@@ -20,6 +22,7 @@ __all__ = [
     "Activation",
     "AdaGrad",
     "Adam",
+    "BucketBatches",
     "Corpus",
     "FixedBucketSampler",
     "Format",
@@ -29,6 +32,7 @@ __all__ = [
     "SleepyListener",
     "TimeMode",
     "Vectors",
+    "best_edges",
     "lstm",
     "lstm_backward",
     "padding_share",

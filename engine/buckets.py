@@ -85,24 +85,28 @@ def equal_width_edges(shortest: int, longest: int, num_buckets: int) -> Ints:
     return longest - k * width
 
 
-def bucket_epoch(lengths: Ints, edges: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:
+def bucket_epoch(
+    lengths: Ints, edges: Ints, batch_size: int | Ints, rng: np.random.Generator | None
+) -> Epoch:
     """Put each text under the first edge that holds it, and cut each bucket into batches.
 
     `edges` ascend and the last holds the longest text. With `rng`, texts are shuffled within their
     bucket and batches among themselves. Without it, everything stays in order of length.
+    `batch_size` is one number, or one for each bucket.
     """
     # In the narrowest integer type that fits, numpy sorts by radix, in linear time.
     order = lengths.astype(np.min_scalar_type(lengths.max())).argsort(kind="stable")
     return cut_buckets(order, lengths.searchsorted(edges, side="right", sorter=order), batch_size, rng)
 
 
-def cut_buckets(order: Ints, ends: Ints, batch_size: int, rng: np.random.Generator | None) -> Epoch:
+def cut_buckets(order: Ints, ends: Ints, batch_size: int | Ints, rng: np.random.Generator | None) -> Epoch:
     """Cut the buckets order[:ends[0]], order[ends[0]:ends[1]], … into batches, the last of each short."""
     order = order.copy()
     sizes: list[int] = []
-    for begin, end in pairwise([0, *ends.tolist()]):
-        full, rest = divmod(end - begin, batch_size)
-        sizes += [batch_size] * full + [rest] * (rest > 0)
+    rows_of_each = batch_size.tolist() if isinstance(batch_size, np.ndarray) else [batch_size] * len(ends)
+    for (begin, end), rows in zip(pairwise([0, *ends.tolist()]), rows_of_each, strict=True):
+        full, rest = divmod(end - begin, rows)
+        sizes += [rows] * full + [rest] * (rest > 0)
         if rng is not None and end - begin > 1:
             rng.shuffle(order[begin:end])
     epoch = Epoch(order, np.array(sizes))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from looplab.engine.buckets import equal_width_edges, whole_numbers
 from looplab.engine.checks import Ints, refuse, whole
+from looplab.engine.edges import best_edge_rows
 
 MOST_BUCKETS = 1000
 
@@ -91,46 +92,8 @@ def equal_counts(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
 
 
 def best_edges(histogram: Histogram, num_buckets: ArrayLike) -> Ints:
-    """The edges with the least sum of (edge − length) over all texts, by dynamic programming."""
-    counts = np.minimum(_column(num_buckets)[:, 0], len(histogram.lengths))
-    top = np.concatenate([[0], histogram.lengths])  # top[j]: the edge of a bucket that ends with length j
-    cells = top * histogram.running  # cells[j]: the least for the first j lengths, so far in one bucket
-    cuts = [np.zeros_like(top)]
-    for _ in range(1, counts.max()):
-        cells, cut = _add_a_bucket(cells, top, histogram.running)
-        cuts.append(cut)
-
-    # Walk back from the longest length. A row waits at that length until its own last bucket comes up.
-    end = np.full(len(counts), len(histogram.lengths))
-    edges = []
-    for bucket in reversed(range(counts.max())):
-        edges.append(top[np.maximum(end, 1)])
-        end = np.where(bucket < counts, cuts[bucket][end], end)
-    return np.stack(edges[::-1], axis=1)
-
-
-def _add_a_bucket(cells: Ints, top: Ints, running: Ints) -> tuple[Ints, Ints]:
-    """For every j, the least of cells[i] + top[j] · (running[j] − running[i]) over i < j, and its i.
-
-    The best i never falls as j grows. So solve the middle j, then the quarters, then the eighths, each
-    searching only between its solved neighbours' answers: n log n sums instead of n².
-    """
-    last = len(top) - 1
-    least = np.zeros_like(cells)
-    cut = np.full(2 * last + 1, last)  # entries past the end stand for "no limit on the right"
-    cut[0] = 0
-    for level in reversed(range(last.bit_length())):
-        gap = 1 << level
-        ends = np.arange(gap, last + 1, 2 * gap)
-        low = cut[ends - gap]
-        tries = np.minimum(cut[ends + gap], ends - 1) - low + 1
-        first = np.cumsum(tries) - tries
-        j = np.repeat(ends, tries)
-        i = np.arange(len(j)) + np.repeat(low - first, tries)
-        total = cells[i] + top[j] * (running[j] - running[i])
-        least[ends] = np.minimum.reduceat(total, first)
-        cut[ends] = np.minimum.reduceat(np.where(total == least[j], i, last), first)
-    return least, cut[: last + 1]
+    """The edges with the least sum of (edge − length) over all texts."""
+    return best_edge_rows(histogram.lengths, histogram.running, _column(num_buckets)[:, 0])
 
 
 def tidy_edges(histogram: Histogram, edges: Iterable[int]) -> Ints:
