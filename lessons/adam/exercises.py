@@ -72,7 +72,8 @@ def _case(name: str, random: Random) -> Case:
     elif name == "rmsprop":
         settings = {"rho": random.choice((0.5, 0.8, 0.9))}
     elif name == "adam":
-        settings = {"beta1": random.choice((0.5, 0.8, 0.9)), "beta2": random.choice((0.9, 0.95, 0.99))}
+        # With a larger β₂, v is so small that a student who keeps three decimals would miss the answer.
+        settings = {"beta1": random.choice((0.5, 0.8, 0.9)), "beta2": random.choice((0.8, 0.9, 0.95))}
     rates = {"adagrad": (0.4, 0.5, 0.6, 0.8), "rmsprop": (0.2, 0.3, 0.4), "adam": (0.5, 0.6, 0.8, 1)}
     lr = random.choice(rates.get(name, (0.05, 0.1, 0.15, 0.2)))
     start = random.choice((-1, 1)) * random.randint(11, 30) / 10
@@ -175,7 +176,7 @@ def _two_steps(name: str, random: Random) -> Question:
         ],
         mistakes=list(_mistakes(case)),
         path="adam",
-        query={"view": "inside", "optimizer": name, "loss": f"{case.scale}*x^2", "start_x": case.start}
+        query={"view": "inside", "optimizer": name, "loss": f"{case.scale}*w1^2", "start_x": case.start}
         | {"start_y": 0, "lr": case.lr, **case.settings, "steps": 2, "weight": 1},
         tolerance=TOLERANCE,
     )

@@ -19,6 +19,7 @@ from looplab.lessons.buckets.controls import (
     SEED,
     SENTENCE,
 )
+from looplab.lessons.buckets.exercises import EXERCISES
 from looplab.lessons.buckets.experiments import EXPERIMENTS
 from looplab.lessons.buckets.plans import chosen_texts, credit
 from looplab.lessons.buckets.snippets import snippets
@@ -74,6 +75,7 @@ LESSON = Lesson(
     ],
     card=CARD,
     experiments=EXPERIMENTS,
+    exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE, SEED, more=_max_length_on_train, used=(MAX_LENGTH,)),
     opening={CORPUS: "samples", BATCH_SIZE: 4},

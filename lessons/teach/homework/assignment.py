@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 from looplab.engine import InputError
 from looplab.lessons.kit.declare.exercise import Exercise, Question
 
+TITLE = "Loop Lab homework"  # students see it, so it must not give the seed away
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -24,11 +26,6 @@ class Assignment:
                 "Give the address of Loop Lab's home page, such as https://looplab.example.edu. "
                 "It starts with http:// or https://, and has no space, ? or # in it."
             )
-
-    @property
-    def title(self) -> str:
-        """Students see it, so it must not give the seed away."""
-        return "Loop Lab homework"
 
     @cached_property
     def questions(self) -> dict[Exercise, list[Question]]:

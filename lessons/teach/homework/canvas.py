@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, solution, usual_mistakes
 from looplab.lessons.kit.declare.exercise import DECIMALS, Question, for_machines
-from looplab.lessons.teach.homework.assignment import Assignment
+from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 from looplab.lessons.teach.homework.xml_tree import add, as_file
 
 RESPONSE = "response1"
@@ -41,7 +41,7 @@ def _manifest(name: str, path: str) -> Element:
 
 def _quiz(name: str, assignment: Assignment) -> Element:
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
-    quiz = add(add(root, "assessment", ident=name, title=assignment.title), "section", ident="root_section")
+    quiz = add(add(root, "assessment", ident=name, title=TITLE), "section", ident="root_section")
     for kind, questions in assignment.questions.items():
         group = add(quiz, "section", ident=f"{name}_{kind.key}", title=kind.title)
         selection = add(group, "selection_ordering/selection")

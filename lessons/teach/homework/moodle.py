@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element
 
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, paragraphs, solution
 from looplab.lessons.kit.declare.exercise import Question, for_machines
-from looplab.lessons.teach.homework.assignment import Assignment
+from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 from looplab.lessons.teach.homework.xml_tree import add, as_file
 
 
@@ -12,7 +12,7 @@ def moodle_xml(assignment: Assignment) -> bytes:
     quiz = Element("quiz")
     for kind, questions in assignment.questions.items():
         # Only teachers see a category's name. With the seed in it, two assignments don't mix.
-        category = f"$course$/top/{assignment.title}, seed {assignment.seed}/{kind.title}"
+        category = f"$course$/top/{TITLE}, seed {assignment.seed}/{kind.title}"
         add(add(quiz, "question", type="category"), "category/text", category)
         for number, question in enumerate(questions, 1):
             _question(quiz, f"{kind.title}, variant {number}", question, assignment.site)

@@ -6,14 +6,14 @@ from looplab.lessons.kit.classroom.exercise_text import asked, case_link, soluti
 from looplab.lessons.kit.declare.exercise import Question
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
-from looplab.lessons.teach.homework.assignment import Assignment
+from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 
 
 def sheet(assignment: Assignment) -> str:
     def body(question: Question) -> str:
         return f'{asked(question)}<p class="line room">Answer:</p>'
 
-    return _document(assignment, assignment.title, '<p class="line">Name:</p>', body)
+    return _document(assignment, TITLE, '<p class="line">Name:</p>', body)
 
 
 def key(assignment: Assignment) -> str:
@@ -23,7 +23,7 @@ def key(assignment: Assignment) -> str:
             f"{case_link(question, assignment.site)}"
         )
 
-    return _document(assignment, f"Key to {assignment.title}", f"<p>Seed {assignment.seed}.</p>", body)
+    return _document(assignment, f"Key to {TITLE}", f"<p>Seed {assignment.seed}.</p>", body)
 
 
 def _document(assignment: Assignment, title: str, opening: str, body: Callable[[Question], str]) -> str:

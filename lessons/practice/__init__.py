@@ -1,0 +1,1 @@
+"""Practice: the kinds of question that homework has, with fresh numbers and a worked solution."""
