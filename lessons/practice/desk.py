@@ -6,17 +6,16 @@ import streamlit as st
 
 from looplab.engine import InputError
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
-from looplab.lessons.kit.classroom.share import address
 from looplab.lessons.kit.declare.controls import Choice, Whole
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.exercise import LARGEST_SEED, Question
 from looplab.lessons.kit.page import header, link, widgets
+from looplab.lessons.kit.page.addresses import address
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_markdown
 from looplab.lessons.practice.marking import LONGEST_ANSWER, mark
 
-PATH = "practice"
 SEED = Whole("seed", "Seed", 0, "Each seed gives its own numbers.", least=0, most=LARGEST_SEED)
 
 
@@ -24,9 +23,9 @@ def show(course: Course) -> None:
     kinds = exercises_of(course)
     titles = {key: exercise.title for key, exercise in kinds.items()}
     kind = Choice("kind", "Kind of question", "sgd", "What to practise.", options=titles)
-    link.open_page(PATH, (kind, SEED, *link.ON_EVERY_PAGE), link.write({SEED: _fresh_seed()}))
+    link.open_page("practice", (kind, SEED, *link.ON_EVERY_PAGE), link.write({SEED: _fresh_seed()}))
     settings, _ = link.read()
-    header.share_button(header.header("Can you work it out by hand?"), settings)
+    header.share_button(header.header("Can you work it out by hand?"))
     st.html(styles_beside(__file__))
     question, name = kinds[settings[kind]].practice(settings[SEED]), f"{settings[kind]} {settings[SEED]}"
     left, right = st.container(key="practice").columns(2, gap="large")
@@ -43,7 +42,7 @@ def show(course: Course) -> None:
         solved = _answer_box(question, name)
     # The key keeps a solution that was opened from staying open for the next question.
     with right.expander("Worked solution", expanded=solved, key=f"solution {name} {solved}"):
-        st.html(solution(question) + case_link(question, address(PATH, {}).removesuffix(PATH)))
+        st.html(solution(question) + case_link(question, address("", {})))
     footer()
 
 

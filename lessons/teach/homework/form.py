@@ -2,16 +2,15 @@
 
 import secrets
 from functools import partial
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
-from looplab.lessons.kit.classroom.share import address
 from looplab.lessons.kit.declare.exercise import LARGEST_SEED, MOST_VARIANTS
-from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.page import widgets
+from looplab.lessons.kit.page.addresses import address, warn_if_local
 from looplab.lessons.teach.homework import paper
 from looplab.lessons.teach.homework.assignment import Assignment
 from looplab.lessons.teach.homework.canvas import canvas_zip
@@ -37,8 +36,7 @@ def show() -> None:
     except InputError as error:
         widgets.notice(str(error))
         return
-    if urlsplit(assignment.site).hostname in ("localhost", "127.0.0.1", "::1"):
-        widgets.notice("This address works on this computer only, so students could not open the links.")
+    warn_if_local(assignment.site)
     with st.container(horizontal=True):
         for label, write, name, mime in FILES:
             file = partial(write, assignment)
@@ -65,7 +63,7 @@ def _choices() -> Assignment:
             "kinds": [lesson.exercises[-1].key for lesson in COURSE.lessons if lesson.exercises],
             "count": 20,
             "seed": secrets.randbelow(LARGEST_SEED + 1),
-            "site": address(link.path(), {}).removesuffix(link.path()),
+            "site": address("", {}),
         },
     )
     for name, value in kept.items():
