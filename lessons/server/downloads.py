@@ -4,6 +4,7 @@ import os
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from looplab.lessons.server.loaded import READING, File
 
 Progress = Callable[[float], None]  # takes the share that is done
 
+HUB = "Hugging Face"
 TIMEOUT = 15  # seconds of silence
 UNREACHABLE = "It could not be downloaded: the server is offline, or can't reach {host}."
 SWITCHED_OFF = "It could not be downloaded: this server is set to stay offline."
@@ -35,6 +37,27 @@ def cache_folder() -> Path:
 
 def _refuse(*_: object) -> None:
     raise InputError(SWITCHED_OFF)
+
+
+def _answered(host: str, status: int) -> InputError:
+    """What an HTTP error means to the visitor, and whether waiting will help."""
+    if status in (404, 410):
+        meaning = "so it does not have that file"
+    elif status in (401, 403):
+        meaning = "so it, or a proxy on the way, does not let this server have that file"
+    elif status == 429:
+        meaning = "so it has had too many requests from this server. Try again in a few minutes"
+    elif status >= 500:
+        meaning = "so it has a fault of its own. Try again later"
+    else:
+        meaning = "and sent no file"
+    return InputError(f"It could not be downloaded: {host} answered with {status}, {meaning}.")
+
+
+def _unwritable(error: OSError, variable: str) -> InputError:
+    # pooch raises an error of its own, and the system's reason is in that one's cause.
+    reason = error.strerror or getattr(error.__cause__, "strerror", None) or type(error).__name__
+    return InputError(UNWRITABLE.format(reason=reason, variable=variable))
 
 
 @dataclass(frozen=True)
@@ -68,40 +91,42 @@ class CorpusDownload:
         except InputError:
             raise
         except requests.HTTPError as error:
-            status = getattr(error.response, "status_code", "an error")
-            raise InputError(f"It could not be downloaded: {host} answered with {status}.") from error
+            raise _answered(host, error.response.status_code) from error
         except requests.RequestException as error:
             raise InputError(UNREACHABLE.format(host=host)) from error
         except OSError as error:
-            raise InputError(UNWRITABLE.format(reason=error.strerror, variable="LOOPLAB_CACHE")) from error
+            raise _unwritable(error, "LOOPLAB_CACHE") from error
         except ValueError as error:
             raise InputError(f"What {host} sent has the wrong checksum, so it was not used.") from error
 
 
 @dataclass(frozen=True)
-class HubVectors:
-    """A BERT-style model's input embeddings, from Hugging Face. No other weight is ever read."""
+class HubFile:
+    """One file of a model on Hugging Face, as it was at one commit."""
 
     model: str
-    tensor: str = "embeddings.word_embeddings.weight"
+    revision: str  # a commit's whole hash, so that a later upload can't change what a page shows
+    name: str
     endpoint: str | None = None
 
-    def __call__(self, progress: Progress) -> tuple[Vectors, Report]:
-        from safetensors import SafetensorError, safe_open
+    def cached(self) -> Path | None:
+        """The copy that an earlier download left, if there is one."""
+        from huggingface_hub import try_to_load_from_cache
 
-        vocabulary = self.fetch("vocab.txt", lambda share: None)
-        weights = self.fetch("model.safetensors", lambda share: progress(0.95 * share))
-        words = vocabulary.read_text(encoding="utf-8").removesuffix("\n").split("\n")
-        with READING:
-            try:
-                with safe_open(weights, "numpy") as tensors:
-                    table = tensors.get_tensor(self.tensor)
-            except SafetensorError as error:
-                raise InputError(f"The model's weights are damaged, or have changed ({error}).") from error
-            return reduce_embeddings(words, table), Report(format="safetensors")
+        found = try_to_load_from_cache(self.model, self.name, revision=self.revision)
+        return Path(found) if isinstance(found, str) else None
 
-    def fetch(self, name: str, progress: Progress) -> Path:
-        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+    def fetch(self, progress: Progress = lambda share: None) -> Path:
+        """The file's place in the cache. Every failure is an `InputError` that says what went wrong."""
+        try:
+            return self.cached() or self._download(progress)
+        except InputError:
+            raise
+        except Exception as error:  # the client, its HTTP library and its Xet library each have their own
+            raise _hub_failure(error) from error
+
+    def _download(self, progress: Progress) -> Path:
+        from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
         from huggingface_hub.utils.tqdm import tqdm
 
         class Bar(tqdm):
@@ -114,22 +139,53 @@ class HubVectors:
                 self.n += n or 0
                 progress(min(self.n / self.total, 1) if self.total else 0)
 
-        if isinstance(cached := try_to_load_from_cache(self.model, name), str):
-            return Path(cached)
         if offline():
             raise InputError(SWITCHED_OFF)
-        try:
-            # This fails at once where the download would retry for half a minute.
-            get_hf_file_metadata(
-                hf_hub_url(self.model, name, endpoint=self.endpoint), token=False, timeout=TIMEOUT
-            )
-            return Path(
-                hf_hub_download(self.model, name, endpoint=self.endpoint, token=False, tqdm_class=Bar)
-            )
-        except Exception as error:  # the client, its HTTP library and its Xet library each have their own
-            if isinstance(error, OSError) and error.filename:
-                raise InputError(UNWRITABLE.format(reason=error.strerror, variable="HF_HOME")) from error
-            raise InputError(UNREACHABLE.format(host="Hugging Face")) from error
+        where: dict[str, Any] = {"revision": self.revision, "endpoint": self.endpoint}
+        # This fails at once where the download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(self.model, self.name, **where), token=False, timeout=TIMEOUT)
+        return Path(hf_hub_download(self.model, self.name, token=False, tqdm_class=Bar, **where))
+
+
+def _hub_failure(error: BaseException) -> InputError:
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.LocalEntryNotFoundError):  # says only that the cache could not stand in
+        error = error.__cause__ or error
+    if isinstance(error, errors.HfHubHTTPError):
+        return _answered(HUB, error.response.status_code)
+    if isinstance(error, errors.OfflineModeIsEnabled):
+        return InputError(SWITCHED_OFF)
+    if isinstance(error, errors.FileMetadataError):
+        return InputError(f"It could not be downloaded: something else answered for {HUB}, such as a proxy.")
+    if isinstance(error, OSError) and error.errno:  # the network's errors come wrapped, without a number
+        return _unwritable(error, "HF_HOME")
+    return InputError(UNREACHABLE.format(host=HUB))
+
+
+@dataclass(frozen=True)
+class HubVectors:
+    """A BERT-style model's input embeddings, from Hugging Face. No other weight is ever read."""
+
+    model: str
+    revision: str
+    tensor: str = "embeddings.word_embeddings.weight"
+    endpoint: str | None = None
+
+    def __call__(self, progress: Progress) -> tuple[Vectors, Report]:
+        from safetensors import SafetensorError, safe_open
+
+        file = partial(HubFile, self.model, self.revision, endpoint=self.endpoint)
+        vocabulary = file("vocab.txt").fetch()
+        weights = file("model.safetensors").fetch(lambda share: progress(0.95 * share))
+        words = vocabulary.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+        with READING:
+            try:
+                with safe_open(weights, "numpy") as tensors:
+                    table = tensors.get_tensor(self.tensor)
+            except SafetensorError as error:
+                raise InputError(f"The model's weights are damaged, or have changed ({error}).") from error
+            return reduce_embeddings(words, table), Report(format="safetensors")
 
 
 SENTIMENT = CorpusDownload(
@@ -142,4 +198,4 @@ BANKING77 = CorpusDownload(
     "57ec275d8078af65b7731c2a98be812d844a6d6b/banking_data/test.csv",
     "d12d6e3bc4c3103966ae786dc435913c0c563dfa328f5a3646d0e62cfeeb474d",
 )
-MINILM = HubVectors("sentence-transformers/all-MiniLM-L6-v2")
+MINILM = HubVectors("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")

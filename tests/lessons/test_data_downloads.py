@@ -1,7 +1,9 @@
 """The downloads, against a server on loopback."""
 
+import errno
 import hashlib
 import io
+import os
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -24,15 +26,16 @@ from tests.files import ROWS, table
 @pytest.fixture
 def host(tmp_path, monkeypatch):
     """Serves `host.files` by name, with the headers that a model hub adds."""
-    host = SimpleNamespace(files={}, asked=[], cut=False)
+    host = SimpleNamespace(files={}, asked=[], cut=False, status=200, commit=MINILM.revision)
 
     class Handler(BaseHTTPRequestHandler):
         def do_HEAD(self):
             body = host.files.get(self.path.split("/")[-1], b"")
-            self.send_response(200 if body else 404)
+            self.send_response(host.status if body else 404)
             self.send_header("Content-Length", str(len(body)))
             self.send_header("ETag", hashlib.sha256(body).hexdigest())
-            self.send_header("X-Repo-Commit", "a" * 40)
+            if host.commit:
+                self.send_header("X-Repo-Commit", host.commit)
             self.end_headers()
             return body
 
@@ -110,6 +113,50 @@ def test_a_host_out_of_reach_is_named(host, kind, request):
     host.stop()
     with pytest.raises(InputError, match=r"offline, or can't reach (127.0.0.1|Hugging Face)"):
         download(print)
+
+
+@pytest.mark.parametrize("kind", ["corpus", "model"])
+@pytest.mark.parametrize(
+    ("status", "meaning"),
+    [(404, "not have"), (403, "not let"), (429, "too many requests"), (503, "later"), (418, "no file")],
+)
+def test_a_hosts_refusal_is_explained(host, kind, request, status, meaning):
+    download, host.status = request.getfixturevalue(kind), status
+    with pytest.raises(InputError, match=f"answered with {status}, .*{meaning}"):
+        download(print)
+
+
+@pytest.mark.parametrize(("kind", "variable"), [("corpus", "LOOPLAB_CACHE"), ("model", "HF_HOME")])
+@pytest.mark.parametrize("code", [errno.EACCES, errno.EROFS, errno.ENOSPC])
+def test_an_unwritable_cache_is_explained(kind, variable, code, request, monkeypatch, tmp_path):
+    def refuse(*_, **__):
+        raise OSError(code, os.strerror(code))
+
+    download = request.getfixturevalue(kind)
+    monkeypatch.setenv("LOOPLAB_CACHE", str(tmp_path / "new"))
+    monkeypatch.setattr(os, "mkdir", refuse)  # a folder's mode would not stop root
+    with pytest.raises(InputError, match=rf"saved \({os.strerror(code)}\). Set {variable}"):
+        download(print)
+
+
+def test_only_the_pinned_revision_is_asked_for_or_taken_from_the_cache(host, model, monkeypatch):
+    model(print)
+    assert [path.split("/")[-2] for path in host.asked] == [MINILM.revision] * 2
+    monkeypatch.setenv("LOOPLAB_OFFLINE", "1")
+    with pytest.raises(InputError, match="set to stay offline"):
+        replace(model, revision="b" * 40)(print)
+
+
+def test_a_page_in_place_of_the_hub_is_named(host, model):
+    host.commit = None
+    with pytest.raises(InputError, match="something else answered"):
+        model(print)
+
+
+def test_the_hub_clients_own_offline_switch_is_named(model, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    with pytest.raises(InputError, match="set to stay offline"):
+        model(print)
 
 
 def test_a_bad_download_is_named_and_not_kept(host, corpus):
