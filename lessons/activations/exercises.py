@@ -35,8 +35,10 @@ def _one_step(random: Random) -> Question:
                 f"{printed(bias[name])}."
                 for name in NAMES
             ),
-            "The gates use the sigmoid, σ(z) = 1 / (1 + exp(−z)), and the candidate uses tanh. The new "
-            "memory is c ← f × c + i × g, and the output is h = o × tanh(c). What is h after this step?",
+            "The gates use the sigmoid, σ(z) = 1 / (1 + exp(−z)), and the candidate uses tanh. Then:",
+            "c ← f × c + i × g",
+            "h = o × tanh(c)",
+            "What is the output h after this step?",
         ],
         h,
         working=[

@@ -9,25 +9,30 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from looplab.engine.optimizer_names import optimizer_named
-from looplab.lessons.kit.declare.exercise import TOLERANCE, Exercise, Mistake, Question, printed, worked
+from looplab.lessons.kit.declare.exercise import (
+    DECIMALS,
+    TOLERANCE,
+    Exercise,
+    Mistake,
+    Question,
+    printed,
+    worked,
+)
 
-# Each optimizer's name, and its rule as the question states it.
+_M, _V = "At the start m is 0.", "At the start v is 0. Leave out ε."
+# Each optimizer's name, and then the lines of its rule as the question states it.
 RULES = {
     "sgd": ("SGD", "w ← w − lr × g"),
-    "momentum": ("SGD with momentum", "m ← β × m + g, and then w ← w − lr × m. At the start m is 0"),
-    "nesterov": (
-        "Nesterov momentum",
-        "m ← β × m + g, and then w ← w − lr × (g + β × m). At the start m is 0",
-    ),
-    "adagrad": ("AdaGrad", "v ← v + g², and then w ← w − lr × g / √v. At the start v is 0. Leave out ε"),
-    "rmsprop": (
-        "RMSProp",
-        "v ← ρ × v + (1 − ρ) × g², and then w ← w − lr × g / √v. At the start v is 0. Leave out ε",
-    ),
+    "momentum": ("SGD with momentum", "m ← β × m + g", "w ← w − lr × m", _M),
+    "nesterov": ("Nesterov momentum", "m ← β × m + g", "w ← w − lr × (g + β × m)", _M),
+    "adagrad": ("AdaGrad", "v ← v + g²", "w ← w − lr × g / √v", _V),
+    "rmsprop": ("RMSProp", "v ← ρ × v + (1 − ρ) × g²", "w ← w − lr × g / √v", _V),
     "adam": (
         "Adam",
-        "m ← β₁ × m + (1 − β₁) × g and v ← β₂ × v + (1 − β₂) × g². Then w ← w − lr × m̂ / √v̂, where m̂ and v̂ "
-        "are m and v after bias correction. At the start m and v are 0. Leave out ε",
+        "m ← β₁ × m + (1 − β₁) × g",
+        "v ← β₂ × v + (1 − β₂) × g²",
+        "w ← w − lr × m̂ / √v̂",
+        "Here m̂ and v̂ are m and v after bias correction. At the start m and v are 0. Leave out ε.",
     ),
 }
 SYMBOLS = {"momentum": "β", "rho": "ρ", "beta1": "β₁", "beta2": "β₂"}
@@ -83,7 +88,8 @@ def _case(name: str, random: Random) -> Case:
 def _working(case: Case, t: int, step: Step) -> Iterator[str]:
     w, g, before, after, _ = step
     lr, settings = case.lr, case.settings
-    yield worked(f"Step {t}: g = {{}} × {{}}", np.multiply, 2 * case.scale, w)
+    yield f"Step {t} starts at w = {printed(round(w, DECIMALS))}."
+    yield worked("g = {} × {}", np.multiply, 2 * case.scale, w)
     if case.name == "sgd":
         yield worked("w = {} − {} × {}", _descend, w, lr, g)
     elif case.name in ("momentum", "nesterov"):
@@ -159,14 +165,15 @@ def _mistakes(case: Case) -> Iterator[Mistake]:
 
 
 def _two_steps(name: str, random: Random) -> Question:
-    case, (title, rule) = _case(name, random), RULES[name]
+    case, (title, *rule) = _case(name, random), RULES[name]
     given = "".join(f", {SYMBOLS[key]} = {printed(value)}" for key, value in case.settings.items())
     steps = list(case.steps())
     return Question(
         [
             f"The loss is L(w) = {printed(case.scale)}w², and w starts at {printed(case.start)}. "
             f"The optimizer is {title}, with the learning rate lr = {printed(case.lr)}{given}.",
-            f"Each step takes the gradient g at the current w, and sets {rule}.",
+            "Each step takes the gradient g at the current w, and then follows this rule:",
+            *rule,
             "What is w after two steps?",
         ],
         steps[-1].new_w,
@@ -183,5 +190,5 @@ def _two_steps(name: str, random: Random) -> Question:
 
 
 EXERCISES = [
-    Exercise(name, f"Two steps of {title}", partial(_two_steps, name)) for name, (title, _) in RULES.items()
+    Exercise(name, f"Two steps of {title}", partial(_two_steps, name)) for name, (title, *_) in RULES.items()
 ]

@@ -94,6 +94,10 @@ def test_the_link_opens_a_scene_that_holds_the_answer(key):
         assert not scene.warning, query
         panels = [text_of(scene, k) for k, panel in enumerate(scene.panels) if isinstance(panel, Markup)]
         text = re.sub(r"(?<=\d),(?=\d{3})", "", " ".join([scene.summary, text_of(scene), *panels]))
+        if key == "output-length":  # a small whole number could stand anywhere by chance
+            assert f"[1, {query['filters']}, {question.answer}]" in text
+        if key in ("padding", "period"):
+            assert question.answer in numbers(scene.summary.replace(",", ""))
         # A page prints at least three digits.
         digit = 10 ** (math.floor(math.log10(abs(question.answer))) - 2) if question.tolerance else 0
         assert any(abs(shown - question.answer) <= 0.51 * digit for shown in numbers(text)), query
