@@ -4,7 +4,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-BENCHMARKS ?= page_cost adam_sweep typed_loss sampling reading uploads training frame_rate visit worst_case
+BENCHMARKS ?= page_cost adam_sweep typed_loss sampling reading uploads training frame_rate drag_rate visit worst_case
 
 .PHONY: run test browser lint parity test-install test-hub bench load soak docs
 

@@ -1,6 +1,6 @@
-"""A lecture hall over real websockets, beside the floor page. It takes about ten minutes.
+"""A lecture hall over real websockets, beside the floor page. It takes about twenty minutes.
 
-`python -m benchmarks.load [classes] [hall] [training] [capacity]`
+`python -m benchmarks.load [part ...]`, with the parts that the last lines of this file name.
 """
 
 import asyncio
@@ -14,6 +14,8 @@ import numpy as np
 import psutil
 from websockets.exceptions import WebSocketException
 
+from benchmarks.crowds import class_file, heaviest, small_uploads
+from benchmarks.in_class import dragging, reveal
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, arrive
@@ -33,6 +35,9 @@ class Outcome:
     def p95(self) -> float:
         """In ms."""
         return 1000 * float(np.percentile(self.waits, 95))
+
+    def __str__(self) -> str:
+        return f"median {1000 * np.median(self.waits):.0f}, p95 {self.p95:.0f} ms"
 
 
 def controls_of(path: str) -> Sequence[Control[Any]]:
@@ -67,9 +72,7 @@ async def teach(server: Server, path: str, students: int, seed: int = 0) -> Outc
 
 
 def compare(what: str, ours: Outcome, theirs: Outcome, most: float) -> bool:
-    quick = report(
-        f"{what}: p95 {ours.p95:.0f} ms against {theirs.p95:.0f}", ours.p95 / theirs.p95, most=most
-    )
+    quick = report(f"{what}: {ours} against {theirs}", ours.p95 / theirs.p95, most=most)
     return report(f"{what}: students lost, in {len(ours.waits)} moves", ours.lost, most=0) and quick
 
 
@@ -130,6 +133,9 @@ async def capacity() -> list[bool]:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (classes, hall, training, capacity)}
+    parts = {
+        part.__name__: part
+        for part in (classes, hall, training, dragging, reveal, heaviest, class_file, small_uploads, capacity)
+    }
     verdicts = [met for name in sys.argv[1:] or parts for met in asyncio.run(parts[name]())]
     sys.exit(not all(verdicts))

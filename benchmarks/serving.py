@@ -37,6 +37,12 @@ class Server:
         """The memory it holds now."""
         return psutil.Process(self.process.pid).memory_info().rss / 1e6
 
+    @property
+    def peak_megabytes(self) -> float:
+        """The most that it has held so far, as Linux records it."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
 
 def free_port() -> int:
     with socket.socket() as probe:

@@ -23,7 +23,8 @@ from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.kit.page.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
-PATIENCE = 60  # seconds before a move counts as unanswered
+PATIENCE = 300  # seconds before a move counts as unanswered
+SLOW_POLL = 60  # seconds; a timer this slow never fires during a benchmark
 
 
 def event(identity: str, name: str, value: object) -> WidgetState:
@@ -44,6 +45,9 @@ class Student:
         self.widgets: dict[str, tuple[str, Any]] = {}  # key → the widget's kind and message
         self.fragments: dict[str, str] = {}  # key → the fragment that the widget stands in
         self.states: dict[str, WidgetState] = {}  # like a browser, we send them all on every rerun
+        self.sightings: dict[
+            str, float
+        ] = {}  # texts to look out for, and when each was first sent; 0 until then
         self.polls: dict[str, float] = {}  # the fragments that ask to be run again, and how often
 
     async def rerun(self, *once: WidgetState, fragment: str = "") -> float:
@@ -78,7 +82,7 @@ class Student:
                 self.page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
-            case "auto_rerun" if message.auto_rerun.interval < PATIENCE:
+            case "auto_rerun" if message.auto_rerun.interval < SLOW_POLL:
                 self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
             case "stop_auto_rerun":
                 self.polls = {
@@ -97,10 +101,14 @@ class Student:
         if kind == "exception":
             raise RuntimeError(f"/{self.path}?{self.query} raised {widget.type}: {widget.message}")
         self._keep(kind, widget, fragment)
+        for text in [text for text, when in self.sightings.items() if not when]:
+            if text in getattr(widget, "body", "") or text in getattr(widget, "id", ""):
+                self.sightings[text] = time.perf_counter()
 
     def _keep(self, kind: str, widget: Any, fragment: str) -> None:
         if identity := getattr(widget, "id", ""):
             key = identity.split("-", 2)[-1]
+            key = identity if key == "None" else key
             self.widgets[key], self.fragments[key] = (kind, widget), fragment
             if getattr(widget, "set_value", False):
                 self.states.pop(key, None)  # the server has it already
@@ -110,6 +118,22 @@ class Student:
 
     async def press(self, key: str) -> float:
         return await self.rerun(self.state(key, trigger_value=True))
+
+    async def be(self, browser: str) -> None:
+        """Answer the page's question of what this browser has stored."""
+        key, record = "memory-looplab.progress", json.dumps({"version": 2, "browser": browser})
+        stored = event(self.widgets[key][1].id, "stored", {"text": record, "blocked": False})
+        await self.rerun(stored, fragment=self.fragments[key])
+
+    def key_of(self, label: str) -> str:
+        return next(key for key, (_, widget) in self.widgets.items() if getattr(widget, "label", "") == label)
+
+    async def look_out_for(self, *texts: str) -> list[float]:
+        """Sends nothing. Returns the moment at which each text came, in an element or a widget's id."""
+        self.sightings = dict.fromkeys(texts, 0.0)
+        while not all(self.sightings.values()):
+            await self.until("script_finished")
+        return list(self.sightings.values())
 
     async def watch(self, until: float) -> None:
         """Keep up with whatever the page redraws by itself, until it stops or the clock reads `until`."""

@@ -54,7 +54,7 @@ def dearest(draw: Draw, controls: list[Control[Any]]) -> tuple[Settings, float]:
 
 
 def megabytes(draw: Draw, settings: Settings) -> float:
-    for module in [module for name, module in sys.modules.items() if name.startswith(("lessons", "engine"))]:
+    for module in [module for name, module in sys.modules.items() if name.startswith("looplab.")]:
         for cached in vars(module).values():
             if hasattr(cached, "cache_clear") and cached.cache_info().maxsize:
                 cached.cache_clear()

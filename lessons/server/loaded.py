@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import BinaryIO, Generic, TypeVar
+from typing import BinaryIO, Generic, NamedTuple, TypeVar
 
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
@@ -22,28 +22,36 @@ from looplab.lessons.server.memory import Store
 Data = TypeVar("Data", Corpus, Vectors)
 T = TypeVar("T")
 
-FILE_SHARE = 0.75  # of the budget: the most that reading one file may take, on top of what is held
+FILE_SHARE = 0.75
+FOR_A_CLASS = 160 * MB  # more room, so that thirty students can each upload a few MB
 READING = threading.Lock()  # one file at a time, so that only one such peak exists
 
 log = logging.getLogger(__name__)
 
 
-def budget(upload_limit_mb: int = 0) -> int:
-    """The store's size in bytes. Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
-    default = max(160, 6 * upload_limit_mb)
-    given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip() or str(default)
-    if not given.isdecimal() or int(given) < 1:
-        log.warning(
-            "LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. Using %d.", given, default
-        )
-        return default * MB
-    return int(given) * MB
+class Budget(NamedTuple):
+    """In bytes."""
+
+    held: int  # for all loaded data
+    reading: int  # the most that reading one file may take, on top of what is held
+
+
+def budget(upload_limit_mb: int = 0) -> Budget:
+    """Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
+    given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip()
+    if given.isdecimal() and int(given) >= 1:
+        return Budget(int(given) * MB, int(FILE_SHARE * int(given) * MB))
+    if given:
+        log.warning("LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. It is ignored.", given)
+    for_one_file = max(160, 6 * upload_limit_mb) * MB
+    return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file))
 
 
 @cache
 def store() -> Store:
     """The server's one store."""
-    return Store(budget())
+    held, reading = budget()
+    return Store(held, reading=reading)
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,7 @@ class File:
         return len(self.content) if isinstance(self.content, bytes) else 0
 
     def read(self, scan: Scanner[Data]) -> tuple[Data, Report]:
-        options = replace(self.options, memory=int(FILE_SHARE * store().limit))
+        options = replace(self.options, memory=store().reading)
         with READING, self.opened() as file:
             return scan(file, self.name, options)
 

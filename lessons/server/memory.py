@@ -21,7 +21,9 @@ RESULTS = 8  # derived results kept beside each piece of data
 OVERHEAD = 64_000  # bytes charged for any entry, so that tiny ones are bounded in number too
 # In seconds. Data in recent use is never pushed out, or two files could evict each other on every rerun.
 SHARED_IDLE, PRIVATE_IDLE = 60, 30 * 60
-GRACE = 120  # for a visitor whose connection dropped, as long as Streamlit waits for them
+# For a visitor whose connection dropped. Streamlit waits this long for them, but only for the last 128 to go.
+# The others come back to a new session, with their link, answers and room, and without their upload.
+GRACE = 120
 
 
 @dataclass
@@ -41,8 +43,9 @@ class Entry:
 class Store:
     """Holds at most `limit` bytes. When full it refuses newcomers, so nobody at work loses data."""
 
-    def __init__(self, limit: int, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, limit: int, clock: Callable[[], float] = time.monotonic, reading: int = 0) -> None:
         self.limit, self._clock = limit, clock
+        self.reading = reading or limit  # the most that reading one file may take, on top of what is held
         self._entries: dict[str, Entry] = {}
         self._lock = threading.RLock()
 

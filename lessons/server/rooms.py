@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from looplab.engine import Corpus
 from looplab.lessons.kit.declare.lecture import Lecture, Question
+from looplab.lessons.server.loaded import Loaded, store
 
 MOST_ROOMS = 200
 MOST_VOTERS = 1000  # in one room
@@ -55,11 +57,16 @@ class Room:
     leader_seen: float = 0
     place: Place | None = None  # where that tab is
     lecture: Lecture | None = None  # the last that it showed
-    corpus: str = ""  # the store's key of texts that the host has shared
+    corpus_key: str = ""  # the store's key of texts that the host has shared
     seats: dict[str, Seat] = field(default_factory=dict)  # the students' tabs
     asked: dict[str, Question] = field(default_factory=dict)  # in the order in which they came up
     votes: dict[str, dict[str, str]] = field(default_factory=dict)  # question → browser → choice
     revealed: set[str] = field(default_factory=set)
+
+    @property
+    def corpus(self) -> Loaded[Corpus] | None:
+        loaded: Loaded[Corpus] | None = store().get(self.corpus_key)
+        return loaded
 
     def hosted_by(self, browser: str) -> bool:
         return secrets.compare_digest(browser.encode(errors="replace"), self.host.encode(errors="replace"))

@@ -126,3 +126,22 @@ def test_a_student_whose_room_is_gone_carries_on(visitor):
     visitor.sees("carry on alone")
     visitor.predict("Every 535 ms")
     expect(visitor.summary).to_contain_text("535")
+
+
+def test_an_upload_reaches_the_room_only_once_its_host_shares_it(new_visitor):
+    host = new_visitor().open("buckets", corpus="own")
+    file = {
+        "name": "ours.txt",
+        "mimeType": "text/plain",
+        "buffer": b"a warm film\nfar too long and dull\nfine\n",
+    }
+    host.page.locator("input[type=file]").set_input_files(file)
+    host.sees("3 texts")
+    student = new_visitor().open(stage=False, room=open_room(host))
+    student.sees("there are none now")
+    expect(student.page.get_by_text("3 texts")).to_have_count(0)
+    host.button("QR code and room").click()
+    host.button("Share my texts").click()
+    student.sees("3 texts")
+    host.button("Stop sharing").click()
+    student.sees("there are none now")

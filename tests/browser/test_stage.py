@@ -82,3 +82,13 @@ def test_the_shared_link_has_the_latest_change(visitor):
     expect(visitor.page.get_by_alt_text("QR code")).to_be_visible()
     visitor.button("Copy link").click()
     expect(visitor.button("Copied")).to_be_visible()
+
+
+def test_a_reload_fetches_little(visitor):
+    sizes, network = [], visitor.page.context.new_cdp_session(visitor.page)
+    network.send("Network.enable")
+    visitor.open("adam")
+    network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    visitor.page.reload()
+    visitor.page.locator(".stage[data-drawn] .scatterlayer path").first.wait_for(state="attached")
+    assert 0 < sum(sizes) < 100_000

@@ -122,7 +122,9 @@ def test_results_are_kept_within_the_budget_and_give_way_to_data(store):
     assert store.get("data")
 
 
-@pytest.mark.parametrize(("given", "megabytes"), [("40", 40), ("", 160), ("lots", 160), ("0", 160)])
-def test_the_budget_is_a_setting(monkeypatch, given, megabytes):
+@pytest.mark.parametrize(
+    ("given", "held", "reading"), [("40", 40, 30), ("", 320, 120), ("lots", 320, 120), ("0", 320, 120)]
+)
+def test_the_budget_is_a_setting(monkeypatch, given, held, reading):
     monkeypatch.setenv("LOOPLAB_MEMORY_MB", given)
-    assert loaded.budget(upload_limit_mb=25) == megabytes * MB
+    assert loaded.budget(upload_limit_mb=25) == (held * MB, reading * MB)

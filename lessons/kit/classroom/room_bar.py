@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from looplab.lessons.kit.classroom import progress, room_panel, voting
+from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS
 from looplab.lessons.kit.page import dialogs, link
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.rooms import ROOMS, Place, Room, Seat
@@ -95,7 +96,11 @@ def _student(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
 def _go(tab: _Tab, place: Place) -> NoReturn:
     tab.following, tab.was_at, tab.class_was_at = True, place, place
     dialogs.close()
-    link.go(place.path, place.query)
+    # The host's own upload is theirs alone, so the class gets the copy that they have shared, if any.
+    link.go(
+        place.path,
+        {key: ROOMS_TEXTS if (key, text) == ("corpus", OWN) else text for key, text in place.query.items()},
+    )
 
 
 def _watch(room: Room, seat: Seat, tab: _Tab) -> None:
@@ -120,7 +125,7 @@ def _watch(room: Room, seat: Seat, tab: _Tab) -> None:
 
 def _state(room: Room, seat: Seat) -> tuple[object, str]:
     question = room.open_question
-    return (ROOMS.find(room.code) is room, room.vote_of(question, seat.browser)), question
+    return (ROOMS.find(room.code) is room, room.corpus_key, room.vote_of(question, seat.browser)), question
 
 
 def _verdict(room: Room, seat: Seat, question: str) -> str:

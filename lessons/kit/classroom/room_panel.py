@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress, tally, voting
+from looplab.lessons.kit.classroom import progress, shared_corpus, tally, voting
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.page import addresses, dialogs, link
 from looplab.lessons.kit.text import clip, for_html
@@ -28,6 +28,7 @@ def show() -> None:
             "step to step, and vote on each question until you reveal its answer."
         )
         st.fragment(lambda: st.markdown(f"**{room.joined}** joined."), run_every=2)()
+        shared_corpus.offer(room)
         _tallies_button(room, "Download the tallies")
         if st.button("Close the room", icon=":material/logout:"):
             room.close(progress.current().browser)

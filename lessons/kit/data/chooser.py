@@ -11,10 +11,11 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.server import sources
 from looplab.lessons.server.loaded import Data, Loaded
+from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.sources import Loading, Source
 from looplab.lessons.server.uploads import OwnData
 
-SAMPLES, OWN = "samples", "own"
+SAMPLES, OWN, ROOMS_TEXTS = "samples", "own", "room"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -35,7 +36,11 @@ class Chooser(Control[str], Generic[Data]):
 
     @property
     def options(self) -> dict[str, str]:
-        built_in = {SAMPLES: "Sample sentences (model-labelled)"} if self.takes_texts else {}
+        built_in = (
+            {SAMPLES: "Sample sentences (model-labelled)", ROOMS_TEXTS: "The room's texts"}
+            if self.takes_texts
+            else {}
+        )
         shared = {key: f"{source.name} ({source.hint})" for key, source in self.sources.items()}
         return {
             **self.local,
@@ -74,6 +79,9 @@ class Chooser(Control[str], Generic[Data]):
             return value
         if value == SAMPLES:
             return sources.samples()
+        if value == ROOMS_TEXTS:
+            room = ROOMS.find(visitor.room)
+            return room.corpus if room else None
         if value == OWN:
             return self.own_data(visitor).loaded
         source = self.sources.get(value)

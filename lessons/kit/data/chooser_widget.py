@@ -1,11 +1,12 @@
 """Draws a chooser: its menu, how its data was read, and what to do while that data is missing."""
 
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
 from looplab.lessons.kit.data import details, upload_box
-from looplab.lessons.kit.data.chooser import OWN, Chooser
+from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS, Chooser
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.server import sources
@@ -17,7 +18,12 @@ def draw(chooser: Chooser[Any], settings: Settings) -> None:
     if not widgets.shown(chooser, settings):
         return
     key, value, visitor = chooser.key, chooser.heeded(settings)[chooser], settings.visitor
-    widgets.draw(chooser.menu, Settings({key: value}))
+    menu = chooser.menu
+    if value != ROOMS_TEXTS and not (chooser.takes_texts and chooser.find(ROOMS_TEXTS, visitor)):
+        menu = replace(
+            menu, options={name: label for name, label in menu.options.items() if name != ROOMS_TEXTS}
+        )
+    widgets.draw(menu, Settings({key: value}))
     found = chooser.find(value, visitor)
     if isinstance(found, Loaded | str):
         chooser.last_found(visitor)[key] = value
@@ -63,6 +69,8 @@ def _missing(chooser: Chooser[Any], settings: Settings, loading: Loading | None)
         )
     elif loading:
         _progress(loading)
+    elif settings[chooser] == ROOMS_TEXTS:
+        widgets.notice("This link is for texts that a room's host has shared, and there are none now.")
     earlier = chooser.earlier(settings.visitor)
     widgets.note(f"In use meanwhile: {chooser.local[earlier] if isinstance(earlier, str) else earlier.name}")
 

@@ -12,6 +12,7 @@ class Visitor:
     """A page keeps one for each browser tab. Without a page, as in a test, a new one has nothing."""
 
     present: Callable[[], bool] = lambda: True  # whether they are still connected
+    room: str = ""  # the code of the room that their link names
     _kept: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def own(self, key: str, make: Callable[[], T]) -> T:

@@ -9,6 +9,7 @@ from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import widgets
+from looplab.lessons.server.turns import turn
 
 FRAMEWORK = Choice(
     "code",
@@ -27,7 +28,9 @@ def view(lesson: Lesson) -> View:
 
     def body(settings: Settings) -> None:
         widgets.draw(FRAMEWORK, settings)
-        for snippet in lesson.snippets(settings) if lesson.snippets else ():
+        with turn(f"{lesson.path} code"):
+            snippets = lesson.snippets(settings) if lesson.snippets else ()
+        for snippet in snippets:
             if _KEYS.get(snippet.framework, "java") != settings[FRAMEWORK]:
                 continue
             if snippet.language == "java":

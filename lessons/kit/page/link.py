@@ -99,6 +99,7 @@ def publish() -> None:
     if not visit.quiet and visit.query != st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
     visit.ahead = visit.quiet = False
+    visit.visitor.room = visit.query.get(ROOM.key, "")
     sticky = _sticky(visit.controls, visit.query)
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:

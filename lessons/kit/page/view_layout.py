@@ -5,6 +5,7 @@ change runs only the figure and those controls that must now look different.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -21,6 +22,7 @@ from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
+from looplab.lessons.server.turns import turn
 
 
 @dataclass(frozen=True)
@@ -95,14 +97,21 @@ class ViewLayout:
         self.finished = True
 
     def _note(self, settings: Settings) -> str:
-        return self.view.note(settings) if self.view.note else ""
+        if self.view.note is None:
+            return ""
+        with self._turn():
+            return self.view.note(settings)
+
+    def _turn(self) -> AbstractContextManager[None]:
+        return turn(f"{self.lesson.path} {self.view.key}")
 
     def _refresh(self) -> float | None:
         return self.view.refresh(self.settings) if self.view.refresh else None
 
     def _compute(self) -> None:
         try:
-            self.scene = self.view.draw(self.settings) if self.view.draw else None
+            with self._turn():
+                self.scene = self.view.draw(self.settings) if self.view.draw else None
         except InputError as error:
             self.scene = error
         if self.focus and isinstance(self.scene, Scene):
@@ -255,5 +264,5 @@ class ViewLayout:
 def _frame(parent: DeltaGenerator) -> DeltaGenerator:
     """The figure's place. Its sign shows while the figure is computed, or plotly.js is on its way."""
     figure = parent.container(key="figure")
-    figure.html('<p class="working">Working…</p>')
+    figure.html('<p class="working">Working…<span> The server is busy, and you are in its queue.</span></p>')
     return figure

@@ -13,6 +13,7 @@ from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.kit.stage.packing import pack
+from looplab.lessons.server.turns import turn
 
 _mount = component("mount")
 
@@ -43,7 +44,8 @@ def offer(files: Callable[[], Sequence[Download | TableDownload]]) -> None:
     """Buttons for downloads. They outlast a scene, so they ask `files` again when they are pressed."""
 
     def make(name: str) -> bytes | str:
-        return next(file for file in files() if file.name == name).make()
+        with turn("downloads"):
+            return next(file for file in files() if file.name == name).make()
 
     row = st.container(horizontal=True) if files() else st
     for file in files():

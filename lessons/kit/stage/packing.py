@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from looplab.lessons.kit.declare.scene import Markup, Moving, Plot, Scene
 from looplab.lessons.kit.stage.palette import CSS_COLOURS, ON_DARK
 
+PLOTLY_VERSION = version("plotly")  # names the copy of plotly.js that a browser may keep
 _WHOLE = (("<u1", 0, 2**8), ("<i2", -(2**15), 2**15), ("<i4", -(2**31), 2**31))
 
 
@@ -47,6 +49,7 @@ def pack(scene: Scene, name: str, fixed: Sequence[str] = ()) -> bytes:
         "caption": scene.caption,
         "values": scene.values,
         "scrubber": scrubber and vars(scrubber) | {"control": scrubber.control is not None},
+        "plotly": PLOTLY_VERSION,
         "colours": CSS_COLOURS,
         "dark": ON_DARK,
         "arrays": arrays,  # last, so that it is full by the time it is written

@@ -30,8 +30,9 @@ export default async function mount({ parentElement, data, setTriggerValue }) {
   const stage = stages.get(parentElement) ?? create(parentElement);
   const json = (stage.latest = new TextDecoder().decode(data));
   stage.report = (event) => setTriggerValue("event", event);
-  const hasPlot = JSON.parse(json).rows.some((row) => row.some((panel) => "data" in panel));
-  await Promise.all([loadStyles(), hasPlot && loadPlotly()]);
+  const { rows, plotly } = JSON.parse(json);
+  const hasPlot = rows.some((row) => row.some((panel) => "data" in panel));
+  await Promise.all([loadStyles(), hasPlot && loadPlotly(plotly)]);
   // A newer scene may have come while we waited.
   if (json === stage.latest && parentElement.isConnected) {
     if (!stage.element.isConnected) parentElement.append(stage.element);

@@ -1,0 +1,94 @@
+"""The server's peak memory, at the repository's defaults, when a class does something heavy at once."""
+
+import asyncio
+import hashlib
+import tempfile
+import time
+from collections.abc import Sequence
+from contextlib import AsyncExitStack
+from pathlib import Path
+from urllib.parse import urlencode
+
+import numpy as np
+
+from benchmarks.measure import report
+from benchmarks.reading import write
+from benchmarks.serving import Server, serve
+from benchmarks.student import Student, arrive
+from benchmarks.uploads import HOST_MB, lesson
+from benchmarks.worst_case import dearest
+from looplab.engine.reading.limits import MB
+from looplab.lessons.catalog import COURSE
+from looplab.lessons.kit.declare.lesson import Lesson
+
+STUDENTS, ROWS = 120, 600_000
+
+
+async def _open_at_once(app: Server, what: str, path: str, queries: Sequence[str]) -> bool:
+    """A student who is not answered ends the run with a TimeoutError. A bystander is on another lesson."""
+
+    async def open_link(hall: AsyncExitStack, query: str) -> float:
+        start = time.perf_counter()
+        await hall.enter_async_context(arrive(app.port, path, query))
+        return time.perf_counter() - start
+
+    async def carry_on(student: Student) -> None:
+        while True:
+            others.append(await student.move(COURSE[student.path].views[0].controls))
+            await asyncio.sleep(0.5)
+
+    others: list[float] = []
+    async with AsyncExitStack() as hall:
+        other = await hall.enter_async_context(arrive(app.port, "adam" if path == "pacing" else "pacing"))
+        bystander = asyncio.create_task(carry_on(other))
+        waits = await asyncio.gather(*(open_link(hall, query) for query in queries))
+        bystander.cancel()
+    waited = f"median {np.median(waits):.1f} s, p95 {np.percentile(waits, 95):.1f} s"
+    meanwhile = f"a bystander's median {np.median(others or [np.nan]):.2f} s"
+    return report(f"{what}: {waited}, {meanwhile}; peak MB", app.peak_megabytes, most=HOST_MB)
+
+
+def _heaviest_link(each: Lesson) -> dict[str, str]:
+    views = [view for view in each.views if view.listed]
+    found = [(*dearest(view.draw, list(each.controls)), view.key) for view in views if view.draw]
+    settings, _, key = max(found, key=lambda entry: entry[1])
+    return {"view": key} | {c.key: c.write(settings[c]) for c in each.controls if c.key in settings.given}
+
+
+async def heaviest() -> list[bool]:
+    """Each student has another seed, so that no cache can answer for all."""
+    met = []
+    for each in COURSE.lessons:
+        query = _heaviest_link(each)
+        queries = [urlencode(query | {"seed": str(seat % 100)}) for seat in range(STUDENTS)]
+        with serve() as app:
+            met.append(
+                await _open_at_once(app, f"{STUDENTS} on /{each.path} {query['view']}", each.path, queries)
+            )
+    return met
+
+
+async def class_file() -> list[bool]:
+    met = []
+    with tempfile.TemporaryDirectory() as folder:
+        write(Path(folder, "big.csv"), "CSV", ROWS)
+        corpus = "corpus=class-" + hashlib.sha256(b"big.csv").hexdigest()[:10]
+        with serve(env={"LOOPLAB_DATA": folder}) as app:
+            async with arrive(app.port, "buckets", corpus) as instructor:
+                await instructor.watch(time.monotonic() + 120)
+                assert "corpus-details" in instructor.widgets, "the class file did not load"
+            for view in [*(view.key for view in COURSE["buckets"].views if view.listed), "code"]:
+                queries = [f"{corpus}&view={view}&batch_size={seat + 2}" for seat in range(STUDENTS)]
+                met.append(
+                    await _open_at_once(app, f"{STUDENTS} on {ROWS:,} rows, {view}", "buckets", queries)
+                )
+    return met
+
+
+async def small_uploads() -> list[bool]:
+    with tempfile.TemporaryDirectory() as folder:
+        write(path := Path(folder, "data.csv"), "CSV", 60_000)
+        content = path.read_bytes()[: 3 * MB].rpartition(b"\n")[0]
+    with serve() as app:
+        taken = report("30 upload 3 MB at once: taken", await lesson(app.port, content), least=30)
+        return [taken, report("30 upload 3 MB at once: peak MB", app.peak_megabytes, most=HOST_MB)]
