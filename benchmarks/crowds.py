@@ -71,7 +71,9 @@ async def heaviest() -> list[bool]:
 async def class_file() -> list[bool]:
     met = []
     with tempfile.TemporaryDirectory() as folder:
-        write(Path(folder, "big.csv"), "CSV", ROWS)
+        lengths = np.random.default_rng(0).lognormal(2.3, 0.6, ROWS).astype(int) + 1
+        rows = (f"{' '.join(['ab'] * length)},{row % 2}\n" for row, length in enumerate(lengths))
+        Path(folder, "big.csv").write_text("text,label\n" + "".join(rows))
         corpus = "corpus=class-" + hashlib.sha256(b"big.csv").hexdigest()[:10]
         with serve(env={"LOOPLAB_DATA": folder}) as app:
             async with arrive(app.port, "buckets", corpus) as instructor:
