@@ -5,9 +5,8 @@ from typing import Any
 
 from looplab.lessons import catalog
 from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.link_keys import FRAMEWORK, LECTURE, ON_EVERY_PAGE, STEP, page_controls
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import code_tab, link
-from looplab.lessons.kit.page.lesson_page import page_controls
 
 OPENING = """# Link keys
 
@@ -33,7 +32,7 @@ def _table(title: str, controls: list[Control[Any]]) -> str:
 
 
 def page() -> str:
-    tables = [_table("Every lesson", [*link.ON_EVERY_PAGE, code_tab.FRAMEWORK, link.STEP, link.LECTURE])]
+    tables = [_table("Every lesson", [*ON_EVERY_PAGE, FRAMEWORK, STEP, LECTURE])]
     for path in catalog.MENU:
         lesson = catalog.COURSE[path]
         tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))

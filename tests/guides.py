@@ -7,8 +7,8 @@ from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.guides import guide_of
 from looplab.lessons.kit.classroom.step_scene import for_step
 from looplab.lessons.kit.declare.lecture import Step
+from looplab.lessons.kit.declare.link_keys import link_controls, page_controls
 from looplab.lessons.kit.declare.settings import from_link
-from looplab.lessons.kit.page.lesson_page import link_controls, page_controls
 
 
 @dataclass

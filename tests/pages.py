@@ -3,12 +3,11 @@
 import json
 from pathlib import Path
 
-import numpy as np
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.student import slider_report
-from looplab.lessons.kit.declare.scene import Moving, Plot
+from looplab.lessons.kit.declare.scene import Plot, on_frame
 from looplab.lessons.kit.stage.packing import pack
 
 ROOT = Path(__file__).parent.parent
@@ -37,17 +36,6 @@ def stage_of(app):
 
 def summary_of(app):
     return stage_of(app)["summary"]
-
-
-def on_frame(value, frame, count):
-    """A figure as it stands on one frame."""
-    if isinstance(value, Moving):
-        value = value.on(frame, count)
-    if isinstance(value, dict):
-        return {key: on_frame(item, frame, count) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [on_frame(item, frame, count) for item in value]
-    return value.item() if isinstance(value, np.generic) else value
 
 
 def check_scene(scene, validate=True):

@@ -6,8 +6,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 
-from looplab.lessons.kit.declare.scene import Markup, Moving
-from tests.pages import on_frame
+from looplab.lessons.kit.declare.scene import Markup, Moving, on_frame
 
 _EMPTY_TAGS = {"br", "col", "hr", "img", "input", "wbr"}
 _APART = {"div", "p", "td", "th", "tr", "li", "text", "button", "option", "br"}

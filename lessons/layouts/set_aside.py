@@ -5,7 +5,6 @@ from typing import Any
 from looplab.lessons.kit.data import Chooser
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link
 from looplab.lessons.layouts.controls import CORPUS, STAND_INS, TEXT, VECTORS
 
 _CLEARED: dict[Chooser[Any], Control[str]] = {CORPUS: TEXT, VECTORS: STAND_INS}
@@ -14,6 +13,8 @@ FOLLOWED = (*_CLEARED, *_CLEARED.values())
 
 def bring_back(settings: Settings) -> None:
     """A menu has to drop these from the link, where they overrule it. Choosing them again returns them."""
+    from looplab.lessons.kit.page import link  # it imports Streamlit, which a notebook does without
+
     kept: dict[str, str] = settings.visitor.own("set aside in layouts", dict)
     away: set[str] = settings.visitor.own("menus on other data in layouts", set)
     for menu, control in _CLEARED.items():

@@ -25,7 +25,7 @@ from looplab.lessons.train.controls import (
     WIDTHS,
 )
 from looplab.lessons.train.experiments import EXPERIMENTS
-from looplab.lessons.train.runs import buttons
+from looplab.lessons.train.runs.unattended import train_to_the_end
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import (
     compare,
@@ -40,6 +40,18 @@ from looplab.lessons.train.views import (
 MAIN = (CORPUS, GAP, MODEL, OPTIMIZER, LR, EPOCHS)
 
 
+def _actions(key: str, settings: Settings) -> None:
+    from looplab.lessons.train.runs import buttons  # it imports Streamlit, which a notebook does without
+
+    buttons.actions(key, settings)
+
+
+def _refresh(settings: Settings) -> float | None:
+    from looplab.lessons.train.runs import buttons
+
+    return buttons.refresh(settings)
+
+
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls) -> View:
     """A view of the visitor's runs, with the buttons that start and stop them."""
     return View(
@@ -48,8 +60,9 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
         draw,
         controls,
         folds=PARTS,
-        side=partial(buttons.actions, key),
-        refresh=buttons.refresh,
+        side=partial(_actions, key),
+        refresh=_refresh,
+        prepare=partial(train_to_the_end, key),
         live=False,
     )
 

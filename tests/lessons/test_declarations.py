@@ -11,7 +11,7 @@ from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.declare.controls import Switch, Whole
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.lesson import PAGE_KEYS, Card, Lesson, View
-from looplab.lessons.kit.page.lesson_page import link_controls
+from looplab.lessons.kit.declare.link_keys import link_controls
 from tests.pages import ROOT
 
 SIZE = Whole("size", "Size", 3, "How many.", least=1, most=9)

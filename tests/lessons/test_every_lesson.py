@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from looplab.engine import InputError
 from looplab.lessons import catalog
 from looplab.lessons.kit.classroom import handouts
+from looplab.lessons.kit.declare.link_keys import page_controls
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
-from looplab.lessons.kit.page.lesson_page import page_controls
 from looplab.lessons.kit.text import markdown_as_html
 from tests.pages import check_scene, open_page, stage_of
 from tests.strategies import links_of, settings_of

@@ -13,8 +13,8 @@ from looplab.lessons import catalog
 from looplab.lessons.kit.classroom.answers import answers
 from looplab.lessons.kit.classroom.record import Progress
 from looplab.lessons.kit.declare.downloads import as_csv
+from looplab.lessons.kit.declare.link_keys import link_controls
 from looplab.lessons.kit.declare.settings import Settings, from_link
-from looplab.lessons.kit.page.lesson_page import link_controls
 from tests.pages import ROOT, open_page
 
 HERE = Path(__file__).parent

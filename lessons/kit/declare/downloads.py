@@ -43,6 +43,17 @@ def as_frame(columns: Columns) -> pandas.DataFrame:
     return pandas.DataFrame(dict(columns))
 
 
+def as_numbers(columns: Columns) -> pandas.DataFrame:
+    """The table to compute with. Among numbers, a cell that a CSV leaves empty or gives as "nan" is NaN."""
+    frame = as_frame(columns)
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
+        cells = frame[name].tolist()
+        words = [cell for cell in cells if isinstance(cell, str | bool)]
+        if set(words) <= {"", "nan"} and words != ["nan"] * len(cells):
+            frame[name] = [float("nan" if cell in ("", None) else cell) for cell in cells]
+    return frame
+
+
 def as_csv(columns: Columns) -> bytes:
     """A CSV file that Excel opens as UTF-8, in which no text starts a formula.
 

@@ -33,6 +33,7 @@ class View:
     side_follows: Controls | None = None  # all the controls that `side` depends on; saves running it again
     body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
+    prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
     live: bool = True  # False for a slow view, whose sliders report only when they are let go
     listed: bool = True  # False for a view without a tab, which an experiment, a guide or an old link opens
@@ -105,6 +106,10 @@ class Lesson:
     def name(self) -> str:
         """What the menu calls it."""
         return self.path.replace("_", " ").capitalize()
+
+    @property
+    def beside_code(self) -> View:
+        return self.view(self.code_view or self.views[0].key)
 
     def _declared(self) -> list[Control[Any]]:
         groups = [group for view in self.views for group in (view.controls, *view.folds.values())]

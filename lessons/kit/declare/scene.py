@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from looplab.lessons.kit.declare.controls import Control
-from looplab.lessons.kit.declare.downloads import Download, TableDownload
+from looplab.lessons.kit.declare.downloads import Columns, Download, TableDownload
 from looplab.lessons.kit.declare.settings import Changes
 
 # One entry a frame, along the first axis.
@@ -30,6 +30,17 @@ class Moving:
         frame = min(frame, last)
         start = 0 if self.how == "upto" else frame
         return self.frames[frame] if self.how == "at" else self.frames[start : frame + 1]
+
+
+def on_frame(value: Any, frame: int, count: int) -> Any:
+    """A figure, or any part of one, as it stands on one of `count` frames."""
+    if isinstance(value, Moving):
+        value = value.on(frame, count)
+    if isinstance(value, Mapping):
+        return {key: on_frame(item, frame, count) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [on_frame(item, frame, count) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
 
 
 def at(frames: Frames) -> Moving:
@@ -131,6 +142,12 @@ class Scene:
     warning: str = ""  # what broke
     footnote: str = ""  # a quieter warning: what the released Java library would do otherwise
     downloads: Sequence[Download | TableDownload] = ()
+    table: Callable[[], Columns] | None = None  # its numbers for a notebook, if they aren't its first CSV's
+
+    def columns(self) -> Columns | None:
+        files = (file.columns for file in self.downloads if isinstance(file, TableDownload))
+        table = self.table or next(files, None)
+        return table() if table else None
 
     @property
     def panels(self) -> list[Plot | Markup]:

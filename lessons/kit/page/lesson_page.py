@@ -1,47 +1,21 @@
 """Lays out a lesson's page: the whole lesson with its tabs, an experiment, or a step of its guide."""
 
-from functools import cache
-from typing import Any
-
 import streamlit as st
 
 from looplab.lessons.kit.classroom import experiment_page
 from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, open_player
 from looplab.lessons.kit.classroom.player import Player
-from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lecture import question_of
 from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.link_keys import link_controls, page_controls
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.page.view_layout import ViewLayout
 from looplab.lessons.server.rooms import Place
-
-
-@cache
-def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
-    """The two link keys that say what a lesson's page shows."""
-    views = {view.key: view.label for view in lesson.views}
-    views |= {"code": "Code"} if lesson.snippets else {}
-    titles = {experiment.id: experiment.title for experiment in lesson.experiments}
-    return (
-        Choice("view", "View", lesson.views[0].key, "The open tab.", options=views),
-        Choice("experiment", "Experiment", "", "The experiment to run.", options=titles),
-    )
-
-
-def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
-    """Every key that a link to the lesson may have."""
-    return (
-        *page_controls(lesson),
-        *lesson.controls,
-        code_tab.FRAMEWORK,
-        link.STEP,
-        link.LECTURE,
-        *link.ON_EVERY_PAGE,
-    )
 
 
 def show(course: Course, path: str) -> None:
@@ -61,6 +35,7 @@ def show(course: Course, path: str) -> None:
 
     settings, notices = read()
     view = _view(lesson, experiment.view if experiment else settings[tab])
+    code_tab.note_visit(lesson, view, settings)
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
     here = _place(lesson, view, experiment, player)
     if player:

@@ -8,36 +8,20 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from looplab.lessons.kit.declare.controls import Control, Switch, Text, Whole
+from looplab.lessons.kit.declare.controls import Control, Text
 from looplab.lessons.kit.declare.course import page_file
+from looplab.lessons.kit.declare.link_keys import HIDE as HIDE
+from looplab.lessons.kit.declare.link_keys import LECTURE as LECTURE
+from looplab.lessons.kit.declare.link_keys import LOCK as LOCK
+from looplab.lessons.kit.declare.link_keys import ON_EVERY_PAGE as ON_EVERY_PAGE
+from looplab.lessons.kit.declare.link_keys import PRESENT as PRESENT
+from looplab.lessons.kit.declare.link_keys import ROOM as ROOM
+from looplab.lessons.kit.declare.link_keys import STEP as STEP
+from looplab.lessons.kit.declare.link_keys import is_bare
 from looplab.lessons.kit.declare.settings import Changes, Settings, complaint, from_link
 from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import code
 from looplab.lessons.server.streamlit_internals import connected, session_id, widget_began_run
-
-_KEYS = "control keys separated by commas, or all"
-PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
-HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
-LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
-ROOM = Text(
-    "room",
-    "Room",
-    "",
-    "The room to join, in which a class follows its host.",
-    longest=12,
-    rule="a room's code",
-    sticky=True,
-)
-STEP = Whole("step", "Step", 0, "The open step of the guide. 0 is the whole lesson.", least=0, most=99)
-LECTURE = Text(
-    "lecture",
-    "Lecture",
-    "",
-    "The lecture that `step` belongs to, in place of the guide.",
-    longest=8000,
-    rule="a lecture's name, or a packed lecture",
-)
-ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
 
 
 @dataclass
@@ -79,8 +63,7 @@ def open_page(
     # After two quick changes the browser's address still lacks the first, so ours is the true one.
     elif not (visit.ahead or widget_began_run()):
         visit.query = address
-    own_keys = {control.key for control in visit.controls} - {PRESENT.key, ROOM.key}
-    if opening and own_keys.isdisjoint(address) and (arriving or visit.query is address):
+    if opening and is_bare(address, visit.controls) and (arriving or visit.query is address):
         visit.query = dict(opening) | visit.query
         visit.quiet = not arriving  # after Back, a new entry in the history would trap the visitor here
     visit.path, visit.notices, visit.told = path, visit.told, []

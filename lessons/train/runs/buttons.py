@@ -19,9 +19,9 @@ from looplab.lessons.train.controls import RACE, TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
 from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
+from looplab.lessons.train.runs.unattended import SEEDS, seeds_at_first
 from looplab.lessons.train.views.compare import epoch_columns
 
-SEEDS = 3
 SLOW_MS = 50
 QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens
 # Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
@@ -73,7 +73,7 @@ def actions(view: str, settings: Settings) -> None:
     runs, state = history_of(settings), _state_of(settings)
     step = link.query().get("step", "")
     if (state.step is None or (step and step != state.step)) and not settings[RACE]:
-        _start_if_quick(runs, plan, data, SEEDS if step and view == "compare" else 1)
+        _start_if_quick(runs, plan, data, seeds_at_first(view, bool(step)))
     state.step = step
     st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):

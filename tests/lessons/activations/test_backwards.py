@@ -8,8 +8,8 @@ from numpy.testing import assert_allclose
 
 from looplab import engine
 from looplab.lessons.activations import controls
+from looplab.lessons.kit.declare.scene import on_frame
 from tests.lessons.activations.drawing import draw, settings_of, sigmoid
-from tests.pages import on_frame
 from tests.scenes import text_of, trace
 
 

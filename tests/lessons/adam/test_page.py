@@ -12,10 +12,10 @@ from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.snippets.python import snippets
-from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.scene import Markup, on_frame
 from looplab.lessons.kit.declare.settings import from_link
 from tests.lessons.adam.by_hand import draw, link
-from tests.pages import check_scene, on_frame, open_page, summary_of
+from tests.pages import check_scene, open_page, summary_of
 from tests.scenes import text_of, traces
 
 TABS = [view.key for view in LESSON.views if view.listed]

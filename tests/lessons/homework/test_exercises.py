@@ -9,9 +9,9 @@ from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import exercises_of
 from looplab.lessons.kit.declare.exercise import MOST_VARIANTS, Exercise, Mistake, Question
+from looplab.lessons.kit.declare.link_keys import link_controls
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import from_link
-from looplab.lessons.kit.page.lesson_page import link_controls
 from tests.lessons.homework.student import numbers, solve
 from tests.pages import open_page
 from tests.scenes import text_of

@@ -29,13 +29,14 @@ export function withoutControls(root) {
   return root;
 }
 
-/** A scene's JSON with nothing left in it that would ask the server. Links lead to the app at `base`. */
+/** A scene's JSON with nothing left in it that would ask the server. Links lead to the app at `base`, if there is one. */
 export function stillScene(json, base) {
   const still = (html) => {
     const template = make("template");
     template.innerHTML = html;
     for (const link of template.content.querySelectorAll("a[href]")) {
-      link.setAttribute("href", new URL(link.getAttribute("href"), base));
+      if (base) link.setAttribute("href", new URL(link.getAttribute("href"), base));
+      else link.removeAttribute("href");
     }
     withoutControls(template.content);
     return template.innerHTML;

@@ -1,0 +1,1 @@
+"""Any view in a notebook or a script: `lessons.show`. Nothing here imports Streamlit."""
