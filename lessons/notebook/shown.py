@@ -19,10 +19,11 @@ AROUND, LEAST_HEIGHT = 300, 600  # px; a sandboxed frame can't tell the notebook
 class ShownView:
     """One view of a lesson. `summary` is the page's sentence, and `warning` says what broke, if anything."""
 
-    def __init__(self, name: str, whole: Scene, narrowed: Scene) -> None:
-        self._name, self._whole, self._scene = name, whole, narrowed
-        self.summary = narrowed.summary
-        self.warning = narrowed.warning
+    def __init__(self, name: str, scene: Scene, data: pandas.DataFrame | None) -> None:
+        self._name, self._scene = name, scene
+        self.summary = scene.summary
+        self.warning = scene.warning
+        self.data = data  # where the page offers a CSV file, this is that file's table
 
     @cached_property
     def figures(self) -> list[go.Figure]:
@@ -31,12 +32,6 @@ class ShownView:
         count = len(scrubber.values) if scrubber else 1
         frame = min(scrubber.start, count - 1) % count if scrubber else 0
         return [_figure(panel, frame, count) for panel in self._scene.panels if isinstance(panel, Plot)]
-
-    @cached_property
-    def data(self) -> pandas.DataFrame | None:
-        """The view's numbers. Where its page offers a CSV file, they are that file's table."""
-        columns = self._whole.columns()
-        return None if columns is None else as_numbers(columns)
 
     def __repr__(self) -> str:
         return f"{self.summary} {self.warning}".strip()
@@ -60,7 +55,9 @@ def shown_view(link: str) -> ShownView:
             view.prepare(settings)
         scene = view.draw(settings)
     narrowed = for_step(scene, opened.step) if opened.step else scene
-    return ShownView(f"{opened.lesson.path}-{view.key}", scene, narrowed)
+    columns = scene.columns()
+    data = None if columns is None else as_numbers(columns)
+    return ShownView(f"{opened.lesson.path}-{view.key}", narrowed, data)
 
 
 def _figure(plot: Plot, frame: int, count: int) -> go.Figure:

@@ -20,7 +20,7 @@ from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chos
 from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
 from looplab.lessons.train.runs.unattended import SEEDS, seeds_at_first
-from looplab.lessons.train.views.compare import epoch_columns
+from looplab.lessons.train.views.epoch_table import epoch_columns
 
 SLOW_MS = 50
 QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens

@@ -7,7 +7,6 @@ from typing import Any
 
 from looplab.engine.review import noise
 from looplab.lessons.kit.declare.controls import Control
-from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
@@ -28,10 +27,10 @@ from looplab.lessons.train.views.charts import (
     level,
 )
 from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.epoch_table import epoch_columns
 from looplab.lessons.train.views.race import is_race, race_result
 from looplab.lessons.train.views.run_status import progress_of, unfinished
 
-MEASURES = ("train_loss", "train_accuracy", "test_loss", "test_accuracy")
 NUMBER = {"class": "number"}
 STYLE = styles_beside(__file__)
 
@@ -48,7 +47,10 @@ def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
         return replace(empty, summary=offer) if plan.settings[RACE] else empty
     by_letter = sorted(runs, key=lambda run: run.letter)
     return Scene(
-        _summary(runs), [[_chart(by_letter)], [_table(by_letter, plan)]], warning=unfinished(by_letter)
+        _summary(runs),
+        [[_chart(by_letter)], [_table(by_letter, plan)]],
+        warning=unfinished(by_letter),
+        table=lambda: epoch_columns(runs),
     )
 
 
@@ -198,27 +200,3 @@ def _numbers(run: RunReport) -> list[str]:
         f"{run.mean('padding_share'):.0%}",
         f"{format_number(run.mean('seconds'), 2)} s" + ", reused" * run.reused,
     ]
-
-
-def epoch_columns(runs: list[RunReport]) -> Columns:
-    """A row for each epoch of each seed of each run, with every setting that made a difference."""
-    lines = []
-    for run in sorted(runs, key=lambda run: run.letter):
-        for seed in run.statuses:
-            plan = run.plan.but({SEED: seed})
-            values = [_cell(plan, control) for control in RUN_CONTROLS]
-            facts: list[object] = ["", "", "", "", run.fate(seed)]
-            epochs = [(0, ("",) * len(MEASURES))]
-            if review := run.reviews.get(seed):
-                facts[:4] = review.parameters, review.padding_share, review.seconds, review.diverged or ""
-                measured = zip(*(review.curves[name].tolist() for name in MEASURES), strict=True)
-                epochs = list(enumerate(measured, 1)) or epochs
-            lines += [[run.letter, epoch, *numbers, *facts, *values] for epoch, numbers in epochs]
-    facts_head = ["parameters", "padding_share", "run_seconds", "diverged", "status"]
-    header = ["run", "epoch", *MEASURES, *facts_head, *(control.key for control in RUN_CONTROLS)]
-    return {name: [line[place] for line in lines] for place, name in enumerate(header)}
-
-
-def _cell(plan: TrainingPlan, control: Control[Any]) -> object:
-    value = plan.values.get(control, "")
-    return plan.shown(control) if control in plan.sources or isinstance(value, tuple) else value

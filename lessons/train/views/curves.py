@@ -18,6 +18,7 @@ from looplab.lessons.train.views.charts import (
     epoch_axis,
     train_and_held_out,
 )
+from looplab.lessons.train.views.epoch_table import epoch_columns
 from looplab.lessons.train.views.five_parts import five_parts
 from looplab.lessons.train.views.run_status import facts_of, progress_of, unfinished
 
@@ -39,6 +40,7 @@ def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
         scrubber=Scrubber("Epoch", np.arange(1, review.epochs + 1), seconds=4) if review and replay else None,
         caption=facts_of(run, plan),
         warning=_trouble(run) if run else "",
+        table=(lambda: epoch_columns([run])) if run else None,
     )
 
 

@@ -6,7 +6,8 @@ import pytest
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.controls import LR
-from looplab.lessons.train.views.compare import compare, epoch_columns
+from looplab.lessons.train.views.compare import compare
+from looplab.lessons.train.views.epoch_table import epoch_columns
 from tests.lessons.train.made_up import plan, report, review
 from tests.scenes import panel, rows_of, table_of, traces
 

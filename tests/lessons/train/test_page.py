@@ -22,6 +22,7 @@ from looplab.lessons.train.runs.history import RunHistory, history_of
 from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
+from looplab.lessons.train.views.epoch_table import epoch_columns
 from looplab.lessons.train.views.word_order import outcome
 from tests.pages import check_scene, link_of, move, open_page, stage_of, summary_of
 
@@ -159,7 +160,7 @@ def test_one_click_compares_buckets_and_another_repeats_the_seeds():
         "seed alone moves run A|A gets .* with each of its 3 seeds", summary_of(press(app, "seeds"))
     )
     rows = list(
-        csv.DictReader(io.StringIO(as_csv(compare.epoch_columns(runs_of(app).reports())).decode("utf-8-sig")))
+        csv.DictReader(io.StringIO(as_csv(epoch_columns(runs_of(app).reports())).decode("utf-8-sig")))
     )
     found = [(row["run"], row["num_buckets"], row["seed"]) for row in rows if row["epoch"] == "2"]
     assert found == [("A", "10", "0"), ("A", "10", "1"), ("A", "10", "2"), ("B", "1", "0")]
