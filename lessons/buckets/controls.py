@@ -3,7 +3,9 @@
 import re
 from dataclasses import replace
 
+from looplab.engine.corpus import split_at_spaces
 from looplab.lessons.kit.data import corpus_chooser
+from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare.controls import Choice, Text, Whole
 from looplab.lessons.kit.declare.shared_controls import LR, NUM_BUCKETS
 
@@ -19,6 +21,13 @@ LENGTHS_ONLY = {
     "10kgnad-lengths": "10kGNAD news (lengths only)",
 }
 CORPUS = corpus_chooser(LENGTHS_ONLY, "sentiment-lengths", clears=("batch",))
+TOKENIZER = tokenizer_chooser(split_at_spaces)
+EXAMPLE = Text(
+    "example",
+    "A sentence to cut",
+    "The café's soup was unaffordable!",
+    "Type another sentence, and press Enter. Try a name, a number, or another language.",
+)
 
 
 def read_edges(text: str) -> list[int]:
@@ -47,7 +56,7 @@ EDGES = Text(
     "edges",
     "Your own edges",
     "8, 16, 32",
-    "The greatest length that each bucket holds, in words. Longer texts go into one more bucket.",
+    "The greatest length that each bucket holds, in words or other tokens. Longer texts get one more bucket.",
     longest=1000,
     check=read_edges,
     rule=f"up to {NUM_BUCKETS.most} whole numbers from 0 to {LONGEST}, separated by commas",
@@ -55,12 +64,24 @@ EDGES = Text(
 )
 MAX_LENGTH = Whole(
     "max_length",
-    "Maximum length (words)",
+    "Maximum length",
     0,
-    "A longer text is truncated: it keeps only its first words. This happens before it goes into a bucket.",
+    "A longer text is truncated: it keeps only its first words, or other tokens. This happens before it goes "
+    "into a bucket.",
     least=0,
     most=LONGEST,
     marks=(0, 4, 8, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024, 2048, 4096),
+    zero="off",
+)
+MAX_TOKENS = Whole(
+    "max_tokens",
+    "Token budget",
+    0,
+    "The most cells that a batch may have: its rows × its longest text. A batch of short texts then gets "
+    "many rows, and a batch of long texts gets few.",
+    least=0,
+    most=100_000_000,
+    marks=(0, 32, 64, 128, 200, 300, 400, 500, 600, 700, 800, 1000, 1500, 2048, 4096, 8192, 16_384, 65_536),
     zero="off",
 )
 BATCH = Whole(
@@ -87,7 +108,7 @@ MOST_WORDS = 10  # in a row that is drawn with its words; more would be too narr
 
 
 def _check_sentence(text: str) -> None:
-    if not 1 <= len(text.split()) <= MOST_WORDS:
+    if not 1 <= len(split_at_spaces(text)) <= MOST_WORDS:
         raise ValueError(text)
 
 

@@ -1,10 +1,11 @@
 """The buckets lesson's experiments."""
 
-from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, ORDER, RATE, RULE
+from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, MAX_TOKENS, ORDER, RATE, RULE, SEED
 from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.batch_order import EPOCHS, labels_and_weights
-from looplab.lessons.buckets.views.experiment_pictures import labels_picture, lengths_picture
+from looplab.lessons.buckets.views.budget import both_ways
+from looplab.lessons.buckets.views.experiment_pictures import cells_picture, labels_picture, lengths_picture
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
@@ -12,6 +13,7 @@ from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS,
 _SAME_JOB: Changes = {BATCH_SIZE: 32, SHUFFLE: True, MAX_LENGTH: 0}
 _SMS: Changes = {**_SAME_JOB, CORPUS: "sms-lengths"}
 _REVIEWS: Changes = {**_SAME_JOB, CORPUS: "sentiment-lengths"}
+_SMS_IN_BUCKETS: Changes = {**_SMS, RULE: "best", NUM_BUCKETS: 10, SEED: 0}
 
 
 def _keeps(settings: Settings, job: Changes) -> bool:
@@ -79,6 +81,31 @@ def _count_facts(settings: Settings) -> dict[str, float]:
 def _lean_and_full(settings: Settings) -> bool:
     costs = plan_of(settings).costs()
     return _keeps(settings, _REVIEWS) and bool(costs.padding[1] < 0.15 and costs.short_batches[1] <= 9)
+
+
+def _budget_facts(settings: Settings) -> dict[str, float]:
+    plan, (fixed, budgeted, budget) = plan_of(settings), both_ways(settings)
+    fitting = budget // int(plan.edges[-1])
+    return {
+        "texts": plan.histogram.texts,
+        "longest": plan.edges[-1],
+        "batch": plan.batch_size,
+        "budget": budget,
+        "steps": fixed.steps,
+        "largest": fixed.largest,
+        "mean": fixed.cells.mean(),
+        "fitting": fitting,
+        "fitting_steps": both_ways(settings.but({BATCH_SIZE: fitting}))[0].steps,
+        "budget_steps": budgeted.steps,
+        "most_rows": budgeted.rows.max(),
+    }
+
+
+def _small_and_quick(settings: Settings) -> bool:
+    if not (settings[MAX_TOKENS] and _keeps(settings, _SMS_IN_BUCKETS)):
+        return False
+    fixed, budgeted, _ = both_ways(settings)
+    return budgeted.largest <= 700 and budgeted.steps <= fixed.steps
 
 
 EXPERIMENTS = (
@@ -220,5 +247,49 @@ EXPERIMENTS = (
         further_answer="Nearly every bucket ends with an incomplete batch. Its gradient comes from few "
         "texts, so it is less reliable, but it still gets a full step. Also, a small bucket gives the same "
         "batch in every epoch, so shuffling no longer mixes its texts.",
+    ),
+    Experiment(
+        "token-budget",
+        "Out of memory on a few batches",
+        view="budget",
+        setup={**_SMS_IN_BUCKETS, MAX_TOKENS: 1000},
+        controls=(MAX_TOKENS,),
+        facts=_budget_facts,
+        picture=cells_picture,
+        symptom="You train on {texts:,} text messages, in buckets. With batch size {batch}, an epoch takes "
+        "{steps} steps. But your memory has room for only {budget:,} cells, and the largest batch has "
+        "{largest:,}. So you replace the batch size with a **token budget**: each batch gets as many rows as "
+        "fit in {budget:,} cells.",
+        question="How many steps does an epoch take now?",
+        options=(
+            Option(
+                "more",
+                "About {fitting_steps:,}: the batches must be much smaller",
+                "That is the result of batch size {fitting}, at which even the longest message fits. With a "
+                "budget, only the batches of long messages become small.",
+            ),
+            Option(
+                "same",
+                "Still {steps}: the texts are the same",
+                "The number of steps is the number of batches. That changes when the batches get other "
+                "numbers of rows.",
+            ),
+            Option("fewer", "About {budget_steps}: fewer than before"),
+        ),
+        happened="With batch size {batch}, the average batch has only {mean:.0f} cells, so most steps leave "
+        "much of the memory unused. With the budget, a batch of short messages gets up to {most_rows} rows, "
+        "and a batch of the longest gets {fitting}. Every batch fits, and an epoch takes {budget_steps} "
+        "steps.",
+        goal=Goal(
+            "Keep every batch within 700 cells, with no more steps than batch size 32 takes. Change only the "
+            "budget.",
+            _small_and_quick,
+            {MAX_TOKENS: 700},
+        ),
+        further="The batches now have very different numbers of texts. If the loss is the mean over a "
+        "batch's texts, does every text count equally?",
+        further_answer="No. A text in a batch of {fitting} has a much larger share of its batch's loss than "
+        "a text in a batch of {most_rows}, so long texts count for more. To give all texts the same weight, "
+        "divide the sum of their losses by a fixed number, such as the average number of rows.",
     ),
 )

@@ -11,26 +11,31 @@ from looplab.lessons.buckets.controls import (
     CORPUS,
     EDGES,
     EPOCH,
+    EXAMPLE,
     MAX_LENGTH,
+    MAX_TOKENS,
     METHOD,
     ORDER,
     RATE,
     RULE,
     SEED,
     SENTENCE,
+    TOKENIZER,
 )
 from looplab.lessons.buckets.exercises import EXERCISES
 from looplab.lessons.buckets.experiments import EXPERIMENTS
-from looplab.lessons.buckets.plans import chosen_texts, credit
+from looplab.lessons.buckets.plans import chosen_texts, credit, unused_tokenizer
 from looplab.lessons.buckets.snippets import snippets
 from looplab.lessons.buckets.views.batch_order import batch_order
 from looplab.lessons.buckets.views.batches import batches
+from looplab.lessons.buckets.views.budget import token_budget
 from looplab.lessons.buckets.views.cap import length_cap
 from looplab.lessons.buckets.views.edges import edges
 from looplab.lessons.buckets.views.epochs import epochs
 from looplab.lessons.buckets.views.how_many import how_many
 from looplab.lessons.buckets.views.price import price
 from looplab.lessons.buckets.views.small_examples import one_batch, two_epochs
+from looplab.lessons.buckets.views.tokens import tokens
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
@@ -42,18 +47,27 @@ TRAINS_MAX_LENGTH = 256  # the default on the train page
 _EITHER = (replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"), EDGES)
 _SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
 _RULES = (RULE, *_EITHER, BATCH_SIZE, CORPUS)
+_BUDGET_ELSEWHERE = "Your token budget is used only on the tabs “Token budget” and “Code”."
 
 
 def _view(
     key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, *more: Control[Any]
 ) -> View:
-    folds: dict[str, Controls] = {"Batching": (RULE, SHUFFLE, MAX_LENGTH, *more)}
-    return View(key, label, draw, main, folds=folds, note=credit)
+    def with_warning(settings: Settings) -> Scene:
+        scene = draw(settings)
+        return replace(scene, warning=f"{unused_tokenizer(settings)} {scene.warning}".strip())
+
+    def note(settings: Settings) -> str:
+        unused = settings[MAX_TOKENS] > 0 and MAX_TOKENS not in main
+        return f"{credit(settings)} {_BUDGET_ELSEWHERE * unused}".strip()
+
+    folds: dict[str, Controls] = {"Batching": (RULE, SHUFFLE, MAX_LENGTH, TOKENIZER, *more)}
+    return View(key, label, with_warning, main, folds=folds, note=note)
 
 
 def _max_length_on_train(settings: Settings) -> dict[str, str]:
     """Train always has a maximum. Where this page has none, it must not cut texts that were whole here."""
-    texts = chosen_texts(settings)
+    texts = chosen_texts(settings.but({TOKENIZER: None}))
     longest = int(texts.histogram.lengths[-1])
     limit = settings[MAX_LENGTH] or (longest if texts.loaded and longest > TRAINS_MAX_LENGTH else 0)
     return {MAX_LENGTH.key: str(limit)} if limit else {}
@@ -69,6 +83,8 @@ LESSON = Lesson(
         _view("price", "Side effects", price, _RULES),
         _view("epochs", "Shuffling", epochs, _SAMPLER, EPOCH, BATCH, SEED),
         _view("cap", "Maximum length", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
+        _view("budget", "Token budget", token_budget, (MAX_TOKENS, BATCH_SIZE, *_EITHER, CORPUS), SEED),
+        _view("tokens", "Tokens", tokens, (TOKENIZER, EXAMPLE, *_EITHER, BATCH_SIZE, CORPUS)),
         View("order", "Batch order", batch_order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
         View("one_batch", "One batch", one_batch, (SENTENCE,), listed=False),
         View("two_epochs", "Two epochs", two_epochs, (METHOD, SEED), listed=False),

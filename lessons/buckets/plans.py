@@ -9,7 +9,16 @@ import numpy as np
 
 from looplab.engine import Corpus
 from looplab.engine.checks import Ints
-from looplab.lessons.buckets.controls import CORPUS, EDGES, LENGTHS_ONLY, MAX_LENGTH, RULE, SEED, read_edges
+from looplab.lessons.buckets.controls import (
+    CORPUS,
+    EDGES,
+    LENGTHS_ONLY,
+    MAX_LENGTH,
+    RULE,
+    SEED,
+    TOKENIZER,
+    read_edges,
+)
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan, edges_by_count
 from looplab.lessons.buckets.model.costs import label_table
 from looplab.lessons.buckets.model.edge_rules import (
@@ -17,6 +26,7 @@ from looplab.lessons.buckets.model.edge_rules import (
     tidy_edges,
 )
 from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.data.tokenizer import WORDS, Tokenizer
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 
@@ -31,10 +41,12 @@ class CorpusLengths:
     histogram: Histogram
     loaded: Loaded[Corpus] | None = None
     credit: str = ""
+    tokenizer: Tokenizer = TOKENIZER.words
 
     def labelled(self) -> Ints | None:
         """A `label_table`, or None without labels or with too many."""
-        return self.loaded.derived("labels by length", self._label_table) if self.loaded else None
+        name = f"labels by length in {self.tokenizer.key}"
+        return self.loaded.derived(name, self._label_table) if self.loaded else None
 
     def _label_table(self) -> Ints | None:
         labels = (self.loaded and self.loaded.value.labels) or ()
@@ -59,12 +71,26 @@ def _public() -> dict[str, CorpusLengths]:
     return public
 
 
+def lengths_in(data: Loaded[Corpus], tokenizer: Tokenizer) -> Ints:
+    """A corpus's words were counted when it was read."""
+    return data.value.lengths if tokenizer.key == WORDS else tokenizer.lengths(data)
+
+
 def chosen_texts(settings: Settings) -> CorpusLengths:
     data = CORPUS.data(settings)
     if isinstance(data, str):
         return _public()[data]
-    lengths = data.value.lengths
-    return CorpusLengths(lengths, data.derived("length histogram", lambda: Histogram.of(lengths)), data)
+    tokenizer = TOKENIZER.chosen(settings)
+    lengths = lengths_in(data, tokenizer)
+    histogram = data.derived(f"histogram in {tokenizer.key}", lambda: Histogram.of(lengths))
+    return CorpusLengths(lengths, histogram, data, tokenizer=tokenizer)
+
+
+def unused_tokenizer(settings: Settings) -> str:
+    """A warning, if a tokenizer is chosen for texts that it can't be given."""
+    if settings[TOKENIZER] == WORDS or chosen_texts(settings).loaded:
+        return ""
+    return "Only the lengths of these texts are known, so they can't be tokenized again. Words are counted."
 
 
 def credit(settings: Settings) -> str:
@@ -73,14 +99,14 @@ def credit(settings: Settings) -> str:
 
 
 def plan_of(settings: Settings) -> BucketPlan:
-    cap, rule = settings[MAX_LENGTH], settings[RULE]
-    histogram = _capped(chosen_texts(settings).histogram, cap)
+    texts, cap, rule = chosen_texts(settings), settings[MAX_LENGTH], settings[RULE]
+    histogram = _capped(texts.histogram, cap)
     if rule == "own":
         edges = read_edges(settings[EDGES])
     else:
         edges = edges_by_count(histogram, rule)[settings[NUM_BUCKETS] - 1].tolist()
     batching = settings[BATCH_SIZE], settings[SHUFFLE], settings[SEED]
-    return BucketPlan(histogram, tidy_edges(histogram, edges), cap, *batching)
+    return BucketPlan(histogram, tidy_edges(histogram, edges), cap, *batching, texts.tokenizer.unit)
 
 
 @lru_cache(maxsize=32)

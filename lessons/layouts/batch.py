@@ -8,9 +8,10 @@ import numpy as np
 
 from looplab.engine import Corpus, Format, InputError, Vectors
 from looplab.engine.corpus import tokenize
-from looplab.engine.lookup import UNKNOWN_WORD, look_up, stand_in_vectors
+from looplab.engine.lookup import UNKNOWN_WORD, stand_in_vectors
 from looplab.engine.tensors import pad
 from looplab.lessons.kit.data import Loaded
+from looplab.lessons.kit.data.tokenizer import WORDS
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts import controls
 from looplab.lessons.layouts.model.layouts import (
@@ -20,6 +21,7 @@ from looplab.lessons.layouts.model.layouts import (
     layout_of,
     reshape_for_transpose,
 )
+from looplab.lessons.layouts.model.pieces import look_up_pieces
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, layers, scan, untrained_kernel
 
@@ -48,6 +50,14 @@ def typed_labels(settings: Settings) -> list[str]:
     return [label.strip() for label in settings[controls.LABELS].split(",") if label.strip()]
 
 
+def unknown_tokens(settings: Settings) -> set[str]:
+    """Those that get no made-up vector, in lower case. A piece such as "##ing" is listed as it is."""
+    listed = settings[controls.UNKNOWN]
+    return set(
+        tokenize(listed) if controls.TOKENIZER.chosen(settings).key == WORDS else listed.lower().split()
+    )
+
+
 def read_texts(settings: Settings) -> LookedUpTexts:
     lines, labels, classes = _lines(settings)
     if (characters := sum(map(len, lines))) > MOST_CHARACTERS:
@@ -55,22 +65,23 @@ def read_texts(settings: Settings) -> LookedUpTexts:
             f"These texts have {characters:,} characters, and this page takes {MOST_CHARACTERS:,} at most. "
             "Lower the batch size, or start at another text."
         )
-    tokens = list(map(tokenize, lines))
+    tokenizer = controls.TOKENIZER.chosen(settings)
+    tokens = list(map(tokenizer.split, lines))
     loaded = controls.VECTORS.data(controls.VECTORS.heeded(settings))
     size = loaded.value.matrix.shape[1] if isinstance(loaded, Loaded) else settings[controls.SIZE]
     cap = settings[controls.MAX_LENGTH] or None
     _check_size(len(lines), max((len(words[:cap]) for words in tokens), default=0), size)
     vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
     replace = settings[controls.UNKNOWN_WORDS] == "replace"
-    found = look_up(lines, vectors, settings[controls.UNIT_LENGTH], replace, cap)
-    return LookedUpTexts(
-        tokens, labels, classes, vectors, loaded.name if isinstance(loaded, Loaded) else None, found
-    )
+    found = look_up_pieces(tokens, vectors, settings[controls.UNIT_LENGTH], replace, cap)
+    name = loaded.name if isinstance(loaded, Loaded) else None
+    return LookedUpTexts(tokens, labels, classes, vectors, name, found, lines, tokenizer.unit)
 
 
 def make_batch(settings: Settings) -> SentenceBatch:
     """Most controls leave the batch as it is, so a small typed one is remembered. Don't change it."""
     typed = controls.CORPUS.local_now(settings) and controls.VECTORS.local_now(settings)
+    typed = typed and settings[controls.TOKENIZER] == WORDS
     # Both the rows and their length can grow with the text. This keeps an entry to about a megabyte.
     if typed and len(settings[controls.TEXT]) ** 2 * settings[controls.SIZE] <= 1_000_000:
         return _small_batch(*((each.key, settings[each]) for each in controls.OF_A_TYPED_BATCH))
@@ -146,8 +157,8 @@ def _classes(corpus: Corpus) -> list[str]:
 
 
 def _stand_ins(tokens: list[list[str]], settings: Settings) -> Vectors:
-    unknown = set(tokenize(settings[controls.UNKNOWN]))
-    known = [word for word in dict.fromkeys(chain.from_iterable(tokens)) if word not in unknown]
+    unknown = unknown_tokens(settings)
+    known = [word for word in dict.fromkeys(chain.from_iterable(tokens)) if word.lower() not in unknown]
     size = settings[controls.SIZE]
     if len(known) * size > MOST_NUMBERS:
         raise InputError(

@@ -4,7 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from looplab.engine import Corpus, Vectors
+from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
+from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare import shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
@@ -33,6 +35,7 @@ CORPUS: YieldingChooser[Corpus] = YieldingChooser(
 VECTORS: YieldingChooser[Vectors] = YieldingChooser(
     **vars(vectors_chooser("Made-up vectors", clears=("stand_ins",)))
 )
+TOKENIZER = tokenizer_chooser(tokenize)
 
 
 def _from_corpus(settings: Settings) -> bool:
@@ -48,7 +51,7 @@ TEXT = Text(
     "text",
     "Sentences, one on each line",
     "the film was not very good\nfar too long and dull\ni loved it",
-    "Together they make one batch. Letters become lower case, and a punctuation mark counts as a word.",
+    "Together they make one batch. In words, letters become lower case, and a punctuation mark is one word.",
     longest=2000,
     lines=3,
     check=_few_lines,
@@ -216,7 +219,7 @@ FILTER = Whole("filter", "Filter", 0, "The filter whose products are shown, from
 _LOOK_UP = UNKNOWN, UNKNOWN_WORDS, MAX_LENGTH, UNIT_LENGTH
 OF_A_TYPED_BATCH: tuple[Control[Any], ...] = (TEXT, LABELS, SIZE, STAND_INS, *_LOOK_UP)
 FOLDS: dict[str, tuple[Control[Any], ...]] = {
-    "Texts": (CORPUS, TEXT, LABELS, BATCH_SIZE, FIRST),
+    "Texts": (CORPUS, TEXT, LABELS, BATCH_SIZE, FIRST, TOKENIZER),
     "Word vectors": (VECTORS, SIZE, STAND_INS),
     "The look-up": _LOOK_UP,
 }

@@ -17,11 +17,13 @@ from looplab.lessons.layouts.views.kernel import kernel
 from looplab.lessons.layouts.views.lookup import look_up
 from looplab.lessons.layouts.views.memory import memory
 from looplab.lessons.layouts.views.network import network
+from looplab.lessons.layouts.views.notes import tokens_note
 from looplab.lessons.layouts.views.reshape import reshape
 from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import tensor
+from looplab.lessons.layouts.views.tokens import tokens
 
-_view = partial(View, side=set_aside.bring_back, side_follows=set_aside.FOLLOWED)
+_view = partial(View, note=tokens_note, side=set_aside.bring_back, side_follows=set_aside.FOLLOWED)
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
@@ -48,6 +50,7 @@ LESSON = Lesson(
         _view(
             "reshape", "Reshape or transpose", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS
         ),
+        _view("tokens", "Tokens", tokens, (c.TOKENIZER, c.CORPUS, c.TEXT, c.BATCH_SIZE), folds=c.FOLDS),
         _view(
             "lookup",
             "Word look-up",

@@ -8,6 +8,7 @@ import pytest
 
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.snippets import snippets
+from looplab.lessons.buckets.views.budget import both_ways
 from looplab.lessons.kit.declare.settings import Settings
 
 CASES = [
@@ -18,6 +19,7 @@ CASES = [
         {"num_buckets": 24, "batch_size": 8, "corpus": "samples"},
         {"rule": "best", "num_buckets": 100, "corpus": "inaugural-lengths", "max_length": 300},
         {"rule": "equal_counts", "num_buckets": 4, "batch_size": 50, "corpus": "banking77-lengths"},
+        {"rule": "best", "corpus": "samples", "tokenizer": "characters"},
         {"rule": "own", "edges": "0, 30, 7, 500", "max_length": 40, "seed": 3},
     )
 ]
@@ -64,7 +66,7 @@ def test_pytorch(given):
     loader = names["make_loader"](sequences, range(len(sequences)))
     first = check(given, lambda: [(rows.numpy(), labels.numpy()) for rows, labels in loader])
     assert len(loader) == len(first)
-    assert given["shuffle"] or first == first_on_the_page(given)
+    assert first == first_on_the_page(given)
 
 
 @pytest.mark.parametrize("given", CASES)
@@ -97,10 +99,28 @@ def test_loop_lab(given):
     lengths = np.array(list(map(len, sequences)))
     cut = np.minimum(lengths, given.get("max_length", lengths))
 
+    epochs = names["epochs"](lengths)
+
     def epoch():
-        batches, share = names["one_epoch"](lengths)
+        batches, share = next(epochs)
         padded = [(np.arange(cut[batch].max()) < cut[batch, None], batch) for batch in batches]
         assert share == pytest.approx(1 - cut.sum() / sum(rows.size for rows, _ in padded))
         return padded
 
     assert check(given, epoch) == first_on_the_page(given)
+
+
+@pytest.mark.parametrize("budget", [60, 700])
+def test_each_snippet_keeps_to_a_token_budget_as_the_page_does(budget):
+    given = {"corpus": "sms-lengths", "max_tokens": budget, "max_length": 100, "shuffle": False}
+    page = both_ways(Settings(given))[1]
+    shapes = list(zip(page.rows.tolist(), page.widths.tolist(), strict=True))
+    assert all(rows * width <= budget or rows == 1 for rows, width in shapes)
+
+    names, sequences = run_snippet(given, "PyTorch")
+    labels = range(len(sequences))
+    assert [tuple(rows.shape) for rows, _ in names["make_loader"](sequences, labels)] == shapes
+    data = run_snippet(given, "Keras")[0]["Buckets"](sequences, labels)
+    assert [data[number][0].shape for number in range(len(data))] == shapes
+    batches, _ = next(run_snippet(given, "Loop Lab")[0]["epochs"](list(map(len, sequences))))
+    assert list(map(len, batches)) == page.rows.tolist()

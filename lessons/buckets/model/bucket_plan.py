@@ -26,6 +26,7 @@ class BucketPlan:
     batch_size: int
     shuffle: bool
     seed: int
+    unit: str = "word"  # what the lengths count
 
     @cached_property
     def ends(self) -> Ints:

@@ -9,4 +9,4 @@ from looplab.lessons.kit.declare.settings import Settings
 
 def snippets(settings: Settings) -> list[Snippet]:
     plan = plan_of(settings)
-    return [java(settings, plan), pytorch_snippet(plan), keras_snippet(plan), engine_snippet(settings, plan)]
+    return [write(settings, plan) for write in (java, pytorch_snippet, keras_snippet, engine_snippet)]

@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from looplab.lessons.buckets.controls import RULE
+from looplab.lessons.buckets.controls import MAX_TOKENS, RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan, released_buckets
 from looplab.lessons.buckets.views.wording import percent
 from looplab.lessons.kit.declare.lesson import Snippet
@@ -42,6 +42,12 @@ def java(settings: Settings, plan: BucketPlan) -> Snippet:
         imports.append("ai.djl.training.dataset.RandomAccessDataset")
         sampler = _own_sampler(plan)
         notes.insert(0, "`FixedBucketSampler` can't take edges, so this is a sampler of its own.")
+    if settings[MAX_TOKENS]:
+        notes.append("This sampler has no token budget, so it uses the batch size.")
+    if plan.unit != "word":
+        notes.append(
+            f"`SimpleTokenizer` splits at spaces. The page counts {plan.unit}s, so replace it."
+        )
     code = (
         "".join(f"import {name};\n" for name in sorted(imports))
         + f"""

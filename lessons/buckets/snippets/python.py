@@ -2,67 +2,44 @@
 
 from textwrap import fill
 
-from looplab.lessons.buckets.controls import RULE
+from looplab.engine.batch_sampler import budget_buckets
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.controls import MAX_TOKENS, RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
+from looplab.lessons.buckets.plans import chosen_texts
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 
-_FOR_THIS_CORPUS = (
-    "The edges suit the chosen texts, counted in whitespace tokens. Other texts or tokens need other edges."
-)
 _OWN_SHUFFLE = "It draws its own shuffle, so an epoch's padding varies a little around the page's average."
 
 
-def _edges(plan: BucketPlan) -> str:
-    return fill(f"EDGES = {plan.edges.tolist()}", 88, subsequent_indent=" " * 9)
+def _for_this_corpus(settings: Settings) -> str:
+    tokenizer = chosen_texts(settings).tokenizer
+    units = f"the tokens of {tokenizer.name}" if tokenizer.unit == "token" else f"{tokenizer.unit}s"
+    return f"The edges suit the chosen texts, counted in {units}. Other texts or tokens need other edges."
 
 
-def _one_epoch(plan: BucketPlan) -> str:
-    """Plain Python, which both frameworks' snippets share."""
-    mix = "\n        random.shuffle(bucket)" if plan.shuffle else ""
-    mix_batches = "\n    random.shuffle(batches)" if plan.shuffle else ""
-    return f'''{_edges(plan)}
-BATCH_SIZE = {plan.batch_size}
+def _edges(edges: Ints) -> str:
+    return fill(f"EDGES = {edges.tolist()}", 88, subsequent_indent=" " * 9)
 
 
-def one_epoch(sequences):
-    """Batches of indices. A text goes to the first edge that holds it."""
-    buckets = [[] for _ in range(len(EDGES) + 1)]
-    for i in sorted(range(len(sequences)), key=lambda i: len(sequences[i])):
-        buckets[bisect_left(EDGES, len(sequences[i]))].append(i)
-    batches = []
-    for bucket in buckets:{mix}
-        batches += [bucket[i : i + BATCH_SIZE] for i in range(0, len(bucket), BATCH_SIZE)]{mix_batches}
-    return batches'''
+def _capped(plan: BucketPlan) -> str:
+    return f"[tokens[:{plan.cap}] for tokens in sequences]" if plan.cap else "sequences"
 
 
-def _parts(plan: BucketPlan) -> tuple[str, str, list[str]]:
-    """The imports, the sequences under the cap, and the notes."""
-    imports = ("import random\n" if plan.shuffle else "") + "from bisect import bisect_left"
-    capped = f"[tokens[:{plan.cap}] for tokens in sequences]" if plan.cap else "sequences"
-    return imports, capped, [_FOR_THIS_CORPUS, *[_OWN_SHUFFLE] * plan.shuffle]
+def _sampler(settings: Settings, plan: BucketPlan) -> str:
+    budget = settings[MAX_TOKENS]
+    limit = f"max_tokens={budget}" if budget else f"batch_size={plan.batch_size}"
+    return f"engine.BucketBatches(lengths, {limit}, edges=EDGES, shuffle={plan.shuffle}, seed={plan.seed})"
 
 
-def pytorch_snippet(plan: BucketPlan) -> Snippet:
-    imports, capped, notes = _parts(plan)
-    code = f'''{imports}
-
-import torch
+def pytorch_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
+    code = f'''import torch
 from torch.nn.utils.rnn import pad_sequence
+from looplab import engine
 
-{_one_epoch(plan)}
-
-
-class Buckets(torch.utils.data.Sampler):
-    def __init__(self, sequences):
-        self.sequences = sequences
-
-    def __iter__(self):
-        return iter(one_epoch(self.sequences))
-
-    def __len__(self):
-        return len(one_epoch(self.sequences))
+{_edges(plan.edges)}
 
 
 def collate(pairs):
@@ -72,20 +49,49 @@ def collate(pairs):
 
 def make_loader(sequences, labels):
     """`sequences` holds a list of token ids for each text. 0 is padding."""
-    pairs = list(zip({capped}, labels))
-    sampler = Buckets([tokens for tokens, _ in pairs])
-    return torch.utils.data.DataLoader(pairs, batch_sampler=sampler, collate_fn=collate)'''
-    return Snippet("PyTorch", code, [" ".join(["PyTorch has no bucket sampler, so this is one.", *notes])])
+    pairs = list(zip({_capped(plan)}, labels))
+    lengths = [len(tokens) for tokens, _ in pairs]
+    batches = {_sampler(settings, plan)}
+    return torch.utils.data.DataLoader(pairs, batch_sampler=batches, collate_fn=collate)'''
+    opening = "PyTorch has no bucket sampler, so this uses Loop Lab's. Its first epoch is the page's."
+    return Snippet("PyTorch", code, [f"{opening} {_for_this_corpus(settings)}"])
 
 
-def keras_snippet(plan: BucketPlan) -> Snippet:
-    imports, capped, notes = _parts(plan)
+def _one_epoch(plan: BucketPlan, budget: int) -> str:
+    """The sampler in plain Python."""
+    mix = "\n        random.shuffle(bucket)" if plan.shuffle else ""
+    mix_batches = "\n    random.shuffle(batches)" if plan.shuffle else ""
+    edges, limit, size, rows = plan.edges, f"BATCH_SIZE = {plan.batch_size}", "BATCH_SIZE", ""
+    if budget:
+        edges = budget_buckets(plan.histogram.lengths, plan.edges, None, budget)[0]
+        limit, size = f"MAX_TOKENS = {budget}", "rows"
+        rows = """
+        longest = max([1, *(len(sequences[i]) for i in bucket)])
+        rows = max(MAX_TOKENS // longest, 1)"""
+    return f'''{_edges(edges)}
+{limit}
+
+
+def one_epoch(sequences):
+    """Batches of indices. A text goes to the first edge that holds it."""
+    buckets = [[] for _ in range(len(EDGES) + 1)]
+    for i in sorted(range(len(sequences)), key=lambda i: len(sequences[i])):
+        buckets[bisect_left(EDGES, len(sequences[i]))].append(i)
+    batches = []
+    for bucket in buckets:{mix}{rows}
+        batches += [bucket[i : i + {size}] for i in range(0, len(bucket), {size})]{mix_batches}
+    return batches'''
+
+
+def keras_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
+    imports = ("import random\n" if plan.shuffle else "") + "from bisect import bisect_left"
+    notes = [_for_this_corpus(settings), *[_OWN_SHUFFLE] * plan.shuffle]
     code = f'''{imports}
 
 import keras
 import numpy as np
 
-{_one_epoch(plan)}
+{_one_epoch(plan, settings[MAX_TOKENS])}
 
 
 class Buckets(keras.utils.PyDataset):
@@ -93,7 +99,7 @@ class Buckets(keras.utils.PyDataset):
 
     def __init__(self, sequences, labels):
         super().__init__()
-        self.sequences, self.labels = {capped}, np.array(labels)
+        self.sequences, self.labels = {_capped(plan)}, np.array(labels)
         self.on_epoch_end()
 
     def on_epoch_end(self):
@@ -111,28 +117,22 @@ class Buckets(keras.utils.PyDataset):
 
 
 def engine_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
-    lengths = f"np.minimum(lengths, {plan.cap})" if plan.cap else "np.asarray(lengths)"
-    if settings[RULE] == "equal_widths":
-        count, edges, notes = str(settings[NUM_BUCKETS]), "", []
-        sample = "batches = sampler.sample(lengths, rng)"
+    if settings[RULE] == "equal_widths" and not settings[MAX_TOKENS]:
+        arguments = f"{plan.batch_size}, num_buckets={settings[NUM_BUCKETS]}, shuffle={plan.shuffle}"
+        edges, notes, sample = "", [], "sampler.sample(lengths, rng)"
+        sampler = f"engine.FixedBucketSampler({arguments})\n    rng = np.random.default_rng({plan.seed})"
     else:
-        count, edges = "len(EDGES) + 1", f"{_edges(plan)}\n"
-        notes = [
-            f"The sampler knows only equal widths, so it gets bucket numbers as lengths. {_FOR_THIS_CORPUS}"
-        ]
-        sample = """order = np.argsort(lengths, kind="stable")
-    buckets = np.searchsorted(EDGES, lengths[order])
-    batches = [order[batch] for batch in sampler.sample(buckets, rng)]"""
+        edges, notes, sample = f"\n{_edges(plan.edges)}\n", [_for_this_corpus(settings)], "list(sampler)"
+        sampler = _sampler(settings, plan)
     code = f'''import numpy as np
 from looplab import engine
+{edges}
 
-{edges}sampler = engine.FixedBucketSampler({plan.batch_size}, num_buckets={count}, shuffle={plan.shuffle})
-rng = np.random.default_rng({plan.seed})
-
-
-def one_epoch(lengths):
-    """The batches and their padding share, for engine.read_corpus(path).lengths, say."""
-    lengths = {lengths}
-    {sample}
-    return batches, engine.padding_share(lengths, batches)'''
+def epochs(lengths):
+    """Each epoch's batches and padding share, for engine.read_corpus(path).lengths, say."""
+    lengths = {f"np.minimum(lengths, {plan.cap})" if plan.cap else "np.asarray(lengths)"}
+    sampler = {sampler}
+    while True:
+        batches = {sample}
+        yield batches, engine.padding_share(lengths, batches)'''
     return Snippet("Loop Lab", code, notes)

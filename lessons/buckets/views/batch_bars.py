@@ -40,7 +40,7 @@ def batch_bars(plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, pick
     return Markup(
         "Every batch",
         "A bar for each batch of an epoch, as tall as the batch is padded and filled as far as it holds "
-        "words. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
+        "tokens. Marks under the bucketed bars show those drawn as rows, and a click adds another.",
         f"{styles_beside(__file__)}<svg class=batch-bars aria-hidden=true>{halves}</svg>",
         values={"t": CLOCK},
         stretch=True,

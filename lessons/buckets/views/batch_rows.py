@@ -76,7 +76,7 @@ def batch_rows(lengths: Ints, colours: Ints, above: RowPlaces, below: RowPlaces)
 <g stroke=transparent stroke-width=1>{to_point_at}</g></svg>
 {labels}{_saving(1 - slots[1].sum() / width, rows / height)}</svg>"""
     alt = (
-        "Batches as blocks with a row for each text: its words in the colour of its bucket, then grey "
+        "Batches as blocks with a row for each text: its tokens in the colour of its bucket, then grey "
         "padding. Above, random batches mix all lengths. Below, the same texts lie in batches from buckets."
     )
     return Markup("Rows", alt, html, values={"t": CLOCK}, stretch=True, heading=False, height=320)

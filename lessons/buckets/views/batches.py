@@ -47,10 +47,9 @@ def _as_words(
     settings: Settings, plan: BucketPlan, lengths: Ints, epoch: Epoch, picked: Ints, texts: Sequence[str]
 ) -> Scene:
     drawn, *places = regroup(epoch, lengths, picked, plan.batch_size, np.random.default_rng([plan.seed, 1]))
-    colours = colour_of(plan, lengths[drawn]).tolist()
+    colours, split = colour_of(plan, lengths[drawn]).tolist(), chosen_texts(settings).tokenizer.split
     rows = [
-        Row(texts[text].split(maxsplit=lengths[text])[: lengths[text]], colours[k], frame=k)
-        for k, text in enumerate(drawn.tolist())
+        Row(split(texts[text])[: lengths[text]], colours[k], frame=k) for k, text in enumerate(drawn.tolist())
     ]
     titles, grids = ("Random batches", "The same texts in buckets"), []
     for title, placed, share in zip(titles, places, plan.costs().padding, strict=True):
@@ -92,7 +91,9 @@ def _as_blocks(
             [batch_bars(plan, lengths, epoch, widths, picked), _average_share(len(lengths), padding)],
         ],
         scrubber=Scrubber("Average", padding, form=".0%", seconds=5),
-        caption=_row_text(_what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words),
+        caption=_row_text(
+            _what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words, plan.unit
+        ),
         warning=missing_batch(settings, len(widths)),
     )
 
@@ -135,7 +136,7 @@ def _what_is_drawn(drawn: int, texts: int, batch_size: int) -> str:
     return f"{key} {drawn:,} of the {texts:,} texts are drawn{rows}."
 
 
-def _row_text(otherwise: str, lengths: Ints, words: Sequence[str] | None) -> str:
+def _row_text(otherwise: str, lengths: Ints, words: Sequence[str] | None, unit: str) -> str:
     """A caption that gives way to the text of the row under the pointer."""
     if words is None:
         lines = each("<q data-link=%d><b>%d</b></q>", np.arange(len(lengths)), lengths)
@@ -146,7 +147,8 @@ def _row_text(otherwise: str, lengths: Ints, words: Sequence[str] | None) -> str
             break
     rows = enumerate(zip(lengths.tolist(), quotes, strict=True))
     lines = "".join([f"<q data-link={row}><b>{length}</b>{quote}</q>" for row, (length, quote) in rows])
-    return f"{styles_beside(__file__)}<div class=row-text><span>{otherwise}</span>{lines}</div>"
+    named = f"""style='--unit:" {unit}s: "'"""
+    return f"{styles_beside(__file__)}<div class=row-text {named}><span>{otherwise}</span>{lines}</div>"
 
 
 def _average_share(texts: int, padding: Floats) -> Markup:

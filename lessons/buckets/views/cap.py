@@ -26,27 +26,28 @@ def length_cap(settings: Settings) -> Scene:
     linear, squared = relative_to_first(costs.cells), relative_to_first(costs.squares)
     lost_tokens = histogram.tokens - plans[1].histogram.tokens
     lost = lost_tokens / max(histogram.tokens, 1)
+    unit = plans[0].unit
     verb, hint = "removes", "Click the curves to change the maximum."
     if not settings[MAX_LENGTH]:
         verb, hint = "would remove", "No maximum is set yet. Click the curves to set one."
     return Scene(
-        f"A maximum length of {cap:,} {verb} {percent(lost)} of the words. Compared with random batches, "
+        f"A maximum length of {cap:,} {verb} {percent(lost)} of the {unit}s. Compared with random batches, "
         f"an LSTM does {percent(linear[1])} of the work with buckets, and {percent(linear[3])} with the "
         "maximum too.",
-        [[_losses(histogram, cap), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
-        caption=f"To truncate a text is to keep only its first words. Here that {verb} {lost_tokens:,} of "
-        f"{histogram.tokens:,} words. T is the length to which a batch is padded. The work of an LSTM or a "
+        [[_losses(histogram, cap, unit), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
+        caption=f"To truncate a text is to keep only its first {unit}s. Here that {verb} {lost_tokens:,} of "
+        f"{histogram.tokens:,} {unit}s. T is the length to which a batch is padded. The work of an LSTM or a "
         f"CNN grows with T, and that of attention with T². {hint}",
     )
 
 
-def _losses(histogram: Histogram, cap: int) -> Plot:
+def _losses(histogram: Histogram, cap: int, unit: str) -> Plot:
     longest = max(int(histogram.lengths[-1]), 1)
     cap = min(cap, longest)
     caps = np.union1d(np.linspace(1, longest, 200).astype(np.int64), [cap])
     curves = {
         "texts truncated": (1 - histogram.up_to(caps) / histogram.texts, PURPLE, "dash"),
-        "words removed": (histogram.lost(caps) / max(histogram.tokens, 1), GREEN, "solid"),
+        f"{unit}s removed": (histogram.lost(caps) / max(histogram.tokens, 1), GREEN, "solid"),
     }
     traces = [
         {
@@ -62,11 +63,11 @@ def _losses(histogram: Histogram, cap: int) -> Plot:
     ]
     return Plot(
         "What is lost",
-        "The share of texts truncated and of words removed, against the maximum length, which a line marks.",
+        f"The share of texts truncated and of {unit}s removed, against the maximum length, which a line marks.",
         [vertical_lines(np.array([cap])), *traces],
         {
             "xaxis": {
-                "title": {"text": "maximum length (words)"},
+                "title": {"text": f"maximum length ({unit}s)"},
                 "range": [0, 1.02 * longest],
                 "exponentformat": "none",
             },

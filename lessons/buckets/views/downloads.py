@@ -6,11 +6,11 @@ from itertools import islice
 
 import numpy as np
 
-from looplab.engine import Corpus
 from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.samples import batch_of_place
-from looplab.lessons.buckets.plans import chosen_texts
+from looplab.lessons.buckets.plans import chosen_texts, lengths_in
+from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.downloads import Columns, Download, TableDownload
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -18,10 +18,13 @@ MOST_CHARACTERS = 10_000_000  # a larger corpus's file gives each text's index, 
 
 
 def edges_file(settings: Settings, plan: BucketPlan) -> Download:
+    tokenizer = chosen_texts(settings).tokenizer.key
+
     def make() -> str:
         facts = {
             "edges": plan.edges.tolist(),
-            "meaning": "a text goes to the first edge that is at least its length, in whitespace tokens",
+            "meaning": "a text goes to the first edge that is at least its length, in the tokenizer's tokens",
+            "tokenizer": tokenizer,
             "rule": settings[RULE],
             "texts_in_each": plan.sizes.tolist(),
             "batch_size": plan.batch_size,
@@ -37,12 +40,14 @@ def edges_file(settings: Settings, plan: BucketPlan) -> Download:
 def batches_file(settings: Settings, plan: BucketPlan, number: int) -> TableDownload:
     texts = chosen_texts(settings)
     # The button outlives the run, and must not keep a corpus alive that the server has dropped.
-    source = weakref.ref(texts.loaded.value if texts.loaded else texts)
+    source = weakref.ref(texts.loaded or texts)
+    tokenizer = texts.tokenizer
 
     def table() -> Columns:
-        if (data := source()) is None:
+        if (held := source()) is None:
             return {"The server no longer holds this corpus. Load it again.": []}
-        lengths = plan.cut(data.lengths)
+        data = held.value if isinstance(held, Loaded) else None
+        lengths = plan.cut(lengths_in(held, tokenizer) if isinstance(held, Loaded) else held.lengths)
         epoch = next(islice(plan.epochs(lengths), number - 1, None))
         batch, ordered = batch_of_place(epoch), lengths[epoch.order]
         columns = {
@@ -53,9 +58,9 @@ def batches_file(settings: Settings, plan: BucketPlan, number: int) -> TableDown
             "edge": plan.edges[np.searchsorted(plan.edges, ordered)],
         }
         words = {}
-        if isinstance(data, Corpus) and data.labels:
+        if data and data.labels:
             words["label"] = [data.labels[index] for index in epoch.order]
-        if isinstance(data, Corpus) and sum(map(len, data.texts)) <= MOST_CHARACTERS:
+        if data and sum(map(len, data.texts)) <= MOST_CHARACTERS:
             words["text"] = [data.texts[index] for index in epoch.order]
         return {**columns, **words}
 

@@ -56,7 +56,10 @@ def _listed(edges: Ints) -> str:
 def _histogram(plan: BucketPlan) -> Plot:
     first, counts, step = bins(plan.histogram)
     colours = colour_of(plan, np.minimum(first + step // 2, plan.edges[-1]))
-    traces = [bars(first[mine], counts[mine], step, COLOURS[number]) for number, mine in by_colour(colours)]
+    traces = [
+        bars(first[mine], counts[mine], step, COLOURS[number], plan.unit)
+        for number, mine in by_colour(colours)
+    ]
     shares, lower = plan.sizes / plan.histogram.texts, np.append(0, plan.edges[:-1])
     roomy = (plan.edges - lower >= 0.075 * plan.edges[-1]) & (shares > 0)
     labels = {
@@ -72,7 +75,7 @@ def _histogram(plan: BucketPlan) -> Plot:
         "A histogram of the texts' lengths, with a line at each edge and each bucket's share of the texts "
         "on top.",
         [*traces, vertical_lines(plan.edges), labels],
-        axes(plan.histogram, counts),
+        axes(plan.histogram, counts, plan.unit),
         width=3,
         height=300,
         on_click=partial(_toggle_edge, plan.edges),

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.batch_order import label_markers, labels_and_weights, weight_plot
+from looplab.lessons.buckets.views.budget import both_ways, cell_bars
 from looplab.lessons.buckets.views.histogram import axes, bars, bins
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
@@ -12,13 +13,34 @@ from looplab.lessons.kit.stage.palette import BLUE
 
 def lengths_picture(settings: Settings) -> Scene:
     """Without the edges, since their places would give the answer away."""
-    histogram = plan_of(settings).histogram
+    plan = plan_of(settings)
+    histogram, unit = plan.histogram, plan.unit
     first, counts, step = bins(histogram)
     alt = "A histogram of the texts' lengths."
     shortest, longest = histogram.lengths[[0, -1]]
     return Scene(
-        f"The {histogram.texts:,} texts have from {shortest} to {longest} words.",
-        [[Plot("Lengths", alt, [bars(first, counts, step, BLUE)], axes(histogram, counts), heading=False)]],
+        f"The {histogram.texts:,} texts have from {shortest} to {longest} {unit}s.",
+        [
+            [
+                Plot(
+                    "Lengths",
+                    alt,
+                    [bars(first, counts, step, BLUE, unit)],
+                    axes(histogram, counts, unit),
+                    heading=False,
+                )
+            ]
+        ],
+    )
+
+
+def cells_picture(settings: Settings) -> Scene:
+    """Only the batches with a fixed number of rows, under the line that they must not pass."""
+    plan, (fixed, _, budget) = plan_of(settings), both_ways(settings)
+    plot = cell_bars("Batches", plan, fixed, budget, max(fixed.largest, budget), fixed.steps)
+    return Scene(
+        f"Each bar is one batch of up to {plan.batch_size} texts. The dashed line is at {budget:,} cells.",
+        [[replace(plot, heading=False)]],
     )
 
 

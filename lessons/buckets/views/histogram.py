@@ -22,7 +22,7 @@ def bins(histogram: Histogram) -> tuple[Ints, Ints, int]:
     return used * step, counts[used], step
 
 
-def bars(first: Ints, counts: Ints, step: int, colour: str) -> dict[str, Any]:
+def bars(first: Ints, counts: Ints, step: int, colour: str, unit: str) -> dict[str, Any]:
     """A trace for some bins. The outline keeps a bin of one text in sight."""
     more = f" or up to {step - 1} more" if step > 1 else ""
     return {
@@ -32,12 +32,12 @@ def bars(first: Ints, counts: Ints, step: int, colour: str) -> dict[str, Any]:
         "width": 0.8 * step,
         "offset": 0.1 * step - 1,  # a bar ends at its length, so an edge there stands just after it
         "marker": {"color": colour, "line": {"color": colour, "width": 0.8}},
-        "hovertemplate": f"%{{y:,}} texts of %{{x:,d}} words{more}<extra></extra>",
+        "hovertemplate": f"%{{y:,}} texts of %{{x:,d}} {unit}s{more}<extra></extra>",
     }
 
 
-def axes(histogram: Histogram, counts: Ints) -> dict[str, Any]:
-    length = {"title": {"text": "length (words)"}, "range": [-1, 1.01 * int(histogram.lengths[-1]) + 1]}
+def axes(histogram: Histogram, counts: Ints, unit: str) -> dict[str, Any]:
+    length = {"title": {"text": f"length ({unit}s)"}, "range": [-1, 1.01 * int(histogram.lengths[-1]) + 1]}
     texts = {"title": {"text": "number of texts"}, "range": [0, 1.12 * int(counts.max())], "fixedrange": True}
     return {
         "xaxis": length | {"exponentformat": "none", "showgrid": False, "zeroline": False},

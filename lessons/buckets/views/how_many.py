@@ -63,7 +63,7 @@ def _gain(sweep: CountSweep, now: int) -> str:
 
 def _moving_edges(plan: BucketPlan, sweep: CountSweep, colour: str) -> Plot:
     first, counts, step = bins(plan.histogram)
-    layout, right = axes(plan.histogram, counts), sweep.edges[:, :1]
+    layout, right = axes(plan.histogram, counts, plan.unit), sweep.edges[:, :1]
     wash = {
         "x": at(np.hstack([np.full_like(right, -1), right])),
         "y": [layout["yaxis"]["range"][1]] * 2,
@@ -75,6 +75,6 @@ def _moving_edges(plan: BucketPlan, sweep: CountSweep, colour: str) -> Plot:
     return Plot(
         "Edges, with the first bucket shaded",
         "The histogram of lengths, with a line at each edge. The first bucket is shaded.",
-        [bars(first, counts, step, BLUE), wash, vertical_lines(sweep.edges)],
+        [bars(first, counts, step, BLUE, plan.unit), wash, vertical_lines(sweep.edges)],
         layout,
     )

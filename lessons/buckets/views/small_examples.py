@@ -3,8 +3,10 @@
 import numpy as np
 
 from looplab.engine import FixedBucketSampler
+from looplab.engine.corpus import has_unspaced_script, split_at_spaces
 from looplab.lessons.buckets.controls import METHOD, MOST_WORDS, SEED, SENTENCE
 from looplab.lessons.buckets.views.word_grid import Row, word_grid, words_and_cells
+from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -26,17 +28,18 @@ SAMPLERS = {
 
 
 def one_batch(settings: Settings) -> Scene:
-    batch = [Row(text.split()) for text in (*SENTENCES[:3], settings[SENTENCE])]
+    batch = [Row(split_at_spaces(text)) for text in (*SENTENCES[:3], settings[SENTENCE])]
     words, cells = words_and_cells([batch])
     return Scene(
         f"The batch has 4 rows × {cells // 4} columns = {cells} cells, and {words} of them hold a word.",
         [[word_grid("One batch", [batch], MOST_WORDS)]],
+        caption=UNSPACED_NOTE * has_unspaced_script(settings[SENTENCE]),
     )
 
 
 def two_epochs(settings: Settings) -> Scene:
     sampler, rng = SAMPLERS[settings[METHOD]], np.random.default_rng(settings[SEED])
-    texts = [text.split() for text in SENTENCES]
+    texts = [split_at_spaces(text) for text in SENTENCES]
     lengths = [len(words) for words in texts]
     rows = list(map(Row, texts, sampler.edges(lengths).searchsorted(lengths).tolist()))
     first, second = (sampler.sample(lengths, rng) for _ in range(2))

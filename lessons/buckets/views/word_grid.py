@@ -41,7 +41,7 @@ def word_grid(title: str, batches: Sequence[Batch], across: int, beside: str = "
     kind = "word-grid" if beside else "word-grid large"
     return Markup(
         title,
-        f"A row for each text and a cell for each word. {padding_count(words, cells)}.",
+        f"A row for each text and a cell for each word, or other token. {padding_count(words, cells)}.",
         f"{styles_beside(__file__)}<div class='{kind}'><div class=batches style='--across:{across}'>"
         f"{''.join(map(_batch, batches))}</div><div class=shares>{count}{beside}</div></div>",
     )

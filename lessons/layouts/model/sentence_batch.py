@@ -20,6 +20,8 @@ class LookedUpTexts:
     vectors: Vectors
     vectors_name: str | None  # None for stand-ins
     found: Found
+    lines: list[str]  # the texts as they were given
+    unit: str  # what one of the tokens is called
 
     @property
     def outputs(self) -> int:

@@ -16,8 +16,8 @@ def formats(settings: Settings) -> Scene:
     rows, steps, size = batch.padded.shape
     summary = (
         f"All four layouts hold the same {cells.count(batch.padded.size, 'number')}: "
-        f"{cells.count(rows, 'sentence')} × {cells.count(steps, 'word')} × {cells.count(size, 'number')}. "
-        "Only the axes differ."
+        f"{cells.count(rows, 'sentence')} × {cells.count(steps, batch.texts.unit)} × "
+        f"{cells.count(size, 'number')}. Only the axes differ."
     )
     sentences = "".join(
         '<span class="sentence">'

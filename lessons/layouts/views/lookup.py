@@ -2,11 +2,10 @@
 
 from looplab.engine import InputError
 from looplab.engine.checks import Floats
-from looplab.engine.corpus import tokenize
 from looplab.engine.lookup import vector_lengths
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.layouts.batch import make_batch, read_texts
+from looplab.lessons.layouts.batch import make_batch, read_texts, unknown_tokens
 from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.views import cells, notes
@@ -24,14 +23,15 @@ def look_up(settings: Settings) -> Scene:
     unknown, cut = int((~found.known).sum()), int(((found.known | replaced) & ~found.used).sum())
     skipped = len(texts.tokens) - len(found.kept)
     events = [
-        f"{'replaces' if replaced else 'removes'} {cells.count(unknown, 'unknown word')}" * bool(unknown),
-        f"cuts {cells.count(cut, 'word')} past the maximum length" * bool(cut),
+        f"{'replaces' if replaced else 'removes'} {cells.count(unknown, f'unknown {texts.unit}')}"
+        * bool(unknown),
+        f"cuts {cells.count(cut, texts.unit)} past the maximum length" * bool(cut),
         f"skips {cells.count(skipped, 'empty sentence')}" * bool(skipped),
     ]
     summary = (
         f"From {cells.count(len(texts.tokens), 'sentence')}, the batch gets "
         f"{cells.count(len(found.kept), 'row')}. "
-        f"The look-up {' and '.join(filter(None, events)) or 'finds a vector for every word'}."
+        f"The look-up {' and '.join(filter(None, events)) or f'finds a vector for every {texts.unit}'}."
     )
     sizes = len(texts.tokens), max(map(len, texts.tokens), default=0), len(texts.classes)
     note = notes.left_out(sizes, (TEXTS, WORDS, CLASSES), ("sentences", "words", "classes"))
@@ -70,7 +70,7 @@ def _given(texts: LookedUpTexts, settings: Settings) -> Markup:
         )
 
     def toggle(place: str) -> Changes:
-        listed = set(tokenize(settings[UNKNOWN])) ^ {found.words[int(place)]}
+        listed = unknown_tokens(settings) ^ {found.words[int(place)].lower()}
         return {UNKNOWN: " ".join(sorted(listed)) or ("" if UNKNOWN.key in settings.given else None)}
 
     hint = "<p><small>Click a word to make it unknown, or known again.</small></p>" * editable

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from looplab.engine.corpus import has_unspaced_script
+from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE, WORDS
 from looplab.lessons.kit.declare.controls import Whole
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import followed_row, typed_labels
-from looplab.lessons.layouts.controls import CORPUS, PADDING
+from looplab.lessons.layouts.controls import CORPUS, PADDING, TEXT, TOKENIZER, VECTORS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.views.cells import corner, count, word
 
@@ -28,6 +30,16 @@ def vectors_note(texts: LookedUpTexts) -> str:
     return f"Vectors: {word(texts.vectors_name, 60)}."
 
 
+def tokens_note(settings: Settings) -> str:
+    """What the page means by a word, where that is not plain. The chooser says it for a file's texts."""
+    tokenizer = TOKENIZER.chosen(settings)
+    if tokenizer.key == WORDS:
+        return UNSPACED_NOTE * (CORPUS.local_now(settings) and has_unspaced_script(settings[TEXT]))
+    lacking = " Word vectors are made for whole words, so many of these may be unknown."
+    lacking *= not VECTORS.local_now(settings)
+    return f"Each “word” on this page is now one {tokenizer.unit}.{lacking}"
+
+
 def last_instead(settings: Settings, control: Whole, shown: int) -> str:
     """For a link that asks for a sentence or a filter beyond the last."""
     if settings.given.get(control.key, shown) == shown:
@@ -42,7 +54,7 @@ def zero_fill(batch: SentenceBatch, settings: Settings, widths: Sequence[int]) -
     if not too_wide:
         return ""
     return (
-        f"The sentence has only {count(length, 'word')}, so zeros fill the rest of a window of "
+        f"The sentence has only {count(length, batch.texts.unit)}, so zeros fill the rest of a window of "
         f"{' or '.join(too_wide)}. "
     )
 

@@ -15,7 +15,7 @@ def rows(settings: Settings) -> Scene:
     if sentences > 1:
         sizes, positions = [sentences, steps, size], sentences * steps
         summary = (
-            f"The batch has {sentences} sentences, and the longest has {count(steps, 'word')}. "
+            f"The batch has {sentences} sentences, and the longest has {count(steps, batch.texts.unit)}. "
             f"Padding fills {positions - batch.lengths.sum():,} of the {positions:,} rows."
         )
     elif steps > 1:

@@ -17,8 +17,8 @@ def tensor(settings: Settings) -> Scene:
     given, shape = cells.count(len(features), "sentence"), cells.shape(features.shape)
     summary = (
         f"The {layout.format.name} format stores {given} as {shape}, "
-        f"with a {'row' if layout.words_down else 'column'} for each word. "
-        f"Padding fills {padding:,} of the {mask.size:,} word positions."
+        f"with a {'row' if layout.words_down else 'column'} for each {batch.texts.unit}. "
+        f"Padding fills {padding:,} of the {mask.size:,} {batch.texts.unit} positions."
     )
     shapes = f"features <strong>{shape}</strong> &ensp; mask <strong>{cells.shape(mask.shape)}</strong>"
     file, sizes = batch_file.offer(batch, layout)

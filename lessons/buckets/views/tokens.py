@@ -1,0 +1,41 @@
+"""One sentence as each tokenizer cuts it, and what that does to the texts' lengths and padding."""
+
+from looplab.lessons.buckets.controls import CORPUS, EXAMPLE, TOKENIZER
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
+from looplab.lessons.buckets.plans import chosen_texts, plan_of
+from looplab.lessons.buckets.views.wording import counted, percent
+from looplab.lessons.kit.data.token_panels import comparison_panel, key_to, pieces_panel
+from looplab.lessons.kit.declare.scene import Markup, Scene
+from looplab.lessons.kit.declare.settings import Settings
+
+_HEADER = ("Mean length", "Longest", "Padding, random", "Padding, buckets")
+_NO_TEXTS = (
+    "<p>Only the lengths of these texts are known, in words. To compare tokenizers, the texts themselves are "
+    "needed.</p><button data-click=samples data-changes=corpus>Use the sample sentences</button>"
+)
+
+
+def tokens(settings: Settings) -> Scene:
+    used, example = TOKENIZER.chosen(settings), settings[EXAMPLE]
+    summary = f"The sentence has {counted(len(used.split(example)), used.unit)}."
+    if chosen_texts(settings).loaded:
+        plans = {each: plan_of(settings.but({TOKENIZER: key})) for key, each in TOKENIZER.ready().items()}
+        plan = plan_of(settings)
+        mean, _, before, after = _facts(plan)
+        summary += (
+            f" The texts have {mean} on average. Padding fills {before} of random batches, and {after} of "
+            "batches from buckets."
+        )
+        rows = {each: _facts(its_plan) for each, its_plan in plans.items()}
+        below = comparison_panel(f"All {counted(plan.histogram.texts, 'text')}", _HEADER, rows, used)
+    else:
+        alt = "Why the tokenizers can't be compared on these texts."
+        below = Markup("All texts", alt, _NO_TEXTS, height=120, on_click=lambda _: {CORPUS: "samples"})
+    above = pieces_panel("One sentence", example, TOKENIZER, used)
+    return Scene(summary, [[above], [below]], caption=key_to(used))
+
+
+def _facts(plan: BucketPlan) -> list[str]:
+    histogram = plan.histogram
+    lengths = [f"{histogram.tokens / histogram.texts:,.1f}", f"{histogram.lengths[-1]:,}"]
+    return [*lengths, *map(percent, plan.costs().padding)]
