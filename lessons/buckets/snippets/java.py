@@ -45,9 +45,7 @@ def java(settings: Settings, plan: BucketPlan) -> Snippet:
     if settings[MAX_TOKENS]:
         notes.append("This sampler has no token budget, so it uses the batch size.")
     if plan.unit != "word":
-        notes.append(
-            f"`SimpleTokenizer` splits at spaces. The page counts {plan.unit}s, so replace it."
-        )
+        notes.append(f"`SimpleTokenizer` splits at spaces. The page counts {plan.unit}s, so replace it.")
     code = (
         "".join(f"import {name};\n" for name in sorted(imports))
         + f"""

@@ -63,7 +63,7 @@ def _losses(histogram: Histogram, cap: int, unit: str) -> Plot:
     ]
     return Plot(
         "What is lost",
-        f"The share of texts truncated and of {unit}s removed, against the maximum length, which a line marks.",
+        f"The share of texts truncated and of {unit}s removed, against the maximum length. A line marks it.",
         [vertical_lines(np.array([cap])), *traces],
         {
             "xaxis": {

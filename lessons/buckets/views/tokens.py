@@ -4,7 +4,7 @@ from looplab.lessons.buckets.controls import CORPUS, EXAMPLE, TOKENIZER
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.wording import counted, percent
-from looplab.lessons.kit.data.token_panels import comparison_panel, key_to, pieces_panel
+from looplab.lessons.kit.data.token_panels import comparison_panel, pieces_caption, pieces_panel
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -32,7 +32,7 @@ def tokens(settings: Settings) -> Scene:
         alt = "Why the tokenizers can't be compared on these texts."
         below = Markup("All texts", alt, _NO_TEXTS, height=120, on_click=lambda _: {CORPUS: "samples"})
     above = pieces_panel("One sentence", example, TOKENIZER, used)
-    return Scene(summary, [[above], [below]], caption=key_to(used))
+    return Scene(summary, [[above], [below]], caption=pieces_caption(example, TOKENIZER, used))
 
 
 def _facts(plan: BucketPlan) -> list[str]:

@@ -19,9 +19,10 @@ _KEYS = {
 }
 
 
-def key_to(tokenizer: Tokenizer) -> str:
-    """A caption that explains the marks in its pieces."""
-    return _KEYS[tokenizer.key]
+def pieces_caption(text: str, chooser: TokenizerChooser, used: Tokenizer) -> str:
+    """Explains the marks in the pieces, and says if some are left out."""
+    cut = any(count > MOST_PIECES for each in chooser.ready().values() for count in each.count([text]))
+    return _KEYS[used.key] + f" Drawn: the first {MOST_PIECES} tokens of each row." * cut
 
 
 def pieces_panel(title: str, text: str, chooser: TokenizerChooser, used: Tokenizer) -> Markup:

@@ -1,7 +1,7 @@
 """The batch's longest text as each tokenizer cuts it, and what that does to the tensor."""
 
 from looplab.engine import InputError
-from looplab.lessons.kit.data.token_panels import comparison_panel, key_to, pieces_panel
+from looplab.lessons.kit.data.token_panels import comparison_panel, pieces_caption, pieces_panel
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import make_batch
@@ -23,7 +23,7 @@ def tokens(settings: Settings) -> Scene:
             [pieces_panel("The longest sentence", longest, TOKENIZER, used)],
             [comparison_panel("The whole batch", _HEADER, facts, used)],
         ],
-        caption=key_to(used),
+        caption=pieces_caption(longest, TOKENIZER, used),
     )
 
 

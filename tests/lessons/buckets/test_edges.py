@@ -38,6 +38,7 @@ def test_each_rules_edges_and_their_file(rule):
     facts = json.loads(download_of(scene, ".json"))
     del facts["meaning"]
     assert facts == {
+        "tokenizer": "words",
         "edges": edges,
         "rule": rule,
         "texts_in_each": sizes,

@@ -207,7 +207,7 @@ def test_a_control_change_neither_reads_nor_tokenizes_again(monkeypatch):
     assert "Every text is drawn" in stage_of(app)["caption"]
     monkeypatch.setattr(Corpus, "__init__", None)
     monkeypatch.setattr(Corpus.lengths, "func", None)
-    for view in LISTED:
+    for view in [*LISTED, "cap"]:
         app.query_params.update(view=view, batch_size="2", num_buckets="2", max_length="3")
         assert not app.run().exception
     assert "removes 1 of 10 words" in stage_of(app)["caption"]

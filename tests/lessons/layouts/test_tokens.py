@@ -1,0 +1,90 @@
+import hypothesis
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from looplab.engine import Vectors
+from looplab.engine.corpus import tokenize
+from looplab.engine.lookup import look_up
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts.batch import make_batch
+from looplab.lessons.layouts.controls import UNKNOWN
+from looplab.lessons.layouts.lesson import LESSON
+from looplab.lessons.layouts.model.pieces import look_up_pieces
+from tests.pages import check_scene
+from tests.scenes import table_of, text_of
+from tests.tiny_tokenizer import tiny_bert
+
+GIVEN = {"text": "a film\nUnplayed films!", "tokenizer": "bert", "stand_ins": "counting", "vector_size": 1}
+
+
+@pytest.fixture
+def bert(tmp_path):
+    with tiny_bert(tmp_path):
+        yield
+
+
+def draw(view, **given):
+    return LESSON.view(view).draw(Settings(GIVEN | given))
+
+
+def test_the_pieces_fill_the_tensor(bert):
+    batch = make_batch(Settings(GIVEN))
+    assert batch.words[1] == ["[CLS]", "un", "##play", "##ed", "film", "##s", "!", "[SEP]"]
+    assert batch.padded[..., 0].tolist() == [[1, 2, 3, 4, 0, 0, 0, 0], [1, 5, 6, 7, 3, 8, 9, 4]]
+    assert "Padding fills 4 of the 16 token positions" in draw("tensor").summary
+    for view in LESSON.views:
+        check_scene(draw(view.key))
+
+
+def test_the_tokenizers_side_by_side(bert):
+    scene = draw("tokens")
+    assert (
+        scene.summary
+        == "The batch's longest row has 8 tokens, so T is 8. Padding fills 4 of the 16 positions."
+    )
+    assert "Words 3 unplayed films ! Characters 15 U n p" in text_of(scene, "The longest sentence")
+    assert table_of(scene, "The whole batch")[1:] == [
+        ["Words", "[2, 3, 1]", "5", "17%"],
+        ["Characters", "[2, 15, 1]", "21", "30%"],
+        ["BERT's WordPiece", "[2, 8, 1]", "12", "25%"],
+    ]
+
+
+def test_a_tokenizer_whose_batch_is_too_large_spoils_only_its_own_row():
+    scene = draw("tokens", text="long " * 300, tokenizer="words")
+    assert [row[1] for row in table_of(scene, "The whole batch")[1:]] == [
+        "[1, 300, 1]",
+        "empty, or too large",
+    ]
+
+
+def test_a_click_makes_a_piece_unknown_and_known_again(bert):
+    assert draw("lookup").panels[0].on_click("0") == {UNKNOWN: "[cls]"}
+    assert make_batch(Settings(GIVEN | {"unknown": "[cls] ##s"})).lengths.tolist() == [3, 6]
+    assert draw("lookup", unknown="[cls] ##s").panels[0].on_click("0") == {UNKNOWN: "##s"}
+
+
+def test_the_snippet_builds_the_same_pieces(bert):
+    names, settings = {}, Settings(GIVEN | {"format": "CNN1D"})
+    exec(LESSON.snippets(settings)[-1].code, names)
+    assert np.array_equal(names["features"][:, 0], make_batch(settings).padded[..., 0])
+
+
+def test_the_page_says_what_it_calls_a_word():
+    for view in LESSON.views:
+        assert not view.note(Settings())
+        assert "each of their characters" in view.note(Settings({"text": "很好吃"}))
+        assert "is now one character" in view.note(Settings({"tokenizer": "characters"}))
+
+
+@hypothesis.settings(max_examples=50)
+@hypothesis.given(
+    st.lists(st.text("ab1 .", max_size=8), max_size=4),
+    st.sampled_from([["a", "1", "."], ["b", "UNK", "A"], ["unk"]]),
+    st.tuples(st.booleans(), st.booleans(), st.sampled_from([None, 1, 2])),
+)
+def test_words_are_looked_up_as_the_engine_does_it(texts, words, choices):
+    vectors = Vectors(words, np.arange(1.0, 2 * len(words) + 1).reshape(-1, 2))
+    ours = look_up_pieces(list(map(tokenize, texts)), vectors, *choices)
+    np.testing.assert_equal(vars(ours), vars(look_up(texts, vectors, *choices)))
