@@ -81,6 +81,7 @@ def chosen_texts(settings: Settings) -> CorpusLengths:
     if isinstance(data, str):
         return _public()[data]
     tokenizer = TOKENIZER.chosen(settings)
+    tokenizer = tokenizer if tokenizer.takes(data) else TOKENIZER.words
     lengths = lengths_in(data, tokenizer)
     histogram = data.derived(f"histogram in {tokenizer.key}", lambda: Histogram.of(lengths))
     return CorpusLengths(lengths, histogram, data, tokenizer=tokenizer)
@@ -88,9 +89,14 @@ def chosen_texts(settings: Settings) -> CorpusLengths:
 
 def unused_tokenizer(settings: Settings) -> str:
     """A warning, if a tokenizer is chosen for texts that it can't be given."""
-    if settings[TOKENIZER] == WORDS or chosen_texts(settings).loaded:
+    loaded, tokenizer = chosen_texts(settings).loaded, TOKENIZER.chosen(settings)
+    if loaded is None and settings[TOKENIZER] != WORDS:
+        why = "Only the lengths of these texts are known, so they can't be tokenized again."
+    elif loaded and not tokenizer.takes(loaded):
+        why = f"{tokenizer.name} is limited to texts of {tokenizer.most_characters:,} characters in all."
+    else:
         return ""
-    return "Only the lengths of these texts are known, so they can't be tokenized again. Words are counted."
+    return f"{why} Words are counted."
 
 
 def credit(settings: Settings) -> str:

@@ -10,21 +10,23 @@ from looplab.lessons.server import downloads
 from looplab.lessons.server.sources import Source
 
 CHUNK = 100_000  # characters that are encoded at once, which bounds the memory for their ids
+MOST_CHARACTERS = 10_000_000  # in a corpus, whose visitor waits while it is counted
 
 
 class Vocabulary(Corpus):
-    """A tokenizer. The store holds it, and counts its size, as the corpus of all its pieces."""
+    """A tokenizer. The store holds it as the corpus of all its pieces."""
 
     def __init__(self, file: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._encoder = Tokenizer.from_file(str(file)).compile()
+        self._encoder = Tokenizer.from_file(str(file))
         super().__init__(list(self._encoder.get_vocab()))
-        self.special = frozenset(each.content for each in self._encoder.added_tokens.values() if each.special)
+        added = self._encoder.get_added_tokens_decoder().values()
+        self.special = frozenset(each.content for each in added if each.special)
 
     def split(self, text: str) -> list[str]:
         """The pieces that the model gets, with any special tokens that are added around them."""
-        return self._encoder.tokenize(_valid(text))
+        return list(self._encoder.encode(_valid(text)).tokens)
 
     def count(self, texts: Sequence[str]) -> Iterator[int]:
         """How many pieces `split` gives for each text."""
@@ -33,9 +35,9 @@ class Vocabulary(Corpus):
             chunk.append(_valid(text))
             size += len(text) + 1
             if size >= CHUNK:
-                yield from map(len, self._encoder.encode_batch(chunk))
+                yield from map(len, self._encoder.encode_batch_fast(chunk))
                 chunk, size = [], 0
-        yield from map(len, self._encoder.encode_batch(chunk))
+        yield from map(len, self._encoder.encode_batch_fast(chunk))
 
 
 def _valid(text: str) -> str:

@@ -56,3 +56,12 @@ def test_a_click_adds_an_edge_and_the_download_has_it(visitor):
     with visitor.page.expect_download() as download:
         visitor.button("Edges (JSON)").click()
     assert json.loads(download.value.path().read_text())["edges"] == [int(visitor.link["edges"]), 71]
+
+
+def test_a_click_chooses_a_tokenizer_for_every_tab(visitor):
+    visitor.open("buckets", view="tokens", corpus="samples", example="two words")
+    with visitor.redraw():
+        visitor.stage.get_by_role("button", name="Characters").click()
+    visitor.sees("The sentence has 9 characters.")
+    visitor.tab("Maximum length")
+    visitor.sees("of the characters.")

@@ -18,15 +18,15 @@ _NO_TEXTS = (
 def tokens(settings: Settings) -> Scene:
     used, example = TOKENIZER.chosen(settings), settings[EXAMPLE]
     summary = f"The sentence has {counted(len(used.split(example)), used.unit)}."
-    if chosen_texts(settings).loaded:
-        plans = {each: plan_of(settings.but({TOKENIZER: key})) for key, each in TOKENIZER.ready().items()}
+    if loaded := chosen_texts(settings).loaded:
+        able = [each for each in TOKENIZER.ready().values() if each.takes(loaded)]
         plan = plan_of(settings)
         mean, _, before, after = _facts(plan)
         summary += (
-            f" The texts have {mean} on average. Padding fills {before} of random batches, and {after} of "
-            "batches from buckets."
+            f" The texts have {mean} {plan.unit}s on average. Padding fills {before} of random batches, and "
+            f"{after} of batches from buckets."
         )
-        rows = {each: _facts(its_plan) for each, its_plan in plans.items()}
+        rows = {each: _facts(plan_of(settings.but({TOKENIZER: each.key}))) for each in able}
         below = comparison_panel(f"All {counted(plan.histogram.texts, 'text')}", _HEADER, rows, used)
     else:
         alt = "Why the tokenizers can't be compared on these texts."

@@ -1,5 +1,6 @@
 """The `tokenizer` control, which says how a text is cut into the tokens that a model gets."""
 
+import threading
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass
 from typing import Any
@@ -12,10 +13,11 @@ from looplab.engine.reading import scan_corpus
 from looplab.lessons.kit.data.chooser import Chooser
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Visitor
-from looplab.lessons.server.hub_tokenizers import TOKENIZERS, Vocabulary
-from looplab.lessons.server.loaded import READING, Loaded, store
+from looplab.lessons.server.hub_tokenizers import MOST_CHARACTERS, TOKENIZERS, Vocabulary
+from looplab.lessons.server.loaded import Loaded, store
 from looplab.lessons.server.sources import Loading, Source
 
+_COUNTING = threading.Lock()
 WORDS = "words"
 UNSPACED_NOTE = (
     "Chinese, Japanese, Thai and similar scripts put no spaces between words, so each of their characters "
@@ -31,6 +33,12 @@ class Tokenizer:
     split: Callable[[str], list[str]]  # no token holds a space
     count: Callable[[Sequence[str]], Iterable[int]]  # how many tokens `split` gives for each text
     special: Set[str] = frozenset()
+    most_characters: int | None = None  # in a corpus
+
+    def takes(self, loaded: Loaded[Corpus]) -> bool:
+        """Whether it can count this corpus in a few seconds."""
+        most = self.most_characters
+        return most is None or loaded.derived("characters", lambda: sum(map(len, loaded.value.texts))) <= most
 
     def lengths(self, loaded: Loaded[Corpus]) -> Ints:
         """[texts] Kept beside the corpus. Of those who ask at the same time, only the first counts."""
@@ -42,7 +50,7 @@ class Tokenizer:
             return lengths
 
         def in_turn() -> Ints:
-            with READING:
+            with _COUNTING:
                 return loaded.derived(name, count)
 
         return loaded.derived(name, in_turn)
@@ -92,7 +100,9 @@ class TokenizerChooser(Chooser[Corpus]):
         for key, source in self.downloads.items():
             if loaded := store().get(source.key):
                 pieces: Vocabulary = loaded.value
-                ready[key] = Tokenizer(key, source.name, "token", pieces.split, pieces.count, pieces.special)
+                ready[key] = Tokenizer(
+                    key, source.name, "token", pieces.split, pieces.count, pieces.special, MOST_CHARACTERS
+                )
         return ready
 
 

@@ -46,8 +46,8 @@ def test_a_sentence_in_pieces_and_the_padding_by_hand(use, bert):
         ["BERT's WordPiece", "6.0", "9", "23%", "8%"],
     ]
     assert scene.summary == (
-        "The sentence has 9 tokens. The texts have 6.0 on average. Padding fills 23% of random batches, and "
-        "8% of batches from buckets."
+        "The sentence has 9 tokens. The texts have 6.0 tokens on average. Padding fills 23% of random "
+        "batches, and 8% of batches from buckets."
     )
     assert scene.panels[0].on_click("gpt2") == {TOKENIZER: "gpt2"}
     assert bert.call_count == 1
@@ -88,6 +88,17 @@ def test_a_corpus_is_counted_once_and_within_the_budget():
     assert lengths[-1][:4].tolist() == [1, 6, 15, 19]
     assert store().used - before >= lengths[0].nbytes
     store().drop(loaded.key)
+
+
+def test_a_corpus_past_the_limit_is_counted_in_words(use, bert, monkeypatch):
+    use(TEXTS)
+    monkeypatch.setattr("looplab.lessons.kit.data.tokenizer.MOST_CHARACTERS", 41)
+    assert not draw("tokens", tokenizer="bert").warning
+    use([*TEXTS, "a"])
+    scene = draw("tokens", tokenizer="bert")
+    assert "limited to texts of 41 characters in all. Words are counted." in scene.warning
+    assert "The texts have 2.0 words on average" in scene.summary
+    assert [row[0] for row in table_of(scene, "All 5 texts")[1:]] == ["Words", "Characters"]
 
 
 def test_lengths_alone_cannot_be_tokenized_again():
