@@ -32,19 +32,22 @@ def test_the_slopes():
 
     assert step(1).settings[c.PROBE] == 0
     says(1, f"the slope is {slope(0):g}")
-    says(2, f"there is {slope(-3):.3f}", f"about {math.cosh(-3) ** -2:.2f}")
+    says(2, f"largest slope is {slope(0):g}", f"About {slope(0) ** 3:.3f}", f"≈ {slope(0) ** 3:.3f}")
     assert "0 through ReLU (dead)" in tried(2, "curves", {c.PROBE: -3}).summary
 
 
 def test_no_weight_helps_the_plain_rnn():
     for w in np.arange(0, 3.01, 0.05):
         assert trace(tried(3, "rnn", {c.RNN_GAIN: w}), 0, "gradient")["y"][-1] < 0.01
+    raised = tried(3, "rnn", {c.RNN_GAIN: 2})
+    assert trace(raised, 0, "gradient")["y"][-1] < trace(step(3).scene, 0, "gradient")["y"][-1]
 
 
 def test_the_gates():
     gate = sigmoid(step(4).settings[c.PROBE])
     says(4, f"keeps {gate:.0%}", f"leaves {gate**10:.0%} after ten")
     assert trace(step(4).scene, "Memory", "sigmoid")["y"][10] == pytest.approx(gate**10)
+    assert step(4).declared.pointer.part == f"10, {gate**10:.2f}"
     says(5, f"its gate is {step(5).settings[c.PROBE]}", f"The gate is −{math.tanh(1.5):.2f}")
     memory = trace(tried(5, "curves", {c.PROBE: -1.5}), "Memory", "tanh")["y"]
     assert list(np.sign(memory[:4])) == [1, -1, 1, -1]
@@ -52,7 +55,8 @@ def test_the_gates():
 
 def test_the_cell():
     says(6, f"{sigmoid(5) * math.tanh(2):.2f} is stored")
-    says(7, f"f stays at {sigmoid(5):.2f}")
+    says(6, f"the input gate is {sigmoid(5):.2f}")
+    says(7, f"f stays at {sigmoid(5):.2f}", f"f is only {sigmoid(5 - 4):.2f}")
     wires = panel(step(7).scene, "The cell").values
     assert list(wires["x"][2:7]) == [1, 1, 1, 0, 0]
     assert [wires["c"][2], wires["f"][5], wires["i"][5]] == pytest.approx([0.96, 0.99, 0.01], abs=0.005)
