@@ -48,11 +48,13 @@ def test_sorting_saves_padding_and_repeats_the_epoch():
     assert grid_of(first) == grid_of(second)
     assert f"only {cells_of(first).count(None)} padding cells in an epoch" in in_order.text
     assert min(cells_of(each).count(None) for each in at_random.scene.panels) > 10
+    assert f"Epoch 1 has {cells_of(at_random.scene.panels[0]).count(None)} padding cells" in at_random.text
 
 
 def test_two_buckets_save_padding_and_change_the_batches():
     opened = step("buckets", 6)
     assert "up to 5 words" in opened.text  # 8 − (1 + 8 − 2) // 2
+    assert f"epoch 1 has only {cells_of(opened.scene.panels[0]).count(None)} padding cells" in opened.text
     assert "repeats 0 of" in opened.scene.summary
     at_random = sum(cells_of(each).count(None) for each in changed(opened, {METHOD: "random"}).panels)
     assert sum(cells_of(each).count(None) for each in opened.scene.panels) < at_random
@@ -68,13 +70,18 @@ def test_two_buckets_save_padding_and_change_the_batches():
         (8, {}, "falls from {:.0%} to"),
         (8, {RULE: "best"}, "% to {:.0%}."),
         (11, {NUM_BUCKETS: 1}, "padding from {:.0%} to"),
-        (11, {}, "% to {:.0%}."),
-        (11, {NUM_BUCKETS: 20}, "About {:.0%}"),
+        (11, {}, "% to {:.0%}, and"),
+        (11, {NUM_BUCKETS: 20}, "20 buckets leave {:.0%}"),
     ],
 )
 def test_the_padding_of_the_reviews(number, changes, words):
     opened = step("buckets", number)
     assert words.format(sampled(opened, changes)) in opened.text
+
+
+def test_the_last_batch_of_a_bucket_takes_what_is_left():
+    epoch = bucket_epoch(np.full(70, 5), np.array([5]), 32, np.random.default_rng(0))
+    assert f"and {min(map(len, epoch.batches()))} are left" in step("buckets", 11).text
 
 
 def test_larger_random_batches_have_more_padding():
