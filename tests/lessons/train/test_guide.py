@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.train.lesson import LESSON
 from looplab.lessons.train.runs.data import chosen
@@ -40,15 +41,16 @@ def test_the_steps_on_an_epoch_and_on_held_out_texts():
     assert f"{len(split.train):,} training texts, in batches of up to 32" in epoch.text
     assert f"near {math.log(2):.2f}" in epoch.text
     assert run.review.curves["train_loss"][0] == pytest.approx(math.log(2), abs=0.02)
-    assert 2000 < run.review.parameters < 10_000
+    assert "tens of thousands of weights" in epoch.text
+    assert 20_000 < run.review.parameters < 100_000
     assert f"{len(split.test)} more texts" in held_out.text
     assert f"here {run.review.chance:.0%}" in held_out.text
 
 
 def test_the_steps_on_overfitting_and_on_seeds():
-    run, split = trained(step("train", 8).settings, 3)
+    run, _ = trained(step("train", 7).settings, 3)
     curves = run.review.curves
-    assert f"only {len(split.train)} training texts" in step("train", 8).text
+    assert curves["train_loss"][-1] == curves["train_loss"].min()
     assert curves["train_accuracy"][-1] > 0.9 > 0.8 > curves["test_accuracy"][-1]
     assert curves["test_loss"][-1] > curves["test_loss"].min() + 0.1
     assert len(set(run.accuracies)) > 1
@@ -61,9 +63,20 @@ def test_the_opening_model_beats_its_baseline_on_every_seed():
     assert min(run.accuracies) > 0.95 > 0.6 > run.baseline
 
 
+def test_sgd_has_learned_nothing_when_adam_has_finished():
+    last = step("train", 10)
+    adam, sgd = (trained(last.settings.but({OPTIMIZER: name}))[0].review for name in ("adam", "sgd"))
+    assert f"and {sgd.epochs} epochs. Has it learned anything after {adam.epochs}," in last.text
+    assert adam.curves["test_accuracy"][-1] > 0.95 > 0.6 > sgd.curves["test_accuracy"][adam.epochs - 1]
+
+
 def test_each_step_starts_its_own_run():
     app = open_page("train", step=5)
-    for place, said in (5, "The LSTM gets 100%"), (8, "The LSTM overfits"), (9, "The seed alone moves run B"):
+    for place, said in (
+        (5, "The LSTM overfits"),
+        (8, "The seed alone moves run A"),
+        (10, "The LSTM gets 100%"),
+    ):
         app.query_params.clear()
         app.query_params["step"] = str(place)
         runs_of(app.run()).wait(60)
