@@ -23,7 +23,7 @@ def loop(settings: Settings) -> Scene:
     )
     summary = f"The work in one iteration takes {work:,} ms."
     if on:
-        summary += f" The listener has {'a timer' if len(on) == 1 else f'{len(on)} timers'} in it."
+        summary += f" The listener has {'a timer' if len(on) == 1 else f'{len(on)} timers'}."
     elif work:
         summary += f" With no pause, the loop runs {1000 / work:,.4g} iterations a second."
     html = f'<div class="loop"><ol>{boxes}</ol><p>Then the loop starts again, with the next batch.</p></div>'

@@ -83,11 +83,12 @@ def _beats(first: float, timer: int, end: float) -> list[dict[str, Any]]:
     if not timer or end > MOST_BEATS * timer:
         return []
     times = np.arange(first, end + 1e-6, timer)
+    heights = [-0.4, 0.3, np.nan, 0.6, 0.88, np.nan, 1.12, 1.3, np.nan]  # clear of the names and the numbers
     return [
         {
             "name": f"every {timer:,} ms",
-            "x": np.repeat(times, 6),
-            "y": np.tile([-0.4, 0.3, np.nan, 0.6, 1.3, np.nan], len(times)),  # clear of the lanes' names
+            "x": np.repeat(times, len(heights)),
+            "y": np.tile(heights, len(times)),
             "mode": "lines",
             "line": {"color": GREY, "dash": "dot", "width": 1.5},
             "hoverinfo": "skip",
@@ -195,7 +196,7 @@ def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup
             numbers = _subtraction(on[hook], run.elapsed[call])
         where = f"<small>{MOMENTS[hook]}, {run.reached[call]:,.0f} ms into the run</small>"
         lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
-    meaning = "<small>“Elapsed” is the time since this timer's last turn ended.</small>" * (mode != "SIMPLE")
+    meaning = "<small>“Elapsed” is the time since the loop last left this timer.</small>" * (mode != "SIMPLE")
     rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
     html = (
         f'<div class="formula sleep-rule"><b class="sleep">sleep</b> = {rule}{"".join(lines)}{meaning}</div>'
