@@ -122,8 +122,8 @@ CLIP = Choice(
     style="buttons",
 )
 DJL_CLIPPING = (
-    "DJL as released would differ: its PyTorch engine clips only from above, and its MXNet engine clips "
-    "after adding the weight decay."
+    "DJL as released would differ: its PyTorch engine clips only from above. Under Adam and RMSProp, "
+    "its MXNet engine clips after adding the weight decay."
 )
 CLIP_AT = Number("clip_at", "Clip at", 1.0, "The limit for clipping.", least=0.001, most=1000, scale="log")
 FIRST_INDEX = Whole(

@@ -27,7 +27,7 @@ _LOSS_IMPORTS = """import ai.djl.ndarray.*;
 import ai.djl.nn.Activation;
 import ai.djl.training.optimizer.*;
 import ai.djl.training.tracker.*;
-import java.util.function.BinaryOperator;
+import java.util.function.*;
 """
 
 
@@ -71,7 +71,7 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
     if r.first_index == 0 and (r.warm_up or r.schedule != "fixed"):
         lines.append(f"Tracker shifted = t -> {name}.getNewValue(t - 1); // DJL asks for 1 first")
         name = "shifted"
-    if r.second_rate != 1 and r.optimizer == "adam":
+    if r.second_rate != 1:
         lines.append(
             f"// w2 is the second weight's Parameter.\nParameterTracker perWeight = (id, t) ->\n"
             f"        {name}.getNewValue(t) * (id.equals(w2.getId()) ? {_float(r.second_rate)} : 1f);"
@@ -90,6 +90,8 @@ def _optimizer(r: Recipe, tracker: str) -> tuple[str, dict[str, str | None]]:
             for name in ("beta1", "beta2", "rho", "epsilon")
             if r.has(name)
         }
+        if r.optimizer != "adam":
+            own["optEpsilon"] = _float(r.epsilon**2)
         return f"{kind}.builder", {"optLearningRateTracker": tracker, **own}
     momentum = _float(r.momentum) if r.has("momentum") and r.momentum else None
     if r.optimizer == "nesterov" and momentum:  # DJL's Nag refuses a momentum of 0
@@ -100,8 +102,10 @@ def _optimizer(r: Recipe, tracker: str) -> tuple[str, dict[str, str | None]]:
 def djl(land: Landscape, r: Recipe) -> Snippet:
     (lines, tracker), adam = _trackers(r), r.optimizer == "adam"
     builder, calls = _optimizer(r, tracker)
+    decays, nag = r.weight_decay and r.optimizer != "adagrad", builder == "Optimizer.nag"
+    divides = r.optimizer in ("adagrad", "rmsprop")
     calls |= {
-        "optWeightDecays": _float(r.weight_decay) if r.weight_decay else None,
+        "optWeightDecays": _float(r.weight_decay) if decays else None,
         "optClipGrad": _float(r.clip_at) if r.clip == "element" else None,
         "setRescaleGrad": _float(r.rescale_grad) if r.rescale_grad != 1 else None,
         "optBeginNumUpdate": str(r.begin_num_update) if r.begin_num_update else None,
@@ -112,6 +116,14 @@ def djl(land: Landscape, r: Recipe) -> Snippet:
     lines += [_build("Optimizer optimizer", builder, calls), djl_loss(land.typed) if land.typed else config]
     first, last = (r.epsilon * (1 - r.beta2 ** (r.begin_num_update + t)) ** 0.5 for t in (1, land.steps))
     notes = {
+        "This optimizer needs DJL's MXNet engine. Its PyTorch engine throws an exception at the first "
+        "step.": nag or divides,
+        "DJL divides by √(v + ε), and this run by √v + ε. The code gives DJL ε², so the two differ only "
+        "while √v is near ε.": divides,
+        "DJL's AdaGrad throws an exception if it has weight decay, so this code has none.": r.weight_decay
+        and not decays,
+        "DJL's Nesterov takes the decay that it adds to m from the weights after the step, so its steps "
+        "differ a little from the page's.": nag and decays,
         "DJL adds ε before v's bias correction, and this run adds it after. No one ε converts it: the "
         f"match is ε · √(1 − β₂ᵗ), which is {first:.2g} on the first step and {last:.2g} on the last. "
         "The code keeps ε as it is.": adam and r.epsilon_mode == "paper" and r.bias_correction,
@@ -120,10 +132,10 @@ def djl(land: Landscape, r: Recipe) -> Snippet:
         "DJL's optimizers can't clip by norm, so this code doesn't clip.": r.clip == "norm",
         "In DJL only AdamW has decoupled decay, so this code adds the decay to the gradient.": not adam
         and r.decay == "decoupled"
-        and r.weight_decay,
-        "This code gives both weights the rate of w₁.": not adam and r.second_rate != 1,
-        "By its documentation, DJL's SGD multiplies each gradient by the learning rate before it adds it "
-        "to m. While the rate changes, its steps differ from the page's.": r.optimizer == "momentum"
+        and decays,
+        "DJL multiplies each gradient by the learning rate before it adds it to m. While the rate changes, "
+        "its steps differ from the page's.": r.has("momentum")
+        and r.momentum
         and (r.warm_up or r.schedule != "fixed"),
         DJL_CLIPPING: r.clip == "element",
     }

@@ -169,8 +169,8 @@ def keras(land: Landscape, r: Recipe) -> Snippet:
         "only while √v is near ε.": r.optimizer in ("adagrad", "rmsprop"),
         "Keras multiplies each gradient by the learning rate before it adds it to m. While the rate "
         "changes, its steps differ from the page's.": r.has("momentum") and schedule,
-        "A Keras optimizer has one rate for all its weights, so here w₂ runs at the rate "
-        "of w₁.": r.second_rate != 1,
+        "This code gives both weights one rate, that of w₁. For two rates, make each weight a variable of "
+        "its own, and give each an optimizer through `keras.optimizers.MultiOptimizer`.": r.second_rate != 1,
         "Keras rounds its settings to float16 too, so its numbers will differ from the "
         "page's.": land.precision == "float16",
     }

@@ -49,17 +49,19 @@ def torch_loss(formula: Formula) -> str:
 
 def _java(node: Node) -> str:
     if not node.axes:
-        return repr(constant_value(node))
+        return f"number.apply({constant_value(node)!r})"
     parts, method = [_java(part) for part in node.parts], _JAVA.get(node.kind, node.kind)
     if not parts:
         return node.kind
     if node.kind == "sigmoid":
         return f"Activation.sigmoid({parts[0]})"
-    if not node.parts[0].axes:  # a Java number has no such method
-        return f"NDArrays.{method}({', '.join(parts)})"
     return f"{parts[0]}.{method}({', '.join(parts[1:])})"
 
 
 def djl_loss(formula: Formula) -> str:
     """The function `loss`, for a GradientCollector."""
-    return f"BinaryOperator<NDArray> loss = (x, y) -> {_java(formula.tree)};"
+    return f"""BinaryOperator<NDArray> loss = (x, y) -> {{
+    // DJL's PyTorch engine can free a plain number before the backward pass reads it, so each is an array.
+    DoubleFunction<NDArray> number = value -> x.onesLike().mul(value);
+    return {_java(formula.tree)};
+}};"""

@@ -10,18 +10,21 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 
 _IMPORTS = (
-    "ai.djl.basicdataset.nlp.StanfordMovieReview",
     "ai.djl.basicdataset.nlp.TextDataset",
     "ai.djl.basicdataset.utils.TextData",
     "ai.djl.modality.nlp.preprocess.SimpleTokenizer",
-    "ai.djl.ndarray.types.Shape",
+    "ai.djl.modality.nlp.embedding.EmbeddingException",
+    "ai.djl.ndarray.*",
+    "ai.djl.ndarray.types.*",
+    "ai.djl.training.dataset.Record",
     "ai.djl.training.dataset.Sampler",
     "ai.djl.translate.PaddingStackBatchifier",
+    "ai.djl.util.Progress",
     "java.util.*",
 )
 _DATASET = (
-    "The sampler needs a `TextDataset`. DJL's movie reviews stand in for yours here, and their lengths "
-    "differ from the page's."
+    "The sampler needs a `TextDataset`, so the code makes one from your `texts` (a `List<String>`) and "
+    "`labels` (an `int[]`). `SimpleTokenizer` splits only at spaces."
 )
 
 
@@ -51,17 +54,42 @@ def java(settings: Settings, plan: BucketPlan) -> Snippet:
         + f"""
 {sampler}
 
-TextDataset dataset = StanfordMovieReview.builder()
+class Options extends TextDataset.Builder<Options> {{
+    @Override
+    protected Options self() {{
+        return this;
+    }}
+}}
+Options options = new Options()
         .setSampling(sampler)
         // Pad array 0 along axis 0 to the batch's longest text, and add the true lengths.
         .optDataBatchifier(PaddingStackBatchifier.builder()
-                .addPad(0, 0, manager -> manager.zeros(new Shape(1)))
+                .addPad(0, 0, manager -> manager.zeros(new Shape(1), DataType.INT64))
                 .optIncludeValidLengths(true)
                 .build())
         .setSourceConfiguration(new TextData.Configuration()
-                .setTrainEmbedding(true)
-                .setTextProcessors(List.of({processors})))
-        .build();
+                .setTextProcessors(List.of({processors})));
+
+TextDataset dataset = new TextDataset(options) {{
+    @Override
+    public void prepare(Progress progress) throws EmbeddingException {{
+        if (!prepared) {{
+            preprocess(texts, true);
+            prepared = true;
+        }}
+    }}
+
+    @Override
+    public Record get(NDManager manager, long index) {{
+        NDList words = new NDList(sourceTextData.getEmbedding(manager, index));
+        return new Record(words, new NDList(manager.create(labels[(int) index])));
+    }}
+
+    @Override
+    protected long availableSize() {{
+        return texts.size();
+    }}
+}};
 dataset.prepare();"""
     )
     return Snippet("DJL", code, notes)

@@ -30,16 +30,13 @@ def java(batch: SentenceBatch, settings: Settings) -> Snippet:
     notes = [
         "`vectors.txt` stands for your word2vec text file, which decides the vector size and which words are "
         "unknown. The default tokenizer splits only at spaces, so the sentences are given already split.",
-        "Always set `maxSentenceLength`. In the source that we read, its default of −1 copies no word at "
-        "all.",
+        "Always set `maxSentenceLength`. Its default of −1 copies no word at all.",
     ]
     if texts.few:
         sentences = _listed(map(" ".join, texts.tokens))
         labels = _listed(texts.labels or ["none"] * len(texts.tokens))
     else:
         sentences, labels = "yourSentences", "yourLabels"
-    if replace:
-        notes.append("In older releases, `UseUnknownVector` throws an exception at an unknown word.")
     if _drops_the_mask(batch, settings):
         notes.append(
             "This batch has no padding, so Deeplearning4j returns `null` in place of a mask of ones."
@@ -65,9 +62,14 @@ DataSet batch = iterator.next(); // features {features}, mask {mask}"""
         )
         notes.append(
             "Follow each layer with a `GlobalPoolingLayer` in a `ComputationGraph`. The library draws its "
-            "own weights and carries the mask through by its own rule, which we haven't compared with the "
-            "page's."
+            "own weights. Its mask keeps every window that holds a word, so its pool also sees the windows "
+            "that reach into a shorter sentence's padding."
         )
+        if max(chosen_widths(settings)) > batch.padded.shape[1] + 2 * settings[PADDING]:
+            notes.append(
+                "A kernel here is wider than the batch is long. The page adds zeros to fill one window, but "
+                "Deeplearning4j's layer throws an exception."
+            )
     return Snippet("Deeplearning4j", code, notes)
 
 

@@ -38,6 +38,7 @@ import org.deeplearning4j.nn.conf.layers.*;
 import org.deeplearning4j.nn.conf.layers.recurrent.LastTimeStep;
 import org.deeplearning4j.nn.graph.ComputationGraph;
 {imports}import org.nd4j.linalg.activations.Activation;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.*;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
@@ -48,17 +49,15 @@ var batches = new CnnSentenceDataSetIterator.Builder(CnnSentenceDataSetIterator.
         .sentenceProvider(new CollectionLabeledSentenceProvider(texts, labels, {shuffler}))
         .wordVectors(vectors)
         .minibatchSize({settings[BATCH_SIZE]})
-        .maxSentenceLength({design.max_length}){along}
+        .maxSentenceLength({design.max_length}){along}{_dropout(design.dropout)}
         .build();
 
 var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
-        .seed({settings[SEED]})
+        .seed({settings[SEED] + 1}) // 1 more than the page's, since a seed of 0 does not repeat
         .updater(new {optimizer})
         .convolutionMode(ConvolutionMode.Same)
         .graphBuilder()
         .addInputs("words")
-        // Deeplearning4j's dropout is the share to keep.
-        .addLayer("kept", new DropoutLayer.Builder({1 - design.dropout:g}).build(), "words")
 {_encoder(settings, design)}
         .addLayer("head", new OutputLayer.Builder(LossFunction.MCXENT).activation(Activation.SOFTMAX)
                 .nIn({design.count_features(0) or "size"}).nOut(batches.totalOutcomes()).build(), "features")
@@ -69,21 +68,32 @@ model.fit(batches, {settings[EPOCHS]});"""
     return Snippet("Deeplearning4j", code, _notes(settings, design) + notes)
 
 
+def _dropout(rate: float) -> str:
+    if not rate:
+        return ""
+    return f"""
+        // Dropout, for the training batches only. A DropoutLayer would throw on a padded batch.
+        .dataSetPreProcessor(batch -> {{
+            var words = batch.getFeatures();
+            words.muli(Nd4j.rand(words.shape()).gte({rate:g}).castTo(words.dataType())).divi({1 - rate:g});
+        }})"""
+
+
 def _encoder(settings: Settings, design: Design) -> str:
     def pool(name: str, kind: str, source: str) -> str:
         layer = f"new GlobalPoolingLayer.Builder(PoolingType.{kind}).build()"
         return f'        .addLayer("{name}", {layer}, "{source}")'
 
     if design.model == "mean":
-        return pool("features", "AVG", "kept")
+        return pool("features", "AVG", "words")
     if design.model == "lstm":
         gate, cell = (ACTIVATIONS.get(settings[c], settings[c].replace("_", "")) for c in (GATE, CELL))
         layer = f"""new LSTM.Builder().nIn(size).nOut({design.hidden})
                 .gateActivationFunction(Activation.{gate}).activation(Activation.{cell})
                 .forgetGateBiasInit({design.forget_bias:g}).build()"""
         if design.pool == "last":
-            return f'        .addLayer("features", new LastTimeStep({layer}), "kept")'
-        return f'        .addLayer("lstm", {layer}, "kept")\n' + pool("features", "MAX", "lstm")
+            return f'        .addLayer("features", new LastTimeStep({layer}), "words")'
+        return f'        .addLayer("lstm", {layer}, "words")\n' + pool("features", "MAX", "lstm")
     lines = []
     for width in design.widths:
         if design.model == "cnn1d":
@@ -94,7 +104,7 @@ def _encoder(settings: Settings, design: Design) -> str:
             layer = f"ConvolutionLayer.Builder(size, {width}).stride(size, 1).nIn(1)"
         lines += [
             f'        .addLayer("maps{width}", new {layer}',
-            f'                .nOut({design.hidden}).activation(Activation.RELU).build(), "kept")',
+            f'                .nOut({design.hidden}).activation(Activation.RELU).build(), "words")',
             pool(f"pool{width}", "MAX", f"maps{width}"),
         ]
     pools = ", ".join(f'"pool{width}"' for width in design.widths)

@@ -74,4 +74,7 @@ def for_deeplearning4j(settings: Settings) -> Call:
     notes = epsilon_note(settings, "Deeplearning4j", "hat")
     if settings[OPTIMIZER] == "momentum":
         notes.append("Deeplearning4j has no plain momentum, so the code uses Nesterov's.")
+    if settings[OPTIMIZER] in ("adagrad", "rmsprop"):
+        start = "1e−6" if settings[OPTIMIZER] == "adagrad" else "ε"
+        notes.append(f"Deeplearning4j starts v at {start} and not at 0, so its first steps are shorter.")
     return Call(_filled(calls, settings), notes)

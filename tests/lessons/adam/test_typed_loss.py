@@ -236,13 +236,13 @@ def test_the_start_has_a_loss_and_a_slope(text, start):
         ("sgd", "Optimizer.sgd().setLearningRateTracker(schedule).build()"),
         ("momentum", "Optimizer.sgd().setLearningRateTracker(schedule).optMomentum(0.5f).build()"),
         ("nesterov", "Optimizer.nag().setLearningRateTracker(schedule).setMomentum(0.5f).build()"),
-        ("adagrad", "Adagrad.builder().optLearningRateTracker(schedule).optEpsilon(1e-08f).build()"),
-        ("rmsprop", "RmsProp.builder().optLearningRateTracker(schedule).optRho(0.7f).optEpsilon(1e-08f)"),
+        ("adagrad", "Adagrad.builder().optLearningRateTracker(schedule).optEpsilon(1e-16f).build()"),
+        ("rmsprop", "RmsProp.builder().optLearningRateTracker(schedule).optRho(0.7f).optEpsilon(1e-16f)"),
     ],
 )
 def test_the_java(optimizer, calls):
     land = Landscape("typed", formula="x^2 - 2*5/sigmoid(y)")
     snippet = java.djl(land, Recipe(optimizer=optimizer, momentum=0.5, rho=0.7, amsgrad=True))
     assert calls in re.sub(r"\n +", "", snippet.code)
-    assert "(x, y) -> x.pow(2.0).sub(NDArrays.div(10.0, Activation.sigmoid(y)));" in snippet.code
-    assert not snippet.notes
+    assert "x.pow(number.apply(2.0)).sub(number.apply(10.0).div(Activation.sigmoid(y)));" in snippet.code
+    assert bool(snippet.notes) == (optimizer not in ("sgd", "momentum"))  # the others need the MXNet engine
