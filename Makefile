@@ -6,7 +6,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BENCHMARKS ?= page_cost adam_sweep typed_loss sampling reading uploads training frame_rate drag_rate visit worst_case
 
-.PHONY: run test browser lint parity test-install test-hub bench load soak docs
+.PHONY: run test browser lint parity parity-java test-install test-hub bench load soak docs
 
 run: $(VENV)/.run
 	$(BIN)/python -m looplab.lessons.server.launch $(ARGS)
@@ -30,6 +30,10 @@ lint: $(VENV)/.with-test $(VENV)/.with-lint $(VENV)/.with-parity
 
 parity: $(VENV)/.with-test $(VENV)/.with-parity
 	KERAS_BACKEND=torch $(BIN)/python -m pytest -n 2 tests/parity $(ARGS)
+
+# Needs JDK 17 or later and Maven, on Linux x86-64.
+parity-java: $(VENV)/.with-test
+	$(BIN)/python -m pytest tests/java $(ARGS)
 
 # The wheel, the git URL, Community Cloud's route and the nginx configuration. Needs git and nginx.
 test-install: browser

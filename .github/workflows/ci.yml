@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, parity, test-install]
+        target: [lint, test, parity, parity-java, test-install]
     steps:
       - uses: actions/checkout@v4
         with:
@@ -24,6 +24,12 @@ jobs:
         with:
           python-version: "3.11"
           cache: pip
+      - if: matrix.target == 'parity-java'
+        uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: "17"
+          cache: maven
       - if: matrix.target == 'test-install'
         run: sudo apt-get update && sudo apt-get install -y nginx
       - if: matrix.target == 'test'

@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from looplab.lessons.kit import java_libraries
 from looplab.lessons.kit.data.chooser import OWN, Chooser
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.link_keys import FRAMEWORK
@@ -28,7 +29,7 @@ def view(lesson: Lesson) -> View:
             if _KEYS.get(snippet.framework, "java") != settings[FRAMEWORK]:
                 continue
             if snippet.language == "java":
-                st.caption(f"For {snippet.framework}. Checked against its sources, but not compiled.")
+                st.caption(java_libraries.caption(snippet.framework))
             if snippet.notes:
                 st.info("\n\n".join(snippet.notes))
             st.code(snippet.code, snippet.language)

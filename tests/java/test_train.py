@@ -1,0 +1,165 @@
+"""The Train lesson's network in Deeplearning4j, beside the engine started from the same weights."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from looplab.engine import Vectors, encoders
+from looplab.engine.classifier import cross_entropy, log_softmax, untrained
+from looplab.engine.corpus import tokenize
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
+from looplab.lessons.server.sources import samples
+from looplab.lessons.train.controls import design_of, optimizer_of
+from looplab.lessons.train.snippets.frameworks import snippets
+from tests.java.programs import Program, as_kernel, as_text, each, java_of, strings
+
+ROWS, BATCH, EPOCHS = 20, 8, 2
+SMALL = {
+    "epochs": EPOCHS,
+    "hidden": 5,
+    "batch_size": BATCH,
+    "dropout": 0.0,
+    "shuffle": False,
+    "epsilon_mode": "hat",
+}
+TOKENS = [tokenize(text) for text in samples().value.texts[:ROWS]]
+LABELS = ["abc"[row % 3] for row in range(ROWS)]
+WORDS = sorted({word for text in TOKENS for word in text})
+VECTORS = Vectors(WORDS, np.random.default_rng(0).normal(size=(len(WORDS), 4)).astype(np.float32))
+CASES = [
+    {},
+    {"pool": "last", "forget_bias": 2.0, "max_length": 7, "lr": 0.02},
+    {"model": "cnn1d", "widths": ("4", "1"), "beta1": 0.5, "beta2": 0.9},
+    {"model": "cnn2d", "widths": ("2", "5"), "epsilon": 1e-3},
+    {"model": "cnn2d", "along_height": False, "seed": 3},
+    {"model": "mean", "beta1": 0.0, "timer_ms": 1, "mode": "ADDITIVE"},
+    {"optimizer": "sgd"},
+    {"optimizer": "momentum", "momentum": 0.7},
+    {"optimizer": "nesterov", "momentum": 0.8, "model": "cnn1d"},
+    {"optimizer": "nesterov", "momentum": 0.0, "model": "mean"},
+    *({"optimizer": name, "rho": 0.8, "model": "mean", "epsilon": 0.01} for name in ("adagrad", "rmsprop")),
+    {"gate": "HARD_SIGMOID"},
+    {"cell": "SOFTSIGN", "out": "ELU"},
+    *({"cell": name, "out": name, "optimizer": "sgd"} for name in ACTIVATION_NAMES),
+]
+# The same seed draws the same starting weights again.
+AFTER = """var start = new ComputationGraph(model.getConfiguration().clone());
+start.init();
+start.paramTable().forEach((name, weights) -> Runner.keep(name, Tensors.plain(weights)));
+batches.reset();
+while (batches.hasNext()) {
+    var batch = batches.next();
+    Runner.keep("features", Tensors.plain(batch.getFeatures()));
+    var masks = new org.nd4j.linalg.api.ndarray.INDArray[] {batch.getFeaturesMaskArray()};
+    var inputs = new org.nd4j.linalg.api.ndarray.INDArray[] {batch.getFeatures()};
+    Runner.keep("probabilities", Tensors.plain(model.output(false, inputs, masks)[0]));
+}"""
+
+
+def program_of(given):
+    before = f"var texts = {strings(map(' '.join, TOKENS))}; var labels = {strings(LABELS)};"
+    code = java_of(snippets(Settings(SMALL | given))).code
+    return Program("Deeplearning4j", code, before, AFTER, {"vectors.txt": as_text(WORDS, VECTORS.matrix)})
+
+
+def starting_weights(kept, design):
+    """The library's draw under the engine's names, less the biases, which the snippet must set right."""
+    weights = {"head": kept["head_W"][0]}
+    if design.model == "lstm":
+        layer = "lstm" if design.pool == "max" else "features"
+        for ours, theirs in {"wx": "W", "wr": "RW"}.items():
+            g, f, o, i = np.split(kept[f"{layer}_{theirs}"][0], 4, axis=1)
+            weights[ours] = np.hstack([i, f, g, o])
+    for width in design.widths if design.convolves else ():
+        words_down = design.sentences_along_height if design.model == "cnn2d" else None
+        weights[f"kernel{width}"] = as_kernel(kept[f"maps{width}_W"][0], width, words_down)
+    return weights
+
+
+@pytest.fixture
+def overhanging(monkeypatch):
+    """Gives the engine the windows of `ConvolutionMode.Same`, as the snippet's note describes them."""
+    within_the_text = encoders._branch
+
+    def branch(design, weights, tensor, lengths, width):
+        axis = 3 if design.model == "cnn2d" and not design.sentences_along_height else 2
+        ends = [((width - 1) // 2, width // 2) if n == axis else (0, 0) for n in range(tensor.ndim)]
+        # In 1D there is one window a word. In 2D the mask keeps each window that holds a word.
+        windows = np.minimum(lengths + ends[axis][0], lengths.max()) if design.model == "cnn2d" else lengths
+        encoded = within_the_text(design, weights, np.pad(tensor, ends), windows + width - 1, width)
+        # The vectors are frozen, so their gradient is not used.
+        return encoded._replace(backward=lambda d: (np.zeros_like(tensor), encoded.backward(d)[1]))
+
+    monkeypatch.setattr(encoders, "_branch", branch)
+
+
+def as_the_notes_say(given):
+    notes = " ".join(java_of(snippets(Settings(given))).notes)
+    if "uses Nesterov's" in notes:
+        given = given | {"optimizer": "nesterov"}
+    return Settings(given | {"out": given["cell"]} if "stands in for" in notes else given)
+
+
+@each(program_of, CASES)
+@pytest.mark.usefixtures("overhanging")
+def test_training_ends_on_the_engines_probabilities(case, kept):
+    settings = as_the_notes_say(SMALL | case)
+    design, optimizer = design_of(settings), optimizer_of(settings)
+    model = untrained(design, "abc", VECTORS, np.random.default_rng(0))
+    weights = model.weights | starting_weights(kept, design)
+    states = {name: optimizer.init(value) for name, value in weights.items()}
+    if start := re.search(r"starts v at (\S+)", " ".join(java_of(snippets(settings)).notes)):
+        v = case["epsilon"] if start[1] == "ε" else float(start[1].replace("−", "-"))
+        states = {name: state._replace(v=state.v + v) for name, state in states.items()}
+    texts = model.number(TOKENS)
+    batches = np.split(np.arange(ROWS), range(BATCH, ROWS, BATCH))
+    for rows in batches * EPOCHS:
+        forward = replace(model, weights=weights).forward(texts, rows)
+        for name, grad in forward.backward(cross_entropy(forward.scores, rows % 3)[1]).items():
+            weights[name], states[name] = optimizer.step(weights[name], grad, states[name])
+    scores = np.vstack([replace(model, weights=weights).forward(texts, rows).scores for rows in batches])
+    expected = np.exp(log_softmax(scores))
+    # `RATIONALTANH` only approximates the scaled tanh, as a note says.
+    tolerance = 0.02 if case.get("cell") == "SCALED_TANH" else 2e-5
+    assert_allclose(np.vstack(kept["probabilities"]), expected, rtol=0, atol=tolerance, equal_nan=False)
+
+
+@each(program_of, [{"model": model, "dropout": 0.3, "shuffle": True} for model in encoders.MODELS])
+def test_dropout_zeroes_its_share_and_scales_the_rest(case, kept):
+    numbers = np.concatenate([batch[batch != 0] for batch in kept["features"]])
+    assert 1 - len(numbers) / (4 * sum(map(len, TOKENS))) == pytest.approx(0.3, abs=0.06)
+    whole = VECTORS.matrix / np.linalg.norm(VECTORS.matrix, axis=1, keepdims=True)
+    assert np.abs(numbers[:, None] * 0.7 - whole.ravel()).min(axis=1).max() < 1e-6
+    assert_allclose(np.vstack(kept["probabilities"]).sum(axis=1), np.ones(ROWS), rtol=1e-5)
+
+
+def with_a_seed_of_0(given):
+    program = program_of(given)
+    after = """for (int n = 0; n < 2; n++) {
+    Thread.sleep(5); // the clock stands in for the seed
+    var again = new ComputationGraph(model.getConfiguration().clone());
+    again.init();
+    Runner.keep("drawn", Tensors.plain(again.params()));
+}"""
+    return replace(program, code=program.code.replace(".seed(1)", ".seed(0)"), after=after)
+
+
+@each(with_a_seed_of_0, [{"seed": 0, "model": "mean"}])
+def test_a_seed_of_0_does_not_repeat(case, kept):
+    assert not np.allclose(*kept["drawn"])
+
+
+def with_a_dropout_layer(given):
+    program = program_of(given)
+    layer = '.addInputs("given").addLayer("words", new DropoutLayer.Builder(0.5).build(), "given")'
+    return replace(program, code=program.code.replace('.addInputs("words")', layer))
+
+
+@each(with_a_dropout_layer, [{}])
+def test_a_dropout_layer_throws_on_a_padded_batch(case, thrown):
+    assert "Mismatched shapes" in thrown
+    assert "DropoutLayer" in thrown
