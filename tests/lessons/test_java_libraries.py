@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +17,8 @@ def test_the_coordinates_are_those_that_the_java_is_tested_against():
         for each in pom.find("{*}dependencies")
     }
     assert {name for names in COORDINATES.values() for name in names} <= pinned
+    in_the_manual = set(re.findall(r"`([\w.]+:[\w-]+:[\w.-]+)`", (ROOT / "docs/java.md").read_text()))
+    assert in_the_manual == {name for name in pinned if "slf4j" not in name}
 
 
 @pytest.mark.parametrize(("page", "library"), [("adam", "DJL"), ("pacing", "Deeplearning4j")])

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import keras
 import numpy as np
 import pytest
 
@@ -62,3 +63,12 @@ def test_every_optimizers_snippet_on_typed_losses_and_surfaces(seed, optimizer, 
     exec(write(land, recipe).code, names)
     expected = descend(land, recipe.make(20)).weights[-1]
     np.testing.assert_allclose(names["end"], expected, rtol=0, atol=tolerance)
+
+
+def test_keras_gives_two_rates_through_the_class_that_the_note_names():
+    assert "MultiOptimizer" in " ".join(python.keras(Landscape(), Recipe(second_rate=2.0)).notes)
+    weights = [keras.Variable(1.0, name=name) for name in ("w1", "w2")]
+    own = {"w1": keras.optimizers.SGD(0.1), "w2": keras.optimizers.SGD(0.2)}
+    optimizer = keras.optimizers.MultiOptimizer(lambda weight: own[weight.name])
+    optimizer.apply([keras.ops.ones(())] * 2, weights)
+    np.testing.assert_allclose([weight.numpy() for weight in weights], [0.9, 0.8], rtol=1e-6)
