@@ -18,6 +18,7 @@ CASES = [
     {"weights": "random", "units": 3, "signal": "noise", "c0": 0.5},
     {"weights": "average", "pads": 3, "lengths": True},
     {"weights": "counter", "pads": 3, "signal": "typed", "x": "1, -0.5, 1"},
+    {"weights": "random", "units": 8, "steps": 200, "pads": 20, "peepholes": True, "signal": "noise"},
     {"weights": "counter", "cell_clip": 1.5},
     {"weights": "random", "peepholes": True, "w_peephole": "0.3, -0.2, 0.5", "pads": 2, "lengths": True},
     *(

@@ -7,16 +7,19 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from looplab.engine.optimizer_names import OWN_SETTINGS
+from looplab.lessons.adam.controls import schedule
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.java import djl
+from looplab.lessons.kit.declare.controls import Number, Whole
 from tests.adam_cases import TYPED_LOSSES, varied
 from tests.java.programs import Program, each, running
 
 ONLY_MXNET = ("nesterov", "adagrad", "rmsprop")
+# The zeros give a gradient to a weight that the loss leaves out.
 AUTOGRAD = """try (var collector = manager.getEngine().newGradientCollector()) {
-    collector.backward(loss.apply(w[0], w[1]).add(w[0].add(w[1]).mul(0)));
+    collector.backward(loss.apply(w[0], w[1]).add(w[0].add(w[1]).mul(w[0].zerosLike())));
 }"""
 
 
@@ -89,6 +92,39 @@ def within_djl(engine, optimizer, seed):
 )
 def test_every_step_is_the_pages(case, kept):
     assert_allclose(kept["weights"], case.page().weights[1:], rtol=0, atol=2e-5)
+
+
+SCHEDULE_OF = {
+    "factor": "factor",
+    "drop": "multi_factor",
+    "drop_every": "multi_factor",
+    "power": "polynomial",
+    "peak": "cyclical",
+    "steps_up": "cyclical",
+    "steps_down": "cyclical",
+    "gamma": "cyclical",
+}
+ENDS = [
+    {"schedule": kind, control.key: value}
+    for control in vars(schedule).values()
+    if isinstance(control, Number | Whole)
+    for kind in (
+        [SCHEDULE_OF[control.key]]
+        if control.key in SCHEDULE_OF
+        else ["linear", "cosine", "polynomial", "factor"]
+    )
+    for value in (control.least, control.most)
+]
+
+
+def at_an_end(changes):
+    recipe = Recipe(cycle="exp_range", max_updates=4, warm_up=2).like("djl")
+    return Run("PyTorch", Landscape(steps=8), replace(recipe, **changes))
+
+
+@each(lambda changes: program_of(at_an_end(changes)), ENDS)
+def test_djls_trackers_take_both_ends_of_every_slider(case, kept):
+    assert_allclose(kept["weights"], at_an_end(case).page().weights[1:], rtol=1e-5, atol=2e-5)
 
 
 @each(program_of, [Run("PyTorch", Landscape(steps=1), Recipe(optimizer=name)) for name in ONLY_MXNET])

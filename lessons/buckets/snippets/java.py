@@ -24,7 +24,7 @@ _IMPORTS = (
 )
 _DATASET = (
     "The sampler needs a `TextDataset`, so the code makes one from your `texts` (a `List<String>`) and "
-    "`labels` (an `int[]`). `SimpleTokenizer` splits only at spaces."
+    "`labels` (an `int[]`)."
 )
 
 
