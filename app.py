@@ -12,4 +12,5 @@ st.set_page_config(layout="wide", page_icon=ICON)
 pages = [st.Page(page_file(""), title="Loop Lab", default=True)]
 pages += [st.Page(page_file(each.path), title=each.name, url_path=each.path) for each in COURSE.lessons]
 pages += [st.Page(page_file("practice"), title="Practice", url_path="practice")]
+pages += [st.Page(page_file("teach"), title="Teach", url_path="teach")]
 st.navigation(pages, position="top").run()

@@ -31,8 +31,13 @@ def for_markdown(text: str) -> str:
 
 
 def without_images(markdown: str) -> str:
-    """For a stranger's Markdown. Streamlit shows its HTML as text, but would fetch its images."""
-    return markdown.replace("![", "!\u2060[")
+    """For a stranger's Markdown. Streamlit shows its HTML as text, but would fetch its images.
+
+    It would also draw a block of Mermaid code as a diagram, and that can hold images too.
+    """
+    return re.sub(
+        r"(```|~~~)[ \t]*(?=\S*(?:[&\\]|(?i:mermaid)))", r"\1text ", markdown.replace("![", "!\u2060[")
+    )
 
 
 def markdown_as_html(text: str) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+import re
 import time
 from dataclasses import dataclass
 from functools import lru_cache
@@ -27,9 +28,23 @@ class ClassFile:
     name: str
     path: Path
     holds_vectors: bool
+    is_lecture: bool
 
 
 def class_files() -> tuple[ClassFile, ...]:
+    """Texts and vectors."""
+    return tuple(each for each in _everything() if not _is_markdown(each.name))
+
+
+def class_lectures() -> tuple[ClassFile, ...]:
+    return tuple(each for each in _everything() if each.is_lecture)
+
+
+def _is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md") and not name.startswith((".", "~"))
+
+
+def _everything() -> tuple[ClassFile, ...]:
     folder = os.environ.get("LOOPLAB_DATA")
     return _listing(folder, int(time.monotonic() / FRESH)) if folder else ()
 
@@ -37,7 +52,8 @@ def class_files() -> tuple[ClassFile, ...]:
 @lru_cache(maxsize=1)
 def _listing(folder: str, moment: int) -> tuple[ClassFile, ...]:
     try:
-        paths = sorted(p for p in Path(folder).expanduser().iterdir() if not NOT_DATA.fullmatch(p.name))
+        entries = Path(folder).expanduser().iterdir()
+        paths = sorted(p for p in entries if _is_markdown(p.name) or not NOT_DATA.fullmatch(p.name))
         stats = [(path, path.stat()) for path in paths if os.path.isfile(path)][:MAX_FILES]
     except OSError as error:
         _warn_once(f"LOOPLAB_DATA={folder} offers no files: {error.strerror}.")
@@ -54,7 +70,20 @@ def _warn_once(message: str) -> None:
 def _describe(path: Path, version: str) -> ClassFile:
     name = os.fsencode(path.name)
     key = "class-" + hashlib.sha256(name).hexdigest()[:10]
-    return ClassFile(key, version, name.decode(errors="replace"), path, _holds_vectors(path))
+    return ClassFile(
+        key, version, name.decode(errors="replace"), path, _holds_vectors(path), _is_lecture(path)
+    )
+
+
+def _is_lecture(path: Path) -> bool:
+    """Other Markdown, such as a note on the folder, lacks the line with the format's version."""
+    if not _is_markdown(path.name):
+        return False
+    try:
+        with path.open("rb") as file:
+            return re.search(r"(?im)^[ \t]*looplab[ \t]*:", opening(file)) is not None
+    except (OSError, InputError):
+        return False
 
 
 def _holds_vectors(path: Path) -> bool:

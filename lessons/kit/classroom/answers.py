@@ -1,8 +1,9 @@
 """The table that a student hands in."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
+from functools import partial
 
-from looplab.lessons.kit.classroom.record import Prediction, Progress
+from looplab.lessons.kit.classroom.record import Prediction, Progress, Wording
 from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
@@ -13,25 +14,46 @@ HEADINGS = (
     *("name", "lesson", "experiment", "prediction", "right", "why", "goal_met"),
     *("later_prediction", "later_right", "later_why"),
 )
+Mark = Callable[[str], tuple[str, str]]  # a choice's text, and whether it is right
 
 
 def answers(progress: Progress, lessons: Iterable[Lesson], awaited: Container[str] = ()) -> Columns:
-    """A row for each experiment. It doesn't tell whether an answer that a room is yet to reveal is right."""
-    rows = []
-    for lesson in lessons:
-        for experiment in lesson.experiments:
-            attempt = progress.of(experiment.id)
-            later = Prediction() if attempt.latest == attempt.first else attempt.latest
-            goal = "yes" if attempt.goal else "no"
-            first_cells, later_cells = _cells(experiment, attempt.first), _cells(experiment, later)
-            if experiment.id in awaited:
-                first_cells, later_cells = ((cells[0], "", cells[2]) for cells in (first_cells, later_cells))
-            rows.append((progress.name, lesson.path, experiment.id, *first_cells, goal, *later_cells))
+    """A row for each experiment, and for each question of a guide or a lecture that has been answered.
+
+    It doesn't tell whether an answer that a room is yet to reveal is right.
+    """
+
+    def row(question: str, names: tuple[str, str], goal: str, mark: Mark) -> tuple[str, ...]:
+        def cells(prediction: Prediction) -> tuple[str, str, str]:
+            text, right = mark(prediction.choice)
+            return text, "" if question in awaited else right, prediction.why
+
+        attempt = progress.of(question)
+        later = Prediction() if attempt.latest == attempt.first else attempt.latest
+        return (progress.name, *names, *cells(attempt.first), goal, *cells(later))
+
+    rows = [
+        row(
+            each.id,
+            (lesson.path, each.id),
+            "yes" if progress.of(each.id).goal else "no",
+            partial(_mark, each),
+        )
+        for lesson in lessons
+        for each in lesson.experiments
+    ]
+    for question in sorted(progress.wordings, key=lambda question: progress.of(question).first.at):
+        wording = progress.wordings[question]
+        rows.append(row(question, (wording.lecture, wording.question), "", partial(_kept_mark, wording)))
     return {heading: [row[place] for row in rows] for place, heading in enumerate(HEADINGS)}
 
 
-def _cells(experiment: Experiment, prediction: Prediction) -> tuple[str, str, str]:
-    option = experiment.option(prediction.choice)
+def _mark(experiment: Experiment, choice: str) -> tuple[str, str]:
+    option = experiment.option(choice)
     if option is None:
-        return prediction.choice, "", prediction.why
-    return markdown_as_text(experiment.say(option.text)), "yes" if option.right else "no", prediction.why
+        return choice, ""
+    return markdown_as_text(experiment.say(option.text)), "yes" if option.right else "no"
+
+
+def _kept_mark(wording: Wording, choice: str) -> tuple[str, str]:
+    return wording.answers.get(choice, (choice, ""))

@@ -1,5 +1,6 @@
 """Reads the Markdown of a guide or a lecture. docs/lectures.md describes the format."""
 
+import csv
 import re
 from dataclasses import replace
 from string import ascii_lowercase
@@ -7,15 +8,18 @@ from typing import Any, NamedTuple, NoReturn
 from urllib.parse import parse_qsl, urlsplit
 
 from looplab.engine import InputError
+from looplab.engine.reading.files import guess_encoding
 from looplab.lessons.kit.declare.experiment import Option
 from looplab.lessons.kit.declare.lecture import Lecture, Pointer, Question, Step, read_number
 from looplab.lessons.kit.text import clip
 
 VERSION = 1
 MOST_CHARACTERS = 60_000
+MOST_BYTES = 4 * MOST_CHARACTERS
 MOST_STEPS = 60
 MOST_OPTIONS = 8
 USUAL_TOLERANCE = 0.01  # as a share of the answer
+FENCE = "```"
 NO_REPLY = " "  # a wrong option is one that has a reply, if only a blank one
 
 _HEADING = re.compile(r"##\s+(\S.*)")
@@ -23,11 +27,13 @@ _LINK = re.compile(r"(/|https?://)\S*(\?.*)?", re.IGNORECASE)
 _SETTING = re.compile(r"(controls|show|frame|point)\s*:(.*)", re.IGNORECASE)
 _OPTION = re.compile(r"[-*+]\s+\[([ x]?)\]\s*(.*)", re.IGNORECASE)
 _ANSWER = re.compile(r"answer\s*:(.*)", re.IGNORECASE)
+_OF_THE_VISIT = ("room", "present", "embed")  # a pasted address may have these, which set no scene
 
 
 class Line(NamedTuple):
     number: int  # counted from 1
     text: str
+    in_code: bool = False
 
     @property
     def bare(self) -> str:
@@ -38,6 +44,30 @@ def refuse(line: int, reason: str) -> NoReturn:
     raise InputError(f"Line {line}: {reason}")
 
 
+def looks_like_format(line: str) -> bool:
+    """Whether a line of a step's text needs a backslash before it, which the reader takes away again."""
+    bare = line.strip().lstrip("\\")
+    patterns = (_HEADING, _LINK, _SETTING, _OPTION, _ANSWER)
+    return bare.startswith(FENCE) or any(pattern.fullmatch(bare) for pattern in patterns)
+
+
+def is_fence(line: str) -> bool:
+    """Whether it opens or closes a block of code."""
+    return line.lstrip().startswith(FENCE) and "`" not in line.lstrip().lstrip("`")
+
+
+def decoded(data: bytes) -> str:
+    """A lecture's file as text, whichever encoding its editor saved it in."""
+    if not data:
+        raise InputError("The file is empty.")
+    if len(data) > MOST_BYTES:
+        raise InputError(f"A lecture may have {MOST_CHARACTERS:,} characters, and this file has more.")
+    try:
+        return data.decode(guess_encoding(data))
+    except (InputError, UnicodeError):
+        raise InputError("This is not a text file. Save the lecture as Markdown, in UTF-8.") from None
+
+
 def read_lecture(text: str) -> Lecture:
     """Raises InputError, with the line's number, for a mistake."""
     if len(text) > MOST_CHARACTERS:
@@ -46,11 +76,8 @@ def read_lecture(text: str) -> Lecture:
         Line(number, line) for number, line in enumerate(re.split(r"\r\n?|\n", text.lstrip("\ufeff")), 1)
     ]
     title, body = _front_matter(lines)
-    starts = [
-        place
-        for place, line in enumerate(body)
-        if _HEADING.fullmatch(line.bare) and not _in_code(body, place)
-    ]
+    body = _with_code_marked(body)
+    starts = [place for place, line in enumerate(body) if _HEADING.fullmatch(line.bare) and not line.in_code]
     if stray := next((line for line in body[: starts[0] if starts else None] if line.bare), None):
         refuse(
             stray.number, "This text belongs to no step. Begin each step with a heading, such as ## Title."
@@ -61,8 +88,15 @@ def read_lecture(text: str) -> Lecture:
     return Lecture(title, tuple(_step(body[start:end]) for start, end in zip(starts, ends, strict=True)))
 
 
-def _in_code(lines: list[Line], place: int) -> bool:
-    return sum(line.text.lstrip().startswith("```") for line in lines[:place]) % 2 == 1
+def _with_code_marked(lines: list[Line]) -> list[Line]:
+    marked, opened_at = [], 0
+    for line in lines:
+        marked.append(line._replace(in_code=bool(opened_at)))
+        if is_fence(line.text):
+            opened_at = 0 if opened_at else line.number
+    if opened_at:  # it would swallow every step below it
+        refuse(opened_at, f"This block of code is never closed. End it with a line of {FENCE}.")
+    return marked
 
 
 def _front_matter(lines: list[Line]) -> tuple[str, list[Line]]:
@@ -90,14 +124,19 @@ def _front_matter(lines: list[Line]) -> tuple[str, list[Line]]:
 def _step(lines: list[Line]) -> Step:
     heading, *rest = lines
     step = Step(heading.bare.removeprefix("##").strip(), line=heading.number)
-    given: set[str] = set()
+    numbers: dict[str, int] = {}
+    used = 0
     # Editors often put a blank line under a heading, so the scene's lines may stand after one.
-    while rest and (scene := _scene_line(rest[0])) is not None:
-        if not given.isdisjoint(scene):
-            refuse(rest[0].number, "This step already has a line of this kind.")
-        step, rest, given = replace(step, **scene), rest[1:], given | scene.keys()
+    while used < len(rest) and (scene := _scene_line(rest[used])) is not None:
+        if scene:
+            if not numbers.keys().isdisjoint(scene):
+                refuse(rest[used].number, "This step already has a line of this kind.")
+            step = replace(step, **scene)
+            numbers |= dict.fromkeys(scene, rest[used].number)
+        used += 1
+    step, rest = replace(step, lines=numbers), rest[used:]
     asked = [p for p, line in enumerate(rest) if _OPTION.fullmatch(line.bare) or _ANSWER.fullmatch(line.bare)]
-    first = next((place for place in asked if not _in_code(rest, place)), None)
+    first = next((place for place in asked if not rest[place].in_code), None)
     if first is None:
         return replace(step, text=_joined(rest))
     text, _, question = _joined(rest[:first]).rpartition("\n\n")
@@ -107,7 +146,12 @@ def _step(lines: list[Line]) -> Step:
 
 
 def _joined(lines: list[Line]) -> str:
-    return "\n".join(line.text if line.bare else "" for line in lines).strip()
+    return "\n".join(_unescaped(line) if line.bare else "" for line in lines).strip()
+
+
+def _unescaped(line: Line) -> str:
+    escaped = not line.in_code and line.bare.startswith("\\") and looks_like_format(line.text)
+    return line.text.replace("\\", "", 1) if escaped else line.text
 
 
 def _scene_line(line: Line) -> dict[str, Any] | None:
@@ -125,9 +169,25 @@ def _scene_line(line: Line) -> dict[str, Any] | None:
             refuse(line.number, "frame takes a whole number, counted from 0.")
         return {"frame": int(value)}
     if name == "point":
-        return {"pointer": Pointer(*(part.strip() for part in value.split(">", 2)))}
-    names = tuple(part.strip() for part in value.split(",") if part.strip())
+        return {"pointer": read_pointer(value)}
+    names = tuple(part.strip() for part in next(csv.reader([value], skipinitialspace=True)) if part.strip())
     return {name: names if name == "show" else tuple(key.lower() for key in names)}
+
+
+def read_pointer(text: str) -> Pointer | None:
+    parts = [part.strip() for part in text.split(">", 2)]
+    return Pointer(*parts) if any(parts) else None
+
+
+def read_link(text: str) -> tuple[str, dict[str, str]]:
+    """The page and the settings in an address that was typed into a box."""
+    link = _link(Line(1, text))
+    return link["path"], link["query"]
+
+
+def read_answer(question: Question, text: str) -> Question:
+    """The question with an answer that was typed into a box."""
+    return _with_number(question, text, Line(1, text))
 
 
 def _link(line: Line) -> dict[str, Any]:
@@ -136,10 +196,15 @@ def _link(line: Line) -> dict[str, Any]:
         address = urlsplit(line.bare)
     except ValueError:
         refuse(line.number, "This is not an address.")
-    pairs = parse_qsl(address.query, keep_blank_values=True)
+    pairs = [(key.lower(), text) for key, text in parse_qsl(address.query, keep_blank_values=True)]
+    query = {key: text for key, text in pairs if key not in _OF_THE_VISIT}
+    if "step" in query or "lecture" in query:
+        refuse(
+            line.number, "A step's link holds settings. It can't lead to a step of another lecture or guide."
+        )
     return {
         "path": address.path.rstrip("/").rpartition("/")[2].lower(),
-        "query": {k.lower(): v for k, v in pairs},
+        "query": query,
     }
 
 
@@ -175,7 +240,7 @@ def _question(text: str, lines: list[Line]) -> Question:
 
 def _with_number(question: Question, text: str, line: Line) -> Question:
     value, *margin = (read_number(part) for part in re.split(r"±|\+/?-", text, maxsplit=1))
-    tolerance = margin[0] if margin else USUAL_TOLERANCE * abs(value or 0)
+    tolerance = margin[0] if margin else float(f"{USUAL_TOLERANCE * abs(value or 0):.12g}")
     if value is None or tolerance is None or tolerance < 0:
-        refuse(line.number, "An answer is a number with a decimal point, such as answer: 0.1 ± 0.005.")
+        refuse(line.number, "An answer is a number with a decimal point, such as 0.1 or 0.1 ± 0.005.")
     return replace(question, number=value, tolerance=tolerance)

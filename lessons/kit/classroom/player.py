@@ -7,7 +7,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import question_box
+from looplab.lessons.kit.classroom import lecture_answers, question_box
 from looplab.lessons.kit.classroom.step_scene import for_step
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
@@ -57,6 +57,7 @@ class Player:
 
     def question(self) -> None:
         if self.step.question:
+            lecture_answers.meet(self.lecture, self.step)
             question_box.show(self.step.question)
 
     def focus(self, lesson: Lesson, view: View) -> Focus:

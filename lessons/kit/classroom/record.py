@@ -4,9 +4,10 @@ Version 2 is JSON, in which `at` is a time in seconds:
 
     {"version": 2, "browser": <random hex>, "name": <text>, "named_at": <at>,
      "experiments": {<id>: {"predictions": [{"choice", "why", "at"}, ...], "goal": <bool>}},
-     "guides": {<lesson>: {"step", "at"}}}
+     "guides": {<lesson>: {"step", "at"}},
+     "wordings": {<id>: {"lecture", "question", "answers": {<choice>: [<its text>, "yes" | "no" | ""]}}}}
 
-Version 1 had no times and no guides, and each experiment held one `choice` and `why` in place of the list.
+Version 1 had no times, guides or wordings. Each experiment held one `choice` and `why` in place of the list.
 """
 
 import json
@@ -66,6 +67,23 @@ class Bookmark:
     step: int
 
 
+@dataclass(frozen=True)
+class Wording:
+    """A lecture's question in plain text, since the lecture may be gone by the time that it is handed in."""
+
+    lecture: str = ""
+    question: str = ""
+    answers: dict[str, tuple[str, str]] = field(default_factory=dict)  # choice → its text, and its verdict
+
+    def merged(self, other: "Wording") -> "Wording":
+        """A verdict replaces the blank that stood for it."""
+        answers = {
+            choice: max(each.answers.get(choice, ("", "")) for each in (self, other))
+            for choice in {*self.answers, *other.answers}
+        }
+        return Wording(*max((each.lecture, each.question) for each in (self, other)), answers)
+
+
 @dataclass
 class Progress:
     browser: str = ""  # empty until the browser has answered
@@ -73,6 +91,7 @@ class Progress:
     named_at: float = 0
     attempts: dict[str, Attempt] = field(default_factory=dict)
     guides: dict[str, Bookmark] = field(default_factory=dict)
+    wordings: dict[str, Wording] = field(default_factory=dict)
     from_later_release: bool = False  # then the browser's record is left as it is
 
     def of(self, question: str) -> Attempt:
@@ -89,6 +108,17 @@ class Progress:
 
     def read_to(self, lesson: str, step: int) -> None:
         self.guides[lesson] = Bookmark(time.time(), step)
+
+    def describe(self, question: str, lecture: object, text: object, answers: object) -> None:
+        """Keep a question's `Wording`. Whatever has another shape is passed over."""
+        pairs = answers.items() if isinstance(answers, dict) else ()
+        kept = {
+            choice: (_text(pair[0]), _text(pair[1]))
+            for choice, pair in pairs
+            if isinstance(pair, list | tuple) and len(pair) == 2
+        }
+        wording = Wording(_text(lecture), _text(text), kept)
+        self.wordings[question] = wording.merged(self.wordings.get(question, wording))
 
     def _add(self, question: str, attempt: Attempt) -> None:
         self.attempts[question] = self.of(question).merged(attempt)
@@ -108,6 +138,8 @@ class Progress:
         for lesson, saved in _entries(stored.get("guides")):
             mark = Bookmark(_number(saved.get("at")), int(_number(saved.get("step"))))
             self.guides[lesson] = max(mark, self.guides.get(lesson, mark))
+        for question, saved in _entries(stored.get("wordings")):
+            self.describe(question, saved.get("lecture"), saved.get("question"), saved.get("answers"))
 
     def stored(self) -> str | None:
         """What the browser should hold. Equal records give equal text, so that two tabs come to rest."""
@@ -116,6 +148,7 @@ class Progress:
         record = {"version": VERSION, "browser": self.browser, "name": self.name, "named_at": self.named_at}
         record["experiments"] = {question: asdict(each) for question, each in self.attempts.items()}
         record["guides"] = {lesson: asdict(mark) for lesson, mark in self.guides.items()}
+        record["wordings"] = {question: asdict(each) for question, each in self.wordings.items()}
         return json.dumps(record, sort_keys=True, separators=(",", ":"))
 
 

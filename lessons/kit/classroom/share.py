@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import handouts, room_panel, voting
+from looplab.engine import InputError
+from looplab.lessons.kit.classroom import handouts, lectures, room_panel, voting
 from looplab.lessons.kit.data.chooser import OWN, Chooser
 from looplab.lessons.kit.declare.lesson import Lesson
-from looplab.lessons.kit.page import addresses, dialogs, link
+from looplab.lessons.kit.page import addresses, dialogs, link, widgets
 from looplab.lessons.kit.text import for_html
 
 TITLE = "Share this page"
@@ -16,6 +17,9 @@ TITLE = "Share this page"
 def dialog(lesson: Lesson | None = None) -> None:
     query = _shared_query()
     top = st.container()
+    with top:
+        if link.LECTURE.key in query:
+            query = _with_lecture_for_students(query)
     picture, rest = st.columns([1, 1])
     with rest:
         if room := voting.current_room():
@@ -44,6 +48,18 @@ def _shared_query() -> dict[str, str]:
     """An experiment is shared at its start, since the present settings may be the way to its goal."""
     query = link.start_of_place() if "experiment" in link.whole_query() else link.query()
     return {key: text for key, text in query.items() if key != link.PRESENT.key}
+
+
+def _with_lecture_for_students(query: dict[str, str]) -> dict[str, str]:
+    try:
+        name = lectures.for_students(query[link.LECTURE.key])
+        if warning := lectures.warning(name):
+            widgets.notice(warning)
+    except InputError as error:
+        widgets.notice(f"{error} The link below opens this scene alone.")
+        dropped = (link.LECTURE.key, link.STEP.key, link.PRESENT.key)
+        return {key: text for key, text in link.whole_query().items() if key not in dropped}
+    return query | {link.LECTURE.key: name}
 
 
 def _presenters_view() -> None:

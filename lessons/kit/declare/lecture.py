@@ -23,7 +23,8 @@ class Question:
     @property
     def id(self) -> str:
         """Names it in a student's record and in a room, and stays the same when its step is moved."""
-        content = "\n".join([self.text, *(option.text for option in self.options)])
+        # Two steps may ask the same words about different scenes, and then differ only in their answers.
+        content = repr((self.text, [(each.text, each.right) for each in self.options], self.number))
         return self.name or "question-" + hashlib.sha256(content.encode(errors="replace")).hexdigest()[:12]
 
     def option(self, key: str) -> Option | None:
@@ -74,6 +75,10 @@ class Step:
     pointer: Pointer | None = None
     question: Question | None = None
     line: int = field(default=0, compare=False)  # of its heading, in the file
+    lines: Mapping[str, int] = field(default_factory=dict, compare=False)  # and of the fields that it sets
+
+    def line_of(self, name: str) -> int:
+        return self.lines.get(name, self.line)
 
 
 @dataclass(frozen=True)

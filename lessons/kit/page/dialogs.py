@@ -16,7 +16,11 @@ def close() -> None:
     st.session_state.pop("dialog", None)
 
 
+def is_open(title: str) -> bool:
+    return bool(st.session_state.get("dialog") == (link.path(), title))
+
+
 def show(title: str, body: Callable[[], None], width: Literal["small", "medium", "large"] = "small") -> None:
     """Draws the dialog, if it is the open one."""
-    if st.session_state.get("dialog") == (link.path(), title):
+    if is_open(title):
         st.dialog(title, width=width, on_dismiss=close)(body)()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom import draft, lecture_answers, progress
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
 
@@ -15,7 +15,9 @@ def footer(place: str = "") -> None:
     When `place` changes, the page scrolls to its top.
     """
     with st.container(key="footer"):
+        lecture_answers.record()
         progress.sync()
+        draft.sync()
         _rerun_on_reconnect()
         answer = st.session_state.get("presses answer")
         _mount(key="presses", data={"answer": answer, "place": place}, on_asked_change=_answer)

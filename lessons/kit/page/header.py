@@ -6,8 +6,9 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from looplab.lessons.kit.classroom import progress, room_bar, share
+from looplab.lessons.kit.classroom import capture, draft, progress, room_bar, share
 from looplab.lessons.kit.classroom.guides import guide_of, next_step
+from looplab.lessons.kit.classroom.lectures import DRAFT
 from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.experiment import Experiment
@@ -66,6 +67,8 @@ def lesson_header(
         _guide_button(row, lesson, prominent=experiment is None)
     if not presenting and lesson.experiments and tool(row, "Experiments", "science"):
         dialogs.open_dialog("Experiments")
+    if not presenting:
+        capture.button(row, lesson, here.title)
     share_button(row, lesson)
     following = course.following(lesson, experiment) if experiment or presenting else None
     if following and tool(row, "Next experiment", "arrow_forward", "next-experiment"):
@@ -78,6 +81,12 @@ def step_header(lesson: Lesson, player: Player, settings: Settings, here: Place)
     row = header(for_markdown(player.lecture.title), here)
     if not settings[link.PRESENT] and tool(row, "Whole lesson", "tune"):
         player.leave()
+    if player.query.get(link.LECTURE.key) == DRAFT and draft.current().lecture is player.lecture:
+        if tool(row, "Back to Teach", "edit"):
+            draft.current().open_step = player.number - 1
+            link.go("teach", {"tab": "class"} if settings[link.PRESENT] else {})
+    elif not settings[link.PRESENT]:
+        capture.button(row, lesson, player.step.title, player.step)
     share_button(row, lesson)
     _leave_presenting(row, settings)
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from looplab.lessons.kit.classroom import experiment_page
-from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, open_player
+from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, awaits_draft, open_player
 from looplab.lessons.kit.classroom.player import Player
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.course import Course
@@ -22,7 +22,11 @@ def show(course: Course, path: str) -> None:
     lesson = course[path]
     tab, chosen = page_controls(lesson)
     link.open_page(lesson.path, link_controls(lesson), link.write(lesson.opening))
-    player = open_player(lesson)
+    if awaits_draft():
+        header.header("Opening the lecture…")
+        footer()
+        return
+    player = open_player(course, lesson)
     if player:
         link.underlay(player.step.query)
     wanted = link.read()[0][chosen]
@@ -34,7 +38,7 @@ def show(course: Course, path: str) -> None:
         return settings.over(experiment.start) if experiment else settings, notices
 
     settings, notices = read()
-    view = _view(lesson, experiment.view if experiment else settings[tab])
+    view = view_of(lesson, experiment.view if experiment else settings[tab])
     code_tab.note_visit(lesson, view, settings)
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
     here = _place(lesson, view, experiment, player)
@@ -72,7 +76,7 @@ def _place(lesson: Lesson, view: View, experiment: Experiment | None, player: Pl
     return Place(lesson.path, name, player.step.title, query, question, own)
 
 
-def _view(lesson: Lesson, key: str) -> View:
+def view_of(lesson: Lesson, key: str) -> View:
     return code_tab.view(lesson) if key == "code" else lesson.view(key)
 
 
@@ -80,13 +84,13 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
     if link.fixed(tab.key):
         return
     # A view that has no tab gets one while it is open, unless it only stands in for one that has.
-    keys = {label: key for key, label in tab.options.items() if _view(lesson, key).listed}
+    keys = {label: key for key, label in tab.options.items() if view_of(lesson, key).listed}
     keys.setdefault(tab.options[settings[tab]], settings[tab])
 
     def changed() -> None:
         old = link.read()[0]
         new: Changes = {tab: keys[st.session_state["tabs"]]}
-        kept = {c: old[c] for c in _view(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
+        kept = {c: old[c] for c in view_of(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
         link.replace(link.query() | link.write({**new, **kept}))
 
     widgets.put("tabs", tab.options[settings[tab]])

@@ -1,0 +1,36 @@
+"""The button that adds the scene on the screen to the teacher's draft."""
+
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from looplab.engine import InputError
+from looplab.lessons.kit.classroom import draft
+from looplab.lessons.kit.declare.lecture import Step
+from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.page import link
+from looplab.lessons.kit.text import for_markdown
+
+_OF_THE_VISIT = (link.STEP.key, link.LECTURE.key, link.ROOM.key, link.PRESENT.key)
+
+
+def button(row: DeltaGenerator, lesson: Lesson, title: str, step: Step | None = None) -> None:
+    """It shows only once there is a draft. `step` is the one that is open, whose text then comes along."""
+    mine = draft.current()
+    if mine.lecture and row.button(
+        "Add to my lecture", "capture", icon=":material/playlist_add:", type="tertiary"
+    ):
+        given = link.read()[0].given
+        query = {
+            key: text for key, text in link.whole_query().items() if key in given and key not in _OF_THE_VISIT
+        }
+        if "experiment" in query:  # its present settings may be the way to its goal
+            query = {"experiment": given["experiment"]}
+        step = step or Step(title, path=lesson.path, controls=() if "experiment" in query else ("all",))
+        try:
+            number = mine.add(replace(step, query=query) if step.path else step)
+        except InputError as error:
+            st.toast(f"This was not added. {for_markdown(str(error))}")
+        else:
+            st.toast(f"Added as step {number}. Write its text on the Teach page.", icon=":material/check:")

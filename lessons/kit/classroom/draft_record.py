@@ -1,0 +1,108 @@
+"""A teacher's draft, and the form in which their browser stores it.
+
+That is the lecture's Markdown, or nothing once it is deleted, and then a line that names its latest edits:
+
+    <!-- edits: 5f1c09aa 90d2e7b1 -->
+
+By those names a tab finds the last version that it shares with another tab, and merges what came after it.
+"""
+
+import re
+import secrets
+from dataclasses import dataclass, field, replace
+
+from looplab.engine import InputError
+from looplab.lessons.kit.classroom.lecture_format import read_lecture
+from looplab.lessons.kit.classroom.lecture_writer import write_lecture
+from looplab.lessons.kit.declare.lecture import Lecture, Step
+
+MOST_EDITS = 30  # that are remembered, to merge and to undo
+_EDITS = re.compile(r"<!-- edits: ([0-9a-f ]{0,1000}) -->\Z")
+
+
+@dataclass
+class Draft:
+    heard: bool = False  # the browser has said what it holds
+    lecture: Lecture | None = None
+    markdown: str = ""
+    unreadable: str = ""  # why the browser's text can't be read. It is then left as it is.
+    open_step: int = 0  # in the editor, counted from 0
+    earlier: list[str] = field(default_factory=list)  # the Markdown before each of this tab's edits
+    _edited: bool = False  # by this tab, since it last took in the browser's text
+    _edits: list[str] = field(default_factory=list)
+    _versions: dict[str, str] = field(default_factory=dict)  # the Markdown after each edit that this tab saw
+
+    def change(self, lecture: Lecture | None) -> None:
+        """None deletes the draft. Raises InputError, and changes nothing, if the file can't hold it."""
+        markdown, before = write_lecture(lecture) if lecture else "", self.markdown
+        if markdown != before:
+            self.earlier = [] if self.unreadable else [*self.earlier, before][-MOST_EDITS:]
+            self._edit(markdown)
+
+    def add(self, step: Step) -> int:
+        """Puts the step last, and returns its number."""
+        lecture = self.lecture or Lecture("My lecture", ())
+        self.change(replace(lecture, steps=(*lecture.steps, step)))
+        self.open_step = len(lecture.steps)
+        return self.open_step + 1
+
+    def undo(self) -> None:
+        if self.earlier:
+            self._edit(self.earlier.pop())
+
+    def take(self, stored: str | None) -> None:
+        """Merge in the browser's text, which other tabs write too."""
+        self.heard = True
+        if stored is None or stored == self.stored():
+            return
+        found = _EDITS.search(stored)
+        markdown, edits = (stored[: found.start()], found[1].split()) if found else (stored, [])
+        shared = next((self._versions[edit] for edit in reversed(edits) if edit in self._versions), "")
+        mine = self.lecture if self._edited else None
+        self._edited, self.earlier = False, []  # undoing an edit of ours would now undo theirs too
+        try:
+            self._become(markdown, edits or [secrets.token_hex(4)])
+        except InputError as error:
+            self.lecture, self.markdown, self.unreadable = None, markdown, str(error)
+            return
+        base = _read(shared)
+        if mine and mine != base:
+            self.change(_merged(base, mine, self.lecture))
+            self.earlier = []
+
+    def stored(self) -> str | None:
+        """What the browser should hold, or None to leave it."""
+        if self.unreadable or not self._edits:
+            return None
+        return f"{self.markdown}<!-- edits: {' '.join(self._edits)} -->"
+
+    def _edit(self, markdown: str) -> None:
+        self._become(markdown, [*self._edits, secrets.token_hex(4)])
+        self._edited = True
+
+    def _become(self, markdown: str, edits: list[str]) -> None:
+        self.lecture, self.markdown, self.unreadable = _read(markdown), markdown, ""
+        self._edits = edits[-MOST_EDITS:]
+        self._versions = {edit: text for edit, text in self._versions.items() if edit in self._edits}
+        self._versions[edits[-1]] = markdown
+
+
+def _read(markdown: str) -> Lecture | None:
+    return read_lecture(markdown) if markdown else None
+
+
+def _merged(base: Lecture | None, mine: Lecture, theirs: Lecture | None) -> Lecture:
+    """Each side's new and changed steps stay. A step that both have changed is kept in both forms."""
+    if theirs is None:
+        return mine
+    old = base.steps if base else ()
+    steps = [step for step in theirs.steps if step in mine.steps or step not in old]
+    place = 0
+    for index, step in enumerate(mine.steps):
+        if step in steps:
+            place = steps.index(step) + 1
+        elif step not in old:
+            place = max(place, index)
+            steps.insert(place, step)
+            place += 1
+    return Lecture(mine.title if base and mine.title != base.title else theirs.title, tuple(steps))

@@ -1,0 +1,34 @@
+"""Puts a lecture's questions into a student's record in words, so that their answers can be handed in."""
+
+import streamlit as st
+
+from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.declare.lecture import Lecture, Question, Step
+from looplab.lessons.kit.text import markdown_as_text
+from looplab.lessons.server.rooms import ROOMS
+
+
+def meet(lecture: Lecture, step: Step) -> None:
+    """Call it where a step's question is shown. The verdict may come when the tab has long moved on."""
+    if step.question:
+        st.session_state.setdefault("questions met", {})[step.question.id] = lecture.title, step
+
+
+def record() -> None:
+    """The browser gets no verdict on a question that a room is yet to reveal."""
+    met: dict[str, tuple[str, Step]] = st.session_state.get("questions met", {})
+    if not met:
+        return
+    mine = progress.current()
+    awaited = ROOMS.awaited_by(mine.browser)
+    for name, (title, step) in met.items():
+        choices = [each.choice for each in mine.of(name).predictions]
+        if choices and (question := step.question):
+            answers = {choice: _marked(question, choice, name in awaited) for choice in choices}
+            mine.describe(name, title, f"{step.title}: {markdown_as_text(question.text)}", answers)
+
+
+def _marked(question: Question, choice: str, withheld: bool) -> tuple[str, str]:
+    option = question.option(choice)
+    verdict = "" if withheld else "yes" if question.is_right(choice) else "no"
+    return markdown_as_text(option.text) if option else choice, verdict

@@ -1,0 +1,91 @@
+"""The tab with the answer keys, and with the answers that students have handed in."""
+
+from functools import partial
+
+import streamlit as st
+
+from looplab.lessons.catalog import COURSE
+from looplab.lessons.kit.classroom import handouts, progress, voting
+from looplab.lessons.kit.declare.downloads import Columns, as_csv
+from looplab.lessons.kit.page import addresses, widgets
+from looplab.lessons.kit.text import for_html
+from looplab.lessons.server.rooms import ROOMS
+from looplab.lessons.server.streamlit_internals import forget_upload
+from looplab.lessons.teach.handed_in import Merged, merge
+
+
+def show() -> None:
+    keys, answers = st.columns([2, 3], gap="large")
+    with keys:
+        _keys()
+    with answers:
+        _handed_in()
+
+
+def _keys() -> None:
+    st.subheader("Handouts and answer keys", anchor=False)
+    st.markdown("Each is a page to print, with all of a lesson's experiments.")
+    room, browser = voting.current_room(), progress.current().browser
+    is_student = bool(ROOMS.awaited_by(browser)) or (room is not None and not room.hosted_by(browser))
+    if is_student:
+        st.caption("The keys are closed while you take part in a class.")
+    for lesson in COURSE.lessons:
+        row = st.container(horizontal=True, vertical_alignment="center")
+        row.markdown(lesson.name, width=80)
+        for label, name, answers in (("Handout", "handout", False), ("Answer key", "answers", True)):
+            row.download_button(
+                label,
+                partial(handouts.sheet, lesson, addresses.address(lesson.path, {}), answers),
+                f"looplab-{lesson.path}-{name}.html",
+                "text/html",
+                key=f"{name}-{lesson.path}",
+                on_click="ignore",
+                icon=":material/print:",
+                disabled=answers and (is_student or not browser),
+            )
+
+
+def _handed_in() -> None:
+    st.subheader("Answers that students hand in", anchor=False)
+    st.markdown(
+        "Students download their answers at the foot of the home page. Choose all of their files at once, "
+        "to get one table. The files are the students' own reports, so they are no proof."
+    )
+    turn = st.session_state.setdefault("answer uploads", 0)
+    key = f"answers-upload-{turn}"
+
+    def uploaded() -> None:
+        uploads = st.session_state[key]
+        st.session_state["merged"] = merge((each.name, each.getvalue()) for each in uploads)
+        st.session_state["answer uploads"] = turn + 1  # a new key empties the widget
+        for each in uploads:
+            forget_upload(each.file_id)
+
+    st.file_uploader("CSV files", key=key, on_change=uploaded, accept_multiple_files=True, max_upload_size=1)
+    merged: Merged = st.session_state.get("merged", Merged())
+    for notice in merged.notices:
+        widgets.notice(notice)
+    if merged.files:
+        row = st.container(horizontal=True)
+        for label, name, table in (
+            ("Download every answer", "answers", merged.every_answer),
+            ("Download this summary", "summary", merged.by_student),
+        ):
+            row.download_button(
+                label,
+                partial(lambda table: as_csv(table()), table),
+                f"looplab-class-{name}.csv",
+                "text/csv",
+                on_click="ignore",
+                icon=":material/download:",
+            )
+        st.html(_table(merged.by_student()))
+
+
+def _table(columns: Columns) -> str:
+    head = "".join(f"<th>{heading}</th>" for heading in columns)
+    rows = (
+        "".join(f"<td>{for_html(str(cell))}</td>" for cell in row)
+        for row in zip(*columns.values(), strict=True)
+    )
+    return f'<table class="preview"><tr>{head}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'

@@ -1,0 +1,5 @@
+"""The page at /teach."""
+
+from looplab.lessons.teach.tabs import show
+
+show()
