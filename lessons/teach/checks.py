@@ -95,7 +95,7 @@ def advice(step: Step, lecture: Lecture) -> Iterator[str]:
         yield "Another step asks this very question, so one answer counts for both. Reword one of them."
     controls = [each for lesson in COURSE.lessons if lesson.path == step.path for each in lesson.controls]
     if any(isinstance(each, Chooser) and step.query.get(each.key) == OWN for each in controls):
-        yield "Your uploaded file is not part of the lecture. Students are asked for a file of their own."
+        yield "Your upload is not part of the lecture. Share it with your room, or students add their own."
 
 
 def opened(step: Step) -> tuple[View, Settings] | None:

@@ -30,7 +30,7 @@ def show(boxes: StepFields) -> None:
         return
     with st.container(border=True):
         worded = _on_question(lambda question, text: replace(question, text=filled(text, "A question")))
-        boxes.field(st.text_area, "Question", "question", question.text, worded, height="content")
+        boxes.field(st.text_area, "Question", "question", question.text, worded, height=68)
         if question.number is None:
             _choices(boxes, question)
         else:
@@ -39,7 +39,7 @@ def show(boxes: StepFields) -> None:
             boxes.field(st.text_input, label, "answer", answer, _on_question(read_answer))
         explained = _on_question(lambda question, text: replace(question, explanation=text))
         label = "Explanation, which shows with the answer (optional)"
-        boxes.field(st.text_area, label, "explanation", question.explanation, explained, height="content")
+        boxes.field(st.text_area, label, "explanation", question.explanation, explained, height=68)
         with st.container(horizontal=True):
             if 0 < len(question.options) < MOST_OPTIONS:
                 longer = partial(

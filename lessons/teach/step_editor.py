@@ -29,6 +29,7 @@ def show(lecture: Lecture, place: int) -> None:
         "text",
         step.text,
         lambda step, text: replace(step, text=text),
+        height="content",
         placeholder="What should students look at, and what should they try?",
     )
     if opened := checks.opened(step):
