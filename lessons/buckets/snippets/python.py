@@ -14,10 +14,11 @@ from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 _OWN_SHUFFLE = "It draws its own shuffle, so an epoch's padding varies a little around the page's average."
 
 
-def _for_this_corpus(settings: Settings) -> str:
+def _about_the_settings(settings: Settings) -> str:
     tokenizer = chosen_texts(settings).tokenizer
     units = f"the tokens of {tokenizer.name}" if tokenizer.unit == "token" else f"{tokenizer.unit}s"
-    return f"The edges suit the chosen texts, counted in {units}. Other texts or tokens need other edges."
+    budget = "Your token budget is used in place of the batch size. " * (settings[MAX_TOKENS] > 0)
+    return f"{budget}The edges suit the chosen texts, counted in {units}. Other texts or tokens need others."
 
 
 def _edges(edges: Ints) -> str:
@@ -54,7 +55,7 @@ def make_loader(sequences, labels):
     batches = {_sampler(settings, plan)}
     return torch.utils.data.DataLoader(pairs, batch_sampler=batches, collate_fn=collate)'''
     opening = "PyTorch has no bucket sampler, so this uses Loop Lab's. Its first epoch is the page's."
-    return Snippet("PyTorch", code, [f"{opening} {_for_this_corpus(settings)}"])
+    return Snippet("PyTorch", code, [f"{opening} {_about_the_settings(settings)}"])
 
 
 def _one_epoch(plan: BucketPlan, budget: int) -> str:
@@ -85,7 +86,7 @@ def one_epoch(sequences):
 
 def keras_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
     imports = ("import random\n" if plan.shuffle else "") + "from bisect import bisect_left"
-    notes = [_for_this_corpus(settings), *[_OWN_SHUFFLE] * plan.shuffle]
+    notes = [_about_the_settings(settings), *[_OWN_SHUFFLE] * plan.shuffle]
     code = f'''{imports}
 
 import keras
@@ -122,7 +123,7 @@ def engine_snippet(settings: Settings, plan: BucketPlan) -> Snippet:
         edges, notes, sample = "", [], "sampler.sample(lengths, rng)"
         sampler = f"engine.FixedBucketSampler({arguments})\n    rng = np.random.default_rng({plan.seed})"
     else:
-        edges, notes, sample = f"\n{_edges(plan.edges)}\n", [_for_this_corpus(settings)], "list(sampler)"
+        edges, notes, sample = f"\n{_edges(plan.edges)}\n", [_about_the_settings(settings)], "list(sampler)"
         sampler = _sampler(settings, plan)
     code = f'''import numpy as np
 from looplab import engine

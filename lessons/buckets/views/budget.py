@@ -47,9 +47,9 @@ def token_budget(settings: Settings) -> Scene:
             [cell_bars(title, plan, shapes, budget, top, steps) for title, shapes in ways.items()],
             [_comparison(ways, plan.histogram.tokens)],
         ],
-        caption="A <b>token budget</b> (the dashed line) limits a batch's cells: its rows × its longest "
-        f"text. Memory is for one layer's output, at {HIDDEN} numbers of {BYTES} bytes for each cell."
-        f"{hint}{sample}",
+        caption="Each bar is a batch, in the colour of its bucket. A <b>token budget</b> (the dashed line) "
+        "limits a batch's cells: its rows × its longest text. Memory is for one layer's output, at "
+        f"{HIDDEN} numbers of {BYTES} bytes for each cell.{hint}{sample}",
         warning=f"{counted(alone, 'text is', 'texts are')} longer than the budget. Such a text makes a batch "
         "by itself, which is over the budget. A maximum length would prevent that." * (alone > 0),
     )
@@ -88,14 +88,13 @@ def _comparison(ways: dict[str, BatchShapes], tokens: int) -> Markup:
             f"{shapes.rows[peak]:,} × {shapes.widths[peak]:,}",
             f"{format_number(shapes.largest * HIDDEN * BYTES / 1e6)} MB",
             f"{shapes.steps:,}",
-            f"{shapes.rows.min():,} to {shapes.rows.max():,}",
             percent(1 - tokens / cells if cells else 0),
         ]
 
     number = {"class": "number"}
-    header = [Cell(name, number) for name in ("Largest batch", "Its memory", "Steps", "Rows", "Padding")]
+    header = [Cell(name, number) for name in ("Largest batch", "Its memory", "Steps", "Padding")]
     rows: list[list[str | Cell]] = [
         [name, *(Cell(fact, number) for fact in facts(shapes))] for name, shapes in ways.items()
     ]
-    alt = "The largest batch, its memory, the steps, the rows of a batch and the padding, in both ways."
+    alt = "The largest batch, its memory, the steps and the padding, in both ways."
     return Markup("Compared", alt, table(["", *header], rows), heading=False, height=90)

@@ -17,6 +17,7 @@ _NO_TEXTS = (
 
 def tokens(settings: Settings) -> Scene:
     used, example = TOKENIZER.chosen(settings), settings[EXAMPLE]
+    caption = pieces_caption(example, TOKENIZER, used)
     summary = f"The sentence has {counted(len(used.split(example)), used.unit)}."
     if loaded := chosen_texts(settings).loaded:
         able = [each for each in TOKENIZER.ready().values() if each.takes(loaded)]
@@ -26,13 +27,14 @@ def tokens(settings: Settings) -> Scene:
             f" The texts have {mean} {plan.unit}s on average. Padding fills {before} of random batches, and "
             f"{after} of batches from buckets."
         )
+        caption += f" In the table, texts are truncated to a length of {plan.cap:,}." * (plan.cap > 0)
         rows = {each: _facts(plan_of(settings.but({TOKENIZER: each.key}))) for each in able}
         below = comparison_panel(f"All {counted(plan.histogram.texts, 'text')}", _HEADER, rows, used)
     else:
         alt = "Why the tokenizers can't be compared on these texts."
         below = Markup("All texts", alt, _NO_TEXTS, height=120, on_click=lambda _: {CORPUS: "samples"})
     above = pieces_panel("One sentence", example, TOKENIZER, used)
-    return Scene(summary, [[above], [below]], caption=pieces_caption(example, TOKENIZER, used))
+    return Scene(summary, [[above], [below]], caption=caption)
 
 
 def _facts(plan: BucketPlan) -> list[str]:

@@ -29,8 +29,8 @@ def test_eleven_texts_by_hand(eleven_texts):
     assert bars_of(scene, "Token budget 20") == [20, 4, 16, 9, 13, 20]
     assert traces(scene, "Token budget 20")[-1]["y"] == [20, 20]
     assert table_of(scene, "Compared")[1:] == [
-        ["Batch size 3", "2 × 20", "0.123 MB", "4", "2 to 3", "17%"],  # 40 × 768 × 4 bytes; 73 of 88 cells
-        ["Token budget 20", "5 × 4", "0.0614 MB", "6", "1 to 5", "11%"],  # 73 of 82 cells
+        ["Batch size 3", "2 × 20", "0.123 MB", "4", "17%"],  # 40 × 768 × 4 bytes; 73 of 88 cells
+        ["Token budget 20", "5 × 4", "0.0614 MB", "6", "11%"],  # 73 of 82 cells
     ]
     assert scene.summary == (
         "With a budget of 20 tokens, the largest batch has 20 cells and an epoch takes 6 steps. With batch "
@@ -75,6 +75,12 @@ def test_the_page_draws_the_samplers_first_epoch(lengths, edges, budget, shuffle
     assert ((shapes.cells <= budget) | (shapes.rows == 1)).all()
     batches = BucketBatches(lengths, max_tokens=budget, edges=plan.edges, shuffle=shuffle, seed=seed)
     assert shapes.cells.tolist() == [len(batch) * lengths[batch].max() for batch in batches]
+
+
+def test_the_code_says_which_limit_it_uses():
+    java, *python = LESSON.snippets(Settings({"max_tokens": 500}))
+    assert "no token budget" in java.notes[-1]
+    assert all("in place of the batch size" in each.notes[0] and "500" in each.code for each in python)
 
 
 def test_what_the_experiment_claims():

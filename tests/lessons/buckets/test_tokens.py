@@ -65,6 +65,7 @@ def test_every_view_and_file_counts_the_chosen_tokens(use, bert):
     assert json.loads(download_of(edges, ".json"))["tokenizer"] == "bert"
     assert edges.panels[0].layout["xaxis"]["title"]["text"] == "length (tokens)"
     assert "removes 7 of 24 tokens" in draw("cap", max_length=5, **given).caption
+    assert "truncated to a length of 5" in draw("tokens", max_length=5, **given).caption
     assert "the tokens of BERT's WordPiece" in LESSON.snippets(Settings(given))[1].notes[0]
     for view in LESSON.views:
         check_scene(draw(view.key, **given))
