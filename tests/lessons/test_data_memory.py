@@ -28,7 +28,7 @@ def clock():
 @pytest.fixture
 def store(clock, monkeypatch):
     store = Store(10 * MB, lambda: clock.now)
-    monkeypatch.setattr(loaded, "Store", lambda limit: store)
+    monkeypatch.setattr(loaded, "Store", lambda limit, reading: store)
     loaded.store.cache_clear()
     yield store
     loaded.store.cache_clear()
