@@ -9,15 +9,15 @@ from playwright.sync_api import Page
 from benchmarks.serving import chromium, serve
 
 FOLDER = Path(__file__).parent / "pictures"
-GALLERY = ("", "activations?view=cell", "layouts", "train")
-FILMS = ("buckets", "adam?surface=minima&lr=0.3")
+GALLERY = ("adam?step=3", "activations?view=cell", "buckets", "teach")
+FILMS = ("buckets?batch_size=32", "adam?surface=minima&lr=0.3")
 FRAMES = 24  # for each film
 
 
 def visit(page: Page, address: str) -> None:
     page.goto(address)
-    page.locator(".stage[data-drawn], .return").first.wait_for()
-    page.wait_for_timeout(4000)  # the train page's first run
+    page.locator("[data-guarded]").wait_for(state="attached")
+    page.wait_for_timeout(3000)  # for the figures
 
 
 def shot(page: Page, width: int = 1366) -> Image.Image:

@@ -59,7 +59,9 @@ def test_the_wheel(clone, tmp_path, new_visitor):
     run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", tmp_path, clone)
     (wheel,) = tmp_path.glob("*.whl")
     shipped = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info" not in name}
-    sources = run("git", "ls-files", "app.py", "engine", "lessons", ".streamlit", cwd=clone).split()
+    sources = run(
+        "git", "ls-files", "app.py", "looplab.py", "engine", "lessons", ".streamlit", cwd=clone
+    ).split()
     assert shipped == {f"looplab/{name}" for name in sources}
     check_command(environment(tmp_path / "env", wheel), tmp_path, new_visitor)
 

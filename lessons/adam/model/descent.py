@@ -46,7 +46,8 @@ class Trajectory:
     @property
     def moves(self) -> Floats:
         """What each step added to the weights, [T, 2]."""
-        return np.diff(self.weights, axis=0)
+        with np.errstate(over="ignore", invalid="ignore"):  # a run that overflows is a result
+            return np.diff(self.weights, axis=0)
 
     def arrival(self, goal: float) -> int | None:
         """The step from which the loss stays at or below `goal`."""

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from looplab.lessons.kit.declare.lecture import Pointer, Step, read_number
 from looplab.lessons.kit.declare.scene import Markup, Moving, Plot, Scene, point
 from looplab.lessons.kit.stage.palette import INK, PAPER
@@ -76,11 +78,13 @@ def _place(plot: Plot, part: str) -> dict[str, Any] | None:
 
 
 def _one(values: Any, at: int | None) -> Any:
-    """One point of a line. The last point of a line that grows moves with it."""
+    """One point of a line. It moves with a line that moves, and with the end of one that grows."""
+    if isinstance(values, Moving) and values.how in ("at", "glide"):
+        return replace(values, frames=np.array([_one(frame, at) or [np.nan] for frame in values.frames]))
     if isinstance(values, Moving):
-        if at is None and values.how in ("upto", "point"):
+        if at is None:
             return point(values.frames)
-        values = values.frames if values.how in ("upto", "point") else values.frames[-1]
+        values = values.frames
     return [values[-1 if at is None else min(at, len(values) - 1)]] if len(values) else []
 
 
