@@ -21,7 +21,7 @@ def test_the_page_and_its_card():
 def test_a_new_lesson_passes_the_tests_of_every_lesson(tmp_path):
     copy = tmp_path / "checkout"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "build", "pictures"))
-    recipe = (ROOT / "docs/architecture.md").read_text().split("## Add a lesson")[1].split("\n## ")[0]
+    recipe = (ROOT / "docs/architecture.md").read_text().split("## Add a lesson")[1].split("## What stays")[0]
     files = re.findall(r"`(lessons/decay/[\w.]+)`[^`]*```\w+\n(.*?)```", recipe, re.DOTALL)
     (copy / "lessons/decay").mkdir()
     for name, text in files:
@@ -30,7 +30,7 @@ def test_a_new_lesson_passes_the_tests_of_every_lesson(tmp_path):
     catalog.write_text(catalog.read_text().replace("MENU = (", 'MENU = ("decay", '))
     (copy / "tests/test_decay.py").write_text(HOME_HAS_ITS_CARD)
 
-    tests = ["tests/lessons/test_every_lesson.py", "tests/test_decay.py", "-k", "decay"]
+    tests = ["tests/lessons/test_every_lesson.py", "tests/lessons/test_guides.py", "tests/test_decay.py", "-k", "decay"]
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-v", *tests], cwd=copy, capture_output=True, text=True
     )
