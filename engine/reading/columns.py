@@ -147,10 +147,13 @@ def find_label(names: list[str], free: dict[int, list[str]], report: Report) -> 
             doubt("label", best, rivals, report)
         return best
 
+    # pandas' row numbers have no name, and look like labels once tables are joined or sampled.
+    index = 0 if any(names) and not names[0] and numeric(free.get(0, [])) else None
     fitting = [
         place
         for place in free
-        if could_be_labels(free[place])
+        if place != index
+        and could_be_labels(free[place])
         and (not names_something_else(names[place]) or numbers_labels(names[place]))
     ]
     if not fitting:

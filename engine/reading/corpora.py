@@ -46,7 +46,8 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
 def likeliest_table(member: ZipInfo) -> tuple[int, ...]:
     """In an archive: a table rather than plain text, the training set, and then the largest."""
     path = PurePath(member.filename.lower().removesuffix(".gz"))
-    return path.suffix in TABLES, path.suffix == ".txt", "train" in path.name, member.file_size
+    training = "train" in path.name, "train" in path.parent.name
+    return path.suffix in TABLES, path.suffix == ".txt", *training, member.file_size
 
 
 def open_table(file: BinaryIO, name: str, options: Options, report: Report) -> tuple[Table, int]:

@@ -15,7 +15,7 @@ FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|
 FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")
 JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
 NOT_CORPORA = {
-    re.compile(r'\s*(\[\s*\[\s*"|\{ *\n\s*")'): ONE_DOCUMENT,
+    re.compile(r'\s*(\[\s*\[\s*(-?\d+\s*,\s*)*"|\{ *\n\s*")'): ONE_DOCUMENT,
     re.compile(r"\s*(<!doctype html|<html[ >]|<\?xml |\{\\rtf)", re.IGNORECASE): (
         "This is a web page or a formatted document. Save the data itself as CSV or plain text."
     ),
@@ -36,7 +36,8 @@ def text_table(lines: Iterable[str], suffix: str, options: Options, report: Repo
         for pattern, problem in NOT_CORPORA.items():
             if pattern.match(start):
                 raise InputError(problem)
-        if suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
+        bracketed = suffix == ".json" and start.lstrip().startswith(("[", "{"))
+        if bracketed or suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
             report.format = "JSON Lines"
             return record_table(line_records(lines, options, report))
         if mostly(FASTTEXT_LABEL, top) and not mostly(FASTTEXT_IN_CSV, top):

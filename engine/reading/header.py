@@ -81,7 +81,8 @@ def known_header(head: list[Row]) -> int | None:
     scores = {}
     for position, (_, cells) in enumerate(head[:TOP]):
         known = sum(map(is_known, cells))
-        if not known or filled(cells) < min(width, 2):
+        beside_index = width == len(cells) == 2 and not cells[0]  # pandas gives its row numbers no name
+        if not known or (filled(cells) < min(width, 2) and not beside_index):
             continue
         # Known words may be chance: a text that reads "Review", or a label "question".
         above = sum(filled(earlier) >= width for _, earlier in head[:position])

@@ -200,6 +200,7 @@ REFUSALS = [
     ("xlsx file is truncated or damaged", repacked(workbook(Data=HEADED), SHEET, lambda xml: xml[:-200])),
     ("Line 6 is not valid JSON", PLAIN[:-9]),
     ("one JSON document", json.dumps(ROWS)),
+    ("one JSON document", json.dumps([[1, "Good"], [0, "Bad"]], indent=1)),
     ("Record 6 of the JSON array", ARRAY[:-9]),
     ("Record 7 of the JSON array", ARRAY[:-1]),
     ("Record 7 of the JSON array", ARRAY + ARRAY),
@@ -217,6 +218,11 @@ REFUSALS = [
 def test_a_refusal_names_its_cause(cause, content):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_python_records_in_a_json_file_are_not_read_as_one_text():
+    with pytest.raises(InputError, match="not valid JSON"):
+        read(str([{"text": "Good"}, {"text": "Bad"}]), "data.json")
 
 
 def test_read_corpus_logs_what_it_skipped(tmp_path, caplog):

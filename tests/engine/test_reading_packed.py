@@ -95,3 +95,8 @@ REFUSALS = {
 def test_a_refusal_names_its_cause(cause, content):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_the_training_set_is_found_by_its_folder():
+    archive = zipped({"test/data.csv": table() + "One more text,pos\n", "train/data.csv": table()})
+    assert read(archive)[1].member == "train/data.csv"

@@ -4,6 +4,7 @@ import csv
 import gzip
 import unicodedata
 
+import pandas as pd
 import pytest
 
 from looplab.engine import InputError
@@ -269,3 +270,11 @@ def test_each_choice_can_be_overruled():
     assert (rows, report.notices) == (ROWS, [])
     rows, report = read(CLEAN + "Cheap, and cheerful,pos\n", skip_misfits=True)
     assert (rows, report.skipped["that don't fit"]) == (ROWS, 1)
+
+
+@pytest.mark.parametrize("index", [(0, 1, 2, 0, 1, 2), (7, 2, 9, 4, 0, 5)], ids=["joined", "sampled"])
+@pytest.mark.parametrize("more", [{}, {"id": range(6)}], ids=["alone", "with an id"])
+def test_pandas_row_numbers_are_not_labels(index, more):
+    rows, report = read(pd.DataFrame({"text": TEXTS, **more}, index).to_csv(), "texts.csv")
+    assert rows == [(text, None) for text in TEXTS]
+    assert report.header_line == 1
