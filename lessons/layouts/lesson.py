@@ -23,7 +23,7 @@ from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import tensor
 from looplab.lessons.layouts.views.tokens import tokens
 
-_view = partial(View, note=tokens_note, side=set_aside.bring_back, side_follows=set_aside.FOLLOWED)
+_view = partial(View, note=tokens_note, side=set_aside.bring_back, side_follows=set_aside.followed)
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}

@@ -8,7 +8,10 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.controls import CORPUS, STAND_INS, TEXT, VECTORS
 
 _CLEARED: dict[Chooser[Any], Control[str]] = {CORPUS: TEXT, VECTORS: STAND_INS}
-FOLLOWED = (*_CLEARED, *_CLEARED.values())
+
+
+def followed(settings: Settings) -> object:
+    return [settings[control] for pair in _CLEARED.items() for control in pair]
 
 
 def bring_back(settings: Settings) -> None:

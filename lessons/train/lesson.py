@@ -52,6 +52,12 @@ def _refresh(settings: Settings) -> float | None:
     return buttons.refresh(settings)
 
 
+def _followed(view: str, settings: Settings) -> object:
+    from looplab.lessons.train.runs import buttons
+
+    return buttons.followed(view, settings)
+
+
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls) -> View:
     """A view of the visitor's runs, with the buttons that start and stop them."""
     return View(
@@ -61,6 +67,7 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
         controls,
         folds=PARTS,
         side=partial(_actions, key),
+        side_follows=partial(_followed, key),
         refresh=_refresh,
         prepare=partial(train_to_the_end, key),
         live=False,

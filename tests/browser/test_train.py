@@ -63,6 +63,15 @@ def test_a_refusal_goes_once_its_advice_is_followed(visitor):
     expect(refusal).to_have_count(0)
 
 
+def test_a_slider_clears_a_refusal_too(visitor):
+    visitor.open("train", epochs=50, batch_size=1, hidden=256)
+    visitor.control("train").get_by_role("button").click()
+    refusal = visitor.page.get_by_text("and the limit is 30 s")
+    expect(refusal).to_be_visible()
+    visitor.type("epochs", 1)
+    expect(refusal).to_have_count(0)
+
+
 def test_runs_are_compared_restored_and_downloaded(visitor):
     visitor.open("train", view="compare", model="cnn1d", epochs=2)
     visitor.button("Bucketed against random").click()

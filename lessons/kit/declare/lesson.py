@@ -30,7 +30,7 @@ class View:
     folds: Mapping[str, Controls] = field(default_factory=dict)  # the rest, in groups under "More settings"
     note: Callable[[Settings], str] | None = None  # a line of plain text under the main controls
     side: Callable[[Settings], None] | None = None  # Streamlit elements under the main controls
-    side_follows: Controls | None = None  # all the controls that `side` depends on; saves running it again
+    side_follows: Callable[[Settings], object] | None = None  # `side` runs again only when this changes
     body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do

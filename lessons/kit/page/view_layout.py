@@ -173,7 +173,7 @@ class ViewLayout:
                     settings.given.get(key)
                     for key in ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
                 ],
-                [settings[control] for control in self.view.side_follows or ()],
+                self.view.side_follows and self.view.side_follows(settings),
                 self.experiment and self.experiment.goal.met(settings),
                 self._note(settings),
             )

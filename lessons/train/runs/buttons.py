@@ -15,7 +15,7 @@ from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.server.training import QUEUE
-from looplab.lessons.train.controls import RACE, TIMER_MS
+from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
 from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
@@ -34,6 +34,7 @@ class _ButtonState:
 
     step: str | None = None  # of the guide or lecture that they last saw; "" is the page itself
     stop_just_offered: bool = False
+    refused: bool = False  # a refusal stands under the buttons
 
 
 def _state_of(settings: Settings) -> _ButtonState:
@@ -74,7 +75,7 @@ def actions(view: str, settings: Settings) -> None:
     step = link.query().get("step", "")
     if (state.step is None or (step and step != state.step)) and not settings[RACE]:
         _start_if_quick(runs, plan, data, seeds_at_first(view, bool(step)))
-    state.step = step
+    state.step, state.refused = step, False
     st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):
         row = st.container(horizontal=True, wrap=False)
@@ -93,9 +94,31 @@ def actions(view: str, settings: Settings) -> None:
                 data.split(settings)  # so that a file without labels is told at once
         except InputError as error:
             widgets.notice(str(error))
+            state.refused = True
         _warn_of_loss("Train", runs, [plan])
         state.stop_just_offered = live = runs.live
         row.button("Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not live)
+
+
+def followed(view: str, settings: Settings) -> object:
+    """What `actions` shows of the settings. Any change to the run clears a refusal."""
+    plan, runs = plan_of(settings, chosen(settings)), history_of(settings)
+    presses = [[plan], *([_race(plan), _versus(plan)] if view == "compare" else [])]
+    return (
+        [settings[control] for control in (GAP, ROWS, RACE)],
+        _state_of(settings).refused and plan.values,
+        [runs.pushed_out(plans) for plans in presses],
+    )
+
+
+def _race(plan: TrainingPlan) -> list[TrainingPlan]:
+    return plan.racers() if plan.settings[RACE] else []
+
+
+def _versus(plan: TrainingPlan) -> list[TrainingPlan]:
+    """The plan with bucketed batches, and with random ones."""
+    buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
+    return [plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)]
 
 
 def _warn_of_loss(press: str, runs: RunHistory, plans: list[TrainingPlan]) -> None:
@@ -120,13 +143,11 @@ def _offer(
 
 def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenData) -> None:
     if view == "compare":
-        if plan.settings[RACE]:
-            _offer("Start the race", "start-race", runs, plan.racers(), data, "primary")
+        if racers := _race(plan):
+            _offer("Start the race", "start-race", runs, racers, data, "primary")
         if st.button("Repeat over three seeds", "seeds", width="stretch"):
             runs.start([plan], data, SEEDS)
-        buckets = plan.settings[NUM_BUCKETS] if plan.settings[NUM_BUCKETS] > 1 else NUM_BUCKETS.default
-        pair = [plan.but({NUM_BUCKETS: count, SHUFFLE: True}) for count in (buckets, 1)]
-        _offer("Bucketed against random batches", "versus", runs, pair, data)
+        _offer("Bucketed against random batches", "versus", runs, _versus(plan), data)
         display.offer(
             lambda: [TableDownload("Runs as CSV", "looplab-runs.csv", lambda: epoch_columns(runs.reports()))]
         )

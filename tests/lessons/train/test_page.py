@@ -16,7 +16,7 @@ from looplab.lessons.server.sources import samples
 from looplab.lessons.server.training import QUEUE, Status
 from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
 from looplab.lessons.train.experiments import EXPERIMENTS
-from looplab.lessons.train.runs.buttons import refresh
+from looplab.lessons.train.runs.buttons import followed, refresh
 from looplab.lessons.train.runs.data import ChosenData
 from looplab.lessons.train.runs.history import RunHistory, history_of
 from looplab.lessons.train.runs.plans import plan_of
@@ -193,6 +193,18 @@ def test_the_page_warns_before_a_run_is_replaced():
     assert not any("would replace" in each.value for each in app.run().caption)
     app.query_params["seed"] = "9"
     assert "6 runs are kept, so “Train” would replace run A." in [each.value for each in app.run().caption]
+
+
+def test_a_change_redraws_the_buttons_only_if_their_warning_changes(runs, visitor):
+    def buttons(view, seed):
+        return followed(view, Settings(QUICK | {"seed": seed}, visitor))
+
+    for seed in range(5):
+        trained(runs, seed=seed)
+    assert buttons("curves", 0) == buttons("curves", 9)
+    assert buttons("compare", 0) != buttons("compare", 9)  # with a new seed, both runs of its pair are new
+    trained(runs, seed=5)
+    assert buttons("curves", 0) != buttons("curves", 9)
 
 
 def test_a_visitor_who_returns_by_the_menu_sees_their_latest_run(runs, visitor):
