@@ -7,6 +7,7 @@ from looplab.lessons import catalog
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.link_keys import FRAMEWORK, LECTURE, ON_EVERY_PAGE, STEP, page_controls
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.practice import desk
 
 OPENING = """# Link keys
 
@@ -36,6 +37,7 @@ def page() -> str:
     for path in catalog.MENU:
         lesson = catalog.COURSE[path]
         tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))
+    tables.append(_table("/practice", [desk.kind_control(catalog.COURSE), desk.SEED]))
     return OPENING + "".join(tables)
 
 

@@ -16,13 +16,23 @@ from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_markdown
 from looplab.lessons.practice.marking import LONGEST_ANSWER, mark
 
-SEED = Whole("seed", "Seed", 0, "Each seed gives its own numbers.", least=0, most=LARGEST_SEED)
+SEED = Whole(
+    "seed",
+    "Seed",
+    0,
+    "Each seed gives its own numbers. A link with no keys gets a random one.",
+    least=0,
+    most=LARGEST_SEED,
+)
+
+
+def kind_control(course: Course) -> Choice:
+    titles = {key: exercise.title for key, exercise in exercises_of(course).items()}
+    return Choice("kind", "Kind of question", "sgd", "What to practise.", options=titles)
 
 
 def show(course: Course) -> None:
-    kinds = exercises_of(course)
-    titles = {key: exercise.title for key, exercise in kinds.items()}
-    kind = Choice("kind", "Kind of question", "sgd", "What to practise.", options=titles)
+    kinds, kind = exercises_of(course), kind_control(course)
     link.open_page("practice", (kind, SEED, *link.ON_EVERY_PAGE), link.write({SEED: _fresh_seed()}))
     settings, _ = link.read()
     header.share_button(header.header("Can you work it out by hand?"))

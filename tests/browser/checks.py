@@ -4,7 +4,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 # Streamlit's own widgets are not ours to mend.
 OURS = ".stage, .slider, .st-key-step-text, .step-count, "
-OURS += ".notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in"
+OURS += ".notice, .tally, .copy, .return, [class*=st-key-part-], .st-key-way-in, "
+OURS += ".st-key-practice [data-testid=stHtml]"
 
 
 def serious_findings(page):

@@ -66,6 +66,17 @@ def test_home_is_accessible_and_leads_into_a_lesson(new_visitor, dark):
     expect(visitor.summary).to_contain_text("padding")
 
 
+@pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
+def test_practice_is_accessible_whatever_the_answer(new_visitor, dark):
+    visitor = new_visitor(dark=dark).open("practice", stage=False, kind="adam", seed=7)
+    for answer, reply in ("one", "Type one number"), ("5", "is not right"), ("-1.054", "is right"):
+        visitor.page.get_by_label("Your answer").fill(answer)
+        visitor.button("Check").click()
+        visitor.sees(reply)
+        visitor.settle()
+        assert serious_findings(visitor.page) == [], answer
+
+
 @pytest.mark.parametrize("path", catalog.MENU)
 def test_the_first_screen_fits_a_laptop(visitor, path):
     visitor.open(path)
@@ -79,6 +90,14 @@ def test_the_figure_and_a_control_fit_a_phone(new_visitor, path):
     visitor = new_visitor(phone=True).open(path)
     expect(visitor.stage.locator(".rows")).to_be_in_viewport(ratio=1)
     expect(visitor.control("controls").locator("[data-testid=stElementContainer]").first).to_be_in_viewport()
+    assert not too_wide(visitor.page)
+
+
+def test_a_question_and_its_solution_fit_a_phone(new_visitor):
+    visitor = new_visitor(phone=True).open("practice", stage=False, kind="adam", seed=7)
+    expect(visitor.button("Check")).to_be_in_viewport(ratio=1)
+    visitor.page.get_by_text("Worked solution").tap()
+    visitor.sees("Step 2 starts at")
     assert not too_wide(visitor.page)
 
 
