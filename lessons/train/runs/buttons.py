@@ -105,7 +105,7 @@ def followed(view: str, settings: Settings) -> object:
     plan, runs = plan_of(settings, chosen(settings)), history_of(settings)
     presses = [[plan], *([_race(plan), _versus(plan)] if view == "compare" else [])]
     return (
-        [settings[control] for control in (GAP, ROWS, RACE)],
+        (settings[GAP], settings[ROWS], settings[RACE]),
         _state_of(settings).refused and plan.values,
         [runs.pushed_out(plans) for plans in presses],
     )
