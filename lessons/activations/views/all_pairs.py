@@ -20,6 +20,7 @@ from looplab.lessons.activations.views.catalogue import NAMES
 from looplab.lessons.activations.views.cell import overflow_in_words
 from looplab.lessons.activations.views.small_spaces import short
 from looplab.lessons.activations.views.time_series import time_series
+from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import CELL, GATE
@@ -82,6 +83,7 @@ def all_pairs(settings: Settings) -> Scene:
         )
         + _SAME_COLUMNS * (measure == "gradient" and setup.has_one_route),
         warning=overflow_in_words(run),
+        table=lambda: _columns(setup, choices),
     )
 
 
@@ -104,6 +106,16 @@ def _grid(setup: Setup, choices: tuple[Activation, ...]) -> dict[str, Grid]:
             for cell, value in zip(KINDS, row, strict=True)
         }
         for measure, values in (("gradient", pairs.gradient), ("memory", pairs.largest_c))
+    }
+
+
+def _columns(setup: Setup, choices: tuple[Activation, ...]) -> Columns:
+    pairs = every_pair(setup, choices)
+    return {
+        "gate": [gate for gate in KINDS for _ in KINDS],
+        "cell": [*KINDS] * len(KINDS),
+        "gradient": pairs.gradient.ravel(),
+        "largest_c": pairs.largest_c.ravel(),
     }
 
 

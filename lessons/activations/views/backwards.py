@@ -47,6 +47,9 @@ def backwards(settings: Settings) -> Scene:
         f"{rnn_now} in the plain RNN, which has no gates.{_blocked(run, steps)}",
         values={name: reach[::-1] for name, reach in reaches.items()},
         warning=overflow and f"{overflow} The gradient starts from the step before.",
+        table=lambda: (
+            {"steps_back": range(steps + 1)} | {name: reach[::-1] for name, reach in reaches.items()}
+        ),
     )
 
 

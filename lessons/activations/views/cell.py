@@ -51,6 +51,7 @@ def cell_view(settings: Settings) -> Scene:
         warning=f"There is no unit {settings[UNIT]}, so the diagram shows unit {units}."
         if 1 < units < settings[UNIT]
         else "",
+        table=lambda: {"step": steps, **wires},
     )
 
 

@@ -37,6 +37,7 @@ from looplab.lessons.activations.views.probe_readings import (
     side_by_side,
 )
 from looplab.lessons.activations.views.small_spaces import listed
+from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, point
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, PAPER, tint
@@ -66,6 +67,7 @@ def curves(settings: Settings) -> Scene:
         scrubber=Scrubber("Input x =", x, start=frame, control=PROBE, seconds=10),
         caption=caption,
         values=values,
+        table=lambda: stacked("function", {c.name: {"x": x, "y": c.y, "slope": c.slope} for c in shown}),
     )
 
 

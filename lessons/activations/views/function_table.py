@@ -8,6 +8,7 @@ from looplab.lessons.activations.controls import SHOW, function
 from looplab.lessons.activations.model.saturation import largest_slope, suits_a_gate, value_range
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of, nd4j_name
 from looplab.lessons.activations.views.small_spaces import listed
+from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -36,10 +37,22 @@ def function_table(settings: Settings) -> Scene:
                 )
             ]
         ],
+        table=lambda: _numbers(functions),
     )
 
 
 @lru_cache(maxsize=64)
+def _numbers(functions: list[Activation]) -> Columns:
+    lowest, highest = zip(*map(value_range, functions), strict=True)
+    return {
+        "function": [name_of(f) for f in functions],
+        "formula": [formula_of(f) for f in functions],
+        "lowest": lowest,
+        "highest": highest,
+        "largest_slope": [largest_slope(f) for f in functions],
+    }
+
+
 def _rows(f: Activation, chosen: bool) -> tuple[Row, ...]:
     """The function's row, and under it a note if the frameworks differ."""
     facts = FACTS[f.kind.name]

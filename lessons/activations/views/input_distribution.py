@@ -37,6 +37,7 @@ def input_distribution(settings: Settings) -> Scene:
         [[_through(f, inputs), _compared(shares, settings[FUNCTION])]],
         caption="The bars under the curve count the inputs, and the bars on its right count the outputs. "
         f"Hatched bars meet a slope under {FLAT}, so almost no gradient passes back through them.",
+        table=lambda: {"function": list(NAMES.values()), "share_with_almost_no_slope": shares},
     )
 
 

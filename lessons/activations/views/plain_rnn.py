@@ -49,4 +49,5 @@ def plain_rnn(settings: Settings) -> Scene:
         scrubber=Scrubber("Back through step", steps[:-1]),
         caption=f"gradient × slope of tanh × w = {before} × {slope} × {weight} = <b>{after}</b>",
         values=values,
+        table=lambda: {"step": steps, "gradient": arrives},
     )

@@ -8,6 +8,7 @@ from looplab.engine import Activation
 from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import FORGET_BIAS, setup_of
 from looplab.lessons.activations.model.cells import memory_under
+from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE
@@ -81,4 +82,5 @@ def three_gates(settings: Settings) -> Scene:
         [[memory_chart, gate_chart]],
         scrubber=Scrubber("Step", steps),
         warning="The memory overflows float32, so a line ends at its last finite value." * cut_short,
+        table=lambda: stacked("gate", {name: {"step": range(len(c)), "c": c} for name, c in kept.items()}),
     )

@@ -16,7 +16,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     unmoved,
 )
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -59,6 +59,7 @@ def draw(settings: Settings) -> Scene:
         [[bar_chart("Learning rate × gradient ÷ size = step", alt, groups)]],
         caption=caption,
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: run_columns(run),
     )
 
 

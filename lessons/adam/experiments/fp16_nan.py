@@ -10,7 +10,15 @@ from looplab.lessons.adam.controls.surface import PRECISION
 from looplab.lessons.adam.experiments.scripted_runs import G2, always, chart, gradient_bars, scripted, unmoved
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import QUIET, dot, drawn, log_axis
-from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.drawn_run import (
+    EPSILON_COLOUR,
+    GRADIENT,
+    MEAN,
+    SIZE,
+    STEP,
+    DrawnRun,
+    run_columns,
+)
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
@@ -37,6 +45,7 @@ def draw(settings: Settings) -> Scene:
         f"After one step in {settings[PRECISION]}, w₁ is {first} and w₂ is {second}.",
         [[_number_line(settings), _step(settings)]],
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: run_columns(run),
     )
 
 

@@ -21,7 +21,7 @@ from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, setting_axis, step_axis
-from looplab.lessons.adam.views.drawn_run import DrawnRun
+from looplab.lessons.adam.views.drawn_run import DrawnRun, runs_columns
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -84,6 +84,7 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, shown_runs),
+        table=lambda: runs_columns(shown_runs),
     )
 
 

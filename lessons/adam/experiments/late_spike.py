@@ -15,7 +15,7 @@ from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
 from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
-from looplab.lessons.adam.views.drawn_run import SIZE
+from looplab.lessons.adam.views.drawn_run import SIZE, run_columns
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -86,7 +86,12 @@ def draw(settings: Settings) -> Scene:
         log_axis("rate ÷ (√v̂ + ε)", finite.min() / 2, min(max(finite.max(), _limit()) * 3, 1e12)),
         **level(_limit(), "unstable above this line", log=True),
     )
-    return Scene(_summary(run), [[loss_chart(SHOWN_STEPS, run), effective]], scrubber=SHOWN_STEPS.scrubber)
+    return Scene(
+        _summary(run),
+        [[loss_chart(SHOWN_STEPS, run), effective]],
+        scrubber=SHOWN_STEPS.scrubber,
+        table=lambda: run_columns(run),
+    )
 
 
 def _picture(settings: Settings) -> Scene:

@@ -15,7 +15,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 from looplab.lessons.adam.model.descent import settled
 from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
-from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -82,6 +82,7 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: run_columns(run),
     )
 
 

@@ -8,7 +8,7 @@ from looplab.lessons.adam.experiments.scripted_runs import always, chart, gradie
 from looplab.lessons.adam.model.problems import EVENT, Script
 from looplab.lessons.adam.model.step_terms import noise_left
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, step_axis
-from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, DrawnRun
+from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -75,6 +75,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: run_columns(run),
     )
 
 

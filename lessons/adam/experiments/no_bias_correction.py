@@ -18,7 +18,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 )
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, dot, step_axis
-from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun
+from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -73,6 +73,7 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: run_columns(run),
     )
 
 

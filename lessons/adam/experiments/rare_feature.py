@@ -16,7 +16,7 @@ from looplab.lessons.adam.model.measures import second_weight_share
 from looplab.lessons.adam.model.problems import RARE_EVERY, Script
 from looplab.lessons.adam.runs import baseline_run
 from looplab.lessons.adam.views.charts import step_axis
-from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun
+from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun, runs_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -61,6 +61,7 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", adam)]),
+        table=lambda: runs_columns([DrawnRun("Adam", adam), DrawnRun("SGD", sgd)]),
     )
 
 

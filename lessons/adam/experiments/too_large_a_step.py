@@ -12,6 +12,7 @@ from looplab.lessons.adam.model.curvature import curvatures, rate_limit
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.runs import adam_run
 from looplab.lessons.adam.views.charts import axis, step_axis
+from looplab.lessons.adam.views.drawn_run import run_columns
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -57,6 +58,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         scrubber=SHOWN_STEPS.scrubber,
+        table=lambda: run_columns(run),
     )
 
 

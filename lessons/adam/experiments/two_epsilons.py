@@ -68,6 +68,7 @@ def draw(settings: Settings) -> Scene:
                 ),
             ]
         ],
+        table=lambda: {"gradient": SIZES, **_steps(settings, SIZES)},
     )
 
 

@@ -17,7 +17,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 )
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, step_axis
-from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun
+from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun, runs_columns
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
@@ -81,6 +81,7 @@ def draw(settings: Settings) -> Scene:
         ],
         scrubber=SHOWN_STEPS.scrubber,
         warning=warning(settings, [DrawnRun("Adam", run)]),
+        table=lambda: runs_columns([DrawnRun("Adam", run), DrawnRun("AMSGrad", amsgrad)]),
     )
 
 

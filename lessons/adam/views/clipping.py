@@ -10,7 +10,7 @@ from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, PROBLEM, re
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.step_terms import turn
 from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
-from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival, run_of
+from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
@@ -87,6 +87,7 @@ def draw(settings: Settings) -> Scene:
         caption="<b>Clipping</b> limits the gradient before the optimizer uses it. By element, it limits "
         "each number. By norm, it limits the length of the whole gradient.",
         warning=warning(settings.but({CLIP: "element"}), shown_runs),
+        table=lambda: runs_columns(shown_runs),
     )
 
 

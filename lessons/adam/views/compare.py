@@ -13,7 +13,7 @@ from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.runs import tuned_rate
 from looplab.lessons.adam.views import frameworks
 from looplab.lessons.adam.views.charts import loss_curves, over_steps
-from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.pinned_runs import pinned
@@ -116,6 +116,7 @@ def draw(settings: Settings) -> Scene:
         warning=warning(settings, shown_runs),
         footnote=_footnote(settings, entries),
         downloads=[shown.download for shown in shown_runs],
+        table=lambda: runs_columns(shown_runs),
     )
 
 

@@ -1,7 +1,8 @@
 """A run with its name, its look and its CSV, and the colours that all views share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.runs import adam_run, rise_of
-from looplab.lessons.kit.declare.downloads import Columns, TableDownload
+from looplab.lessons.kit.declare.downloads import Columns, TableDownload, stacked
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.stage.palette import (
     BLUE,
@@ -52,17 +53,23 @@ class DrawnRun:
 
     @property
     def download(self) -> TableDownload:
-        return TableDownload(f"{self.name} CSV", f"{'-'.join(self.name.lower().split())}.csv", self._columns)
+        return TableDownload(
+            f"{self.name} CSV", f"{'-'.join(self.name.lower().split())}.csv", partial(run_columns, self.run)
+        )
 
-    def _columns(self) -> Columns:
-        run = self.run
-        columns: dict[str, Sequence[float | str]] = {"step": list(range(run.steps + 1))}
-        columns |= {f"w{weight + 1}": csv_cells(run.weights[:, weight]) for weight in (0, 1)}
-        columns["loss"] = csv_cells(run.loss)
-        for name, values in [("g", run.grads), ("m", run.m), ("v", run.v)]:
-            # The start has no gradient, m or v.
-            columns |= {f"{name}{weight + 1}": ["", *csv_cells(values[:, weight])] for weight in (0, 1)}
-        return columns
+
+def run_columns(run: Trajectory) -> Columns:
+    columns: dict[str, Sequence[float | str]] = {"step": list(range(run.steps + 1))}
+    columns |= {f"w{weight + 1}": csv_cells(run.weights[:, weight]) for weight in (0, 1)}
+    columns["loss"] = csv_cells(run.loss)
+    for name, values in [("g", run.grads), ("m", run.m), ("v", run.v)]:
+        # The start has no gradient, m or v.
+        columns |= {f"{name}{weight + 1}": ["", *csv_cells(values[:, weight])] for weight in (0, 1)}
+    return columns
+
+
+def runs_columns(runs: Iterable[DrawnRun]) -> Columns:
+    return stacked("run", {shown.label: run_columns(shown.run) for shown in runs})
 
 
 def csv_cells(values: Floats) -> list[float | str]:

@@ -27,7 +27,7 @@ from looplab.lessons.adam.views.charts import (
     over_steps,
     step_axis,
 )
-from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import warning
@@ -59,6 +59,7 @@ def draw(settings: Settings) -> Scene:
         warning=warning(settings, shown_runs),
         footnote=_unused(settings),
         downloads=[shown.download for shown in shown_runs],
+        table=lambda: runs_columns(shown_runs),
     )
 
 

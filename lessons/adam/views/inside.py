@@ -35,6 +35,7 @@ from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.adam.views.step_arrows import step_arrows
 from looplab.lessons.adam.views.steps_table import steps_table
 from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, upto
 from looplab.lessons.kit.declare.settings import Settings
@@ -96,7 +97,16 @@ def draw(settings: Settings) -> Scene:
         caption=caption,
         values=values,
         warning=warning(settings, [shown]),
+        table=lambda: _columns(parts),
     )
+
+
+def _columns(parts: StepTerms) -> Columns:
+    """Every term of the rule. One that differs between the weights has a column for each, as g1 and g2."""
+    columns = {}
+    for name, term in vars(parts).items():
+        columns |= {name: term} if term.ndim == 1 else {f"{name}{k + 1}": term[:, k] for k in (0, 1)}
+    return columns
 
 
 def _summary(adam: Recipe, parts: StepTerms, weight: int, w: str) -> str:

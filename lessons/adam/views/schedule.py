@@ -43,6 +43,7 @@ def draw(settings: Settings) -> Scene:
         caption="A <b>schedule</b> changes the learning rate during a run. A <b>warm-up</b> begins with a "
         "low rate. A step whose rate is 0 is wasted, because the weights do not move.",
         warning=warning(settings, [shown]),
+        table=lambda: {"step": np.arange(1, len(rates) + 1), "lr": rates},
     )
 
 

@@ -27,6 +27,7 @@ from looplab.lessons.adam.views.drawn_run import ADAM, run_of
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import steps, verdict, warning
 from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
@@ -88,7 +89,15 @@ def draw(settings: Settings) -> Scene:
         + _PAST_THE_LIMIT
         * bool(_limit(land, adam, keys)),
         warning=warning(settings, [shown]),
+        table=lambda: _columns(found, keys),
     )
+
+
+def _columns(found: Outcomes, keys: tuple[str, str]) -> Columns:
+    """A row for each cell of the map."""
+    values = np.meshgrid(*(sweeps.sweep_values(key, SIZE) for key in keys))
+    outcomes = {"loss": found.loss, "steps_to_target": found.arrival, "diverged": found.diverged}
+    return {name: grid.ravel() for name, grid in (dict(zip(keys, values, strict=True)) | outcomes).items()}
 
 
 def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:

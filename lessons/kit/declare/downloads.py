@@ -37,6 +37,15 @@ class TableDownload:
         return as_csv(self.columns())
 
 
+def stacked(heading: str, tables: Mapping[Any, Columns]) -> Columns:
+    """Tables with the same columns, one under another. A first column says which each row is from."""
+    names = [name for name, table in tables.items() for _ in next(iter(table.values()))]
+    keys = next(iter(tables.values()))
+    return {heading: names} | {
+        key: [cell for table in tables.values() for cell in table[key]] for key in keys
+    }
+
+
 def as_frame(columns: Columns) -> pandas.DataFrame:
     import pandas  # it takes 66 MB, which a server that nobody downloads from can save
 

@@ -6,6 +6,7 @@ from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells, notes
+from looplab.lessons.layouts.views.tables import word_rows
 
 ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
@@ -32,6 +33,7 @@ def formats(settings: Settings) -> Scene:
         summary,
         [[_card(batch, layout) for layout in (TALL, WIDE, RNN, CNN1D)]],
         caption=f'<div class="lay words">Point at a word: {sentences}</div>{notes.batch_note(batch)}',
+        table=lambda: word_rows(settings),
     )
 
 

@@ -1,5 +1,6 @@
 """One kernel slides over one sentence: its window, the products, the feature maps and the max-pool."""
 
+from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.layouts.batch import followed_row, make_batch, run_kernel
@@ -36,6 +37,13 @@ def kernel(settings: Settings) -> Scene:
         + notes.last_instead(settings, FILTER, followed)
         + notes.left_out(sizes, (shown, cells.PLACES, FILTERS), nouns)
         + notes.vectors_note(batch.texts),
+        table=lambda: stacked(
+            "filter",
+            {
+                f: {"start": scan.starts, "score": scan.scores[f], "after_relu": scan.maps[f]}
+                for f in range(filters)
+            },
+        ),
     )
 
 

@@ -9,6 +9,7 @@ from looplab.lessons.layouts.batch import make_batch, read_texts, unknown_tokens
 from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.views import cells, notes
+from looplab.lessons.layouts.views.tables import looked_up
 
 TEXTS, WORDS, CLASSES = 8, 24, 4  # that are drawn
 
@@ -42,6 +43,7 @@ def look_up(settings: Settings) -> Scene:
         + notes.labels_note(texts, settings)
         + note
         + notes.vectors_note(texts),
+        table=lambda: looked_up(settings),
     )
 
 

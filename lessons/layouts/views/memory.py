@@ -30,6 +30,9 @@ def memory(settings: Settings) -> Scene:
         caption="Memory is one long row of numbers, and an offset is a position in it. An axis's stride "
         "says how much the offset grows when the index on that axis grows by 1. "
         f"{notes.left_out([batch.padded.size], [shown], ['numbers'])}{notes.vectors_note(batch.texts)}",
+        table=lambda: (
+            {"offset": range(shown)} | {layout.name: buffer.numbers for layout, buffer in buffers.items()}
+        ),
     )
 
 

@@ -49,6 +49,11 @@ def network(settings: Settings) -> Scene:
         ],
         caption="The RNN format has the same shape as CNN1D, so these are CNN1D's layers. " * (layout is RNN)
         + note,
+        table=lambda: {
+            "layer": [layer.name for layer in stack],
+            "output": [layer.output for layer in stack],
+            "parameters": [layer.parameters for layer in stack],
+        },
     )
 
 

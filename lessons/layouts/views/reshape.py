@@ -70,6 +70,13 @@ def reshape(settings: Settings) -> Scene:
         + notes.last_instead(settings, SENTENCE, row)
         + notes.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
         + notes.vectors_note(batch.texts),
+        table=lambda: {
+            "row": np.arange(size).repeat(steps),
+            "column": np.tile(np.arange(steps), size),
+            "transposed": result.transposed.ravel(),
+            "reshaped": result.reshaped.ravel(),
+            "misplaced": result.misplaced.ravel(),
+        },
     )
 
 

@@ -6,6 +6,7 @@ from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.views import notes
 from looplab.lessons.layouts.views.cells import count, shape
 from looplab.lessons.layouts.views.slices import slices
+from looplab.lessons.layouts.views.tables import word_rows
 
 
 def rows(settings: Settings) -> Scene:
@@ -24,4 +25,4 @@ def rows(settings: Settings) -> Scene:
     else:
         sizes, summary = [], f"The word is a row of {count(size, 'number')}."
     panel = slices(batch, f"shape <strong>{shape(sizes)}</strong>" if sizes else "", masked=sentences > 1)
-    return Scene(summary, [[panel]], caption=notes.batch_note(batch))
+    return Scene(summary, [[panel]], caption=notes.batch_note(batch), table=lambda: word_rows(settings))

@@ -8,6 +8,7 @@ from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import batch_file, cells, notes
 from looplab.lessons.layouts.views.block import block
 from looplab.lessons.layouts.views.slices import slices
+from looplab.lessons.layouts.views.tables import word_rows
 
 
 def tensor(settings: Settings) -> Scene:
@@ -30,6 +31,7 @@ def tensor(settings: Settings) -> Scene:
         + notes.batch_note(batch)
         + sizes,
         downloads=[file],
+        table=lambda: word_rows(settings),
     )
 
 

@@ -28,4 +28,12 @@ def loop(settings: Settings) -> Scene:
         summary += f" With no pause, the loop runs {1000 / work:,.4g} iterations a second."
     html = f'<div class="loop"><ol>{boxes}</ol><p>Then the loop starts again, with the next batch.</p></div>'
     alt = "The three parts of an iteration in order, each with its time and any timer that follows it."
-    return Scene(summary, [[Markup("One iteration", alt, styles_beside(__file__) + html, height=150)]])
+    return Scene(
+        summary,
+        [[Markup("One iteration", alt, styles_beside(__file__) + html, height=150)]],
+        table=lambda: {
+            "hook": list(PARTS),
+            "work_ms": [WORK_SHARES[hook] * work for hook in PARTS],
+            "timer_ms": [on.get(hook, 0) for hook in PARTS],
+        },
+    )

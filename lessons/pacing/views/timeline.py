@@ -6,6 +6,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.engine.pacing import HOOKS
+from looplab.lessons.kit.declare.downloads import Columns, stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
@@ -42,6 +43,7 @@ def timelines(settings: Settings) -> Scene:
         caption=f"Iterations finished: {slot('SIMPLE')} under SIMPLE, {slot('ADDITIVE')} under ADDITIVE. "
         "The clock is simulated.",
         values=done,
+        table=lambda: stacked("mode", {name: _calls(run) for name, run in runs.items()}),
     )
 
 
@@ -94,6 +96,11 @@ def _beats(first: float, timer: int, end: float) -> list[dict[str, Any]]:
             "hoverinfo": "skip",
         }
     ]
+
+
+def _calls(run: Timeline) -> Columns:
+    hooks = [HOOKS[hook] for hook in run.hook]
+    return {"hook": hooks, "began_ms": run.began, "work_ms": run.work, "sleep_ms": run.sleep}
 
 
 def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> Plot:

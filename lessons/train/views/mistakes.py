@@ -3,6 +3,7 @@
 import numpy as np
 
 from looplab.engine.review import Review
+from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE, PAPER, tint
@@ -33,6 +34,13 @@ def mistakes(run: RunReport | None, plan: TrainingPlan) -> Scene:
         [[confusion, _worst(review)]],
         caption=facts_of(run, plan),
         warning=unfinished([run]),
+        table=lambda: stacked(
+            "label",
+            {
+                label: {"predicted": review.classes, "texts": row}
+                for label, row in zip(review.classes, review.confusion, strict=True)
+            },
+        ),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
+from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
@@ -31,6 +32,17 @@ def _sum_of(terms: Sequence[str]) -> str:
 def _mean_of(values: Sequence[float]) -> str:
     *terms, mean = _printed(lambda *each: sum(each) / len(each), *values)
     return f"({_sum_of(terms)}) / {len(terms)} = <b>{mean}</b>"
+
+
+def _columns(now: BatchPass) -> Columns:
+    return {
+        "text": TEXTS,
+        "label": LABELS,
+        "x": now.x,
+        "z": now.z,
+        "p": now.p,
+        "loss": -np.log(_of_label(now)),
+    }
 
 
 def _by_text(title: str, alt: str, header: list[str], cells: list[list[str]], below: str) -> Markup:
@@ -65,7 +77,11 @@ def predictions(settings: Settings) -> Scene:
         f"The words' numbers: {words}.<br>The sigmoid: p = 1 / (1 + e<sup>−z</sup>).",
     )
     right = sum(row[-1] == "right" for row in cells)
-    return Scene(f"With w = {format_number(w, 6)}, the model gets {right} of the 4 texts right.", [[panel]])
+    return Scene(
+        f"With w = {format_number(w, 6)}, the model gets {right} of the 4 texts right.",
+        [[panel]],
+        table=lambda: _columns(now),
+    )
 
 
 def losses(settings: Settings) -> Scene:
@@ -80,7 +96,7 @@ def losses(settings: Settings) -> Scene:
         f"The batch's loss is {_mean_of((-np.log(_of_label(now))).tolist())}",
     )
     summary = f"With w = {format_number(w, 6)}, the batch's loss is {format_number(now.loss)}."
-    return Scene(summary, [[panel], [_curve(w, now)]])
+    return Scene(summary, [[panel], [_curve(w, now)]], table=lambda: _columns(now))
 
 
 def chain_rule(settings: Settings) -> Scene:
@@ -100,7 +116,7 @@ def chain_rule(settings: Settings) -> Scene:
     )
     way = "larger" if now.gradient < 0 else "smaller"
     summary = f"The gradient is {format_number(now.gradient)}, so a slightly {way} w has a lower loss."
-    return Scene(summary, [[panel], [_curve(w, now, _tangent(w, now))]])
+    return Scene(summary, [[panel], [_curve(w, now, _tangent(w, now))]], table=lambda: _columns(now))
 
 
 def update(settings: Settings) -> Scene:
@@ -113,7 +129,11 @@ def update(settings: Settings) -> Scene:
     panel = Markup("Update", "The update rule with its numbers.", f'<p class="formula">{rule}</p>')
     summary = f"One update takes the loss from {format_number(now.loss)} to {format_number(after)}."
     landed = _dot("after the update", moved, after, ORANGE, "diamond")
-    return Scene(summary, [[panel], [_curve(w, now, _tangent(w, now), landed)]])
+    return Scene(
+        summary,
+        [[panel], [_curve(w, now, _tangent(w, now), landed)]],
+        table=lambda: {"step": [0, 1], "w": [w, moved], "loss": [now.loss, after]},
+    )
 
 
 def _dot(name: str, w: float, loss: float, colour: str, symbol: str) -> dict[str, object]:

@@ -63,7 +63,13 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
         below = _windows(reading, answer, second, pooled) if reading.gates is None else _gates(reading)
         rows = [[_words(reading, answer), odds], [below]]
         summary = f"The model answers {said}. {_weightiest(reading)}"
-    return Scene(summary, rows, caption=facts_of(run, plan), warning=unfinished([run]))
+    return Scene(
+        summary,
+        rows,
+        caption=facts_of(run, plan),
+        warning=unfinished([run]),
+        table=lambda: {"word": reading.words, "probability_without_it": reading.without},
+    )
 
 
 def _weightiest(reading: Reading) -> str:

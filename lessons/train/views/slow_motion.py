@@ -47,6 +47,11 @@ def slow_motion(run: RunReport | None, plan: TrainingPlan) -> Scene:
         ],
         caption=facts_of(run, plan),
         warning=f"{unfinished([run])} {spent * run.sleep_used_up}".strip(),
+        table=lambda: {
+            "hook": [call.hook for call in calls],
+            "reached_ms": [call.reached for call in calls],
+            "sleep_ms": [call.left - call.reached for call in calls],
+        },
     )
 
 

@@ -76,7 +76,12 @@ def word_order(model: str, mine: WordOrderResult, mean: WordOrderResult) -> Scen
     )
     twins = _twins({name: (run.positive, colour) for name, (run, colour, *_) in shown.items()})
     return Scene(
-        f"{summary}.", [[chart, twins]], scrubber=Scrubber("Epoch", np.arange(1, epochs + 1), seconds=4)
+        f"{summary}.",
+        [[chart, twins]],
+        scrubber=Scrubber("Epoch", np.arange(1, epochs + 1), seconds=4),
+        table=lambda: (
+            {"epoch": range(1, epochs + 1)} | {name: run.accuracy for name, (run, *_) in shown.items()}
+        ),
     )
 
 
