@@ -4,7 +4,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-BENCHMARKS ?= page_cost adam_sweep typed_loss sampling reading uploads training frame_rate drag_rate visit worst_case
+BENCHMARKS ?= page_cost adam_sweep typed_loss sampling batch_sampler reading uploads training frame_rate drag_rate visit worst_case
 
 .PHONY: run test browser lint parity parity-java test-install test-hub bench load soak docs
 
@@ -43,7 +43,7 @@ test-hub: $(VENV)/.with-test
 	$(BIN)/python -m pytest tests/hub $(ARGS)
 
 # Runs them all, and then fails if any missed a target.
-bench: browser $(VENV)/.with-parity
+bench: browser $(VENV)/.with-parity $(VENV)/.with-bench
 	@missed=0; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || missed=1; \
 	done; exit $$missed

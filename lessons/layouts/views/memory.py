@@ -31,7 +31,8 @@ def memory(settings: Settings) -> Scene:
         "says how much the offset grows when the index on that axis grows by 1. "
         f"{notes.left_out([batch.padded.size], [shown], ['numbers'])}{notes.vectors_note(batch.texts)}",
         table=lambda: (
-            {"offset": range(shown)} | {layout.name: buffer.numbers for layout, buffer in buffers.items()}
+            {"offset": range(shown)}
+            | {layout.format.name: buffer.numbers for layout, buffer in buffers.items()}
         ),
     )
 
