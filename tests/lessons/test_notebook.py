@@ -84,6 +84,28 @@ def test_adams_path_has_its_csvs_table_and_a_finished_figure():
     pandas.testing.assert_frame_equal(data, saved)
 
 
+@pytest.mark.parametrize(
+    ("link", "rows", "column", "by_hand"),
+    [
+        ("/adam?view=inside&lr=0.1", "t == 1", "c1", [0.1]),
+        ("/adam?view=compare&steps=10", "run.str.startswith('SGD')", "step", range(11)),
+        ("/activations?show=SIGMOID", "x == 0", "slope", [0.25]),
+        ("/activations?view=table", "function == 'tanh'", "lowest", [-1]),
+        ("/layouts?text=a+b+c%0Ad", "sentence == 1", "mask", [1, 0, 0]),
+        ("/train?view=forward", "text == 'great fun'", "x", [1.5]),
+        ("/buckets?view=one_batch&sentence=a+b", "text == 'a b'", "length", [2]),
+    ],
+)
+def test_a_table_holds_the_views_numbers(link, rows, column, by_hand):
+    np.testing.assert_allclose(lessons.show(link).data.query(rows)[column], by_hand)
+
+
+def test_a_row_of_the_map_is_the_run_with_its_settings():
+    row = lessons.show("/adam?view=map").data.iloc[64 * 20 + 30]
+    run = lessons.show(f"/adam?lr={row.lr}&beta1={row.beta1}").data
+    assert row.loss == pytest.approx(run.loss.iloc[-1])
+
+
 def test_words_stay_words_in_a_table():
     frame = as_numbers({"g": ["", 2, "nan"], "text": ["nan"] * 3, "id": ["1", "", "3"], "on": [True, "", ""]})
     np.testing.assert_equal(frame.g.to_numpy(), [np.nan, 2, np.nan])
