@@ -31,6 +31,7 @@ def test_every_view_has_a_sentence_figures_and_numbers(link):
     assert view.summary
     assert all(figure.data for figure in view.figures)
     assert view.data is None or len(view.data.select_dtypes("number").dropna(how="all"))
+    assert view.data is not None or not view.figures
 
 
 @pytest.mark.parametrize(

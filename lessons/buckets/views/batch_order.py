@@ -83,4 +83,5 @@ def batch_order(settings: Settings) -> Scene:
         caption=f"w ← w + rate × (<b>label</b> − w) = {slot('before', EXACT)} + {slot('rate', EXACT)} × "
         f"(<b>{slot('label')}</b> − {slot('before', EXACT)}) = <b>{slot('w', EXACT)}</b>",
         values=dict(zip(("before", "rate", "label", "w"), numbers, strict=True)),
+        table=lambda: {"batch": range(len(w)), "label": np.append(np.nan, labels), "w": w},
     )

@@ -15,6 +15,7 @@ from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.batch_bars import batch_bars
 from looplab.lessons.buckets.views.batch_rows import batch_rows, share_moved
 from looplab.lessons.buckets.views.colours import colour_of
+from looplab.lessons.buckets.views.downloads import batches_file
 from looplab.lessons.buckets.views.svg import each
 from looplab.lessons.buckets.views.word_grid import Row, share_box, word_grid
 from looplab.lessons.buckets.views.wording import counted, missing_batch, percent
@@ -67,6 +68,7 @@ def _as_words(
         scrubber=Scrubber("Follow text", [*map(str, range(1, len(rows) + 1)), "(none)"], seconds=len(rows)),
         caption="<b>Padding</b> fills a batch's shorter rows. A <b>bucket</b> (one colour) holds texts of "
         "similar length. " + ("Every text is drawn." if len(drawn) == len(lengths) else sample),
+        table=lambda: batches_file(settings, plan, 1).columns(),
     )
 
 
@@ -95,6 +97,7 @@ def _as_blocks(
             _what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words, plan.unit
         ),
         warning=missing_batch(settings, len(widths)),
+        table=lambda: batches_file(settings, plan, 1).columns(),
     )
 
 

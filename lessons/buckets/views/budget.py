@@ -12,6 +12,7 @@ from looplab.lessons.buckets.model.samples import spread
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.wording import counted, percent
+from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import INK
@@ -52,6 +53,13 @@ def token_budget(settings: Settings) -> Scene:
         f"{HIDDEN} numbers of {BYTES} bytes for each cell.{hint}{sample}",
         warning=f"{counted(alone, 'text is', 'texts are')} longer than the budget. Such a text makes a batch "
         "by itself, which is over the budget. A maximum length would prevent that." * (alone > 0),
+        table=lambda: stacked(
+            "batching",
+            {
+                name: {"rows": each.rows, "longest": each.widths, "cells": each.cells}
+                for name, each in ways.items()
+            },
+        ),
     )
 
 

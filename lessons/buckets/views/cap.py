@@ -38,6 +38,12 @@ def length_cap(settings: Settings) -> Scene:
         caption=f"To truncate a text is to keep only its first {unit}s. Here that {verb} {lost_tokens:,} of "
         f"{histogram.tokens:,} {unit}s. T is the length to which a batch is padded. The work of an LSTM or a "
         f"CNN grows with T, and that of attention with T². {hint}",
+        table=lambda: {
+            "batching": list(WAYS.values()),
+            "padding": costs.padding[list(WAYS)],
+            "work_T": linear[list(WAYS)],
+            "work_T_squared": squared[list(WAYS)],
+        },
     )
 
 

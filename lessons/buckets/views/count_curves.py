@@ -8,6 +8,7 @@ from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import COUNTS, RULES
 from looplab.lessons.buckets.model.sweeps import CountSweep
 from looplab.lessons.buckets.views.histogram import vertical_lines
+from looplab.lessons.kit.declare.downloads import Columns, stacked
 from looplab.lessons.kit.declare.scene import Plot, Scrubber, point
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
@@ -76,3 +77,17 @@ def curves_by_rule(
 def padding_curves(sweeps: dict[str, CountSweep], rule: str, **more: Any) -> Plot:
     alt = "The padding share against the number of buckets, under each rule for the edges."
     return curves_by_rule("Padding", alt, sweeps, rule, lambda sweep: sweep.costs.padding, **more)
+
+
+def sweep_columns(sweeps: dict[str, CountSweep], alike: dict[CountSweep, Floats] | None = None) -> Columns:
+    """`alike` has the shares of pairs with the same label, if the texts have labels."""
+
+    def columns(sweep: CountSweep) -> Columns:
+        return {
+            "buckets": sweep.counts,
+            "padding": sweep.costs.padding,
+            "incomplete_batches": sweep.costs.short_batches,
+            "meet_again": sweep.again,
+        } | ({"same_label": alike[sweep]} if alike else {})
+
+    return stacked("rule", {rule: columns(sweep) for rule, sweep in sweeps.items()})

@@ -9,7 +9,7 @@ from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import plan_of
-from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, padding_curves
+from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, padding_curves, sweep_columns
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
 from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Plot, Scene, at, slot
@@ -48,6 +48,7 @@ def how_many(settings: Settings) -> Scene:
         scrubber=scrubber,
         caption=caption,
         values=values,
+        table=lambda: sweep_columns(sweeps),
     )
 
 

@@ -6,7 +6,12 @@ from looplab.lessons.buckets.controls import CORPUS, RULE
 from looplab.lessons.buckets.model.costs import meet_again, same_label
 from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import MOST_LABELS, chosen_texts, plan_of
-from looplab.lessons.buckets.views.count_curves import count_scrubber, curves_by_rule, padding_curves
+from looplab.lessons.buckets.views.count_curves import (
+    count_scrubber,
+    curves_by_rule,
+    padding_curves,
+    sweep_columns,
+)
 from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, slot
 from looplab.lessons.kit.declare.settings import Settings
@@ -35,6 +40,7 @@ def price(settings: Settings) -> Scene:
     labels: Plot | Markup = Markup(
         "Same label", "Why labels are not shown.", _NO_LABELS, on_click=lambda _: {CORPUS: "samples"}
     )
+    alike = None
     if (table := texts.labelled()) is not None:
         alike = {
             each: same_label(table, texts.histogram, each.ends, plan.batch_size) for each in sweeps.values()
@@ -58,6 +64,7 @@ def price(settings: Settings) -> Scene:
         scrubber=scrubber,
         caption=f"{caption}.",
         values=values,
+        table=lambda: sweep_columns(sweeps, alike),
     )
 
 

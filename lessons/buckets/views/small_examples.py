@@ -3,10 +3,12 @@
 import numpy as np
 
 from looplab.engine import FixedBucketSampler
+from looplab.engine.checks import Ints
 from looplab.engine.corpus import has_unspaced_script, split_at_spaces
 from looplab.lessons.buckets.controls import METHOD, MOST_WORDS, SEED, SENTENCE
 from looplab.lessons.buckets.views.word_grid import Row, word_grid, words_and_cells
 from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE
+from looplab.lessons.kit.declare.downloads import Columns, stacked
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -34,6 +36,10 @@ def one_batch(settings: Settings) -> Scene:
         f"The batch has 4 rows × {cells // 4} columns = {cells} cells, and {words} of them hold a word.",
         [[word_grid("One batch", [batch], MOST_WORDS)]],
         caption=UNSPACED_NOTE * has_unspaced_script(settings[SENTENCE]),
+        table=lambda: {
+            "text": [" ".join(row.words) for row in batch],
+            "length": [len(row.words) for row in batch],
+        },
     )
 
 
@@ -51,4 +57,12 @@ def two_epochs(settings: Settings) -> Scene:
     return Scene(
         f"Epoch 2 repeats {repeated} of the {len(first)} batches of epoch 1.",
         [grids],
+        table=lambda: stacked("epoch", {1: _columns(first, lengths), 2: _columns(second, lengths)}),
     )
+
+
+def _columns(batches: list[Ints], lengths: list[int]) -> Columns:
+    tables = [
+        {"text": np.take(SENTENCES, batch).tolist(), "length": np.take(lengths, batch)} for batch in batches
+    ]
+    return stacked("batch", dict(enumerate(tables, 1)))

@@ -17,8 +17,8 @@ _NO_TEXTS = (
 
 def tokens(settings: Settings) -> Scene:
     used, example = TOKENIZER.chosen(settings), settings[EXAMPLE]
-    caption = pieces_caption(example, TOKENIZER, used)
-    summary = f"The sentence has {counted(len(used.split(example)), used.unit)}."
+    pieces, caption = used.split(example), pieces_caption(example, TOKENIZER, used)
+    summary = f"The sentence has {counted(len(pieces), used.unit)}."
     if loaded := chosen_texts(settings).loaded:
         able = [each for each in TOKENIZER.ready().values() if each.takes(loaded)]
         plan = plan_of(settings)
@@ -34,7 +34,12 @@ def tokens(settings: Settings) -> Scene:
         alt = "Why the tokenizers can't be compared on these texts."
         below = Markup("All texts", alt, _NO_TEXTS, height=120, on_click=lambda _: {CORPUS: "samples"})
     above = pieces_panel("One sentence", example, TOKENIZER, used)
-    return Scene(summary, [[above], [below]], caption=caption)
+    return Scene(
+        summary,
+        [[above], [below]],
+        caption=caption,
+        table=lambda: {"position": range(len(pieces)), "token": pieces},
+    )
 
 
 def _facts(plan: BucketPlan) -> list[str]:

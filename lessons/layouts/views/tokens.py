@@ -7,6 +7,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import TOKENIZER
 from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views.tables import word_rows
 
 _HEADER = ("Shape [B, T, V]", "Tokens", "Padding")
 
@@ -24,6 +25,7 @@ def tokens(settings: Settings) -> Scene:
             [comparison_panel("The whole batch", _HEADER, facts, used)],
         ],
         caption=pieces_caption(longest, TOKENIZER, used),
+        table=lambda: word_rows(settings),
     )
 
 
