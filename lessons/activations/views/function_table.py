@@ -41,7 +41,6 @@ def function_table(settings: Settings) -> Scene:
     )
 
 
-@lru_cache(maxsize=64)
 def _numbers(functions: list[Activation]) -> Columns:
     lowest, highest = zip(*map(value_range, functions), strict=True)
     return {
@@ -53,6 +52,7 @@ def _numbers(functions: list[Activation]) -> Columns:
     }
 
 
+@lru_cache(maxsize=64)
 def _rows(f: Activation, chosen: bool) -> tuple[Row, ...]:
     """The function's row, and under it a note if the frameworks differ."""
     facts = FACTS[f.kind.name]

@@ -103,7 +103,7 @@ def draw(settings: Settings) -> Scene:
 
 def _columns(parts: StepTerms) -> Columns:
     """Every term of the rule. One that differs between the weights has a column for each, as g1 and g2."""
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name, term in vars(parts).items():
         columns |= {name: term} if term.ndim == 1 else {f"{name}{k + 1}": term[:, k] for k in (0, 1)}
     return columns

@@ -57,7 +57,7 @@ def as_numbers(columns: Columns) -> pandas.DataFrame:
     frame = as_frame(columns)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         cells = frame[name].tolist()
-        words = [cell for cell in cells if isinstance(cell, str | bool)]
+        words = [cell for cell in cells if isinstance(cell, str | bool | tuple)]
         if set(words) <= {"", "nan"} and words != ["nan"] * len(cells):
             frame[name] = [float("nan" if cell in ("", None) else cell) for cell in cells]
     return frame
