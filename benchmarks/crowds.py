@@ -87,6 +87,22 @@ async def class_file() -> list[bool]:
     return met
 
 
+async def formulas_and_tokenizers() -> list[bool]:
+    """This part downloads the two tokenizers from the model hub."""
+    tokenizers = ["bert", "gpt2"]
+    with serve(env={"LOOPLAB_OFFLINE": "0"}) as app:
+        for name in tokenizers:
+            async with arrive(app.port, "buckets", f"corpus=samples&tokenizer={name}") as instructor:
+                await instructor.watch(time.monotonic() + 120)
+                assert "tokenizer-retry" not in instructor.widgets, f"{name} did not load"
+        losses = [urlencode({"loss": f"x^2 + {seat + 2}*y^2 + sin(x*y)"}) for seat in range(STUDENTS)]
+        cuts = [f"corpus=samples&view=tokens&tokenizer={tokenizers[seat % 2]}" for seat in range(STUDENTS)]
+        return [
+            await _open_at_once(app, f"{STUDENTS}, each with a typed loss", "adam", losses),
+            await _open_at_once(app, "and then with a tokenizer from the hub", "buckets", cuts),
+        ]
+
+
 async def small_uploads() -> list[bool]:
     with tempfile.TemporaryDirectory() as folder:
         write(path := Path(folder, "data.csv"), "CSV", 60_000)

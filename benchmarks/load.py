@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 from websockets.exceptions import WebSocketException
 
-from benchmarks.crowds import class_file, heaviest, small_uploads
+from benchmarks.crowds import class_file, formulas_and_tokenizers, heaviest, small_uploads
 from benchmarks.in_class import dragging, reveal
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
@@ -135,7 +135,18 @@ async def capacity() -> list[bool]:
 if __name__ == "__main__":
     parts = {
         part.__name__: part
-        for part in (classes, hall, training, dragging, reveal, heaviest, class_file, small_uploads, capacity)
+        for part in (
+            classes,
+            hall,
+            training,
+            dragging,
+            reveal,
+            heaviest,
+            class_file,
+            formulas_and_tokenizers,
+            small_uploads,
+            capacity,
+        )
     }
     verdicts = [met for name in sys.argv[1:] or parts for met in asyncio.run(parts[name]())]
     sys.exit(not all(verdicts))

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from looplab.engine.checks import InputError, refuse
 from looplab.lessons.catalog import COURSE, MENU
 from looplab.lessons.kit.classroom.guides import guide_of
-from looplab.lessons.kit.data.chooser import OWN, Chooser
+from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS, Chooser
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.link_keys import LECTURE, STEP, is_bare, link_controls, page_controls
@@ -94,9 +94,9 @@ def load_data(opened: OpenLink) -> None:
     """Wait for the link's texts and vectors. A page draws other data meanwhile, which would mislead here."""
     for chooser in (control for control in opened.lesson.controls if isinstance(control, Chooser)):
         value = chooser.heeded(opened.settings)[chooser]
-        if value == OWN:
+        if value in (OWN, ROOMS_TEXTS):
             raise InputError(
-                f"The link's {chooser.key}={OWN} stands for an upload, which stays in its browser tab. "
+                f"The link's {chooser.key}={value} stands for an upload, which stays on its server. "
                 "Put the file in a folder, name that folder in LOOPLAB_DATA, and choose the file on the page."
             )
         if source := chooser.sources.get(value):
