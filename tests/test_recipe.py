@@ -30,7 +30,8 @@ def test_a_new_lesson_passes_the_tests_of_every_lesson(tmp_path):
     catalog.write_text(catalog.read_text().replace("MENU = (", 'MENU = ("decay", '))
     (copy / "tests/test_decay.py").write_text(HOME_HAS_ITS_CARD)
 
-    tests = ["tests/lessons/test_every_lesson.py", "tests/lessons/test_guides.py", "tests/test_decay.py", "-k", "decay"]
+    shared = ["tests/lessons/test_every_lesson.py", "tests/lessons/test_guides.py"]
+    tests = [*shared, "tests/test_decay.py", "-k", "decay"]
     result = subprocess.run(
         [sys.executable, "-m", "pytest", "-v", *tests], cwd=copy, capture_output=True, text=True
     )
