@@ -10,7 +10,11 @@ import torch
 from looplab.engine.adam import Adam
 from looplab.engine.optimizer_names import BASELINES, optimizer_named
 from looplab.lessons.adam.lesson import LESSON
+from looplab.lessons.adam.model.descent import descend
+from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.sweeps import RATES
+from looplab.lessons.adam.runs import tuned_rate
 from tests.adam_cases import follow
 
 SEEDS = range(16)
@@ -119,6 +123,22 @@ def test_narrow_floats_break_where_pytorchs_do(kind, tolerance, epsilon):
     np.testing.assert_allclose(
         follow(Adam(epsilon=epsilon, epsilon_mode="paper"), start, grads), theirs, atol=tolerance
     )
+
+
+def test_adagrad_in_float16_is_pytorchs_to_the_bit_and_so_is_its_best_rate():
+    """Several rates arrive in five steps, so the last bits of the final loss choose between them."""
+    land, results = Landscape(precision="float16"), []
+    for rate in RATES[(RATES > 1) & (RATES < 5)].tolist():  # above 5, v overflows and our run ends
+        weights = torch.tensor(land.start, dtype=torch.float16, requires_grad=True)
+        optimizer, path = torch.optim.Adagrad([weights], rate, eps=1e-8), [weights.tolist()]
+        for _ in range(land.steps):
+            weights.grad = torch.from_numpy(np.array(land.surface.slope(*path[-1]), np.float16))
+            optimizer.step()
+            path.append(weights.tolist())
+        np.testing.assert_array_equal(descend(land, optimizer_named("adagrad", rate)).weights, path)
+        loss = land.loss(np.array(path))
+        results.append((np.flatnonzero(loss > land.goal)[-1], loss[-1], rate))
+    assert tuned_rate(land, Recipe(optimizer="adagrad")) == min(results)[-1] == 1.8
 
 
 def test_the_long_experiments_come_out_the_same_in_pytorch():
