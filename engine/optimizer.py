@@ -99,7 +99,8 @@ class Optimizer(ABC):
     def update(self, weights: Floats, grad: Floats, state: Any) -> tuple[Floats, Any]:
         """`step` without its checks, for arrays of one shape and float type."""
         kind, lr = weights.dtype, self.rate(state.t + 1)
-        fit("learning_rate", lr, weights)
+        if lr is not self.learning_rate:  # a schedule's answer, which `init` and `step` could not check
+            fit("learning_rate", lr, weights)
         state, terms = self.apply_rule(self.prepare(weights, grad), state, lr)
         if self.decoupled and differs(self.weight_decay, 0):
             weights = _widen(weights) * (1 - lr * self.weight_decay)

@@ -35,7 +35,9 @@ def numeric(name: str, value: object, **limits: float) -> Any:
 
 def differs(value: Any, neutral: float) -> bool:
     """Whether a numeric setting is anywhere not the value at which it does nothing."""
-    return value != neutral if isinstance(value, float) else bool((value != neutral).any())
+    if isinstance(value, float):
+        return value != neutral
+    return bool(value.item(-1) != neutral or (value != neutral).any())  # one element usually settles it
 
 
 def fit(name: str, value: object, weights: Floats) -> None:

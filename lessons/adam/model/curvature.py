@@ -31,10 +31,10 @@ def _hessians(land: Landscape, weights: Floats) -> Floats:
         found = hessian(slope, np.zeros_like(weights), 1.0)
     else:
         # Across a kink the answer depends on the distance, so two distances disagree.
-        found, wider = hessian(slope, weights), hessian(slope, weights, 2e-6)
+        found, wider = hessian(slope, weights, np.reshape([1e-6, 2e-6], (2, *[1] * (weights.ndim - 1))))
         smooth = np.abs(found - wider).max(axis=(-1, -2)) <= 0.01 * np.abs(found).max(axis=(-1, -2)) + 1e-6
         found = np.where((smooth & np.isfinite(land.loss(weights)))[..., None, None], found, np.nan)
-    return found[..., axes, :][..., axes]
+    return found if len(axes) == 2 else found[..., axes, :][..., axes]
 
 
 def _eigenvalues(matrices: Floats) -> Floats:

@@ -1,8 +1,7 @@
 """The part of a typed loss that is worth drawing."""
 
+import math
 from collections.abc import Sequence
-
-import numpy as np
 
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
@@ -15,21 +14,19 @@ def frame(land: Landscape, runs: Sequence[Trajectory]) -> tuple[Point, Point]:
     A margin grows only by doubling, so the frame stays still for most moves of a slider, and a cached picture
     of it can be used again. A run that ends higher than it began is followed for only three doublings.
     """
-    start = np.array(land.start)
-    nearest = min(land.surface.minima, key=lambda at: np.hypot(*(start - at)), default=start)
-    anchors = np.array([start, nearest])[:, list(land.axes)]
-    size = float(np.ptp(anchors, axis=0).max())
+    start = land.start
+    nearest = min(land.surface.minima, key=lambda at: math.dist(start, at), default=start)
+    size = max(abs(start[axis] - nearest[axis]) for axis in land.axes)
     size = size if size > 1e-3 else 1.0
+
+    def span(axis: int, margin: float) -> Point:
+        centre, below, above = nearest[axis] + (start[axis] - nearest[axis]) / 4, 1.0, 1.0
+        for run in runs:
+            places, most = run.weights[run.good, axis], 8 if run.loss[run.good][-1] > run.loss[0] else 2**20
+            below = max(below, min((centre - float(places.min())) * 1.05 / margin, most))
+            above = max(above, min((float(places.max()) - centre) * 1.05 / margin, most))
+        below, above = (2 ** math.ceil(math.log2(needed)) for needed in (below, above))
+        return centre - margin * below, centre + margin * above
+
     # The margins begin wide enough to show the far side of the minimum.
-    centre = np.array(nearest) + (start - nearest) / 4
-    margins = np.full((2, 2), size) * [[1.4], [1.05]]  # [weight, below or above]
-    needed = np.ones((2, 2))
-    for run in runs:
-        away = run.weights[run.good] - centre
-        with np.errstate(over="ignore"):
-            reach = np.stack([-away.min(axis=0), away.max(axis=0)], axis=1) * 1.05 / margins
-        needed = np.maximum(needed, np.minimum(reach, 8 if run.loss[run.good][-1] > run.loss[0] else 2**20))
-    (left, right), (low, high) = (
-        centre[:, None] + [-1, 1] * margins * 2 ** np.ceil(np.log2(needed))
-    ).tolist()
-    return (left, right), (low, high)
+    return span(0, 1.4 * size), span(1, 1.05 * size)

@@ -12,6 +12,8 @@ from looplab.engine.checks import Floats
 Point = tuple[float, float]
 Slope = tuple[Any, Any]
 
+_SIDES = np.array([[1.0, -1, 0, 0], [0, 0, 1, -1]])
+
 
 @dataclass(frozen=True)
 class Surface:
@@ -30,16 +32,21 @@ class Surface:
         return float(self.loss(*self.minima[0])) if self.minima else -math.inf
 
 
-def hessian(slope: Callable[[Any, Any], Slope], points: Floats, distance: float = 1e-6) -> Floats:
+def hessian(slope: Callable[[Any, Any], Slope], points: Floats, distance: float | Floats = 1e-6) -> Floats:
     """The second derivatives [..., 2, 2] at points [..., 2], from the exact slope on either side.
 
     For a quadratic, whose slope is a straight line, any distance gives the exact answer.
+    An array of distances broadcasts against [...].
     """
     x, y = points[..., 0], points[..., 1]
     dx, dy = distance * np.maximum(np.abs(x), 1), distance * np.maximum(np.abs(y), 1)
-    xx, xy = np.subtract(slope(x + dx, y), slope(x - dx, y)) / (2 * dx)
-    _, yy = np.subtract(slope(x, y + dy), slope(x, y - dy)) / (2 * dy)
-    return np.stack([xx, xy, xy, yy], axis=-1).reshape(*x.shape, 2, 2)
+    # One call gives the slopes to the right, to the left, above and below.
+    along_x, along_y = slope(x + np.multiply.outer(_SIDES[0], dx), y + np.multiply.outer(_SIDES[1], dy))
+    found = np.empty((*dx.shape, 2, 2))
+    found[..., 0, 0] = (along_x[0] - along_x[1]) / (2 * dx)
+    found[..., 0, 1] = found[..., 1, 0] = (along_y[0] - along_y[1]) / (2 * dx)
+    found[..., 1, 1] = (along_y[2] - along_y[3]) / (2 * dy)
+    return found
 
 
 def ravine(steepness: float, angle: float) -> Surface:
@@ -49,7 +56,7 @@ def ravine(steepness: float, angle: float) -> Surface:
     along, across = -2.7, 1.2
     x0, y0 = round(cos * along - sin * across, 3), round(sin * along + cos * across, 3)
     return Surface(
-        lambda x, y: ((cos * x + sin * y) ** 2 + steepness * (cos * y - sin * x) ** 2) / 2,
+        lambda x, y: ((cos * x + sin * y) ** 2 + steepness * (cos * y - sin * x) ** 2) * 0.5,
         lambda x, y: (xx * x + xy * y, xy * x + yy * y),
         start=(x0, y0),
         box=((x0 / 3 - 2.7, x0 / 3 + 2.7), (y0 / 2.5 - 2, y0 / 2.5 + 2)),

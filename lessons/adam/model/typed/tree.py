@@ -62,21 +62,33 @@ def as_function(node: Node) -> Function:
     if not node.parts:
         value = np.float64(CONSTANTS.get(node.kind, node.value))
         return lambda x, y: value
-    operation, first = OPERATIONS[node.kind], as_function(node.parts[0])
+    operation = OPERATIONS[node.kind]
     if len(node.parts) == 1:
-        return lambda x, y: operation(first(x, y))
-    second = as_function(node.parts[1])
-    # A constant part is worked out here, once, which saves a call in every step of a run.
-    left, right = (
-        (None if part.axes else np.float64(constant_value(part)) for part in node.parts)
-        if node.axes
-        else (None, None)
-    )
-    if left is not None:
-        return lambda x, y: operation(left, second(x, y))
-    if right is not None:
-        return lambda x, y: operation(first(x, y), right)
-    return lambda x, y: operation(first(x, y), second(x, y))
+        only = as_function(node.parts[0])
+        return lambda x, y: operation(only(x, y))
+    return _of_two(operation, *node.parts)
+
+
+def _of_two(operation: Callable[..., Any], left: Node, right: Node) -> Function:
+    """A run calls this at every step, so a constant part is worked out once, and a weight needs no call."""
+    first, second = as_function(left), as_function(right)
+    if right.axes and not left.axes:
+        a = np.float64(constant_value(left))
+        direct: dict[str, Function] = {"x": lambda x, y: operation(a, x), "y": lambda x, y: operation(a, y)}
+        return direct.get(right.kind, lambda x, y: operation(a, second(x, y)))
+    if left.axes and not right.axes:
+        b = np.float64(constant_value(right))
+        if operation is operator.pow and b == 2:  # a product is much quicker than a power
+            return _of_square(left.kind, first)
+        direct = {"x": lambda x, y: operation(x, b), "y": lambda x, y: operation(y, b)}
+        return direct.get(left.kind, lambda x, y: operation(first(x, y), b))
+    direct = {"x": lambda x, y: operation(x, second(x, y)), "y": lambda x, y: operation(y, second(x, y))}
+    return direct.get(left.kind, lambda x, y: operation(first(x, y), second(x, y)))
+
+
+def _of_square(kind: str, base: Function) -> Function:
+    direct: dict[str, Function] = {"x": lambda x, y: x * x, "y": lambda x, y: y * y}
+    return direct.get(kind, lambda x, y: (value := base(x, y)) * value)
 
 
 @np.errstate(all="ignore")
