@@ -14,7 +14,7 @@ from looplab.lessons.adam.model.recipes import Recipe
 
 
 @lru_cache(maxsize=256)  # at most 30 kB each
-def adam_run(land: Landscape, recipe: Recipe) -> Trajectory:
+def recipe_run(land: Landscape, recipe: Recipe) -> Trajectory:
     """The run of whichever optimizer the recipe names. Raises `InputError` if the start has no loss."""
     return descend(land, recipe.make(land.steps))
 
@@ -27,7 +27,7 @@ def baseline_run(problem: Problem, kind: str, rate: float) -> Trajectory:
 @lru_cache(maxsize=256)
 def rise_of(land: Landscape, recipe: Recipe) -> Rise | None:
     """Why this run ended higher than it began, if it did."""
-    return rise(land, recipe, adam_run(land, recipe))
+    return rise(land, recipe, recipe_run(land, recipe))
 
 
 def tuned_rate(land: Landscape, recipe: Recipe, most: float = np.inf) -> float:

@@ -72,3 +72,25 @@ def test_a_pinned_run_stays_on_the_page_and_downloads(visitor):
         visitor.button("Pin 1 CSV").click()
     first_step = download.value.path().read_text(encoding="utf-8-sig").splitlines()[2].split(",")
     assert [float(cell) for cell in first_step[:3]] == pytest.approx([1, -2.7 + 0.3, 1.2 - 0.3])
+
+
+def test_the_saved_arrows_have_their_legend(visitor):
+    visitor.open("adam", view="inside")
+    visitor.stage.locator(".save summary").click()
+    svg = visitor.download("Arrows as SVG").decode()
+    assert all(f">{name}<" in svg for name in ("step, rescaled", "−m", "−g"))
+
+
+def test_a_phone_shows_every_term_of_the_table(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 844})
+    visitor.open("adam", view="gradients", amsgrad="true", weight_decay=0.1)
+    cells = visitor.stage.locator(".steps tbody td")
+    assert cells.last.get_attribute("data-term") == "new w"
+    assert max(cells.evaluate_all("all => all.map(each => each.getBoundingClientRect().right)")) <= 390
+
+
+def test_the_race_goes_on_to_a_real_network(visitor):
+    visitor.open("adam", view="compare")
+    with visitor.page.expect_popup() as opened:
+        visitor.stage.get_by_role("link", name="Race them on a real network").click()
+    expect(opened.value.get_by_role("button", name="Start the race")).to_be_enabled()

@@ -11,6 +11,12 @@ MOST_STEPS = 300
 EXAMPLE = "x^2 + 10y^2"
 _SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTINGS))
 
+
+def names_two_losses(settings: Settings) -> bool:
+    """Only a link can do this, since the menu and the box clear each other. The formula is then used."""
+    return settings.given.get("surface", "typed") != "typed" and bool(settings.given.get("loss", "").strip())
+
+
 SURFACE = Choice(
     "surface",
     "Surface",
@@ -27,6 +33,7 @@ SURFACE = Choice(
         "typed": "Your formula",
     },
     default_for=lambda settings: "typed" if settings.given.get("loss", "").strip() else "ravine",
+    when=lambda settings: not names_two_losses(settings),
     clears=("loss", *_SET_FOR_ONE_LOSS),
 )
 LOSS = Text(
@@ -37,6 +44,7 @@ LOSS = Text(
     "It may use pi, e, exp, log (the natural logarithm), sqrt, abs, sin, cos, tanh, sigmoid, min and max.",
     longest=LONGEST,
     check=lambda text: text.strip() and formula_of(text),
+    check_knows_longest=True,
     rule="a formula in x and y",
     placeholder=EXAMPLE,
     default_for=lambda settings: EXAMPLE if settings.given.get("surface") == "typed" else "",

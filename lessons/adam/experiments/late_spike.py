@@ -13,7 +13,7 @@ from looplab.lessons.adam.model.curvature import rate_limit
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
-from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
 from looplab.lessons.adam.views.drawn_run import SIZE, run_columns
 from looplab.lessons.kit.declare.controls import Control
@@ -35,7 +35,7 @@ def _recipe(settings: Settings) -> Recipe:
 
 
 def _run(settings: Settings) -> Trajectory:
-    return adam_run(LAND, _recipe(settings))
+    return recipe_run(LAND, _recipe(settings))
 
 
 def _effective_rates(settings: Settings) -> Floats:
@@ -96,7 +96,7 @@ def draw(settings: Settings) -> Scene:
 
 def _picture(settings: Settings) -> Scene:
     run, shown = (
-        adam_run(replace(LAND, steps=SEEN), _recipe(settings)),
+        recipe_run(replace(LAND, steps=SEEN), _recipe(settings)),
         ShownSteps(np.arange(1, SEEN + 1), moving=False),
     )
     return Scene(

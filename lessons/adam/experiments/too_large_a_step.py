@@ -10,7 +10,7 @@ from looplab.lessons.adam.experiments.bowl import BOWL, bowl_picture, loss_chart
 from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, always, chart, unmoved
 from looplab.lessons.adam.model.curvature import curvatures, rate_limit
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.views.charts import axis, step_axis
 from looplab.lessons.adam.views.drawn_run import run_columns
 from looplab.lessons.kit.declare.controls import Control
@@ -36,7 +36,7 @@ def _limit(settings: Settings) -> float:
 
 
 def draw(settings: Settings) -> Scene:
-    run, limit, rate = adam_run(LAND, _recipe(settings)), _limit(settings), settings[LR]
+    run, limit, rate = recipe_run(LAND, _recipe(settings)), _limit(settings), settings[LR]
     weights = [
         SHOWN_STEPS.curve("x", run.weights[1:, 0], BLUE, "dash"),
         SHOWN_STEPS.curve("y", run.weights[1:, 1], ORANGE, width=2),
@@ -64,7 +64,7 @@ def draw(settings: Settings) -> Scene:
 
 def _facts(settings: Settings) -> dict[str, float]:
     gentle, steep, _ = curvatures(LAND, np.zeros(2))
-    factor = adam_run(LAND, _recipe(settings)).weights[1, 1] / LAND.start[1]
+    factor = recipe_run(LAND, _recipe(settings)).weights[1, 1] / LAND.start[1]
     sizes = {"gentle": float(gentle), "steep": float(steep), "overshoot": 1 / float(steep)}
     return sizes | {
         "limit": _limit(settings),
@@ -75,7 +75,7 @@ def _facts(settings: Settings) -> dict[str, float]:
 
 
 def _met(settings: Settings) -> bool:
-    return unmoved(settings, SETUP, LR) and bool(adam_run(LAND, _recipe(settings)).loss[-1] < 0.001)
+    return unmoved(settings, SETUP, LR) and bool(recipe_run(LAND, _recipe(settings)).loss[-1] < 0.001)
 
 
 VIEW = View("too-large-a-step", "Raising the rate", draw, always(LR, MOMENTUM), listed=False)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from looplab.engine.checks import Bools, Floats, InputError, Ints
+from looplab.engine.checks import Bools, Floats, InputError
 from looplab.engine.optimizer import Optimizer
 from looplab.lessons.adam.model.problems import Landscape, Problem
 
@@ -81,8 +81,8 @@ def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     """One run, which ends with the first step that overflows or leaves the loss's domain."""
     start = np.array(problem.start, problem.precision)
     if isinstance(problem, Landscape) and not np.isfinite(problem.loss(start)):
-        x, y = problem.start
-        raise InputError(f"The loss has no finite value at the start, ({x:g}, {y:g}). Choose another start.")
+        place = ", ".join(f"{problem.start[axis]:g}" for axis in problem.axes)
+        raise InputError(f"The loss has no finite value at the start, ({place}). Choose another start.")
     zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
         rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]
@@ -149,11 +149,12 @@ def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes
     """Run `count` settings in one pass, keeping nothing but each one's result so far."""
     start, goal = _starts(landscape, count), landscape.goal
     first, zeros = landscape.loss(start), np.zeros_like(start)
-    last_away: Ints = np.where(first > goal, 0, -1)
-    intact = np.ones(count, bool)
+    last_away = np.where(first > goal, np.int32(0), np.int32(-1))
+    intact, loss_at = np.ones(count, bool), landscape.surface.loss
     with np.errstate(all="ignore"):
         for step, (weights, _, state) in enumerate(_walk(landscape, optimizer, start), 1):
-            loss, v = landscape.loss(weights), getattr(state, "v", zeros)
+            both, v = weights.T.astype(np.float64, copy=False), getattr(state, "v", zeros)
+            loss = loss_at(both[0], both[1])
             np.putmask(last_away, loss > goal, step)
             if landscape.formula:  # a run may leave its domain and come back
                 intact &= np.isfinite(loss)

@@ -11,7 +11,7 @@ from looplab.lessons.adam.model.causes import Rise
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.runs import adam_run, rise_of
+from looplab.lessons.adam.runs import recipe_run, rise_of
 from looplab.lessons.kit.declare.downloads import Columns, TableDownload, stacked
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.stage.palette import (
@@ -86,7 +86,7 @@ def weight_names(land: Landscape) -> tuple[str, str]:
 
 def run_of(land: Landscape, recipe: Recipe, name: str = "") -> DrawnRun:
     """A run on a loss, in the look of the main one. Without a name, it has its optimizer's."""
-    run = adam_run(land, recipe)
+    run = recipe_run(land, recipe)
     rise = rise_of(land, recipe) if run.arrival(land.goal) is None else None
     name = name or OPTIMIZER_NAMES[recipe.optimizer]
     return DrawnRun(name, run, rise=rise, weights=weight_names(land), axes=land.axes)

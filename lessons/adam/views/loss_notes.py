@@ -1,11 +1,15 @@
 """What a tab says about the loss itself: its formula, its curvature and the rate that this allows."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.model.curvature import curvatures, rate_limit
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.typed.formula import Formula
 from looplab.lessons.adam.views.markup import ButtonPanel
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.declare.scene import Frames, Markup, slot
@@ -19,8 +23,11 @@ _LIMITS["nesterov"] = "2 · (1 + {β}) / ((1 + 2 · {β}) · {λ})"
 
 def formula_row(land: Landscape) -> list[list[Markup]]:
     """A row with the typed loss and its exact gradient. A built-in surface has none."""
-    if not (typed := land.typed):
-        return []
+    return [[_formula(land.typed)]] if land.typed else []
+
+
+@lru_cache(maxsize=32)
+def _formula(typed: Formula) -> Markup:
     slopes = typed.gradient_mathml
     d = "∂" if len(slopes) > 1 else "d"
     gradient = ", &ensp;".join(f"{d}f/{d}{name} = {slope}" for name, slope in slopes.items())
@@ -28,13 +35,13 @@ def formula_row(land: Landscape) -> list[list[Markup]]:
         f'<div class="typed-loss"><span data-part="loss"><b>Loss:</b> f({", ".join(slopes)}) = {typed.mathml}'
         f'</span><span data-part="gradient"><b>Gradient:</b> {gradient}</span></div>'
     )
-    return [[ButtonPanel().markup("Formula", "The loss as it was read, and its exact gradient.", html)]]
+    return ButtonPanel().markup("Formula", "The loss as it was read, and its exact gradient.", html)
 
 
 def curvature_note(land: Landscape, recipe: Recipe, weights: Floats) -> tuple[str, dict[str, Frames]]:
     """A caption and the values of its slots, for a scrubber whose frames stand at `weights` [frames, 2]."""
     if land.surface.quadratic:
-        return _everywhere(land, recipe), {}
+        return _everywhere(land, replace(recipe, lr=1.0)), {}  # the same words for every learning rate
     found, words = curvatures(land, weights), "Here, the <b>curvature</b> (second derivative) is "
     values = {"most": found.most}
     if len(land.axes) == 1:
@@ -55,6 +62,7 @@ def _or_undefined(numbers: Floats) -> Frames:
     return ["not defined" if np.isnan(each) else format_number(each) for each in numbers.tolist()]
 
 
+@lru_cache(maxsize=64)
 def _everywhere(land: Landscape, recipe: Recipe) -> str:
     start = np.array(land.start)
     found, limit = curvatures(land, start), float(rate_limit(land, recipe, start))
@@ -67,6 +75,8 @@ def _everywhere(land: Landscape, recipe: Recipe) -> str:
         words += f"<b>condition number</b>, is {format_number(float(found.condition))}."
     else:
         words += f"{least} in one direction and {most} in the other."
+        if found.least < 0 < found.most:
+            words += " This is a saddle: it has no minimum, so no learning rate is safe."
     if np.isnan(limit):
         return words
     worked = format_number(limit, 4)

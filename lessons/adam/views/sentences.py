@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from looplab.lessons.adam.controls.adam import CLIP, DJL_CLIPPING, PRESET
+from looplab.lessons.adam.controls.surface import names_two_losses
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun
@@ -13,6 +14,10 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import format_number
 
 TARGET = "the target loss (99.99% of the way down)"
+TWO_LOSSES = (
+    "The link names both a surface and a formula. The formula takes the place of the surface. To choose a "
+    "surface, empty the formula's box."
+)
 NEAR = 0.025  # of the picture's width, which is about the size of the ring that marks a minimum
 
 
@@ -59,6 +64,7 @@ def warning(settings: Settings, shown_runs: Sequence[DrawnRun]) -> str:
     """Why a run went up or stopped, and what to try."""
     lines = [line for shown in shown_runs for line in (_rise(shown), _fault(shown))]
     lines += [DJL_CLIPPING] * (settings[CLIP] == "element" and settings[PRESET] == "djl")
+    lines += [TWO_LOSSES] * names_two_losses(settings)
     return " ".join(filter(None, lines))
 
 

@@ -1,5 +1,6 @@
 """A table with a row for each step and a column for each term, to check a calculation by hand."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -29,9 +30,13 @@ _HEADINGS = {
 def steps_table(terms: Mapping[str, Floats]) -> Markup:
     """A term is [T], or [T, n] for n weights. The row of the scrubbed step is marked."""
     header = [Cell(_HEADINGS.get(key, key), {"data-part": key}) for key in terms]
+    names = [re.sub("<.*?>", "", cell.html) for cell in header]  # a phone shows them above each number
     rows = [
         Row(
-            [_numbers(each, 6 if key == "t" else 4) for key, each in zip(terms, row, strict=True)],
+            [
+                Cell(_numbers(each, 6 if key == "t" else 4), {"data-term": name})
+                for key, name, each in zip(terms, names, row, strict=True)
+            ],
             {"data-frames": frame},
         )
         for frame, row in enumerate(zip(*terms.values(), strict=True))

@@ -189,6 +189,7 @@ class Text(Control[str]):
     longest: int = 200
     lines: int = 1
     check: Callable[[str], object] | None = None
+    check_knows_longest: bool = False  # then `check` is the one to say why a text is too long
     rule: str = "text"
     placeholder: str = ""
 
@@ -197,8 +198,9 @@ class Text(Control[str]):
         return f"{self.rule}, in at most {self.longest:,} characters"
 
     def parse(self, text: str) -> str:
-        if len(text) > self.longest:
-            raise ValueError(text)
-        if self.check:
+        too_long = len(text) > self.longest
+        if self.check and (self.check_knows_longest or not too_long):
             self.check(text)
+        if too_long:
+            raise ValueError(text)
         return text

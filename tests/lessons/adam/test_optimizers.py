@@ -159,7 +159,7 @@ def test_a_sweep_counts_a_run_that_left_the_domain_and_came_back():
 
 
 def test_a_start_outside_the_domain_is_refused():
-    with pytest.raises(InputError, match=r"start, \(-1, 1\)"):
+    with pytest.raises(InputError, match=r"start, \(-1\)"):
         run_of(typed("log(x)", start_x=-1.0), Recipe())
 
 

@@ -8,9 +8,9 @@ import pytest
 from looplab.engine import InputError
 from looplab.lessons.adam.controls.adam import EPSILON, PRESET, recipe
 from looplab.lessons.adam.controls.pins import PINS
-from looplab.lessons.adam.controls.surface import SURFACE, landscape
+from looplab.lessons.adam.controls.surface import LOSS, SURFACE, landscape
 from looplab.lessons.adam.lesson import LESSON
-from looplab.lessons.adam.runs import adam_run
+from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.snippets.python import snippets
 from looplab.lessons.kit.declare.scene import Markup, on_frame
 from looplab.lessons.kit.declare.settings import from_link
@@ -23,7 +23,7 @@ TABS = [view.key for view in LESSON.views if view.listed]
 
 def run(**query):
     settings = link(**query)
-    return adam_run(landscape(settings), recipe(settings))
+    return recipe_run(landscape(settings), recipe(settings))
 
 
 def arrives(**query):
@@ -138,6 +138,29 @@ def test_the_surface_menu_names_a_typed_loss_and_offers_one():
     assert link(loss="x^2")[SURFACE] == "typed"
     assert landscape(link(surface="typed")).formula == "x^2 + 10y^2"
     assert landscape(link(loss="x^2").but({SURFACE: "ravine"})).name == "ravine"
+
+
+def test_a_link_with_a_surface_and_a_formula_shows_no_menu_that_names_the_wrong_one():
+    both = link(surface="cliff", loss="x^2")
+    assert landscape(both).formula == "x^2"
+    assert not SURFACE.applies(both)
+    assert "The formula takes the place of the surface" in draw("path", both).warning
+    assert SURFACE.applies(both.but({LOSS: ""}))
+    assert not draw("path", surface="typed", loss="x^2").warning
+
+
+@pytest.mark.parametrize(
+    ("text", "why"), [("(" * 500 + "x" + ")" * 500, "At character 201"), (" " * 201, "at most 200")]
+)
+def test_a_formula_that_is_too_long_is_refused(text, why):
+    settings, (notice,) = from_link({"loss": text}, LESSON.controls)
+    assert why in notice
+    assert not settings.given
+
+
+def test_the_rate_limit_on_a_saddle_promises_nothing():
+    assert "no learning rate is safe" in draw("path", optimizer="sgd", loss="x^2-y^2").caption
+    assert "saddle" not in draw("path", optimizer="sgd", loss="x^2+y^2").caption
 
 
 def test_a_click_on_a_cell_loads_the_run_that_coloured_it():
