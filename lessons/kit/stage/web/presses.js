@@ -8,7 +8,8 @@ const PATIENCE = 15_000; // ms; a page that gets no answer must not stay dead
 const SLIP = 12; // px that a finger may move in a press
 
 let ask = null; // sends a token, which the server returns once it has drawn the whole page
-let waiting = null;
+let latest = null; // the last token sent
+const waiting = []; // its return ends every wait, also that of an earlier press
 let edits = 0; // counts keystrokes
 let answered = 0; // and how many of them the page is known to show
 let isReplaying = false;
@@ -19,14 +20,16 @@ export const unsent = new Set();
 
 const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number])");
 // A form sends its boxes with its button, and the stage and the menus send nothing that is typed.
-const isExempt = (element) => element.closest("[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox]");
+// Safari opens its file picker only during the press itself.
+const EXEMPT = "[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox], [data-testid=stFileUploader]";
+const isExempt = (element) => element.closest(EXEMPT);
 
 async function caughtUp() {
   const upTo = edits;
   await Promise.all(unsent);
   await new Promise((resolve) => {
-    waiting = { token: `${upTo} ${Date.now()}`, resolve };
-    ask(waiting.token);
+    waiting.push(resolve);
+    ask((latest = `${upTo} ${Date.now()}`));
   });
   answered = Math.max(answered, upTo);
 }
@@ -50,14 +53,16 @@ function mustWait({ target }) {
 }
 
 function pressBegan(down) {
-  const target = down.button === 0 && mustWait(down);
+  // A press with a modifier key opens a new tab, which a later click could not do.
+  const target = down.button === 0 && !(down.ctrlKey || down.metaKey || down.shiftKey) && mustWait(down);
   isHeld = Boolean(target);
   if (!target) return;
   if (isBox(document.activeElement)) document.activeElement.blur(); // a touch would leave the focus there
   const ended = new AbortController();
   const end = (up) => {
     ended.abort();
-    if (up.type === "pointerup" && Math.hypot(up.x - down.x, up.y - down.y) <= SLIP) deliver(target);
+    const isOnIt = up.pointerType === "mouse" && target.contains(up.target);
+    if (up.type === "pointerup" && (isOnIt || Math.hypot(up.x - down.x, up.y - down.y) <= SLIP)) deliver(target);
   };
   for (const name of ["pointerup", "pointercancel"]) addEventListener(name, end, { capture: true, signal: ended.signal });
 }
@@ -78,6 +83,7 @@ addEventListener("click", clicked, true);
 /** `answer` is the last token that the server has returned. */
 export function guardPresses(answer, send) {
   ask = send;
+  if (answer !== latest) return;
   // The rest of the page arrived before this, and is on the screen by the next frame.
-  if (answer === waiting?.token) requestAnimationFrame(() => setTimeout(waiting.resolve));
+  for (const resolve of waiting.splice(0)) requestAnimationFrame(() => setTimeout(resolve));
 }

@@ -7,6 +7,8 @@ import { make } from "./dom.js";
 import { unsent } from "./presses.js";
 
 const RESEND_MS = 4000; // a report can be lost with the connection
+// A phone's keyboard must leave the text as it is typed.
+const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
 const sliders = new WeakMap();
 const pretty = (text) => text.replaceAll("-", "−");
 
@@ -16,14 +18,16 @@ class Slider {
     this.label = make("label", { for: id });
     this.about = make("span", { id: `${id}-help`, role: "tooltip" });
     this.help = make("button", { class: "help", type: "button", "aria-describedby": this.about.id }, "?");
-    this.box = make("input", { type: "text", class: "value", autocomplete: "off", spellcheck: "false" });
+    this.box = make("input", { type: "text", class: "value", enterkeyhint: "done", ...AS_TYPED });
     this.range = make("input", { id, type: "range", "aria-describedby": this.about.id });
     this.element = make("div", { class: "slider" }, this.label, this.help, this.about, this.box, this.range);
     parent.append(this.element);
 
     this.range.oninput = () => this.moved(false);
     this.range.onchange = () => this.moved(true);
-    this.range.onpointerdown = () => {
+    this.range.onpointerdown = ({ button }) => {
+      if (button !== 0) return; // a context menu would swallow the release
+      this.box.blur(); // after a touch the box would keep its text, and later undo the drag with it
       this.isHeld = true;
       const ended = new AbortController();
       // A drag that returns to its start fires no change event, so its end is reported here.
@@ -38,12 +42,15 @@ class Slider {
       for (const name of ["pointerup", "pointercancel"]) addEventListener(name, released, { signal: ended.signal });
     };
     this.help.addEventListener("keydown", ({ key }) => key === "Escape" && this.help.blur());
-    this.help.onclick = () => this.help.focus(); // Safari gives a pressed button no focus
+    // Safari gives no focus to a button or a slider that is pressed.
+    for (const part of [this.help, this.range]) part.onclick = () => part.focus({ preventScroll: true });
+    // Typing replaces the value. Safari undoes the selection in the press that gives the focus, so select again.
     this.box.onfocus = () => this.box.select();
+    this.box.onpointerdown = () => (this.hadFocus = this.box === document.activeElement);
+    this.box.onclick = () => !this.hadFocus && !this.isTyping && this.box.select();
     this.box.oninput = () => (this.isTyping = true);
     this.box.addEventListener("keydown", ({ key }) => key === "Enter" && this.typed());
     this.box.onblur = () => this.typed();
-
   }
 
   moved(isFinal) {
@@ -63,7 +70,10 @@ class Slider {
 
   show(text) {
     this.range.ariaValueText = pretty(text);
-    if (!this.isTyping) this.box.value = pretty(text);
+    if (!this.isTyping && this.box.value !== pretty(text)) {
+      this.box.value = pretty(text);
+      if (this.box === document.activeElement) this.box.select();
+    }
     this.box.style.width = `${Math.min(Math.max(text.length, 5), 12) + 2}ch`;
   }
 
