@@ -4,7 +4,8 @@ from typing import Any
 
 import streamlit as st
 
-from looplab.lessons.kit.page import widgets
+from looplab.lessons.kit.page import addresses, link, widgets
+from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.streamlit_internals import forget_upload
 from looplab.lessons.server.uploads import OwnData
@@ -35,6 +36,17 @@ def draw(key: str, own: OwnData[Any], takes_texts: bool, from_link: bool) -> Non
     _inputs(key, own, takes_texts)
 
 
+def _warn_if_framed(takes_texts: bool) -> None:
+    """The page's CSS shows this only where `web/page.js` finds that the uploads' cookie is missing."""
+    if st.get_option("server.enableXsrfProtection"):
+        alone = for_html(addresses.address(link.path(), link.query()))
+        st.html(
+            '<p class="notice no-uploads">Inside another site, your browser blocks a cookie that uploads '
+            f'need. To add a file, <a href="{alone}" target="_blank">open this page in its own tab</a>.'
+            f"{' Pasting works here too.' if takes_texts else ''}</p>"
+        )
+
+
 def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
     # A new key for each upload empties the widget, which would otherwise hold the file outside the budget.
     turn = st.session_state.setdefault(f"{key}-turn", 0)
@@ -46,6 +58,7 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
             forget_upload(upload.file_id)
             own.offer(File(upload.name[-100:], upload.getvalue()))
 
+    _warn_if_framed(takes_texts)
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
     if takes_texts:
         st.session_state.setdefault(box, own.pasted_text)

@@ -5,10 +5,20 @@ import { guardPresses } from "./presses.js";
 
 let place = null;
 
+// An upload needs Streamlit's cookie, which a browser may refuse inside another site's page.
+function lacksCookie() {
+  try {
+    return !top.location.href; // only a page of this site may read it
+  } catch {
+    return !document.cookie.includes("_streamlit_xsrf=");
+  }
+}
+
 export default function page({ data, parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   // A new step or experiment is read from its top.
   if (place !== null && place !== data.place) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   place = data.place;
+  document.documentElement.classList.toggle("lacks-cookie", lacksCookie());
   parentElement.dataset.guarded = true;
 }
