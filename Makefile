@@ -6,7 +6,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BENCHMARKS ?= page_cost adam_sweep typed_loss sampling batch_sampler reading uploads training frame_rate drag_rate visit worst_case
 
-.PHONY: run test browser lint parity parity-java test-install test-hub bench load soak docs
+.PHONY: run test browser lint parity parity-java test-install test-browsers test-hub bench load soak docs
 
 run: $(VENV)/.run
 	$(BIN)/python -m looplab.lessons.server.launch $(ARGS)
@@ -38,6 +38,15 @@ parity-java: $(VENV)/.with-test
 # The wheel, the git URL, Community Cloud's route and the nginx configuration. Needs git and nginx.
 test-install: browser
 	$(BIN)/python -m pytest tests/install $(ARGS)
+
+# Firefox and WebKit, on Debian, or on Ubuntu with Mozilla's own Firefox.
+WEBKIT := webkit2gtk-driver gir1.2-webkit2-4.1 python3-gi xvfb
+test-browsers: browser
+	@command -v firefox && dpkg -s $(WEBKIT) >/dev/null 2>&1 || { \
+		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get update -qq && \
+		$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+			$(WEBKIT) $$(command -v firefox >/dev/null || echo firefox-esr); }
+	$(BIN)/python -m pytest tests/other_browsers $(ARGS)
 
 test-hub: $(VENV)/.with-test
 	$(BIN)/python -m pytest tests/hub $(ARGS)

@@ -15,7 +15,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        target: [lint, test, parity, parity-java, test-install]
+        target: [lint, test, parity, parity-java, test-install, test-browsers]
     steps:
       - uses: actions/checkout@v4
         with:
