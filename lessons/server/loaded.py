@@ -1,4 +1,4 @@
-"""A corpus or a set of vectors that the server holds, and the reading of files into that."""
+"""A corpus, a set of vectors or a tokenizer that the server holds, and the reading of files into that."""
 
 import io
 import logging
@@ -18,8 +18,10 @@ from looplab.engine.reading import Options, Report, Scanner
 from looplab.engine.reading.archive import member_names
 from looplab.engine.reading.limits import MB
 from looplab.lessons.server.memory import Store
+from looplab.lessons.server.vocabulary import Vocabulary
 
-Data = TypeVar("Data", Corpus, Vectors)
+Data = TypeVar("Data", Corpus, Vectors)  # what a file is read into
+Held = TypeVar("Held", bound=Corpus | Vectors | Vocabulary)
 T = TypeVar("T")
 
 FILE_SHARE = 0.75
@@ -90,10 +92,10 @@ class File:
 
 
 @dataclass(frozen=True, eq=False)
-class Loaded(Generic[Data]):
+class Loaded(Generic[Held]):
     """Data in the store. Hold it for one run only, or the budget can't free it."""
 
-    value: Data
+    value: Held
     name: str  # a user's text, for uploads
     key: str  # identifies this content, for caches
     shared: bool  # False for what belongs to one visitor
@@ -111,8 +113,10 @@ class Loaded(Generic[Data]):
         store().put(self.key, self, size, present, replaces)
 
 
-def footprint(data: Corpus | Vectors) -> int:
+def footprint(data: Corpus | Vectors | Vocabulary) -> int:
     """The bytes that data takes. This also computes the lengths or the index, which every page needs."""
+    if isinstance(data, Vocabulary):
+        return data.nbytes
     if isinstance(data, Vectors):
         index = sys.getsizeof(data.index) + 32 * len(data.index)
         return data.matrix.nbytes + index + sum(map(sys.getsizeof, data.words)) + 16 * len(data)

@@ -15,7 +15,7 @@ from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Options, Report, Scanner, scan_corpus, scan_vectors
 from looplab.lessons.server import downloads
 from looplab.lessons.server.folder import class_files
-from looplab.lessons.server.loaded import Data, File, Loaded, store
+from looplab.lessons.server.loaded import Data, File, Held, Loaded, store
 
 RETRY_AFTER = 300  # seconds for which a failure stands, unless someone asks to try again
 PATIENCE = 0.5  # seconds that a page waits for a new job before it shows progress instead
@@ -24,10 +24,10 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Source(Generic[Data]):
+class Source(Generic[Held]):
     key: str  # in the store
     name: str
-    load: Callable[[downloads.Progress], tuple[Data, Report]]
+    load: Callable[[downloads.Progress], tuple[Held, Report]]
     hint: str = ""  # follows the name in the menu
     credit: str = ""
     file: File | None = None
@@ -104,10 +104,10 @@ def samples() -> Loaded[Corpus]:
     return loaded
 
 
-def request(source: Source[Data]) -> Loaded[Data] | Loading:
+def request(source: Source[Held]) -> Loaded[Held] | Loading:
     """The source's data, or else the job that is loading it. However many ask at once, one job runs."""
     with _lock:
-        loaded: Loaded[Data] | None = store().get(source.key)
+        loaded: Loaded[Held] | None = store().get(source.key)
         if loaded:
             return loaded
         for key, job in list(_jobs.items()):

@@ -4,6 +4,7 @@ import pytest
 from huggingface_hub import constants
 
 from looplab.lessons.server.hub_tokenizers import BERT, GPT2
+from looplab.lessons.server.loaded import footprint
 from looplab.lessons.server.sources import samples
 
 
@@ -21,6 +22,7 @@ def test_a_real_tokenizer_loads_and_counts(source, size, pieces, special, tmp_pa
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     vocabulary, _ = source(lambda share: None)
     assert len(vocabulary) == size
+    assert 15e6 < footprint(vocabulary) < 35e6
     assert vocabulary.split("Hello, embeddings!") == pieces.split()
     assert special <= vocabulary.special
     texts = [*samples().value.texts * 3, "", "好吃 😀", "word " * 600]

@@ -36,7 +36,7 @@ def pieces_panel(title: str, text: str, chooser: TokenizerChooser, used: Tokeniz
         else:
             count, chips = (
                 "",
-                f"<small>Not loaded. Choose it to start a {chooser.downloads[key].hint}.</small>",
+                f"<small>Not loaded. It needs a {chooser.downloads[key].hint}.</small>",
             )
         marks = f"data-click={key} data-changes={chooser.key} aria-pressed={str(key == used.key).lower()}"
         rows += f"<button {marks}>{for_html(name)} <b>{count}</b></button><div>{chips}</div>"

@@ -13,9 +13,10 @@ from looplab.engine.reading import scan_corpus
 from looplab.lessons.kit.data.chooser import Chooser
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Visitor
-from looplab.lessons.server.hub_tokenizers import MOST_CHARACTERS, TOKENIZERS, Vocabulary
+from looplab.lessons.server.hub_tokenizers import MOST_CHARACTERS, TOKENIZERS
 from looplab.lessons.server.loaded import Loaded, store
 from looplab.lessons.server.sources import Loading, Source
+from looplab.lessons.server.vocabulary import Vocabulary
 
 _COUNTING = threading.Lock()
 WORDS = "words"
@@ -64,13 +65,13 @@ CHARACTERS = Tokenizer("characters", "Characters", "character", _characters, lam
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class TokenizerChooser(Chooser[Corpus]):
+class TokenizerChooser(Chooser[Any]):
     """A chooser, so that the page shows a download's progress, or why it failed. Meanwhile it gives words."""
 
     words: Tokenizer
 
     @property
-    def sources(self) -> dict[str, Source[Corpus]]:
+    def sources(self) -> dict[str, Source[Vocabulary]]:
         return dict(self.downloads)
 
     @property

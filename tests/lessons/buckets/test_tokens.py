@@ -10,7 +10,7 @@ from looplab.lessons.buckets.lesson import LESSON
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.data.tokenizer import CHARACTERS
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.server import hub_tokenizers, sources
+from looplab.lessons.server import hub_tokenizers, sources, vocabulary
 from looplab.lessons.server.loaded import store
 from tests.lessons.buckets.by_hand import draw, grid_of
 from tests.pages import check_scene, open_page, summary_of
@@ -73,7 +73,7 @@ def test_every_view_and_file_counts_the_chosen_tokens(use, bert):
 
 @pytest.mark.parametrize("chunk", [1, 10, 1000])
 def test_chunks_change_no_length(chunk, bert, monkeypatch):
-    monkeypatch.setattr(hub_tokenizers, "CHUNK", chunk)
+    monkeypatch.setattr(vocabulary, "CHUNK", chunk)
     assert list(TOKENIZER.ready()["bert"].count([*TEXTS, "", "a \ud83d"])) == [3, 4, 8, 9, 2, 4]
 
 
