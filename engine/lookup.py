@@ -41,6 +41,13 @@ def look_up(
     if not isinstance(vectors, Vectors):
         refuse("vectors", vectors, "a Vectors")
     tokens = list(map(tokenize, strings("texts", texts)))
+    return look_up_tokens(tokens, vectors, unit_length, keep_unknown, max_length)
+
+
+def look_up_tokens(
+    tokens: list[list[str]], vectors: Vectors, unit_length: bool, keep_unknown: bool, max_length: int | None
+) -> Found:
+    """`look_up` for texts that are already cut. A piece such as "##ing" is looked up as it is."""
     words = list(chain.from_iterable(tokens))
     counts = np.fromiter(map(len, tokens), np.intp)
     text_of = np.repeat(np.arange(len(tokens)), counts)

@@ -8,7 +8,7 @@ import numpy as np
 
 from looplab.engine import Corpus, Format, InputError, Vectors
 from looplab.engine.corpus import tokenize
-from looplab.engine.lookup import UNKNOWN_WORD, stand_in_vectors
+from looplab.engine.lookup import UNKNOWN_WORD, look_up_tokens, stand_in_vectors
 from looplab.engine.tensors import pad
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.data.tokenizer import WORDS
@@ -21,7 +21,6 @@ from looplab.lessons.layouts.model.layouts import (
     layout_of,
     reshape_for_transpose,
 )
-from looplab.lessons.layouts.model.pieces import look_up_pieces
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, layers, scan, untrained_kernel
 
@@ -73,7 +72,7 @@ def read_texts(settings: Settings) -> LookedUpTexts:
     _check_size(len(lines), max((len(words[:cap]) for words in tokens), default=0), size)
     vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
     replace = settings[controls.UNKNOWN_WORDS] == "replace"
-    found = look_up_pieces(tokens, vectors, settings[controls.UNIT_LENGTH], replace, cap)
+    found = look_up_tokens(tokens, vectors, settings[controls.UNIT_LENGTH], replace, cap)
     name = loaded.name if isinstance(loaded, Loaded) else None
     return LookedUpTexts(tokens, labels, classes, vectors, name, found, lines, tokenizer.unit)
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from looplab.engine import InputError
 from looplab.engine.corpus import Vectors
-from looplab.engine.lookup import look_up, one_hot, stand_in_vectors
+from looplab.engine.lookup import look_up, look_up_tokens, one_hot, stand_in_vectors
 
 VECTORS = Vectors(["cat", "sat", "nil", "UNK"], np.array([[3, 4], [0, -2], [0, 0], [5, 0]], np.float32))
 TEXTS = ["The cat sat", "xyzzy", "", "cat"]
@@ -84,3 +84,8 @@ def test_labels_are_one_hot_in_the_sorted_order_of_strings():
 def test_bad_arguments_are_named(call, named):
     with pytest.raises(InputError, match=named):
         call()
+
+
+def test_tokens_are_not_cut_again_or_put_in_lower_case():
+    vectors = Vectors(["[CLS]", "##ing", "ing"], [[1.0], [2.0], [3.0]])
+    assert lists(look_up_tokens([["[CLS]", "##ing", "ING"]], vectors, False, False, None)) == [[[1], [2]]]

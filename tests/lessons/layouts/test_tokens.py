@@ -1,16 +1,10 @@
-import hypothesis
 import numpy as np
 import pytest
-from hypothesis import strategies as st
 
-from looplab.engine import Vectors
-from looplab.engine.corpus import tokenize
-from looplab.engine.lookup import look_up
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import UNKNOWN
 from looplab.lessons.layouts.lesson import LESSON
-from looplab.lessons.layouts.model.pieces import look_up_pieces
 from tests.pages import check_scene
 from tests.scenes import table_of, text_of
 from tests.tiny_tokenizer import tiny_bert
@@ -76,15 +70,3 @@ def test_the_page_says_what_it_calls_a_word():
         assert not view.note(Settings())
         assert "each of their characters" in view.note(Settings({"text": "很好吃"}))
         assert "is now one character" in view.note(Settings({"tokenizer": "characters"}))
-
-
-@hypothesis.settings(max_examples=50)
-@hypothesis.given(
-    st.lists(st.text("ab1 .", max_size=8), max_size=4),
-    st.sampled_from([["a", "1", "."], ["b", "UNK", "A"], ["unk"]]),
-    st.tuples(st.booleans(), st.booleans(), st.sampled_from([None, 1, 2])),
-)
-def test_words_are_looked_up_as_the_engine_does_it(texts, words, choices):
-    vectors = Vectors(words, np.arange(1.0, 2 * len(words) + 1).reshape(-1, 2))
-    ours = look_up_pieces(list(map(tokenize, texts)), vectors, *choices)
-    np.testing.assert_equal(vars(ours), vars(look_up(texts, vectors, *choices)))
