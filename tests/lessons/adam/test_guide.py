@@ -52,7 +52,7 @@ def test_no_rate_suits_the_ravine():
 
 
 def test_momentum_crosses_the_ravine_at_the_same_rate():
-    says(5, "arrives in 43 steps", "Then try 0.99")
+    says(5, "here 0.7,", "arrives in 43 steps", "Then try 0.99")
     w, m, losses = np.array([-4.0, 2.0]), 0, []
     for _ in range(100):
         losses.append(w**2 @ [1, 100])
@@ -74,6 +74,7 @@ def test_rmsprop_moves_both_weights_alike():
 
 def test_adam_settles_unless_it_has_too_much_momentum():
     says(7, "is 0.9 and", "is 0.999", "about 10 steps, and $v$ about 1,000", "to 0.99.")
+    says(7, f"is {recipe(step('adam', 7).settings).beta1}. Raise it")
     assert (1 / (1 - Recipe.beta1), 1 / (1 - Recipe.beta2)) == pytest.approx((10, 1000))
     assert np.abs(run(7).moves[-1]).max() < 0.001
     assert run(7, beta1=0.99).weights[:, 0].max() > 2
