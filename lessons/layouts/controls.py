@@ -141,9 +141,10 @@ UNKNOWN_WORDS = Choice(
 )
 UNIT_LENGTH = Switch(
     "unit_length",
-    "Scale vectors to length 1",
+    "Scale vectors to norm 1",
     True,
-    "Divides each vector by its length, so only its direction is left. It starts off for 1, 2, 3, …",
+    "Divides each vector by its norm, its distance from 0, so only its direction is left. "
+    "It starts off for 1, 2, 3, …",
     default_for=lambda settings: settings[STAND_INS] != "counting",
 )
 MAX_LENGTH = Whole(

@@ -60,26 +60,35 @@ def _histogram(plan: BucketPlan) -> Plot:
         bars(first[mine], counts[mine], step, COLOURS[number], plan.unit)
         for number, mine in by_colour(colours)
     ]
-    shares, lower = plan.sizes / plan.histogram.texts, np.append(0, plan.edges[:-1])
-    roomy = (plan.edges - lower >= 0.075 * plan.edges[-1]) & (shares > 0)
-    labels = {
-        "x": ((lower + plan.edges) / 2)[roomy],
-        "y": np.full(roomy.sum(), 1.07 * counts.max()),
-        "text": [percent(share) if share >= 0.0095 else "<1%" for share in shares[roomy]],
-        "mode": "text",
-        "textfont": {"size": 11},
-        "hoverinfo": "skip",
-    }
     return Plot(
         "Lengths and edges",
         "A histogram of the texts' lengths, with a line at each edge and each bucket's share of the texts "
         "on top.",
-        [*traces, vertical_lines(plan.edges), labels],
-        axes(plan.histogram, counts, plan.unit),
+        [*traces, vertical_lines(plan.edges)],
+        axes(plan.histogram, counts, plan.unit) | {"annotations": _share_labels(plan)},
         width=3,
         height=300,
         on_click=partial(_toggle_edge, plan.edges),
     )
+
+
+def _share_labels(plan: BucketPlan) -> list[dict[str, object]]:
+    """Each bucket's share of the texts. In a narrow bucket it is turned, and the very narrowest have none."""
+    shares, widths = plan.sizes / plan.histogram.texts, np.diff(plan.edges, prepend=0)
+    return [
+        {
+            "x": edge - width / 2,
+            "y": 1,
+            "yref": "paper",
+            "yanchor": "top",
+            "text": percent(share) if share >= 0.0095 else "&lt;1%",
+            "textangle": 0 if width >= 0.075 * plan.edges[-1] else -90,
+            "font": {"size": 11},
+            "showarrow": False,
+        }
+        for edge, width, share in zip(plan.edges.tolist(), widths.tolist(), shares.tolist(), strict=True)
+        if share > 0 and width >= 0.02 * plan.edges[-1]
+    ]
 
 
 def _toggle_edge(edges: Ints, x: float, _: float) -> Changes:
@@ -104,7 +113,7 @@ def _padding_by_rule(settings: Settings, plans: dict[str, BucketPlan], costs: di
     plan = plans["equal_widths"]
     rows = [row("Random batches", random_costs(plan.histogram, plan.batch_size))]
     if (ends := released_buckets(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
-        rows.append(row("DJL (see Code)", plan.costs_of(ends)))
+        rows.append(row("DJL, a Java library", plan.costs_of(ends)))
     for rule, name in RULE.options.items():
         current = " aria-current=true" if rule == settings[RULE] else ""
         rows.append(row(name, costs[rule], f"role=button tabindex=0 data-click={rule}{current}"))

@@ -37,7 +37,8 @@ def word_grid(title: str, batches: Sequence[Batch], across: int, beside: str = "
     `beside` is more HTML to stand beside them. Without it they are drawn larger, above the count.
     """
     words, cells = words_and_cells(batches)
-    count = share_box("count", "Drawn here", 1 - words / cells if cells else 0, padding_count(words, cells))
+    name = "This batch" if len(batches) == 1 else f"These {len(batches)} batches"
+    count = share_box("count", name, 1 - words / cells if cells else 0, padding_count(words, cells))
     kind = "word-grid" if beside else "word-grid large"
     return Markup(
         title,

@@ -23,9 +23,13 @@ def kernel(settings: Settings) -> Scene:
     row = followed_row(batch, settings)
     in_windows = windows_of(batch.padded[row], scan.starts[:shown], width)
     work = products.worked(in_windows, scan.kernel[followed].T, settings[BIAS], scan.scores[followed, :shown])
+    words = [
+        [_name(batch, row, step, settings[PADDING]) for step in range(start, start + width)]
+        for start in scan.starts[:shown].tolist()
+    ]
     return Scene(
         notes.zero_fill(batch, settings, [width]) + _summary(scan, len(batch.words) > 1),
-        [[_slide(batch, scan, settings, followed, shown), products.products(work, row, followed)]],
+        [[_slide(batch, scan, settings, followed, shown), products.products(work, words, row, followed)]],
         scrubber=Scrubber(
             "Window",
             range(shown),
@@ -57,21 +61,30 @@ def _summary(scan: KernelScan, batched: bool) -> str:
     return f"{has}, and the batch's padding adds {windows - scan.own:,} of them. Without the mask, {outcome}."
 
 
+def _name(batch: SentenceBatch, row: int, step: int, padding: int) -> str:
+    """What heads a column: its word, or the kind of zeros that it holds."""
+    steps = batch.padded.shape[1]
+    if 0 <= step < steps:
+        return cells.name(batch, row, step, 7)
+    return "fill" if step >= steps + padding else "edge"
+
+
 def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int) -> Markup:
     row, width, padding = followed_row(batch, settings), settings[WIDTH], settings[PADDING]
     _, steps, size = batch.padded.shape
     places, more = min(size, cells.PLACES), size > cells.PLACES
     columns = range(-padding, max(steps + padding, width - padding))[:COLUMNS]
     strips = "".join(
-        f"<div {cells.marks(batch, row, step, 'word')}><b>{cells.name(batch, row, step, 7)}</b>"
+        f"<div {cells.marks(batch, row, step, 'word')}><b>{_name(batch, row, step, padding)}</b>"
         f"{cells.numbers(batch.padded[row, step, :places].tolist(), more)}</div>"
         if 0 <= step < steps
-        else f'<div class="word pad"><b>{"fill" if step >= steps + padding else "edge"}</b>'
+        else f'<div class="word pad"><b>{_name(batch, row, step, padding)}</b>'
         f"{cells.numbers([0] * places, more)}</div>"
         for step in columns
     )
     drawn = sorted({*range(min(len(scan.maps), FILTERS) - (followed >= FILTERS)), followed})
     maps = "".join(_map(scan, each, shown, each == followed) for each in drawn)
+    striped = " The mask leaves out its striped cells." * (scan.own < shown)
     html = (
         f'{cells.sentence_menu(batch, row)}<div class="track" data-set="--at:at" '
         f'style="--width:{width};--stride:{settings[STRIDE]};--columns:{len(columns)}">'
@@ -79,7 +92,7 @@ def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed:
         f'<div class="funnel"><div></div><small>max-pool</small></div>'
         '<div class="map"><span></span><div></div><small>no '
         f"mask</small><small>mask</small></div>{maps}</div>"
-        "<p><small>Each row is a feature map. The mask leaves out its striped cells.</small></p>"
+        f"<p><small>Each row is a feature map.{striped}</small></p>"
     )
 
     def clicked(value: str) -> Changes:

@@ -96,18 +96,18 @@ def _received(batch: SentenceBatch | None) -> Markup:
     norms = vector_lengths(batch.padded[:rows, :steps]).tolist()
     span = f'style="grid-column:span {steps + more + 1}"'
     names = "".join(f'<small class="class">{cells.word(name, 10)}</small>' for name in classes)
-    lines = [f"<small {span}>word vectors</small>{names}"]
+    lines = [f"<small {span}>word vectors (norm: a vector's distance from 0)</small>{names}"]
     for row in range(rows):
         words = "".join(
             f"<i {cells.marks(batch, row, step)}>{cells.name(batch, row, step, 8)}"
-            f"<small>length {cells.number(norms[row][step])}</small></i>"
+            f"<small>norm {cells.number(norms[row][step])}</small></i>"
             for step in range(steps)
         )
         label = "".join(f'<u class="hot{one}">{one}</u>' for one in labels[row])
         lines.append(f'<b class="{cells.colour(row)}">row {row}</b>{words}{"<span>…</span>" * more}{label}')
     about = (
-        f"Labels {cells.shape((len(batch.words), len(batch.texts.classes)))} are one-hot: a row has 1 "
-        "under its class, and 0 elsewhere."
+        "A label is 1 under its class and 0 elsewhere, which is called one-hot. The labels have the shape "
+        f"{cells.shape((len(batch.words), len(batch.texts.classes)))}."
         if classes
         else "These texts have no labels."
     )
@@ -115,7 +115,7 @@ def _received(batch: SentenceBatch | None) -> Markup:
     html = (
         f'<div class="batch" style="--columns:{columns}">{"".join(lines)}</div><p><small>{about}</small></p>'
     )
-    room = max(3.2 + 4.6 * (steps + more) + 4.2 * len(classes), 34), 2.75 * rows + 3.4
+    room = max(3.2 + 4.6 * (steps + more) + 4.2 * len(classes), 42), 2.75 * rows + 3.4
     return cells.panel(title, alt, html, room, "lookup", height=140)
 
 
@@ -132,7 +132,7 @@ def _vectors(batch: SentenceBatch) -> str:
         for step, word in enumerate(words[:steps]):
             used = listed(batch.padded[row, step])
             stored = listed(table.matrix[table.index[word]]) if word in table.index else used
-            story = used if stored == used else f"{stored} scaled to length 1 is {used}"
+            story = used if stored == used else f"{stored} divided by its norm is {used}"
             lines.append(
                 f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.word(word, 20)}</b>{story}</div>"
             )

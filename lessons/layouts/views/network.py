@@ -37,7 +37,8 @@ def network(settings: Settings) -> Scene:
         f"has {sum(layer.parameters for layer in stack):,} weights and biases."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
-    note = "Each row is a filter, and each column is a window. The mask leaves out the striped cells. "
+    note = "Each row is a filter, and each column is a window. "
+    note += "The mask leaves out the striped cells. " * _has_stripes(scans)
     note += notes.zero_fill(batch, settings, widths)
     note += notes.last_instead(settings, SENTENCE, followed_row(batch, settings))
     note += notes.left_out(sizes, (MOST_FILTERS, MOST_WINDOWS), nouns) + notes.vectors_note(batch.texts)
@@ -55,6 +56,11 @@ def network(settings: Settings) -> Scene:
             "parameters": [layer.parameters for layer in stack],
         },
     )
+
+
+def _has_stripes(scans: list[KernelScan]) -> bool:
+    """Whether any window that is drawn reaches the batch's padding."""
+    return any(scan.own < min(scan.maps.shape[1], MOST_WINDOWS) for scan in scans)
 
 
 def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) -> Markup:
@@ -81,7 +87,8 @@ def _diagram(batch: SentenceBatch, settings: Settings, scans: list[KernelScan]) 
     html = (
         f"{cells.sentence_menu(batch, followed_row(batch, settings))}<div "
         f'class="abreast">{"".join(branches)}</div>'
-        "<p><small>↓ the max-pool keeps each row's largest unstriped number</small></p>"
+        f"<p><small>↓ the max-pool keeps each row's largest {'unstriped ' * _has_stripes(scans)}number"
+        "</small></p>"
         f'<div class="abreast joined">{"".join(joined)}</div>'
         f"<p><small>↓ a dense layer gives a score for each of {batch.texts.outputs:,} classes</small></p>"
     )

@@ -59,7 +59,8 @@ def sums(work: Worked) -> str:
     )
 
 
-def products(work: Worked, row: int, followed: int) -> Markup:
+def products(work: Worked, words: list[list[str]], row: int, followed: int) -> Markup:
+    """`words` names the columns of each window, in HTML."""
     _, width, size = work.windows.shape
     more = size > cells.PLACES
 
@@ -75,12 +76,17 @@ def products(work: Worked, row: int, followed: int) -> Markup:
         )
         return f'<div class="across products {look}"{only}>{strips}</div>'
 
+    headings = "".join(
+        f'<div class="columns {cells.colour(row)}" data-frames="{frame}" data-only>'
+        f"{''.join(f'<b>{name}</b>' for name in names)}</div>"
+        for frame, names in enumerate(words)
+    )
     html = (
-        "<p>the numbers in the window</p>"
+        f"<p>the numbers in the window</p>{headings}"
         + "".join(grid(window, cells.colour(row), frame) for frame, window in enumerate(work.windows))
         + f"<p>× the weights of filter {followed}</p>{grid(work.weights, 'c3')}<p>= the products</p>"
         + "".join(grid(each, "c5", frame) for frame, each in enumerate(work.products))
     )
-    room = max(4.2 * width + 1, 15), 3 * (cells.LINE * (min(size, cells.PLACES) + more) + 2.1)
+    room = max(4.2 * width + 1, 15), 3 * (cells.LINE * (min(size, cells.PLACES) + more) + 2.1) + cells.LINE
     alt = "The window's numbers, the filter's weights, and their products cell by cell."
     return cells.panel("The products", alt, html, room, "kernel")

@@ -90,7 +90,7 @@ def test_six_pasted_texts_can_be_counted(show):
     scene = show("batches", [1, 2, 3, 8, 7, 10], {"batch_size": 2, "num_buckets": 1, "seed": 0})
     padding, cells, printed = list(counted_and_printed(scene))[1]
     assert (padding, cells) == (7, 38)
-    assert "Drawn here 18% 7 of 38 cells are padding All 6 texts 30% on average" in printed
+    assert "These 3 batches 18% 7 of 38 cells are padding All 6 texts 30% on average" in printed
     assert "18%" in scene.summary
     assert "30%" not in scene.summary
 

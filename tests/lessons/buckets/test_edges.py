@@ -25,11 +25,12 @@ pytestmark = pytest.mark.usefixtures("eleven_texts")
 @pytest.mark.parametrize("rule", EDGES)
 def test_each_rules_edges_and_their_file(rule):
     scene, edges = draw("edges", rule=rule), EDGES[rule]
-    *_, lines, labels = traces(scene, "Lengths and edges")
+    lines = traces(scene, "Lengths and edges")[-1]
+    labels = panel(scene, "Lengths and edges").layout["annotations"]
     sizes = np.diff([0, *((edge >= LENGTHS).sum() for edge in edges)]).tolist()
     assert list(lines["x"]) == edges
-    assert labels["text"] == [f"{size / 11:.0%}" for size in sizes]
-    assert list(labels["x"]) == list(edges - np.diff([0, *edges]) / 2)
+    assert [label["text"] for label in labels] == [f"{size / 11:.0%}" for size in sizes]
+    assert [label["x"] for label in labels] == list(edges - np.diff([0, *edges]) / 2)
     assert text_of(scene).startswith(f"Edges: {', '.join(map(str, edges))}.")
     other = padding(EDGES["equal_widths" if rule == "best" else "best"])
     assert re.findall(r"\d+%", scene.summary) == [
@@ -52,7 +53,7 @@ def test_each_rules_edges_and_their_file(rule):
 
 
 def test_the_histogram_has_a_colour_for_each_bucket():
-    bars = traces(draw("edges"), "Lengths and edges")[:-2]
+    bars = traces(draw("edges"), "Lengths and edges")[:-1]
     assert [(bar["marker"]["color"], list(bar["x"]), list(bar["y"])) for bar in bars] == [
         (BLUE, [2, 3, 4, 5, 8], [2, 2, 2, 1, 1]),
         (ORANGE, [9, 13], [1, 1]),

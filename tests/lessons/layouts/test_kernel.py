@@ -99,3 +99,15 @@ def test_a_sentence_or_filter_beyond_the_last_is_named():
     caption = draw("kernel", sentence=7, filter=3).caption
     assert "no sentence 7, so sentence 2 is shown. There is no filter 3, so filter 2 is shown." in caption
     assert "There is no" not in draw("kernel", text="a b c").caption
+
+
+def test_the_products_name_the_words_of_each_window():
+    headings = elements(panel(draw("kernel", **SLIDING), "The products").html, "columns")
+    assert [" ".join(each.words) for each in headings] == ["edge e", "e f", "f pad", "pad pad", "pad edge"]
+
+
+@pytest.mark.parametrize("view", ["kernel", "network"])
+def test_stripes_are_mentioned_only_where_there_are_some(view):
+    for sentence, padded in enumerate([False, True]):
+        scene = draw(view, text="a b c d e f\na b c", sentence=sentence)
+        assert ("striped" in scene.panels[0].html + scene.caption) == padded

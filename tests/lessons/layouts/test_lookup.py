@@ -14,7 +14,7 @@ def test_the_look_up_counts_what_it_drops_and_keeps_labels_with_their_rows():
         "the maximum length and skips 1 empty sentence."
     )
     rows = words_in(scene.panels[1].html)
-    assert "10 8 9 row 0 a length 1 b length 1 0 0 1 row 1 d length 1 pad length 0 1 0 0" in rows
+    assert "10 8 9 row 0 a norm 1 b norm 1 0 0 1 row 1 d norm 1 pad norm 0 1 0 0" in rows
 
 
 def test_a_click_toggles_a_word_even_when_nothing_is_left():
@@ -29,7 +29,7 @@ def test_real_vectors_decide_which_words_are_unknown(tmp_path, monkeypatch):
     (key,) = (key for key in VECTORS.options if key.startswith("class-"))
     scene = draw("lookup", vectors=key)
     assert scene.summary.startswith("From 3 sentences, the batch gets 1 row. The look-up removes 12 unknown")
-    assert "film [0, 3, 4] scaled to length 1 is [0, 0.6, 0.8]" in words_in(scene.caption)
+    assert "film [0, 3, 4] divided by its norm is [0, 0.6, 0.8]" in words_in(scene.caption)
     assert "data-click" not in scene.panels[0].html
 
 
@@ -70,5 +70,5 @@ def test_the_rows_give_each_vectors_length_and_a_one_hot_label():
     assert [number(cell.words[-1]) for cell in drawn] == pytest.approx(lengths, abs=0.051)
     assert [each.words[0] for each in elements(rows, "class")] == ["x", "y", "z"]
     assert [each.words[0] for each in elements(rows, "u")] == list("001100")
-    assert "Labels [2, 3]" in words_in(rows)
+    assert "The labels have the shape [2, 3]" in words_in(rows)
     assert " ".join(elements(scene.caption, "told")[5].words) == "f [16, 17, 18]"
