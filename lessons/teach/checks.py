@@ -15,6 +15,7 @@ from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.kit.page.lesson_page import view_of
 from looplab.lessons.kit.text import clip
+from looplab.lessons.server.turns import turn
 
 
 def mistakes(lecture: Lecture) -> list[str]:
@@ -113,7 +114,8 @@ def scene_of(step: Step) -> Scene | None:
         return None
     view, settings = found
     try:
-        scene = view.draw(settings) if view.draw and not view.refresh else None
+        with turn("teach"):
+            scene = view.draw(settings) if view.draw and not view.refresh else None
     except InputError:
         return None
     return scene if scene and scene.panels and OWN not in step.query.values() else None

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import dropwhile
 
 from looplab.engine import InputError
 from looplab.engine.reading.files import guess_encoding
@@ -63,26 +64,29 @@ def merge(files: Iterable[tuple[str, bytes]]) -> Merged:
     return merged
 
 
+def _headings(line: list[str]) -> list[str]:
+    return [cell.strip().lower() for cell in line]
+
+
 def _rows(data: bytes) -> list[Row]:
     if not 0 < len(data) <= MOST_BYTES:
         raise InputError("It is larger than 1 MB." if data else "It is empty.")
     try:
         text = data.decode(guess_encoding(data)).lstrip("\ufeff")
-        delimiter = max(",;\t", key=text.partition("\n")[0].count)  # a spreadsheet may have saved it again
-        lines = [
-            line
-            for line in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-            if any(line)
-        ]
+        # A spreadsheet may have saved it again, with another separator and a title above the headings.
+        top = next((line for line in text.splitlines() if NEEDED[-1] in line.lower()), "")
+        delimiter = max(",;\t", key=top.count)
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
+        lines = list(dropwhile(lambda line: not set(NEEDED) <= set(_headings(line)), filter(any, reader)))
     except (InputError, UnicodeError, csv.Error):
         raise InputError("It can't be read as a CSV file.") from None
-    if len(lines) < 2 or not set(NEEDED) <= set(lines[0]):
+    if len(lines) < 2:
         raise InputError("It is not a file of Loop Lab answers.")
     rows = []
     for number, line in enumerate(lines[1:], 2):
         if len(line) != len(lines[0]):
             raise InputError(f"Row {number} has {len(line)} cells, and the headings have {len(lines[0])}.")
-        cells = dict(zip(lines[0], line, strict=True))
+        cells = dict(zip(_headings(lines[0]), line, strict=True))
         guarded = cells.get(GUARD_HEADING, "").split(", ")  # the merged file gets its own apostrophes
         rows.append({each: cells.get(each, "").removeprefix("'" * (each in guarded)) for each in HEADINGS})
     return rows

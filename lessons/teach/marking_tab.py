@@ -6,8 +6,9 @@ import streamlit as st
 
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom import handouts, progress, voting
-from looplab.lessons.kit.declare.downloads import Columns, as_csv
+from looplab.lessons.kit.declare.downloads import Columns, TableDownload
 from looplab.lessons.kit.page import addresses, widgets
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.streamlit_internals import forget_upload
@@ -67,13 +68,13 @@ def _handed_in() -> None:
         widgets.notice(notice)
     if merged.files:
         row = st.container(horizontal=True)
-        for label, name, table in (
+        for label, name, columns in (
             ("Download every answer", "answers", merged.every_answer),
             ("Download this summary", "summary", merged.by_student),
         ):
             row.download_button(
                 label,
-                partial(lambda table: as_csv(table()), table),
+                TableDownload(label, name, columns).make,
                 f"looplab-class-{name}.csv",
                 "text/csv",
                 on_click="ignore",
@@ -83,9 +84,5 @@ def _handed_in() -> None:
 
 
 def _table(columns: Columns) -> str:
-    head = "".join(f"<th>{heading}</th>" for heading in columns)
-    rows = (
-        "".join(f"<td>{for_html(str(cell))}</td>" for cell in row)
-        for row in zip(*columns.values(), strict=True)
-    )
-    return f'<table class="preview"><tr>{head}</tr>{"".join(f"<tr>{row}</tr>" for row in rows)}</table>'
+    rows = ([for_html(str(cell)) for cell in row] for row in zip(*columns.values(), strict=True))
+    return table(list(columns), rows, {"class": "preview"}, named_rows=False)

@@ -27,7 +27,7 @@ def before(
         if standing.phase == "result":
             _outcome(experiment, settings, standing)
         elif standing.phase == "collect" and standing.room:
-            _collect(experiment, standing.room)
+            _collect(experiment, standing.room, lead_in)
         elif standing.phase == "wait":
             voting.wait(experiment.id, standing)
         elif standing.phase == "ask":
@@ -36,10 +36,12 @@ def before(
     return standing.phase == "result"
 
 
-def _collect(experiment: Experiment, room: Room) -> None:
+def _collect(experiment: Experiment, room: Room, lead_in: Callable[[], None] | None) -> None:
     """The projector's side: the question with its live counts, and the way into the room."""
     with st.container(horizontal=True, gap="large"):
         with st.container():
+            if lead_in:
+                lead_in()
             st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
             tally.collect(room, question_of(experiment))
         with st.container(width=280):

@@ -64,3 +64,9 @@ def test_a_file_that_is_repeated_damaged_or_something_else_is_named_and_left_out
     merged = merge(files.items())
     assert [name for name, _ in merged.files] == ["good"]
     assert [notice.partition(" was left out")[0] for notice in merged.notices] == list(files)[1:]
+
+
+def test_a_file_that_a_spreadsheet_saved_again_reads_the_same():
+    headings, _, rows = RELEASED.lstrip("\ufeff").partition("\n")
+    saved_again = f"Week 3\n\n{headings.upper()}\n{rows}"
+    assert merge([("a", saved_again.encode())]).files == merge([("a", RELEASED.encode())]).files != []

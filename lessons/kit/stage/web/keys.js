@@ -7,35 +7,31 @@ const TYPED_IN = "textarea, select, input:not([type=range], [type=radio], [type=
 
 export const isPresenting = () => getComputedStyle(document.documentElement).getPropertyValue("--presenting") !== "";
 
-addEventListener(
-  "keydown",
-  (event) => {
-    const key = event.key?.toLowerCase();
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest?.(TYPED_IN)) return;
-    // A presenter's remote control sends the page keys. For everyone else they scroll.
-    if (!Object.hasOwn(BUTTONS, key) || (key.startsWith("page") && !isPresenting())) return;
-    const button = BUTTONS[key].map((name) => document.querySelector(`.st-key-${name} button`)).find(Boolean);
-    if (!button) return;
-    event.preventDefault();
-    button.click();
-  },
-  true,
-);
+function pressButton(event) {
+  const key = event.key?.toLowerCase();
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.closest?.(TYPED_IN)) return;
+  // A presenter's remote control sends the page keys. For everyone else they scroll.
+  if (!Object.hasOwn(BUTTONS, key) || (key.startsWith("page") && !isPresenting())) return;
+  const button = BUTTONS[key].map((name) => document.querySelector(`.st-key-${name} button`)).find(Boolean);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+}
 
 // A presenter's keys must keep working after a slider, a tab or a button has been used, and after a dialog
 // has handed the focus back to its button. So Space never presses anything, and a click leaves no focus.
-const isPresentersSpace = (event) => event.key === " " && isPresenting() && !event.target.closest?.(TYPED_IN);
 const release = () => !document.activeElement.closest(`${TYPED_IN}, [role=listbox]`) && document.activeElement.blur();
 
-addEventListener(
-  "keydown",
-  (event) => {
-    if (!isPresentersSpace(event)) return;
-    event.preventDefault();
-    event.stopPropagation();
-    release();
-    if (!event.repeat) document.querySelector(".st-key-stage .play")?.click();
-  },
-  true,
-);
-addEventListener("click", ({ detail }) => detail > 0 && isPresenting() && setTimeout(release), true);
+function play(event) {
+  if (event.key !== " " || !isPresenting() || event.target.closest?.(TYPED_IN)) return;
+  event.preventDefault();
+  event.stopPropagation();
+  release();
+  if (!event.repeat) document.querySelector(".st-key-stage .play")?.click();
+}
+
+export function listenForKeys() {
+  addEventListener("keydown", pressButton, true);
+  addEventListener("keydown", play, true);
+  addEventListener("click", ({ detail }) => detail > 0 && isPresenting() && setTimeout(release), true);
+}

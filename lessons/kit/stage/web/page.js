@@ -1,9 +1,10 @@
 // What every page does in the browser, apart from its stage and its sliders.
 
-import "./keys.js";
+import { listenForKeys } from "./keys.js";
 import { guardPresses } from "./presses.js";
 
 let place = null;
+listenForKeys();
 
 // An upload needs Streamlit's cookie, which a browser may refuse inside another site's page.
 function lacksCookie() {
