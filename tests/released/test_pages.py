@@ -100,3 +100,9 @@ print(rooms.Rooms().open("host").code[0], downloads.offline())
 """
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
     assert printed.split() == ["reviews.txt", str(tmp_path / "cache"), "77", "Q", "True"]
+
+
+def test_the_pages_for_teaching_and_practice_keep_their_keys():
+    for tab in ("lecture", "class", "homework", "answers"):
+        assert not open_page("teach", tab=tab).warning
+    assert not open_page("practice", seed=7).warning
