@@ -63,7 +63,7 @@ def test_a_change_of_tab_keeps_the_model(visitor):
     expect(visitor.summary).to_contain_text("LSTM's gradient holds for 6 steps, then vanishes to 9.5e−7")
     visitor.open("activations", view="backwards")
     visitor.tab("Code")
-    expect(visitor.page.locator("pre")).to_contain_text("hidden_size=4")
+    expect(visitor.page.locator("pre").first).to_contain_text("hidden_size=4")
 
 
 def test_the_diagrams_menu_picks_the_unit(visitor):

@@ -47,7 +47,7 @@ def test_zoom_and_the_scrubber_survive_a_change(visitor):
     with visitor.redraw():
         visitor.type("work_ms", 123)
     visitor.page.get_by_text("More settings").click()  # this runs the whole page
-    visitor.page.get_by_text("The run").wait_for()
+    visitor.page.get_by_text("Length of the run").wait_for()
     assert (page.evaluate(X_RANGE), visitor.frame) == (zoomed, frame)
     visitor.button("Reset zoom").click()
     page.wait_for_function(f"{X_RANGE}[0] === 0")
@@ -68,8 +68,8 @@ def test_a_locked_link_works_in_a_course_page(visitor, tmp_path):
 
 
 def test_a_lock_reaches_the_stages_own_buttons(visitor):
-    visitor.open("adam", lock="surface")
-    expect(visitor.button("Saddle")).to_be_disabled()
+    visitor.open("adam", lock="angle")
+    expect(visitor.button("Rotate")).to_be_disabled()
     expect(visitor.button("3-D")).to_be_enabled()
 
 

@@ -90,7 +90,7 @@ def test_a_part_opens_its_lesson_with_its_settings(visitor):
     visitor.open("train", model="mean", batch_size=16)
     with visitor.page.context.expect_page() as opened:
         visitor.stage.get_by_role("link", name="Buckets").click()
-    expect(opened.value.locator(".st-key-batch_size")).to_contain_text("16")
+    expect(opened.value.locator(".st-key-batch_size [type=text]")).to_have_value("16")
 
 
 def test_the_code_tab_offers_the_texts(visitor):

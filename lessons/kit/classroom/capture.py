@@ -17,20 +17,23 @@ _OF_THE_VISIT = (link.STEP.key, link.LECTURE.key, link.ROOM.key, link.PRESENT.ke
 
 def button(row: DeltaGenerator, lesson: Lesson, title: str, step: Step | None = None) -> None:
     """It shows only once there is a draft. `step` is the one that is open, whose text then comes along."""
-    mine = draft.current()
-    if mine.lecture and row.button(
-        "Add to my lecture", "capture", icon=":material/playlist_add:", type="tertiary"
-    ):
-        given = link.read()[0].given
-        query = {
-            key: text for key, text in link.whole_query().items() if key in given and key not in _OF_THE_VISIT
-        }
-        if "experiment" in query:  # its present settings may be the way to its goal
-            query = {"experiment": given["experiment"]}
-        step = step or Step(title, path=lesson.path, controls=() if "experiment" in query else ("all",))
-        try:
-            number = mine.add(replace(step, query=query) if step.path else step)
-        except InputError as error:
-            st.toast(f"This was not added. {for_markdown(str(error))}")
-        else:
-            st.toast(f"Added as step {number}. Write its text on the Teach page.", icon=":material/check:")
+    if draft.current().lecture:
+        # A callback, since news from another tab may start the run again before this line is reached.
+        icon, scene = ":material/playlist_add:", (lesson, title, step)
+        row.button("Add to my lecture", "capture", icon=icon, type="tertiary", on_click=_add, args=scene)
+
+
+def _add(lesson: Lesson, title: str, step: Step | None) -> None:
+    given = link.read()[0].given
+    query = {
+        key: text for key, text in link.whole_query().items() if key in given and key not in _OF_THE_VISIT
+    }
+    if "experiment" in query:  # its present settings may be the way to its goal
+        query = {"experiment": given["experiment"]}
+    step = step or Step(title, path=lesson.path, controls=() if "experiment" in query else ("all",))
+    try:
+        number = draft.current().add(replace(step, query=query) if step.path else step)
+    except InputError as error:
+        st.toast(f"This was not added. {for_markdown(str(error))}")
+    else:
+        st.toast(f"Added as step {number}. Write its text on the Teach page.", icon=":material/check:")

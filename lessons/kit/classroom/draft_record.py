@@ -95,14 +95,20 @@ def _merged(base: Lecture | None, mine: Lecture, theirs: Lecture | None) -> Lect
     """Each side's new and changed steps stay. A step that both have changed is kept in both forms."""
     if theirs is None:
         return mine
-    old = base.steps if base else ()
-    steps = [step for step in theirs.steps if step in mine.steps or step not in old]
+    old, ours = _counted(base.steps if base else ()), _counted(mine.steps)
+    steps = [step for step in _counted(theirs.steps) if step in ours or step not in old]
     place = 0
-    for index, step in enumerate(mine.steps):
+    for index, step in enumerate(ours):
         if step in steps:
             place = steps.index(step) + 1
         elif step not in old:
             place = max(place, index)
             steps.insert(place, step)
             place += 1
-    return Lecture(mine.title if base and mine.title != base.title else theirs.title, tuple(steps))
+    title = mine.title if base and mine.title != base.title else theirs.title
+    return Lecture(title, tuple(step for step, _ in steps))
+
+
+def _counted(steps: tuple[Step, ...]) -> list[tuple[Step, int]]:
+    """Each step with the number of equal ones before it, so that a repeated step is a step of its own."""
+    return [(step, steps[:place].count(step)) for place, step in enumerate(steps)]
