@@ -41,7 +41,7 @@ IN_ORDER = (
 
 LESSON = Lesson(
     Path(__file__).parent,
-    "What do β₁, β₂ and ε do?",
+    "How does an optimizer find the minimum?",
     [*(each.VIEW for each in (*TABS, *IN_ORDER)), path.DRAG_VIEW],
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
