@@ -99,7 +99,7 @@ def test_six_pasted_texts_can_be_counted(show):
 def test_edges(show, lengths, given):
     scene = show("edges", lengths, given)
     bars = dict(re.findall(r"data-click=(\w+).*?--share:([\d.]+%)", panel(scene, 1).html))
-    *histogram, lines, _ = traces(scene, 0)
+    *histogram, lines = traces(scene, 0)
     buckets = Counter()
     for each in histogram:
         for length, count in zip(each["x"], each["y"], strict=True):
