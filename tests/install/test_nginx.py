@@ -57,7 +57,7 @@ def test_a_rooms_link_leads_to_its_replica(department, new_visitor):
     host = on_replica("B", address, new_visitor).open("pacing", stage=False, experiment="two-timers")
     host.button("Share").click()
     host.button("Open a room").click()
-    expect(host.page.locator(".tally")).to_be_visible()
+    expect(host.page.locator(".tally").first).to_be_visible()
     assert host.link["room"].startswith("B")
     on_replica("A", address, new_visitor).open("pacing", stage=False, **host.link).predict("Every 635 ms")
     expect(host.page.locator(".tally b").first).to_have_text("1")
