@@ -11,10 +11,12 @@ from benchmarks.serving import chromium, serve
 from benchmarks.visit import SLIDERS, STAGE, first_visit
 
 SECONDS, LEAST = 5, 10
+# On the sample sentences, large numbers of buckets all give one picture, which is not drawn again.
+DRAGGED = SLIDERS | {"buckets": "batch_size"}
 
 
 def redraws_a_second(page: Page, key: str) -> float:
-    """The hand goes to and fro over most of the track, about once a second."""
+    """The hand goes to and fro over most of the track, three times a second, so that it never lacks a new stop."""
     track = page.locator(f".st-key-{key} [type=range]").bounding_box()
     assert track
     middle, y = track["x"] + track["width"] / 2, track["y"] + track["height"] / 2
@@ -22,7 +24,7 @@ def redraws_a_second(page: Page, key: str) -> float:
     page.mouse.down()
     before, start = int(page.evaluate(STAGE)), time.perf_counter()
     while (elapsed := time.perf_counter() - start) < SECONDS:
-        turn = 2 / math.pi * math.asin(math.sin(math.pi * elapsed))  # from −1 to 1, at an even speed
+        turn = 2 / math.pi * math.asin(math.sin(3 * math.pi * elapsed))  # from −1 to 1, at an even speed
         page.mouse.move(middle + 0.4 * track["width"] * turn, y)
     redraws = int(page.evaluate(STAGE)) - before
     page.mouse.up()
@@ -32,7 +34,7 @@ def redraws_a_second(page: Page, key: str) -> float:
 def main() -> bool:
     met = []
     with serve() as app, chromium() as browser:
-        for path, key in SLIDERS.items():
+        for path, key in DRAGGED.items():
             page = first_visit(browser, f"{app.url}/{path}", STAGE)[0]
             met.append(
                 report(

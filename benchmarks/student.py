@@ -163,7 +163,11 @@ class Student:
 
     def _movable(self, controls: Sequence[Control[Any]]) -> list[Control[Any]]:
         settings = self._settings()
-        return [c for c in controls if isinstance(c, PLAIN) and c.key in self.widgets and c.applies(settings)]
+        shown = [
+            c for c in controls if isinstance(c, PLAIN) and c.key in self.widgets and c.applies(settings)
+        ]
+        # A text is changed by shuffling its words. An empty one, the typed loss, has a benchmark of its own.
+        return [c for c in shown if not isinstance(c, Text) or len(set(c.default.split())) > 1]
 
     def _settings(self) -> Settings:
         controls = catalog.COURSE[self.path].controls if self.path else ()

@@ -13,7 +13,7 @@ from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.lesson import Card, Lesson
-from looplab.lessons.kit.page import header, link, widgets
+from looplab.lessons.kit.page import browser_store, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.sketch import sketch
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -104,11 +104,13 @@ def _record() -> None:
         _hand_in()
 
 
+@st.fragment
 def _hand_in() -> None:
     mine = progress.current()
 
     def renamed() -> None:
         mine.rename(st.session_state["name"])
+        browser_store.save_now(progress.NAME)
 
     row = st.container(horizontal=True, vertical_alignment="bottom")
     about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."

@@ -6,6 +6,7 @@ If it finds any other, it reports that instead, and the server can merge the two
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NoReturn
 
 import streamlit as st
 
@@ -31,9 +32,17 @@ def blocked(name: str) -> bool:
     return _known(name).blocked
 
 
-@st.fragment
+def save_now(name: str) -> NoReturn:
+    """From a callback that changed nothing on the page but what is stored."""
+    st.rerun([f"store-{name}"])
+
+
 def sync(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:
     """`arrived` is told what the browser holds. `wanted` gives what it should hold, or None to leave it."""
+    st.fragment(_exchange, key=f"store-{name}")(name, wanted, arrived)
+
+
+def _exchange(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:
     known, key = _known(name), f"memory-{name}"
 
     def reported() -> None:
