@@ -16,7 +16,7 @@ DRAGGED = SLIDERS | {"buckets": "batch_size"}
 
 
 def redraws_a_second(page: Page, key: str) -> float:
-    """The hand goes to and fro over most of the track, three times a second, so that it never lacks a new stop."""
+    """The hand crosses most of the track three times a second, so that a short slider has new stops too."""
     track = page.locator(f".st-key-{key} [type=range]").bounding_box()
     assert track
     middle, y = track["x"] + track["width"] / 2, track["y"] + track["height"] / 2

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import random
+import re
 import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
@@ -23,6 +24,7 @@ from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.kit.page.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
+WORD = re.compile(r"[^,\s]+")
 PATIENCE = 300  # seconds before a move counts as unanswered
 SLOW_POLL = 60  # seconds; a timer this slow never fires during a benchmark
 
@@ -202,8 +204,9 @@ def random_value(control: Control[Any], chance: random.Random) -> Any:
         case Choices():
             return tuple(chance.sample(list(control.options), chance.randint(1, len(control.options))))
         case Text():
-            lines = [line.split() for line in control.default.split("\n")]
-            return "\n".join(" ".join(chance.sample(words, len(words))) for words in lines)
+            words = WORD.findall(control.default)
+            chance.shuffle(words)
+            return WORD.sub(lambda _: words.pop(), control.default)
     return chance.random() < 0.5
 
 

@@ -1,6 +1,6 @@
 // A slider that reports while it is dragged, with its value in a box that can be typed in.
 //
-// One report is on its way at a time. The next leaves when the server has answered and the page has drawn, and
+// One report is on its way at a time. The next leaves when the server has answered, which it does after the scene, and
 // carries the newest value. So a slow server only lowers the rate, and the last value always gets there.
 
 import { make } from "./dom.js";
@@ -107,17 +107,12 @@ class Slider {
     this.help.ariaLabel = `Help for ${data.label}`;
     this.box.ariaLabel = `${data.label}, exact value`;
     this.box.disabled = this.range.disabled = data.locked;
-    if (this.inFlight && data.answer === this.inFlight.token && !this.isDrawing) {
-      clearInterval(this.timer);
-      this.isDrawing = true;
-      // The scene came before this answer, and is on the screen after the next frame.
-      requestAnimationFrame(() => setTimeout(() => this.answered()));
-    }
+    if (this.inFlight && data.answer === this.inFlight.token) this.answered();
     this.follow();
   }
 
   answered() {
-    this.isDrawing = false;
+    clearInterval(this.timer);
     if (this.next) return this.send();
     this.inFlight = null;
     this.allSent();
