@@ -36,6 +36,7 @@ class Budget(NamedTuple):
 
     held: int  # for all loaded data
     reading: int  # the most that reading one file may take, on top of what is held
+    reserve: int = 0  # the part of `held` that only small files may use
 
 
 def budget(upload_limit_mb: int = 0) -> Budget:
@@ -46,14 +47,14 @@ def budget(upload_limit_mb: int = 0) -> Budget:
     if given:
         log.warning("LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. It is ignored.", given)
     for_one_file = max(160, 6 * upload_limit_mb) * MB
-    return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file))
+    return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file), FOR_A_CLASS)
 
 
 @cache
 def store() -> Store:
     """The server's one store."""
-    held, reading = budget()
-    return Store(held, reading=reading)
+    held, reading, reserve = budget()
+    return Store(held, reading=reading, reserve=reserve)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from looplab.engine.reading.limits import MB
 T = TypeVar("T")
 
 PRIVATE_SHARE = 0.85  # uploads can't crowd out what the whole class uses
+SMALL = 16 * MB  # large files also take much memory while they arrive, so they get less of the budget
 RESULTS = 8  # derived results kept beside each piece of data
 OVERHEAD = 64_000  # bytes charged for any entry, so that tiny ones are bounded in number too
 # In seconds. Data in recent use is never pushed out, or two files could evict each other on every rerun.
@@ -43,9 +44,12 @@ class Entry:
 class Store:
     """Holds at most `limit` bytes. When full it refuses newcomers, so nobody at work loses data."""
 
-    def __init__(self, limit: int, clock: Callable[[], float] = time.monotonic, reading: int = 0) -> None:
+    def __init__(
+        self, limit: int, clock: Callable[[], float] = time.monotonic, reading: int = 0, reserve: int = 0
+    ) -> None:
         self.limit, self._clock = limit, clock
         self.reading = reading or limit  # the most that reading one file may take, on top of what is held
+        self.reserve = reserve  # the part of the limit that only small entries may use
         self._entries: dict[str, Entry] = {}
         self._lock = threading.RLock()
 
@@ -117,9 +121,10 @@ class Store:
         self.sweep()
         now = self._clock()
         staying = {key: entry for key, entry in self._entries.items() if key not in leaving}
-        over = size + sum(entry.size for entry in staying.values()) - self.limit
+        limit = self.limit - self.reserve * (size > SMALL)
+        over = size + sum(entry.size for entry in staying.values()) - limit
         uploads = sum(entry.size for entry in staying.values() if entry.present)
-        private_over = size + uploads - PRIVATE_SHARE * self.limit if private else 0
+        private_over = size + uploads - PRIVATE_SHARE * limit if private else 0
         by_worth = sorted(
             staying.items(),
             key=lambda item: (item[1].absent_since is None, bool(item[1].present), item[1].used),
@@ -133,7 +138,7 @@ class Store:
                 private_over -= entry.size if entry.present else 0
         if over > 0 or private_over > 0:
             raise InputError(
-                f"The server's memory for data ({self.limit / MB:.0f} MB, shared by everyone) has no room "
+                f"The server's memory for data ({limit / MB:.0f} MB, shared by everyone) has no room "
                 f"for another {size / MB:.1f} MB. Try a smaller file, or try again when others have left."
             )
         return leaving

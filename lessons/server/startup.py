@@ -18,7 +18,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 @cache
 def prepare(upload_limit_mb: int) -> None:
     """Takes effect once a process. Call it when the lessons have been imported."""
-    store().limit, store().reading = budget(upload_limit_mb)
+    store().limit, store().reading, store().reserve = budget(upload_limit_mb)
     # Modules never become garbage, but going through them would stop the server for 0.1 s at a time.
     gc.freeze()
     if not streamlit_internals.serving():

@@ -28,7 +28,7 @@ def clock():
 @pytest.fixture
 def store(clock, monkeypatch):
     store = Store(10 * MB, lambda: clock.now)
-    monkeypatch.setattr(loaded, "Store", lambda limit, reading: store)
+    monkeypatch.setattr(loaded, "Store", lambda limit, **more: store)
     loaded.store.cache_clear()
     yield store
     loaded.store.cache_clear()
@@ -127,4 +127,14 @@ def test_results_are_kept_within_the_budget_and_give_way_to_data(store):
 )
 def test_the_budget_is_a_setting(monkeypatch, given, held, reading):
     monkeypatch.setenv("LOOPLAB_MEMORY_MB", given)
-    assert loaded.budget(upload_limit_mb=25) == (held * MB, reading * MB)
+    assert loaded.budget(upload_limit_mb=25)[:2] == (held * MB, reading * MB)
+
+
+def test_only_small_files_may_use_the_reserve():
+    store = Store(100 * MB, reserve=50 * MB)
+    store.put("large", "...", 40 * MB)
+    with pytest.raises(InputError, match="50 MB, shared"):
+        store.put("another", "...", 20 * MB)
+    for name in "abcde":
+        store.put(name, "...", 10 * MB)
+    assert store.used > 90 * MB
