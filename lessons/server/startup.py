@@ -5,13 +5,14 @@ import gc
 import platform
 import threading
 import time
+from collections.abc import Callable
 from functools import cache
 
 from looplab.engine.reading.limits import MB
 from looplab.lessons.server import streamlit_internals
 from looplab.lessons.server.loaded import budget, store
 
-SWEEP_EVERY = 10  # seconds
+SWEEP_EVERY = 5  # seconds; also the least time that a browser has to fetch a download
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -27,12 +28,14 @@ def prepare(upload_limit_mb: int) -> None:
         # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
         ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 8 * MB)
-    threading.Thread(target=_sweep, name="sweep", daemon=True).start()
+    tidy_downloads = streamlit_internals.take_over_tidying(streamlit_internals.media_files())
+    threading.Thread(target=_sweep, args=[tidy_downloads], name="sweep", daemon=True).start()
 
 
-def _sweep() -> None:
+def _sweep(tidy_downloads: Callable[[], None]) -> None:
     """Frees what visitors leave behind, also while nobody else calls."""
     while True:
         time.sleep(SWEEP_EVERY)
         store().sweep()
         streamlit_internals.forget_abandoned_uploads()
+        tidy_downloads()

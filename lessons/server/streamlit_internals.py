@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from streamlit import runtime
 from streamlit.proto.ClientState_pb2 import ClientState
+from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.script_run_context import ThreadState
@@ -63,3 +64,28 @@ def forget_abandoned_uploads() -> None:
         for session in list(inbox.file_storage):
             if not connected(session):
                 inbox.remove_session_files(session)
+
+
+def take_over_tidying(files: MediaFileManager) -> Callable[[], None]:
+    """Returns a function that frees the downloads which were already out of use when it was last called.
+
+    Left alone, Streamlit frees them after every run of any visitor. In a busy class a file would be gone
+    before the browser fetched it, and a press that met a rerun would find its button unknown.
+    """
+    free, users = files.remove_orphaned_files, files._files_by_session_and_coord
+    setattr(files, "remove_orphaned_files", lambda: None)  # noqa: B010
+
+    def tidy() -> None:
+        with files._lock:
+            spared = users.pop("spared", {})
+            in_use = {button for buttons in users.values() for button in buttons.values()}
+            users["spared"] = {
+                button: button for button in files._deferred_callables.keys() - in_use - spared.keys()
+            }
+        free()  # it marks a finished file the first time, and frees it the second
+
+    return tidy
+
+
+def media_files() -> MediaFileManager:
+    return runtime.get_instance().media_file_mgr

@@ -1,4 +1,4 @@
-// Reads what pack.py wrote, and slices its arrays for a frame.
+// Reads what packing.py wrote, and slices its arrays for a frame.
 
 const KINDS = { f4: Float32Array, f8: Float64Array, u1: Uint8Array, i2: Int16Array, i4: Int32Array };
 
