@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from looplab.lessons.adam.controls.surface import MOST_STEPS
+from looplab.lessons.adam.model.problems import MOST_STEPS
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.kit.declare.controls import Choice, Control, Number, Whole
 from looplab.lessons.kit.declare.settings import Settings

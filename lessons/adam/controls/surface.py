@@ -1,14 +1,12 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
 from looplab.engine.optimizer_names import OWN_SETTINGS
-from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.model.typed.formula import formula_of
+from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape
+from looplab.lessons.adam.model.typed.formula import EXAMPLE, formula_of
 from looplab.lessons.adam.model.typed.parser import LONGEST
 from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
 
-MOST_STEPS = 300
-EXAMPLE = "x^2 + 10y^2"
 _SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTINGS))
 
 

@@ -26,6 +26,7 @@ FIXED_SURFACES = {
     "minima": surfaces.minima,
     "cliff": surfaces.cliff,
 }
+MOST_STEPS = 300
 ARRIVED = 1e-4  # a run has arrived once no more than this share of the loss it could shed is left, for good
 
 

@@ -1,7 +1,8 @@
 """Many settings in one pass: along one setting, over a grid of two, and in search of the best rate."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from looplab.engine.checks import Floats
 from looplab.engine.optimizer import Optimizer
 from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model.descent import Outcomes, outcomes, paths
-from looplab.lessons.adam.model.problems import Landscape, Problem
+from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
 
 # Each is spread evenly in the logarithm. For those in `NEAR_ONE` that is the logarithm of 1 − β.
@@ -71,23 +72,36 @@ def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int =
 RATES = _spread(1e-4, 100, 97)
 
 
+def _best(found: Outcomes) -> int:
+    """The run that arrives first; failing that, the one that ends lowest."""
+    return int(np.lexsort((found.loss, found.arrival))[0])  # NaN sorts last
+
+
 def best_rate(landscape: Landscape, make: Callable[[Floats], Optimizer], most: float = np.inf) -> float:
-    """Of `RATES` up to `most`, the one that arrives first; failing that, the one that ends lowest."""
-    return _best(landscape, make, RATES[most >= RATES])
-
-
-def _best(landscape: Landscape, make: Callable[[Floats], Optimizer], rates: Floats) -> float:
-    found = outcomes(landscape, make(rates[:, None]), len(rates))
-    return float(rates[np.lexsort((found.loss, found.arrival))[0]])  # NaN sorts last
+    """The best of `RATES` up to `most`."""
+    rates = RATES[most >= RATES]
+    return float(rates[_best(outcomes(landscape, make(rates[:, None]), len(rates)))])
 
 
 ROUND_RATES = np.array([float(f"{digit}e{power}") for power in range(-6, 1) for digit in (1, 2, 3, 5)] + [10])
+STEPS_TO_WATCH = 15
 
 
 def working_rate(landscape: Landscape, optimizer: str) -> float:
-    """The best of `ROUND_RATES` at the optimizer's usual settings.
+    """The best of `ROUND_RATES` at the usual settings, lowered if it leaves too few steps to see.
 
     Where there is no minimum, a faster run always ends lower, so the rate is kept to 0.1 or less.
     """
     rates = ROUND_RATES if landscape.goal > -np.inf else ROUND_RATES[ROUND_RATES <= 0.1]
-    return _best(landscape, partial(optimizer_named, optimizer), rates)
+
+    def tried(steps: int) -> Outcomes:
+        return outcomes(
+            replace(landscape, steps=steps), optimizer_named(optimizer, rates[:, None]), len(rates)
+        )
+
+    # It is judged on the usual length of a run, and must not diverge in the longest.
+    lasts = ~tried(MOST_STEPS).diverged
+    rates = rates[lasts] if lasts.any() else rates
+    found = tried(Landscape.steps)
+    best = rates[_best(found)]
+    return float(max(rates[(rates <= best) & (found.arrival >= STEPS_TO_WATCH)], default=best))

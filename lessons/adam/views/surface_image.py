@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from PIL import Image
 
-from looplab.engine.checks import Floats
+from looplab.engine.checks import Floats, Ints
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.framing import frame
 from looplab.lessons.adam.model.problems import Landscape
@@ -80,19 +80,31 @@ def visible_region(land: Landscape, runs: Sequence[Trajectory] = ()) -> SurfaceR
     return SurfaceRegion(plain, frame(land, runs) if land.typed else (x, y))
 
 
+def _colour_numbers(height: Floats) -> Ints:
+    """Each pixel's place in the palette: its band, and how near it is to a contour line.
+
+    It works in place, since making a new array of this size takes longer than the arithmetic does.
+    """
+    level = np.fmax(height, 0, dtype=np.float32)
+    level *= (_BANDS - 0.5) / max(level.max(), 1e-30)
+    slope, run = np.gradient(level)
+    slope *= slope
+    slope += np.square(run, out=run)
+    np.sqrt(slope, out=slope)
+    away = np.rint(level, out=run).clip(1, out=run)  # the nearest line, and then the levels from there
+    away -= level
+    np.abs(away, out=away)
+    numbers = level.astype(np.uint8) * np.uint8(_SHADES)
+    numbers += away < 0.75 * slope  # the line's soft edge
+    numbers += away < 0.25 * slope  # its middle
+    numbers[np.isnan(height)] = _BANDS * _SHADES
+    return numbers
+
+
 @lru_cache(maxsize=256)  # at most 40 kB each
 def picture(region: SurfaceRegion) -> str:
     """Contour bands as a data URI. They are see-through, so they suit a light page and a dark one."""
-    height = region.height(region.grid(*_PIXELS)[2])[::-1]
-    outside, height = np.isnan(height), np.nan_to_num(height).astype(np.float32, copy=False)
-    level = height * np.float32((_BANDS - 0.5) / max(height.max(), 1e-30))
-    rise, run = np.gradient(level)
-    nearest = np.maximum(np.rint(level), 1)
-    pixels_away = np.abs(level - nearest) / (np.sqrt(rise * rise + run * run) + 1e-9)
-    line = np.rint(np.maximum(1 - pixels_away, 0) * (_SHADES - 1))
-    image = Image.fromarray(
-        np.where(outside, _BANDS * _SHADES, np.floor(level) * _SHADES + line).astype(np.uint8)
-    )
+    image = Image.fromarray(_colour_numbers(region.height(region.grid(*_PIXELS)[2]))[::-1])
     band, shade = np.divmod(np.arange(_BANDS * _SHADES), _SHADES)
     stops = np.linspace(0, _BANDS - 1, len(_LOW_TO_HIGH))
     colours = np.stack([np.interp(band, stops, channel) for channel in np.transpose(_LOW_TO_HIGH)], axis=1)

@@ -72,7 +72,16 @@ def test_the_starting_rate_works(optimizer):
         # SGD cannot cross the plateau in 300 steps at any rate that the control allows.
         left = 1 if (optimizer, land.name) == ("sgd", "plateau") else 0.5
         assert run.loss[-1] - land.surface.lowest < left * (run.loss[0] - land.surface.lowest), place
+        assert run.loss[120] < run.loss[0], place  # where a run usually ends
     assert link(loss="1000x^2")[LR] == 0.1  # Adam's never changes
+
+
+@pytest.mark.parametrize("optimizer", BASELINES)
+def test_the_ball_on_a_parabola_arrives_in_steps_that_can_be_seen(optimizer):
+    """The best rate, 0.5 for SGD, would land on the minimum at once."""
+    settings = link(optimizer=optimizer, loss="x^2")
+    x = run_of(landscape(settings), recipe(settings)).weights[:, 0]
+    assert 14 <= np.flatnonzero(abs(x) > 0.01)[-1] < 100  # the target loss is 0.01²
 
 
 @each_optimizer

@@ -15,7 +15,8 @@ from looplab.engine import InputError
 from looplab.lessons.adam.controls.surface import LOSS
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.model.typed.formula import Formula, formula_of
+from looplab.lessons.adam.model.typed.derivative import gradient
+from looplab.lessons.adam.model.typed.formula import EXAMPLE, Formula, formula_of
 from looplab.lessons.adam.model.typed.search import typed_surface
 from looplab.lessons.adam.model.typed.tokens import FormulaError
 from looplab.lessons.adam.snippets import java, script
@@ -108,11 +109,16 @@ from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.model.typed.formula import formula_of
 from looplab.lessons.kit.declare.settings import Settings
 LESSON.views[0].draw(Settings())
+LESSON.views[0].draw(Settings({"surface": "typed", "optimizer": "sgd"}))
 assert "sympy" not in sys.modules
 for text in ["(((((9x)^99)^99)^99)^99)^99", "exp(1e15*log(9x))", "^".join(["(x/x+8)"] * 5), "9^(x-x+1e15)"]:
     formula_of(text)
 """
     assert subprocess.run([sys.executable, "-c", program], cwd=ROOT, timeout=60).returncode == 0
+
+
+def test_the_gradient_that_comes_with_the_example_is_the_one_that_sympy_finds():
+    assert formula_of(EXAMPLE).gradient == gradient(formula_of(EXAMPLE).tree)
 
 
 def random_formula(rng, depth):

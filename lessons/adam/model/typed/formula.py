@@ -7,8 +7,19 @@ import numpy as np
 
 from looplab.lessons.adam.model.surfaces import Slope
 from looplab.lessons.adam.model.typed.parser import parse
-from looplab.lessons.adam.model.typed.tree import as_function, degree
+from looplab.lessons.adam.model.typed.tree import Node, as_function, degree
 from looplab.lessons.adam.model.typed.writing import mathml
+
+EXAMPLE = "x^2 + 10y^2"  # what "Your formula" shows until something is typed
+
+
+def _gradient(tree: Node) -> tuple[Node, Node]:
+    """Loading SymPy stops the server for half a second, so it waits for a formula that is not the example."""
+    if tree == parse(EXAMPLE)[0]:
+        return parse("2x")[0], parse("20y")[0]
+    from looplab.lessons.adam.model.typed.derivative import gradient
+
+    return gradient(tree)
 
 
 class Formula:
@@ -16,10 +27,7 @@ class Formula:
 
     def __init__(self, text: str) -> None:
         self.tree, self.names = parse(text)  # the names are ("x", "y") or ("w₁", "w₂")
-        # SymPy is slow to load and large, so it waits for the first formula that has passed the parser.
-        from looplab.lessons.adam.model.typed.derivative import gradient
-
-        self.gradient = gradient(self.tree)
+        self.gradient = _gradient(self.tree)
         self.axes = self.tree.axes  # (0, 1); or (0,) or (1,) for a formula in one variable
         self.quadratic = degree(self.tree) <= 2
         self._loss, self._along_x, self._along_y = map(as_function, (self.tree, *self.gradient))
