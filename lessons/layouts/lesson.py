@@ -1,9 +1,11 @@
 """The layouts lesson's declaration."""
 
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from looplab.lessons.kit.declare.lesson import Lesson, View
+from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
@@ -23,10 +25,20 @@ from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import tensor
 from looplab.lessons.layouts.views.tokens import tokens
 
-_view = partial(View, note=tokens_note, side=set_aside.bring_back, side_follows=set_aside.followed)
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
+
+
+def _view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, **more: Any) -> View:
+    def remembering(settings: Settings) -> Scene:
+        set_aside.remember(settings)
+        return draw(settings)
+
+    more = {"folds": c.FOLDS, "note": tokens_note, **more}
+    return View(
+        key, label, remembering, main, side=set_aside.bring_back, side_follows=set_aside.menus, **more
+    )
 
 
 def _for_training(settings: Settings) -> dict[str, str]:
@@ -44,19 +56,16 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Where does each word go in the tensor?",
     [
-        _view("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), folds=c.FOLDS),
-        _view("formats", "Four layouts", formats, _BATCH, folds=c.FOLDS),
-        _view("memory", "Order in memory", memory, (*_BATCH, c.ALONG_HEIGHT), folds=c.FOLDS),
-        _view(
-            "reshape", "Reshape or transpose", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), folds=c.FOLDS
-        ),
-        _view("tokens", "Tokens", tokens, (c.TOKENIZER, c.CORPUS, c.TEXT, c.BATCH_SIZE), folds=c.FOLDS),
+        _view("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH)),
+        _view("formats", "Four layouts", formats, _BATCH),
+        _view("memory", "Order in memory", memory, (*_BATCH, c.ALONG_HEIGHT)),
+        _view("reshape", "Reshape or transpose", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT)),
+        _view("tokens", "Tokens", tokens, (c.TOKENIZER, c.CORPUS, c.TEXT, c.BATCH_SIZE)),
         _view(
             "lookup",
             "Word look-up",
             look_up,
             (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
-            folds=c.FOLDS,
         ),
         _view(
             "kernel",
@@ -72,7 +81,7 @@ LESSON = Lesson(
             (c.WIDTHS, c.FILTERS, c.STRIDE, c.PADDING, c.FORMAT),
             folds={**_KERNEL_FOLDS, "The kernel": (c.ALONG_HEIGHT, c.WEIGHTS, c.BIAS)},
         ),
-        _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), folds=c.FOLDS, listed=False),
+        _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,

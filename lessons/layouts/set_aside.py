@@ -10,23 +10,31 @@ from looplab.lessons.layouts.controls import CORPUS, STAND_INS, TEXT, VECTORS
 _CLEARED: dict[Chooser[Any], Control[str]] = {CORPUS: TEXT, VECTORS: STAND_INS}
 
 
-def followed(settings: Settings) -> object:
-    return [settings[control] for pair in _CLEARED.items() for control in pair]
+def _kept(settings: Settings) -> dict[str, str]:
+    return settings.visitor.own("set aside in layouts", dict)
+
+
+def remember(settings: Settings) -> None:
+    """Call it at every change, since a menu drops these from the link without notice."""
+    _kept(settings).update({c.key: settings[c] for c in _CLEARED.values() if c.key in settings.given})
+
+
+def menus(settings: Settings) -> list[str]:
+    return [settings[menu] for menu in _CLEARED]
 
 
 def bring_back(settings: Settings) -> None:
     """A menu has to drop these from the link, where they overrule it. Choosing them again returns them."""
     from looplab.lessons.kit.page import link  # it imports Streamlit, which a notebook does without
 
-    kept: dict[str, str] = settings.visitor.own("set aside in layouts", dict)
     away: set[str] = settings.visitor.own("menus on other data in layouts", set)
     for menu, control in _CLEARED.items():
-        if control.key in settings.given:
-            kept[control.key] = settings[control]
-        elif settings[menu] != menu.default:
-            away.add(menu.key)
-            continue
-        elif (value := kept.pop(control.key, None)) is not None and menu.key in away & settings.given.keys():
-            link.change({control: value})
-            link.rerun()
+        if control.key not in settings.given:
+            if settings[menu] != menu.default:
+                away.add(menu.key)
+                continue
+            value = _kept(settings).pop(control.key, None)
+            if value is not None and menu.key in away and menu.key in settings.given:
+                link.change({control: value})
+                link.rerun()
         away.discard(menu.key)

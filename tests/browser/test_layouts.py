@@ -46,6 +46,16 @@ def test_the_block_turns_by_drag_and_by_key(visitor):
     assert first != second != settled_box(bar)
 
 
+def test_sentences_just_typed_come_back_after_other_texts(visitor):
+    visitor.open("layouts")
+    with visitor.redraw():
+        visitor.type("text", "just these words")
+    for texts in ("Sample sentences (model-labelled)", "Typed sentences"):
+        with visitor.redraw():
+            visitor.choose("corpus", texts)
+    expect(visitor.box("text")).to_have_value("just these words")
+
+
 def test_a_click_makes_a_word_unknown(visitor):
     visitor.open("layouts", view="lookup", text="good film\nbad")
     with visitor.redraw():

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +23,11 @@ ROWS, WORDS, PLACES = 6, 12, 6  # the corner of a large batch that is drawn
 LINE = 1.4  # a cell's height in em, as in the style sheet
 
 
-def styled(html: str, sheet: str) -> str:
-    """Markup with the shared styles and one view's, so that it can be saved as a picture by itself."""
+@cache
+def styles_of(sheet: str) -> str:
+    """The shared styles and one view's. Each panel has its own, so that it can be saved as a picture."""
     here = Path(__file__).parent
-    return styles(here / "cells.css", here / f"{sheet}.css") + html
+    return styles(here / "cells.css", here / f"{sheet}.css")
 
 
 def panel(
@@ -47,7 +48,7 @@ def panel(
     return Markup(
         title,
         alt,
-        styled(fitted, sheet),
+        styles_of(sheet) + fitted,
         width=width,
         height=height,
         heading=heading,

@@ -115,7 +115,7 @@ def _parameter_sum(layer: LayerSummary) -> str:
 
 
 def _styled_table(header: Sequence[str | Cell], rows: Iterable[Sequence[str | Cell]]) -> str:
-    return cells.styled(table(header, rows, {"class": "lay layers"}, named_rows=False), "network")
+    return cells.styles_of("network") + table(header, rows, {"class": "lay layers"}, named_rows=False)
 
 
 def _alike(batch: SentenceBatch, settings: Settings, kernel: Floats) -> Markup:
