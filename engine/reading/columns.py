@@ -95,13 +95,14 @@ def find_text(names: list[str], free: dict[int, list[str]], report: Report) -> i
             report.notices.append(f"No column looks like texts; {quote(report.columns[best])} came closest.")
     else:
         listed = ", ".join(map(quote, report.columns[:10]))
-        raise InputError(f"None of the columns {listed} holds texts. If one does, choose it as text column.")
-    rivals = [
-        place
-        for place in free
-        if place != best and scores[place] > max(0.5 * scores[best], 12) and not repeats(free[place])
-    ]
-    if rivals and fold(names[best]) != "text":
+        raise InputError(
+            f"None of the columns {listed} holds texts. If one does, choose it as the text column."
+        )
+    others, name = [place for place in free if place != best], fold(names[best])
+    rivals = [place for place in others if name and fold(names[place]) == name]
+    if not rivals and name != "text":
+        rivals = [at for at in others if scores[at] > max(0.5 * scores[best], 12) and not repeats(free[at])]
+    if rivals:
         doubt("text", best, rivals, report)
     return best
 

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import PurePath
 from typing import BinaryIO
@@ -21,11 +21,12 @@ from looplab.engine.reading.limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory
 from looplab.engine.reading.names import fold
 from looplab.engine.reading.parquet import PARQUET, parquet_table
 from looplab.engine.reading.records import JSON_ARRAY, array_records, record_table
-from looplab.engine.reading.report import Options, Report, Row, Table, quote
+from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE, Options, Report, Row, Table, quote
 from looplab.engine.reading.workbook import workbook_table
 
 RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 TABLES = ".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".ndjson", ".json"
+ESCAPE = re.compile(r"""\\([tnr"'\\]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
 LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies
 
 
@@ -35,12 +36,25 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     with unzipped(file, name, likeliest_table, options, report) as (inner, inner_name):
         table, held = open_table(inner, inner_name, options, report)
     corpus = table_corpus(table, held, options, report)
+    if report.separator is not None or report.format in ("fastText", LABELLED_LINES):
+        mention_escapes(corpus.texts, report)
     if unspaced := sum(map(has_unspaced_script, corpus.texts)):
         report.notices.append(
             "Chinese, Japanese, Thai and similar scripts put no spaces between words, so each of their "
             f"characters counts as one token. That applies to {unspaced:,} of the {len(corpus):,} texts."
         )
     return corpus, report
+
+
+def mention_escapes(texts: Sequence[str], report: Report) -> None:
+    """Databases write a line break as \\n, but the same two characters may be part of a file's path."""
+    found = [match[0] for text in texts if "\\" in text and (match := ESCAPE.search(text))]
+    if found:
+        report.notices.append(
+            f"Backslash escapes such as {found[0]} were kept as typed, in {len(found):,} of the "
+            f"{len(texts):,} texts. If they stand for other characters, such as line breaks, replace them in "
+            "the file."
+        )
 
 
 def likeliest_table(member: ZipInfo) -> tuple[int, ...]:
@@ -60,7 +74,7 @@ def open_table(file: BinaryIO, name: str, options: Options, report: Report) -> t
     text = FileText(file, options, report, long_lines=is_array)
     if is_array:
         report.format = "JSON"
-        return record_table(array_records(text, options, report)), len(text.data)
+        return record_table(array_records(text, options, report), options, report), len(text.data)
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     return text_table(text, suffix, options, report), len(text.data)
 
@@ -69,13 +83,13 @@ def table_corpus(table: Table, held: int, options: Options, report: Report) -> C
     head = first_rows(table.rows, report)
     names = table.names
     if head and names is None:
-        names, head = split_header(head, options, report)
+        names, head = split_header(head, table.plain_text, options, report)
     if not head:
         raise InputError("The file has a header but no rows." if names else "The file has no rows.")
-    names = names or []
+    names = names or (["text"] if report.format == LINES else [])
     text_at, label_at = choose_columns(names, head, options, report)
     rows: Iterable[Row] = chain(head, table.rows)
-    if report.format == "table":
+    if report.format == TABLE:
         width = len(names) or usual([len(cells) for _, cells in head])
         rows = fitting(rows, names, width, max(text_at, label_at or 0), options, report)
 

@@ -19,9 +19,9 @@ BETWEEN_CELLS = {  # and not as in an indent, a list, "1,000 men" or a wink
     ";": re.compile(r";(?![ )]|$)"),
     "|": re.compile(r"\|"),
 }
-SINGLE_QUOTED = (
-    ";|"  # with these, ' may wrap only the texts that need it; after a comma it starts a quotation
-)
+# With these, ' may wrap only the texts that need it. After a comma it starts a quotation.
+SINGLE_QUOTED = ";|"
+TABLE_SUFFIXES = ".csv", ".tsv"
 DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 SAMPLE = 24_000  # characters
 
@@ -109,14 +109,10 @@ def find_quoting(lines: Iterable[str], separator: str, options: Options, report:
     """Quotes wrap fields if they stand where a CSV writer puts them. Many tab files are written without."""
     start = sample(lines)
     single = Dialect(separator, "'", backslash="\\'" in start)
-    if options.quoted is not False and len(single.fields().findall(start)) >= max(start.count("\n") - 1, 2):
-        return single
-    if (
-        options.quoted is not False
-        and separator in SINGLE_QUOTED
-        and quotes_where_needed(lines, start, single)
-    ):
-        return single
+    if options.quoted is not False:
+        in_every_row = len(single.fields().findall(start)) >= max(start.count("\n") - 1, 2)
+        if in_every_row or (separator in SINGLE_QUOTED and quotes_where_needed(lines, start, single)):
+            return single
     text = sample(line for line in lines if '"' in line)  # the first may come late
     styles = Dialect(separator, '"'), Dialect(separator, '"', backslash=True)
     dialect = min(styles, key=lambda style: style.fields().sub("", text).count('"'))
@@ -182,6 +178,9 @@ def has_reason(fields: list[str], start: str) -> bool:
 
 def parse(lines: Iterable[str], dialect: Dialect, options: Options, report: Report) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE))  # the default is less than a text may take
+    if dialect.backslash:  # csv drops every backslash, which would turn \n into n, so double the others
+        escape = re.compile(rf"""(\\["'\\\n{re.escape(dialect.separator)}])|\\""")
+        lines = (escape.sub(lambda match: match[1] or r"\\", line) for line in lines)
     reader = csv.reader(
         lines,
         delimiter=dialect.separator,
@@ -225,7 +224,7 @@ def makes_table(lines: Iterable[str], dialect: Dialect, start: str, suffix: str,
     if not head:
         return False
     widths = [len(cells) for _, cells in head]
-    header, meant = known_header(head), suffix in (".csv", ".tsv")
+    header, meant = known_header(head), suffix in TABLE_SUFFIXES
     if header is not None and widths[header] > 1:
         return tight or meant or usual(widths[header:]) == widths[header]
     width = usual(widths)

@@ -4,9 +4,9 @@ import gzip
 import io
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from looplab.engine.checks import InputError, refuse
 from looplab.engine.reading.limits import MAX_LINE, MAX_LINES, MB, check_size
@@ -38,9 +38,11 @@ def gunzipped(file: BinaryIO) -> Iterator[BinaryIO]:
 
 
 def opening(file: BinaryIO) -> str:
-    """Enough of a file's start to tell its format by. Only its ASCII characters are sure to be right."""
+    """Enough of a file's text to tell its format by. A binary file has none."""
     with gunzipped(file) as stream:
-        return stream.read(64_000).replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1")
+        start = stream.read(64_000)
+    encoding = detect(start)["encoding"]
+    return start.decode(encoding, "replace") if encoding else ""  # the last character may be cut
 
 
 def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
@@ -119,17 +121,16 @@ def check_encoding(encoding: str) -> str:
     return encoding
 
 
-def guess_encoding(data: bytes) -> str:
+def detect(data: bytes) -> Mapping[str, Any]:
     import chardet
 
-    guess = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=len(data),
-        prefer_superset=not data.isascii(),
-        compat_names=False,
-    )
-    encoding = guess["encoding"]
+    era = chardet.EncodingEra.MODERN_WEB
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1, compat_names=False)
+
+
+def guess_encoding(data: bytes) -> str:
+    guess = detect(data)
+    encoding: str | None = guess["encoding"]
     if encoding is None:
         raise InputError(
             f"This looks like a binary file ({guess['mime_type']}), not text. Save texts as CSV, plain text "

@@ -4,18 +4,17 @@ import re
 from collections.abc import Iterable, Iterator
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading.delimited import parse, quoted_column, sample, table_dialect
-from looplab.engine.reading.names import TEXT_TIER, fold
+from looplab.engine.reading.delimited import TABLE_SUFFIXES, parse, quoted_column, sample, table_dialect
 from looplab.engine.reading.records import ONE_DOCUMENT, line_records, record_table
-from looplab.engine.reading.report import Options, Report, Row, Table
+from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE, Options, Report, Row, Table
 from looplab.engine.reading.vectors import holds_vectors
 
-LABEL_FIRST_FORMAT = "a label, then its text"
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|$)")
 FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")
 JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
 NOT_CORPORA = {
     re.compile(r'\s*(\[\s*\[\s*(-?\d+\s*,\s*)*"|\{ *\n\s*")'): ONE_DOCUMENT,
+    re.compile(r"\s*\[\s*\]\s*\Z"): "The file is an empty JSON array.",
     re.compile(r"\s*(<!doctype html|<html[ >]|<\?xml |\{\\rtf)", re.IGNORECASE): (
         "This is a web page or a formatted document. Save the data itself as CSV or plain text."
     ),
@@ -29,7 +28,7 @@ def text_table(lines: Iterable[str], suffix: str, options: Options, report: Repo
     if not start:
         raise InputError("The file is empty, apart from blank lines.")
     if options.label_first:
-        report.format = LABEL_FIRST_FORMAT
+        report.format = LABELLED_LINES
         return Table(label_first_rows(lines), ["text", "label"])
     top = start.rstrip("\n").split("\n")[:20]
     if options.separator is None:
@@ -39,23 +38,22 @@ def text_table(lines: Iterable[str], suffix: str, options: Options, report: Repo
         bracketed = suffix == ".json" and start.lstrip().startswith(("[", "{"))
         if bracketed or suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
             report.format = "JSON Lines"
-            return record_table(line_records(lines, options, report))
+            return record_table(line_records(lines, options, report), options, report)
         if mostly(FASTTEXT_LABEL, top) and not mostly(FASTTEXT_IN_CSV, top):
             report.format = "fastText"
             return Table(fasttext_rows(lines, report), ["text", "label"])
         if holds_vectors(start):
             raise InputError("This file holds word vectors, not texts: each line is a word and its numbers.")
     if options.separator != "" and (dialect := table_dialect(lines, start, suffix, options, report)):
-        report.format, report.separator, report.quoted = "table", dialect.separator, bool(dialect.quote)
+        report.format, report.separator, report.quoted = TABLE, dialect.separator, bool(dialect.quote)
         return Table(parse(lines, dialect, options, report))
-    report.format, report.separator = "one text a line", ""
+    report.format, report.separator = LINES, ""
     if dialect := quoted_column(lines, start, options, report):
         rows = ((number, ["\t".join(cells)]) for number, cells in parse(lines, dialect, options, report))
     else:
         rows = ((number, [line]) for number, line in enumerate(lines, 1))
     report.quoted = bool(dialect)
-    headed = options.header_line or (options.header_line is None and fold(top[0]) in TEXT_TIER)
-    return Table(rows, None if headed else ["text"])
+    return Table(rows, plain_text=suffix not in TABLE_SUFFIXES)
 
 
 def mostly(pattern: re.Pattern[str], lines: list[str]) -> bool:

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from looplab.engine.checks import InputError, refuse
 from looplab.engine.reading.limits import HEAD, MAX_COLUMNS
-from looplab.engine.reading.names import COMMON_LABELS, could_be_name, fold, is_known
-from looplab.engine.reading.report import Options, Report, Row, quote
+from looplab.engine.reading.names import COMMON_LABELS, could_be_name, fold, is_known, words
+from looplab.engine.reading.report import LINES, Options, Report, Row, quote
 
 TOP = 30  # a header is looked for in this many rows
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
@@ -51,7 +52,9 @@ def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
     return head
 
 
-def split_header(head: list[Row], options: Options, report: Report) -> tuple[list[str], list[Row]]:
+def split_header(
+    head: list[Row], plain_text: bool, options: Options, report: Report
+) -> tuple[list[str], list[Row]]:
     """The columns' names (none without a header) and the rows of data, from a table's first rows."""
     if options.header_line == 0:
         return [], head
@@ -60,6 +63,8 @@ def split_header(head: list[Row], options: Options, report: Report) -> tuple[lis
         if options.header_line not in lines:
             refuse("header_line", options.header_line, "0, or a line near the top that isn't empty")
         start, named = lines.index(options.header_line), True
+    elif all(filled(cells) == 1 for _, cells in head):
+        start, named = single_column_header(head, plain_text, report)
     elif (known := known_header(head)) is not None:
         start, named = known, True
     else:
@@ -111,6 +116,32 @@ def stands_out(head: list[Row], position: int) -> bool:
     )
 
 
+def single_column_header(head: list[Row], plain_text: bool, report: Report) -> tuple[int, bool]:
+    """As `unknown_header`. With no labels beside it, only a known name proves that a row is no text."""
+    lines, texts = [line for line, _ in head], ["".join(cells) for _, cells in head]
+    start = next((at for at, text in enumerate(texts[:TOP]) if not text.startswith(("# ", "sep="))), 0)
+    gaps = [below > line + 1 for line, below in pairwise(lines[start : start + 3])]
+    start += gaps == [True, False] and could_be_name(texts[start])  # a title, and an empty line below it
+    first, *rest = texts[start:]
+    known = is_known(first) and (first.isidentifier() or report.format != LINES)
+    numbered = rest and words(rest[0]) == words(first) and first[-1].isdigit()  # "Text 1", "Text 2"
+    if (known or PLACEHOLDER.fullmatch(first)) and not numbered:
+        return start, True
+
+    short = could_be_name(first) and sum(len(text) > 1.5 * len(first) for text in rest) > len(rest) / 2
+    asks = first.endswith(("?", ":")) and not any(text.endswith(first[-1]) for text in rest)
+    if rest and (short or asks or not (plain_text or first.endswith((".", "!", "。")))):
+        suspect_header(lines[start], first, report)
+    return 0, False
+
+
+def suspect_header(line: int, text: str, report: Report) -> None:
+    report.possible_header = line
+    report.notices.append(
+        f"Line {line} ({quote(text)}) was read as data. If it is a header, choose it as the header line."
+    )
+
+
 def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
     """Where a table without known names starts, and whether that row is a header."""
     width = usual([filled(cells) for _, cells in head])
@@ -132,7 +163,7 @@ def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
             return position, True
     line, cells = head[full[0]]
     if len(head) > 1 and all(re.fullmatch(r"\w*", cell) for cell in cells) and stands_out(head, full[0]):
-        report.notices.append(f"Line {line} was read as data. If it is a header, choose it as header line.")
+        suspect_header(line, ", ".join(filter(None, cells)), report)
     return full[0], False
 
 

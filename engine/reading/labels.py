@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 
 from looplab.engine.reading.columns import surely_labels
+from looplab.engine.reading.header import NUMBER
 from looplab.engine.reading.names import fold
-from looplab.engine.reading.report import Report, quote
+from looplab.engine.reading.report import LINES, Report, quote
 
-GAP = re.compile(r"nan|n/?a|null|\\N|\?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
+GAP = re.compile(r"nan|-?inf|n/?a|null|\\N|\?|#[a-z/0]+[!?]|#n/a", re.IGNORECASE)
 
 
 def is_total(text: str, labels: list[str]) -> bool:
@@ -45,7 +46,7 @@ def mention_odd_labels(labels: list[str], report: Report) -> None:
     elif counts[first] == 1 and mostly_repeated and not surely_labels([first]):
         report.notices.append(
             f"Only the first row has the label {quote(first)}. If that row is a header or a note, "
-            "choose it as header line."
+            "choose it as the header line."
         )
     elif counts[last] == 1 and (
         whole := [each for each in counts if each.startswith(last) and counts[each] > 1]
@@ -54,6 +55,14 @@ def mention_odd_labels(labels: list[str], report: Report) -> None:
             f"The last row's label, {quote(last)}, looks like a part of {quote(whole[0])}. "
             "Is the file truncated?"
         )
+    elif len(counts) == 1 and len(labels) > 2:
+        report.notices.append(
+            f"Every text has the label {quote(first)}. If that is a mistake, choose another label column."
+        )
+    elif len(words := [label for label in counts if not NUMBER.fullmatch(label)]) == 1 and (
+        5 * counts[words[0]] < len(labels)
+    ):
+        report.notices.append(f"All labels are numbers except {quote(words[0])}, which was kept as a class.")
 
 
 def mention_labels_in_texts(texts: list[str], report: Report) -> None:
@@ -63,7 +72,7 @@ def mention_labels_in_texts(texts: list[str], report: Report) -> None:
         values = [each[place] for each in words]
         counts = Counter(values)
         if len(counts) > 1 and list(counts.values()).count(1) <= 1 and surely_labels(values):
-            offered = side == "start" and report.format == "one text a line"
+            offered = side == "start" and report.format == LINES
             report.may_start_with_labels |= offered
             advice = (
                 "choose that the first word is the label" if offered else "give them a column of their own"

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from looplab.engine.checks import InputError
 from looplab.engine.reading.limits import (
     HEAD,
@@ -19,11 +21,12 @@ from looplab.engine.reading.records import Record, flatten, record_table
 from looplab.engine.reading.report import Options, Report, Table, quote
 
 PARQUET = b"PAR1\x15"  # its mark, and the first byte of any page or footer
+NUMBER_TYPES = "BOOLEAN", "INT32", "INT64", "FLOAT", "DOUBLE"
 
 
 def parquet_table(file: BinaryIO, options: Options, report: Report) -> Table:
     report.format = "Parquet"
-    return record_table(enumerate(parquet_records(file, options, report), 1))
+    return record_table(enumerate(parquet_records(file, options, report), 1), options, report)
 
 
 def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterator[Record]:
@@ -32,7 +35,8 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
     with refusing_damage("Parquet"):
         facts = pq.read_metadata(file)
         columns = {place: each.path for place, each in enumerate(facts.schema) if is_readable(each)}
-        for name in {each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}:
+        singles = [each.path for each in facts.schema if each.physical_type == "FLOAT"]
+        for name in sorted({each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}):
             if fold(name) in TEXT_TIER or fold(name) in LABEL_TIER:
                 report.notices.append(
                     f"The column {quote(name)} was not read: it holds no text or single number."
@@ -54,19 +58,16 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
                 for name, names in classes.items():
                     if isinstance(number := record.get(name), int):  # the hub writes -1 for no label
                         record[name] = names.get(number, "" if number < 0 else number)
-                yield flatten(record)
+                cells = flatten(record)
+                for name in cells.keys() & singles:  # as a Python float, float32's 0.1 is 0.10000000149…
+                    cells[name] = np.format_float_positional(np.float32(cells[name]), trim="-")
+                yield cells
 
 
 def is_readable(column: Any) -> bool:
     """Texts, lists of words, numbers and truth values, but not pictures, dates or lists of numbers."""
     kind = column.logical_type.type
-    plain = kind in ("NONE", "INT") and column.physical_type in (
-        "BOOLEAN",
-        "INT32",
-        "INT64",
-        "FLOAT",
-        "DOUBLE",
-    )
+    plain = kind in ("NONE", "INT") and column.physical_type in NUMBER_TYPES
     return bool(
         (kind == "STRING" and column.max_repetition_level <= 1) or (plain and not column.max_repetition_level)
     )

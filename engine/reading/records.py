@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
@@ -15,7 +16,8 @@ Record = dict[str, str]
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # numbers stay as written
 ASIDE = r"(?:[\s\ufeff]|//.*|```\w*)*+"  # space, a comment, or the fence that comes with a copy from a chat
-JSON_ARRAY = re.compile(ASIDE + r'\[\s*(\{\s*"|"(\\.|[^"\\])*+"\s*,\s*")')
+# After the bracket comes a record, or a string and then another or the end. Prose may start with ["Yes"] too.
+JSON_ARRAY = re.compile(ASIDE + r'\[\s*(\{\s*"|"(\\.|[^"\\])*+"\s*(,\s*"|,?\s*\]' + ASIDE + r"(\[|\Z)))")
 BEFORE_RECORD = re.compile(ASIDE + r"(?:,\s*(?=\]))?([][,]?)" + ASIDE)
 ONE_DOCUMENT = (
     "This is one JSON document, but not a list of records. Save it as an array of objects, "
@@ -23,10 +25,20 @@ ONE_DOCUMENT = (
 )
 
 
-def record_table(records: Iterator[tuple[int, Record]]) -> Table:
-    """`records` come with their numbers. The first ones decide which columns there are."""
+def record_table(records: Iterator[tuple[int, Record]], options: Options, report: Report) -> Table:
+    """`records` come with their numbers. The first ones decide which columns there are.
+
+    "Text" in one record and "text" in the next are one column. They are two if a record has both.
+    """
     head = list(islice(records, HEAD))
-    keys = list(dict.fromkeys(key for _, record in head for key in record))
+    spellings = (Counter(key.strip().lower() for key in record) for _, record in head)
+    apart = {name for counts in spellings for name, times in counts.items() if times > 1}
+
+    def column(key: str) -> str:
+        name = key.strip().lower()
+        return key if name in apart else name
+
+    keys = dict.fromkeys(column(key) for _, record in head for key in record)
     if head and not keys:
         raise InputError("No record holds a text: the values are empty, or lists of other records.")
     if len(keys) > MAX_COLUMNS:
@@ -35,9 +47,13 @@ def record_table(records: Iterator[tuple[int, Record]]) -> Table:
     def rows() -> Iterator[Row]:
         for seen, (number, record) in enumerate(chain(head, records), 1):
             check_cells(seen * len(keys))
-            yield number, [record.get(key, "") for key in keys]
+            cells = record if record.keys() <= keys.keys() else {column(k): v for k, v in record.items()}
+            if len(cells) < len(record):
+                misfit(f"Record {number:,} has two keys that differ only in letter case.", options, report)
+            else:
+                yield number, [cells.get(key, "") for key in keys]
 
-    return Table(rows(), keys)
+    return Table(rows(), list(keys))
 
 
 def array_records(text: FileText, options: Options, report: Report) -> Iterator[tuple[int, Record]]:
@@ -82,7 +98,7 @@ def line_records(lines: Iterable[str], options: Options, report: Report) -> Iter
             continue
         try:
             value = DECODER.decode(line.rstrip().removesuffix(","))
-            record = flatten(value) if isinstance(value, dict) else flatten({"text": value})
+            record = flatten(value if isinstance(value, dict) else {"text": value})
         except (json.JSONDecodeError, RecursionError) as error:
             misfit(
                 f"Line {number:,} is not valid JSON ({reason(error)}), or the file is truncated.",
@@ -105,10 +121,10 @@ def is_document(record: dict[str, object], lines: Iterable[str]) -> bool:
 
 
 def flatten(record: dict[str, object], prefix: str = "") -> Record:
-    """A record's values as strings, under keys in lower case. Nested keys are joined with a dot."""
+    """A record's values as strings. Nested keys are joined with a dot."""
     cells = {}
     for name, value in record.items():
-        key = prefix + whole_characters(name.strip().lower())
+        key = prefix + whole_characters(name)
         if isinstance(value, list) and len(value) == 1:
             value = value[0]
         if isinstance(value, str):

@@ -7,6 +7,9 @@ from numbers import Integral
 
 from looplab.engine.checks import flag, refuse, whole
 
+# The formats that later steps ask about. A report's format is also shown to the user.
+TABLE, LINES, LABELLED_LINES = "table", "one text a line", "a label, then its text"
+
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""
 
@@ -15,6 +18,7 @@ Row = tuple[int, list[str]]
 class Table:
     rows: Iterator[Row]
     names: list[str] | None = None  # None where a header may be among the rows
+    plain_text: bool = False  # not a spreadsheet's file, so a header would be unusual
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,7 @@ class Report:
     columns: list[str] = field(default_factory=list)
     text_column: int | None = None
     label_column: int | None = None
+    possible_header: int = 0  # a line that was read as data, and is worth a try as `header_line`
     may_start_with_labels: bool = False  # `label_first` is worth a try
     skipped: Counter[str] = field(default_factory=Counter)  # a count for each reason
     notices: list[str] = field(default_factory=list)  # doubts and changes, a sentence each

@@ -15,7 +15,7 @@ from looplab.engine.corpus import Vectors
 from looplab.engine.reading.archive import unzipped
 from looplab.engine.reading.binary_vectors import binary_vectors
 from looplab.engine.reading.files import FileText, gunzipped, opening
-from looplab.engine.reading.header import NUMBER, usual
+from looplab.engine.reading.header import NUMBER, counts_from_zero, usual
 from looplab.engine.reading.limits import (
     MAX_ROWS,
     MAX_WIDTH,
@@ -31,6 +31,7 @@ from looplab.engine.reading.report import Options, Report, quote
 
 FIRST_WORDS = "You can choose to read only its first words, which are the commonest."
 HEADER = re.compile(r"([0-9]{1,30}) ([0-9]{1,30})")
+DECIMAL = re.compile(r"-?\d+(\.\d+(e[-+]?\d+)?|e[-+]?\d+) ", re.IGNORECASE)
 SPACES = re.compile(r"[ \t]+")
 VECTOR_LINE = re.compile(
     r"^[^ \t\n]++(?=.*\d\.\d)(?:[ \t]-?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?){2,}+[ \r]*$", re.MULTILINE
@@ -89,6 +90,7 @@ def text_vectors(text: FileText, options: Options, report: Report) -> Vectors:
             "If this is word2vec's binary form, give the file a name that ends in .bin."
         )
     check_width(width)
+    check_words([line for _, line in head], width, report)
     if header and int(header[2]) != width:
         raise InputError(
             f"The header promises {int(header[2]):,} numbers a word, but the lines have {width:,}."
@@ -116,6 +118,16 @@ def text_vectors(text: FileText, options: Options, report: Report) -> Vectors:
     if not words:
         raise InputError("No line has both a word and its numbers.")
     return Vectors(list(words), np.concatenate(blocks))
+
+
+def check_words(head: list[str], width: int, report: Report) -> None:
+    """Tables of vectors are also saved without their words, or with the columns' numbers as a header."""
+    if 4 * sum(bool(DECIMAL.match(line)) for line in head) > 3 * len(head):
+        raise InputError("The lines hold only numbers. Each must start with its word.")
+    if width > 2 and counts_from_zero(head[0].split(" ")[1:]) and not report.header_line:
+        report.notices.append(
+            f"The first line ({quote(head[0])}) was read as a vector. If it is a header, delete it."
+        )
 
 
 def tidy_lines(text: FileText, report: Report) -> Iterator[Line]:

@@ -94,9 +94,8 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
                 check_rows(line)
             cells += len(values)
             check_cells(cells)
-            if (
-                values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS
-            ):  # only formatted, to the sheet's edge
+            # A row may be formatted to the sheet's edge, with nothing in those cells.
+            if values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS:
                 values = values[:MAX_COLUMNS]
             yield line, ["" if value is None else cell_text(value) for value in values]
 

@@ -118,4 +118,6 @@ def test_what_a_csv_writer_wrote_is_read_back_or_doubted(rows, separator, quotin
         # Only a text with both a tab and a line break is in doubt: two stray quotes look the same.
         assert any("\t" in text and "\n" in text for text, _ in rows)
     else:
-        assert found == rows or report.notices
+        # These two notices leave the texts as they are, so they excuse no difference.
+        doubts = [each for each in report.notices if not each.startswith(("Backslash", "Every text has"))]
+        assert found == rows or doubts

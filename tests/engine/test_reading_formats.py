@@ -21,6 +21,7 @@ PROSE = {
     "indents": ["\tThe first paragraph.", "\tThe second one, indented too.", "\tAnd a third."],
     "winks": ["see you there ;)", "nice one ;) really", "sure ;)"],
     "brackets": ["[music] and then silence", "{curly} is a word here", "<b>bold</b> move"],
+    "a quotation in brackets": ['["Yes"] was all that she wrote', "And then she left"],
     "one word each": ["apple", "review", "pear"],
     "a long text": ["word, " * 5_000 + "end", "A short one"],
 }
@@ -52,9 +53,53 @@ def test_tabs_a_header_or_a_choice_make_a_paste_a_table():
     assert read(table(ROWS), pasted=True, separator=",")[0] == ROWS
 
 
-def test_lines_may_have_a_header():
-    rows, report = read("Sentence\nOh, that was early.\nNothing to report\n")
-    assert (rows[0], report.header_line) == (("Oh, that was early.", None), 1)
+TEXTS = [text for text, _ in ROWS]
+
+
+def column(rows, name):
+    rows = [[row] if row else [] for row in rows]
+    return workbook(Data=rows) if name.endswith("xlsx") else table(rows)
+
+
+@pytest.mark.parametrize("name", ["data.txt", "data.csv", "data.xlsx"])
+@pytest.mark.parametrize("top", [["Sentence"], ["tweet_text"], ["Column1"], ["Spring survey", "", "Review"]])
+def test_a_known_name_above_one_column_is_its_header(top, name):
+    rows, report = read(column([*top, *TEXTS[2:]], name), name)
+    assert (rows, report.header_line, report.notices) == ([(text, None) for text in TEXTS[2:]], len(top), [])
+
+
+@pytest.mark.parametrize("name", ["data.txt", "data.csv", "data.xlsx"])
+@pytest.mark.parametrize("texts", [TEXTS, TEXTS[2:]], ids=["with quotes", "without"])
+@pytest.mark.parametrize(
+    "top",
+    [
+        ["Opinion"],
+        ["Customer opinion"],
+        ["0"],
+        ["How was your visit to us today?"],
+        ["Spring survey", "", "Opinion"],
+        ["# Exported in May", "Opinion"],
+    ],
+    ids=str,
+)
+def test_an_unknown_name_above_one_column_is_offered_as_its_header(top, texts, name):
+    content = column([*top, *texts], name)
+    rows, report = read(content, name)
+    assert rows[0] == (top[0], None)
+    assert report.possible_header == len(top)
+    assert f"Line {len(top)} ({top[-1]!r}) was read as data" in report.notices[0]
+    assert read(content, name, header_line=len(top))[0] == [(text, None) for text in texts]
+    assert read(content, name, header_line=0)[1].notices == []
+
+
+def test_the_first_of_numbered_lines_is_no_header():
+    lines = ["Question 1", "Question 2", "Question 3"]
+    assert read("\n".join(lines))[0] == [(line, None) for line in lines]
+
+
+def test_only_in_a_spreadsheet_may_any_phrase_be_a_header():
+    content = "\n".join(["What our guests wrote in the book", *TEXTS[2:]])
+    assert [read(content, name)[1].possible_header for name in ("data.csv", "data.txt")] == [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +159,19 @@ def test_a_json_array_may_be_one_line_longer_than_any_row_may_be():
     content = json.dumps([{"text": text, "label": int(label)} for text, label in wanted])
     assert len(content) > 8 * 2**20
     assert read(content, encoding="utf-8")[0] == wanted
+
+
+@pytest.mark.parametrize("content", ['["A \\"fine\\" day"]', '```json\n[\n  "A \\"fine\\" day",\n]\n```\n'])
+def test_a_json_array_may_hold_one_string(content):
+    assert read(content)[0] == read(content, pasted=True)[0] == [('A "fine" day', None)]
+
+
+def test_keys_that_differ_in_case_are_one_column_unless_a_record_has_both():
+    assert read('{"Text": "Good"}\n{"text": "Bad"}')[0] == [("Good", None), ("Bad", None)]
+    both = '{"Text": "Good", "text": "good"}\n'
+    assert read(both + '{"Text": "Bad"}', text_column="text", label_column=False)[0] == [("good", None)]
+    with pytest.raises(InputError, match="Record 1,001 has two keys that differ only in letter case"):
+        read('{"text": "Fine"}\n' * 1_000 + both)
 
 
 def test_the_first_word_can_be_the_label():
@@ -193,6 +251,7 @@ REFUSALS = [
     ("empty", workbook(Data=[])),
     ("binary", b"\x89PNG\r\n\x1a\n" + bytes(range(256))),
     ("binary", bytes(range(256)) * 20),
+    ("empty JSON array", "[]\n"),
     ("binary", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)),
     ("gzip file is truncated", gzip.compress(table().encode())[:-12]),
     ("gzip file is damaged", gzip.compress(table().encode())[:-8] + bytes(8)),

@@ -61,6 +61,21 @@ def test_numbers_are_labels_and_gaps_are_counted():
     assert report.skipped == {"without a text": 1, "without a label": 1}
 
 
+def test_float32_labels_have_the_digits_that_were_typed():
+    scores = pa.array([0.1, 2, 0.1, None], pa.float32())
+    for label in scores, pa.StructArray.from_arrays([scores], ["score"]):
+        rows, _ = read(parquet({"text": TEXTS[:4], "label": label}))
+        assert [label for _, label in rows] == ["0.1", "2", "0.1"]
+
+
+def test_columns_whose_names_differ_only_in_case_stay_apart():
+    lower = [text.lower() for text in TEXTS]
+    content = parquet({"Text": TEXTS, "text": lower, "label": LABELS})
+    assert "'Text' was taken, but 'text' would fit too" in read(content)[1].notices[0]
+    assert read(content, text_column="Text")[0] == ROWS
+    assert read(content, text_column="text")[0] == list(zip(lower, LABELS, strict=True))
+
+
 def test_labels_that_are_hidden_or_cannot_be_read_get_a_notice():
     for content in (
         parquet({"text": TEXTS, "label": [-1] * 6}, HUB),

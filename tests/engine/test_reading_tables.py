@@ -145,6 +145,18 @@ def test_long_documents_with_quotes_and_paragraphs(separator, joint):
     assert read(table(wanted, separator))[0] == wanted
 
 
+def test_backslash_escapes_stay_and_are_mentioned():
+    wanted = [(r"Cold soup.\nNever again", "neg"), (r"Caf\u00e9 food", "pos"), ("So it goes :\\", "neg")]
+    rows, report = read(joined([HEADED[0], *wanted], "\t"))
+    assert rows == wanted
+    assert r"escapes such as \n were kept as typed, in 2 of the 3 texts" in report.notices[0]
+
+
+def test_where_backslashes_escape_quotes_the_other_backslashes_stay():
+    content = "text,label\n" + r'"A \"fresh\" roll\nin C:\data",neg' + "\n" + r'"Good \\ bad",pos' + "\n"
+    assert read(content)[0] == [(r'A "fresh" roll\nin C:\data', "neg"), (r"Good \ bad", "pos")]
+
+
 def test_stray_quotes_that_pair_up_do_not_swallow_rows():
     wanted = [('"Avoid it', "0"), ("A gentle story", "1"), ('It is only 12"', "0")]
     assert read(joined(wanted, "\t"))[0] == wanted
@@ -225,6 +237,11 @@ DOUBTS = {
     "'label' is empty": columns(["text", "label"], lambda n, text, label: [text, ""]),
     "may be cut short": "v1,v2,,\nham,See you soon,,\nspam,Win now, reply today,\nham,On my way,,\n",
     "may stand for a missing value": CLEAN + "Not sure what to think,#N/A\n",
+    "Every text has the label 'seen'": columns(["text", "Remarks"], lambda n, text, _: [text, "seen"]),
+    "numbers except 'about 4'": table(
+        [*((text, n % 2) for n, text in enumerate(TEXTS)), ("Fine", "about 4")]
+    ),
+    "'text' was taken, but 'Text'": columns(["text", "Text"], lambda n, text, _: [text, text[:9]]),
     "Is the file truncated": CLEAN[:-2],
     "span lines with tabs": table([*HEADED, ("One\tpos\nTwo", "neg")], "\t"),
 }

@@ -85,7 +85,13 @@ def test_odd_words_stay_words():
     assert report.skipped["that repeat a word"] == 1
 
 
+def test_the_numbers_of_the_columns_are_doubted_as_a_vector():
+    assert "If it is a header, delete it" in read_words("word\t0\t1\t2\n" + GLOVE)[1].notices[0]
+    assert read_words(GLOVE)[1].notices == []
+
+
 REFUSALS = {
+    "only numbers. Each must start with its word": "0.5\t-1.25\t2.0\n-1e-05\t0.25\t4.5\n",
     "promises 6 words, but the file has 5": "6 3\n" + GLOVE,
     "promises 4 words, but the file has 5": "4 3\n" + GLOVE,
     "promises 300 numbers a word, but the lines have 3": "5 300\n" + GLOVE,

@@ -2,6 +2,7 @@
 
 import gzip
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -141,6 +142,21 @@ def test_the_first_word_is_offered_as_the_label():
     app.button(key="corpus-suggest-label_first").click().run()
     assert own(app).loaded.value.labels == [label for _, label in ROWS]
     assert unfold(app, "corpus-details").toggle(key="corpus-read-label_first").value
+
+
+def test_a_doubtful_first_line_is_offered_as_the_header():
+    app = upload(open_page("buckets", corpus="own"), b"Opinion\nToo cold in here\nA very good lunch\n")
+    assert in_use(app) == ["3 texts, no labels"]
+    app.button(key="corpus-suggest-header_line").click().run()
+    assert own(app).loaded.value.texts == ["Too cold in here", "A very good lunch"]
+
+
+def test_no_labels_stays_chosen_when_the_text_column_is_automatic_again():
+    app = upload(open_page("buckets", corpus="own"))
+    for name, place in ("label_column", 1), ("text_column", 1), ("text_column", 0):
+        menu = unfold(app, "corpus-details").selectbox(key=f"corpus-read-{name}")
+        unfold(app, "corpus-details", partial(menu.set_value, place))
+    assert in_use(app) == ["6 texts, no labels"]
 
 
 def test_the_first_words_of_large_vectors_are_offered():

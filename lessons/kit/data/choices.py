@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from looplab.engine.reading import Report, delimited, scan_corpus
-from looplab.engine.reading.formats import LABEL_FIRST_FORMAT
+from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE
 from looplab.lessons.kit.text import clip
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.uploads import OwnData
@@ -58,7 +58,7 @@ class _Form:
         changes: dict[str, Any] = {"text_column": None, "label_column": None} if name in RESHAPING else {}
         if name == "member":
             changes |= {"sheet": None, "header_line": None}
-        if name.endswith("_column") and value is not False:  # taking the other's column frees it
+        if name.endswith("_column") and type(value) is int:  # taking the other's column frees it
             taken = {"text_column": self.report.text_column, "label_column": self.report.label_column}
             changes = {column: None for column, place in taken.items() if place == value}
         if self.own.offer(replace(self.file, options=replace(self.file.options, **changes | {name: value}))):
@@ -115,15 +115,15 @@ def draw(key: str, file: File, report: Report, own: OwnData[Any], then: Then) ->
 
 def _table_menus(form: _Form) -> None:
     menu, report = form.menu, form.report
-    if report.format in ("one text a line", LABEL_FIRST_FORMAT, ""):
+    if report.format in (LINES, LABELLED_LINES, ""):
         form.toggle("label_first", LABEL_FIRST)
     if report.sheets:
         menu("sheet", "Sheet", [(title, title) for title in report.sheets], report.sheet)
-    elif report.format not in ("Parquet", LABEL_FIRST_FORMAT):
+    elif report.format not in ("Parquet", LABELLED_LINES):
         menu("separator", "Separator", SEPARATORS.items(), report.separator and SEPARATORS[report.separator])
-    if report.format in ("table", "one text a line", ""):
+    if report.format in (TABLE, LINES, ""):
         menu("quoted", "Quotes", QUOTES.items(), report.quoted is not None and QUOTES[report.quoted])
-    if report.format in ("table", "one text a line", "xlsx", ""):
+    if report.format in (TABLE, LINES, "xlsx", ""):
         found = report.format and (f"line {report.header_line}" if report.header_line else "none")
         menu("header_line", "Header", HEADER_LINES.items(), found)
     if not report.format:  # the file was refused, so its columns are unknown

@@ -7,6 +7,7 @@ import streamlit as st
 
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Report
+from looplab.engine.reading.report import TABLE
 from looplab.engine.reading.vectors import FIRST_WORDS
 from looplab.lessons.kit.data import choices
 from looplab.lessons.kit.data.choices import ENCODINGS, SEPARATORS, Then
@@ -29,6 +30,8 @@ def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
             widgets.note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
         for doubt in report.notices:
             widgets.notice(doubt)
+        if file and (line := report.possible_header):
+            choices.suggest(key, f"Line {line} is a header", file, own, then, header_line=line)
         if file and report.may_start_with_labels:
             choices.suggest(key, choices.LABEL_FIRST, file, own, then, label_first=True)
         if file and len(report.members) > 1:
@@ -93,7 +96,7 @@ def _description(report: Report) -> str:
     parts = [report.format]
     if report.encoding:
         parts.append(ENCODINGS.get(report.encoding, report.encoding))
-    if report.format == "table":
+    if report.format == TABLE:
         parts.append(f"{SEPARATORS[report.separator or '']} between columns")
     if report.header_line:
         parts.append(f"header on line {report.header_line}")
