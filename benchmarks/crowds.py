@@ -50,7 +50,7 @@ async def _open_at_once(app: Server, what: str, path: str, queries: Sequence[str
 
 def _heaviest_link(each: Lesson) -> dict[str, str]:
     views = [view for view in each.views if view.listed]
-    found = [(*dearest(view.draw, list(each.controls)), view.key) for view in views if view.draw]
+    found = [(*dearest(view, view.draw), view.key) for view in views if view.draw]
     settings, _, key = max(found, key=lambda entry: entry[1])
     return {"view": key} | {c.key: c.write(settings[c]) for c in each.controls if c.key in settings.given}
 

@@ -10,7 +10,9 @@ from typing import Any
 from benchmarks.measure import report
 from looplab.engine import InputError
 from looplab.lessons import catalog
+from looplab.lessons.kit.data import Chooser
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.packing import pack
@@ -27,6 +29,8 @@ def extremes(control: Control[Any]) -> Iterator[Any]:
             yield not control.default
         case Choice():
             yield from control.options
+        case Chooser():
+            yield from control.local
         case Choices():
             yield tuple(control.options)
         case Text():
@@ -42,13 +46,16 @@ def seconds(draw: Draw, settings: Settings) -> float:
     return time.process_time() - start
 
 
-def dearest(draw: Draw, controls: list[Control[Any]]) -> tuple[Settings, float]:
+def dearest(view: View, draw: Draw) -> tuple[Settings, float]:
     """The slowest settings seen. Sizes start at their largest, since they multiply."""
+    controls = [control for group in (view.controls, *view.folds.values()) for control in group]
+    seconds(draw, Settings())  # imports and first-use caches are not a setting's cost
     settings = Settings({c.key: c.most for c in controls if isinstance(c, Whole)})
     most = seconds(draw, settings)
-    for control in controls * 2:
-        for value in extremes(control):
-            if (spent := seconds(draw, tried := settings.but({control: value}))) > most:
+    for control in controls:
+        for value in extremes(control) if control.applies(settings) else ():
+            tried = settings.but({control: value})
+            if tried != settings and (spent := seconds(draw, tried)) > most:
                 settings, most = tried, spent
     return settings, most
 
@@ -71,7 +78,7 @@ def main() -> bool:
         lesson = catalog.COURSE[path]
         for view in lesson.views:
             if view.draw:
-                settings, most = dearest(view.draw, list(lesson.controls))
+                settings, most = dearest(view, view.draw)
                 met.append(report(f"/{path} {view.key}: seconds", most, most=MOST_SECONDS))
                 met.append(report(f"/{path} {view.key}: MB", megabytes(view.draw, settings), most=MOST_MB))
     return all(met)

@@ -48,6 +48,7 @@ class ViewLayout:
     notices: list[str]
     focus: Focus | None = None
     drawn: list[Control[Any]] = field(default_factory=list)
+    note: str = ""
     scene: Scene | InputError | None = None
     redraw_every: float | None = None  # seconds
     finished: bool = False
@@ -82,8 +83,9 @@ class ViewLayout:
 
     def _main(self, controls: Sequence[Control[Any]]) -> None:
         self._draw(controls)
-        if note := self._note(self.settings):
-            widgets.note(note)
+        self.note = self._note(self.settings)
+        if self.note:
+            widgets.note(self.note)
         if self.view.side:
             self.view.side(self.settings)
 
@@ -175,12 +177,11 @@ class ViewLayout:
                 ],
                 self.view.side_follows and self.view.side_follows(settings),
                 self.experiment and self.experiment.goal.met(settings),
-                self._note(settings),
             )
 
         outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
         plain = all(isinstance(control, widgets.PLAIN) for control in outdated)
-        if notices or self.notices or not plain or rest(old) != rest(new):
+        if notices or self.notices or not plain or rest(old) != rest(new) or self._note(new) != self.note:
             return None
         self.settings = new
         return outdated
