@@ -31,7 +31,7 @@ def link_of(app):
 def stage_of(app):
     """What the stage was sent, or None where the page has no stage."""
     sent = [each.proto.bytes for each in app.get("bidi_component") if each.proto.id.endswith("-stage")]
-    return json.loads(sent[0]) if sent else None
+    return json.loads(sent[0].splitlines()[1]) if sent else None
 
 
 def summary_of(app):

@@ -61,3 +61,17 @@ def test_a_locked_slider_does_not_move(visitor):
     press_on(visitor, "timer_ms")(0.9)
     expect(visitor.box("timer_ms")).to_be_disabled()
     expect(visitor.box("timer_ms")).to_have_value("500")
+
+
+def test_a_moved_slider_keeps_its_place_in_another_theme_and_follows_a_later_change(visitor):
+    visitor.open("adam", optimizer="sgd")
+    usual = visitor.box("lr").input_value()
+    with visitor.redraw():
+        visitor.type("lr", 0.0123)
+    with visitor.redraw():
+        visitor.page.emulate_media(color_scheme="dark")
+    expect(visitor.box("lr")).to_have_value("0.0123")
+    visitor.choose("optimizer", "Adam")  # which returns the rate to its default
+    expect(visitor.box("lr")).to_have_value("0.1")
+    visitor.choose("optimizer", "SGD")
+    expect(visitor.box("lr")).to_have_value(usual)

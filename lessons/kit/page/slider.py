@@ -13,21 +13,32 @@ _mount = component("slider")
 
 
 def draw(control: Number | Whole, value: Any, live: bool, then: Callable[[], None]) -> None:
-    """With `live`, it reports during a drag. `then` ends its callback, and must have it drawn again."""
-    answer = f"{control.key}-answer"
+    """With `live`, it reports during a drag. `then` ends its callback, and must send it its `state`."""
 
     def moved() -> None:
         match st.session_state[control.key].get("move"):
             case {"text": str(text), "final": bool(final), "token": str(token)}:
-                st.session_state[answer] = token[:20]
+                st.session_state[f"{control.key}-answer"] = token[:20]
                 link.enter(control, text)
                 if not final:
                     link.keep_out_of_history()
                 then()
 
-    data = {"label": control.label, "help": control.help, "live": live, "locked": link.fixed(control.key)}
-    data |= {"text": _text(control, value), "answer": st.session_state.get(answer), **_track(control, value)}
-    _mount(key=control.key, data=data, on_move_change=moved)
+    _mount(key=control.key, data=state(control, value, live), on_move_change=moved)
+
+
+def state(control: Number | Whole, value: Any, live: bool) -> dict[str, Any]:
+    """All that the browser's slider shows, and the token of the last report that has been answered."""
+    return {
+        "key": control.key,
+        "label": control.label,
+        "help": control.help,
+        "live": live,
+        "locked": link.fixed(control.key),
+        "text": _text(control, value),
+        "answer": st.session_state.get(f"{control.key}-answer"),
+        **_track(control, value),
+    }
 
 
 def _text(control: Number | Whole, value: Any) -> str:

@@ -20,7 +20,7 @@ from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.page import link, slider, widgets
 from looplab.lessons.kit.stage import display
 from looplab.lessons.server.turns import turn
 
@@ -50,6 +50,7 @@ class ViewLayout:
     drawn: list[Control[Any]] = field(default_factory=list)
     note: str = ""
     scene: Scene | InputError | None = None
+    answers: dict[str, Any] = field(default_factory=dict)  # for the sliders moved since each was last drawn
     redraw_every: float | None = None  # seconds
     finished: bool = False
 
@@ -134,7 +135,9 @@ class ViewLayout:
             if self.scene:
                 name = self.experiment.id if self.experiment else self.view.key
                 name = self.focus.name if self.focus else name
-                display.show(self.scene, f"{self.lesson.path}-{name}", self._changed)
+                display.show(
+                    self.scene, f"{self.lesson.path}-{name}", self._changed, [*self.answers.values()]
+                )
             if self.view.body:
                 self.view.body(self.settings)
         except InputError as error:
@@ -151,11 +154,17 @@ class ViewLayout:
         outdated = self._catch_up(showing) if self.finished and self._separable else None
         if outdated is None:
             link.rerun()
-        if isinstance(showing, Number | Whole) and showing not in outdated:
-            outdated.append(showing)  # a slider waits for an answer, which must come after the figure
-        parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
         offered = [(file.label, file.name) for file in self._files()]
         self._compute()
+        # A slider waits for an answer. Sending that with the scene saves the run of a fragment.
+        if isinstance(showing, Number | Whole) and showing not in outdated:
+            if isinstance(self.scene, Scene):
+                self.answers[showing.key] = slider.state(showing, self.settings[showing], self.view.live)
+            else:
+                outdated.append(showing)
+        for control in outdated:
+            self.answers.pop(control.key, None)
+        parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
         if offered != [(file.label, file.name) for file in self._files()]:
             parts.append("downloads")
         st.rerun(parts)

@@ -1,5 +1,6 @@
 """Shows a scene, and turns what happens on the stage into changes of the link."""
 
+import json
 import mimetypes
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,10 +19,11 @@ from looplab.lessons.server.turns import turn
 _mount = component("mount")
 
 
-def show(scene: Scene, name: str, then: Callable[[], None] = lambda: None) -> None:
+def show(scene: Scene, name: str, then: Callable[[], None], sliders: Sequence[object]) -> None:
     """Zoom and playback carry on from the last scene for as long as `name` stays the same.
 
     `then` is called after something on the stage has changed the link.
+    `sliders` holds states, which the stage passes on to the sliders beside it.
     """
 
     def happened() -> None:
@@ -32,12 +34,19 @@ def show(scene: Scene, name: str, then: Callable[[], None] = lambda: None) -> No
             link.change(changes)
         then()
 
-    _mount(key="stage", data=pack(scene, name, link.fixed_keys()), on_event_change=happened)
+    _mount(
+        key="stage", data=_two_lines(sliders, pack(scene, name, link.fixed_keys())), on_event_change=happened
+    )
 
 
 def picture(scene: Scene, name: str) -> None:
     """A scene to look at, on which nothing changes a setting."""
-    _mount(key="picture", data=pack(scene, name, ["all"]), on_event_change=lambda: None)
+    _mount(key="picture", data=_two_lines([], pack(scene, name, ["all"])), on_event_change=lambda: None)
+
+
+def _two_lines(sliders: Sequence[object], scene: bytes) -> bytes:
+    """They stay apart, so that the stage can tell when the scene is the same as before."""
+    return json.dumps(sliders).encode() + b"\n" + scene
 
 
 def offer(files: Callable[[], Sequence[Download | TableDownload]]) -> None:

@@ -3,6 +3,7 @@
 import { loadPlotly, loadStyles } from "./assets.js";
 import { isPresenting } from "./keys.js";
 import { saveMenu } from "./save.js";
+import { passOn } from "./slider.js";
 import { Stage } from "./stage.js";
 
 const stages = new WeakMap();
@@ -28,7 +29,9 @@ function create(parent) {
 
 export default async function mount({ parentElement, data, setTriggerValue }) {
   const stage = stages.get(parentElement) ?? create(parentElement);
-  const json = (stage.latest = new TextDecoder().decode(data));
+  const [sliders, json] = new TextDecoder().decode(data).split("\n");
+  JSON.parse(sliders).forEach(passOn);
+  stage.latest = json;
   stage.report = (event) => setTriggerValue("event", event);
   const { rows, plotly } = JSON.parse(json);
   const hasPlot = rows.some((row) => row.some((panel) => "data" in panel));

@@ -1,7 +1,7 @@
 // A slider that reports while it is dragged, with its value in a box that can be typed in.
 //
-// One report is on its way at a time. The next leaves when the server has answered, which it does after the scene, and
-// carries the newest value. So a slow server only lowers the rate, and the last value always gets there.
+// One report is on its way at a time. The next leaves when the server has answered, and carries the newest value.
+// So a slow server only lowers the rate, and the last value always gets there.
 
 import { make } from "./dom.js";
 import { unsent } from "./presses.js";
@@ -9,7 +9,7 @@ import { unsent } from "./presses.js";
 const RESEND_MS = 4000; // a report can be lost with the connection
 // A phone's keyboard must leave the text as it is typed.
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
-const sliders = new WeakMap();
+const sliders = new Map(); // by their controls' keys
 const pretty = (text) => text.replaceAll("-", "−");
 
 class Slider {
@@ -22,6 +22,7 @@ class Slider {
     this.range = make("input", { id, type: "range", "aria-describedby": this.about.id });
     this.element = make("div", { class: "slider" }, this.label, this.help, this.about, this.box, this.range);
     parent.append(this.element);
+    this.lastFrom = {};
 
     this.range.oninput = () => this.moved(false);
     this.range.onchange = () => this.moved(true);
@@ -100,8 +101,11 @@ class Slider {
     } else if (!document.querySelector("[data-test-script-state=running]")) this.trigger("move", this.inFlight);
   }
 
-  update(data, trigger) {
-    Object.assign(this, { data, trigger });
+  /** A state comes to the slider itself or with the scene. Streamlit repeats old ones, as when the theme changes. */
+  update(data, source) {
+    if (this.lastFrom[source] === JSON.stringify(data)) return;
+    this.lastFrom[source] = JSON.stringify(data);
+    this.data = data;
     this.label.textContent = data.label;
     this.about.textContent = data.help;
     this.help.ariaLabel = `Help for ${data.label}`;
@@ -130,7 +134,9 @@ class Slider {
   }
 }
 
+export const passOn = (data) => sliders.get(data.key)?.update(data, "scene");
+
 export default function mount({ parentElement, data, setTriggerValue }) {
-  if (!sliders.has(parentElement)) sliders.set(parentElement, new Slider(parentElement));
-  sliders.get(parentElement).update(data, setTriggerValue);
+  if (sliders.get(data.key)?.element.parentElement !== parentElement) sliders.set(data.key, new Slider(parentElement));
+  Object.assign(sliders.get(data.key), { trigger: setTriggerValue }).update(data, "slider");
 }
