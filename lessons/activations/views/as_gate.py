@@ -9,15 +9,15 @@ import numpy as np
 from looplab.engine.checks import Floats
 from looplab.lessons.activations.model.saturation import suits_a_gate
 from looplab.lessons.activations.views.catalogue import FACTS
-from looplab.lessons.activations.views.probe_readings import FEW, Curve
+from looplab.lessons.activations.views.probed_curve import FEW, Curve
 from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.kit.declare.scene import Plot, at, slot
 from looplab.lessons.kit.stage.palette import GREY, SYMBOLS, tint
 from looplab.lessons.kit.text import format_number
 
 STEPS = np.arange(11)
-HEIGHTS = -1.3, 2.6  # of both charts, so that one can read across them
-SHARES = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "layer": "below"} | {
+Y_RANGE = -1.3, 2.6  # of both charts, so that one can read across them
+SHARE_BAND = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 1, "layer": "below"} | {
     "fillcolor": tint(GREY, 0.14),
     "line": {"width": 0},
 }
@@ -59,9 +59,9 @@ def memory_chart(shown: Sequence[Curve]) -> Plot:
             "showlegend": True,
             "legend": {"orientation": "v", "x": 0.99, "xanchor": "right", "y": 0.99, "yanchor": "top"},
             "xaxis": {"title": {"text": "step"}, "range": [-0.3, STEPS[-1] + 0.3], "zeroline": False},
-            "yaxis": {"range": HEIGHTS, "hoverformat": ".3g"},
+            "yaxis": {"range": Y_RANGE, "hoverformat": ".3g"},
             "margin": {"l": 34, "t": 8},
-            "shapes": [SHARES],
+            "shapes": [SHARE_BAND],
         },
         height=250,
     )

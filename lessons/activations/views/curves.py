@@ -19,23 +19,15 @@ from looplab.lessons.activations.controls import (
 )
 from looplab.lessons.activations.model.saturation import FLAT
 from looplab.lessons.activations.views.as_gate import (
-    HEIGHTS,
-    SHARES,
+    SHARE_BAND,
+    Y_RANGE,
     gate_caption,
     gate_summary,
     memory_chart,
 )
 from looplab.lessons.activations.views.catalogue import FACTS
-from looplab.lessons.activations.views.probe_readings import (
-    FEW,
-    GRID,
-    Curve,
-    cards,
-    curve_of,
-    places,
-    probe_caption,
-    side_by_side,
-)
+from looplab.lessons.activations.views.probe_readings import cards, probe_caption, side_by_side
+from looplab.lessons.activations.views.probed_curve import FEW, GRID, Curve, curve_of, places
 from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, point
@@ -46,7 +38,9 @@ from looplab.lessons.kit.text import format_number
 
 def curves(settings: Settings) -> Scene:
     chosen, probe, kinds = settings[SHOW], settings[PROBE], drawn(settings)
-    x = places(probe)
+    as_gates = settings[SECOND_CHART] == "gate" and settings[LAYOUT] != "apart"
+    # The browser gets a whole memory for each gate at each place, so many gates get half of the places.
+    x = places(probe, GRID[::2] if as_gates and len(kinds) > FEW else GRID)
     frame = int(np.searchsorted(x, probe))
     shown = [curve_of(function(settings, kind), x) for kind in kinds]
     values = {"x": x} | {f"{part}-{c.kind}": getattr(c, part) for c in shown for part in ("y", "slope")}
@@ -55,7 +49,7 @@ def curves(settings: Settings) -> Scene:
     rows: list[list[Plot | Markup]]
     if settings[LAYOUT] == "apart":
         rows = [[side_by_side(shown, chosen, values)]]
-    elif settings[SECOND_CHART] == "gate":
+    elif as_gates:
         rows = [[_chart("y", shown, chosen, as_gate=True), memory_chart(shown)]]
         summary, caption = gate_summary(shown, frame), gate_caption(shown)
     else:
@@ -103,9 +97,9 @@ def _summary(shown: list[Curve], probe: float, frame: int) -> str:
 def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], as_gate: bool = False) -> Plot:
     """`part` is "y" or "slope"."""
     x, ys = shown[0].x, [getattr(curve, part) for curve in shown]
-    stacked = np.array(ys, float)
-    low, high = max(min(stacked.min(), 0), -3), min(max(stacked.max(), 0.25), 6)
-    low, high = HEIGHTS if as_gate else (low - 0.07 * (high - low), high + 0.07 * (high - low))
+    all_y = np.array(ys, float)
+    low, high = max(min(all_y.min(), 0), -3), min(max(all_y.max(), 0.25), 6)
+    low, high = Y_RANGE if as_gate else (low - 0.07 * (high - low), high + 0.07 * (high - low))
     lines: list[dict[str, Any]] = []
     halos, dots = [], []
     for curve, y in zip(shown, ys, strict=True):
@@ -125,13 +119,13 @@ def _chart(part: str, shown: list[Curve], chosen: tuple[str, ...], as_gate: bool
         "xaxis": {"title": {"text": "input x"}, "range": [-EDGE - 0.1, EDGE + 0.1]},
         "yaxis": {"range": [low, high], "hoverformat": ".3g"},
         "margin": {"l": 34, "r": 24 + 6 * max(len(curve.name) for curve in shown)},
-        "annotations": _labels(shown, stacked, low, high),
+        "annotations": _labels(shown, all_y, low, high),
     }
     if part == "slope":
         band = {"type": "rect", "xref": "paper", "x0": 0, "x1": 1, "y0": -FLAT, "y1": FLAT, "layer": "below"}
         layout["shapes"] = [band | {"fillcolor": tint(GREY, 0.18), "line": {"width": 0}}]
     if as_gate:
-        layout["shapes"] = [SHARES]
+        layout["shapes"] = [SHARE_BAND]
         layout["margin"]["t"] = 8
     names = ", ".join(curve.name for curve in shown)
     return Plot(

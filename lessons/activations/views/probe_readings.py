@@ -1,70 +1,27 @@
 """What the probe reads on each curve: as a card under the charts, or on a small chart of its own."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
 from looplab.engine import Activation
-from looplab.engine.checks import Bools, Floats
+from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import EDGE, SHOW
-from looplab.lessons.activations.model.saturation import FLAT, flatness, stretches
-from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of
+from looplab.lessons.activations.model.saturation import FLAT, stretches
+from looplab.lessons.activations.views.catalogue import FACTS, formula_of
+from looplab.lessons.activations.views.probed_curve import GRID, Curve, curve_of
 from looplab.lessons.activations.views.small_spaces import polyline
 from looplab.lessons.kit.declare.scene import Markup, slot
 from looplab.lessons.kit.stage.palette import GREY, INK, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 
-GRID = np.arange(-20 * EDGE, 20 * EDGE + 1) / 20
-FEW = 4  # curves that leave room for a sentence and a halo each
-
 _STYLE = styles_beside(__file__)
-
-
-@dataclass(frozen=True, eq=False)
-class Curve:
-    """One function at every place where the probe can stand."""
-
-    f: Activation
-    x: Floats
-    y: Floats
-    slope: Floats
-    saturated: Bools
-    dead: Bools
-
-    kind: str
-    name: str
-
-
-def places(probe: float) -> Floats:
-    """Where the probe can stand: the grid, and its own place if that lies between two of the grid's."""
-    k = int(GRID.searchsorted(probe))
-    return GRID if GRID[k] == probe else np.concatenate([GRID[:k], [probe], GRID[k:]])
-
-
-def curve_of(f: Activation, x: Floats) -> Curve:
-    return _on_grid(f) if x is GRID else _along(f, x)
-
-
-def _along(f: Activation, x: Floats) -> Curve:
-    y = f.value(x)
-    slope = f.slope(x, y)
-    return Curve(
-        f, x, y.astype(np.float32), slope.astype(np.float32), *flatness(f, slope), f.kind.name, name_of(f)
-    )
-
-
-@lru_cache(maxsize=64)
-def _on_grid(f: Activation) -> Curve:
-    return _along(f, GRID)
 
 
 @lru_cache(maxsize=64)
 def _reading(f: Activation) -> str:
     """A strip along x that marks where f is flat, over its numbers at the probe."""
-    curve = _on_grid(f)
+    curve = curve_of(f)
     marks = "".join(
         f'<i class="{state}" '
         f'style="left:{50 + 50 * start / EDGE:.1f}%;width:{50 * (end - start) / EDGE:.1f}%"></i>'
@@ -99,14 +56,14 @@ def cards(
         return f"<div><div class='card-title'>{_name(curve)}{more}</div>{_reading(curve.f)}</div>"
 
     html = f'{_STYLE}<div class="readings{" roomy" * roomy}">{"".join(map(card, shown))}</div>'
-    alt = "Each function's output and slope at the probe, and where along x it is saturated or dead."
+    alt = "Each function's output and slope at the input x, and where along x it is saturated or dead."
     return Markup("Readings", alt, html, values=values, heading=False)
 
 
 @lru_cache(maxsize=64)
 def _sketch(f: Activation) -> str:
     """The curve and its slope. The drawing's units are those of x and y, turned so that y points up."""
-    curve = _on_grid(f)
+    curve = curve_of(f)
     colour, x = FACTS[curve.kind].colour, GRID[::2]
     dot = f"x1:x x2:x y1:y-{curve.kind} y2:y-{curve.kind}"
     return (

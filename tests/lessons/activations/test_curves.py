@@ -107,6 +107,11 @@ def test_side_by_side_the_slope_is_dotted_and_a_click_toggles_a_function():
     assert tiles.on_click("ELU") == {controls.SHOW: ("TANH", "RELU", "ELU")}
 
 
+def test_with_all_eleven_gates_the_memory_is_that_of_the_exact_input():
+    scene = draw("curves", second_chart="gate", layout="all", probe=1.25)
+    assert_allclose(trace(scene, "Memory", "ReLU")["y"], 1.25 ** np.arange(11), rtol=1e-5)
+
+
 def test_a_gate_multiplies_the_memory_at_every_step():
     scene = draw("curves", second_chart="gate", probe=-1.5, show="SIGMOID,TANH,ELU")
     for name, gate in {"sigmoid": sigmoid(-1.5), "tanh": math.tanh(-1.5), "ELU": math.expm1(-1.5)}.items():
