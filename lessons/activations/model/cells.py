@@ -118,13 +118,13 @@ class Setup:
 class Overflow:
     """The first step (from 1) with a value that float32 cannot hold, that value's letter, and the cause.
 
-    The cause is whichever of f, i, o and g had enlarged the numbers most. `size` is the largest that it got.
+    The cause is whichever of f, i, o and g had enlarged the numbers most.
     """
 
     step: int
     quantity: str
     cause: str
-    size: float
+    sizes: dict[int, float]  # the cause's, by step: its largest before, then that at the overflow if above 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,4 +196,7 @@ def _overflow(trace: LSTMTrace) -> Overflow | None:
     compounded = np.nanmax(np.cumprod(sizes["f"][::-1], axis=0))
     effects = {"f": min(compounded, sizes["c"].max())} | {name: sizes[name].max() for name in "iog"}
     cause = max(effects, key=lambda name: effects[name])
-    return Overflow(t + 1, list(values)[which], cause, float(sizes[cause].max()))
+    by_step = abs(values[cause][: t + 1]).max(axis=1)
+    peak = int(sizes[cause].max(axis=1).argmax())
+    named = [peak, t] if 1 < by_step[t] < np.inf else [peak]
+    return Overflow(t + 1, list(values)[which], cause, {k + 1: float(by_step[k]) for k in named})

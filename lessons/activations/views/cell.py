@@ -10,6 +10,7 @@ from looplab.lessons.activations.controls import PADS, UNIT, setup_of
 from looplab.lessons.activations.model.cells import CellRun, run_cell
 from looplab.lessons.activations.views.catalogue import WIRES, name_of
 from looplab.lessons.activations.views.cell_diagram import diagram
+from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.activations.views.time_series import heat_maps, time_series
 from looplab.lessons.kit.declare.scene import Frames, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
@@ -65,13 +66,16 @@ def over_time(settings: Settings) -> Scene:
 def overflow_in_words(run: CellRun) -> str:
     if not (overflow := run.overflow):
         return ""
-    size, cause = format_number(overflow.size), WIRES[overflow.cause][1]
     if overflow.cause == "g":
-        why = f"{name_of(run.setup.cell)} puts no limit on the candidate g, which reaches a size of {size}"
+        why = f"{name_of(run.setup.cell)} puts no limit on the candidate g"
     else:
-        why = f"{name_of(run.setup.gate)} lets the {cause} reach a size of {size}, which is above 1"
+        why = f"{name_of(run.setup.gate)} lets the {WIRES[overflow.cause][1]} go above 1"
     broken = f"{WIRES[overflow.quantity][1]} {overflow.quantity}"
-    return f"At step {overflow.step}, the {broken} overflows (it is too large for float32): {why}."
+    sizes = listed([f"{format_number(size)} at step {step}" for step, size in overflow.sizes.items()])
+    return (
+        f"At step {overflow.step}, the {broken} overflows (it is too large for float32), because {why}. "
+        f"The size of {overflow.cause} is {sizes}."
+    )
 
 
 def _summary(run: CellRun, unit: int) -> str:

@@ -3,11 +3,13 @@
 import math
 import re
 
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 from looplab import engine
 from looplab.lessons.activations import controls
+from looplab.lessons.activations.model.cells import signal
 from tests.lessons.activations.drawing import UNEVEN, by_hand, draw, evaluate, settings_of, sigmoid
 from tests.scenes import number, panel, text_of, traces
 
@@ -39,7 +41,7 @@ def test_random_units_are_heat_maps_whose_rows_pick_the_unit():
         (
             {"weights": "zeros", "gate": "RELU", "forget_bias": 2, "c0": 1},
             127,
-            "forget gate reach a size of 2",
+            "lets the forget gate go above 1. The size of f is 2 at step 1",
         ),
         ({"weights": "ones", "cell": "RELU", "out": "RELU"}, 128, "ReLU puts no limit on the candidate"),
     ],
@@ -132,14 +134,19 @@ def test_the_frame_on_each_heat_map_surrounds_the_chosen_units_row():
 
 def test_an_overflow_is_blamed_on_the_forget_gate_that_compounds():
     scene = draw("cell", gate="ELU", signal="noise", steps=100)
-    largest = abs(scene.panels[0].values["f"]).max()
-    assert f"ELU lets the forget gate reach a size of {largest:.3g}" in scene.summary
+    # The latch's forget gate is ELU(5 − 10x), which is 5 − 10x itself where that is positive.
+    gate = 5 - 10 * np.array(signal("noise", 100))
+    assert [gate[:73].argmax() + 1, gate[12], gate[73]] == pytest.approx([13, 28.25, 11.18])
+    assert scene.summary == (
+        "At step 74, the memory c overflows (it is too large for float32), because ELU lets the forget gate "
+        "go above 1. The size of f is 28.2 at step 13 and 11.2 at step 74."
+    )
 
 
 def test_an_output_gate_that_feeds_itself_is_blamed():
     weights = {"weights": "zeros", "w_o": "1, 50, 0", "w_f": "0, 0, 1.01", "c0": 1}
     scene = draw("cell", **weights, gate="RELU", signal="constant", steps=40)
-    assert "lets the output gate reach" in scene.summary
+    assert "lets the output gate go above 1" in scene.summary
 
 
 def test_the_diagram_offers_only_the_units_that_there_are():

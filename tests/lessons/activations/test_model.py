@@ -21,7 +21,6 @@ from looplab.lessons.activations.model.reach import (
 )
 
 RELU, SIGMOID, TANH = map(Activation, ["RELU", "SIGMOID", "TANH"])
-ONES = Weights((1,) * 4, (1,) * 4, (0,) * 4)
 INF = math.inf
 
 
@@ -92,13 +91,9 @@ def test_the_values_on_the_wires_add_up(use_lengths):
 
 def test_overflow_names_a_gate_above_one():
     run = run_cell(Setup((0,) * 200, Weights((0,) * 4, (0,) * 4, (0, 2, 0, 0)), gate=RELU, c0=1))
-    assert vars(run.overflow) == {"step": 128, "quantity": "c", "cause": "f", "size": 2}
+    assert vars(run.overflow) == {"step": 128, "quantity": "c", "cause": "f", "sizes": {1: 2, 128: 2}}
     assert run.values["c"][-1] == 2.0**127
     assert_allclose(lstm_reach(run), 2.0 ** np.arange(127, -1, -1))
-
-
-def test_overflow_names_an_unbounded_candidate():
-    assert run_cell(Setup((1,) * 140, ONES, cell=RELU, out=RELU)).overflow.cause == "g"
 
 
 @pytest.mark.parametrize("units", [1, 4])

@@ -11,7 +11,7 @@ from looplab.lessons.activations import controls as c
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.views.catalogue import NAMES
 from tests.lessons.activations.drawing import evaluate
-from tests.scenes import number, panel, table_of, text_of, trace, traces
+from tests.scenes import number, table_of, text_of, trace, traces
 from tests.strategies import settings_of, values
 
 NUMBER = r"(−?(?:∞|[\d,]*\d(?:\.\d+)?(?:e−?\d+)?%?))"
@@ -64,7 +64,7 @@ def test_curves(settings):
 
 
 @over_random_settings(c.FUNCTION, c.MEAN, c.SPREAD)
-def test_many_inputs(settings):
+def test_saturation(settings):
     scene = LESSON.view("spread").draw(settings)
     hatched = traces(scene, "Inputs to outputs")[3]["y"].sum()
     assert said("^#", scene.summary) == pytest.approx(hatched, abs=0.02)
@@ -74,31 +74,46 @@ def test_many_inputs(settings):
     assert said("multiplied by #", scene.summary) == pytest.approx(slopes.mean(), rel=0.08, abs=0.01)
 
 
+@pytest.mark.parametrize("view", ["cell", "time"])
 @over_random_settings(c.WEIGHTS, c.STEPS, *c.PLACES)
-def test_the_cell(settings):
-    scene = LESSON.view("cell").draw(settings)
-    summary, memory, forget = scene.summary, *(drawn_wire(scene, name) for name in "cf")
+def test_the_cell(view, settings):
+    scene = LESSON.view(view).draw(settings)
+    summary, wires = scene.summary, drawn_wires(scene)
+    memory, forget = wires["c"], wires["f"]
     if "overflows" in summary:
         assert said("At step #", summary) == len(memory) + 1
-        assert said("a size of #", summary) >= 1
+        cause, size, step = re.search(r"size of (\w) is (\S+) at step (\d+)", summary).groups()
+        assert number(size) >= 1
+        if c.setup_of(settings).weights.units == 1:  # otherwise the cause may lie in another unit
+            sizes = abs(wires[cause])
+            assert (number(size), int(step)) == (rounded(sizes.max(), 3), sizes.argmax() + 1)
     elif "padding" in summary:
-        assert said(r"#\.$", summary) == rounded(memory[-1], 2)
+        end = -1 - int(said("# padding", summary))
+        told = [number(each) for each in re.findall(f"(?:from|to|at) {NUMBER}", summary)]
+        steps = [end] if "skips" in summary else [end, -1]
+        assert told == [rounded(wires[name][step], 3) for name in "hc" for step in steps]
+        assert "skips" not in summary or memory[end] == memory[-1]
     elif "stays at 0" in summary:
         assert not memory.any()
     else:
-        assert said("ends at #", summary) == rounded(memory[-1], 2)
-        assert said("reaches #", summary) in (None, rounded(memory[abs(memory).argmax()], 2))
-        assert said("rises to #", summary) == (rounded(forget.max(), 2) if forget.max() > 1 else None)
-        assert said("falls to #", summary) in (None, rounded(forget.min(), 2))
-        if (typical := said("keeps #", summary)) is not None:
-            assert 0 <= forget.min() <= forget.max() <= 1
+        peak = abs(memory).argmax()
+        early = (rounded(memory[peak], 3), peak + 1) if peak < len(memory) - 1 else (None, None)
+        assert (said("reaches #", summary), said("at step #", summary)) == early
+        assert said("ends at #", summary) == rounded(memory[-1], 3)
+        if forget.max() > 1:
+            assert said("rises to #", summary) == rounded(forget.max(), 3)
+        elif forget.min() < 0:
+            assert said("falls to #", summary) == rounded(forget.min(), 3)
+        else:
+            typical = said("keeps #", summary)
             assert min((forget <= typical + 6e-4).mean(), (forget >= typical - 6e-4).mean()) >= 0.5
 
 
-def drawn_wire(scene, name):
-    """A wire's values in the diagram. One that passes 100 is printed too briefly, so the formula gives it."""
-    wire = panel(scene, "The cell").values[name]
-    return np.array(scene.values[name] if isinstance(wire, list) else wire, float)
+def drawn_wires(scene):
+    """The lines of the chart over time. Heat maps hold only shades, so for them it is the scene's table."""
+    lines = [line for line in traces(scene, "Over time") if "hovertemplate" in line]
+    wires = {line["hovertemplate"][0]: line.get("customdata", line["y"]) for line in lines} or scene.columns()
+    return {name: np.array(values, float) for name, values in wires.items()}
 
 
 @over_random_settings(c.WEIGHTS, c.STEPS, c.RNN_GAIN, *c.PLACES)
