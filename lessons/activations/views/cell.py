@@ -5,22 +5,20 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import PADS, UNIT, setup_of
 from looplab.lessons.activations.model.cells import CellRun, run_cell
 from looplab.lessons.activations.views.catalogue import WIRES, name_of
 from looplab.lessons.activations.views.cell_diagram import diagram
+from looplab.lessons.activations.views.cell_numbers import for_formulas
 from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.activations.views.time_series import heat_maps, time_series
-from looplab.lessons.kit.declare.scene import Frames, Scene, Scrubber, slot
+from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.stage.arithmetic import EXACT, MOST_DIGITS, checkable
+from looplab.lessons.kit.stage.arithmetic import EXACT, MOST_DIGITS
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
 
 CHART_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
-
-
 ODD_GATE = (
     'A gate ringed in <span class="odd-gate">dashed red</span> is outside the range from 0 to 1, so it '
     "enlarges what passes through it, or flips its sign."
@@ -48,7 +46,7 @@ def cell_view(settings: Settings) -> Scene:
         caption=styles_beside(__file__)
         + _formulas(name_of(run.setup.out), run.setup.cell_clip, run.setup.steps)
         + (ODD_GATE if odd else ""),
-        values=_printed(wires, run.setup.cell_clip or np.inf),
+        values=for_formulas(wires, run.setup.cell_clip or np.inf),
         warning=f"There is no unit {settings[UNIT]}, so the diagram shows unit {units}."
         if 1 < units < settings[UNIT]
         else "",
@@ -104,14 +102,6 @@ def _summary(run: CellRun, unit: int) -> str:
     else:
         why = f"On a typical step (the median), the forget gate keeps {np.median(f):.1%} of it"
     return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
-
-
-def _printed(wires: dict[str, Floats], limit: float) -> dict[str, Frames]:
-    """The numbers of the two formulas, rounded so that each formula checks on a calculator."""
-    for_c, for_h = ("f", "old_c", "i", "g"), ("o", "out_c")
-    c = checkable(lambda f, old, i, g: np.clip(f * old + i * g, -limit, limit), *(wires[k] for k in for_c))
-    h = checkable(np.multiply, *(wires[k] for k in for_h))
-    return dict(zip((*for_c, "c", *for_h, "h"), c + h, strict=True))
 
 
 @lru_cache(maxsize=32)

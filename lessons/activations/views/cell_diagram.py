@@ -10,7 +10,8 @@ from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import PLACES, UNIT
 from looplab.lessons.activations.model.cells import Setup, Weights
 from looplab.lessons.activations.views.catalogue import NAMES, WIRES, name_of
-from looplab.lessons.activations.views.small_spaces import polyline, short
+from looplab.lessons.activations.views.cell_numbers import for_diagram
+from looplab.lessons.activations.views.small_spaces import polyline
 from looplab.lessons.kit.declare.scene import Frames, Markup
 from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED, tint
@@ -29,10 +30,6 @@ _STYLE = styles_beside(__file__)
 
 def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
     """`wires` has each of one unit's values, at every step."""
-    values: dict[str, Frames] = {**wires, **_shapes(setup, wires)}
-    for name, size in zip(wires, abs(np.array([*wires.values()])).max(axis=1).tolist(), strict=True):
-        if size >= 100:  # too long for two decimals
-            values[name] = [round(v, 2) if abs(v) < 100 else short(v) for v in wires[name].tolist()]
     units, wiring = setup.weights.units, _wiring(bool(setup.weights.peephole), setup.cell_clip)
     which = _unit_menu(unit, units) if units > 1 else ""
     return Markup(
@@ -42,7 +39,7 @@ def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
         "activation.",
         f'{_STYLE}<svg class="lstm" viewBox="0 0 442 332">{wiring}'
         f"{_boxes(setup)}{_skipped(setup)}{which}</svg>",
-        values=values,
+        values=for_diagram(wires) | _shapes(setup, wires),
         stretch=True,
         width=1.45,
         height=300,
@@ -97,8 +94,13 @@ def _text(x: float, y: float, text: str, colour: str = GREY, kind: str = "") -> 
     return f'<text x="{x}" y="{y}" fill="{colour}" class="{kind}">{text}</text>'
 
 
-def _value(name: str) -> str:
-    return f'<tspan class="value" data-show="{name}" data-form=".2f"></tspan>'
+def _value(name: str, form: str = ".2f") -> str:
+    return f'<tspan class="value" data-show="{name}" data-form="{form}"></tspan>'
+
+
+def _about(name: str) -> str:
+    """A result that the rounded numbers before it may not give exactly."""
+    return f"≈ {_value(name)}"
 
 
 def _wire(path: str, name: str, colour: str) -> str:
@@ -142,7 +144,7 @@ def _wiring(peepholes: bool, clip: float | None) -> str:
     colours = {name: WIRES[name][0] for name in COLUMNS}
     parts = [
         f'<path d="M2 {BUS_Y}H{o}" stroke="{GREY}" stroke-width="2"/>',
-        _text(2, BUS_Y + 20, f"input x {_value('x')}", INK, "start"),
+        _text(2, BUS_Y + 20, f"input x {_value('x', '.4g')}", INK, "start"),
         _text(112, BUS_Y + 20, f"old output h {_value('old_h')}", INK, "start"),
         _peepholes() if peepholes else "",
         _wire(f"M0 {LINE_Y}H{f}", "old_c", MEMORY),
@@ -163,16 +165,16 @@ def _wiring(peepholes: bool, clip: float | None) -> str:
         _node(SUM_X, 116, "×", colours["i"]),
         _node(SUM_X, LINE_Y, "+", MEMORY),
         _node(OUT_X, 186, "×", colours["o"]),
-        _text(208, 93, f"added {_value('added')}", MEMORY, "start"),
+        _text(208, 93, f"added {_about('added')}", MEMORY, "start"),
         _pill(OUT_X, 142, "out_c", "", MEMORY),
-        _text(OUT_X, BUS_Y + 2, "output h", OUTPUT) + _text(OUT_X, BUS_Y + 20, _value("h"), OUTPUT),
+        _text(OUT_X, BUS_Y + 2, "output h", OUTPUT) + _text(OUT_X, BUS_Y + 20, _about("h"), OUTPUT),
     ]
-    for x, label, name in (
-        (2, "old memory c", "old_c"),
-        (116, "kept", "kept"),
-        (350, "new memory c", "c"),
+    for x, label, value in (
+        (2, "old memory c", _value("old_c")),
+        (116, "kept", _about("kept")),
+        (350, "new memory c", _value("c")),
     ):
-        parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, _value(name), MEMORY, "start")]
+        parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, value, MEMORY, "start")]
     if clip:
         parts += [
             f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" '
@@ -192,6 +194,7 @@ def _peepholes() -> str:
 
 def _boxes(setup: Setup) -> str:
     parts = []
+    printed = _about if any(setup.weights.wr) or setup.weights.peephole else _value  # h and c are rounded
     for name, x in COLUMNS.items():
         colour, title = WIRES[name]
         f, place = (setup.cell, "cell") if name == "g" else (setup.gate, "gate")
@@ -199,7 +202,7 @@ def _boxes(setup: Setup) -> str:
             f'<path d="M{x} {BUS_Y + 1}V{BUS_Y - 10}" stroke="{GREY}" stroke-width="2"/>',
             _arrow(x, BUS_Y - 13, -90, GREY, 0.8),
             _sum(x, BUS_Y - 17, setup.weights, name),
-            _text(x, BUS_Y - 32, _value(f"z_{name}"), INK),
+            _text(x, BUS_Y - 32, printed(f"z_{name}"), INK),
             _box(x, BOX_Y, name, title, colour, f, place),
             _pill(x, VALUE_Y, name, name, colour),
         ]

@@ -21,7 +21,14 @@ def test_the_diagram_carries_a_step_worked_by_hand():
     f, i, g = sigmoid(3), sigmoid(-1), math.tanh(1)
     c = f + i * g
     expected = {"z_f": 3, "f": f, "i": i, "g": g, "kept": f, "added": i * g, "c": c, "h": sigmoid(2 * c) * c}
-    assert {name: scene.panels[0].values[name][0] for name in expected} == pytest.approx(expected, rel=1e-5)
+    assert {name: scene.panels[0].values[name][0] for name in expected} == pytest.approx(expected, abs=0.0075)
+
+
+def test_the_diagrams_sum_checks_where_rounding_each_term_would_miss_it():
+    # 0.5 × 0.248 + 0.5 × 0.246 = 0.124 + 0.123 = 0.247, and 0.12 + 0.12 is not 0.25.
+    scene = draw("cell", weights="zeros", w_g="0, 0, 0.246", cell="AFFINE", c0=0.248, steps=1)
+    for words in "kept ≈ 0.13", "added ≈ 0.12", "new memory c 0.25":
+        assert words in text_of(scene, "The cell")
 
 
 def test_a_dead_input_gate_is_named():
@@ -70,19 +77,21 @@ def test_the_printed_formulas_check_out_in_letters_and_in_numbers(step):
 def test_each_label_of_the_diagram_has_its_own_value():
     scene, expected = draw("cell", **UNEVEN), by_hand()
     for name, values in expected.items():
-        assert_allclose(panel(scene, "The cell").values[name], values, atol=1e-5)
+        assert_allclose(scene.columns()[name], values, atol=1e-5)
+        assert_allclose(panel(scene, "The cell").values[name], values, atol=0.0075)
     text = text_of(scene, "The cell", 1)
-    labels = {"input x": "x", "old output h": "old_h", "old memory c": "old_c", "new memory c": "c"}
-    labels |= {"output h": "h"} | {name: name for name in ("kept", "added", *"figo")}
+    assert "input x −0.5 " in text
+    labels = {"old output h": "old_h", "old memory c": "old_c", "new memory c": "c"}
+    labels |= {"output h ≈": "h", "kept ≈": "kept", "added ≈": "added"} | {name: name for name in "figo"}
     for label, name in labels.items():
-        assert f" {label} {expected[name][1]:.2f} ".replace("-", "−") in f" {text} "
+        assert f" {label} {panel(scene, 'The cell').values[name][1]:.2f} ".replace("-", "−") in f" {text} "
 
 
 def test_each_box_prints_its_own_sum_and_picks_its_own_place():
     weights = {"w_f": "2, -3, 4", "w_i": "-5, 6, 0", "w_g": "7, 0, -8", "w_o": "0, 9, 2"}
     scene = draw("cell", **weights, signal="typed", x=2, gate="HARD_SIGMOID", cell="ELU", out="RELU")
     text, cell = text_of(scene, "The cell"), panel(scene, "The cell")
-    for box in "2x − 3h + 4 8.00 forget", "−5x + 6h −10.00 input", "7x − 8 6.00 cand", "9h + 2 2.00 output":
+    for box in "2x − 3h + 4 ≈ 8.00 forg", "−5x + 6h ≈ −10.00 inp", "7x − 8 ≈ 6.00 cand", "9h + 2 ≈ 2.00 out":
         assert box in text
     chosen = re.findall(r'value="(\S+)" selected', cell.html)
     assert chosen == ["gate=HARD_SIGMOID"] * 2 + ["cell=ELU", "gate=HARD_SIGMOID", "out=RELU"]
@@ -111,7 +120,7 @@ def test_the_heat_maps_and_the_chosen_unit_are_the_engines():
     for name, heat in zip("figoch", traces(scene, "Over time")[1:7], strict=True):
         values = getattr(run, name)[:, 0]
         assert_allclose(heat["z"] / 127 - 1, values.T / max(abs(values).max(), 1), atol=0.01)
-        assert_allclose(panel(scene, "The cell").values[name], values[:, 1])
+        assert_allclose(panel(scene, "The cell").values[name], values[:, 1], atol=0.0051)
 
 
 def test_the_summary_reads_the_memory_and_the_padding():

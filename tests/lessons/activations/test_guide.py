@@ -10,7 +10,7 @@ from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.kit.declare.shared_controls import GATE
 from tests import guides
 from tests.lessons.activations.drawing import sigmoid
-from tests.scenes import panel, trace
+from tests.scenes import trace
 
 
 def step(number):
@@ -57,11 +57,11 @@ def test_the_cell():
     says(6, f"{sigmoid(5) * math.tanh(2):.2f} is stored")
     says(6, f"the input gate is {sigmoid(5):.2f}")
     says(7, f"f stays at {sigmoid(5):.2f}", f"f is only {sigmoid(5 - 4):.2f}")
-    wires = panel(step(7).scene, "The cell").values
+    wires = step(7).scene.columns()
     assert list(wires["x"][2:7]) == [1, 1, 1, 0, 0]
     assert [wires["c"][2], wires["f"][5], wires["i"][5]] == pytest.approx([0.96, 0.99, 0.01], abs=0.005)
     assert wires["c"][-1] > 0.8
-    assert panel(tried(7, "cell", {c.FORGET_BIAS: -4}), "The cell").values["c"][-1] < 0.02
+    assert tried(7, "cell", {c.FORGET_BIAS: -4}).columns()["c"][-1] < 0.02
 
 
 def test_the_gradient():

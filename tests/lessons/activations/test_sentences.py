@@ -170,6 +170,19 @@ def test_the_cells_arithmetic_checks_on_a_calculator(settings):
             assert evaluate(numbers) == rounded(number(result), 3)
 
 
+@over_random_settings(c.WEIGHTS, c.C0, c.SIGNAL)
+def test_the_diagrams_sum_checks_on_a_calculator(settings):
+    scene = LESSON.view("cell").draw(settings.but({c.CELL_CLIP: 0}))
+    exact = scene.columns()
+    for frame in range(min(len(scene.scrubber.values), 8)):
+        true = [exact[name][frame] for name in ("kept", "added", "c")]
+        if max(map(abs, true)) < 99:
+            text = text_of(scene, "The cell", frame)
+            kept, added, new = (said(f"{label} #", text) for label in ("kept ≈", "added ≈", "new memory c"))
+            assert kept + added == pytest.approx(new, abs=1e-9)
+            assert [kept, added, new] == pytest.approx(true, abs=0.0076)
+
+
 @over_random_settings(c.PROBE)
 def test_curves_used_as_gates(settings):
     few = {c.LAYOUT: "chosen", c.SECOND_CHART: "gate", c.SHOW: settings[c.SHOW][:4] or ("TANH",)}
