@@ -7,7 +7,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from looplab.lessons.activations.controls import PARAMETERS, function, setup_of
+from looplab.lessons.activations.controls import PARAMETERS, drawn, function, setup_of
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
@@ -42,12 +42,11 @@ def numbers(value):
 def test_a_snippet_prints_the_pages_numbers(framework, given):
     settings, printed = Settings(given), []
     snippet = next(each for each in LESSON.snippets(settings) if each.framework == framework)
-    code = snippet.code.replace("from looplab import engine", "import engine")
-    exec(code, {"print": lambda *parts: printed.append(parts)})
+    exec(snippet.code, {"print": lambda *parts: printed.append(parts)})
 
     run, curves = run_cell(setup_of(settings)), LESSON.view("curves").draw(settings)
     expected = [[run.values["h"][-1], run.values["c"][-1], lstm_reach(run)[0]]]
-    for kind in settings[LESSON.view("curves").controls[0]]:
+    for kind in drawn(settings):
         expected.append([curves.values[f"{part}-{kind}"][curves.scrubber.start] for part in ("y", "slope")])
     for line, wanted in zip(printed, expected, strict=True):
         # Keras's lines end before the gradient.

@@ -39,7 +39,7 @@ class Clock:
 def run_snippet(settings, framework, clock):
     snippet = next(each for each in snippets(settings) if each.framework == framework)
     names = {}
-    exec(snippet.code.replace("from looplab import", "import"), names)
+    exec(snippet.code, names)
     assert names.get("time", time) is time
     names["time"] = clock
     return snippet, names

@@ -91,6 +91,10 @@ class Setup:
         return len(self.x) + (0 if self.use_lengths else self.pads)
 
     @property
+    def padded_x(self) -> Numbers:
+        return self.x + (0,) * self.pads
+
+    @property
     def has_one_route(self) -> bool:
         """Whether an old c acts on the next c only by way of f × c, so that f alone scales a gradient."""
         return not (any(self.weights.wr) or self.weights.peephole or self.cell_clip)
@@ -98,7 +102,7 @@ class Setup:
     def arguments(self, copies: int = 1) -> dict[str, Any]:
         """The arguments of `lstm`, for a batch that holds this sequence `copies` times."""
         weights, units = self.weights, self.weights.units
-        x = np.array(self.x + (0,) * self.pads, np.float32)
+        x = np.array(self.padded_x, np.float32)
         return {
             "x": x[:, None, None].repeat(copies, axis=1),
             "wx": np.array([weights.wx], np.float32),

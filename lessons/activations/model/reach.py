@@ -65,7 +65,7 @@ def rnn_slopes(setup: Setup, gain: float, steps: int) -> Floats:
 
     wr is `gain` times `rotation`. A rotation neither shrinks nor stretches, which is this RNN's best case.
     """
-    weights, x = setup.weights, setup.x + (0,) * setup.pads
+    weights, x = setup.weights, setup.padded_x
     candidate = slice(2 * weights.units, 3 * weights.units)
     return _rnn_slopes(x[:steps], weights.wx[candidate], weights.bias[candidate], setup.cell, gain)
 

@@ -4,7 +4,7 @@ from textwrap import fill, indent
 
 from looplab.engine import Activation
 from looplab.engine.activations import SIGMOID, TANH
-from looplab.lessons.activations.controls import PROBE, SHOW, function, setup_of
+from looplab.lessons.activations.controls import PROBE, drawn, function, setup_of
 from looplab.lessons.activations.model.cells import Numbers, Setup
 from looplab.lessons.activations.snippets.java import java
 from looplab.lessons.activations.views.catalogue import FACTS, name_of
@@ -25,7 +25,7 @@ _WITH_PARAMETERS = {
 
 def snippets(settings: Settings) -> list[Snippet]:
     setup, probe = setup_of(settings), float(settings[PROBE])
-    shown = [function(settings, kind) for kind in settings[SHOW]]
+    shown = [function(settings, kind) for kind in drawn(settings)]
     return [java(setup), *(write(setup, shown, probe) for write in (_pytorch, _keras, _engine))]
 
 
@@ -49,7 +49,7 @@ def _places(setup: Setup, framework: str) -> str:
 
 def _functions(shown: list[Activation], framework: str) -> str:
     entries = "".join(f'    "{name_of(f)}": {_spell(f, framework)},\n' for f in shown)
-    return f"# The curves, at the probe.\nfunctions = {{\n{entries}}}"
+    return f"# The functions of the Curves tab, and their values at one input.\nfunctions = {{\n{entries}}}"
 
 
 def _arrays(setup: Setup, make: str, reshape: str = "{}.reshape{}") -> str:
@@ -65,7 +65,7 @@ def _arrays(setup: Setup, make: str, reshape: str = "{}.reshape{}") -> str:
     weights, units = setup.weights, setup.weights.units
     lines = [
         "# x is [time, batch, input]. The weights are in the order i, f, g, o.",
-        line("x", setup.x + (0,) * setup.pads, -1, 1, 1),
+        line("x", setup.padded_x, -1, 1, 1),
         line("wx", weights.wx, 1, 4 * units),
         line("wr", weights.wr, units, 4 * units),
         line("bias", weights.bias),

@@ -39,7 +39,7 @@ def _array(name: str, values: Numbers, *shape: int) -> str:
 def java(setup: Setup) -> Snippet:
     weights, units = setup.weights, setup.weights.units
     places = setup.gate, setup.cell, setup.out
-    x = setup.x + (0,) * setup.pads
+    x = setup.padded_x
     # In the order in which the op takes them.
     inputs = {
         "x": _array("x", x, len(x), 1, 1),
@@ -76,8 +76,8 @@ INDArray[] last = Nd4j.exec(DynamicCustomOp.builder("lstmLayer")
 System.out.println("h " + last[0] + ", c " + last[1]);"""
     notes = [
         "This calls ND4J's op itself. The Java class `LSTMLayer` swaps the cell and output activations, and "
-        "has no way to pass α or β. `LSTMActivations` exist only inside this op, so the curves' probe is "
-        "left out.",
+        "has no way to pass α or β. `LSTMActivations` exist only inside this op, so the functions of the "
+        "Curves tab are left out.",
         _wrapper_note(setup),
         _fixed_ramp(setup),
     ]

@@ -105,11 +105,16 @@ def reach_chart(reaches: dict[str, Floats]) -> Plot:
     beside = {"xref": "paper", "x": 1, "xanchor": "left", "xshift": 4, "showarrow": False}
     return Plot(
         "Gradient that arrives",
-        "The size of the gradient at each earlier step, on a log scale, for the LSTM and for a plain RNN.",
+        f"The gradient's size at each earlier step, on a log scale, for the {' and the '.join(reaches)}.",
         traces,
         {
             "xaxis": _step_axis(steps[0], "step (the gradient travels ←)"),
-            "yaxis": {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 8},
+            "yaxis": {
+                "type": "log",
+                "range": [low, high],
+                "dtick": 1 + (high - low) // 8,
+                "ticklabelstandoff": 12,
+            },
             "margin": {"r": 66},
             "shapes": [band | {"fillcolor": tint(GREEN, 0.1), "line": {"width": 0}, "layer": "below"}],
             "annotations": [
@@ -141,7 +146,7 @@ def _factors(run: CellRun, reaches: dict[str, Floats]) -> Plot:
     for name, factor in factors.items():
         colour, dash, symbol = LOOKS[name]
         line = {"name": name, "x": steps, "y": factor, "line": {"color": colour, "dash": dash, "width": 2}}
-        traces.append(line | {"marker": {"symbol": symbol, "size": 5}, "showlegend": False})
+        traces.append(line | {"marker": {"symbol": symbol, "size": 5}})
     top = min(np.nanmax([*factors.values(), forget, np.ones(len(steps))]), 1e30)
     one = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 1, "y1": 1, "layer": "below"}
     return Plot(

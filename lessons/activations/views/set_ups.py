@@ -55,7 +55,7 @@ def padded_input(settings: Settings) -> Scene:
 
 
 def _input(setup: Setup) -> Plot:
-    x, words = setup.x + (0,) * setup.pads, len(setup.x)
+    x, words = setup.padded_x, len(setup.x)
     steps = np.arange(1, len(x) + 1)
     dots = {"x": steps, "y": x, "mode": "markers+text", "textposition": "top center"}
     dots |= {"text": ["word"] * words + ["padding"] * setup.pads}

@@ -53,8 +53,7 @@ def three_gates(settings: Settings) -> Scene:
     everything = np.concatenate([[0, 1], *kept.values()])
     low, high = everything.min(), everything.max()
     nd4j, keras, true = (format_number(c[-1]) for c in kept.values())
-    setup = setup_of(settings)
-    cut_short = min(map(len, kept.values())) <= len(setup.x) + setup.pads
+    cut_short = min(map(len, kept.values())) <= len(setup_of(settings).padded_x)
     at_bias = {"type": "line", "x0": bias, "x1": bias, "y0": 0, "y1": 1, "line": {"color": GREY, "width": 1}}
     memory_chart = Plot(
         "The memory",

@@ -21,7 +21,7 @@ HUGE = 1000  # a chart that passes this gets a log scale
 def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     """A cursor that follows the scrubber, and a layout that marks the padding and an overflow."""
     setup, steps = run.setup, np.arange(1, run.steps + 1)
-    real, end = len(setup.x), len(setup.x) + setup.pads
+    real, end = len(setup.x), len(setup.padded_x)
     cursor = {"x": at(np.stack([steps, steps], axis=1)), "y": [0, 1], "mode": "lines", "hoverinfo": "skip"}
     spans = [("padding", real, GREY)] if setup.pads else []
     if run.overflow:
