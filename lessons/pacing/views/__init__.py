@@ -1,1 +1,1 @@
-"""A module for each tab."""
+"""The two views, `timeline` and `loop`, and their parts."""

@@ -23,9 +23,12 @@ def loop(settings: Settings) -> Scene:
     )
     summary = f"The work in one iteration takes {work:,} ms."
     if on:
-        summary += f" The listener has {'a timer' if len(on) == 1 else f'{len(on)} timers'}."
-    elif work:
-        summary += f" With no pause, the loop runs {1000 / work:,.4g} iterations a second."
+        summary += (
+            f" The listener has {'a timer' if len(on) == 1 else f'{len(on)} timers'} in each iteration."
+        )
+    elif work and not timers(settings):
+        rate = f"{1000 / work:,.4g} iteration{'s' * (work != 1000)}"
+        summary += f" With no pause, the loop runs {rate} a second."
     html = f'<div class="loop"><ol>{boxes}</ol><p>Then the loop starts again, with the next batch.</p></div>'
     alt = "The three parts of an iteration in order, each with its time and any timer that follows it."
     return Scene(

@@ -1,4 +1,4 @@
-"""The two modes' timelines, with the rule that sets each sleep."""
+"""The two modes' timelines, and the time that each iteration takes."""
 
 from typing import Any
 
@@ -7,26 +7,19 @@ import numpy as np
 from looplab.engine.checks import Floats
 from looplab.engine.pacing import HOOKS
 from looplab.lessons.kit.declare.downloads import Columns, stacked
-from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, slot
+from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, tint
-from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.pacing.controls import run_both, timers, work
 from looplab.lessons.pacing.model.timeline import Timeline, settled_period
+from looplab.lessons.pacing.views.sleep_rule import MOMENTS, sleep_rule
 from looplab.lessons.pacing.views.summary import summary
 
 FRAMES = 200
-MOST_BEATS = 30  # more dotted lines would hide the timelines
+MOST_DOTTED_LINES = 30  # more would hide the timelines
 LANES = {"SIMPLE": 1, "ADDITIVE": 0}
 MEANINGS = {"SIMPLE": "sleep for the whole timer", "ADDITIVE": "sleep for the time that is left"}
-MOMENTS = {
-    "epoch_start": "at the start of an epoch",
-    "forward": "after the forward pass",
-    "backward": "after the backward pass",
-    "iteration": "after the iteration",
-    "epoch_end": "at the end of an epoch",
-}
 
 
 def timelines(settings: Settings) -> Scene:
@@ -37,7 +30,7 @@ def timelines(settings: Settings) -> Scene:
         summary(runs, mode, settled_period(timers(settings), work(settings))),
         [
             [_lanes(runs, mode, clock, settings[TIMER_MS])],
-            [_periods(runs, mode), _rule(runs[mode], mode, timers(settings), clock)],
+            [_periods(runs, mode), sleep_rule(runs[mode], mode, timers(settings), clock)],
         ],
         scrubber=Scrubber("Time (ms)", clock, form=".0f", seconds=float(np.clip(clock[-1] / 1000, 2, 20))),
         caption=f"Iterations finished: {slot('SIMPLE')} under SIMPLE, {slot('ADDITIVE')} under ADDITIVE. "
@@ -80,9 +73,9 @@ def _sleep_labels(runs: dict[str, Timeline], span: float) -> dict[str, Any]:
     }
 
 
-def _beats(first: float, timer: int, end: float) -> list[dict[str, Any]]:
+def _dotted_lines(first: float, timer: int, end: float) -> list[dict[str, Any]]:
     """Lines one timer apart, where iterations should end. They start at the first, which both modes share."""
-    if not timer or end > MOST_BEATS * timer:
+    if not timer or end > MOST_DOTTED_LINES * timer:
         return []
     times = np.arange(first, end + 1e-6, timer)
     heights = [-0.4, 0.3, np.nan, 0.6, 0.88, np.nan, 1.12, 1.3, np.nan]  # clear of the names and the numbers
@@ -129,7 +122,7 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
     return Plot(
         "Timelines",
         "Work and sleep along a time axis, under SIMPLE above and ADDITIVE below.",
-        traces + _beats(runs["SIMPLE"].finishes[0], timer, clock[-1]),
+        traces + _dotted_lines(runs["SIMPLE"].finishes[0], timer, clock[-1]),
         {
             "xaxis": time | {"showgrid": False},
             "yaxis": {"visible": False, "range": [-0.4, 1.62], "fixedrange": True},
@@ -172,44 +165,4 @@ def _periods(runs: dict[str, Timeline], mode: str) -> Plot:
             "legend": {"x": 1, "xanchor": "right"},
         },
         height=150,
-    )
-
-
-def _subtraction(timer: int, elapsed: float) -> str:
-    """In tenths of a ms, so that the printed difference is exact."""
-    passed = round(elapsed, 1)
-    taken, left = (f"{ms:.1f}".removesuffix(".0") for ms in (passed, max(timer - passed, 0)))
-    return f'= max({timer} − {taken}, 0) = <b class="sleep">{left} ms</b>'
-
-
-def _rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> Markup:
-    """The chosen mode's rule, with the numbers of the latest call that had a timer."""
-    if not on:
-        return Markup("The rule", "The rule for a sleep.", "<p>Every timer is off, so nothing sleeps.</p>")
-    calls = np.flatnonzero([HOOKS[hook] in on for hook in run.hook])
-    latest = np.maximum(np.searchsorted(run.reached[calls], clock, side="right") - 1, 0)
-    lines = []
-    for place, call in enumerate(calls):
-        frames = np.flatnonzero(latest == place)
-        if not frames.size:
-            continue
-        hook = HOOKS[run.hook[call]]
-        sleep = f'<b class="sleep">{on[hook]:,} ms</b>'
-        if mode == "SIMPLE":
-            numbers = f"= {sleep}, however long the work took"
-        elif np.isnan(run.elapsed[call]):
-            numbers = f"= {sleep}: the first time, nothing is subtracted"
-        else:
-            numbers = _subtraction(on[hook], run.elapsed[call])
-        where = f"<small>{MOMENTS[hook]}, {run.reached[call]:,.0f} ms into the run</small>"
-        lines.append(f'<div data-frames="{frames[0]}-{frames[-1]}" data-only>{numbers}<br>{where}</div>')
-    meaning = "<small>“Elapsed” is the time since the loop last left this timer.</small>" * (mode != "SIMPLE")
-    rule = "timer" if mode == "SIMPLE" else "max(timer − elapsed, 0)"
-    html = (
-        f'<div class="formula sleep-rule"><b class="sleep">sleep</b> = {rule}{"".join(lines)}{meaning}</div>'
-    )
-    return Markup(
-        "The rule",
-        f"The rule for a sleep under {mode}, with the latest call's numbers.",
-        styles_beside(__file__) + html,
     )

@@ -7,8 +7,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS
-from looplab.lessons.pacing.controls import WORK_MS
+from looplab.lessons.kit.declare.shared_controls import MODE, TIMERS
 from looplab.lessons.pacing.views.timeline import timelines
 from tests.pages import open_page, summary_of
 from tests.scenes import number, text_of, trace, traces
@@ -19,11 +18,6 @@ def test_the_sentence_gives_both_modes():
         "ADDITIVE sleeps 465 ms an iteration and repeats every 500 ms. "
         "SIMPLE sleeps 500 ms an iteration and repeats every 535 ms."
     )
-
-
-def test_the_rule_shows_its_numbers():
-    scene = timelines(Settings().but({MODE: "ADDITIVE", TIMER_MS: 500, WORK_MS: 35}))
-    assert "max(500 − 35, 0)" in scene.panels[-1].html
 
 
 # Three iterations of 100 ms, of which 30 come before the forward hook.
