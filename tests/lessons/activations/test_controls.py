@@ -41,6 +41,19 @@ def test_the_largest_settings_fit_the_budget(view, gate):
     assert check_scene(scene) < 100_000
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"weights": "ones", "gate": "AFFINE", "cell": "SIGMOID", "out": "SOFTPLUS", "cell_clip": 1},
+        {"weights": "average", "gate": "ELU", "cell": "SIGMOID", "out": "LEAKY_RELU"},
+    ],
+)
+def test_the_cell_fits_the_budget_when_its_numbers_are_huge_but_never_overflow(query):
+    scene = draw("cell", **query, signal="noise", steps=200, pads=20, seed=34)
+    assert len(scene.scrubber.values) == 220
+    assert check_scene(scene, validate=False) < 100_000
+
+
 @pytest.mark.parametrize("count", [FEW, FEW + 1, len(NAMES)])
 @pytest.mark.parametrize("layout", controls.LAYOUT.options)
 def test_the_curves_fit_the_budget_when_used_as_gates(count, layout):
