@@ -21,7 +21,7 @@ from looplab.lessons.layouts.model.layouts import (
     layout_of,
     reshape_for_transpose,
 )
-from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
+from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch, with_closing_token
 from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, layers, scan, untrained_kernel
 
 MOST_CHARACTERS = 200_000  # in the batch's texts
@@ -72,9 +72,13 @@ def read_texts(settings: Settings) -> LookedUpTexts:
     _check_size(len(lines), max((len(words[:cap]) for words in tokens), default=0), size)
     vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
     replace = settings[controls.UNKNOWN_WORDS] == "replace"
-    found = look_up_tokens(tokens, vectors, settings[controls.UNIT_LENGTH], replace, cap)
+    rules = vectors, settings[controls.UNIT_LENGTH], replace, cap
+    found, closing = look_up_tokens(tokens, *rules), ""
+    # A closing token that is unknown, and so removed, has no vector to keep.
+    if tokenizer.closing and (kept := look_up_tokens([[tokenizer.closing]], *rules).sentences):
+        found, closing = with_closing_token(found, kept[0]), tokenizer.closing
     name = loaded.name if isinstance(loaded, Loaded) else None
-    return LookedUpTexts(tokens, labels, classes, vectors, name, found, lines, tokenizer.unit)
+    return LookedUpTexts(tokens, labels, classes, vectors, name, found, lines, tokenizer.unit, closing)
 
 
 def make_batch(settings: Settings) -> SentenceBatch:

@@ -48,9 +48,10 @@ def _as_words(
     settings: Settings, plan: BucketPlan, lengths: Ints, epoch: Epoch, picked: Ints, texts: Sequence[str]
 ) -> Scene:
     drawn, *places = regroup(epoch, lengths, picked, plan.batch_size, np.random.default_rng([plan.seed, 1]))
-    colours, split = colour_of(plan, lengths[drawn]).tolist(), chosen_texts(settings).tokenizer.split
+    colours, tokenizer = colour_of(plan, lengths[drawn]).tolist(), chosen_texts(settings).tokenizer
     rows = [
-        Row(split(texts[text])[: lengths[text]], colours[k], frame=k) for k, text in enumerate(drawn.tolist())
+        Row(tokenizer.truncated(texts[text], lengths[text]), colours[k], frame=k)
+        for k, text in enumerate(drawn.tolist())
     ]
     titles, grids = ("Random batches", "The same texts in buckets"), []
     for title, placed, share in zip(titles, places, plan.costs().padding, strict=True):
@@ -61,11 +62,12 @@ def _as_words(
         grids.append(
             [word_grid(title, [[rows[k] for k in batch] for batch in order.batches()], MOST_WORDS, total)]
         )
+    followed = [f"text {number} of {len(rows)}" for number in range(1, len(rows) + 1)]
     sample = f"{len(drawn)} of the shorter texts are drawn."
     return Scene(
         _summary(settings, plan, len(drawn), places),
         grids,
-        scrubber=Scrubber("Follow text", [*map(str, range(1, len(rows) + 1)), "(none)"], seconds=len(rows)),
+        scrubber=Scrubber("Find", [*followed, "each text: press ▶"], seconds=len(rows)),
         caption="<b>Padding</b> fills a batch's shorter rows. A <b>bucket</b> (one colour) holds texts of "
         "similar length. " + ("Every text is drawn." if len(drawn) == len(lengths) else sample),
         table=lambda: batches_file(settings, plan, 1).columns(),

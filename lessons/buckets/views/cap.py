@@ -26,7 +26,8 @@ def length_cap(settings: Settings) -> Scene:
     linear, squared = relative_to_first(costs.cells), relative_to_first(costs.squares)
     lost_tokens = histogram.tokens - plans[1].histogram.tokens
     lost = lost_tokens / max(histogram.tokens, 1)
-    unit = plans[0].unit
+    unit, closing = plans[0].unit, chosen_texts(settings).tokenizer.closing
+    kept = f"its first {unit}s" + f", and the {closing} at its end" * bool(closing)
     verb, hint = "removes", "Click the curves to change the maximum."
     if not settings[MAX_LENGTH]:
         verb, hint = "would remove", "No maximum is set yet. Click the curves to set one."
@@ -35,7 +36,7 @@ def length_cap(settings: Settings) -> Scene:
         f"an LSTM does {percent(linear[1])} of the work with buckets, and {percent(linear[3])} with the "
         "maximum too.",
         [[_losses(histogram, cap, unit), _costs(linear[list(WAYS)], squared[list(WAYS)])]],
-        caption=f"To truncate a text is to keep only its first {unit}s. Here that {verb} {lost_tokens:,} of "
+        caption=f"To truncate a text is to keep only {kept}. Here that {verb} {lost_tokens:,} of "
         f"{histogram.tokens:,} {unit}s. T is the length to which a batch is padded. The work of an LSTM or a "
         f"CNN grows with T, and that of attention with T². {hint}",
         table=lambda: {

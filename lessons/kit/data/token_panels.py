@@ -34,10 +34,7 @@ def pieces_panel(title: str, text: str, chooser: TokenizerChooser, used: Tokeniz
             chips = "".join(_chip(piece, piece in ready[key].special) for piece in pieces[:MOST_PIECES])
             count, chips = f"{len(pieces):,}", chips + "…" * (len(pieces) > MOST_PIECES)
         else:
-            count, chips = (
-                "",
-                f"<small>Not loaded. It needs a {chooser.downloads[key].hint}.</small>",
-            )
+            count, chips = "", f"<small>Not loaded. It needs a {chooser.downloads[key].hint}.</small>"
         marks = f"data-click={key} data-changes={chooser.key} aria-pressed={str(key == used.key).lower()}"
         rows += f"<button {marks}>{for_html(name)} <b>{count}</b></button><div>{chips}</div>"
     return Markup(

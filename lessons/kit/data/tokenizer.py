@@ -36,6 +36,16 @@ class Tokenizer:
     special: Set[str] = frozenset()
     most_characters: int | None = None  # in a corpus
 
+    @property
+    def closing(self) -> str:
+        """The special token that ends every text, such as BERT's [SEP], or "" if there is none."""
+        return "".join(self.split("")[-1:])
+
+    def truncated(self, text: str, most: int) -> list[str]:
+        """At most `most` tokens. As in a model's own truncation, the closing token stays."""
+        tokens = self.split(text)
+        return tokens[:-1][: most - 1] + tokens[-1:] if self.closing else tokens[:most]
+
     def takes(self, loaded: Loaded[Corpus]) -> bool:
         """Whether it can count this corpus in a few seconds."""
         most = self.most_characters

@@ -1,13 +1,25 @@
 """A batch of sentences as padded word vectors, with the texts that it came from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from looplab.engine import Vectors
 from looplab.engine.checks import Floats, Ints
 from looplab.engine.lookup import Found, one_hot
 from looplab.engine.tensors import lay_out
 from looplab.lessons.layouts.model.layouts import Layout
+
+
+def with_closing_token(found: Found, vector: Floats) -> Found:
+    """For texts that all end with one token, such as [SEP]. Where it was cut off, it takes the last place."""
+    used = found.used.copy()
+    for text in found.kept:
+        places = np.flatnonzero(found.text_of == text)
+        used[places[used[places]][-1]] = False
+        used[places[-1]] = True
+    return replace(found, used=used, sentences=[np.vstack([each[:-1], vector]) for each in found.sentences])
 
 
 @dataclass(frozen=True)
@@ -22,6 +34,7 @@ class LookedUpTexts:
     found: Found
     lines: list[str]  # the texts as they were given
     unit: str  # what one of the tokens is called
+    closing: str  # a token that ends every row even under a maximum length, or ""
 
     @property
     def outputs(self) -> int:

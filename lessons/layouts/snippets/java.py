@@ -37,6 +37,10 @@ def java(batch: SentenceBatch, settings: Settings) -> Snippet:
         labels = _listed(texts.labels or ["none"] * len(texts.tokens))
     else:
         sentences, labels = "yourSentences", "yourLabels"
+    if texts.closing and settings[MAX_LENGTH]:
+        notes.append(
+            f"`maxSentenceLength` cuts off a long sentence's `{texts.closing}`, which the page keeps."
+        )
     if _drops_the_mask(batch, settings):
         notes.append(
             "This batch has no padding, so Deeplearning4j returns `null` in place of a mask of ones."

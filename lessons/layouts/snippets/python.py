@@ -45,13 +45,17 @@ def _written_out(batch: SentenceBatch, settings: Settings) -> str:
         found = f"[table.get(word, {unknown}) for word in words]"
     else:
         found = "[table[word] for word in words if word in table]"
-    cap = f"[:{settings[MAX_LENGTH]}]" if settings[MAX_LENGTH] else ""
     lines = [
         "texts = [\n" + "".join(f"    {words!r},\n" for words in texts.tokens) + "]",
         f"table = {{\n{table}}}",
-        f"found = [{found}{cap} for words in texts]",
-        "sentences = [np.array(vectors, np.float32) for vectors in found if vectors]",
+        f"found = [{found} for words in texts]",
     ]
+    if cap := settings[MAX_LENGTH]:
+        kept = f"vectors[:-1][:{cap - 1}] + vectors[-1:]" if texts.closing else f"vectors[:{cap}]"
+        lines.append(
+            f"found = [{kept} for vectors in found]" + "  # the last token stays" * bool(texts.closing)
+        )
+    lines.append("sentences = [np.array(vectors, np.float32) for vectors in found if vectors]")
     if settings[UNIT_LENGTH]:
         lines.append(
             "sentences = [s / np.linalg.norm(s, axis=1, keepdims=True).clip(1e-30) for s in sentences]"

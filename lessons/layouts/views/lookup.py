@@ -26,7 +26,7 @@ def look_up(settings: Settings) -> Scene:
     events = [
         f"{'replaces' if replaced else 'removes'} {cells.count(unknown, f'unknown {texts.unit}')}"
         * bool(unknown),
-        f"cuts {cells.count(cut, texts.unit)} past the maximum length" * bool(cut),
+        f"cuts {cells.count(cut, texts.unit)} to fit the maximum length" * bool(cut),
         f"skips {cells.count(skipped, 'empty sentence')}" * bool(skipped),
     ]
     summary = (

@@ -97,7 +97,8 @@ def test_small_batches_are_the_samplers_own_and_show_their_words():
     assert "8 of the shorter texts" in scene.caption
     followed = [dict(re.findall(r"data-frames=(\d).*?<span>(\w+)", each.html)) for each in scene.panels]
     assert followed[0] == followed[1]
-    assert len(followed[0]) == len(scene.scrubber.values) - 1 == 8
+    assert len(followed[0]) == 8
+    assert scene.scrubber.values[7:] == ["text 8 of 8", "each text: press ▶"]
 
 
 def test_a_truncated_text_shows_only_the_words_that_it_keeps(use):

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+import tokenizers
 
 from looplab.engine import Corpus
 from looplab.lessons.buckets.controls import SENTENCE, TOKENIZER
@@ -15,7 +16,7 @@ from looplab.lessons.server.loaded import store
 from tests.lessons.buckets.by_hand import draw, grid_of
 from tests.pages import check_scene, open_page, summary_of
 from tests.scenes import download_of, table_of, text_of
-from tests.tiny_tokenizer import tiny_bert
+from tests.tiny_tokenizer import DEFINITION, tiny_bert
 
 # In words 1, 2, 2 and 4. In characters 1, 6, 15 and 19. In the tiny tokenizer's pieces 3, 4, 8 and 9.
 TEXTS = ["a", "a film", "unplayed films!", "a plays plays plays"]
@@ -69,6 +70,23 @@ def test_every_view_and_file_counts_the_chosen_tokens(use, bert):
     assert "the tokens of BERT's WordPiece" in LESSON.snippets(Settings(given))[1].notes[0]
     for view in LESSON.views:
         check_scene(draw(view.key, **given))
+
+
+@pytest.mark.parametrize("most", [2, 3, 5, 8, 9])
+def test_truncation_is_the_librarys_own(most, bert):
+    library = tokenizers.Tokenizer.from_str(json.dumps(DEFINITION))
+    library.enable_truncation(most)
+    assert TOKENIZER.ready()["bert"].truncated(TEXTS[2], most) == library.encode(TEXTS[2]).tokens
+
+
+def test_a_truncated_row_keeps_its_closing_token(use, bert):
+    use(TEXTS[2:])
+    given = {"tokenizer": "bert", "max_length": 4, "shuffle": False}
+    assert grid_of(draw("batches", **given).panels[1]) == [
+        [["[CLS]", "un", "##play", "[SEP]"], ["[CLS]", "a", "play", "[SEP]"]]
+    ]
+    assert "and the [SEP] at its end" in draw("cap", **given).caption
+    assert all("tokens[:-1][:3] + tokens[-1:]" in each.code for each in LESSON.snippets(Settings(given))[1:3])
 
 
 @pytest.mark.parametrize("chunk", [1, 10, 1000])

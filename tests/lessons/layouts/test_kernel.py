@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
 
-from looplab.lessons.layouts.controls import (
-    FILTER,
-    SENTENCE,
-)
+from looplab.lessons.layouts.controls import FILTER, SENTENCE
 from looplab.lessons.layouts.model.text_cnn import untrained_kernel
 from tests.lessons.layouts.drawn import PADDED, UNEVEN, WORDS, draw, elements, numbers_in
 from tests.scenes import number, panel, text_of

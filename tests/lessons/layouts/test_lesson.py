@@ -1,6 +1,7 @@
 import pytest
 
 from looplab.engine import InputError
+from looplab.lessons.kit.data.tokenizer import TokenizerChooser
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts import batch
 from looplab.lessons.layouts.lesson import LESSON
@@ -64,7 +65,7 @@ def test_a_refusal_names_its_cure(given, cure):
 
 def test_huge_texts_are_refused_before_they_are_tokenized(monkeypatch):
     monkeypatch.setattr(batch, "_lines", lambda settings: (["a " * 200_000], [], []))
-    monkeypatch.delattr(batch, "tokenize")
+    monkeypatch.delattr(TokenizerChooser, "chosen")
     with pytest.raises(InputError, match="400,000 characters"):
         draw("tensor", corpus="samples")
 

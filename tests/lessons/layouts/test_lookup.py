@@ -10,8 +10,8 @@ from tests.scenes import number, panel
 def test_the_look_up_counts_what_it_drops_and_keeps_labels_with_their_rows():
     scene = draw("lookup", text="x a b c\nx\n\nd", unknown="X", max_length=2, labels="9, 8, 10")
     assert scene.summary == (
-        "From 3 sentences, the batch gets 2 rows. The look-up removes 2 unknown words and cuts 1 word past "
-        "the maximum length and skips 1 empty sentence."
+        "From 3 sentences, the batch gets 2 rows. The look-up removes 2 unknown words and cuts 1 word to "
+        "fit the maximum length and skips 1 empty sentence."
     )
     rows = words_in(scene.panels[1].html)
     assert "10 8 9 row 0 a norm 1 b norm 1 0 0 1 row 1 d norm 1 pad norm 0 1 0 0" in rows

@@ -140,7 +140,9 @@ def test_the_kernels_arithmetic_checks_on_a_calculator(link):
         assert (total, score, result) == (sum(products), total + bias, max(score, 0))
         cell = feature_map[frame].words[0]
         half_a_digit = 0.005 if result < 10 else 0.05 if result < 100 else 0.5
-        assert number(cell) == pytest.approx(float(result), abs=half_a_digit + 1e-9)
+        assert number(cell) == pytest.approx(
+            float(result), abs=half_a_digit + 1e-4
+        )  # the weights are float32
 
 
 @for_any_link

@@ -59,8 +59,30 @@ def test_a_click_makes_a_piece_unknown_and_known_again(bert):
     assert draw("lookup", unknown="[cls] ##s").panels[0].on_click("0") == {UNKNOWN: "##s"}
 
 
-def test_the_snippet_builds_the_same_pieces(bert):
-    names, settings = {}, Settings(GIVEN | {"format": "CNN1D"})
+@pytest.mark.parametrize(
+    ("given", "words", "numbers"),
+    [
+        ({}, "[CLS] un ##play [SEP]", [1, 5, 6, 4]),
+        ({"unknown": "un"}, "[CLS] ##play ##ed [SEP]", [1, 5, 6, 4]),
+        ({"unknown": "[sep]"}, "[CLS] un ##play ##ed", [1, 4, 5, 6]),
+        ({"unknown": "[sep]", "unknown_words": "replace"}, "[CLS] un ##play UNK", [1, 4, 5, 9]),
+    ],
+)
+def test_a_maximum_length_keeps_the_closing_token(bert, given, words, numbers):
+    batch = make_batch(Settings(GIVEN | given | {"max_length": 4}))
+    assert (batch.words[1], batch.padded[1, :, 0].tolist()) == (words.split(), numbers)
+
+
+def test_the_look_up_and_the_java_say_which_tokens_are_cut(bert):
+    assert "##play ##edcut filmcut ##scut !cut [SEP]" in text_of(draw("lookup", max_length=4), 0).replace(
+        " cut", "cut"
+    )
+    assert any("`[SEP]`" in note for note in LESSON.snippets(Settings(GIVEN | {"max_length": 4}))[0].notes)
+
+
+@pytest.mark.parametrize("given", [{}, {"max_length": 5}, {"max_length": 5, "unknown": "[sep]"}])
+def test_the_snippet_builds_the_same_pieces(bert, given):
+    names, settings = {}, Settings(GIVEN | given | {"format": "CNN1D"})
     exec(LESSON.snippets(settings)[-1].code, names)
     assert np.array_equal(names["features"][:, 0], make_batch(settings).padded[..., 0])
 
