@@ -33,7 +33,8 @@ EXAMPLE = Text(
 def read_edges(text: str) -> list[int]:
     """The numbers in "8, 16, 32", or in "[8, 16, 32]" as a download gives them."""
     edges = [int(word) for word in re.findall(r"[^\s,;\[\]]+", text)]
-    if len(edges) > NUM_BUCKETS.most or not all(0 <= edge <= LONGEST for edge in edges):
+    thousands = re.search(r"\d,0\d\d\b", text)  # "1,024" must not be read as 1 and 24
+    if thousands or len(edges) > NUM_BUCKETS.most or not all(0 <= edge <= LONGEST for edge in edges):
         raise ValueError(text)
     return edges
 

@@ -21,10 +21,7 @@ from looplab.lessons.buckets.controls import (
 )
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan, edges_by_count
 from looplab.lessons.buckets.model.costs import label_table
-from looplab.lessons.buckets.model.edge_rules import (
-    Histogram,
-    tidy_edges,
-)
+from looplab.lessons.buckets.model.edge_rules import Histogram, tidy_edges
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.data.tokenizer import WORDS, Tokenizer
 from looplab.lessons.kit.declare.settings import Settings
@@ -97,6 +94,19 @@ def unused_tokenizer(settings: Settings) -> str:
     else:
         return ""
     return f"{why} Words are counted."
+
+
+def unused_edges(settings: Settings) -> str:
+    """A line about edges, or a number of buckets, that are set but have no effect."""
+    if settings[RULE] != "own":
+        rule = RULE.options[settings[RULE]]
+        return f"Your own edges are not in use, since the rule is “{rule}”." * (EDGES.key in settings.given)
+    lines, longest = [], int(plan_of(settings).edges[-1])
+    if NUM_BUCKETS.key in settings.given:
+        lines.append("The number of buckets is not in use with your own edges.")
+    if max(read_edges(settings[EDGES]), default=0) > longest:
+        lines.append(f"No text is longer than {longest:,}, so the edges end there.")
+    return " ".join(lines)
 
 
 def credit(settings: Settings) -> str:

@@ -34,9 +34,8 @@ def batch_bars(plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, pick
     marks = each("M%d -4v-6", picked * len(shown) // len(widths))
     clicks = each("<path data-click=%d d='M%d 0v100'/>", shown + 1, np.arange(len(shown)))
     bars += f"<path stroke='{INK}' d='{marks}'/><g stroke=transparent stroke-width=1>{clicks}</g>"
-    halves = _random_half(plan.histogram, plan.batch_size, plan.seed) + _half(
-        52, "In buckets", len(widths), bars
-    )
+    halves = _random_half(plan.histogram, plan.batch_size, plan.seed)
+    halves += _half(52, "In buckets", len(widths), bars)
     return Markup(
         "Every batch",
         "A bar for each batch of an epoch, as tall as the batch is padded and filled as far as it holds "
@@ -63,9 +62,8 @@ def _random_half(histogram: Histogram, batch_size: int, seed: int) -> str:
 def _heights(histogram: Histogram, lengths: Ints, epoch: Epoch, widths: Ints) -> tuple[Ints, str, Ints]:
     """The batches to show, their padded bars, and their real heights, where the longest text has 100."""
     shown, longest = spread(len(widths), MOST_BARS), max(int(histogram.lengths[-1]), 1)
-    padded, real = np.rint(np.array([widths, mean_lengths(epoch, lengths)])[:, shown] * 100 / longest).astype(
-        int
-    )
+    heights = np.array([widths, mean_lengths(epoch, lengths)])[:, shown]
+    padded, real = np.rint(heights * 100 / longest).astype(int)
     return shown, f"<path stroke='{FAINT}' d='{each(BAR, np.arange(len(shown)), padded)}'/>", real
 
 

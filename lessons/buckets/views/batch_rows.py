@@ -20,11 +20,8 @@ from looplab.lessons.kit.stage.styles import styles_beside
 END, FLIGHT = 100, 24  # the whole move and one row's flight, in units of --clock; the CSS has them too
 DEPARTURES = np.linspace(0, END - FLIGHT, 39).astype(int)  # rows set off in waves
 CLOCK = glide(np.array([0, END]))
-TOP, BAND, DROP = (
-    0.065,
-    0.355,
-    0.515,
-)  # shares of the height: above a band of batches, of it, and on to the next
+# Shares of the height: the room above a band of batches, the band, and the way down to the next.
+TOP, BAND, DROP = 0.065, 0.355, 0.515
 LEAST_SLOT, GAP = 0.055, 0.012  # shares of the width; the slot leaves room for a label on a phone
 MOST_CELLS_ACROSS = 380  # beyond this, single tokens are too narrow to tell apart
 TITLES = ("Random batches", "In buckets")

@@ -7,7 +7,7 @@ import numpy as np
 
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.controls import EDGES, RULE
-from looplab.lessons.buckets.model.bucket_plan import BucketPlan, random_costs, released_buckets
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan, random_costs
 from looplab.lessons.buckets.model.costs import Costs
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
@@ -16,7 +16,6 @@ from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_l
 from looplab.lessons.buckets.views.wording import counted, percent
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 from looplab.lessons.kit.stage.styles import styles_beside
 
 
@@ -112,8 +111,6 @@ def _padding_by_rule(settings: Settings, plans: dict[str, BucketPlan], costs: di
 
     plan = plans["equal_widths"]
     rows = [row("Random batches", random_costs(plan.histogram, plan.batch_size))]
-    if (ends := released_buckets(plan.histogram, settings[NUM_BUCKETS])[1]) is not None:
-        rows.append(row("DJL, a Java library", plan.costs_of(ends)))
     for rule, name in RULE.options.items():
         current = " aria-current=true" if rule == settings[RULE] else ""
         rows.append(row(name, costs[rule], f"role=button tabindex=0 data-click={rule}{current}"))

@@ -32,10 +32,8 @@ def epochs(settings: Settings) -> Scene:
             total, start = len(epoch.sizes), settings[BATCH] - 1
             if not 0 <= start < total:
                 start = int(typical_batches(epoch, epoch.widths(lengths), 1)[0])
-            followed, shown = (
-                epoch.order[epoch.starts[start] :][: epoch.sizes[start]],
-                spread(total, MOST_BATCHES),
-            )
+            followed = epoch.order[epoch.starts[start] :][: epoch.sizes[start]]
+            shown = spread(total, MOST_BATCHES)
         batch, share = follow(epoch, followed)
         colours.append(colour_of(plan, lengths[epoch.order[epoch.starts[shown]]]))
         places.append(batch)
@@ -81,11 +79,8 @@ def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
         labels += f"<g {reached} fill='{INK}' stroke='{PAPER}' stroke-width=1.5>{dots}</g>"
         labels += f"<text y='{top / height:.2%}' dy=-.3em>Epoch {number + 1}</text>"
         if number:
-            above, middle, (old, new) = (
-                top - EPOCH_HEIGHT + STRIP,
-                top - (EPOCH_HEIGHT - STRIP) // 2,
-                x[number - 1 :][:2],
-            )
+            above, old, new = top - EPOCH_HEIGHT + STRIP, x[number - 1], x[number]
+            middle = (above + top) // 2
             curves = each(f"M%d {above}C%d {middle} %d {middle} %d {top}", old, old, new, new)
             threads += f"<path class=threads {reached} d='{curves}'/>"
     clicks = each(f"<path data-click=%d d='M%d {STRIP}v{STRIP}'/>", shown + 1, middles)

@@ -16,22 +16,10 @@ def lengths_picture(settings: Settings) -> Scene:
     plan = plan_of(settings)
     histogram, unit = plan.histogram, plan.unit
     first, counts, step = bins(histogram)
-    alt = "A histogram of the texts' lengths."
+    traces, layout = [bars(first, counts, step, BLUE, unit)], axes(histogram, counts, unit)
+    plot = Plot("Lengths", "A histogram of the texts' lengths.", traces, layout, heading=False)
     shortest, longest = histogram.lengths[[0, -1]]
-    return Scene(
-        f"The {histogram.texts:,} texts have from {shortest} to {longest} {unit}s.",
-        [
-            [
-                Plot(
-                    "Lengths",
-                    alt,
-                    [bars(first, counts, step, BLUE, unit)],
-                    axes(histogram, counts, unit),
-                    heading=False,
-                )
-            ]
-        ],
-    )
+    return Scene(f"The {histogram.texts:,} texts have from {shortest} to {longest} {unit}s.", [[plot]])
 
 
 def cells_picture(settings: Settings) -> Scene:

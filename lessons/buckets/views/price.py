@@ -19,7 +19,7 @@ from looplab.lessons.kit.declare.settings import Settings
 _NO_LABELS = (
     "<p>If long texts tend to have one label, a batch from one bucket has mostly that label. To measure "
     f"this, the texts need labels, and at most {MOST_LABELS} different ones.</p>"
-    "<button data-click=samples>Use the sample sentences</button>"
+    "<button data-click=samples data-changes=corpus>Use the sample sentences</button>"
 )
 
 

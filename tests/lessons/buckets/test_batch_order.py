@@ -1,9 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.lessons.buckets.by_hand import (
-    draw,
-)
+from tests.lessons.buckets.by_hand import draw
 from tests.scenes import text_of, trace, traces
 
 

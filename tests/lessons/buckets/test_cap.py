@@ -1,11 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.lessons.buckets.by_hand import (
-    LENGTHS,
-    cells,
-    draw,
-)
+from tests.lessons.buckets.by_hand import LENGTHS, cells, draw
 from tests.scenes import text_of, trace, traces
 
 pytestmark = pytest.mark.usefixtures("eleven_texts")

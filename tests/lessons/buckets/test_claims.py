@@ -77,7 +77,7 @@ def test_batches(show, lengths, given):
     if "Every text is drawn" in scene.caption:
         before, after = drawn
     elif scene.panels[0].title == "Rows":
-        before, after = (shares(text_of(scene, "All texts", frame))[0] for frame in (0, 299))
+        before, after = panel(scene, "All texts").values["padding"][[0, -1]]
     else:
         before, after = (shares(text_of(scene, k))[1] for k in (0, 1))
     said = shares(scene.summary) or [0]

@@ -6,17 +6,7 @@ import pytest
 
 from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE
-from tests.lessons.buckets.by_hand import (
-    EDGES,
-    LABELS,
-    LENGTHS,
-    TEXTS,
-    batches,
-    draw,
-    epochs,
-    padding,
-    short,
-)
+from tests.lessons.buckets.by_hand import EDGES, LABELS, LENGTHS, TEXTS, batches, draw, epochs, padding, short
 from tests.scenes import download_of, panel, text_of, traces
 
 pytestmark = pytest.mark.usefixtures("eleven_texts")

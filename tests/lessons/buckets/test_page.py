@@ -13,6 +13,7 @@ from looplab.lessons.buckets.controls import EDGES, LENGTHS_ONLY, MAX_LENGTH, RU
 from looplab.lessons.buckets.lesson import LESSON
 from looplab.lessons.buckets.plans import chosen_texts
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.packing import pack
 from looplab.lessons.train import controls as train
 from tests.pages import check_scene, open_page, stage_of, summary_of
 
@@ -47,8 +48,16 @@ def test_the_default_texts_show_the_gain_with_their_credit():
 @pytest.mark.parametrize("corpus", LENGTHS_ONLY)
 def test_every_way_is_within_a_point_of_sampled_epochs(corpus):
     shares = re.findall(r"--share:([\d.]+)%", draw("edges", corpus=corpus).panels[1].html)
-    del shares[5]  # the user's own edges
-    assert list(map(float, shares)) == pytest.approx(MEASURED[corpus], abs=1)
+    del shares[4]  # the user's own edges
+    at_random, djl, *others = MEASURED[corpus]
+    assert list(map(float, shares)) == pytest.approx([at_random, *others], abs=1)
+    warned = re.findall(r"(\d+)% padding", LESSON.snippets(Settings({"corpus": corpus}))[0].notes[0])
+    assert float(warned[0] if warned else shares[1]) == pytest.approx(djl, abs=1)
+
+
+@pytest.mark.parametrize("view", LISTED)
+def test_only_the_code_tab_speaks_of_djl(view):
+    assert b"DJL" not in pack(draw(view), view)
 
 
 def test_the_sawtooth_and_its_explanation():
@@ -92,6 +101,26 @@ def test_the_box_for_edges_is_offered_only_where_typing_in_it_has_an_effect(rule
         box for box in open_page("buckets", view="edges", rule=rule).text_input if box.label == EDGES.label
     ]
     assert len(boxes) == (rule == "own")
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ({"edges": "5, 10"}, "Your own edges are not in use"),
+        ({"rule": "own", "num_buckets": 5}, "The number of buckets is not in use"),
+        ({"rule": "own", "edges": "5, 72"}, "No text is longer than 71"),
+        ({"rule": "own", "edges": "5, 20", "max_length": 12}, "No text is longer than 12"),
+    ],
+)
+def test_a_setting_of_the_edges_that_has_no_effect_is_named(link, said):
+    settings = Settings(link)
+    assert all(said in LESSON.view(view).note(settings) for view in LISTED)
+    assert all(said in snippet.notes[-1] for snippet in LESSON.snippets(settings))
+
+
+@pytest.mark.parametrize("link", [{}, {"num_buckets": 5}, {"rule": "own", "edges": "5, 71"}])
+def test_nothing_is_said_of_edges_that_are_in_use(link):
+    assert "edges" not in LESSON.views[0].note(Settings(link))
 
 
 def test_a_bare_address_opens_on_sentences_beside_the_total():
@@ -178,7 +207,7 @@ def test_clicks_add_and_remove_edges_and_set_the_cap():
     assert draw("cap").panels[0].on_click(30.2, 0) == {MAX_LENGTH: 30}
 
 
-@pytest.mark.parametrize("text", ["a", "1.5", "-1", "9" * 30, ",".join(map(str, range(101)))])
+@pytest.mark.parametrize("text", ["a", "1.5", "512, 1,024", "-1", "9" * 30, ",".join(map(str, range(101)))])
 def test_bad_edges_are_refused(text):
     with pytest.raises(ValueError, match=r"."):
         EDGES.parse(text)
