@@ -9,10 +9,10 @@ from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import train_with
 from looplab.lessons.layouts import controls as c
-from looplab.lessons.layouts import set_aside
 from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.experiments import EXPERIMENTS
+from looplab.lessons.layouts.set_aside import bring_back, menus, remembering
 from looplab.lessons.layouts.snippets.python import snippets
 from looplab.lessons.layouts.views.formats import formats
 from looplab.lessons.layouts.views.kernel import kernel
@@ -31,14 +31,8 @@ _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
 
 
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, **more: Any) -> View:
-    def remembering(settings: Settings) -> Scene:
-        set_aside.remember(settings)
-        return draw(settings)
-
-    more = {"folds": c.FOLDS, "note": tokens_note, **more}
-    return View(
-        key, label, remembering, main, side=set_aside.bring_back, side_follows=set_aside.menus, **more
-    )
+    more = {"folds": c.FOLDS, "side": bring_back, "side_follows": menus, **more}
+    return View(key, label, remembering(draw), main, note=tokens_note, **more)
 
 
 def _for_training(settings: Settings) -> dict[str, str]:
@@ -86,7 +80,7 @@ LESSON = Lesson(
     card=CARD,
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
-    snippets=snippets,
+    snippets=remembering(snippets),
     onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, *_SIZES)),
     other_controls=(c.SENTENCE, c.FILTER),
 )

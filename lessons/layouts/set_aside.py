@@ -1,11 +1,14 @@
 """Keeps the typed sentences, and the kind of stand-in, while other texts or vectors are chosen."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from looplab.lessons.kit.data import Chooser
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.controls import CORPUS, STAND_INS, TEXT, VECTORS
+
+T = TypeVar("T")
 
 _CLEARED: dict[Chooser[Any], Control[str]] = {CORPUS: TEXT, VECTORS: STAND_INS}
 
@@ -14,9 +17,14 @@ def _kept(settings: Settings) -> dict[str, str]:
     return settings.visitor.own("set aside in layouts", dict)
 
 
-def remember(settings: Settings) -> None:
-    """Call it at every change, since a menu drops these from the link without notice."""
-    _kept(settings).update({c.key: settings[c] for c in _CLEARED.values() if c.key in settings.given})
+def remembering(show: Callable[[Settings], T]) -> Callable[[Settings], T]:
+    """Takes note whenever a figure or the code is drawn, which needs no run of the whole page."""
+
+    def noted(settings: Settings) -> T:
+        _kept(settings).update({c.key: settings[c] for c in _CLEARED.values() if c.key in settings.given})
+        return show(settings)
+
+    return noted
 
 
 def menus(settings: Settings) -> list[str]:

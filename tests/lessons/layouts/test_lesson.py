@@ -20,13 +20,14 @@ def test_a_corpus_gives_way_to_the_text_in_a_link_until_it_is_chosen_again():
     assert "text" not in link_of(app)
 
 
-def test_typed_sentences_come_back_after_other_texts_but_not_after_a_reset():
-    app = open_page("layouts", text="just these words")
+@pytest.mark.parametrize("view", ["tensor", "code"])
+def test_typed_sentences_come_back_after_other_texts_but_not_after_a_reset(view):
+    app = open_page("layouts", view=view, text="just these words")
     for _ in range(2):
         app.selectbox(key="corpus").select("samples").run()
         app.selectbox(key="corpus").select("typed").run()
         assert link_of(app)["text"] == app.text_area(key="text").value == "just these words"
-        assert "1 sentence as" in summary_of(app)
+        assert "1 sentence as" in summary_of(app) if view == "tensor" else "'just'" in app.code[0].value
     assert "text" not in link_of(app.button(key="reset").click().run())
 
 
