@@ -1,8 +1,6 @@
 """The buckets as code for each framework."""
 
-from dataclasses import replace
-
-from looplab.lessons.buckets.plans import plan_of, unused_edges
+from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.snippets.java import java
 from looplab.lessons.buckets.snippets.python import engine_snippet, keras_snippet, pytorch_snippet
 from looplab.lessons.kit.declare.lesson import Snippet
@@ -11,6 +9,4 @@ from looplab.lessons.kit.declare.settings import Settings
 
 def snippets(settings: Settings) -> list[Snippet]:
     plan = plan_of(settings)
-    written = [write(settings, plan) for write in (java, pytorch_snippet, keras_snippet, engine_snippet)]
-    unused = unused_edges(settings)
-    return [replace(each, notes=[*each.notes, unused]) if unused else each for each in written]
+    return [write(settings, plan) for write in (java, pytorch_snippet, keras_snippet, engine_snippet)]

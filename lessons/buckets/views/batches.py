@@ -94,7 +94,7 @@ def _as_blocks(
             [batch_rows(lengths[drawn], colour_of(plan, lengths[drawn]), above, below)],
             [batch_bars(plan, lengths, epoch, widths, picked), _average_share(len(lengths), padding)],
         ],
-        scrubber=Scrubber("Average", padding, form=".0%", seconds=5),
+        scrubber=Scrubber("Padding", padding, form=".0%", seconds=5),
         caption=_row_text(
             _what_is_drawn(len(drawn), len(lengths), plan.batch_size), lengths[drawn], words, plan.unit
         ),
@@ -134,7 +134,7 @@ def _wide_first_bucket(plan: BucketPlan) -> str:
 
 
 def _what_is_drawn(drawn: int, texts: int, batch_size: int) -> str:
-    key = "Each row is a text, and grey cells are padding. Point at a row to read it."
+    key = "Each row is a text, and grey cells are padding. Each bar is a batch, as tall as its longest text."
     if drawn == texts:
         return f"{key} Every text is drawn."
     rows = f", at most {MOST_ROWS} from each batch" if batch_size > MOST_ROWS else ""
@@ -152,8 +152,9 @@ def _row_text(otherwise: str, lengths: Ints, words: Sequence[str] | None, unit: 
             break
     rows = enumerate(zip(lengths.tolist(), quotes, strict=True))
     lines = "".join([f"<q data-link={row}><b>{length}</b>{quote}</q>" for row, (length, quote) in rows])
+    hint = f"{otherwise} Point at a row to read it."
     named = f"""style='--unit:" {unit}s: "'"""
-    return f"{styles_beside(__file__)}<div class=row-text {named}><span>{otherwise}</span>{lines}</div>"
+    return f"{styles_beside(__file__)}<div class=row-text {named}><span>{hint}</span>{lines}</div>"
 
 
 def _average_share(texts: int, padding: Floats) -> Markup:

@@ -77,7 +77,7 @@ def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
             strips += f"<path class=strip {reached} stroke='{COLOURS[bucket]}' d='{cells}'/>"
         dots = _dots(x[number] / width, (top + STRIP / 2) / height)
         labels += f"<g {reached} fill='{INK}' stroke='{PAPER}' stroke-width=1.5>{dots}</g>"
-        labels += f"<text y='{top / height:.2%}' dy=-.3em>Epoch {number + 1}</text>"
+        labels += f"<text y='{top / height:.2%}' dy=-.45em>Epoch {number + 1}</text>"
         if number:
             above, old, new = top - EPOCH_HEIGHT + STRIP, x[number - 1], x[number]
             middle = (above + top) // 2

@@ -41,7 +41,7 @@ def _card(batch: SentenceBatch, layout: Layout) -> Markup:
     sizes = batch.padded.shape
     lines = [
         _picture(batch, layout),
-        cells.telling(cells.each_word(batch, cells.index(layout)), "The dark strips are the mask."),
+        cells.telling(cells.each_word(batch, cells.index(layout)), "The narrow strips are the mask."),
         f"<p>features <strong>{cells.shape(in_order(layout.axes, *sizes))}</strong></p>",
         f"<small>{', '.join(cells.AXES[axis] for axis in layout.axes)}</small>",
         f"<p>mask <strong>{cells.shape(in_order(layout.mask_axes, *sizes))}</strong></p>",

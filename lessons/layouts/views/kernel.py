@@ -37,6 +37,7 @@ def kernel(settings: Settings) -> Scene:
             seconds=1.1 * shown,
         ),
         caption=products.sums(work)
+        + "“!” marks a window with padding that wins the max-pool. " * bool(scan.changed)
         + notes.last_instead(settings, SENTENCE, row)
         + notes.last_instead(settings, FILTER, followed)
         + notes.left_out(sizes, (shown, cells.PLACES, FILTERS), nouns)

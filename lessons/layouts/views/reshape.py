@@ -66,7 +66,7 @@ def reshape(settings: Settings) -> Scene:
         f"Both give the shape [{size}, {steps}] with no error, {outcome}.",
         [panels],
         scrubber=Scrubber("Numbers placed", offsets + 1, seconds=min(len(offsets) / 2, 12), form=".0f"),
-        caption="Press Play to place the numbers one by one, in the order in which x stores them. "
+        caption="Press ▶ to place the numbers one by one, in the order in which x stores them. "
         + notes.last_instead(settings, SENTENCE, row)
         + notes.left_out((steps, size), (MOST, MOST), ("words", "numbers"))
         + notes.vectors_note(batch.texts),

@@ -24,7 +24,8 @@ def tokens(settings: Settings) -> Scene:
             [pieces_panel("The longest sentence", longest, TOKENIZER, used)],
             [comparison_panel("The whole batch", _HEADER, facts, used)],
         ],
-        caption=pieces_caption(longest, TOKENIZER, used),
+        caption=pieces_caption(longest, TOKENIZER, used)
+        + " B is the number of sentences, T the length of a row, and V the size of a vector.",
         table=lambda: word_rows(settings),
     )
 

@@ -84,6 +84,8 @@ def test_batch_size_one_needs_no_buckets():
 
 def test_a_sample_is_stated_and_any_batch_can_join_it():
     assert "256 of the 3,000 texts are drawn." in draw("batches").caption
+    assert "Point at a row" not in draw("batches").caption  # only their lengths are known
+    assert "Point at a row" in draw("batches", corpus="samples").caption
     rows = rows_of(draw("edges").downloads[1])
     longest = max(rows, key=lambda row: int(row["length"]))
     assert "<b>71</b>" not in draw("batches").caption
@@ -115,7 +117,7 @@ def test_the_box_for_edges_is_offered_only_where_typing_in_it_has_an_effect(rule
 def test_a_setting_of_the_edges_that_has_no_effect_is_named(link, said):
     settings = Settings(link)
     assert all(said in LESSON.view(view).note(settings) for view in LISTED)
-    assert all(said in snippet.notes[-1] for snippet in LESSON.snippets(settings))
+    assert any(said in each.proto.body for each in open_page("buckets", view="code", **link).get("html"))
 
 
 @pytest.mark.parametrize("link", [{}, {"num_buckets": 5}, {"rule": "own", "edges": "5, 71"}])

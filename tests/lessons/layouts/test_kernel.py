@@ -76,6 +76,7 @@ def test_padding_that_wins_the_pool_is_marked():
         ("0", {"pool", "won"}, "m0-0"),
     ]
     assert scene.summary.endswith("Without the mask, padding changes the max-pool.")
+    assert "“!” marks" in scene.caption
 
 
 def test_a_click_chooses_a_filter_or_a_sentence():
