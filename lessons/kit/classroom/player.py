@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -14,6 +14,8 @@ from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.page.view_layout import Focus
 from looplab.lessons.kit.text import for_html, without_images
+
+_PRESS = "pressed on a step"
 
 
 @dataclass(frozen=True)
@@ -38,17 +40,22 @@ class Player:
         link.go(link.path(), {key: text for key, text in link.whole_query().items() if key not in dropped})
 
     def buttons(self) -> None:
+        """A press leaves a note, which outlasts a run that is begun again. The next whole run acts on it."""
+
+        def button(label: str, key: str, to: int, **more: Any) -> None:
+            row.button(label, key, on_click=lambda: st.session_state.update({_PRESS: (self, to)}), **more)
+
         count = len(self.lecture.steps)
+        pressed_on, to = st.session_state.pop(_PRESS, (None, 0))
+        if pressed_on == self:
+            self.go(to) if to <= count else self.leave()
         row = st.container(key="step-buttons", horizontal=True, wrap=False, vertical_alignment="center")
-        if row.button("Back", "previous-step", icon=":material/arrow_back:", disabled=self.number == 1):
-            self.go(self.number - 1)
+        back, onward = ":material/arrow_back:", ":material/arrow_forward:"
+        button("Back", "previous-step", self.number - 1, icon=back, disabled=self.number == 1)
         bar = f'<progress value="{self.number}" max="{count}" aria-hidden="true"></progress>'
         row.html(f'<p class="step-count" role="status">Step {self.number} of {count}{bar}</p>')
         label = "Next" if self.number < count else "Open the whole lesson"
-        if row.button(
-            label, "next-step", icon=":material/arrow_forward:", icon_position="right", type="primary"
-        ):
-            self.go(self.number + 1) if self.number < count else self.leave()
+        button(label, "next-step", self.number + 1, icon=onward, icon_position="right", type="primary")
 
     def text(self) -> None:
         with st.container(key="step-text", gap="xsmall"):

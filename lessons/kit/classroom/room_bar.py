@@ -30,6 +30,10 @@ class _Tab:
     class_was_at: Place | None = None
     looks_ahead: bool = False  # a tab of the host's that was opened while another one led
 
+    def follow_again(self) -> None:
+        """Wherever the class is will be news on the next run, which therefore goes there."""
+        self.following, self.class_was_at = True, None
+
 
 def show(here: Place | None) -> None:
     """`here` is None on a page that the class can't be led to, such as the home page."""
@@ -52,22 +56,23 @@ def _row() -> DeltaGenerator:
 
 
 def _host(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
+    def take_the_lead() -> None:
+        tab.looks_ahead = False
+        room.lead(seat, here)
+
     leader = room.leader
     if leader and leader.tab != seat.tab and leader.present():
         tab.looks_ahead = True
     row = _row()
     if tab.looks_ahead:
         row.html(f"<p>Room <b>{room.code}</b> follows your other tab, so you can look ahead here.</p>")
-        if row.button("Lead from this tab", type="tertiary"):
-            tab.looks_ahead = False
-            room.lead(seat, here)
-            link.rerun()
+        row.button("Lead from this tab", type="tertiary", on_click=take_the_lead)
         return
     room.lead(seat, here)
     with row:
         st.fragment(lambda: st.html(f"<p>Room <b>{room.code}</b>: {room.joined} joined.</p>"), run_every=2)()
-    if row.button("QR code and room", icon=":material/groups:", type="tertiary"):
-        dialogs.open_dialog(room_panel.TITLE)
+    open_panel = partial(dialogs.open_dialog, room_panel.TITLE)
+    row.button("QR code and room", icon=":material/groups:", type="tertiary", on_click=open_panel)
     dialogs.show(room_panel.TITLE, room_panel.show, "medium")
 
 
@@ -83,14 +88,16 @@ def _student(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
     tab.was_at, tab.class_was_at = here, there
     row = _row()
     row.html(f"<p>You are in room <b>{room.code}</b>.</p>")
-    if there and here != there and row.button("Back to the class", type="primary", icon=":material/groups:"):
-        _go(tab, there)
-    if row.button("Leave the room", type="tertiary"):
-        room.leave(seat.tab)
-        del st.session_state["room tab"]
-        link.change({link.ROOM: None})
-        link.rerun()
+    if there and here != there:
+        row.button("Back to the class", type="primary", icon=":material/groups:", on_click=tab.follow_again)
+    row.button("Leave the room", type="tertiary", on_click=_leave, args=(room, seat))
     _watch(room, seat, tab)
+
+
+def _leave(room: Room, seat: Seat) -> None:
+    room.leave(seat.tab)
+    st.session_state.pop("room tab", None)
+    link.change({link.ROOM: None})
 
 
 def _go(tab: _Tab, place: Place) -> NoReturn:

@@ -30,13 +30,14 @@ def show() -> None:
         st.fragment(lambda: st.markdown(f"**{room.joined}** joined."), run_every=2)()
         shared_corpus.offer(room)
         _tallies_button(room, "Download the tallies")
-        if st.button("Close the room", icon=":material/logout:"):
-            room.close(progress.current().browser)
-            st.session_state["closed room"] = room
-            link.tell(
-                f"Room **{room.code}** has closed. Its tallies can still be downloaded on the Teach page."
-            )
-            _change_room(None)
+        st.button("Close the room", icon=":material/logout:", on_click=_close, args=(room,))
+
+
+def _close(room: Room) -> None:
+    room.close(progress.current().browser)
+    st.session_state["closed room"] = room
+    link.tell(f"Room **{room.code}** has closed. Its tallies can still be downloaded on the Teach page.")
+    _change_room(None)
 
 
 def way_in(room: Room, width: int) -> None:
@@ -49,16 +50,20 @@ def way_in(room: Room, width: int) -> None:
 def open_button() -> None:
     browser = progress.current().browser
     own = ROOMS.hosted_by(browser) if browser else None
-    if own and st.button(f"Return to your room {own.code}", icon=":material/groups:"):
-        _change_room(own.code)
+    icon = ":material/groups:"
+    if own:
+        st.button(f"Return to your room {own.code}", icon=icon, on_click=_change_room, args=(own.code,))
     label = f"Open a room, and close {own.code}" if own else "Open a room for your class"
-    if st.button(label, "open-room", icon=":material/groups:", disabled=not browser):
-        try:
-            code = ROOMS.open(browser).code
-        except NoRoomError as error:
-            st.warning(str(error))
-        else:
-            _change_room(code)
+    st.button(label, "open-room", icon=icon, disabled=not browser, on_click=_open, args=(browser,))
+
+
+def _open(browser: str) -> None:
+    try:
+        code = ROOMS.open(browser).code
+    except NoRoomError as error:
+        link.tell(str(error))
+        code = None
+    _change_room(code)
 
 
 def _change_room(code: str | None) -> None:
@@ -75,14 +80,19 @@ def _tallies_button(room: Room, label: str) -> None:
 
 
 def join_box() -> None:
+    def typed() -> str:
+        return clip(st.session_state["typed-code"].replace(" ", ""), link.ROOM.longest).upper()
+
+    def join() -> None:
+        if ROOMS.find(typed()):
+            _change_room(typed())
+
     with st.form("join", border=False, width="content"):
-        row = st.container(horizontal=True, wrap=False, gap="xsmall")
-        code = row.text_input("Room code", placeholder="Room code", label_visibility="collapsed", width=110)
-        code = clip(code.replace(" ", ""), link.ROOM.longest).upper()
-        if not row.form_submit_button("Join"):
+        row, label = st.container(horizontal=True, wrap=False, gap="xsmall"), "Room code"
+        row.text_input(label, key="typed-code", placeholder=label, label_visibility="collapsed", width=110)
+        if not row.form_submit_button("Join", on_click=join):
             return
-        if ROOMS.find(code):
-            _change_room(code)
+        code = typed()
         if code.isalnum() and not code.startswith(replica()):
             # The proxy picks a replica only when a page loads.
             address = addresses.address("", {link.ROOM.key: code})
