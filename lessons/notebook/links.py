@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from reprlib import repr as short
-from urllib.parse import parse_qsl, urlsplit
 
 from looplab.engine.checks import InputError, refuse
 from looplab.lessons.catalog import COURSE, MENU
 from looplab.lessons.kit.classroom.guides import guide_of
+from looplab.lessons.kit.classroom.lecture_format import split_address
 from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS, Chooser
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
@@ -31,8 +31,6 @@ def open_link(link: str) -> OpenLink:
     lesson, query = _split(link)
     settings = _settings(lesson, query)
     if step := _step(lesson, settings):
-        if step.path != lesson.path:  # a page follows the step there, and leaves its own settings behind
-            lesson, query = COURSE[step.path], {STEP.key: str(max(settings[STEP], 1))}
         settings = _settings(lesson, {**step.query, **query})
     elif is_bare(query, link_controls(lesson)):
         settings = settings.but(lesson.opening)
@@ -50,11 +48,9 @@ def _split(link: str) -> tuple[Lesson, dict[str, str]]:
     if not isinstance(link, str):
         refuse("link", link, allowed)
     try:
-        address = urlsplit(link.strip())
-        query = dict(parse_qsl(address.query, keep_blank_values=True, errors="strict"))
+        path, query = split_address(link)
     except ValueError:
         refuse("link", link, allowed)
-    path = address.path.rstrip("/").rpartition("/")[2]  # the app may be served under a prefix
     if path not in MENU:
         refuse("link", link, allowed)
     return COURSE[path], query
@@ -79,14 +75,17 @@ def _settings(lesson: Lesson, query: Mapping[str, str]) -> Settings:
 
 def _step(lesson: Lesson, settings: Settings) -> Step | None:
     if settings[LECTURE]:
-        raise InputError("A lecture can't be opened here. Use the link that its step shows.")
+        raise InputError(
+            "A link with lecture= can't be shown in a notebook. Use the step's own link, which is the line "
+            "under its heading in the lecture's file. Or press Whole lesson on the step, and use its address."
+        )
     if not (number := settings[STEP]):
         return None
     guide = guide_of(lesson)
     if guide is None or number > len(guide.steps):
         raise InputError(f"The guide of /{lesson.path} has no step {number}.")
-    if not guide.steps[number - 1].path:
-        raise InputError(f"Step {number} is text alone, so it has no figure.")
+    if guide.steps[number - 1].path != lesson.path:
+        raise InputError(f"Step {number} shows no figure of /{lesson.path}.")
     return guide.steps[number - 1]
 
 

@@ -135,7 +135,7 @@ def test_train_trains_to_the_end_and_gives_numpy_its_threads_back():
         ("/adam?view=nothing", "view must be"),
         ("/adam?experiment=nothing", "experiment must be"),
         ("/pacing?step=99", "no step 99"),
-        ("/pacing?lecture=nothing", "lecture"),
+        ("/adam?lecture=optimizers&step=2", "lecture= can't be shown .* Use the step's own link"),
         ("/buckets?corpus=own", "LOOPLAB_DATA"),
         ("/train?corpus=banking77", "Banking77: .* offline"),
     ],

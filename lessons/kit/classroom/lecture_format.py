@@ -190,22 +190,25 @@ def read_answer(question: Question, text: str) -> Question:
     return _with_number(question, text, Line(1, text))
 
 
+def split_address(address: str) -> tuple[str, dict[str, str]]:
+    """The page and the link keys in an address, on any host and under any prefix. Raises ValueError."""
+    parts = urlsplit(address.strip())
+    keys = parse_qsl(parts.query, keep_blank_values=True, errors="strict")
+    return parts.path.rstrip("/").rpartition("/")[2], dict(keys)
+
+
 def _link(line: Line) -> dict[str, Any]:
     """Only the page's name and its keys count, so a step can lead nowhere but to this app."""
     try:
-        address = urlsplit(line.bare)
+        page, keys = split_address(line.bare)
     except ValueError:
-        refuse(line.number, "This is not an address.")
-    pairs = [(key.lower(), text) for key, text in parse_qsl(address.query, keep_blank_values=True)]
-    query = {key: text for key, text in pairs if key not in _OF_THE_VISIT}
+        refuse(line.number, "This is not an address. If it has a percent sign, write that as %25.")
+    query = {key.lower(): text for key, text in keys.items() if key.lower() not in _OF_THE_VISIT}
     if "step" in query or "lecture" in query:
         refuse(
             line.number, "A step's link holds settings. It can't lead to a step of another lecture or guide."
         )
-    return {
-        "path": address.path.rstrip("/").rpartition("/")[2].lower(),
-        "query": query,
-    }
+    return {"path": page.lower(), "query": query}
 
 
 def _question(text: str, lines: list[Line]) -> Question:

@@ -83,9 +83,9 @@ def test_what_is_written_reads_back_the_same(lecture):
     assert read_lecture(write_lecture(lecture)) == lecture
 
 
-@pytest.mark.parametrize("lecture", filter(None, map(guide_of, COURSE.lessons)), ids=lambda each: each.title)
-def test_a_guide_can_be_copied_into_a_lecture(lecture):
-    assert read_lecture(write_lecture(lecture)) == lecture
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.path)
+def test_a_guide_can_be_copied_into_a_lecture(lesson):
+    assert read_lecture(write_lecture(guide_of(lesson))) == guide_of(lesson)
 
 
 @pytest.mark.parametrize(
@@ -117,6 +117,7 @@ def test_a_file_from_windows_in_other_letter_case_reads_the_same(encoding):
     [
         ("## A\n```\n## B\n", "Line 6: This block of code is never closed"),
         ("## A\n/adam?step=2\n", "Line 6: A step's link holds settings"),
+        ("## A\n/layouts?text=100%beef\n", "Line 6: This is not an address"),
         ("## A\n" * 61, "Line 65: A lecture may have 60 steps"),
     ],
 )
