@@ -6,21 +6,17 @@ from functools import cache
 
 import streamlit as st
 
-from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom import draft, lectures
 from looplab.lessons.kit.classroom.guides import guide_of
-from looplab.lessons.kit.classroom.lecture_format import decoded, read_lecture
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 from looplab.lessons.kit.page import browser_store, link, widgets
 from looplab.lessons.kit.text import clip, for_markdown
-from looplab.lessons.server.streamlit_internals import forget_upload
-from looplab.lessons.teach import checks, step_editor
+from looplab.lessons.teach import other_lectures, step_editor
 from looplab.lessons.teach.class_tab import preview
 from looplab.lessons.teach.fields import act, field, filled, unsaved_steps
 
-MOST_MISTAKES = 10  # that are listed at once
 HOW = """\
 Build a lecture from any scene in Loop Lab, with your own words and questions. You need no code or account.
 
@@ -49,7 +45,7 @@ def show() -> None:
             )
             if mine.earlier:
                 _undo()
-        _other_lectures()
+        other_lectures.show()
     else:
         _editor(mine.lecture)
 
@@ -88,7 +84,7 @@ def _editor(lecture: Lecture) -> None:
                 "**Add to my lecture** at its top. For a loss of your own, open Adam and type it there."
             )
     with st.expander("Replace or delete this lecture"):
-        _other_lectures()
+        other_lectures.show()
         st.button("Delete my draft", icon=":material/delete:", on_click=act, args=(mine.change, None))
 
 
@@ -185,49 +181,3 @@ def _ready_steps() -> dict[str, Step]:
         for number, step in enumerate(guide.steps if guide else (), 1):
             ready[f"{lesson.name} guide {number}: {step.title}"] = step
     return ready
-
-
-def _other_lectures() -> None:
-    plans, upload = st.columns(2, gap="large")
-    with plans:
-        st.subheader("Begin from a ready lecture", anchor=False)
-        for name in lectures.PLANS:
-            plan = lectures.find(name)
-            row = st.container(horizontal=True, vertical_alignment="center")
-            row.markdown(plan.title, width=220)
-            if row.button("Open", f"open-{name}"):
-                preview(name, 1)
-            row.button("Edit a copy", f"copy-{name}", on_click=act, args=(_take, plan))
-    with upload:
-        st.subheader("Begin from a file", anchor=False)
-        key = f"lecture-upload-{st.session_state.setdefault('lecture uploads', 0)}"
-        st.file_uploader(
-            "A lecture's Markdown file", key=key, on_change=_uploaded, args=(key,), max_upload_size=1
-        )
-
-
-def _take(lecture: Lecture) -> None:
-    mine = draft.current()
-    had_one = mine.lecture is not None
-    mine.change(lecture)
-    mine.open_step = 0
-    if had_one:
-        link.tell("This lecture has replaced your draft. **Undo** brings the draft back.")
-
-
-def _uploaded(key: str) -> None:
-    if not (upload := st.session_state[key]):
-        return
-    st.session_state["lecture uploads"] += 1  # a new key empties the widget
-    forget_upload(upload.file_id)
-    try:
-        lecture = read_lecture(decoded(upload.getvalue()))
-        mistakes = checks.mistakes(lecture)
-    except InputError as error:
-        mistakes = [str(error)]
-    if not mistakes:
-        act(_take, lecture)
-        return
-    listed = [f"- {for_markdown(mistake)}" for mistake in mistakes[:MOST_MISTAKES]]
-    listed += [f"- There are {len(mistakes) - MOST_MISTAKES} more."] * (len(mistakes) > MOST_MISTAKES)
-    link.tell("\n".join(["The file was not used, and nothing has changed here.", *listed]))

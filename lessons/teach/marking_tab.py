@@ -11,8 +11,8 @@ from looplab.lessons.kit.page import addresses, widgets
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.rooms import ROOMS
-from looplab.lessons.server.streamlit_internals import forget_upload
 from looplab.lessons.teach.handed_in import Merged, merge
+from looplab.lessons.teach.uploader import uploader
 
 
 def show() -> None:
@@ -49,20 +49,10 @@ def _keys() -> None:
 def _handed_in() -> None:
     st.subheader("Answers that students hand in", anchor=False)
     st.markdown(
-        "Students download their answers at the foot of the home page. Choose all of their files at once, "
-        "to get one table. The files are the students' own reports, so they are no proof."
+        "Students download their answers at the bottom of the home page. Choose all of their files at once, "
+        "to get one table. The files are the students' own reports, not proof."
     )
-    turn = st.session_state.setdefault("answer uploads", 0)
-    key = f"answers-upload-{turn}"
-
-    def uploaded() -> None:
-        uploads = st.session_state[key]
-        st.session_state["merged"] = merge((each.name, each.getvalue()) for each in uploads)
-        st.session_state["answer uploads"] = turn + 1  # a new key empties the widget
-        for each in uploads:
-            forget_upload(each.file_id)
-
-    st.file_uploader("CSV files", key=key, on_change=uploaded, accept_multiple_files=True, max_upload_size=1)
+    uploader("CSV files", "answers", lambda files: st.session_state.update(merged=merge(files)), several=True)
     merged: Merged = st.session_state.get("merged", Merged())
     for notice in merged.notices:
         widgets.notice(notice)

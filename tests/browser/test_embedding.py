@@ -3,6 +3,7 @@
 import sys
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from benchmarks.serving import free_port, listening, serve
@@ -13,9 +14,9 @@ WARNING = "blocks a cookie that uploads need"
 
 
 @contextmanager
-def course_page(visitor, folder):
+def course_page(visitor, folder, link="buckets?corpus=own"):
     """Opens a page that frames the app, and gives the frame once it asks for a file."""
-    frame = f'<iframe src="{visitor.base}/buckets?corpus=own&embed=true" width="100%" height="760"></iframe>'
+    frame = f'<iframe src="{visitor.base}/{link}&embed=true" width="100%" height="760"></iframe>'
     (folder / "index.html").write_text(frame)
     port = free_port()
     with listening([sys.executable, "-m", "http.server", "--bind=127.0.0.1", str(port)], port, {}, folder):
@@ -49,6 +50,12 @@ def test_by_default_it_is_refused_and_the_page_offers_two_ways_that_work(visitor
         inside.get_by_label("Pasted text").fill("One text\nAnd another")
         inside.get_by_role("button", name="Use this text").click()
         expect(inside.get_by_text("2 texts, no labels")).to_be_visible()
+
+
+@pytest.mark.parametrize("tab", ["lecture", "answers"])
+def test_a_teacher_gets_the_same_warning(visitor, tmp_path, tab):
+    with course_page(visitor, tmp_path, f"teach?tab={tab}") as inside:
+        expect(inside.get_by_text(WARNING)).to_be_visible()
 
 
 def test_with_the_manuals_settings_it_is_taken(new_visitor, tmp_path):
