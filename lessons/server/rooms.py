@@ -176,14 +176,10 @@ class Rooms:
     def hosted_by(self, browser: str) -> Room | None:
         return next((room for room in self._open_rooms() if room.hosted_by(browser)), None)
 
-    def awaited_by(self, browser: str) -> dict[str, Room]:
-        """The questions on which a browser has voted and whose answers are not yet out, with their rooms."""
-        waiting = {
-            room.open_question: room
-            for room in self._open_rooms()
-            if room.vote_of(room.open_question, browser)
-        }
-        return waiting if browser else {}
+    def awaited_by(self, browser: str) -> set[str]:
+        """The questions on which a browser has voted, and whose answers are not yet out."""
+        rooms = self._open_rooms()
+        return {question for room in rooms if room.vote_of(question := room.open_question, browser)}
 
     def _open_rooms(self) -> list[Room]:
         return [room for room in list(self._rooms.values()) if self._is_open(room)]

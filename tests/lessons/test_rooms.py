@@ -76,9 +76,9 @@ def test_only_the_open_question_takes_votes_and_keeps_its_voters_waiting(hall):
     room = ask(hall.open("host"))
     room.vote("first", "a", "1")
     room.vote("second", "a", "1")
-    assert (hall.awaited_by("a"), hall.awaited_by("b")) == ({"first": room}, {})
+    assert (hall.awaited_by("a"), hall.awaited_by("b")) == ({"first"}, set())
     ask(room, "second").vote("first", "b", "1")
-    assert (room.votes, hall.awaited_by("a")) == ({"first": {"a": "1"}}, {})
+    assert (room.votes, hall.awaited_by("a")) == ({"first": {"a": "1"}}, set())
 
 
 def test_a_class_stops_waiting_for_a_host_who_has_gone(hall, clock):
