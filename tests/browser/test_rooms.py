@@ -55,6 +55,9 @@ def test_a_vote_from_joining_to_the_tallies_and_then_the_next_class(new_visitor,
     expect(student.control("outcome")).to_contain_text("You were right")
     expect(host.summary).to_contain_text("535")
     expect(host.control("tally")).to_be_in_viewport(ratio=1)
+    host.page.wait_for_function(
+        "new Set([...document.querySelectorAll('.tally i')].map(bar => bar.offsetWidth)).size === 1"
+    )
 
     host.button("QR code and room").click()
     tallies = {row["answer"]: (row["right"], row["votes"]) for row in rows_of(host.download("the tallies"))}

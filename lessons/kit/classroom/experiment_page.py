@@ -86,8 +86,10 @@ def _outcome(experiment: Experiment, settings: Settings, standing: voting.Standi
     elif option.right:
         verdict = f"**:material/check: You were right.** {say(experiment.question)} {say(option.text)}"
     else:
-        answers = f"You chose “{say(option.text)}”. The answer is “**{say(experiment.answer.text)}**”."
-        verdict = f"**Not quite.** {say(experiment.question)} {answers} {say(option.reply)}"
+        # A reply such as "That is true of SGD" must follow the choice that it is about.
+        chosen = f"You chose “{say(option.text)}”. {say(option.reply)}"
+        right = f"The answer is “**{say(experiment.answer.text)}**”."
+        verdict = f"**Not quite.** {say(experiment.question)} {chosen} {right}"
     met = experiment.goal.met(settings)
     if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
         progress.current().reach_goal(experiment.id)

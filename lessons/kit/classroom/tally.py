@@ -6,6 +6,7 @@ from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lecture import Question, read_number
+from looplab.lessons.kit.page import widgets
 from looplab.lessons.kit.text import markdown_as_text, without_images
 from looplab.lessons.server.rooms import Room
 
@@ -35,7 +36,7 @@ def bars(room: Room, question: Question) -> None:
             row.html(
                 f'<p class="tally"><i style="--share:{votes / max(total, 1):.0%}"></i><b>{votes}</b></p>'
             )
-    st.caption(f"{total} of the class voted." if revealed else f"{total} voted, and {room.joined} joined.")
+    widgets.note(f"{total} voted." if revealed else f"{total} voted, and {room.joined} joined.")
 
 
 def collect(room: Room, question: Question) -> None:
