@@ -43,13 +43,23 @@ def test_start_here_back_and_the_place_where_a_student_left(visitor):
     visitor.sees("Step 2 of")
 
 
+def test_on_a_phone_a_steps_slider_is_in_sight_with_its_figure(new_visitor):
+    visitor = new_visitor(phone=True).open("adam", step=1)
+    expect(visitor.stage).to_be_in_viewport()
+    expect(visitor.control("lr").get_by_role("slider")).to_be_in_viewport(ratio=1)
+
+
 def test_a_wrong_prediction_stays_in_sight_and_a_goal_is_announced_on_a_phone(new_visitor):
     visitor = new_visitor(phone=True).open("pacing", stage=False, experiment="two-timers")
-    visitor.page.locator(".st-key-picture .stage[data-drawn]").wait_for()
+    picture = visitor.page.locator(".st-key-picture .stage[data-drawn]")
+    picture.wait_for()
+    assert picture.bounding_box()["y"] < visitor.page.get_by_test_id("stForm").bounding_box()["y"]
     visitor.predict("Every 600 ms")
     experiment = catalog.COURSE["pacing"].experiments[1]
-    for text in (experiment.question, "Every 600 ms", experiment.answer.text):
+    chosen = next(each for each in experiment.options if "Every 600 ms" in experiment.say(each.text))
+    for text in (experiment.question, f"{chosen.text}”. {chosen.reply}", experiment.answer.text):
         expect(visitor.control("outcome")).to_contain_text(experiment.say(text))
+    expect(visitor.page.get_by_role("heading", level=1)).to_be_in_viewport()
     visitor.type("forward_ms", 750)
     expect(visitor.page.get_by_test_id("stToast").get_by_text("Goal reached")).to_be_in_viewport()
 
