@@ -43,11 +43,11 @@ class Player:
         """A press leaves a note, which outlasts a run that is begun again. The next whole run acts on it."""
 
         def button(label: str, key: str, to: int, **more: Any) -> None:
-            row.button(label, key, on_click=lambda: st.session_state.update({_PRESS: (self, to)}), **more)
+            row.button(label, key, on_click=lambda: st.session_state.update({_PRESS: (here, to)}), **more)
 
-        count = len(self.lecture.steps)
+        count, here = len(self.lecture.steps), (self.query, self.number)
         pressed_on, to = st.session_state.pop(_PRESS, (None, 0))
-        if pressed_on == self:
+        if pressed_on == here:
             self.go(to) if to <= count else self.leave()
         row = st.container(key="step-buttons", horizontal=True, wrap=False, vertical_alignment="center")
         back, onward = ":material/arrow_back:", ":material/arrow_forward:"
