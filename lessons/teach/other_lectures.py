@@ -22,8 +22,8 @@ def show() -> None:
         st.subheader("Begin from a ready lecture", anchor=False)
         for name in lectures.PLANS:
             plan = lectures.find(name)
-            row = st.container(horizontal=True, vertical_alignment="center")
-            row.markdown(plan.title, width=220)
+            row = st.container(horizontal=True, wrap=False, vertical_alignment="center", width=420)
+            row.markdown(plan.title, width="stretch")
             if row.button("Open", f"open-{name}"):
                 preview(name, 1)
             row.button("Edit a copy", f"copy-{name}", on_click=act, args=(_take, plan))

@@ -74,7 +74,7 @@ def build_six_steps(teacher):
 
 def start_class(teacher, students):
     teacher.button("Open a room").click()
-    teacher.sees("Students scan this code")
+    teacher.sees("Students scan this QR code")
     for student in students:
         student.open(stage=False).page.get_by_placeholder("Room code").fill(teacher.link["room"])
         student.button("Join").click()

@@ -24,7 +24,7 @@ def show() -> None:
         way_in(room, 300)
     with row.container():
         st.markdown(
-            "Students scan this code, or type the room's letters on the home page. They then follow you from "
+            "Students scan this QR code, or type the room's code on the home page. They follow you from "
             "step to step, and vote on each question until you reveal its answer."
         )
         st.fragment(lambda: st.markdown(f"**{room.joined}** joined."), run_every=2)()
@@ -98,4 +98,4 @@ def join_box() -> None:
             address = addresses.address("", {link.ROOM.key: code})
             st.html(f'<a href="{for_html(address)}">Continue to room {code}</a>')
         else:
-            st.html('<p class="notice" role="alert">No open room has that code. Check its letters.</p>')
+            st.html('<p class="notice" role="alert">No open room has that code. Check it, and try again.</p>')

@@ -67,6 +67,6 @@ def test_a_file_that_is_repeated_damaged_or_something_else_is_named_and_left_out
 
 
 def test_a_file_that_a_spreadsheet_saved_again_reads_the_same():
-    headings, _, rows = RELEASED.lstrip("\ufeff").partition("\n")
+    headings, _, rows = RELEASED.partition("\n")
     saved_again = f"Week 3\n\n{headings.upper()}\n{rows}"
     assert merge([("a", saved_again.encode())]).files == merge([("a", RELEASED.encode())]).files != []
