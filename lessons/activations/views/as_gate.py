@@ -51,13 +51,15 @@ def memory_chart(shown: Sequence[Curve]) -> Plot:
         | {"marker": {"symbol": symbol, "size": 8}}
         for curve, symbol in zip(shown, cycle(SYMBOLS))
     ]
+    # A long legend would cover the lines, so it stands beside the chart.
+    side = {"x": 1.02, "xanchor": "left"} if len(shown) > FEW else {"x": 0.99, "xanchor": "right"}
     return Plot(
         "Memory",
         "A memory that starts at 1, after each of ten steps through each function's gate.",
         lines,
         {
             "showlegend": True,
-            "legend": {"orientation": "v", "x": 0.99, "xanchor": "right", "y": 0.99, "yanchor": "top"},
+            "legend": side | {"orientation": "v", "y": 0.99, "yanchor": "top"},
             "xaxis": {"title": {"text": "step"}, "range": [-0.3, STEPS[-1] + 0.3], "zeroline": False},
             "yaxis": {"range": Y_RANGE, "hoverformat": ".3g"},
             "margin": {"l": 34, "t": 8},

@@ -164,6 +164,7 @@ def _labels(shown: list[Curve], ys: Floats, low: float, high: float) -> list[dic
             "arrowhead": 0,
             "standoff": 3,
             "borderpad": 0,
+            "bgcolor": tint(PAPER, 0.85),
         }
         for k, place in zip(order.tolist(), heights.tolist(), strict=True)
     ]

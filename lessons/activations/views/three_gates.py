@@ -74,6 +74,7 @@ def three_gates(settings: Settings) -> Scene:
         "The three gate functions, with a dot on each at the forget bias.",
         curves,
         {"showlegend": False, "xaxis": {"title": {"text": "the gate's input"}}, "shapes": [at_bias]},
+        phone={"showlegend": True},  # a phone shows it without the other chart
     )
     return Scene(
         f"The memory ends at {nd4j} in ND4J, at {keras} in Keras 3 and PyTorch, and at {true} with a true "

@@ -100,8 +100,8 @@ def _lanes(runs: dict[str, Timeline], mode: str, clock: Floats, timer: int) -> P
     working = [(run.began[run.work > 0], run.reached[run.work > 0]) for run in runs.values()]
     sleep = [(run.reached[run.sleep > 1e-9], run.left[run.sleep > 1e-9]) for run in runs.values()]
     traces = [
-        _blocks("work", working, ORANGE, 1),
         _blocks("sleep (ms)", sleep, BLUE, 0.18),
+        _blocks("work", working, ORANGE, 1),  # on top, or the sleeps' outlines would hide short work
         _sleep_labels(runs, clock[-1]),
     ]
     now = {"x": at(np.stack([clock, clock], axis=1)), "y": [-0.4, 1.3], "mode": "lines", "hoverinfo": "skip"}
