@@ -1,8 +1,6 @@
 """A corpus, a set of vectors or a tokenizer that the server holds, and the reading of files into that."""
 
 import io
-import logging
-import os
 import sys
 import threading
 from collections.abc import Callable, Hashable, Iterator
@@ -10,51 +8,26 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import BinaryIO, Generic, NamedTuple, TypeVar
+from typing import BinaryIO, Generic, TypeVar
 
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Options, Report, Scanner
 from looplab.engine.reading.archive import member_names
-from looplab.engine.reading.limits import MB
-from looplab.lessons.server.memory import Store
+from looplab.lessons.server.memory import Store, budget
 from looplab.lessons.server.vocabulary import Vocabulary
 
 Data = TypeVar("Data", Corpus, Vectors)  # what a file is read into
 Held = TypeVar("Held", bound=Corpus | Vectors | Vocabulary)
 T = TypeVar("T")
 
-FILE_SHARE = 0.75
-FOR_A_CLASS = 160 * MB  # more room, so that thirty students can each upload a few MB
 READING = threading.Lock()  # one file at a time, so that only one such peak exists
-
-log = logging.getLogger(__name__)
-
-
-class Budget(NamedTuple):
-    """In bytes."""
-
-    held: int  # for all loaded data
-    reading: int  # the most that reading one file may take, on top of what is held
-    reserve: int = 0  # the part of `held` that only small files may use
-
-
-def budget(upload_limit_mb: int = 0) -> Budget:
-    """Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
-    given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip()
-    if given.isdecimal() and int(given) >= 1:
-        return Budget(int(given) * MB, int(FILE_SHARE * int(given) * MB))
-    if given:
-        log.warning("LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. It is ignored.", given)
-    for_one_file = max(160, 6 * upload_limit_mb) * MB
-    return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file), FOR_A_CLASS)
 
 
 @cache
 def store() -> Store:
-    """The server's one store."""
-    held, reading, reserve = budget()
-    return Store(held, reading=reading, reserve=reserve)
+    """The server's one store. `startup.prepare` gives it the budget for the server's upload limit."""
+    return Store(budget())
 
 
 @dataclass(frozen=True)
@@ -71,7 +44,7 @@ class File:
         return len(self.content) if isinstance(self.content, bytes) else 0
 
     def read(self, scan: Scanner[Data]) -> tuple[Data, Report]:
-        options = replace(self.options, memory=store().reading)
+        options = replace(self.options, memory=store().budget.reading)
         with READING, self.opened() as file:
             return scan(file, self.name, options)
 

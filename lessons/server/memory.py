@@ -1,12 +1,14 @@
 """One memory budget for all the data that the server has loaded."""
 
+import logging
+import os
 import sys
 import threading
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -16,6 +18,8 @@ from looplab.engine.reading.limits import MB
 
 T = TypeVar("T")
 
+FILE_SHARE = 0.75  # of the room for one file, which reading it may take
+FOR_A_CLASS = 160 * MB  # more room, so that thirty students can each upload a few MB
 PRIVATE_SHARE = 0.85  # uploads can't crowd out what the whole class uses
 SMALL = 16 * MB  # large files also take much memory while they arrive, so they get less of the budget
 RESULTS = 8  # derived results kept beside each piece of data
@@ -25,6 +29,27 @@ SHARED_IDLE, PRIVATE_IDLE = 60, 30 * 60
 # For a visitor whose connection dropped. Streamlit waits this long for them, but only for the last 128 to go.
 # The others come back to a new session, with their link, answers and room, and without their upload.
 GRACE = 120
+
+log = logging.getLogger(__name__)
+
+
+class Budget(NamedTuple):
+    """In bytes."""
+
+    held: int  # for all loaded data
+    reading: int  # the most that reading one file may take, on top of what is held
+    reserve: int = 0  # the part of `held` that only small files may use
+
+
+def budget(upload_limit_mb: int = 0) -> Budget:
+    """Unless LOOPLAB_MEMORY_MB says otherwise, it grows with the upload limit."""
+    given = os.environ.get("LOOPLAB_MEMORY_MB", "").strip()
+    if given.isdecimal() and int(given) >= 1:
+        return Budget(int(given) * MB, int(FILE_SHARE * int(given) * MB))
+    if given:
+        log.warning("LOOPLAB_MEMORY_MB must be a whole number of at least 1; got %r. It is ignored.", given)
+    for_one_file = max(160, 6 * upload_limit_mb) * MB
+    return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file), FOR_A_CLASS)
 
 
 @dataclass
@@ -42,14 +67,10 @@ class Entry:
 
 
 class Store:
-    """Holds at most `limit` bytes. When full it refuses newcomers, so nobody at work loses data."""
+    """Holds at most `budget.held` bytes. When full it refuses newcomers, so nobody at work loses data."""
 
-    def __init__(
-        self, limit: int, clock: Callable[[], float] = time.monotonic, reading: int = 0, reserve: int = 0
-    ) -> None:
-        self.limit, self._clock = limit, clock
-        self.reading = reading or limit  # the most that reading one file may take, on top of what is held
-        self.reserve = reserve  # the part of the limit that only small entries may use
+    def __init__(self, budget: Budget, clock: Callable[[], float] = time.monotonic) -> None:
+        self.budget, self._clock = budget, clock
         self._entries: dict[str, Entry] = {}
         self._lock = threading.RLock()
 
@@ -97,7 +118,7 @@ class Store:
         result = compute()
         size = size_of(result)
         with self._lock:
-            if entry and size + sum(each.size for each in self._entries.values()) <= self.limit:
+            if entry and size + sum(each.size for each in self._entries.values()) <= self.budget.held:
                 entry.results[name], entry.used = (result, size), self._clock()
                 if len(entry.results) > RESULTS:
                     del entry.results[next(iter(entry.results))]
@@ -121,7 +142,7 @@ class Store:
         self.sweep()
         now = self._clock()
         staying = {key: entry for key, entry in self._entries.items() if key not in leaving}
-        limit = self.limit - self.reserve * (size > SMALL)
+        limit = self.budget.held - self.budget.reserve * (size > SMALL)
         over = size + sum(entry.size for entry in staying.values()) - limit
         uploads = sum(entry.size for entry in staying.values() if entry.present)
         private_over = size + uploads - PRIVATE_SHARE * limit if private else 0
@@ -144,7 +165,7 @@ class Store:
         return leaving
 
     def _trim_results(self) -> None:
-        over = self.used - self.limit
+        over = self.used - self.budget.held
         for entry in sorted(self._entries.values(), key=lambda entry: entry.used):
             while over > 0 and entry.results:
                 over -= entry.results.pop(next(iter(entry.results)))[1]

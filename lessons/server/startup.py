@@ -10,7 +10,8 @@ from functools import cache
 
 from looplab.engine.reading.limits import MB
 from looplab.lessons.server import streamlit_internals
-from looplab.lessons.server.loaded import budget, store
+from looplab.lessons.server.loaded import store
+from looplab.lessons.server.memory import budget
 
 SWEEP_EVERY = 5  # seconds; also the least time that a browser has to fetch a download
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
@@ -19,7 +20,7 @@ M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 @cache
 def prepare(upload_limit_mb: int) -> None:
     """Takes effect once a process. Call it when the lessons have been imported."""
-    store().limit, store().reading, store().reserve = budget(upload_limit_mb)
+    store().budget = budget(upload_limit_mb)
     # Modules never become garbage, but going through them would stop the server for 0.1 s at a time.
     gc.freeze()
     if not streamlit_internals.serving():

@@ -10,9 +10,9 @@ import pytest
 from looplab.engine import InputError
 from looplab.engine.reading import Options, scan_corpus
 from looplab.engine.reading.limits import MB
-from looplab.lessons.server import loaded
+from looplab.lessons.server import loaded, startup
 from looplab.lessons.server.loaded import File
-from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Store
+from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Budget, Store, budget
 from looplab.lessons.server.uploads import OwnData
 from tests.files import ROWS, table
 
@@ -27,8 +27,8 @@ def clock():
 
 @pytest.fixture
 def store(clock, monkeypatch):
-    store = Store(10 * MB, lambda: clock.now)
-    monkeypatch.setattr(loaded, "Store", lambda limit, **more: store)
+    store = Store(Budget(10 * MB, 10 * MB), lambda: clock.now)
+    monkeypatch.setattr(loaded, "Store", lambda budget: store)
     loaded.store.cache_clear()
     yield store
     loaded.store.cache_clear()
@@ -123,15 +123,31 @@ def test_results_are_kept_within_the_budget_and_give_way_to_data(store):
 
 
 @pytest.mark.parametrize(
-    ("given", "held", "reading"), [("40", 40, 30), ("", 320, 120), ("lots", 320, 120), ("0", 320, 120)]
+    ("given", "megabytes"),
+    [("40", (40, 30, 0)), ("", (320, 120, 160)), ("lots", (320, 120, 160)), ("0", (320, 120, 160))],
 )
-def test_the_budget_is_a_setting(monkeypatch, given, held, reading):
+def test_the_budget_is_a_setting(monkeypatch, given, megabytes):
     monkeypatch.setenv("LOOPLAB_MEMORY_MB", given)
-    assert loaded.budget(upload_limit_mb=25)[:2] == (held * MB, reading * MB)
+    assert budget(upload_limit_mb=25) == tuple(each * MB for each in megabytes)
+
+
+def test_a_server_takes_the_budget_for_its_upload_limit(store, monkeypatch):
+    monkeypatch.delenv("LOOPLAB_MEMORY_MB", raising=False)
+    monkeypatch.setattr(gc, "freeze", lambda: None)
+    monkeypatch.setattr(startup.streamlit_internals, "serving", lambda: False)
+    startup.prepare.__wrapped__(200)
+    assert store.budget == Budget(held=1360 * MB, reading=900 * MB, reserve=160 * MB)
+
+
+def test_reading_a_file_keeps_to_its_part_of_the_budget(store):
+    store.budget = Budget(held=10 * MB, reading=MB)
+    _, own = visitor()
+    assert own.offer(SMALL)
+    assert not own.offer(LARGE)
 
 
 def test_only_small_files_may_use_the_reserve():
-    store = Store(100 * MB, reserve=50 * MB)
+    store = Store(Budget(100 * MB, 100 * MB, reserve=50 * MB))
     store.put("large", "...", 40 * MB)
     with pytest.raises(InputError, match="50 MB, shared"):
         store.put("another", "...", 20 * MB)

@@ -95,7 +95,7 @@ def test_the_variables_take_effect(tmp_path, monkeypatch):
         monkeypatch.setenv(f"LOOPLAB_{name}", str(value))
     program = """
 from looplab.lessons.server import downloads, folder, loaded, rooms
-print(folder.class_files()[0].name, downloads.cache_folder(), loaded.store().limit // 2**20)
+print(folder.class_files()[0].name, downloads.cache_folder(), loaded.store().budget.held // 2**20)
 print(rooms.Rooms().open("host").code[0], downloads.offline())
 """
     printed = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
