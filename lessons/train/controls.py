@@ -206,11 +206,6 @@ PARTS: dict[str, tuple[Control[Any], ...]] = {
 RUN_CONTROLS = tuple(control for part in PARTS.values() for control in part)
 
 
-def chooses_nothing(settings: Settings) -> bool:
-    """Whether the link names no setting of a run but the data, which follows a visitor between pages."""
-    return not any(control.key in settings.given for control in RUN_CONTROLS if not control.sticky)
-
-
 def applies(control: Control[Any], settings: Settings) -> bool:
     """Whether this control makes any difference to a run with these settings."""
     if control is MODE:

@@ -76,7 +76,7 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
 
 def _by_hand(key: str, label: str, draw: Callable[[Settings], Scene]) -> View:
     """One of the guide's views of a single batch."""
-    return View(key, label, draw, (WEIGHT,), live=False, listed=False)
+    return View(key, label, draw, (WEIGHT,), listed=False)
 
 
 LESSON = Lesson(
@@ -97,5 +97,5 @@ LESSON = Lesson(
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    opening={CORPUS: "negation"},
+    opening={MODEL: "cnn1d"},
 )

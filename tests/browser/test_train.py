@@ -1,6 +1,5 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -27,7 +26,7 @@ show(COURSE, "train")
 
 
 def test_a_paced_run_draws_as_it_goes_and_stop_ends_it(visitor):
-    visitor.open("train", timer_ms=30, epochs=50, rows=500)
+    visitor.open("train", timer_ms=100, epochs=50)
     visitor.stage.evaluate("stage => { stage.dataset.mark = 'first' }")
     visitor.control("train").get_by_role("button").click()
     expect(visitor.summary).to_contain_text(re.compile(r"is training: epoch ([2-9]|\d\d) of 50"))
@@ -54,22 +53,25 @@ def test_a_press_straight_after_typing_trains_at_the_typed_rate(new_visitor, way
     expect(visitor.stage).not_to_contain_text("settings have changed")
 
 
-def test_a_refusal_goes_once_its_advice_is_followed(visitor):
+@pytest.mark.parametrize(("way", "key", "value"), [("choose", "model", "Mean"), ("type", "epochs", 1)])
+def test_a_refusal_goes_once_its_advice_is_followed(visitor, way, key, value):
     visitor.open("train", epochs=50, batch_size=1, hidden=256)
     visitor.control("train").get_by_role("button").click()
     refusal = visitor.page.get_by_text("and the limit is 30 s")
     expect(refusal).to_be_visible()
-    visitor.choose("model", "Mean")
+    getattr(visitor, way)(key, value)
     expect(refusal).to_have_count(0)
 
 
-def test_a_slider_clears_a_refusal_too(visitor):
-    visitor.open("train", epochs=50, batch_size=1, hidden=256)
-    visitor.control("train").get_by_role("button").click()
-    refusal = visitor.page.get_by_text("and the limit is 30 s")
-    expect(refusal).to_be_visible()
-    visitor.type("epochs", 1)
-    expect(refusal).to_have_count(0)
+def test_the_menu_leads_back_to_a_run_and_its_settings(visitor):
+    visitor.open("train", model="mean", epochs=3, corpus="negation")
+    expect(visitor.summary).to_contain_text("The mean of vectors")
+    visitor.page.get_by_role("link", name="Pacing", exact=True).click()
+    expect(visitor.control("work_ms")).to_be_visible()
+    visitor.page.get_by_role("link", name="Train", exact=True).click()
+    expect(visitor.box("epochs")).to_have_value("3")
+    expect(visitor.page).to_have_url(re.compile("corpus=negation"))
+    expect(visitor.stage).to_contain_text("Run A: Mean on Negation")
 
 
 def test_runs_are_compared_restored_and_downloaded(visitor):
@@ -81,9 +83,7 @@ def test_runs_are_compared_restored_and_downloaded(visitor):
         "aria-pressed", "true"
     )
     expect(visitor.page).to_have_url(re.compile("num_buckets=1"))
-    with visitor.page.expect_download() as download:
-        visitor.button("Runs as CSV").click()
-    assert len(Path(download.value.path()).read_text(encoding="utf-8-sig").splitlines()) == 1 + 2 * 2
+    assert len(visitor.download("Runs as CSV").splitlines()) == 1 + 2 * 2
 
 
 def test_a_part_opens_its_lesson_with_its_settings(visitor):
@@ -95,9 +95,7 @@ def test_a_part_opens_its_lesson_with_its_settings(visitor):
 
 def test_the_code_tab_offers_the_texts(visitor):
     visitor.open("train", stage=False, view="code", corpus="negation", rows=50)
-    with visitor.page.expect_download() as download:
-        visitor.button("test.jsonl").click()
-    rows = list(map(json.loads, Path(download.value.path()).read_text().splitlines()))
+    rows = list(map(json.loads, visitor.download("test.jsonl").splitlines()))
     assert (len(rows), {row["label"] for row in rows}) == (10, {"negative", "positive"})
 
 

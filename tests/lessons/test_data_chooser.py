@@ -66,7 +66,7 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other():
     for path in "layouts", "train":
         app.query_params.clear()
         app.switch_page(f"lessons/{path}/page.py").run()
-        assert (link_of(app), in_use(app)) == ({"corpus": "own"}, ["6 texts, 2 labels"])
+        assert (link_of(app)["corpus"], in_use(app)) == ("own", ["6 texts, 2 labels"])
     other = open_page("buckets", corpus="own")
     assert in_use(other) == []
     assert "made with an upload or pasted text" in said(other)

@@ -59,7 +59,7 @@ def prepare(tmp_path, monkeypatch):
 
 def run(code, name):
     names = {"__name__": name}
-    exec(code.replace("from looplab import engine", "import engine"), names)
+    exec(code, names)
     return names
 
 

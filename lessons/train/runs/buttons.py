@@ -9,7 +9,8 @@ import streamlit as st
 
 from looplab.engine import InputError
 from looplab.lessons.kit.declare.downloads import Download, TableDownload
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.link_keys import STEP
+from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage import display
@@ -22,7 +23,7 @@ from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
 from looplab.lessons.train.runs.unattended import SEEDS, seeds_at_first
 from looplab.lessons.train.views.epoch_table import epoch_columns
 
-SLOW_MS = 50
+SLOW: Changes = {TIMER_MS: 50}
 QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens
 # Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
 REDRAW, SLOWEST_REDRAW = 0.15, 2.0
@@ -32,7 +33,7 @@ REDRAW, SLOWEST_REDRAW = 0.15, 2.0
 class _ButtonState:
     """What the buttons remember of one visitor."""
 
-    step: str | None = None  # of the guide or lecture that they last saw; "" is the page itself
+    step: int | None = None  # of the guide or lecture that they last saw; 0 is the page itself
     stop_just_offered: bool = False
     refused: bool = False  # a refusal stands under the buttons
 
@@ -67,14 +68,14 @@ def _start_if_quick(runs: RunHistory, plan: TrainingPlan, data: ChosenData, seed
 def actions(view: str, settings: Settings) -> None:
     """Train and Stop, and the one-click runs of this view."""
     data = chosen(settings)
-    if link.query().get("view", "").strip().lower() == "code":  # the Code tab borrows the first view's side
+    if settings.given.get("view") == "code":  # the Code tab borrows the first view's side
         _files(data, settings)
         return
     plan = plan_of(settings, data)
     runs, state = history_of(settings), _state_of(settings)
-    step = link.query().get("step", "")
+    step = settings[STEP]
     if (state.step is None or (step and step != state.step)) and not settings[RACE]:
-        _start_if_quick(runs, plan, data, seeds_at_first(view, bool(step)))
+        _start_if_quick(runs, plan, data, seeds_at_first(view, settings))
     state.step, state.refused = step, False
     st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):
@@ -103,11 +104,11 @@ def actions(view: str, settings: Settings) -> None:
 def followed(view: str, settings: Settings) -> object:
     """What `actions` shows of the settings. Any change to the run clears a refusal."""
     plan, runs = plan_of(settings, chosen(settings)), history_of(settings)
-    presses = [[plan], *([_race(plan), _versus(plan)] if view == "compare" else [])]
+    more = {"compare": [_race(plan), _versus(plan)], "pacing": [[plan.but(SLOW)]]}
     return (
         (settings[GAP], settings[ROWS], settings[RACE]),
         _state_of(settings).refused and plan.values,
-        [runs.pushed_out(plans) for plans in presses],
+        [runs.pushed_out(plans) for plans in ([plan], *more.get(view, ()))],
     )
 
 
@@ -152,10 +153,10 @@ def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenD
             lambda: [TableDownload("Runs as CSV", "looplab-runs.csv", lambda: epoch_columns(runs.reports()))]
         )
     elif view == "pacing":
-        label, slow = f"Train slowly, at {SLOW_MS} ms", {TIMER_MS: SLOW_MS}
-        locked = link.fixed(TIMER_MS.key)
-        if st.button(label, "slowly", on_click=link.change, args=(slow,), width="stretch", disabled=locked):
+        label, locked = f"Train slowly, at {SLOW[TIMER_MS]} ms", link.fixed(TIMER_MS.key)
+        if st.button(label, "slowly", on_click=link.change, args=(SLOW,), width="stretch", disabled=locked):
             runs.start([plan], data, again=True)
+        _warn_of_loss("Train slowly", runs, [plan.but(SLOW)])
 
 
 def _stop(runs: RunHistory) -> None:

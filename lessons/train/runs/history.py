@@ -8,7 +8,7 @@ from looplab.engine.review import Reading, read_text
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob
-from looplab.lessons.train.controls import SEED, VECTORS, chooses_nothing
+from looplab.lessons.train.controls import SEED, VECTORS
 from looplab.lessons.train.runs.data import ChosenData, chosen
 from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
 from looplab.lessons.train.runs.report import RunReport
@@ -72,7 +72,8 @@ class KeptRun:
         classifier = self.job.result.classifier if self.job.result else None
         if classifier is None:
             raise InputError(
-                f"The weights of run {self.letter} made room for others'. Press Train to get them back."
+                f"The server needed the memory that held run {self.letter}'s weights. "
+                "Press Train to get them back."
             )
         if self.plan.frozen_size is not None:
             if vectors is None or vectors.key != self.plan.values[VECTORS]:
@@ -100,12 +101,8 @@ class RunHistory:
         return next((entry for entry in self.entries if entry.plan.values == plan.values), None)
 
     def showing(self, plan: TrainingPlan) -> KeptRun | None:
-        """The run of these settings, or else the latest.
-
-        The menu leads to a link that chooses nothing, and there a visitor who returns looks for their latest.
-        """
-        latest = self.entries[-1] if self.entries else None
-        return latest if chooses_nothing(plan.settings) else self.find(plan) or latest
+        """The run of these settings, or else the latest."""
+        return self.find(plan) or (self.entries[-1] if self.entries else None)
 
     def pushed_out(self, plans: Sequence[TrainingPlan]) -> list[KeptRun]:
         """The oldest runs, which would have to make room for these."""

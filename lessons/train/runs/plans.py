@@ -31,8 +31,9 @@ from looplab.lessons.train.controls import (
 from looplab.lessons.train.model.cost import RunCost, estimate
 from looplab.lessons.train.runs.data import ChosenData
 
-MOST_SECONDS = 30  # of estimated work in one run
-MOST_BYTES = 80 * 2**20
+# For one run, by its estimate.
+SECONDS_LIMIT = 30
+BYTES_LIMIT = 80 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +57,12 @@ class TrainingPlan:
 
     def but(self, changes: Changes) -> "TrainingPlan":
         return replace(self, settings=self.settings.but(changes))
+
+    def changes_from(self, now: Settings) -> Changes:
+        """What turns `now` into this plan. A default stays unnamed, unless it would then be another one."""
+        given = {c: self.settings.given.get(c.key) for c in RUN_CONTROLS}
+        then = now.but(given)
+        return given | {c: self.settings[c] for c in RUN_CONTROLS if then[c] != self.settings[c]}
 
     def baseline(self) -> "TrainingPlan":
         """The mean of the same vectors on the same texts. The rest is at its default, as a fixed mark."""
@@ -102,15 +109,15 @@ def cost_of(plan: TrainingPlan, data: ChosenData) -> RunCost:
     cost = estimate(
         split.sizes, split.classes, design, plan.frozen_size, settings[EPOCHS], controls.sampler_of(settings)
     )
-    if cost.bytes > MOST_BYTES:
+    if cost.bytes > BYTES_LIMIT:
         raise InputError(
-            f"This run would take about {cost.bytes >> 20:,} MB, and the limit is {MOST_BYTES >> 20} MB. "
+            f"This run would take about {cost.bytes >> 20:,} MB, and the limit is {BYTES_LIMIT >> 20} MB. "
             f"Reduce {_any_of(plan, BATCH_SIZE, MAX_LENGTH, HIDDEN, VECTOR_SIZE)}."
         )
-    if cost.seconds > MOST_SECONDS:
-        fitting = int(MOST_SECONDS / cost.seconds * settings[EPOCHS])
+    if cost.seconds > SECONDS_LIMIT:
+        fitting = int(SECONDS_LIMIT / cost.seconds * settings[EPOCHS])
         raise InputError(
-            f"This run would take about {cost.seconds:,.0f} s, and the limit is {MOST_SECONDS} s. Reduce "
+            f"This run would take about {cost.seconds:,.0f} s, and the limit is {SECONDS_LIMIT} s. Reduce "
             + (f"“{EPOCHS.label}” to {fitting}, or reduce " if fitting else "")
             + _any_of(plan, ROWS, HIDDEN, MAX_LENGTH)
             + (f", or raise “{BATCH_SIZE.label}”." if settings[BATCH_SIZE] < BATCH_SIZE.default else ".")

@@ -12,8 +12,9 @@ from looplab.lessons.train.runs.plans import plan_of
 SEEDS = 3
 
 
-def seeds_at_first(view: str, in_a_step: bool) -> int:
-    return SEEDS if in_a_step and view == "compare" else 1
+def seeds_at_first(view: str, settings: Settings) -> int:
+    """A step of a guide or a lecture shows Compare runs with several seeds."""
+    return SEEDS if settings[STEP] and view == "compare" else 1
 
 
 def train_to_the_end(view: str, settings: Settings) -> None:
@@ -24,7 +25,7 @@ def train_to_the_end(view: str, settings: Settings) -> None:
         if view == "compare" and settings[RACE]:
             runs.start(plan.racers(), data)
         else:
-            runs.start([plan], data, seeds_at_first(view, settings[STEP] > 0))
+            runs.start([plan], data, seeds_at_first(view, settings))
         runs.wait(TIMEOUT_MAX)
     except KeyboardInterrupt:
         runs.stop()

@@ -3,11 +3,7 @@
 from looplab.engine.encoders import Design
 from looplab.lessons.kit.declare.lesson import Controls, Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import (
-    BATCH_SIZE,
-    NUM_BUCKETS,
-    SHUFFLE,
-)
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,

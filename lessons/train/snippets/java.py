@@ -3,11 +3,7 @@
 from looplab.engine.encoders import FORMATS, Design
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.shared_controls import (
-    BATCH_SIZE,
-    NUM_BUCKETS,
-    SHUFFLE,
-)
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.java_listener import LISTENER_IMPORT, set_listener
 from looplab.lessons.train.controls import CELL, EPOCHS, GATE, MODE, SEED, VECTORS, timers_of
 from looplab.lessons.train.snippets.notes import one_activation_note

@@ -12,12 +12,7 @@ from looplab.lessons.train.controls import CELL, EPOCHS, EPSILON, GATE, MODEL, O
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
-from looplab.lessons.train.views.charts import (
-    MODEL_NAMES,
-    accuracy,
-    epoch_axis,
-    train_and_held_out,
-)
+from looplab.lessons.train.views.charts import MODEL_NAMES, accuracy, epoch_axis, train_and_held_out
 from looplab.lessons.train.views.epoch_table import epoch_columns
 from looplab.lessons.train.views.five_parts import five_parts
 from looplab.lessons.train.views.run_status import facts_of, progress_of, unfinished
@@ -48,8 +43,7 @@ def _outcome(run: RunReport, review: Review) -> str:
     held, seen = review.curves["test_accuracy"][-1], review.curves["train_accuracy"][-1]
     baseline = run.baseline
     marks = f"; the baseline gets {baseline:.0%}" if baseline is not None else ""
-    name = MODEL_NAMES[run.plan.settings[MODEL]]
-    gets = f"The {name} gets {held:.0%} of held-out texts right"
+    gets = f"The {MODEL_NAMES[run.plan.settings[MODEL]]} gets {held:.0%} of held-out texts right"
     if held <= review.chance:
         return f"{gets}, no better than chance{marks}."
     if held - review.chance <= noise(review.chance, review.tested):
@@ -57,8 +51,7 @@ def _outcome(run: RunReport, review: Review) -> str:
             f"{gets}, but {review.tested:,} texts are too few to tell that from chance ({review.chance:.0%})."
         )
     if seen - held > max(noise(held, review.tested), 0.05):
-        gap = f"{seen:.0%} of its training texts right, but {held:.0%} of held-out ones"
-        return f"The {name} overfits: it gets {gap}{marks}."
+        return f"{gets}{marks}. It overfits, as it gets {seen:.0%} of its training texts right."
     return f"{gets}{marks}, and chance is {review.chance:.0%}."
 
 

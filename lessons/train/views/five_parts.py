@@ -6,11 +6,7 @@ from urllib.parse import urlencode
 from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup
-from looplab.lessons.kit.declare.shared_controls import (
-    BATCH_SIZE,
-    NUM_BUCKETS,
-    SHUFFLE,
-)
+from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.train.controls import (
@@ -87,9 +83,8 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         card("Pacing", pace, "pacing", *(PARTS["Pacing"] if timers else ())),
     ]
     behind = ["the generated texts"] * (not texts) + ["the number of units"] * (model == "lstm")
-    note = "Each part opens its lesson with these settings" + f", except {' and '.join(behind)}" * bool(
-        behind
-    )
+    but = f", except {' and '.join(behind)}" if behind else ""
+    note = f"Each part opens its lesson with these settings{but}"
     return Markup(
         "The five parts",
         "The present settings of the five parts, each a link to its lesson.",

@@ -10,6 +10,7 @@ from looplab.lessons.kit.stage.palette import BLUE, ORANGE, PAPER, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table
 from looplab.lessons.kit.text import clip, for_html, for_plotly
+from looplab.lessons.train.controls import EPOCHS
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
@@ -98,6 +99,22 @@ def _heatmap(review: Review) -> Plot:
     )
 
 
+def _where_to_find_some(review: Review) -> str:
+    """A seed repeats a run exactly, so a shorter run ends with an earlier epoch's mistakes."""
+    ways = [
+        "Open “Your sentence”, and try to write a text that it gets wrong. The held-out texts are much like "
+        "the training texts, so a perfect score says little about other kinds of text."
+    ]
+    wrong = np.rint((1 - review.curves["test_accuracy"]) * review.tested).astype(int)
+    if wrong.any():
+        epoch = np.flatnonzero(wrong)[-1] + 1
+        ways.append(
+            f"After epoch {epoch}, it still got {wrong[epoch - 1]:,} wrong. To see the worst of those, "
+            f"set “{EPOCHS.label}” to {epoch} and press Train."
+        )
+    return "".join(f"<p>{line}</p>" for line in ("There are none, but the model can still be wrong.", *ways))
+
+
 def _worst(review: Review) -> Markup:
     rows: list[list[str | Cell]] = [
         [
@@ -109,7 +126,7 @@ def _worst(review: Review) -> Markup:
         for each in review.mistakes
     ]
     header: list[str | Cell] = ["Text", "Label", "Answer", Cell("Probability", {"class": "number"})]
-    html = STYLE + table(header, rows, named_rows=False) if rows else "<p>There are none.</p>"
+    html = STYLE + table(header, rows, named_rows=False) if rows else _where_to_find_some(review)
     return Markup(
         "Worst mistakes",
         "The wrong answers to which the model gave the highest probability.",

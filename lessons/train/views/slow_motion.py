@@ -12,13 +12,11 @@ from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
 from looplab.lessons.kit.stage.palette import BLUE, INK, ORANGE, tint
 from looplab.lessons.kit.text import format_number
 from looplab.lessons.train.controls import EPOCHS, timers_of
-from looplab.lessons.train.model.measures import mean_iteration
+from looplab.lessons.train.model.iteration_pace import mean_iteration
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
-from looplab.lessons.train.views.charts import (
-    accuracy,
-)
+from looplab.lessons.train.views.charts import accuracy
 from looplab.lessons.train.views.curves import curves
 from looplab.lessons.train.views.run_status import facts_of, progress_of, unfinished
 
@@ -42,7 +40,7 @@ def slow_motion(run: RunReport | None, plan: TrainingPlan) -> Scene:
     return Scene(
         f"In this part of the run, {pace}." if pace else progress or "The run had a single iteration.",
         [
-            [_lanes(calls, timers)],
+            [_timeline(calls, timers)],
             [replace(accuracy(run, settings[EPOCHS]), height=170)],
         ],
         caption=facts_of(run, plan),
@@ -65,7 +63,7 @@ def _pace(calls: list[Call], timers: dict[str, int]) -> str:
     return f"an average iteration works for {works} ms and sleeps for {sleeps} ms, so it takes {takes} ms"
 
 
-def _lanes(calls: list[Call], timers: dict[str, int]) -> Plot:
+def _timeline(calls: list[Call], timers: dict[str, int]) -> Plot:
     """A lane for each hook: the work that led up to it, then its sleep."""
     lanes = np.array([HOOKS.index(call.hook) for call in calls[1:]], dtype=int)
     reached, left = np.array([[call.reached for call in calls], [call.left for call in calls]])

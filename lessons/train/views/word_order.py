@@ -44,7 +44,8 @@ def _learned(design: Design) -> WordOrderResult:
 def examples(_: Settings) -> Scene:
     """The task before any training."""
     split = task("negation", GAP.default, ROWS.default)
-    rows = list(zip(split.train.texts, split.train.labels or (), strict=True))[:4]
+    texts = [text.replace(" ,", ",") for text in split.train.texts[:4]]
+    rows = list(zip(texts, split.train.labels or (), strict=False))
     html = table(["Review", "Label"], rows, named_rows=False)
     return Scene(
         f"Both models learn from {len(split.train):,} reviews like these, and are then tested on others.",

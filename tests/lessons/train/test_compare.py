@@ -4,8 +4,9 @@ from dataclasses import replace
 import pytest
 
 from looplab.lessons.kit.declare.downloads import as_csv
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import Status
-from looplab.lessons.train.controls import LR
+from looplab.lessons.train.controls import EPOCHS, LR
 from looplab.lessons.train.views.compare import compare
 from looplab.lessons.train.views.epoch_table import epoch_columns
 from tests.lessons.train.made_up import plan, report, review
@@ -23,8 +24,13 @@ def pair(first, second, **given):
         ([0.8], [0.73], "Run A leads run B by 7.0 points, but another seed may change that."),
         ([0.75], [0.8], "Run B leads run A by 5.0 points, which could be luck."),
         ([0.8], [0.8], "Runs A and B are equally accurate."),
+        ([0.8], [0.8002], "Runs A and B are equally accurate."),
         ([0.7, 0.72], [0.73, 0.77], "Run B leads run A by 4.0 points, and on every seed."),
-        ([0.7, 0.74], [0.73, 0.77], "Run B leads run A by 3.0 points, but their seeds overlap."),
+        (
+            [0.7, 0.74],
+            [0.73, 0.77],
+            "Run B leads run A by 3.0 points, but the results of their seeds overlap.",
+        ),
     ],
 )
 def test_the_verdict_names_the_winner_and_the_doubt(first, second, said):
@@ -59,6 +65,15 @@ def test_the_seeds_give_their_range_and_their_progress():
     assert "from 70.0% to 74.0%, so a gap of 4.0 points" in compare([run], plan()).summary
     live = replace(run, live=True, statuses={0: Status.DONE, 1: Status.RUNNING, 2: Status.WAITING})
     assert compare([live], plan()).summary == "Run A has finished 1 of its 3 seeds."
+    waiting_for_its_baseline = report(review(0.74), live=True)
+    assert compare([waiting_for_its_baseline], plan()).summary.startswith("Run A gets 74.0%.")
+
+
+@pytest.mark.parametrize("race", [True, False])
+def test_a_letter_brings_back_the_epochs_that_the_race_switch_gave(race):
+    then, now = (replace(plan(), settings=Settings({"race": on})) for on in (race, not race))
+    run = replace(report(review()), plan=then)
+    assert now.settings.but(panel(compare([run], now), "Table").on_click("A"))[EPOCHS] == (24 if race else 8)
 
 
 def test_the_chart_and_the_table_hold_each_runs_own_numbers_by_letter():

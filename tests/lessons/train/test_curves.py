@@ -45,7 +45,7 @@ def test_the_replay_stops_at_the_scrubbers_epoch():
         (
             0.8,
             0.86,
-            "overfits: it gets 86% of its training texts right, but 80% of held-out ones; the baseline",
+            "gets 80% of held-out texts right; the baseline gets 66%. It overfits, as it gets 86% of its",
         ),
         (0.52, 0.56, "gets 52% of held-out texts right, no better than chance"),
         (0.56, 0.56, "gets 56% of held-out texts right, but 400 texts are too few to tell that from chance"),

@@ -6,6 +6,7 @@ import pytest
 
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.train.controls import CORPUS
 from looplab.lessons.train.lesson import LESSON
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
@@ -57,10 +58,13 @@ def test_the_steps_on_overfitting_and_on_seeds():
     assert run.accuracies == pytest.approx([0.71] * 3, abs=0.08)  # where the step points
 
 
-def test_the_opening_model_beats_its_baseline_on_every_seed():
-    run, _ = trained(Settings().but(LESSON.opening), 3)
-    assert len(run.accuracies) == 3
-    assert min(run.accuracies) > 0.95 > 0.6 > run.baseline
+def test_the_opening_model_beats_its_baseline_on_every_seed_and_gives_no_experiment_away():
+    opening = Settings().but(LESSON.opening)
+    run, _ = trained(opening, 5)
+    assert len(run.accuracies) == 5
+    assert min(run.accuracies) > run.baseline + 0.05 > run.review.chance + 0.2
+    assert run.review.mistakes
+    assert all(each.start[CORPUS] != opening[CORPUS] for each in LESSON.experiments)
 
 
 def test_sgd_has_learned_nothing_when_adam_has_finished():
@@ -73,11 +77,11 @@ def test_sgd_has_learned_nothing_when_adam_has_finished():
 def test_each_step_starts_its_own_run():
     app = open_page("train", step=5)
     for place, said in (
-        (5, "The LSTM overfits"),
+        (5, "It overfits"),
         (8, "The seed alone moves run A"),
         (10, "The LSTM gets 100%"),
     ):
         app.query_params.clear()
         app.query_params["step"] = str(place)
         runs_of(app.run()).wait(60)
-        assert summary_of(app.run()).startswith(said)
+        assert said in summary_of(app.run())

@@ -3,7 +3,7 @@ import numpy as np
 from looplab.engine.review import Mistake
 from looplab.lessons.train.views.mistakes import mistakes
 from tests.lessons.train.made_up import plan, report, review
-from tests.scenes import panel, table_of, traces
+from tests.scenes import panel, table_of, text_of, traces
 
 
 def test_the_confusion_tables_rows_are_labels_and_its_columns_answers():
@@ -38,6 +38,12 @@ def test_the_worst_mistakes_keep_their_order_and_columns():
     ]
 
 
-def test_a_run_without_mistakes_says_so():
-    scene = mistakes(report(review(confusion=np.diag([208, 192]))), plan())
+def test_a_run_without_mistakes_says_where_to_find_some():
+    perfect = review(held=1.0, confusion=np.diag([208, 192]))
+    scene = mistakes(report(perfect), plan())
     assert scene.summary == "After epoch 3, all 400 held-out texts are right."
+    assert "After epoch 2, it still got 120 wrong" in text_of(scene, "Worst mistakes")  # 30% of 400
+    perfect.curves["test_accuracy"][:] = 1
+    advice = text_of(mistakes(report(perfect), plan()), "Worst mistakes")
+    assert "Your sentence" in advice
+    assert "epoch" not in advice

@@ -18,7 +18,7 @@ from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
 from looplab.lessons.train.experiments import EXPERIMENTS
 from looplab.lessons.train.runs.buttons import followed, refresh
 from looplab.lessons.train.runs.data import ChosenData
-from looplab.lessons.train.runs.history import RunHistory, history_of
+from looplab.lessons.train.runs.history import history_of
 from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
@@ -80,7 +80,7 @@ def upload(text, **query):
 def test_the_page_opens_on_a_finished_run_that_the_next_visitor_reuses():
     runs_of(open_page("train")).wait(30)
     app = open_page("train")
-    assert summary_of(app).startswith("The LSTM gets 100% of held-out texts right; the baseline gets 5")
+    assert re.match(r"The CNN1D gets \d+% of held-out texts right; the baseline gets", summary_of(app))
     assert "reused" in stage_of(app)["caption"]
     assert [trace["name"] for trace in stage_of(app)["rows"][0][0]["data"]][2:] == ["baseline", "chance"]
     first = runs_of(app).entries[0].job.review()
@@ -193,6 +193,9 @@ def test_the_page_warns_before_a_run_is_replaced():
     assert not any("would replace" in each.value for each in app.run().caption)
     app.query_params["seed"] = "9"
     assert "6 runs are kept, so “Train” would replace run A." in [each.value for each in app.run().caption]
+    app.query_params.update(seed="5", view="pacing")
+    warnings = [each.value for each in app.run().caption if "would replace" in each.value]
+    assert warnings == ["6 runs are kept, so “Train slowly” would replace run A."]
 
 
 def test_a_change_redraws_the_buttons_only_if_their_warning_changes(runs, visitor):
@@ -207,19 +210,41 @@ def test_a_change_redraws_the_buttons_only_if_their_warning_changes(runs, visito
     assert buttons("curves", 0) != buttons("curves", 9)
 
 
-def test_a_visitor_who_returns_by_the_menu_sees_their_latest_run(runs, visitor):
-    data = ChosenData(samples(), None)
-    runs.start([plan_of(Settings(), data)], data)
-    trained(runs, model="mean")
-    assert "Run B" in curves.draw(Settings({}, visitor)).caption
-    restored = Settings({}, visitor).but(compare.draw(Settings({}, visitor)).panels[1].on_click("A"))
-    assert "Run A" in curves.draw(restored).caption
+def by_the_menu(app, path):
+    app.query_params.clear()
+    return app.switch_page(f"lessons/{path}/page.py").run()
+
+
+@pytest.mark.parametrize("link", [{"view": "mistakes"}, QUICK | {"corpus": "negation", "optimizer": "sgd"}])
+def test_a_visitor_who_returns_by_the_menu_gets_their_latest_run_and_its_settings(link):
+    app = open_page("train", **QUICK, model="mean")
+    app.query_params.clear()
+    app.query_params.update({key: str(value) for key, value in link.items()})
+    press(app.run(), "train")
+    by_the_menu(by_the_menu(app, "buckets"), "train")
+    assert "Run B</b>: LSTM" in stage_of(app)["caption"]
+    assert "settings have changed" not in stage_of(app)["caption"]
+
+
+def test_texts_that_were_chosen_on_another_page_still_follow_a_visitor_who_returns():
+    app = by_the_menu(press(open_page("train", **QUICK, corpus="negation"), "train"), "buckets")
+    app.selectbox(key="corpus").select("own").run()
+    app.file_uploader[0].upload("mine.txt", b"one text\nand another\n").run()
+    assert link_of(by_the_menu(app, "train")).items() >= {"corpus": "own", "rows": "100"}.items()
+
+
+def test_a_shorter_run_ends_with_the_mistakes_of_that_epoch(runs):
+    for epochs in 2, 5:
+        trained(runs, epochs=epochs)
+    short, long = (report.review.curves["test_loss"].tolist() for report in runs.reports())
+    assert short == long[:2]
 
 
 def test_stopping_a_repeat_keeps_the_finished_result(runs):
-    plan = trained(runs, timer_ms=40)
-    runs.start([plan], ChosenData(samples(), None), again=True)
-    runs.stop()
+    plan = trained(runs, timer_ms=1)
+    with QUEUE._changed:  # so that the repeat can't end first
+        runs.start([plan], ChosenData(samples(), None), again=True)
+        runs.stop()
     runs.wait(30)
     (report,) = runs.reports()
     assert (report.status, report.review.epochs) == (Status.DONE, 2)
@@ -333,16 +358,6 @@ def test_a_diverged_run_says_why(runs, given, what, why):
     scene = curves.curves(*runs.reports(), plan)
     assert scene.summary.startswith(f"Run A diverged. In epoch 1, {what}")
     assert why in scene.warning
-
-
-def test_a_waiting_run_shows_its_place(runs):
-    others = RunHistory(lambda: True)
-    for seed in range(3):
-        start(others, seed=seed, rows=4000, epochs=50, hidden=64)
-    plan = start(runs, seed=77)
-    summary = curves.curves(*runs.reports(), plan).summary
-    others.stop()
-    assert re.fullmatch(r"Run A is waiting for its turn, in place \d of the queue\.", summary)
 
 
 def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, visitor, monkeypatch):
