@@ -111,10 +111,11 @@ def _notes(settings: Settings, design: Design) -> list[str]:
     notes = ["The sentence iterator splits at spaces and keeps case, so tokenize the texts first."]
     if settings[VECTORS] == "none":
         notes.append(
-            "It takes only ready-made vectors, so bring a file. `EmbeddingSequenceLayer` can learn them."
+            "The iterator takes only ready-made vectors, so bring a file. "
+            "`EmbeddingSequenceLayer` can learn them."
         )
     if settings[NUM_BUCKETS] > 1:
-        notes.append("It has no buckets. Those are DJL's, and the Buckets page has their code.")
+        notes.append("The iterator has no buckets. Those are DJL's, and the Buckets page has their code.")
     if design.convolves:
         notes.append(
             "`Same` keeps the mask in step with the maps, but adds windows that overhang a text's ends."

@@ -17,7 +17,8 @@ from looplab.lessons.train.snippets.notes import one_activation_note
 from looplab.lessons.train.snippets.optimizers import for_keras, for_pytorch
 
 OWN_DRAWS = (
-    "It draws its own starting weights, batches and dropout, so its result differs as another seed's would."
+    "The code makes its own random choices of starting weights, batches and dropout. "
+    "So its result differs from the page's about as much as another seed's would."
 )
 KERAS_ACTIVATIONS = {
     "TANH": '"tanh"',
@@ -225,6 +226,7 @@ import re
 {counter}
 {imports}
 
+# A word, or one punctuation mark. The long ranges are for accents, and for scripts without spaces.
 WORD = re.compile(r"{TOKEN.pattern}")
 rng = np.random.default_rng({settings[SEED]})
 

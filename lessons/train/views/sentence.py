@@ -76,9 +76,8 @@ def _weightiest(reading: Reading) -> str:
     place = int(reading.without.argmin())
     if reading.probabilities.max() - reading.without[place] < SLIGHT:
         return "Leaving out any one word lowers that by less than one point."
-    return (
-        f"Without “{clip(reading.words[place], 40)}”, that falls the most, to {reading.without[place]:.0%}."
-    )
+    word = clip(reading.words[place], 40)
+    return f"Leaving out “{word}” lowers that the most, to {reading.without[place]:.0%}."
 
 
 def _words(reading: Reading, answer: str) -> Markup:
@@ -144,6 +143,7 @@ def _windows(reading: Reading, answer: str, second: str, pooled: bool) -> Plot:
     if pooled:
         won = (f"{wins} filter{'s' * (wins != 1)}" for wins in reading.wins[best].tolist())
         names = [f"<b>{name}</b>  ({filters})" for name, filters in zip(names, won, strict=True)]
+    reach = 1.05 * float(abs(reading.votes).max()) or 1.0  # so that 0 is in the middle, between the labels
     trace = {
         "type": "bar",
         "orientation": "h",
@@ -157,7 +157,10 @@ def _windows(reading: Reading, answer: str, second: str, pooled: bool) -> Plot:
         "The groups of words that add most to the score, and the label that each supports.",
         [trace],
         {
-            "xaxis": {"title": {"text": for_plotly(f"← {second}   ·   {answer} →")}},
+            "xaxis": {
+                "title": {"text": for_plotly(f"← {second}   ·   {answer} →")},
+                "range": [-reach, reach],
+            },
             "yaxis": {"tickvals": trace["y"], "ticktext": names, "autorange": "reversed", "zeroline": False},
         },
     )

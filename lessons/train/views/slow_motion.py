@@ -68,7 +68,7 @@ def _timeline(calls: list[Call], timers: dict[str, int]) -> Plot:
     lanes = np.array([HOOKS.index(call.hook) for call in calls[1:]], dtype=int)
     reached, left = np.array([[call.reached for call in calls], [call.left for call in calls]])
     sleeps = np.array([call.hook in timers for call in calls[1:]], dtype=bool)
-    bar = {"type": "bar", "orientation": "h", "width": 0.7, "hovertemplate": "%{customdata:.1f} ms"}
+    bar = {"type": "bar", "orientation": "h", "width": 0.9, "hovertemplate": "%{customdata:.1f} ms"}
     work, sleep = reached[1:] - left[:-1], (left - reached)[1:][sleeps]
     traces = [
         bar

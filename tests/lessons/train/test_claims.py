@@ -64,7 +64,7 @@ def test_sentence(without):
     scene = scene_of(replace(READING, without=np.array(without) / 100))
     under = {word: int(left) for word, left in re.findall(r"([a-z]+)(\d+)%", text_of(scene, "Word by word"))}
     assert percents(scene.summary)[0] == percents(text_of(scene, "Prediction"))[0]
-    if named := re.search(r"Without “(\w+)”.* (\d+)%", scene.summary):
+    if named := re.search(r"Leaving out “(\w+)”.* (\d+)%", scene.summary):
         assert under[named[1]] == int(named[2]) == min(under.values()) < 70
     else:
         assert min(under.values()) >= 69

@@ -27,8 +27,8 @@ def scene_of(reading=READING, **given):
 def test_the_answer_is_the_likeliest_label_and_each_word_has_its_probability_without_it():
     scene = scene_of(model="cnn1d")
     assert (
-        scene.summary
-        == "The model answers “good”, with a probability of 70%. Without “not”, that falls the most, to 30%."
+        scene.summary == "The model answers “good”, with a probability of 70%. "
+        "Leaving out “not” lowers that the most, to 30%."
     )
     assert text_of(scene, "Prediction") == "good70%bad20%mixed10%"
     assert (
@@ -49,6 +49,8 @@ def test_the_windows_are_ranked_by_the_size_of_their_vote():
         "<b>very dull</b>  (1 filter)",
     ]
     assert plot.layout["xaxis"]["title"]["text"] == "← bad   ·   good →"
+    low, high = plot.layout["xaxis"]["range"]
+    assert -low == high > 1.5
 
 
 def test_each_gate_has_its_own_line():
