@@ -1,6 +1,7 @@
 """The Adam lesson's optimizers and typed losses, on DJL's two engines that can train."""
 
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -64,7 +65,8 @@ def within_djl(engine, optimizer, seed):
     if seed >= 7:
         land = replace(land, name="typed", formula=TYPED_LOSSES[seed % 7], noise=0)
     # The rate is one at which no run diverges, since that would magnify the last digit.
-    slower = 1 if optimizer in ("adam", "adagrad", "rmsprop") else 5 if seed >= 7 else 200
+    gentle = land.typed or land.name == "plateau"
+    slower = 1 if optimizer in ("adam", "adagrad", "rmsprop") else 5 if gentle else 200
     recipe = replace(recipe, optimizer=optimizer, momentum=0.6, rho=0.8, lr=recipe.lr / slower)
     recipe = replace(recipe, epsilon_mode="hat", bias_correction=True, amsgrad=False)
     if optimizer in ("adagrad", "nesterov"):
@@ -80,18 +82,24 @@ def within_djl(engine, optimizer, seed):
     return Run(engine, land, recipe)
 
 
-@each(
-    program_of,
-    [
-        within_djl(engine, optimizer, seed)
-        for engine in ("PyTorch", "MXNet")
-        for optimizer in OWN_SETTINGS
-        if engine == "MXNet" or optimizer not in ONLY_MXNET
-        for seed in range(24 if optimizer == "adam" else 14)
-    ],
-)
+RUNS = [
+    within_djl(engine, optimizer, seed)
+    for engine in ("PyTorch", "MXNet")
+    for optimizer in OWN_SETTINGS
+    if engine == "MXNet" or optimizer not in ONLY_MXNET
+    for seed in range(24 if optimizer == "adam" else 14)
+]
+
+
+@each(program_of, RUNS)
 def test_every_step_is_the_pages(case, kept):
-    assert_allclose(kept["weights"], case.page().weights[1:], rtol=0, atol=2e-5)
+    assert_allclose(kept["weights"], case.page().weights[1:], rtol=0, atol=2e-5, equal_nan=False)
+    assert np.ptp(kept["weights"], axis=0).max() > 10 * 2e-5  # or standing still would pass
+
+
+def test_the_runs_cover_every_schedule_for_the_optimizers_without_momentum():
+    tried = {(run.recipe.optimizer, run.recipe.schedule) for run in RUNS}
+    assert tried >= set(product(("sgd", "adagrad", "rmsprop", "adam"), schedule.SCHEDULE.options))
 
 
 SCHEDULE_OF = {
@@ -124,7 +132,9 @@ def at_an_end(changes):
 
 @each(lambda changes: program_of(at_an_end(changes)), ENDS)
 def test_djls_trackers_take_both_ends_of_every_slider(case, kept):
-    assert_allclose(kept["weights"], at_an_end(case).page().weights[1:], rtol=1e-5, atol=2e-5)
+    assert_allclose(
+        kept["weights"], at_an_end(case).page().weights[1:], rtol=1e-5, atol=2e-5, equal_nan=False
+    )
 
 
 @each(program_of, [Run("PyTorch", Landscape(steps=1), Recipe(optimizer=name)) for name in ONLY_MXNET])
@@ -157,7 +167,7 @@ def test_the_mxnet_engine_clips_after_adding_the_decay(case, kept):
     program_of,
     [Run("MXNet", SLOPE, replace(SHOWS_THE_GRADIENT, optimizer="rmsprop", rho=0.0, clip="element"))],
 )
-def test_so_does_its_rmsprop(case, kept):
+def test_rmsprop_too_clips_after_adding_the_decay(case, kept):
     assert_allclose(1 - np.array(kept["weights"][0]), np.array([1, -1]) / np.sqrt(1 + 1), atol=1e-6)
 
 
@@ -200,9 +210,12 @@ def test_nesterov_remembers_the_decay_of_the_new_weights(case, kept):
 
 
 def with_garbage_collected(plain):
-    """The slope of 3x − 40y along x, with the garbage collected between the two passes."""
+    """The slope of 3x − 40y along x, with the garbage collected between the two passes.
+
+    When the memory is freed is up to another thread, so a plain number is tried until it goes wrong.
+    """
     after = f"""var manager = NDManager.newBaseManager("PyTorch");
-for (int n = 0; n < 10; n++) {{
+for (int n = 0; n < {500 if plain else 10}; n++) {{
     NDArray x = manager.create(new float[] {{1}}), y = manager.create(new float[] {{1}});
     x.setRequiresGradient(true);
     try (var collector = manager.getEngine().newGradientCollector()) {{
@@ -212,6 +225,7 @@ for (int n = 0; n < 10; n++) {{
         collector.backward(value);
     }}
     Runner.keep("slopes", x.getGradient().getFloat(0));
+    if (x.getGradient().getFloat(0) != 3) break;
 }}
 manager.close();"""
     return Program("DJL", djl(SLOPE, Recipe()).code, after=after)
@@ -219,12 +233,12 @@ manager.close();"""
 
 @running(with_garbage_collected(plain=True))
 def test_the_pytorch_engine_loses_a_plain_number(kept):
-    assert set(kept["slopes"]) != {3}
+    assert kept["slopes"][-1] != 3
 
 
 @running(with_garbage_collected(plain=False))
 def test_the_snippets_numbers_outlive_a_garbage_collection(kept):
-    assert set(kept["slopes"]) == {3}
+    assert kept["slopes"] == [3] * 10
 
 
 HALVING = Recipe(0.1, momentum=0.5, schedule="factor", factor=0.5)
@@ -243,7 +257,7 @@ def test_momentum_remembers_each_gradient_times_its_rate(case, kept):
 
 
 @each(program_of, [Run("MXNet", replace(SLOPE, steps=2), replace(HALVING, optimizer="nesterov"))])
-def test_so_does_nesterov(case, kept):
+def test_nesterov_remembers_each_gradient_times_its_rate(case, kept):
     remembered = 0.5 * 0.1 + 0.05
     assert_allclose(np.subtract(*kept["weights"]), (0.5 * remembered + 0.05) * np.array([3, -40]), rtol=1e-5)
     assert "While the rate changes" in case.notes

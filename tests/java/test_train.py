@@ -13,9 +13,10 @@ from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.server.sources import samples
-from looplab.lessons.train.controls import design_of, optimizer_of
+from looplab.lessons.train.controls import CELL, EPSILON, OUT, design_of, optimizer_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from tests.java.programs import Program, as_kernel, as_text, each, java_of, strings
+from tests.scenes import number
 
 ROWS, BATCH, EPOCHS = 20, 8, 2
 SMALL = {
@@ -104,28 +105,53 @@ def as_the_notes_say(given):
     return Settings(given | {"out": given["cell"]} if "stands in for" in notes else given)
 
 
-@each(program_of, CASES)
-@pytest.mark.usefixtures("overhanging")
-def test_training_ends_on_the_engines_probabilities(case, kept):
-    settings = as_the_notes_say(SMALL | case)
+def engines_probabilities(settings, kept):
+    """Before and after training, from the library's starting weights."""
     design, optimizer = design_of(settings), optimizer_of(settings)
     model = untrained(design, "abc", VECTORS, np.random.default_rng(0))
     weights = model.weights | starting_weights(kept, design)
     states = {name: optimizer.init(value) for name, value in weights.items()}
     if start := re.search(r"starts v at (\S+)", " ".join(java_of(snippets(settings)).notes)):
-        v = case["epsilon"] if start[1] == "ε" else float(start[1].replace("−", "-"))
+        v = settings[EPSILON] if start[1] == "ε" else number(start[1])
         states = {name: state._replace(v=state.v + v) for name, state in states.items()}
     texts = model.number(TOKENS)
     batches = np.split(np.arange(ROWS), range(BATCH, ROWS, BATCH))
+
+    def probabilities():
+        scores = [replace(model, weights=weights).forward(texts, rows).scores for rows in batches]
+        return np.exp(log_softmax(np.vstack(scores)))
+
+    before = probabilities()
     for rows in batches * EPOCHS:
         forward = replace(model, weights=weights).forward(texts, rows)
         for name, grad in forward.backward(cross_entropy(forward.scores, rows % 3)[1]).items():
             weights[name], states[name] = optimizer.step(weights[name], grad, states[name])
-    scores = np.vstack([replace(model, weights=weights).forward(texts, rows).scores for rows in batches])
-    expected = np.exp(log_softmax(scores))
+    return before, probabilities()
+
+
+@each(program_of, CASES)
+@pytest.mark.usefixtures("overhanging")
+def test_training_ends_on_the_engines_probabilities(case, kept):
+    found, settings = np.vstack(kept["probabilities"]), as_the_notes_say(SMALL | case)
+    before, after = engines_probabilities(settings, kept)
     # `RATIONALTANH` only approximates the scaled tanh, as a note says.
     tolerance = 0.02 if case.get("cell") == "SCALED_TANH" else 2e-5
-    assert_allclose(np.vstack(kept["probabilities"]), expected, rtol=0, atol=tolerance, equal_nan=False)
+    assert_allclose(found, after, rtol=0, atol=tolerance, equal_nan=False)
+    # The tolerance must tell a trained model from an untrained one, and this activation from the default.
+    assert np.abs(found - before).max() > tolerance
+    if case.get("cell", "TANH") != "TANH":
+        _, with_tanh = engines_probabilities(settings.but({CELL: "TANH", OUT: "TANH"}), kept)
+        assert np.abs(found - with_tanh).max() > tolerance
+
+
+def without_a_forget_bias(given):
+    program = program_of(given)
+    return replace(program, code=program.code.replace(".forgetGateBiasInit(0)", ""))
+
+
+@each(without_a_forget_bias, [{}])
+def test_the_librarys_forget_bias_starts_at_1(case, kept):
+    assert kept["lstm_b"][0].reshape(4, -1).tolist() == [[bias] * SMALL["hidden"] for bias in (0, 1, 0, 0)]
 
 
 @each(program_of, [{"model": model, "dropout": 0.3, "shuffle": True} for model in encoders.MODELS])

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.java_libraries import COORDINATES
 from tests.pages import ROOT, open_page
 
@@ -19,6 +20,11 @@ def test_the_coordinates_are_those_that_the_java_is_tested_against():
     assert {name for names in COORDINATES.values() for name in names} <= pinned
     in_the_manual = set(re.findall(r"`([\w.]+:[\w-]+:[\w.-]+)`", (ROOT / "docs/java.md").read_text()))
     assert in_the_manual == {name for name in pinned if "slf4j" not in name}
+
+
+def test_every_lesson_with_code_has_java_tests():
+    tested = {path.stem.removeprefix("test_") for path in (ROOT / "tests/java").glob("test_*.py")}
+    assert tested == {lesson.path for lesson in COURSE.lessons if lesson.snippets}
 
 
 @pytest.mark.parametrize(("page", "library"), [("adam", "DJL"), ("pacing", "Deeplearning4j")])
