@@ -32,7 +32,7 @@ def bars(room: Room, question: Question) -> None:
     with st.container(key="tally", gap=None):
         for text, votes, right in shown:
             row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
-            row.markdown(without_images(text) + " **✓**" * (right and revealed), width="stretch")
+            row.markdown(without_images(text) + "\u00a0**✓**" * (right and revealed), width="stretch")
             row.html(
                 f'<p class="tally"><i style="--share:{votes / max(total, 1):.0%}"></i><b>{votes}</b></p>'
             )
