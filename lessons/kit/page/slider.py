@@ -1,18 +1,19 @@
 """The slider for a number. Streamlit's own reports only when it is let go, so this one is `web/slider.js`."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import streamlit as st
 
-from looplab.lessons.kit.declare.controls import Number, Whole
+from looplab.lessons.kit.declare.controls import Control, Number, Whole
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
 
 _mount = component("slider")
 
 
-def draw(control: Number | Whole, value: Any, live: bool, then: Callable[[], None]) -> None:
+def draw(control: Number | Whole, settings: Settings, live: bool, then: Callable[[], None]) -> None:
     """With `live`, it reports during a drag. `then` ends its callback, and must send it its `state`."""
 
     def moved() -> None:
@@ -24,11 +25,12 @@ def draw(control: Number | Whole, value: Any, live: bool, then: Callable[[], Non
                     link.keep_out_of_history()
                 then()
 
-    _mount(key=control.key, data=state(control, value, live), on_move_change=moved)
+    _mount(key=control.key, data=state(control, settings, live), on_move_change=moved)
 
 
-def state(control: Number | Whole, value: Any, live: bool) -> dict[str, Any]:
+def state(control: Number | Whole, settings: Settings, live: bool) -> dict[str, Any]:
     """All that the browser's slider shows, and the token of the last report that has been answered."""
+    value = settings[cast(Control[Any], control)]
     return {
         "key": control.key,
         "label": control.label,

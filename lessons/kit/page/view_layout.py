@@ -159,7 +159,7 @@ class ViewLayout:
         # A slider waits for an answer. Sending that with the scene saves the run of a fragment.
         if isinstance(showing, Number | Whole) and showing not in outdated:
             if isinstance(self.scene, Scene):
-                self.answers[showing.key] = slider.state(showing, self.settings[showing], self.view.live)
+                self.answers[showing.key] = slider.state(showing, self.settings, self.view.live)
             else:
                 outdated.append(showing)
         for control in outdated:

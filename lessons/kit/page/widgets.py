@@ -27,7 +27,7 @@ def draw(
     value = settings[control]
     match control:
         case Number() | Whole():
-            slider.draw(control, value, live, lambda: moved(control))
+            slider.draw(control, settings, live, lambda: moved(control))
         case Switch():
             st.toggle(control.label, value, **_bind(control, value, moved))
         case Choice():

@@ -11,6 +11,7 @@ def styles(*files: Path) -> str:
     return "<style>" + " ".join(re.sub(r"/\*.*?\*/", "", css, flags=re.DOTALL).split()) + "</style>"
 
 
+@cache
 def styles_beside(module_file: str) -> str:
     """`styles_beside(__file__)` in `cell.py` gives the styles in `cell.css`."""
     return styles(Path(module_file).with_suffix(".css"))

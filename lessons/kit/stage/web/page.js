@@ -15,10 +15,18 @@ function lacksCookie() {
   }
 }
 
+// A phone has no room for all the tabs, and a link may open one that is out of sight.
+function showOpenTab() {
+  const tab = document.querySelector(".st-key-tabs [aria-selected=true]");
+  const strip = tab?.closest("[role=tablist]");
+  strip?.scrollBy(tab.getBoundingClientRect().x - strip.getBoundingClientRect().x - (strip.clientWidth - tab.offsetWidth) / 2, 0);
+}
+
 export default function page({ data, parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   // A new step or experiment is read from its top.
   if (place !== null && place !== data.place) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  if (place !== data.place) showOpenTab();
   place = data.place;
   document.documentElement.classList.toggle("lacks-cookie", lacksCookie());
   parentElement.dataset.guarded = true;
