@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from looplab.lessons.adam.card import CARD
-from looplab.lessons.adam.controls.adam import EPSILON_MODE, MAIN, OPTIMIZER, PRESET
+from looplab.lessons.adam.controls.optimizer import EPSILON_MODE, MAIN, OPTIMIZER, PRESET
 from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.exercises import EXERCISES
 from looplab.lessons.adam.experiments import (

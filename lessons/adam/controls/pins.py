@@ -1,6 +1,6 @@
-"""Pinned runs. A pin holds Adam's settings in the link, and runs them on whatever surface is showing."""
+"""Pinned runs. A pin holds an optimizer's settings in the link, and runs on the loss that is showing."""
 
-from looplab.lessons.adam.controls.adam import LR, PRESET, RECIPE
+from looplab.lessons.adam.controls.optimizer import LR, PRESET, RECIPE
 from looplab.lessons.adam.controls.surface import PRECISION
 from looplab.lessons.kit.declare.controls import Text
 from looplab.lessons.kit.declare.settings import Changes, Settings
@@ -20,10 +20,10 @@ PINS = tuple(
         f"pin{number}",
         f"Pin {number}",
         "",
-        "A run of Adam that stays on the map while the controls move on.",
+        "A run that stays on the map while the controls move on.",
         longest=1200,
         check=read_pin,
-        rule="Adam's settings in the form lr:0.1,beta1:0.5",
+        rule="an optimizer's settings in the form lr:0.1,beta1:0.5",
     )
     for number in range(1, 5)
 )

@@ -11,7 +11,7 @@ _SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTIN
 
 
 def names_two_losses(settings: Settings) -> bool:
-    """Only a link can do this, since the menu and the box clear each other. The formula is then used."""
+    """The menu and the box clear each other, so it takes a link or a lock. The formula is then used."""
     return settings.given.get("surface", "typed") != "typed" and bool(settings.given.get("loss", "").strip())
 
 

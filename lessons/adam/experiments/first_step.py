@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import BETA1, EPSILON, LR
+from looplab.lessons.adam.controls.optimizer import BETA1, EPSILON, LR
 from looplab.lessons.adam.experiments.scripted_runs import (
     G1,
     G2,
@@ -114,7 +114,8 @@ EXPERIMENT = Experiment(
     ),
     happened="Adam divides each gradient by its typical size so far. In the first step it has seen only one "
     "gradient, so it divides that gradient by its own size. Only the sign is left, and both weights move "
-    "by the learning rate, {large:.3g}.",
+    "by the learning rate, {large:.3g}. Adam also adds a tiny number, ε, to the size, so that it never "
+    "divides by 0.",
     goal=Goal(
         "Keep both gradients, and make w₂ move at least five times as far as w₁.", _met, {EPSILON: 5.0}
     ),

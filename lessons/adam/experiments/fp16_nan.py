@@ -5,17 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import BIAS_CORRECTION, EPSILON, EPSILON_MODE, LR, RESCALE
+from looplab.lessons.adam.controls.optimizer import BIAS_CORRECTION, EPSILON, EPSILON_MODE, LR, RESCALE
 from looplab.lessons.adam.controls.surface import PRECISION
 from looplab.lessons.adam.experiments.scripted_runs import G2, always, chart, gradient_bars, scripted, unmoved
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.views.charts import QUIET, dot, drawn, log_axis
+from looplab.lessons.adam.views.charts import dot, drawn, log_axis
 from looplab.lessons.adam.views.drawn_run import (
     EPSILON_COLOUR,
     GRADIENT,
     MEAN,
     SIZE,
     STEP,
+    WEIGHTS,
     DrawnRun,
     run_columns,
 )
@@ -73,7 +74,7 @@ def _number_line(settings: Settings) -> Plot:
     return chart(
         "The true sizes, for w₂",
         "The gradient, m, v and ε on a logarithmic line, with the sizes that float16 cannot hold shaded.",
-        [trace | QUIET for trace in traces],
+        traces,
         log_axis("", low, high),
         {"type": "category", "range": [3.5, -1.1]},
         shapes=[
@@ -101,12 +102,9 @@ def _step(settings: Settings) -> Markup:
     }
 
     def cell(value: float, true: float) -> str:
-        close = np.isclose(value, true, rtol=0.1, atol=0)
-        return (
-            format_number(value)
-            if close
-            else f"{coloured(format_number(value), RED)} <small>not {format_number(true)}</small>"
-        )
+        if np.isclose(value, true, rtol=0.1, atol=0):
+            return format_number(value)
+        return f"{coloured(format_number(value), RED)} <small>instead of {format_number(true)}</small>"
 
     rows = [[name, *map(cell, ours[0], true[0])] for name, (ours, true) in lines.items()]
     html = table([f"In {settings[PRECISION]}", "w₁", "w₂"], rows)
@@ -116,7 +114,7 @@ def _step(settings: Settings) -> Markup:
 
 
 def _picture(settings: Settings) -> Scene:
-    gradients = dict(zip(("w₁", "w₂"), _script(settings).sizes, strict=True))
+    gradients = dict(zip(WEIGHTS, _script(settings).sizes, strict=True))
     return gradient_bars("Both weights are 1. Only w₂ has a gradient, and it is small.", gradients)
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import DECAY, EPSILON, LR, WEIGHT_DECAY
+from looplab.lessons.adam.controls.optimizer import DECAY, EPSILON, LR, WEIGHT_DECAY
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     adam_recipe,

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import AMSGRAD, BETA2, EPSILON, LR
+from looplab.lessons.adam.controls.optimizer import AMSGRAD, BETA2, EPSILON, LR
 from looplab.lessons.adam.experiments.bowl import BOWL, loss_chart
 from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, always, chart, unmoved
 from looplab.lessons.adam.model.curvature import rate_limit
@@ -90,6 +90,7 @@ def draw(settings: Settings) -> Scene:
         _summary(run),
         [[loss_chart(SHOWN_STEPS, run), effective]],
         scrubber=SHOWN_STEPS.scrubber,
+        caption="v̂ is v after bias correction. AMSGrad is a variant of Adam that uses the largest v so far.",
         table=lambda: run_columns(run),
     )
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import BETA2, CLIP, CLIP_AT, LR
+from looplab.lessons.adam.controls.optimizer import BETA2, CLIP, CLIP_AT, LR
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
@@ -21,7 +21,7 @@ from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.stage.palette import GREY, INK
+from looplab.lessons.kit.stage.palette import BLUE, INK
 
 SCRIPT = Script("spike")
 SHOWN_STEPS = ShownSteps([*np.linspace(1, SCRIPT.steps, 200), EVENT, *(EVENT + np.geomspace(1, 1000, 60))])
@@ -41,12 +41,9 @@ def _recovery(settings: Settings) -> int | None:
 def draw(settings: Settings) -> Scene:
     (run, parts), recovery = scripted(SCRIPT, settings), _recovery(settings)
     paces = [SHOWN_STEPS.curve(f"β₂ = {settings[BETA2]:g}", _step_over_rate(settings), STEP, width=3)]
-    paces += [
-        SHOWN_STEPS.curve(
-            f"β₂ = {beta}, not clipped", _step_over_rate(Settings({BETA2.key: beta})), colour, dash, 1.4
-        )
-        for beta, colour, dash in zip(SHORTER, (INK, GREY), ("dash", "dot"), strict=True)
-    ]
+    for beta, colour, dash in zip(SHORTER, (INK, BLUE), ("dash", "dashdot"), strict=True):
+        name = f"β₂ = {beta}" + ", not clipped" * (settings[CLIP] != "off")
+        paces.append(SHOWN_STEPS.curve(name, _step_over_rate(Settings({BETA2.key: beta})), colour, dash, 1.4))
     sizes = [SHOWN_STEPS.curve("gradient", parts.g[:, 0], GRADIENT, "dot", 1.8)]
     sizes.append(SHOWN_STEPS.curve("√v̂, its typical size", parts.root_v_hat[:, 0], SIZE, width=3))
     if recovery is None:

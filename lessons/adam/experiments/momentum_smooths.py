@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import BETA1
+from looplab.lessons.adam.controls.optimizer import BETA1
 from looplab.lessons.adam.controls.surface import SEED
 from looplab.lessons.adam.experiments.scripted_runs import always, chart, gradient_curves, scripted
 from looplab.lessons.adam.model.problems import EVENT, Script
@@ -70,10 +70,10 @@ def draw(settings: Settings) -> Scene:
                     axis("", -1, 1),
                     shapes=[late | {"fillcolor": tint(ORANGE, 0.16)}],
                     annotations=[name | {"font": {"color": ORANGE}}] * (0 < wrong < 150),
-                    showlegend=False,
                 ),
             ]
         ],
+        caption="m̂ is m after bias correction, which makes up for its start at 0.",
         warning=warning(settings, [DrawnRun("Adam", run)]),
         table=lambda: run_columns(run),
     )

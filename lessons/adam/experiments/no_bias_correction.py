@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import BETA1, BETA2, BIAS_CORRECTION, LR
+from looplab.lessons.adam.controls.optimizer import BETA1, BETA2, BIAS_CORRECTION, LR
 from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
@@ -130,7 +130,7 @@ EXPERIMENT = Experiment(
     ),
     happened="After one step, m has {m:.0%} of its true size and √v has only {root:.1%}. So the step is "
     "{first:.2f} times the learning rate. m grows faster than √v, and step {at} is the longest, at "
-    "{peak:.2f} times the learning rate.",
+    "{peak:.2f} times the learning rate. A warm-up can help: it raises the rate from 0 over the first steps.",
     goal=Goal(
         "Keep the betas, and leave the correction off. With a warm-up of at most 150 steps, keep every step "
         "below 3 times the learning rate.",

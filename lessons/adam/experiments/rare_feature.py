@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import BETA1, BETA2, LR
+from looplab.lessons.adam.controls.optimizer import BETA1, BETA2, LR
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,

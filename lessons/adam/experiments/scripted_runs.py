@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Ints
-from looplab.lessons.adam.controls.adam import recipe
+from looplab.lessons.adam.controls.optimizer import recipe
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import LR
+from looplab.lessons.adam.controls.optimizer import LR
 from looplab.lessons.adam.experiments.bowl import BOWL, bowl_picture, loss_chart
 from looplab.lessons.adam.experiments.scripted_runs import ShownSteps, always, chart, unmoved
 from looplab.lessons.adam.model.curvature import curvatures, rate_limit

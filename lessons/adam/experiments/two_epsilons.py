@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import BETA2, EPSILON, FRAMEWORKS, LR, PRESET
+from looplab.lessons.adam.controls.optimizer import BETA2, EPSILON, FRAMEWORKS, LR, PRESET
 from looplab.lessons.adam.experiments.scripted_runs import (
     G1,
     adam_recipe,

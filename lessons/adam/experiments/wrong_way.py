@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.controls.optimizer import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
 from looplab.lessons.adam.controls.schedule import SCHEDULE
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
@@ -16,7 +17,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     scripted,
 )
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.views.charts import axis, step_axis
+from looplab.lessons.adam.views.charts import Spec, axis, step_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun, runs_columns
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.kit.declare.controls import Control
@@ -28,14 +29,20 @@ from looplab.lessons.kit.stage.palette import BLUE
 from looplab.lessons.kit.text import format_number
 
 SCRIPT = Script("cycle")
-SHOWN_STEPS = ShownSteps(
-    np.arange(3, SCRIPT.steps + 1, 9)
-)  # the ends of cycles, where the weight is comparable
+# The ends of cycles, where the weight is comparable.
+SHOWN_STEPS = ShownSteps(np.arange(3, SCRIPT.steps + 1, 9))
 SETUP: dict[Control[Any], Any] = {BETA1: 0.0, BETA2: 0.1, LR: 0.5, SCHEDULE: "inverse_sqrt", FIRST_INDEX: 1}
 
 
 def _end(settings: Settings, amsgrad: bool) -> float:
     return float(scripted(SCRIPT, settings.but({AMSGRAD: amsgrad}))[0].weights[-1, 0])
+
+
+def _with_sum(name: str, three: Floats, colour: str) -> Spec:
+    """Rounded first, so that the printed numbers add up."""
+    first, second, third = three.round(2).tolist()
+    total = round(first + second + third, 2)
+    return bars(name, {"1st": first, "2nd": second, "3rd": third, "sum": total}, colour)
 
 
 @np.errstate(all="ignore")  # a link can bring the rate to 0
@@ -46,21 +53,8 @@ def draw(settings: Settings) -> Scene:
         SHOWN_STEPS.curve("AMSGrad", amsgrad.weights[1:, 0], BLUE, "dash"),
     ]
     cycle = [
-        bars(
-            name,
-            dict(
-                zip(
-                    ("1st", "2nd", "3rd", "sum"),
-                    [*three.round(2), three.round(2).sum().round(2)],
-                    strict=True,
-                )
-            ),
-            colour,
-        )
-        for name, three, colour in [
-            ("the gradients", parts.g[-3:, 0], GRADIENT),
-            ("after Adam scales them", -(parts.step / parts.rate)[-3:, 0], STEP),
-        ]
+        _with_sum("the gradients", parts.g[-3:, 0], GRADIENT),
+        _with_sum("after Adam scales them", -(parts.step / parts.rate)[-3:, 0], STEP),
     ]
     return Scene(
         f"After {steps(SCRIPT.steps)} Adam is at {format_number(_end(settings, False), 2)} and AMSGrad at "

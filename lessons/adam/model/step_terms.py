@@ -21,6 +21,7 @@ class StepTerms:
     t: Ints  # [T], the update's number
     rate: Floats
     g: Floats  # the gradient after rescaling, clipping and coupled decay
+    m: Floats  # 0 for an optimizer that has none
     c1: Floats  # [T]
     c2: Floats  # [T]
     m_hat: Floats  # m / c₁
@@ -53,6 +54,8 @@ def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
         t=t,
         rate=rate,
         g=g.astype(np.float64),
+        # With a momentum of 0 the engine keeps no m, since m is g.
+        m=g.astype(np.float64) if recipe.has("momentum") and not recipe.momentum else run.m,
         c1=terms["c1"][:, 0],
         c2=terms["c2"][:, 0],
         m_hat=terms["m_hat"],

@@ -44,7 +44,7 @@ def sweep_values(setting: str, count: int) -> Floats:
 
 
 def place(setting: str, value: float) -> float:
-    """Where a value stands on its ladder, from 0 to 1. One beyond the span stands at the nearer end."""
+    """Where a value stands in its span, from 0 to 1. One beyond the span stands at the nearer end."""
     first, last = SPANS[setting]
     size = np.clip(1 - value if setting in NEAR_ONE else value, min(first, last), max(first, last))
     return float(np.log(size / first) / np.log(last / first))
@@ -62,7 +62,7 @@ def first_steps(recipe: Recipe, sizes: Floats) -> Floats:
 
 
 def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int = 64) -> Outcomes:
-    """The outcomes [up, across] for every pair of values on the ladders of two different settings."""
+    """The outcomes [up, across] for every pair of values in the spans of two different settings."""
     columns, rows = np.meshgrid(sweep_values(across, size), sweep_values(up, size))
     optimizer = recipe.make(landscape.steps, **{across: columns.reshape(-1, 1), up: rows.reshape(-1, 1)})
     loss, arrival, diverged = outcomes(landscape, optimizer, size * size)

@@ -1,6 +1,6 @@
 """The page's optimizer, and a typed loss, as Java for DJL."""
 
-from looplab.lessons.adam.controls.adam import DJL_CLIPPING
+from looplab.lessons.adam.controls.optimizer import DJL_CLIPPING
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.typed_loss import djl_loss

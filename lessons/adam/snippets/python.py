@@ -3,7 +3,8 @@
 from typing import Any
 
 from looplab.engine.optimizer_names import OWN_SETTINGS
-from looplab.lessons.adam.controls import adam, surface
+from looplab.lessons.adam.controls.optimizer import recipe
+from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.java import djl
@@ -30,8 +31,8 @@ _FAR = 10**9
 
 
 def snippets(settings: Settings) -> list[Snippet]:
-    land, recipe = surface.landscape(settings), adam.recipe(settings)
-    return [pytorch(land, recipe), keras(land, recipe), djl(land, recipe), loop_lab(land, recipe)]
+    land, r = landscape(settings), recipe(settings)
+    return [write(land, r) for write in (pytorch, keras, djl, loop_lab)]
 
 
 def _scaled(r: Recipe, weights: str) -> str:

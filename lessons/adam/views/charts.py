@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import SYMBOLS
+from looplab.lessons.adam.controls.optimizer import SYMBOLS
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun
@@ -101,9 +101,7 @@ def _loss_scale(land: Landscape, losses: Sequence[Floats]) -> Spec:
     return axis("loss", [low, min(high, first + 20 * (abs(first) + abs(low)))])
 
 
-def loss_curves(
-    land: Landscape, shown_runs: Sequence[DrawnRun], legend: bool = True, height: int = 240
-) -> Plot:
+def loss_curves(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
     count, traces = np.arange(land.steps + 1), []
     losses = [drawn(shown.run.loss[shown.run.good]) for shown in shown_runs]
     scale = _loss_scale(land, losses)
@@ -128,12 +126,12 @@ def loss_curves(
         {
             "xaxis": step_axis(land.steps),
             "yaxis": scale,
-            "showlegend": legend and len(shown_runs) > 1,
+            "showlegend": len(shown_runs) > 1,
             "legend": {"traceorder": "reversed"},
             **(level(land.goal, "target", log) if land.goal > -np.inf else {}),
         },
         width=0.72,
-        height=height,
+        height=240,
         heading=False,
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from looplab.engine import Adam
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import CLIP, CLIP_AT, FOLDS, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import CLIP, CLIP_AT, FOLDS, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.step_terms import turn
 from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
@@ -39,13 +39,13 @@ _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 61))
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam, limit = landscape(settings), recipe(settings), settings[CLIP_AT]
+    land, chosen, limit = landscape(settings), recipe(settings), settings[CLIP_AT]
     sample = np.array([settings[control] for control in SAMPLE])
     optimizers = (Adam(), Adam(clip_grad=limit), Adam(clip_norm=limit))
     clipped = [optimizer.prepare(sample, sample) for optimizer in optimizers]
     # Without clipping the limit plays no part, so that run stays in the cache while the limit moves.
     raw, *others = (
-        run_of(land, replace(adam, clip=kind, clip_at=1 if kind == "off" else limit), name)
+        run_of(land, replace(chosen, clip=kind, clip_at=1 if kind == "off" else limit), name)
         for kind, name in zip(CLIP.options, ("Unclipped", "By element", "By norm"), strict=True)
     )
     shown_runs = [raw, *(rival(index, shown) for index, shown in enumerate(others))]
@@ -65,14 +65,14 @@ def draw(settings: Settings) -> Scene:
             "",
             "The sample becomes",
             "Turned by",
-            f"{OPTIMIZER_NAMES[adam.optimizer]} on this loss",
+            f"{OPTIMIZER_NAMES[chosen.optimizer]} on this loss",
             "In the other tabs",
         ],
         rows,
     )
     _, by_element, by_norm = clipped
     return Scene(
-        f"The sample gradient is {_pair(sample)}. Clipping by element changes it to {_pair(by_element)}, "
+        f"The sample gradient is {_pair(sample)}. Clipping by element gives {_pair(by_element)}, "
         f"which turns it by {turn(sample, by_element):.0f}°. Clipping by norm gives {_pair(by_norm)}, and "
         "keeps its direction.",
         [

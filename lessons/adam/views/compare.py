@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from looplab.lessons.adam.controls import pins
-from looplab.lessons.adam.controls.adam import FOLDS, LR, OPTIMIZER, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, LR, OPTIMIZER, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.measures import rank
@@ -108,7 +108,7 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         _summary(land, shown_runs),
         [
-            [path_plot(land, shown_runs), replace(loss_curves(land, shown_runs, legend=False), width=1.15)],
+            [path_plot(land, shown_runs), replace(loss_curves(land, shown_runs), width=1.15)],
             [_results(settings, land, entries)],
         ],
         scrubber=over_steps(land),

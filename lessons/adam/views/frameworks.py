@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import (
+from looplab.engine.checks import Floats
+from looplab.lessons.adam.controls.optimizer import (
     DECAY,
     EPSILON,
     EPSILON_MODE,
@@ -19,14 +20,7 @@ from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.measures import distances
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.views.charts import (
-    dot,
-    drawn,
-    line,
-    log_axis,
-    over_steps,
-    step_axis,
-)
+from looplab.lessons.adam.views.charts import dot, drawn, line, log_axis, over_steps, step_axis
 from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
@@ -49,13 +43,14 @@ def draw(settings: Settings) -> Scene:
     gaps = [distances(shown.run, first.run, shared) for shown in shown_runs[1:]]
     djl, keras = (format_number(gap.max(), 2) for gap in gaps)
     return Scene(
-        f"With the same settings, Keras's Adam gets up to {keras} away from PyTorch's, "
-        f"and DJL's gets up to {djl} away.",
+        f"With the same settings, the weights differ from PyTorch's by up to {keras} in Keras, and by up to "
+        f"{djl} in DJL.",
         [
             [path_plot(land, shown_runs), _gaps(shown_runs[1:], gaps)],
             [_differences(settings, shown_runs, recipes)],
         ],
         scrubber=over_steps(land),
+        caption="DJL is a library for Java. Where the three paths agree, PyTorch's hides the other two.",
         warning=warning(settings, shown_runs),
         footnote=_unused(settings),
         downloads=[shown.download for shown in shown_runs],
@@ -68,7 +63,7 @@ def _unused(settings: Settings) -> str:
     return f"Each framework makes its own choice here, in place of yours: {', '.join(given)}." * bool(given)
 
 
-def _gaps(shown_runs: list[DrawnRun], gaps: list[Any]) -> Plot:
+def _gaps(shown_runs: list[DrawnRun], gaps: list[Floats]) -> Plot:
     count, traces = np.arange(len(gaps[0])), []
     for shown, gap in zip(shown_runs, drawn(gaps), strict=True):
         traces += [

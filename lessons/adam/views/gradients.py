@@ -1,13 +1,9 @@
 """Your gradients: a typed list for one weight, as an exam gives it, and every term of every step."""
 
-from dataclasses import replace
-
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import BETA1, BETA2, FOLDS, LR, OPTIMIZER, recipe
+from looplab.lessons.adam.controls.optimizer import BETA1, BETA2, FOLDS, LR, OPTIMIZER, recipe
 from looplab.lessons.adam.controls.surface import GROUND, PRECISION
-from looplab.lessons.adam.model.descent import descend
-from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS, read_gradients, term_table
-from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS, listed_run, read_gradients, term_table
 from looplab.lessons.adam.model.step_terms import step_terms
 from looplab.lessons.adam.views.drawn_run import DrawnRun, csv_cells
 from looplab.lessons.adam.views.rule import rule
@@ -36,17 +32,14 @@ FIRST_WEIGHT = Number(
 
 
 def draw(settings: Settings) -> Scene:
-    gradients, start, adam = read_gradients(settings[GRADIENTS]), settings[FIRST_WEIGHT], recipe(settings)
-    # With only one weight, the gradient's norm is its size.
-    adam = replace(adam, clip="element" if adam.clip == "norm" else adam.clip)
-    terms = term_table(gradients, adam, start, settings[PRECISION])
-    script = Script("listed", listed=gradients, origin=start, precision=settings[PRECISION])
-    run = descend(script, replace(adam, second_rate=1.0).make(script.steps))
-    shown = DrawnRun(OPTIMIZER_NAMES[adam.optimizer], run, weights=("w", "w"))
+    gradients, start = read_gradients(settings[GRADIENTS]), settings[FIRST_WEIGHT]
+    run, chosen = listed_run(gradients, recipe(settings), start, settings[PRECISION])
+    terms = term_table(run, chosen)
+    shown = DrawnRun(OPTIMIZER_NAMES[chosen.optimizer], run, weights=("w", "w"))
     return Scene(
         _summary(shown.name, start, terms),
-        [[steps_table(terms)], [rule(adam, run, step_terms(run, adam), 0, "w")]],
-        scrubber=Scrubber("Step", terms["t"] - adam.begin_num_update, form=".0f", start=0),
+        [[steps_table(terms)], [rule(chosen, run, step_terms(run, chosen), 0, "w")]],
+        scrubber=Scrubber("Step", terms["t"] - chosen.begin_num_update, form=".0f", start=0),
         warning=warning(settings, [shown]),
         downloads=[
             TableDownload("Table CSV", "steps.csv", lambda: {key: csv_cells(terms[key]) for key in terms})

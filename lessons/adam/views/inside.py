@@ -1,23 +1,15 @@
 """Inside a step: its arrows, its rule, and each of its terms over time."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from looplab.engine.checks import Floats, Ints
-from looplab.lessons.adam.controls.adam import FOLDS, MAIN, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import LOSS, landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
-from looplab.lessons.adam.views.charts import (
-    QUIET,
-    Spec,
-    axis,
-    drawn,
-    line,
-    step_axis,
-)
+from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
 from looplab.lessons.adam.views.drawn_run import (
     EPSILON_COLOUR,
     GRADIENT,
@@ -66,29 +58,27 @@ CHARTS = Choice(
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam = landscape(settings), recipe(settings)
+    land, chosen = landscape(settings), recipe(settings)
     weight = int(settings[WEIGHT]) - 1 if len(land.axes) == 2 else land.axes[0]
-    shown = run_of(land, adam)
+    shown = run_of(land, chosen)
     run, w = shown.run, shown.weights[weight]
-    parts, count = step_terms(run, adam), np.arange(1, run.steps + 1)
-    if adam.has("momentum") and not adam.momentum:  # the engine keeps no m then, since m is g
-        run = replace(run, m=parts.g)
-    m = parts.m_hat if adam.optimizer == "adam" else run.m if adam.has("momentum") else None
-    summary = _summary(adam, parts, weight, w)
+    parts, count = step_terms(run, chosen), np.arange(1, run.steps + 1)
+    m = parts.m_hat if chosen.optimizer == "adam" else parts.m if chosen.has("momentum") else None
+    summary = _summary(chosen, parts, weight, w)
     below: list[Plot | Markup]
     if settings[CHARTS] == "table":
-        below = [_first_steps(adam, replace(shown, run=run), parts)]
+        below = [_first_steps(chosen, shown, parts)]
     elif settings[CHARTS] == "terms":
-        below = [_terms(adam, parts, m, count, weight, w), _steps(shown, parts, count, weight)]
+        below = [_terms(chosen, parts, m, count, weight, w), _steps(shown, parts, count, weight)]
     else:
-        summary, below = _memory_summary(adam), [_memory(adam, count)]
-        below += [_corrections(parts, count)] * (adam.optimizer == "adam")
-    caption, values = curvature_note(land, adam, run.weights[:-1])
+        summary, below = _memory_summary(chosen), [_memory(chosen, count)]
+        below += [_corrections(parts, count)] * (chosen.optimizer == "adam")
+    caption, values = curvature_note(land, chosen, run.weights[:-1])
     opens_at = 1 if land.typed else min(OPENS_AT, run.steps)
     return Scene(
         summary,
         [
-            [step_arrows(land, run, parts, m), rule(adam, run, parts, weight, w)],
+            [step_arrows(land, run, parts, m), rule(chosen, run, parts, weight, w)],
             *formula_row(land),
             [_buttons(settings, shown)],
             below,
@@ -109,7 +99,7 @@ def _columns(parts: StepTerms) -> Columns:
     return columns
 
 
-def _summary(adam: Recipe, parts: StepTerms, weight: int, w: str) -> str:
+def _summary(chosen: Recipe, parts: StepTerms, weight: int, w: str) -> str:
     steepest, longest = (format_number(np.abs(term[:, weight]).max()) for term in (parts.g, parts.step))
     ruled = int(parts.epsilon_rules[:, weight].sum())
     epsilon = f" ε was larger than √v on {steps(ruled)}." if ruled else ""
@@ -133,12 +123,12 @@ def _buttons(settings: Settings, shown: DrawnRun) -> Markup:
     return panel.markup("Show", "Choose what to show under the rule, and which weight to follow.", html)
 
 
-def _first_steps(adam: Recipe, shown: DrawnRun, parts: StepTerms) -> Markup:
+def _first_steps(chosen: Recipe, shown: DrawnRun, parts: StepTerms) -> Markup:
     run, axes = shown.run, list(shown.axes)
     names = ", ".join(shown.weights[axis] for axis in axes)
     terms = {"gradient": parts.g}
-    terms |= {"m": run.m} if adam.has("momentum") or adam.has("beta1") else {}
-    terms |= {"v": run.v} if adam.has("epsilon") else {}
+    terms |= {"m": parts.m} if chosen.has("momentum") or chosen.has("beta1") else {}
+    terms |= {"v": run.v} if chosen.has("epsilon") else {}
     terms |= {"step": parts.step, f"new ({names})" if len(axes) == 2 else f"new {names}": run.weights[1:]}
     columns = {"t": parts.t.astype(float), **{key: both[:, axes] for key, both in terms.items()}}
     return steps_table(
@@ -154,12 +144,12 @@ def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: 
     return Plot(title, alt, traces, layout, height=185, heading=False)
 
 
-def _terms(adam: Recipe, parts: StepTerms, m: Floats | None, count: Ints, weight: int, w: str) -> Plot:
-    corrected = adam.optimizer == "adam"
+def _terms(chosen: Recipe, parts: StepTerms, m: Floats | None, count: Ints, weight: int, w: str) -> Plot:
+    corrected = chosen.optimizer == "adam"
     traces = [line("g", count, drawn(parts.g[:, weight]), GRADIENT, "dot", 1.8)]
     if m is not None:
         traces.append(line("m / c₁" if corrected else "m", count, drawn(m[:, weight]), MEAN))
-    if adam.has("epsilon"):
+    if chosen.has("epsilon"):
         root = drawn(parts.root_v_hat[:, weight])
         traces.append(line("√(v / c₂)" if corrected else "√v", count, root, SIZE, "dash"))
     y, ruled = axis(f"for {w}", *(trace["y"] for trace in traces)), parts.epsilon_rules[:, weight]
@@ -197,25 +187,25 @@ def _steps(shown: DrawnRun, parts: StepTerms, count: Ints, weight: int) -> Plot:
     )
 
 
-def _shares(adam: Recipe) -> dict[str, float]:
+def _shares(chosen: Recipe) -> dict[str, float]:
     """The share of m and of v that each step keeps."""
-    shares = {"momentum": {"m": adam.momentum}, "nesterov": {"m": adam.momentum}, "adagrad": {"v": 1.0}}
-    shares |= {"rmsprop": {"v": adam.rho}, "adam": {"m": adam.beta1, "v": adam.beta2}}
-    return shares.get(adam.optimizer, {"the step": 0.0})
+    shares = {"momentum": {"m": chosen.momentum}, "nesterov": {"m": chosen.momentum}, "adagrad": {"v": 1.0}}
+    shares |= {"rmsprop": {"v": chosen.rho}, "adam": {"m": chosen.beta1, "v": chosen.beta2}}
+    return shares.get(chosen.optimizer, {"the step": 0.0})
 
 
-def _memory_summary(adam: Recipe) -> str:
-    if adam.optimizer == "sgd":
+def _memory_summary(chosen: Recipe) -> str:
+    if chosen.optimizer == "sgd":
         return "SGD remembers nothing. Each step uses only the newest gradient."
     return " ".join(
         f"{name} remembers {f'about the last {steps(round(horizon(beta)))}' if beta < 1 else 'every step'}."
-        for name, beta in _shares(adam).items()
+        for name, beta in _shares(chosen).items()
     )
 
 
-def _memory(adam: Recipe, count: Ints) -> Plot:
+def _memory(chosen: Recipe, count: Ints) -> Plot:
     ages, traces = np.arange(len(count)), []
-    for name, beta in _shares(adam).items():
+    for name, beta in _shares(chosen).items():
         colour, dash = (SIZE, "dash") if name == "v" else (MEAN, "solid")
         weights = drawn(memory(beta, ages))
         # The shaded part is the gradients seen so far. Its share of the whole area is the correction.

@@ -23,9 +23,9 @@ class ButtonPanel:
         sets = " ".join(control.key for control in changes)
         return f'<button data-click="{key}" data-changes="{sets}" aria-label="{key}"{state}>{label}</button>'
 
-    def markup(self, title: str, alt: str, html: str, width: float = 1) -> Markup:
+    def markup(self, title: str, alt: str, html: str) -> Markup:
         html = f'{styles_beside(__file__)}<div class="adam-panel">{html}</div>'
-        return Markup(title, alt, html, width=width, heading=False, on_click=self._changes.__getitem__)
+        return Markup(title, alt, html, heading=False, on_click=self._changes.__getitem__)
 
 
 def coloured(text: str, colour: str) -> str:

@@ -1,27 +1,23 @@
 """The first view: the optimizer's path across a surface, beside its loss curve."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from looplab.lessons.adam.controls import pins
-from looplab.lessons.adam.controls.adam import FOLDS, MAIN, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import ANGLE, GROUND, landscape
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.views.charts import QUIET, Spec, drawn, loss_curves, over_steps
-from looplab.lessons.adam.views.drawn_run import DrawnRun, run_of, weight_names
+from looplab.lessons.adam.views.charts import loss_curves, over_steps
+from looplab.lessons.adam.views.drawn_run import run_of
 from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
 from looplab.lessons.adam.views.markup import ButtonPanel
+from looplab.lessons.adam.views.path_3d import path_3d
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.pinned_runs import pinned
 from looplab.lessons.adam.views.sentences import outcome, warning
-from looplab.lessons.adam.views.surface_image import visible_region
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
-from looplab.lessons.kit.declare.scene import Frames, Markup, Plot, Scene, point, upto
+from looplab.lessons.kit.declare.scene import Frames, Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.stage.palette import BLUE, FAINT, PAPER
 
 LOOK = Choice(
     "look",
@@ -51,12 +47,12 @@ _CAPTIONS = {
     ),
     "plateau": (
         "A plateau is almost flat, so its gradient is tiny.",
-        "Adam still crosses it at full speed. Raise ε to 0.01, which is more than the gradient, and Adam "
-        "hardly moves.",
+        "With its usual ε, Adam still crosses it at full speed. With ε = 0.01, which is more than the "
+        "gradient, Adam hardly moves.",
     ),
     "minima": (
         "Each small hollow is a local minimum.",
-        "Adam stays in the first one that it meets. With a learning rate of 0.7, it jumps over them.",
+        "With a learning rate of 0.1, Adam stays in one of them. With 0.7, it jumps over them.",
     ),
     "cliff": (
         "At the cliff, the gradient is huge for a moment.",
@@ -70,14 +66,14 @@ _CAPTIONS = {
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam = landscape(settings), recipe(settings)
-    own = run_of(land, adam)
+    land, chosen = landscape(settings), recipe(settings)
+    own = run_of(land, chosen)
     shown_runs = [own, *pinned(settings).values()]
-    main = _surface_3d(land, shown_runs) if settings[LOOK] == "3d" else path_plot(land, shown_runs)
+    main = path_3d(land, shown_runs) if settings[LOOK] == "3d" else path_plot(land, shown_runs)
     shape, lesson = _CAPTIONS.get(land.name, ("", ""))
     values: dict[str, Frames] = {}
-    if land.typed or adam.optimizer != "adam":
-        lesson, values = curvature_note(land, adam, own.run.weights[own.run.good])
+    if land.typed or chosen.optimizer != "adam":
+        lesson, values = curvature_note(land, chosen, own.run.weights[own.run.good])
     return Scene(
         f"{own.name} {outcome(land, own.run)}.",
         [[main, loss_curves(land, shown_runs)], *formula_row(land), [_buttons(settings, land)]],
@@ -102,62 +98,6 @@ def _buttons(settings: Settings, land: Landscape) -> Markup:
         buttons.append(panel.button("Clear pins", dict.fromkeys(pins.PINS)))
     html = f'<div class="buttons">{"".join(buttons)}</div>'
     return panel.markup("Tools", "See the surface in 3-D, or pin this run to keep it in the picture.", html)
-
-
-def _surface_3d(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
-    region = visible_region(land, [shown.run for shown in shown_runs])
-    x, y, loss = region.grid(65, 49)
-    height = region.height(loss)
-    top, names = float(np.nan_to_num(height).max()) or 1, weight_names(land)
-    traces: list[Spec] = [
-        {
-            "type": "surface",
-            "x": x,
-            "y": y,
-            "z": drawn(height),
-            "colorscale": [[0, FAINT], [1, BLUE]],
-            "opacity": 0.85,
-            "showscale": False,
-            "hoverinfo": "skip",
-            "lighting": {"ambient": 0.9, "diffuse": 0.3, "specular": 0},
-            "contours": {"z": {"show": True, "color": PAPER, "start": 0, "end": top, "size": top / 14}},
-        }
-    ]
-    for shown in shown_runs:
-        run = shown.run
-        # Lifted a little, so that the surface's flat facets don't swallow it.
-        place = drawn(
-            [*run.weights[run.good].T, region.height(run.loss[run.good]) + top / 40],
-            max(region.far, 10 * top),
-        )
-        base, parts = QUIET | {"type": "scatter3d"}, dict(zip("xyz", place, strict=True))
-        look = {"color": shown.colour, "width": 7, "dash": shown.dash}
-        traces += [
-            base | {"mode": "lines", "line": look} | {name: upto(part) for name, part in parts.items()},
-            base
-            | {"mode": "markers", "marker": {"color": shown.colour, "size": 6}}
-            | {name: point(part) for name, part in parts.items()},
-        ]
-    scene = {
-        "xaxis": {"title": {"text": names[0]}, "range": region.box[0], "nticks": 5},
-        "yaxis": {"title": {"text": names[1]}, "range": region.box[1], "nticks": 5},
-        "zaxis": {
-            "title": {"text": "loss (compressed scale)"},
-            "range": [0, top * 1.05],
-            "showticklabels": False,
-        },
-        "aspectratio": {"x": 1.33, "y": 1, "z": 0.55},
-        "camera": {"eye": {"x": 0.7, "y": -1.5, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.2}},
-    }
-    return Plot(
-        "Path",
-        "The loss as a 3-D surface that can be turned, with the path drawn on it.",
-        traces,
-        {"scene": scene, "margin": dict.fromkeys("lrtb", 0)},
-        height=240,
-        heading=False,
-        zoom_key="3d",
-    )
 
 
 VIEW = View("path", "Path", draw, (*PROBLEM, *MAIN), folds=FOLDS | {"Surface and start": (*GROUND, LOOK)})

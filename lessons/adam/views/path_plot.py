@@ -46,7 +46,11 @@ def loss_picture(
     beneath, layout = _curve(land, region, runs) if flat else ([], _contours(land, region))
     bottom, top = layout["yaxis"]["range"]
     start = dot(x[:1], y[:1], INK, size=9, name="start") | {"mode": "markers+text", "text": ["start"]}
-    start["textposition"] = "middle right" if y[0] > top - (top - bottom) / 8 else "top center"
+    if flat:  # on the downhill side, where the curve doesn't cross it
+        rising = land.surface.slope(*land.start)[land.axes[0]] > 0
+        start["textposition"] = "top left" if rising else "top right"
+    else:
+        start["textposition"] = "middle right" if y[0] > top - (top - bottom) / 8 else "top center"
 
     def move_start(*place: float) -> Changes:
         return {

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from looplab.lessons.adam.controls.adam import SYMBOLS, recipe
+from looplab.lessons.adam.controls.optimizer import SYMBOLS, recipe
 from looplab.lessons.adam.controls.pins import PINNED_CONTROLS, PINS, read_pin
 from looplab.lessons.adam.controls.surface import PRECISION, landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of

@@ -38,8 +38,8 @@ _CHANGES = {
     "c₁ and c₂ correct m and v, which start at 0 and so are too small at first.",
 }
 _FIRST_STEP = (
-    "<b>On step 1,</b> m / c₁ is g and √(v / c₂) is |g|, so the size of the gradient cancels. Unless ε is "
-    "large, the weight moves by lr, however steep the loss is."
+    "<b>On step 1,</b> m / c₁ is g and √(v / c₂) is |g|, so the size of the gradient cancels. Unless |g| is "
+    "as small as ε, the weight moves by lr."
 )
 
 
@@ -91,7 +91,7 @@ class _Sheet:
     def __init__(self, r: Recipe, run: Trajectory, parts: StepTerms, weight: int) -> None:
         self.r, self.parts = r, parts
         self.slope, self.g = run.grads[:, weight], parts.g[:, weight]
-        self.m, self.v, self.v_used = run.m[:, weight], run.v[:, weight], run.v_used[:, weight]
+        self.m, self.v, self.v_used = parts.m[:, weight], run.v[:, weight], run.v_used[:, weight]
         self.lr, self.step, self.w = parts.rate[:, weight], parts.step[:, weight], run.weights[:-1, weight]
         self.epsilon = coloured(_exact(r.epsilon), EPSILON_COLOUR)
         self.values: dict[str, Floats | Ints] = {}

@@ -6,18 +6,11 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import FOLDS, LR, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, LR, PROBLEM, recipe
 from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.views.charts import (
-    axis,
-    dot,
-    drawn,
-    line,
-    over_steps,
-    step_axis,
-)
+from looplab.lessons.adam.views.charts import axis, dot, drawn, line, over_steps, step_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, DrawnRun, run_of
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
 from looplab.lessons.adam.views.path_plot import path_plot
@@ -31,13 +24,13 @@ from looplab.lessons.kit.text import format_number
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam = landscape(settings), recipe(settings)
-    shown, rates = run_of(land, adam), adam.rates(land.steps)
+    land, chosen = landscape(settings), recipe(settings)
+    shown, rates = run_of(land, chosen), chosen.rates(land.steps)
     return Scene(
         f"{_course(rates)} {shown.name} {verdict(land, shown.run)}.",
         [
-            [_rates(adam, drawn(rates), shown.weights[1]), path_plot(land, [shown], width=0.85)],
-            [_first_steps(adam, shown, rates)],
+            [_rates(chosen, drawn(rates), shown.weights[1]), path_plot(land, [shown], width=0.85)],
+            [_first_steps(chosen, shown, rates)],
         ],
         scrubber=over_steps(land),
         caption="A <b>schedule</b> changes the learning rate during a run. A <b>warm-up</b> begins with a "
@@ -65,28 +58,31 @@ def _course(rates: Floats) -> str:
     return f"The learning rate starts at {first}{peak} and {end}." + f" {lost} wasted." * bool(wasted)
 
 
-def _first(adam: Recipe) -> int:
-    return adam.begin_num_update + adam.first_index
+def _first(chosen: Recipe) -> int:
+    return chosen.begin_num_update + chosen.first_index
 
 
 @lru_cache(maxsize=128)
-def _shapes(adam: Recipe, steps: int) -> dict[str, Floats]:
+def _shapes(chosen: Recipe, steps: int) -> dict[str, Floats]:
     """The rates under each schedule but the cyclical, whose peaks would dwarf the rest."""
     return {
-        key: drawn(replace(adam, schedule=key).rates(steps)) for key in SCHEDULE.options if key != "cyclical"
+        key: drawn(replace(chosen, schedule=key).rates(steps))
+        for key in SCHEDULE.options
+        if key != "cyclical"
     }
 
 
-def _rates(adam: Recipe, rates: Floats, second_weight: str) -> Plot:
-    count, shapes = np.arange(1, len(rates) + 1), _shapes(replace(adam, lr=1.0, schedule="fixed"), len(rates))
+def _rates(chosen: Recipe, rates: Floats, second_weight: str) -> Plot:
+    count = np.arange(1, len(rates) + 1)
+    shapes = _shapes(replace(chosen, lr=1.0, schedule="fixed"), len(rates))
     traces = [
-        line("the other schedules", count, adam.lr * shape, tint(GREY, 0.4), width=1)
+        line("the other schedules", count, chosen.lr * shape, tint(GREY, 0.4), width=1)
         | {"showlegend": key == "fixed", "legendgroup": "others"}
         | {"hovertemplate": f"{SCHEDULE.options[key]}<extra></extra>"}
         for key, shape in shapes.items()
     ]
-    second = rates * np.float32(adam.second_rate)
-    if adam.second_rate != 1:
+    second = rates * np.float32(chosen.second_rate)
+    if chosen.second_rate != 1:
         traces.append(line(f"rate of {second_weight}", count, second, BLUE, "dash"))
     traces += [
         line("learning rate", count, rates, ADAM, width=3),
@@ -102,23 +98,23 @@ def _rates(adam: Recipe, rates: Floats, second_weight: str) -> Plot:
         traces,
         {
             "xaxis": step_axis(len(rates), 1),
-            "yaxis": axis("learning rate", rates, second, adam.lr),
+            "yaxis": axis("learning rate", rates, second, chosen.lr),
             "legend": {"traceorder": "reversed"},
         },
         heading=False,
     )
 
 
-def _first_steps(adam: Recipe, shown: DrawnRun, rates: Floats) -> Markup:
+def _first_steps(chosen: Recipe, shown: DrawnRun, rates: Floats) -> Markup:
     panel, moves = ButtonPanel(), np.hypot(*shown.run.moves[:5].T)
     numbers = {
-        "Position in the schedule": [f"{_first(adam) + step:,}" for step in range(len(moves))],
+        "Position in the schedule": [f"{_first(chosen) + step:,}" for step in range(len(moves))],
         "Learning rate": [
             format_number(rate) if rate else coloured("0", RED) for rate in rates[: len(moves)]
         ],
         "Distance moved": [format_number(move) if move else coloured("0", RED) for move in moves],
     }
-    warm = adam.warm_up > 0
+    warm = chosen.warm_up > 0
     corner = panel.button("Warm up from 0", {WARM_UP: None if warm else 20}, warm)
     header = [corner, *(f"Step {step + 1}" for step in range(len(moves)))]
     html = table(header, ([name, *cells] for name, cells in numbers.items()))

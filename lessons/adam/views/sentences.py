@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from looplab.lessons.adam.controls.adam import CLIP, DJL_CLIPPING, PRESET
+from looplab.lessons.adam.controls.optimizer import CLIP, DJL_CLIPPING, PRESET
 from looplab.lessons.adam.controls.surface import names_two_losses
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape

@@ -7,22 +7,14 @@ import numpy as np
 
 from looplab.engine import InputError
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.adam import FOLDS, OPTIMIZER, PROBLEM, SWEPT, SYMBOLS, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, OPTIMIZER, PROBLEM, SWEPT, SYMBOLS, recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.curvature import rate_limit
 from looplab.lessons.adam.model.descent import Outcomes
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.views.charts import (
-    QUIET,
-    Spec,
-    dot,
-    drawn,
-    line,
-    over_steps,
-    setting_axis,
-)
+from looplab.lessons.adam.views.charts import QUIET, Spec, dot, drawn, line, over_steps, setting_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, run_of
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import steps, verdict, warning
@@ -62,14 +54,12 @@ COLOUR = Choice(
     style="buttons",
 )
 
-_PAST_THE_LIMIT = " Below the dashed limit, such a run is only swinging. Above it, the swings grow."
-
 _grid = lru_cache(maxsize=32)(sweeps.grid)
 
 
 def draw(settings: Settings) -> Scene:
-    land, adam, keys = landscape(settings), recipe(settings), (settings[ACROSS], settings[UP])
-    shown, usable = run_of(land, adam), sweeps.sweepable(adam)
+    land, chosen, keys = landscape(settings), recipe(settings), (settings[ACROSS], settings[UP])
+    shown, usable = run_of(land, chosen), sweeps.sweepable(chosen)
     for key in keys:
         if key not in usable:
             choices = ", ".join(SYMBOLS[each] for each in usable)
@@ -77,17 +67,20 @@ def draw(settings: Settings) -> Scene:
     if keys[0] == keys[1]:
         raise InputError(f"Both axes show {SYMBOLS[keys[0]]}. Choose two different settings.")
     # The map doesn't depend on the two settings that it runs over, so a click finds it in the cache.
-    found = _grid(land, replace(adam, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
-    chosen = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
+    found = _grid(land, replace(chosen, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
+    values = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
+    caption = (
+        f"Each cell is one run of {shown.name}. <b>Click a cell to use its settings.</b> The orange dot is "
+        f"your run: with {values}, it {verdict(land, shown.run)}. A run counts as diverged if it ends higher "
+        "than it began."
+    )
+    if limit := _limit(land, chosen, keys):
+        caption += " But its swings keep growing only if its learning rate is past the dashed limit."
     return Scene(
         _summary(land, found, keys),
-        [[_cells(settings, land, found, keys), path_plot(land, [shown], width=0.7)]],
+        [[_cells(settings, land, found, keys, limit), path_plot(land, [shown], width=0.7)]],
         scrubber=over_steps(land),
-        caption=f"Each cell is one run of {shown.name}. <b>Click a cell to use its settings.</b> "
-        f"The orange dot is your run: with {chosen}, it "
-        f"{verdict(land, shown.run)}. A run counts as diverged if it ends higher than it began."
-        + _PAST_THE_LIMIT
-        * bool(_limit(land, adam, keys)),
+        caption=caption,
         warning=warning(settings, [shown]),
         table=lambda: _columns(found, keys),
     )
@@ -115,7 +108,9 @@ def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:
     return f"{counts} The quickest, at {' and '.join(best)}, took {took}."
 
 
-def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str]) -> Plot:
+def _cells(
+    settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str], limit: list[Spec]
+) -> Plot:
     def load(*where: float) -> Changes:
         cells = np.rint(np.clip(where, 0, 1) * (SIZE - 1)).astype(int)
         return {
@@ -154,7 +149,7 @@ def _cells(settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str
         dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
         dot([None], [None], FAINT, "square", 14)
         | {"name": "did not reach the target", "showlegend": settings[COLOUR] == "steps"},
-        *_limit(land, recipe(settings), keys),
+        *limit,
         _hover(keys, shades, result),
     ]
     across, up = (setting_axis(key, 0.5 / (SIZE - 1)) | {"showgrid": False} for key in keys)
@@ -198,13 +193,13 @@ def _loss_colours(land: Landscape, found: Outcomes) -> tuple[Floats, Spec, Spec,
     return shades, {"zmin": low, "zmax": high}, ticks, f"{name} 10<sup>%{{z:.1f}}</sup>"
 
 
-def _limit(land: Landscape, adam: Recipe, keys: tuple[str, str]) -> list[Spec]:
+def _limit(land: Landscape, chosen: Recipe, keys: tuple[str, str]) -> list[Spec]:
     """The line past which theory says that a run diverges. It holds for a fixed rate on a quadratic."""
-    steady = adam.schedule == "fixed" and not adam.warm_up and adam.clip == "off"
-    if not (land.surface.quadratic and steady and "lr" in keys) or adam.has("epsilon"):
+    steady = chosen.schedule == "fixed" and not chosen.warm_up and chosen.clip == "off"
+    if not (land.surface.quadratic and steady and "lr" in keys) or chosen.has("epsilon"):
         return []
     (other,) = set(keys) - {"lr"}
-    limits = rate_limit(land, adam, np.array(land.start), **{other: sweeps.sweep_values(other, SIZE)})
+    limits = rate_limit(land, chosen, np.array(land.start), **{other: sweeps.sweep_values(other, SIZE)})
     low, high = sweeps.SPANS["lr"]
     rates = [sweeps.place("lr", limit) if low <= limit <= high else np.nan for limit in limits.tolist()]
     x, y = (drawn(rates) if key == "lr" else PLACES for key in keys)

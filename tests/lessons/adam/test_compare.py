@@ -96,8 +96,7 @@ def test_the_frameworks_are_measured_from_pytorch():
     gaps = [np.linalg.norm(each - pytorch, axis=1) for each in (djl, keras)]
     for name, gap in zip(("DJL", "Keras"), gaps, strict=True):
         close(xy(trace(scene, "Distance", name)), np.c_[0:13, gap])
-    assert f"Keras's Adam gets up to {gaps[1].max():.2g} away" in scene.summary
-    assert f"DJL's gets up to {gaps[0].max():.2g} away" in scene.summary
+    assert f"up to {gaps[1].max():.2g} in Keras, and by up to {gaps[0].max():.2g} in DJL" in scene.summary
     close([row["w1"] for row in download_of(scene, "keras.csv")], keras[:, 0])
     assert [row[1:4] for row in table_of(scene, "Differences")] == [
         ["● PyTorch", "■ DJL", "◆ Keras"],

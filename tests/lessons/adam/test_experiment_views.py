@@ -49,13 +49,9 @@ def test_momentum_smooths():
 
 def test_long_memory():
     scene = experiment("long-memory", beta2=0.995)
-    for name, beta in [
-        ("β₂ = 0.99, not clipped", 0.99),
-        ("β₂ = 0.95, not clipped", 0.95),
-        ("β₂ = 0.995", 0.995),
-    ]:
+    for beta in (0.99, 0.95, 0.995):
         run = scripted(lambda t: 1000 if t == 1001 else 1, 8000, beta2=beta, lr=1)
-        follows(scene, "The step", name, -run.step[:, 0])
+        follows(scene, "The step", f"β₂ = {beta}", -run.step[:, 0])
     follows(scene, "What it is divided by", "gradient", run.g[:, 0])
     follows(scene, "What it is divided by", "√v̂, its typical size", run.root[:, 0])
     last_short = np.flatnonzero(-run.step[:, 0] <= 0.5)[-1] + 1
@@ -89,6 +85,7 @@ def test_no_bias_correction():
 
 def test_fp16_nan():
     scene = experiment("fp16-nan")
+    assert scene.summary.endswith("w₁ is NaN and w₂ is −∞.")
     sizes = {each["y"][0]: each["x"][0] for each in traces(scene, 0)}
     close([sizes[name] for name in ("g", "m", "v", "ε")], [1e-3, 1e-4, 1e-9, 1e-8], atol=0)
     zero, infinite = panel(scene, 0).layout["shapes"]
@@ -97,10 +94,10 @@ def test_fp16_nan():
         ["In float16", "w₁", "w₂"],
         ["gradient", "0", "0.001"],
         ["m", "0", "0.0001"],
-        ["v", "0", "0 not 1e−9"],
-        ["√(v / c₂) + ε", "0 not 1e−8", "0 not 0.001"],
-        ["step", "NaN not 0", "−∞ not −0.001"],
-        ["new weight", "NaN not 1", "−∞ not 0.999"],
+        ["v", "0", "0 instead of 1e−9"],
+        ["√(v / c₂) + ε", "0 instead of 1e−8", "0 instead of 0.001"],
+        ["step", "NaN instead of 0", "−∞ instead of −0.001"],
+        ["new weight", "NaN instead of 1", "−∞ instead of 0.999"],
     ]
 
 

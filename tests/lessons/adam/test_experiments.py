@@ -56,11 +56,6 @@ def test_an_experiment_finds_its_answer(name):
     assert {fact: experiment.numbers[fact] for fact in numbers} == numbers
 
 
-def test_half_precision_gives_nan_and_minus_infinity():
-    experiment = EXPERIMENTS["fp16-nan"]
-    assert LESSON.view(experiment.view).draw(experiment.start).summary.endswith("w₁ is NaN and w₂ is −∞.")
-
-
 @pytest.mark.parametrize(
     ("name", "trick"),
     [

@@ -28,3 +28,8 @@ def test_another_optimizer_has_only_its_own_terms():
         ["1", "0.5", "2", "2", "−1", "0"],
         ["2", "0.5", "4", "5", "−2.5", "−2.5"],
     ]
+
+
+def test_with_a_momentum_of_0_the_rule_steps_along_the_gradient():
+    scene = draw("gradients", optimizer="momentum", gradients="2 4", lr=0.5, momentum=0)
+    assert "−0.5 · (4) = −2" in text_of(scene, "Rule", 1)

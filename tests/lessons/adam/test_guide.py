@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from looplab.lessons.adam.controls.adam import recipe
+from looplab.lessons.adam.controls.optimizer import recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.recipes import Recipe

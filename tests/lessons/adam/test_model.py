@@ -102,11 +102,8 @@ def test_the_noise_left_is_that_of_a_simulated_mean():
 
 
 def test_turn():
-    assert turn(np.array([[1.0, 0], [1, 1], [0, 0]]), np.array([[0, -2.0], [3, 3], [-1, -1]])).tolist() == [
-        90,
-        0,
-        0,
-    ]
+    before, after = np.array([[1.0, 0], [1, 1], [0, 0]]), np.array([[0, -2.0], [3, 3], [-1, -1]])
+    assert turn(before, after).tolist() == [90, 0, 0]
 
 
 @pytest.mark.parametrize(("first_index", "moved"), [(0, 0), (1, 0.01)])
@@ -175,7 +172,7 @@ def test_a_sweep_is_blank_from_an_overflow_on_and_spares_the_other_runs():
 
 
 @pytest.mark.parametrize("setting", sweeps.SPANS)
-def test_a_value_finds_its_own_place_on_the_ladder(setting):
+def test_a_value_finds_its_own_place_in_the_span(setting):
     values = sweeps.sweep_values(setting, 64)
     assert [round(63 * sweeps.place(setting, value)) for value in values] == list(range(64))
     assert sweeps.place(setting, 0) == 0

@@ -7,14 +7,14 @@ import pytest
 
 from looplab.engine import InputError
 from looplab.engine.optimizer_names import BASELINES, OWN_SETTINGS
-from looplab.lessons.adam.controls.adam import LR, RECIPE, recipe
+from looplab.lessons.adam.controls.optimizer import LR, RECIPE, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.causes import rise
 from looplab.lessons.adam.model.curvature import curvatures, rate_limit
 from looplab.lessons.adam.model.descent import descend, outcomes
 from looplab.lessons.adam.model.framing import frame
-from looplab.lessons.adam.model.gradient_list import read_gradients, term_table
+from looplab.lessons.adam.model.gradient_list import listed_run, read_gradients, term_table
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
@@ -188,14 +188,16 @@ def test_a_list_of_gradients(text):
     assert read_gradients(text) == (2, -1, 0.5)
 
 
-@pytest.mark.parametrize("text", ["", "0,5 0,7", "1,,2", "1, nan", "1_0", "1e999", "1 " * 51])
+@pytest.mark.parametrize(
+    "text", ["", "0,5 0,7", "1,000", "0,05", "1,,2", "1, nan", "1_0", "1e999", "1 " * 51]
+)
 def test_a_bad_list_of_gradients(text):
     with pytest.raises(InputError):
         read_gradients(text)
 
 
 def test_the_terms_of_a_list_by_hand():
-    table = term_table((2, -1), Recipe(beta1=0.5, beta2=0.75, epsilon=0), start=1)
+    table = term_table(*listed_run((2, -1), Recipe(beta1=0.5, beta2=0.75, epsilon=0), start=1))
     assert list(table) == ["t", "rate", "gradient", "m", "v", "m_hat", "v_hat", "divisor", "step", "w"]
     due = {
         "m": [1, 0],
@@ -206,9 +208,6 @@ def test_the_terms_of_a_list_by_hand():
         "w": [0.9, 0.9],
     }
     assert {name: table[name].tolist() for name in due} == {name: approx(each) for name, each in due.items()}
-    table = term_table((3, 4), Recipe(1, optimizer="nesterov", momentum=0.5, clip="norm", clip_at=3.5))
-    assert np.array([table[name] for name in ("g", "m", "direction")]).tolist() == [
-        [3, 3.5],
-        [3, 5],
-        [4.5, 6],
-    ]
+    nesterov = Recipe(1, optimizer="nesterov", momentum=0.5, clip="norm", clip_at=3.5)
+    table = term_table(*listed_run((3, 4), nesterov))
+    assert [table[name].tolist() for name in ("g", "m", "direction")] == [[3, 3.5], [3, 5], [4.5, 6]]

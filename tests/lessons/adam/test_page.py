@@ -1,22 +1,20 @@
-import csv
-import io
 import re
 
 import numpy as np
 import pytest
 
 from looplab.engine import InputError
-from looplab.lessons.adam.controls.adam import EPSILON, PRESET, recipe
+from looplab.lessons.adam.controls.optimizer import EPSILON, PRESET, recipe
 from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.controls.surface import LOSS, SURFACE, landscape
 from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.snippets.python import snippets
-from looplab.lessons.kit.declare.scene import Markup, on_frame
+from looplab.lessons.kit.declare.scene import on_frame
 from looplab.lessons.kit.declare.settings import from_link
 from tests.lessons.adam.by_hand import draw, link
 from tests.pages import check_scene, open_page, summary_of
-from tests.scenes import text_of, traces
+from tests.scenes import text_of
 
 TABS = [view.key for view in LESSON.views if view.listed]
 
@@ -33,13 +31,6 @@ def arrives(**query):
 def press(view, settings, label):
     (panel,) = (p for p in draw(view, settings).panels if f'data-click="{label}"' in getattr(p, "html", ""))
     return settings.but(panel.on_click(label))
-
-
-def words(panel: Markup, frame=0):
-    """A panel's text as it stands on one frame."""
-    html = re.sub(r"<style>.*?</style>", "", panel.html, flags=re.S)
-    html = re.sub(r'<\w+ data-show="(\w+)"[^>]*>', lambda m: f"{panel.values[m[1]][frame]:.4g}", html)
-    return " ".join(re.sub(r"<[^>]+>", " ", html).split())
 
 
 def test_the_page_opens_on_a_run_that_arrives():
@@ -115,17 +106,6 @@ def test_the_rule_shows_the_first_step_worked_by_hand():
     for line in ("= 72", "0.9 · 0 + 0.1 · (72) = 7.2", "0.001 · (72)² = 5.184", "1.2 + (−0.1) = 1.1"):
         assert line in rule
     assert "√(0.001)0.1 · 7.2" in text_of(draw("inside", preset="djl"), "Rule", 0)
-
-
-def test_the_stretch_where_epsilon_dominates_is_marked():
-    def bands(**query):
-        return [
-            t["x"].tolist() for t in traces(draw("inside", **query), "Terms") if t["name"] == "ε is larger"
-        ]
-
-    assert bands() == []
-    ((first, _, last, _),) = bands(surface="plateau", epsilon=0.001)
-    assert first == 0.5 < last < 120
 
 
 def test_a_link_to_the_drag_tab_opens_path():
@@ -208,17 +188,10 @@ def test_a_bad_pin_in_a_link_is_named_and_dropped(text):
 
 
 def test_a_baseline_starts_at_its_best_rate_and_can_be_made_to_diverge():
-    assert "SGD steps against the gradient 0.032, its best reached" in words(draw("compare").panels[-1])
+    assert "SGD steps against the gradient 0.032, its best reached" in text_of(draw("compare"), "Results")
     wild = link(sgd_lr=0.05)
     assert "SGD diverged" in draw("compare", wild).summary
     assert "diverged" not in draw("compare", press("compare", wild, "SGD: use the best, 0.032")).summary
-
-
-def test_a_run_downloads_with_a_row_for_each_step():
-    sgd = draw("compare", baselines="sgd", sgd_lr=0.01, steps=3).downloads[1]
-    rows = list(csv.DictReader(io.StringIO(sgd.make().decode("utf-8-sig"))))
-    assert [float(row["w2"]) for row in rows] == pytest.approx([1.2, 0.48, 0.192, 0.0768])
-    assert float(rows[1]["g2"]) == 72
 
 
 @pytest.mark.parametrize("difference", ["tiny gradients", "weight decay", "a warm-up"])
@@ -240,7 +213,7 @@ def test_clipping_by_element_turns_the_sample_and_djl_is_mentioned_under_its_pre
     scene = draw("clipping")
     # atan(40 / 3) is 85.7°, and the corner lies at 45°.
     assert "(1, −1), which turns it by 41°" in scene.summary
-    assert "By norm (0.0748, −0.997) 0°" in words(scene.panels[-1])
+    assert "By norm (0.0748, −0.997) 0°" in text_of(scene, "Results")
     assert not scene.warning
     assert "DJL" in draw("path", clip="element", preset="djl").warning
     assert not draw("path", clip="norm", preset="djl").warning

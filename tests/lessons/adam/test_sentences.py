@@ -97,6 +97,46 @@ def test_inside(query):
     assert said("larger than √v on # step", scene.summary) == ([shaded] if shaded else None)
 
 
+def by_the_textbook(optimizer, gradients, w, lr, beta, epsilon):
+    """The last weight, and the m and v that this optimizer keeps. `beta` stands for β, ρ and β₁."""
+    m = v = 0
+    for t, g in enumerate(gradients, 1):
+        m = beta * m + (1 - beta if optimizer == "adam" else 1) * g
+        keep = {"adagrad": 1, "rmsprop": beta}.get(optimizer, 0.999)
+        v = keep * v + (1 - keep or 1) * g * g
+        if optimizer == "adam":
+            w -= lr * m / (1 - beta**t) / ((v / (1 - keep**t)) ** 0.5 + epsilon)
+        else:
+            w -= lr * {"sgd": g, "momentum": m, "nesterov": beta * m + g}.get(
+                optimizer, g / (v**0.5 + epsilon)
+            )
+    kept = {"m": m} if optimizer in ("momentum", "nesterov", "adam") else {}
+    return w, kept | ({"v": v} if optimizer in ("adagrad", "rmsprop", "adam") else {})
+
+
+@hypothesis.settings(max_examples=60)
+@hypothesis.given(
+    optimizer=st.sampled_from(list(NAMES)),
+    gradients=st.lists(st.integers(-400, 400).map(lambda tenths: tenths / 10), min_size=1, max_size=8),
+    start=st.integers(-100, 100),
+    lr=st.sampled_from([0.001, 0.1, 2]),
+    beta=st.sampled_from([0, 0.5, 0.9]),
+    epsilon=st.sampled_from([1e-8, 0.5]),
+)
+def test_your_gradients(optimizer, gradients, start, lr, beta, epsilon):
+    settings = {"optimizer": optimizer, "lr": lr, "epsilon": epsilon, "first_weight": start}
+    scene = draw("gradients", gradients=gradients, momentum=beta, rho=beta, beta1=beta, **settings)
+    header, *rows = table_of(scene, "Table")
+    last = dict(zip(header, map(number, rows[-1]), strict=True))
+    w, kept = by_the_textbook(optimizer, gradients, start, lr, beta, epsilon)
+    assert said("In # step", scene.summary) == [len(rows)] == [len(gradients)]
+    assert said(f"{NAMES[optimizer]} moves the weight from # to #", scene.summary) == [start, last["new w"]]
+    printed(last["new w"], w, 4)
+    for name in "mv":
+        assert said(f"{name} = #", scene.summary) == ([last[name]] if name in kept else None)
+    printed([last[name] for name in kept], list(kept.values()), 4)
+
+
 @anywhere(examples=15, steps=st.sampled_from([5, 25]))
 def test_map(query):
     scene = draw("map", colour="steps", **query)
@@ -127,7 +167,7 @@ def test_compare(query):
 def test_frameworks(query):
     scene = draw("compare", against="frameworks", **query)
     widest = [trace(scene, "Distance", name)["y"].max() for name in ("Keras", "DJL")]
-    printed(said("up to # away from PyTorch's, and DJL's gets up to #", scene.summary), widest, 2)
+    printed(said("by up to # in Keras, and by up to # in DJL", scene.summary), widest, 2)
 
 
 @anywhere(
@@ -158,7 +198,7 @@ def test_clipping(query):
         xy(trace(scene, "One gradient", name))[1] for name in ("Unclipped", "By element", "By norm")
     )
     turned = abs(np.angle(complex(*element) / complex(*raw), deg=True))
-    printed(said("by element changes it to (#, #)", scene.summary), element)
+    printed(said("by element gives (#, #)", scene.summary), element)
     close(said("by #°", scene.summary), [turned], atol=0.51)
     printed(said("by norm gives (#, #)", scene.summary), norm)
     close(np.angle(complex(*norm)), np.angle(complex(*raw)), atol=1e-6)
