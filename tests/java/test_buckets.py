@@ -11,7 +11,10 @@ from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 from tests.java.programs import Program, each, java_of
 
 # Each text's label is its index. Only the first batches are padded, as that is the slow part.
-AFTER = """for (int epoch = 0; epoch < 2; epoch++) {
+AFTER = """for (var sample : dataset.getSamples()) {
+    Runner.keep("counted", new long[] {sample.getIndex(), sample.getSentenceLength()});
+}
+for (int epoch = 0; epoch < 2; epoch++) {
     var drawn = new ArrayList<List<Long>>();
     sampler.sample(dataset).forEachRemaining(drawn::add);
     Runner.keep("epochs", drawn);
@@ -44,9 +47,10 @@ def both_orders(*cases):
 
 
 def checked_padding(given, kept):
-    """The page's plan and lengths, once DJL's padded batches are found to have those lengths."""
+    """The page's plan and lengths, once DJL's texts and padded batches are found to have those lengths."""
     plan = plan_of(Settings(given))
     lengths = plan.cut(chosen_texts(Settings(given)).lengths)
+    assert dict(kept["counted"]) == dict(enumerate(lengths.tolist()))
     assert set(kept["types"]) == {"INT64"}
     for shape, valid, rows in zip(kept["shapes"], kept["lengths"], kept["labels"], strict=True):
         assert (shape, valid) == ([len(rows), lengths[rows].max()], lengths[rows].tolist())
