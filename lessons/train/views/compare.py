@@ -1,6 +1,5 @@
 """The latest runs on one chart and in one table."""
 
-from dataclasses import replace
 from itertools import combinations
 from statistics import mean
 from typing import Any
@@ -20,7 +19,7 @@ from looplab.lessons.train.runs.history import LETTERS, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
 from looplab.lessons.train.runs.report import RunReport
 from looplab.lessons.train.views.charts import accuracy_axis, curve, epoch_axis, level
-from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.curves import before_any_run
 from looplab.lessons.train.views.epoch_table import epoch_columns
 from looplab.lessons.train.views.run_status import unfinished
 from looplab.lessons.train.views.verdict import is_race, verdict
@@ -36,9 +35,9 @@ def draw(settings: Settings) -> Scene:
 def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
     """`runs` has the oldest first."""
     if not runs:
-        empty = curves(None, plan)
-        offer = "Press “Start the race” to train this model once with each of the six optimizers."
-        return replace(empty, summary=offer) if plan.settings[RACE] else empty
+        race = "Press “Start the race” to train this model once with each of the six optimizers."
+        two_runs = "Press Train, change a setting, and press Train again. This tab then compares the runs."
+        return before_any_run(plan, race if plan.settings[RACE] else two_runs)
     by_letter = sorted(runs, key=lambda run: run.letter)
     return Scene(
         verdict(runs),

@@ -1,6 +1,7 @@
 """The first view: accuracy and loss as a run goes, above the five parts that it goes through."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -37,6 +38,11 @@ def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
         warning=_trouble(run) if run else "",
         table=(lambda: epoch_columns([run])) if run else None,
     )
+
+
+def before_any_run(plan: TrainingPlan, invitation: str) -> Scene:
+    """Empty charts, under a sentence that says what another tab is going to show."""
+    return replace(curves(None, plan), summary=invitation)
 
 
 def _outcome(run: RunReport, review: Review) -> str:

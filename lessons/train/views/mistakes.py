@@ -14,7 +14,7 @@ from looplab.lessons.train.controls import EPOCHS
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
-from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.curves import before_any_run, curves
 from looplab.lessons.train.views.run_status import facts_of, unfinished
 
 MOST_IN_TABLE = 5
@@ -26,8 +26,10 @@ def draw(settings: Settings) -> Scene:
 
 
 def mistakes(run: RunReport | None, plan: TrainingPlan) -> Scene:
-    review = run.review if run else None
-    if run is None or review is None or not review.epochs:
+    if run is None:
+        return before_any_run(plan, "Press Train. This tab then shows the texts that the model gets wrong.")
+    review = run.review
+    if review is None or not review.epochs:
         return curves(run, plan)
     confusion = _table(review) if len(review.classes) <= MOST_IN_TABLE else _heatmap(review)
     return Scene(

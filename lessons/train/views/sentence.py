@@ -16,7 +16,7 @@ from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
 from looplab.lessons.train.runs.report import FINISHED, RunReport
-from looplab.lessons.train.views.curves import curves
+from looplab.lessons.train.views.curves import before_any_run, curves
 from looplab.lessons.train.views.run_status import facts_of, unfinished
 
 GATES = {"input gate": GREEN, "forget gate": PURPLE, "output gate": GOLD}
@@ -30,7 +30,7 @@ def draw(settings: Settings) -> Scene:
     plan = plan_of(settings, data)
     kept = history_of(settings).showing(plan)
     if kept is None:
-        return curves(None, plan)
+        return before_any_run(plan, "Press Train. This tab then shows how the model reads your sentence.")
     run = kept.report()
     if not (run.status.ended and run.review and run.review.epochs):
         return curves(run, plan)

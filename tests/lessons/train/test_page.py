@@ -132,8 +132,7 @@ def test_a_visitor_who_is_gone_frees_their_run(monkeypatch):
 
 def test_drawing_starts_nothing_and_only_a_live_run_is_redrawn(runs, visitor):
     settings = Settings(QUICK, visitor)
-    for draw in DRAWS:
-        draw(settings)
+    assert len({draw(settings).summary for draw in DRAWS}) == len(DRAWS)  # each tab says what it is for
     assert (runs.entries, refresh(settings)) == ([], None)
     start(runs, timer_ms=10_000)
     assert 0.3 <= refresh(settings) <= 2
