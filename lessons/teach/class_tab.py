@@ -32,7 +32,9 @@ def show() -> None:
         except InputError as error:
             widgets.notice(str(error))
             return
-        if st.button("Present", type="primary", icon=":material/play_arrow:", disabled=not lecture.steps):
+        if widgets.pressed(
+            "Present", type="primary", icon=":material/play_arrow:", disabled=not lecture.steps
+        ):
             _open(name, 1, {link.PRESENT.key: "true"})
         if not lecture.steps:
             st.caption("This lecture has no steps yet.")

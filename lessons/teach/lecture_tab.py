@@ -56,11 +56,11 @@ def _editor(lecture: Lecture) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=340):
             field(st.text_input, "Title of the lecture", "lecture-title", lecture.title, _titled)
-        if st.button("Preview as a student", icon=":material/visibility:", disabled=not lecture.steps):
+        if widgets.pressed("Preview as a student", icon=":material/visibility:", disabled=not lecture.steps):
             preview(lectures.DRAFT, place + 1)
         _download(lecture.title)
         _undo()
-        if st.button("Next: run a class", type="primary", disabled=not lecture.steps):
+        if widgets.pressed("Next: run a class", type="primary", disabled=not lecture.steps):
             link.go("teach", {"tab": "class"})
     with st.container():
         if browser_store.blocked(draft.NAME):

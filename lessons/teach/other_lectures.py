@@ -6,7 +6,7 @@ from looplab.engine import InputError
 from looplab.lessons.kit.classroom import draft, lectures
 from looplab.lessons.kit.classroom.lecture_format import decoded, read_lecture
 from looplab.lessons.kit.declare.lecture import Lecture
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.text import for_markdown
 from looplab.lessons.teach import checks
 from looplab.lessons.teach.class_tab import preview
@@ -24,7 +24,7 @@ def show() -> None:
             plan = lectures.find(name)
             row = st.container(horizontal=True, wrap=False, vertical_alignment="center", width=420)
             row.markdown(plan.title, width="stretch")
-            if row.button("Open", f"open-{name}"):
+            if widgets.pressed("Open", f"open-{name}", row):
                 preview(name, 1)
             row.button("Edit a copy", f"copy-{name}", on_click=act, args=(_take, plan))
     with upload:

@@ -1,5 +1,6 @@
 """The link and the stage."""
 
+import pytest
 from playwright.sync_api import expect
 
 X_RANGE = "document.querySelector('.graph').layout.xaxis.range"
@@ -92,3 +93,19 @@ def test_a_reload_fetches_little(visitor):
     visitor.page.reload()
     visitor.page.locator(".stage[data-drawn] .scatterlayer path").first.wait_for(state="attached")
     assert 0 < sum(sizes) < 100_000
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "button", "other"),
+    [
+        ("buckets", {"num_buckets": "3", "rule": "best"}, "Train with these settings", "train"),
+        ("buckets", {"lecture": "text-models", "step": "2"}, "Next", "layouts"),
+    ],
+)
+def test_back_returns_from_another_page_to_the_link_that_was_left(visitor, path, query, button, other):
+    visitor.open(path, stage=False, **query).button(button).click()
+    visitor.page.wait_for_url(f"**/{other}?*")
+    visitor.settle()
+    visitor.page.go_back()
+    visitor.page.wait_for_url(f"**/{path}?*")
+    assert visitor.link == query

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import streamlit as st
 
@@ -11,11 +11,9 @@ from looplab.lessons.kit.classroom import lecture_answers, question_box
 from looplab.lessons.kit.classroom.step_scene import for_step
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.page.view_layout import Focus
 from looplab.lessons.kit.text import for_html, without_images
-
-_PRESS = "pressed on a step"
 
 
 @dataclass(frozen=True)
@@ -40,22 +38,17 @@ class Player:
         link.go(link.path(), {key: text for key, text in link.whole_query().items() if key not in dropped})
 
     def buttons(self) -> None:
-        """A press leaves a note, which outlasts a run that is begun again. The next whole run acts on it."""
-
-        def button(label: str, key: str, to: int, **more: Any) -> None:
-            row.button(label, key, on_click=lambda: st.session_state.update({_PRESS: (here, to)}), **more)
-
-        count, here = len(self.lecture.steps), (self.query, self.number)
-        pressed_on, to = st.session_state.pop(_PRESS, (None, 0))
-        if pressed_on == here:
-            self.go(to) if to <= count else self.leave()
+        count = len(self.lecture.steps)
         row = st.container(key="step-buttons", horizontal=True, wrap=False, vertical_alignment="center")
-        back, onward = ":material/arrow_back:", ":material/arrow_forward:"
-        button("Back", "previous-step", self.number - 1, icon=back, disabled=self.number == 1)
+        if widgets.pressed(
+            "Back", "previous-step", row, icon=":material/arrow_back:", disabled=self.number == 1
+        ):
+            self.go(self.number - 1)
         bar = f'<progress value="{self.number}" max="{count}" aria-hidden="true"></progress>'
         row.html(f'<p class="step-count" role="status">Step {self.number} of {count}{bar}</p>')
-        label = "Next" if self.number < count else "Open the whole lesson"
-        button(label, "next-step", self.number + 1, icon=onward, icon_position="right", type="primary")
+        label, icon = "Next" if self.number < count else "Open the whole lesson", ":material/arrow_forward:"
+        if widgets.pressed(label, "next-step", row, icon=icon, icon_position="right", type="primary"):
+            self.go(self.number + 1) if self.number < count else self.leave()
 
     def text(self) -> None:
         with st.container(key="step-text", gap="xsmall"):

@@ -63,7 +63,7 @@ def _with_lecture_for_students(query: dict[str, str]) -> dict[str, str]:
 
 
 def _presenters_view() -> None:
-    if st.button("Presenter's view", icon=":material/fullscreen:"):
+    if widgets.pressed("Presenter's view", icon=":material/fullscreen:"):
         link.change({link.PRESENT: True})
         dialogs.close()
         link.rerun()

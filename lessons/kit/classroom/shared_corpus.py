@@ -20,7 +20,7 @@ def offer(room: Room) -> None:
         st.button("Stop sharing my texts", on_click=_share, args=(room, ""))
     elif own is None:
         st.caption("To give the room texts of your own, first upload them on Buckets or Train.")
-    elif st.button(
+    elif widgets.pressed(
         "Share my texts with the room", icon=":material/upload:", help="Everyone in it can read them."
     ):
         # Without its file, nobody else can have other columns of it read.

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from looplab.lessons.kit.classroom import draft, lecture_answers, progress
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage.component import component
 
 _mount = component("page")
@@ -14,6 +14,7 @@ def footer(place: str = "") -> None:
 
     When `place` changes, the page scrolls to its top.
     """
+    st.session_state.pop(widgets.PRESS, None)  # its button has left the page
     with st.container(key="footer"):
         lecture_answers.record()
         progress.sync()

@@ -14,7 +14,7 @@ from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import dialogs, link
+from looplab.lessons.kit.page import dialogs, link, widgets
 from looplab.lessons.kit.stage.component import WEB
 from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.kit.text import for_markdown
@@ -49,7 +49,7 @@ def header(title: str, here: Place | None = None) -> DeltaGenerator:
 
 
 def tool(row: DeltaGenerator, label: str, icon: str, key: str | None = None) -> bool:
-    return row.button(label, key, icon=f":material/{icon}:", type="tertiary")
+    return widgets.pressed(label, key, row, icon=f":material/{icon}:", type="tertiary")
 
 
 def share_button(row: DeltaGenerator, lesson: Lesson | None = None) -> None:
@@ -95,8 +95,8 @@ def _guide_button(row: DeltaGenerator, lesson: Lesson, prominent: bool) -> None:
     """It opens the guide where the student left it."""
     guide = guide_of(lesson)
     label = "New to this? Take the guide" if prominent else "Guide"
-    if guide and row.button(
-        label, "guide", icon=":material/menu_book:", type="primary" if prominent else "tertiary"
+    if guide and widgets.pressed(
+        label, "guide", row, icon=":material/menu_book:", type="primary" if prominent else "tertiary"
     ):
         Player(guide, 1).go(next_step(progress.current(), lesson) or 1)
 
@@ -121,7 +121,7 @@ def _experiments(lesson: Lesson, current: Experiment | None) -> None:
     with st.container(gap=None):
         for experiment in lesson.experiments:
             label, icon = progress.marked(experiment.title, progress.current().of(experiment.id))
-            if st.button(label, icon=icon, type="tertiary"):
+            if widgets.pressed(label, icon=icon, type="tertiary"):
                 _go(lesson, experiment)
-    if current and st.button("Back to the open lesson", icon=":material/arrow_back:"):
+    if current and widgets.pressed("Back to the open lesson", icon=":material/arrow_back:"):
         _go(lesson, None)

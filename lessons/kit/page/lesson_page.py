@@ -47,8 +47,11 @@ def show(course: Course, path: str) -> None:
         player.buttons()
     else:
         header.lesson_header(course, lesson, experiment, settings, here)
+    has_result = False
     if experiment:
-        if experiment_page.before(lesson, experiment, settings, player.text if player else None):
+        if has_result := experiment_page.before(
+            lesson, experiment, settings, player.text if player else None
+        ):
             layout.show()
             experiment_page.after(experiment)
     elif player and player.step.path:
@@ -59,7 +62,7 @@ def show(course: Course, path: str) -> None:
     else:
         _tabs(lesson, tab, settings)
         layout.show()
-    footer(f"{lesson.path} {wanted} {player and player.number}")
+    footer(f"{lesson.path} {wanted} {player and player.number} {has_result}")
 
 
 def _place(lesson: Lesson, view: View, experiment: Experiment | None, player: Player | None) -> Place:

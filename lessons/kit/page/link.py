@@ -142,10 +142,10 @@ def rerun() -> NoReturn:
 
 def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
     """Open another link of this app. The room and the presenter's view come along."""
-    kept = {key: text for key, text in query().items() if key in (ROOM.key, PRESENT.key)}
+    whole = {key: text for key, text in query().items() if key in (ROOM.key, PRESENT.key)} | dict(new_query)
     if path != _visit().path:
-        st.switch_page(page_file(path), query_params={**new_query})
-    replace(kept | dict(new_query))
+        st.switch_page(page_file(path), query_params=whole)
+    replace(whole)
     rerun()
 
 

@@ -250,7 +250,9 @@ class ViewLayout:
         row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
         row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
         onward = lesson.onward
-        if onward and row.button(onward.label, "onward", icon=":material/arrow_forward:", type="tertiary"):
+        if onward and widgets.pressed(
+            onward.label, "onward", row, icon=":material/arrow_forward:", type="tertiary"
+        ):
             carried = link.write({control: self.settings[control] for control in onward.controls})
             carried |= onward.more(self.settings) if onward.more else {}
             if left := self._left_behind(onward):

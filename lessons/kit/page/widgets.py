@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
@@ -11,6 +12,7 @@ from looplab.lessons.kit.page import link, slider
 from looplab.lessons.kit.text import for_html
 
 Moved = Callable[[Control[Any]], None]  # called last in a widget's callback
+PRESS = "press"  # in the session's state, from a button's press until the end of a whole run
 PLAIN = (Number, Whole, Switch, Choice, Choices, Text)  # a chooser has a widget of its own
 
 
@@ -41,6 +43,13 @@ def draw(
                 st.multiselect(control.label, list(control.options), **common)
         case Text():
             _text(control, value, moved)
+
+
+def pressed(label: str, key: str | None = None, place: DeltaGenerator | None = None, **more: Any) -> bool:
+    """Draws a button whose press outlasts a run that is begun again, as for news from a room."""
+    press = key or label, link.path(), link.start_of_place()
+    (place or st).button(label, key, on_click=lambda: st.session_state.update({PRESS: press}), **more)
+    return st.session_state.get(PRESS) == press and bool(st.session_state.pop(PRESS))
 
 
 def notice(text: str) -> None:

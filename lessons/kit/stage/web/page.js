@@ -1,10 +1,12 @@
 // What every page does in the browser, apart from its stage and its sliders.
 
+import { joinHalfMoves } from "./history.js";
 import { listenForKeys } from "./keys.js";
 import { guardPresses } from "./presses.js";
 
 let place = null;
 listenForKeys();
+joinHalfMoves();
 
 // An upload needs Streamlit's cookie, which a browser may refuse inside another site's page.
 function lacksCookie() {
@@ -24,7 +26,7 @@ function showOpenTab() {
 
 export default function page({ data, parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
-  // A new step or experiment is read from its top.
+  // A new step, an experiment and its result are each read from the top.
   if (place !== null && place !== data.place) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   if (place !== data.place) showOpenTab();
   place = data.place;
