@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, floats, member, number
+from looplab.engine.checks import Floats, floats, member, number, refuse
 
 
 class LSTMActivation(IntEnum):
@@ -148,6 +148,13 @@ class Activation:
     def slope(self, x: Floats, y: Floats) -> Floats:
         """f′(x) without checks, given y = f(x)."""
         return np.asarray(RULES[self.kind].slope(x, y, self.alpha, self.beta), x.dtype)
+
+
+def activation(name: str, value: object) -> Activation:
+    """Check an argument that must be an `Activation`."""
+    if not isinstance(value, Activation):
+        refuse(name, value, "an Activation, such as Activation(LSTMActivation.TANH)")
+    return value
 
 
 SIGMOID = Activation(LSTMActivation.SIGMOID)

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, refuse
+from looplab.engine.checks import Floats, refuse, shaped
 from looplab.engine.recurrent import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace
-from looplab.engine.tape import Tape, shaped
+from looplab.engine.tape import Tape
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from numbers import Integral
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
@@ -48,6 +48,16 @@ def floats(name: str, value: object) -> Floats:
     if array.dtype.kind not in "fiu":
         refuse(name, value, "a number or a rectangular array of numbers")
     return array if array.dtype.kind == "f" else array.astype(np.float64)
+
+
+def shaped(
+    name: str, value: object, axes: str, shape: tuple[int, ...], dtype: DTypeLike | None = None
+) -> Floats:
+    """An array of exactly this shape, whose axes are named as in "[B, H]". `dtype` converts it."""
+    array = floats(name, value)
+    if array.shape != shape:
+        raise InputError(f"{name} must have shape {axes} = {list(shape)}; got shape {list(array.shape)}.")
+    return np.asarray(array, dtype)
 
 
 def bounded(

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
-from looplab.engine.checks import Floats, Ints, floats, refuse, whole
-from looplab.engine.tensors import row_counts, whole_numbers
+from looplab.engine.checks import Floats, Ints, floats, refuse, shaped, whole
+from looplab.engine.tensors import bounded_counts, row_counts
 
 Pair = tuple[int, int]
 
@@ -37,7 +37,7 @@ def conv2d(
     filters = len(kernels)
     maps = windows.reshape(-1, kernels[0].size) @ kernels.reshape(filters, -1).T
     if bias is not None:
-        maps += _shaped("bias", bias, (filters,))
+        maps += shaped("bias", bias, "[F]", (filters,))
     return maps.reshape(*windows.shape[:3], filters).transpose(0, 3, 1, 2)
 
 
@@ -48,7 +48,7 @@ def conv2d_backward(
     image, kernels, strides, inside = _prepare(x, kernel, stride, padding)
     windows = _windows(image, kernels, strides)
     filters = len(kernels)
-    d_maps = _shaped("grad", grad, (len(image), filters, *windows.shape[1:3]))
+    d_maps = shaped("grad", grad, "[B, F, rows, columns]", (len(image), filters, *windows.shape[1:3]))
     d_maps = d_maps.transpose(0, 2, 3, 1).reshape(-1, filters)
     d_bias = np.ones(len(d_maps), d_maps.dtype) @ d_maps  # the sum of the rows, but faster
     d_kernels = (d_maps.T @ windows.reshape(len(d_maps), -1)).reshape(kernels.shape)
@@ -84,7 +84,7 @@ def conv1d_backward(
 
 def count_windows(lengths: ArrayLike, width: int, stride: int = 1, padding: int = 0) -> Ints:
     """How many windows each sentence would have alone. One shorter than the kernel still has one."""
-    words = whole_numbers("lengths", lengths, least=0)
+    words = bounded_counts("lengths", lengths, least=0)
     spare = words + (2 * whole("padding", padding) - whole("width", width, least=1))
     counts: Ints = np.maximum(spare, 0) // whole("stride", stride, least=1) + 1
     return counts
@@ -106,7 +106,7 @@ def max_pool(maps: ArrayLike, counts: ArrayLike | None = None) -> tuple[Floats, 
 
 def max_pool_backward(grad: ArrayLike, winners: Ints, windows: int) -> Floats:
     """The gradient for the maps [B, F, windows]: each winner gets all of `grad` [B, F], the others none."""
-    d_pooled = _shaped("grad", grad, winners.shape)
+    d_pooled = shaped("grad", grad, "[B, F]", winners.shape)
     rows, filters = winners.shape
     # Filters go last in memory, as they do in the maps, so the convolution has nothing to rearrange.
     d_maps = np.zeros((rows, whole("windows", windows, int(winners.max()) + 1), filters), d_pooled.dtype)
@@ -134,10 +134,8 @@ def _prepare(
 
     With channels last, a window's words are neighbours in memory, which makes copying it fast.
     """
-    given, kernels = (
-        _array("x", x, 4).transpose(0, 2, 3, 1),
-        _array("kernel", kernel, 4).transpose(0, 2, 3, 1),
-    )
+    given = _array("x", x, 4).transpose(0, 2, 3, 1)
+    kernels = _array("kernel", kernel, 4).transpose(0, 2, 3, 1)
     strides, (top, left) = _pair("stride", stride, 1), _pair("padding", padding, 0)
     batch, height, width, channels = given.shape
     room = height + 2 * top, width + 2 * left
@@ -162,13 +160,6 @@ def _array(name: str, value: ArrayLike, axes: int) -> Floats:
     array = floats(name, value)
     if array.ndim != axes or array.size == 0:
         refuse(f"the shape of {name}", array.shape, f"{axes} sizes, each at least 1")
-    return array
-
-
-def _shaped(name: str, value: ArrayLike, shape: tuple[int, ...]) -> Floats:
-    array = floats(name, value)
-    if array.shape != shape:
-        refuse(f"the shape of {name}", array.shape, str(shape))
     return array
 
 

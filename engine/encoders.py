@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from looplab.engine.activations import SIGMOID, TANH, Activation
+from looplab.engine.activations import SIGMOID, TANH, Activation, activation
 from looplab.engine.backprop import lstm_backward
 from looplab.engine.checks import Floats, Ints, flag, number, one_of, refuse, whole
 from looplab.engine.convolution import (
@@ -68,8 +68,7 @@ class Design:
         if len(set(self.widths)) < len(self.widths):
             refuse("widths", self.widths, "different from one another")
         for name in "gate", "cell", "out":
-            if not isinstance(getattr(self, name), Activation):
-                refuse(name, getattr(self, name), "an Activation, such as Activation(LSTMActivation.TANH)")
+            activation(name, getattr(self, name))
 
     @property
     def convolves(self) -> bool:

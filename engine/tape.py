@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from looplab.engine.activations import Activation
-from looplab.engine.checks import Bools, Floats, InputError, Ints, bounded, floats, number, refuse
+from looplab.engine.activations import Activation, activation
+from looplab.engine.checks import Bools, Floats, InputError, Ints, bounded, floats, number, refuse, shaped
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +75,6 @@ def new_tape(
     wr = _finite("wr", wr, "[H, 4H]", (units, 4 * units), dtype)
     wx = _finite("wx", wx, "[I, 4H]", (width, 4 * units), dtype)
     bias = _finite("bias", bias, "[4H]", (4 * units,), dtype)
-    for name, activation in ("gate", gate), ("cell", cell), ("out", out):
-        if not isinstance(activation, Activation):
-            refuse(name, activation, "an Activation, such as Activation(LSTMActivation.TANH)")
     if peephole is not None:
         peephole = _finite("peephole", peephole, "[3H]", (3 * units,), dtype).reshape(3, units, 1).copy()
     if cell_clip is not None:
@@ -96,9 +93,9 @@ def new_tape(
 
     z, gates = np.empty((2, steps, 4, units, batch), dtype)
     return Tape(
-        gate=gate,
-        cell=cell,
-        out=out,
+        gate=activation("gate", gate),
+        cell=activation("cell", cell),
+        out=activation("out", out),
         cell_clip=cell_clip,
         weights=np.concatenate([wr, wx, bias[None]]).T,
         peephole=peephole,
@@ -111,14 +108,6 @@ def new_tape(
         lengths=lengths,
         real=real,
     )
-
-
-def shaped(name: str, value: object, axes: str, shape: tuple[int, ...], dtype: DTypeLike) -> Floats:
-    """An array of exactly this shape, in this float type."""
-    array = floats(name, value)
-    if array.shape != shape:
-        raise InputError(f"{name} must have shape {axes} = {list(shape)}; got shape {list(array.shape)}.")
-    return array.astype(dtype, copy=False)
 
 
 def _finite(name: str, value: object, axes: str, shape: tuple[int, ...], dtype: DTypeLike) -> Floats:

@@ -92,13 +92,13 @@ def as_padded(features: Floats, format: Format, sentences_along_height: bool = T
 
 def row_counts(name: str, value: ArrayLike, rows: int, least: int, most: int) -> Ints:
     """Check that `value` holds one whole number for each row of a batch."""
-    counts = whole_numbers(name, value, least, most)
+    counts = bounded_counts(name, value, least, most)
     if counts.shape != (rows,):
         refuse(name, value, f"{rows} whole numbers, one for each sentence")
     return counts
 
 
-def whole_numbers(name: str, value: ArrayLike, least: int, most: int = 2**31) -> Ints:
+def bounded_counts(name: str, value: ArrayLike, least: int, most: int = 2**31) -> Ints:
     """Check an array of counts. Training does so three times a batch, so integers take a short cut."""
     if isinstance(value, np.ndarray) and value.dtype == np.intp:
         integers: Ints = value

@@ -1,4 +1,4 @@
-"""The training loop: sample a batch, go forwards, go backwards, let Adam step, and tell the listener."""
+"""The training loop: sample a batch, go forwards, go backwards, update the weights, and tell the listener."""
 
 import math
 import time

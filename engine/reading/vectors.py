@@ -117,6 +117,11 @@ def text_vectors(text: FileText, options: Options, report: Report) -> Vectors:
         )
     if not words:
         raise InputError("No line has both a word and its numbers.")
+    if spaced := [word for word in words if " " in word]:
+        report.notices.append(
+            f"Some words hold a space, such as {quote(spaced[0])}; there are {len(spaced):,}. "
+            "No word of a text will match them."
+        )
     return Vectors(list(words), np.concatenate(blocks))
 
 
@@ -164,7 +169,7 @@ def entries(
                 problem = (
                     f"Line {number:,} ({quote(line)}) has {found:,} numbers where the others have {width:,}."
                 )
-                misfit(problem + " The file may be truncated." * (found < width), options, report)
+                misfit(problem + " The file may be truncated." * (0 < found < width), options, report)
                 continue
             word = line.rsplit(" ", width)[0]
             rest = line[len(word) + 1 :]

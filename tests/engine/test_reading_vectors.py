@@ -83,6 +83,7 @@ def test_odd_words_stay_words():
     words, report = read_words("1990 1 2\nof 3 4\n. . . 5 6\na\u00a0b 7 8\nof 9 9\n")
     assert words == {"1990": [1, 2], "of": [3, 4], ". . .": [5, 6], "a\u00a0b": [7, 8]}
     assert report.skipped["that repeat a word"] == 1
+    assert "hold a space, such as '. . .'; there are 1" in report.notices[0]
 
 
 def test_the_numbers_of_the_columns_are_doubted_as_a_vector():

@@ -31,11 +31,8 @@ def test_rates_broadcast_against_updates():
 
 
 def test_a_warm_up_of_no_steps_is_the_main_schedule():
-    assert schedules.warm_up(schedules.linear(1, 1), steps=0)(np.arange(3, dtype=np.uint8)).tolist() == [
-        1,
-        2,
-        3,
-    ]
+    schedule = schedules.warm_up(schedules.linear(1, 1), steps=0)
+    assert schedule(np.arange(3, dtype=np.uint8)).tolist() == [1, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from looplab.engine import InputError, Vectors
-from looplab.engine.review import Reading, read_text
+from looplab.engine.explanation import Reading, read_text
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob

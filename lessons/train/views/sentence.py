@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from looplab.engine import InputError
-from looplab.engine.review import Reading
+from looplab.engine.explanation import Reading
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
