@@ -33,9 +33,14 @@ LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, 
 def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Report]:
     """Read a corpus from an open, seekable file, and say how it was read."""
     report = Report()
-    with unzipped(file, name, likeliest_table, options, report) as (inner, inner_name):
-        table, held = open_table(inner, inner_name, options, report)
-    corpus = table_corpus(table, held, options, report)
+    try:
+        with unzipped(file, name, likeliest_table, options, report) as (inner, inner_name):
+            table, held = open_table(inner, inner_name, options, report)
+        corpus = table_corpus(table, held, options, report)
+    except InputError as error:
+        if report.member:  # a line's number is of no use without the file that it is in
+            raise InputError(f"In the archive's {quote(report.member)}: {error}") from error
+        raise
     if report.separator is not None or report.format in ("fastText", LABELLED_LINES):
         mention_escapes(corpus.texts, report)
     if unspaced := sum(map(has_unspaced_script, corpus.texts)):
@@ -125,10 +130,8 @@ def fitting(
         ):
             cause = "A text holds the separator without quotes" if count > width else "The row is truncated"
             start = quote((report.separator or "").join(cells))
-            problem = (
-                f"Line {line:,} ({start}) has {count} of {width} columns. {cause}, or the separator is wrong."
-            )
-            misfit(problem, options, report)
+            problem = f"Line {line:,} ({start}) has {count} column{'s' * (count > 1)} instead of {width}."
+            misfit(f"{problem} {cause}, or the separator is wrong.", options, report)
             continue
         if last_needed < named < count and "".join(cells[named:]).strip():
             spilled += 1

@@ -101,6 +101,7 @@ REFUSALS = {
     "Parquet file is truncated": PLAIN[:-20],
     "no column of texts": parquet({"picture": [b"\xff"]}),
     "zip or xlsx file is truncated": zipped({"a.csv": table()})[:-30],
+    "In the archive's 'train.csv': Line 8": zipped({"train.csv": table() + "Cut", "test.csv": table()}),
     "no file with data": zipped({"README.md": "Hello"}),
     "inside another": zipped({"a.zip": zipped({"a.csv": table()})}),
 }

@@ -66,7 +66,7 @@ def draw_refusal(key: str, own: OwnData[Any], then: Then) -> None:
     widgets.notice(own.error)
     if file := own.refused:
         draw_rescue(f"{key}-refused", file, own.error, own, then)
-    st.button("Dismiss", key=f"{key}-dismiss", on_click=own.dismiss, type="tertiary")
+    st.button("Dismiss this message", key=f"{key}-dismiss", on_click=own.dismiss)
 
 
 def draw_rescue(key: str, file: File, error: str, own: OwnData[Any], then: Then) -> None:

@@ -12,8 +12,8 @@ from looplab.lessons.server.uploads import OwnData
 
 NOT_IN_LINK = "This link was made with an upload or pasted text, which isn't in the link."
 FORMATS = {
-    True: "CSV, TSV, xlsx, Parquet, JSON, fastText or one text a line, zipped or not",
-    False: "GloVe, or word2vec as text or .bin, zipped or not",
+    True: "CSV, TSV, xlsx, Parquet, JSON, fastText or plain text. It may be zipped.",
+    False: "GloVe, or word2vec as text or .bin. It may be zipped.",
 }
 
 
