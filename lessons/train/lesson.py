@@ -97,5 +97,5 @@ LESSON = Lesson(
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
-    opening={MODEL: "cnn1d"},
+    opening={CORPUS: "negation"},
 )

@@ -137,7 +137,7 @@ def _offer(
     look: Literal["primary", "secondary"] = "secondary",
 ) -> None:
     """A button that starts several runs."""
-    if st.button(label, key, type=look, width="stretch"):
+    if widgets.pressed(label, key, type=look, width="stretch"):
         runs.start(plans, data)
     _warn_of_loss(label, runs, plans)
 
@@ -146,7 +146,7 @@ def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenD
     if view == "compare":
         if racers := _race(plan):
             _offer("Start the race", "start-race", runs, racers, data, "primary")
-        if st.button("Repeat over three seeds", "seeds", width="stretch"):
+        if widgets.pressed("Repeat over three seeds", "seeds", width="stretch"):
             runs.start([plan], data, SEEDS)
         _offer("Bucketed against random batches", "versus", runs, _versus(plan), data)
         display.offer(

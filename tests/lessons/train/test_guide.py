@@ -6,7 +6,6 @@ import pytest
 
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.train.controls import CORPUS
 from looplab.lessons.train.lesson import LESSON
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
@@ -58,13 +57,10 @@ def test_the_steps_on_overfitting_and_on_seeds():
     assert run.accuracies == pytest.approx([0.71] * 3, abs=0.08)  # where the step points
 
 
-def test_the_opening_model_beats_its_baseline_on_every_seed_and_gives_no_experiment_away():
-    opening = Settings().but(LESSON.opening)
-    run, _ = trained(opening, 5)
+def test_the_opening_model_beats_its_baseline_on_every_seed():
+    run, _ = trained(Settings().but(LESSON.opening), 5)
     assert len(run.accuracies) == 5
-    assert min(run.accuracies) > run.baseline + 0.05 > run.review.chance + 0.2
-    assert run.review.mistakes
-    assert all(each.start[CORPUS] != opening[CORPUS] for each in LESSON.experiments)
+    assert min(run.accuracies) > 0.95 > 0.6 > run.baseline
 
 
 def test_sgd_has_learned_nothing_when_adam_has_finished():

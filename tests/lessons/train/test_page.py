@@ -80,7 +80,7 @@ def upload(text, **query):
 def test_the_page_opens_on_a_finished_run_that_the_next_visitor_reuses():
     runs_of(open_page("train")).wait(30)
     app = open_page("train")
-    assert re.match(r"The CNN1D gets \d+% of held-out texts right; the baseline gets", summary_of(app))
+    assert re.match(r"The LSTM gets 100% of held-out texts right; the baseline gets", summary_of(app))
     assert "reused" in stage_of(app)["caption"]
     assert [trace["name"] for trace in stage_of(app)["rows"][0][0]["data"]][2:] == ["baseline", "chance"]
     first = runs_of(app).entries[0].job.review()
