@@ -16,7 +16,6 @@ OWN_SETTINGS = {
     "rmsprop": ("rho", "epsilon"),
     "adam": ("beta1", "beta2", "epsilon", "epsilon_mode", "bias_correction", "amsgrad"),
 }
-BASELINES = tuple(name for name in OWN_SETTINGS if name != "adam")
 
 
 def has_setting(name: str, setting: str) -> bool:

@@ -7,6 +7,8 @@ from looplab.lessons.adam.controls.schedule import SCHEDULE
 from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 
+BASELINES = ("sgd", "momentum", "nesterov", "adagrad", "rmsprop")
+
 
 def follow(optimizer, weights, grads):
     state, path = optimizer.init(weights), []

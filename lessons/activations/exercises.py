@@ -6,13 +6,13 @@ import numpy as np
 
 from looplab.engine.activations import SIGMOID, TANH
 from looplab.engine.recurrent import lstm
-from looplab.lessons.kit.declare.exercise import TOLERANCE, Exercise, Mistake, Question, printed, worked
+from looplab.lessons.kit.declare.exercise import TOLERANCE, Exercise, UsualMistake, Variant, printed, worked
 
 NAMES = {"f": "forget gate", "i": "input gate", "g": "candidate", "o": "output gate"}
 WEIGHTS = (-1.5, -1, -0.5, 0.5, 1, 1.5, 2)
 
 
-def _one_step(random: Random) -> Question:
+def _one_step(random: Random) -> Variant:
     x, old_c = random.choice((-1, 0.5, 1, 2)), random.choice((-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2))
     weight, bias = ({name: random.choice(WEIGHTS) for name in NAMES} for _ in range(2))
     wx, biases = (np.array([each[name] for name in "ifgo"], float) for each in (weight, bias))
@@ -26,7 +26,7 @@ def _one_step(random: Random) -> Question:
         form = f"{name} = {function}({{}} × {{}} + {{}})"
         return worked(form, lambda w, x, b: activation(w * x + b), weight[name], x, bias[name])
 
-    return Question(
+    return Variant(
         [
             f"An LSTM with one unit reads x = {printed(x)}. Its memory is c = {printed(old_c)}. Its last "
             "output is 0, so the weights on that output play no part.",
@@ -47,11 +47,11 @@ def _one_step(random: Random) -> Question:
             worked("h = {} × tanh({})", lambda o, c: o * TANH(c), o, c),
         ],
         mistakes=[
-            Mistake(c, "That is the new memory c. The output is o × tanh(c)."),
-            Mistake(o * c, "You left out the tanh of the memory."),
-            Mistake(o * float(TANH(old_c)), "You used the old memory for the output. Use the new one."),
-            Mistake(lstm(*arguments).h.item(), "You left out the old memory, f × c."),
-            Mistake(
+            UsualMistake(c, "That is the new memory c. The output is o × tanh(c)."),
+            UsualMistake(o * c, "You left out the tanh of the memory."),
+            UsualMistake(o * float(TANH(old_c)), "You used the old memory for the output. Use the new one."),
+            UsualMistake(lstm(*arguments).h.item(), "You left out the old memory, f × c."),
+            UsualMistake(
                 lstm(*arguments, cell=SIGMOID, c0=[[old_c]]).h.item(),
                 "You used the sigmoid for the candidate g, which takes tanh.",
             ),

@@ -13,8 +13,8 @@ from looplab.lessons.kit.declare.exercise import (
     DECIMALS,
     TOLERANCE,
     Exercise,
-    Mistake,
-    Question,
+    UsualMistake,
+    Variant,
     printed,
     worked,
 )
@@ -38,7 +38,7 @@ RULES = {
 SYMBOLS = {"momentum": "β", "rho": "ρ", "beta1": "β₁", "beta2": "β₂"}
 
 
-class Step(NamedTuple):
+class HandStep(NamedTuple):
     w: float  # before the step
     g: float
     before: Any  # the optimizer's state
@@ -56,14 +56,14 @@ class Case:
     lr: float
     settings: dict[str, Any]
 
-    def steps(self, same_gradient: bool = False, forgetful: bool = False) -> Iterator[Step]:
+    def steps(self, same_gradient: bool = False, forgetful: bool = False) -> Iterator[HandStep]:
         """The engine's two steps. The switches make a student's mistakes."""
         optimizer, w = optimizer_named(self.name, self.lr, **self.settings), np.float64(self.start)
         state = fresh = optimizer.init(w)
         for _ in range(2):
             g = 2 * self.scale * (self.start if same_gradient else float(w))
             new_w, after = optimizer.step(w, g, state)
-            yield Step(float(w), g, state, after, float(new_w))
+            yield HandStep(float(w), g, state, after, float(new_w))
             w, state = np.float64(new_w), fresh if forgetful else after
 
     def end(self, **slips: bool) -> float:
@@ -85,7 +85,7 @@ def _case(name: str, random: Random) -> Case:
     return Case(name, random.choice((0.5, 1.5, 2)), start, lr, settings)
 
 
-def _working(case: Case, t: int, step: Step) -> Iterator[str]:
+def _working(case: Case, t: int, step: HandStep) -> Iterator[str]:
     w, g, before, after, _ = step
     lr, settings = case.lr, case.settings
     yield f"Step {t} starts at w = {printed(round(w, DECIMALS))}."
@@ -127,48 +127,48 @@ def _scaled_step(w: float, lr: float, g: float, v: float) -> str:
     return worked("w = {} − {} × {} / √{}", lambda w, lr, g, v: w - lr * g / np.sqrt(v), w, lr, g, v)
 
 
-def _mistakes(case: Case) -> Iterator[Mistake]:
-    yield Mistake(next(case.steps()).new_w, "That is w after one step. Take a second one.")
+def _mistakes(case: Case) -> Iterator[UsualMistake]:
+    yield UsualMistake(next(case.steps()).new_w, "That is w after one step. Take a second one.")
     if case.name == "adam":
         uncorrected = replace(case, settings=case.settings | {"bias_correction": False})
-        yield Mistake(
+        yield UsualMistake(
             uncorrected.end(),
             "You left out bias correction. At step t, divide m by 1 − β₁ᵗ and v by 1 − β₂ᵗ.",
         )
         # Both slips give two steps of exactly lr.
-        yield Mistake(
+        yield UsualMistake(
             case.end(forgetful=True),
             "Only Adam's first step is exactly lr long. Step 2 needs the new gradient, and step 1's m and v.",
         )
         return
-    yield Mistake(
+    yield UsualMistake(
         case.end(same_gradient=True), "You used the first gradient twice. Work it out at the new w."
     )
     if case.name == "sgd":
-        yield Mistake(
+        yield UsualMistake(
             replace(case, scale=case.scale / 2).end(),
             "You left out the 2 in the derivative of w², which is 2w.",
         )
     else:
         memory = "m" if "momentum" in case.settings else "v"
-        yield Mistake(
+        yield UsualMistake(
             case.end(forgetful=True), f"You started {memory} at 0 again. Step 2 goes on from step 1."
         )
     if case.name == "nesterov":
-        yield Mistake(
+        yield UsualMistake(
             replace(case, name="momentum").end(), "That is plain momentum. Nesterov steps along g + β × m."
         )
     if case.name == "rmsprop":
-        yield Mistake(
+        yield UsualMistake(
             replace(case, name="adagrad").end(), "That is AdaGrad. RMSProp weights v by ρ, and g² by 1 − ρ."
         )
 
 
-def _two_steps(name: str, random: Random) -> Question:
+def _two_steps(name: str, random: Random) -> Variant:
     case, (title, *rule) = _case(name, random), RULES[name]
     given = "".join(f", {SYMBOLS[key]} = {printed(value)}" for key, value in case.settings.items())
     steps = list(case.steps())
-    return Question(
+    return Variant(
         [
             f"The loss is L(w) = {printed(case.scale)}w², and w starts at {printed(case.start)}. "
             f"The optimizer is {title}, with the learning rate lr = {printed(case.lr)}{given}.",

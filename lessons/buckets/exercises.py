@@ -3,7 +3,7 @@
 from random import Random
 
 from looplab.engine.buckets import padding_share
-from looplab.lessons.kit.declare.exercise import Exercise, Mistake, Question
+from looplab.lessons.kit.declare.exercise import Exercise, UsualMistake, Variant
 
 SENTENCES = (
     "great value",
@@ -18,13 +18,13 @@ SENTENCES = (
 )
 
 
-def _padding(random: Random) -> Question:
+def _padding(random: Random) -> Variant:
     batch = random.sample(SENTENCES, random.randint(4, 6))
     lengths = [len(sentence.split()) for sentence in batch]
     rows, longest, words = len(batch), max(lengths), sum(lengths)
     cells = rows * longest
     answer = round(cells * padding_share(lengths, [list(range(rows))]))
-    return Question(
+    return Variant(
         [
             f"A batch holds {rows} sentences, of {', '.join(map(str, lengths[:-1]))} and {lengths[-1]} "
             "words. It has a row for each sentence and a cell for each word. Padding fills up the shorter "
@@ -39,9 +39,11 @@ def _padding(random: Random) -> Question:
             f"padding = {cells} − {words} = {answer}",
         ],
         mistakes=[
-            Mistake(cells, "That is all of the cells. Take away those that hold a word."),
-            Mistake(words, "That is the number of words. The padding is the other cells."),
-            Mistake(longest - min(lengths), "That is the padding of the shortest row. Add up every row's."),
+            UsualMistake(cells, "That is all of the cells. Take away those that hold a word."),
+            UsualMistake(words, "That is the number of words. The padding is the other cells."),
+            UsualMistake(
+                longest - min(lengths), "That is the padding of the shortest row. Add up every row's."
+            ),
         ],
         # This lesson's link can't hold a whole batch of typed sentences, and that one's can.
         path="layouts",

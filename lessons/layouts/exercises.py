@@ -2,7 +2,7 @@
 
 from random import Random
 
-from looplab.lessons.kit.declare.exercise import Exercise, Mistake, Question
+from looplab.lessons.kit.declare.exercise import Exercise, UsualMistake, Variant
 from looplab.lessons.layouts.model.layouts import CNN1D
 from looplab.lessons.layouts.model.text_cnn import layers
 
@@ -18,7 +18,7 @@ def _query(length: int, size: int, width: int, filters: int) -> dict[str, object
     return {"view": "network", "format": "CNN1D", "text": text, "sentence": 0, **sizes}
 
 
-def _output_length(random: Random) -> Question:
+def _output_length(random: Random) -> Variant:
     length, size, filters = random.randint(9, 28), random.choice((4, 8, 50)), random.choice((2, 16, 32, 64))
     width, stride, padding = random.randint(2, 5), random.randint(1, 3), random.randint(1, 2)
 
@@ -27,11 +27,15 @@ def _output_length(random: Random) -> Question:
 
     answer, padded = windows(stride, padding), length + 2 * padding
     mistakes = [
-        Mistake(answer - 1, "You are one short. Count the first window too, and the padding at both ends."),
-        Mistake(windows(stride, 0), "You left out the padding, which adds to both ends."),
-        Mistake(windows(1, padding), f"You left out the stride. The window moves {stride} words at a time."),
+        UsualMistake(
+            answer - 1, "You are one short. Count the first window too, and the padding at both ends."
+        ),
+        UsualMistake(windows(stride, 0), "You left out the padding, which adds to both ends."),
+        UsualMistake(
+            windows(1, padding), f"You left out the stride. The window moves {stride} words at a time."
+        ),
     ]
-    return Question(
+    return Variant(
         [
             f"A sentence has {length} words, and each word is a vector of {size} numbers. A 1-D convolution "
             f"reads it with {filters} filters of width {width}, a stride of {stride}, and zero padding of "
@@ -52,12 +56,12 @@ def _output_length(random: Random) -> Question:
     )
 
 
-def _parameters(random: Random) -> Question:
+def _parameters(random: Random) -> Variant:
     length, size = random.randint(6, 12), random.choice((8, 16, 25, 32, 50, 64, 100, 200, 300))
     width, filters = random.randint(2, 5), random.choice((4, 8, 10, 16, 20, 32, 64, 100, 128))
     layer = layers((1, length, size), CNN1D, [width], filters, stride=1, padding=0, classes=2)[0]
     weights = layer.parameters - filters
-    return Question(
+    return Variant(
         [
             f"A sentence has {length} words, and each word is a vector of {size} numbers. A 1-D convolution "
             f"reads it with {filters} filters of width {width}. Each filter has a bias.",
@@ -71,10 +75,10 @@ def _parameters(random: Random) -> Question:
             f"parameters = {weights} + {filters} = {layer.parameters}",
         ],
         mistakes=[
-            Mistake(weights, "You left out the biases. Each filter has one."),
-            Mistake(weights + 1, "You counted one bias for the layer. Each filter has its own."),
-            Mistake(filters * (width + 1), f"You gave each word one weight. A word has {size} numbers."),
-            Mistake(layer.parameters // filters, f"That is one filter. The layer has {filters}."),
+            UsualMistake(weights, "You left out the biases. Each filter has one."),
+            UsualMistake(weights + 1, "You counted one bias for the layer. Each filter has its own."),
+            UsualMistake(filters * (width + 1), f"You gave each word one weight. A word has {size} numbers."),
+            UsualMistake(layer.parameters // filters, f"That is one filter. The layer has {filters}."),
         ],
         path="layouts",
         query=_query(length, size, width, filters),

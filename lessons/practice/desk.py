@@ -8,7 +8,7 @@ from looplab.engine import InputError
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
 from looplab.lessons.kit.declare.controls import Choice, Whole
 from looplab.lessons.kit.declare.course import Course
-from looplab.lessons.kit.declare.exercise import LARGEST_SEED, Question
+from looplab.lessons.kit.declare.exercise import LARGEST_SEED, Variant
 from looplab.lessons.kit.page import header, link, widgets
 from looplab.lessons.kit.page.addresses import address
 from looplab.lessons.kit.page.footer import footer
@@ -60,7 +60,7 @@ def _fresh_seed() -> int:
     return secrets.randbelow(LARGEST_SEED + 1)
 
 
-def _answer_box(question: Question, name: str) -> bool:
+def _answer_box(question: Variant, name: str) -> bool:
     """Returns whether the box holds the right answer."""
     with st.form(f"form {name}", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         typed = st.text_input(

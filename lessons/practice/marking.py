@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from looplab.engine import InputError
-from looplab.lessons.kit.declare.exercise import Question, printed
+from looplab.lessons.kit.declare.exercise import Variant, printed
 
 LONGEST_ANSWER = 30  # characters
 _DECIMAL = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)", re.ASCII)
@@ -29,7 +29,7 @@ def read_answer(text: str, whole: bool) -> float:
     return float(plain)
 
 
-def mark(question: Question, text: str) -> Verdict:
+def mark(question: Variant, text: str) -> Verdict:
     """The verdict repeats the number, so that a student sees how it was read."""
     given = read_answer(text, whole=not question.tolerance)
     if question.accepts(given):

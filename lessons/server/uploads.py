@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Generic
 
 from looplab.engine.checks import InputError
@@ -48,8 +48,11 @@ class OwnData(Generic[Data]):
 
     def offer_paste(self, text: str) -> None:
         """An edit, which still has a line of the last paste, is read with the choices made for that one."""
-        paste, kept = self.paste, set(text.split("\n")) & set(self.pasted_text.split("\n")) - {""}
+        paste, new, old = self.paste, text.split("\n"), self.pasted_text.split("\n")
+        kept = set(new) & set(old) - {""}
         options = paste.options if paste and kept else Options(encoding="utf-8", pasted=True)
+        if (line := options.header_line) and new[line - 1 : line] != old[line - 1 : line]:
+            options = replace(options, header_line=None)  # a text may stand where the header stood
         self.offer(File("Pasted text", text.encode(errors="replace"), options))
 
     def offer(self, file: File) -> bool:

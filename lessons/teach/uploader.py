@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from looplab.lessons.kit.data.upload_box import _warn_if_framed
+from looplab.lessons.kit.data.upload_box import warn_if_framed
 from looplab.lessons.server.streamlit_internals import forget_upload
 
 Files = list[tuple[str, bytes]]  # each one's name and content
@@ -22,5 +22,5 @@ def uploader(label: str, name: str, take: Callable[[Files], None], several: bool
                 forget_upload(each.file_id)
             take([(each.name, each.getvalue()) for each in uploads])
 
-    _warn_if_framed(takes_texts=False)
+    warn_if_framed(takes_texts=False)
     st.file_uploader(label, key=key, on_change=uploaded, accept_multiple_files=several, max_upload_size=1)

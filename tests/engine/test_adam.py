@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from looplab.engine import InputError, schedules
 from looplab.engine.adam import Adam
 from looplab.engine.baselines import SGD, AdaGrad, RMSProp
-from looplab.engine.optimizer_names import BASELINES, optimizer_named
-from tests.adam_cases import follow
+from looplab.engine.optimizer_names import optimizer_named
+from tests.adam_cases import BASELINES, follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
 

@@ -98,6 +98,14 @@ def test_a_paste_stays_whole_until_its_visitor_says_otherwise_and_can_be_edited(
     assert own(app).loaded.value.texts == ["It costs 1", "We paid 4"]
 
 
+def test_a_paste_whose_chosen_header_is_deleted_keeps_its_first_text():
+    app = paste("What did you think?\nIt was fine.\nToo long.")
+    app.button(key="corpus-suggest-header_line").click().run()
+    assert own(app).loaded.value.texts == ["It was fine.", "Too long."]
+    own(app).offer_paste("It was fine.\nToo long.")
+    assert own(app).loaded.value.texts == ["It was fine.", "Too long."]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [(b"", "empty"), (bytes(range(256)), "binary"), (gzip.compress(CSV)[:-9], "truncated")],

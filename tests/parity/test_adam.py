@@ -8,14 +8,14 @@ import pytest
 import torch
 
 from looplab.engine.adam import Adam
-from looplab.engine.optimizer_names import BASELINES, optimizer_named
+from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.sweeps import RATES
 from looplab.lessons.adam.runs import tuned_rate
-from tests.adam_cases import follow
+from tests.adam_cases import BASELINES, follow
 
 SEEDS = range(16)
 

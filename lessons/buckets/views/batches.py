@@ -17,7 +17,7 @@ from looplab.lessons.buckets.views.batch_rows import batch_rows, share_moved
 from looplab.lessons.buckets.views.colours import colour_of
 from looplab.lessons.buckets.views.downloads import batches_file
 from looplab.lessons.buckets.views.svg import each
-from looplab.lessons.buckets.views.word_grid import Row, share_box, word_grid
+from looplab.lessons.buckets.views.word_grid import WordRow, share_box, word_grid
 from looplab.lessons.buckets.views.wording import counted, missing_batch, percent
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
@@ -50,7 +50,7 @@ def _as_words(
     drawn, *places = regroup(epoch, lengths, picked, plan.batch_size, np.random.default_rng([plan.seed, 1]))
     colours, tokenizer = colour_of(plan, lengths[drawn]).tolist(), chosen_texts(settings).tokenizer
     rows = [
-        Row(tokenizer.truncated(texts[text], lengths[text]), colours[k], frame=k)
+        WordRow(tokenizer.truncated(texts[text], lengths[text]), colours[k], frame=k)
         for k, text in enumerate(drawn.tolist())
     ]
     titles, grids = ("Random batches", "The same texts in buckets"), []
@@ -115,7 +115,7 @@ def _summary(settings: Settings, plan: BucketPlan, drawn: int, places: Sequence[
     before, after = map(percent, shares)
     if np.count_nonzero(plan.sizes) == 1 and plan.shuffle:
         change = f"is {after}" if before == after else f"goes from {before} to {after}, by chance alone"
-        return f"{opening}, the padding {change}. One shuffled bucket gives random batches."
+        return f"{opening}, the padding {change}. All texts are in one bucket, so its batches are random."
     if before == after:
         return f"{opening}, {after} of the cells are padding, with or without buckets."
     verb = "reduce" if shares[1] < shares[0] else "increase"

@@ -6,7 +6,7 @@ from looplab.engine import FixedBucketSampler
 from looplab.engine.checks import Ints
 from looplab.engine.corpus import has_unspaced_script, split_at_spaces
 from looplab.lessons.buckets.controls import METHOD, MOST_WORDS, SEED, SENTENCE
-from looplab.lessons.buckets.views.word_grid import Row, word_grid, words_and_cells
+from looplab.lessons.buckets.views.word_grid import WordRow, word_grid, words_and_cells
 from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE
 from looplab.lessons.kit.declare.downloads import Columns, stacked
 from looplab.lessons.kit.declare.scene import Scene
@@ -30,7 +30,7 @@ SAMPLERS = {
 
 
 def one_batch(settings: Settings) -> Scene:
-    batch = [Row(split_at_spaces(text)) for text in (*SENTENCES[:3], settings[SENTENCE])]
+    batch = [WordRow(split_at_spaces(text)) for text in (*SENTENCES[:3], settings[SENTENCE])]
     words, cells = words_and_cells([batch])
     return Scene(
         f"The batch has 4 rows × {cells // 4} columns = {cells} cells, and {words} of them hold a word.",
@@ -47,7 +47,7 @@ def two_epochs(settings: Settings) -> Scene:
     sampler, rng = SAMPLERS[settings[METHOD]], np.random.default_rng(settings[SEED])
     texts = [split_at_spaces(text) for text in SENTENCES]
     lengths = [len(words) for words in texts]
-    rows = list(map(Row, texts, sampler.edges(lengths).searchsorted(lengths).tolist()))
+    rows = list(map(WordRow, texts, sampler.edges(lengths).searchsorted(lengths).tolist()))
     first, second = (sampler.sample(lengths, rng) for _ in range(2))
     repeated = len(set(map(frozenset, first)) & set(map(frozenset, second)))
     grids = [

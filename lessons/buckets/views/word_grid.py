@@ -11,7 +11,7 @@ from looplab.lessons.kit.text import clip, for_html
 
 
 @dataclass(frozen=True)
-class Row:
+class WordRow:
     """One text. `colour` is its place in `COLOURS`, and on `frame` the row is outlined."""
 
     words: Sequence[str]
@@ -19,7 +19,7 @@ class Row:
     frame: int | None = None
 
 
-Batch = Sequence[Row]
+Batch = Sequence[WordRow]
 
 
 def _width(batch: Batch) -> int:

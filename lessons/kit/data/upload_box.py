@@ -36,7 +36,7 @@ def draw(key: str, own: OwnData[Any], takes_texts: bool, from_link: bool) -> Non
     _inputs(key, own, takes_texts)
 
 
-def _warn_if_framed(takes_texts: bool) -> None:
+def warn_if_framed(takes_texts: bool) -> None:
     """The page's CSS shows this only where `web/page.js` finds that the uploads' cookie is missing."""
     if st.get_option("server.enableXsrfProtection"):
         alone = for_html(addresses.address(link.path(), link.query()))
@@ -58,7 +58,7 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
             forget_upload(upload.file_id)
             own.offer(File(upload.name[-100:], upload.getvalue()))
 
-    _warn_if_framed(takes_texts)
+    warn_if_framed(takes_texts)
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
     if takes_texts:
         st.session_state.setdefault(box, own.pasted_text)

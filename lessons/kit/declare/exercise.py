@@ -22,7 +22,7 @@ _MOST_DRAWS = 100 * MOST_VARIANTS
 
 
 @dataclass(frozen=True)
-class Mistake:
+class UsualMistake:
     """The answer that a usual mistake leads to, and a sentence that names the mistake."""
 
     value: float
@@ -30,14 +30,14 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Question:
-    """One variant. All of its text is plain, with one paragraph in each entry."""
+class Variant:
+    """One question of its kind. All of its text is plain, with one paragraph in each entry."""
 
     text: Sequence[str]
     answer: float
     _: KW_ONLY
     working: Sequence[str]
-    mistakes: Sequence[Mistake]
+    mistakes: Sequence[UsualMistake]
     path: str  # the page that shows this very case
     query: Mapping[str, object]
     tolerance: float = 0  # 0 for a whole number
@@ -51,7 +51,7 @@ class Question:
     def accepts(self, given: float) -> bool:
         return self._near(given, self.answer)
 
-    def mistake_behind(self, given: float) -> Mistake | None:
+    def mistake_behind(self, given: float) -> UsualMistake | None:
         return next((each for each in self.mistakes if self._near(given, each.value)), None)
 
     def _near(self, given: float, value: float) -> bool:
@@ -75,18 +75,18 @@ class Exercise:
 
     key: str  # `kind=` in a link, so it never changes once released
     title: str
-    draw: Callable[[Random], Question]
+    draw: Callable[[Random], Variant]
 
-    def variants(self, seed: int, count: int) -> list[Question]:
+    def variants(self, seed: int, count: int) -> list[Variant]:
         """Different questions for homework. A larger count keeps the earlier ones."""
         count = whole("count", count, 1, MOST_VARIANTS)
         return list(islice(self._questions(f"homework {seed}"), count))
 
-    def practice(self, seed: int) -> Question:
+    def practice(self, seed: int) -> Variant:
         """It has a stream of its own, so that the homework's seed doesn't show the homework's solutions."""
         return next(self._questions(f"practice {seed}"))
 
-    def _questions(self, stream: str) -> Iterator[Question]:
+    def _questions(self, stream: str) -> Iterator[Variant]:
         random, seen = Random(f"{self.key} {stream}"), set()
         for _ in range(_MOST_DRAWS):
             question = self.draw(random)

@@ -6,7 +6,7 @@ from functools import cached_property
 from urllib.parse import urlsplit
 
 from looplab.engine import InputError
-from looplab.lessons.kit.declare.exercise import Exercise, Question
+from looplab.lessons.kit.declare.exercise import Exercise, Variant
 
 TITLE = "Loop Lab homework"  # students see it, so it must not give the seed away
 
@@ -28,7 +28,7 @@ class Assignment:
             )
 
     @cached_property
-    def questions(self) -> dict[Exercise, list[Question]]:
+    def questions(self) -> dict[Exercise, list[Variant]]:
         return {kind: kind.variants(self.seed, self.count) for kind in self.kinds}
 
 

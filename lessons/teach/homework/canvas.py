@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, solution, usual_mistakes
-from looplab.lessons.kit.declare.exercise import DECIMALS, Question, for_machines
+from looplab.lessons.kit.declare.exercise import DECIMALS, Variant, for_machines
 from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 from looplab.lessons.teach.homework.xml_tree import add, as_file
 
@@ -53,7 +53,7 @@ def _quiz(name: str, assignment: Assignment) -> Element:
     return root
 
 
-def _fill(item: Element, question: Question, site: str) -> None:
+def _fill(item: Element, question: Variant, site: str) -> None:
     metadata = add(item, "itemmetadata/qtimetadata")
     for label, entry in ("question_type", "numerical_question"), ("points_possible", "1"):
         field = add(metadata, "qtimetadatafield")
@@ -71,7 +71,7 @@ def _fill(item: Element, question: Question, site: str) -> None:
     )
 
 
-def _marking(marking: Element, question: Question) -> None:
+def _marking(marking: Element, question: Variant) -> None:
     add(marking, "outcomes/decvar", maxvalue="100", minvalue="0", varname="SCORE", vartype="Decimal")
     always = add(marking, "respcondition", **{"continue": "Yes"})
     add(always, "conditionvar/other")

@@ -3,7 +3,7 @@
 from xml.etree.ElementTree import Element
 
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, paragraphs, solution
-from looplab.lessons.kit.declare.exercise import Question, for_machines
+from looplab.lessons.kit.declare.exercise import Variant, for_machines
 from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 from looplab.lessons.teach.homework.xml_tree import add, as_file
 
@@ -19,7 +19,7 @@ def moodle_xml(assignment: Assignment) -> bytes:
     return as_file(quiz)
 
 
-def _question(quiz: Element, name: str, question: Question, site: str) -> None:
+def _question(quiz: Element, name: str, question: Variant, site: str) -> None:
     element = add(quiz, "question", type="numerical")
     add(element, "name/text", name)
     _html(element, "questiontext", asked(question))

@@ -3,21 +3,21 @@
 from collections.abc import Callable
 
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, solution, usual_mistakes
-from looplab.lessons.kit.declare.exercise import Question
+from looplab.lessons.kit.declare.exercise import Variant
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.teach.homework.assignment import TITLE, Assignment
 
 
 def sheet(assignment: Assignment) -> str:
-    def body(question: Question) -> str:
+    def body(question: Variant) -> str:
         return f'{asked(question)}<p class="line room">Answer:</p>'
 
     return _document(assignment, TITLE, '<p class="line">Name:</p>', body)
 
 
 def key(assignment: Assignment) -> str:
-    def body(question: Question) -> str:
+    def body(question: Variant) -> str:
         return (
             f'<div class="asked">{asked(question)}</div>{solution(question)}{usual_mistakes(question)}'
             f"{case_link(question, assignment.site)}"
@@ -26,7 +26,7 @@ def key(assignment: Assignment) -> str:
     return _document(assignment, f"Key to {TITLE}", f"<p>Seed {assignment.seed}.</p>", body)
 
 
-def _document(assignment: Assignment, title: str, opening: str, body: Callable[[Question], str]) -> str:
+def _document(assignment: Assignment, title: str, opening: str, body: Callable[[Variant], str]) -> str:
     versions = ""
     for version in range(assignment.count):
         sections = "".join(

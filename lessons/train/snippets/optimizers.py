@@ -8,7 +8,7 @@ from looplab.lessons.train.controls import BETA1, BETA2, EPSILON, EPSILON_MODE, 
 from looplab.lessons.train.snippets.notes import epsilon_note
 
 
-class Call(NamedTuple):
+class OptimizerCode(NamedTuple):
     code: str
     notes: list[str]
 
@@ -30,7 +30,7 @@ def for_engine(settings: Settings) -> str:
     return _filled(calls, settings, mode=settings[EPSILON_MODE])
 
 
-def for_pytorch(settings: Settings) -> Call:
+def for_pytorch(settings: Settings) -> OptimizerCode:
     calls = {
         "sgd": "SGD(model.parameters(), lr={lr})",
         "momentum": "SGD(model.parameters(), lr={lr}, momentum={momentum})",
@@ -41,10 +41,10 @@ def for_pytorch(settings: Settings) -> Call:
     }
     # PyTorch refuses Nesterov without momentum, which is plain SGD.
     code = _filled(calls, settings, ahead=settings[MOMENTUM] > 0)
-    return Call(code, epsilon_note(settings, "PyTorch", "paper"))
+    return OptimizerCode(code, epsilon_note(settings, "PyTorch", "paper"))
 
 
-def for_keras(settings: Settings) -> Call:
+def for_keras(settings: Settings) -> OptimizerCode:
     calls = {
         "sgd": "SGD({lr})",
         "momentum": "SGD({lr}, momentum={momentum})",
@@ -59,10 +59,10 @@ def for_keras(settings: Settings) -> Call:
             "Keras adds ε under the square root, so the code gives it ε². "
             "The steps differ only where √v is about as small as ε."
         )
-    return Call(_filled(calls, settings), notes)
+    return OptimizerCode(_filled(calls, settings), notes)
 
 
-def for_deeplearning4j(settings: Settings) -> Call:
+def for_deeplearning4j(settings: Settings) -> OptimizerCode:
     calls = {
         "sgd": "Sgd({lr})",
         "momentum": "Nesterovs({lr}, {momentum})",
@@ -77,4 +77,4 @@ def for_deeplearning4j(settings: Settings) -> Call:
     if settings[OPTIMIZER] in ("adagrad", "rmsprop"):
         start = "1e−6" if settings[OPTIMIZER] == "adagrad" else "ε"
         notes.append(f"Deeplearning4j starts v at {start} and not at 0, so its first steps are shorter.")
-    return Call(_filled(calls, settings), notes)
+    return OptimizerCode(_filled(calls, settings), notes)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from looplab.engine import InputError
-from looplab.engine.optimizer_names import BASELINES, OWN_SETTINGS
+from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.controls.optimizer import LR, RECIPE, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
@@ -18,6 +18,7 @@ from looplab.lessons.adam.model.gradient_list import listed_run, read_gradients,
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
+from tests.adam_cases import BASELINES
 from tests.lessons.adam.by_hand import link
 
 approx = pytest.approx

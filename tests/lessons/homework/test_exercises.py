@@ -8,7 +8,7 @@ import pytest
 from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import exercises_of
-from looplab.lessons.kit.declare.exercise import MOST_VARIANTS, Exercise, Mistake, Question
+from looplab.lessons.kit.declare.exercise import MOST_VARIANTS, Exercise, UsualMistake, Variant
 from looplab.lessons.kit.declare.link_keys import link_controls
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import from_link
@@ -131,6 +131,8 @@ def test_a_count_past_the_limit_is_refused(count):
 
 
 def test_a_kind_whose_mistake_gives_the_answer_is_refused():
-    unfair = Question(["2 + 2?"], 4, working=[], mistakes=[Mistake(4, "You multiplied.")], path="", query={})
+    unfair = Variant(
+        ["2 + 2?"], 4, working=[], mistakes=[UsualMistake(4, "You multiplied.")], path="", query={}
+    )
     with pytest.raises(ValueError, match="too few fair questions"):
         Exercise("sum", "A sum", lambda _: unfair).practice(0)
