@@ -14,6 +14,10 @@ from looplab.lessons.server.loaded import store
 from looplab.lessons.server.memory import budget
 
 SWEEP_EVERY = 5  # seconds; also the least time that a browser has to fetch a download
+# A full garbage collection stops a server with 120 visitors for 0.2 s, and Python would make one every 3 s.
+# So one that is due waits for a quiet moment. Both numbers count the smaller collections since the last.
+DUE, OVERDUE = 10, 100
+QUIET = 0.1  # the share of a core in use
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
@@ -25,6 +29,7 @@ def prepare(upload_limit_mb: int) -> None:
     gc.freeze()
     if not streamlit_internals.serving():
         return
+    gc.set_threshold(*gc.get_threshold()[:2], OVERDUE)
     if platform.libc_ver()[0] == "glibc":
         # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
@@ -36,7 +41,10 @@ def prepare(upload_limit_mb: int) -> None:
 def _sweep(tidy_downloads: Callable[[], None]) -> None:
     """Frees what visitors leave behind, also while nobody else calls."""
     while True:
+        used = time.process_time()
         time.sleep(SWEEP_EVERY)
+        if time.process_time() - used < QUIET * SWEEP_EVERY and gc.get_count()[2] >= DUE:
+            gc.collect()
         store().sweep()
         streamlit_internals.forget_abandoned_uploads()
         tidy_downloads()
