@@ -118,7 +118,7 @@ async def training() -> list[bool]:
 
 async def capacity() -> list[bool]:
     """How the wait grows when the server has one core."""
-    for students in (200, 280, 360):
+    for students in (120, 160, 200, 280):
         with serve() as app:
             for thread in psutil.Process(app.process.pid).threads():
                 psutil.Process(thread.id).cpu_affinity([0])

@@ -55,7 +55,7 @@ def sliders(app):
     mounted = [
         each.proto for each in app.get("bidi_component") if each.proto.component_name == "looplab-slider"
     ]
-    return {each.id.split("-", 2)[-1]: json.loads(each.json) | {"id": each.id} for each in mounted}
+    return {each.id.split("-", 2)[-1]: json.loads(each.json)[0] | {"id": each.id} for each in mounted}
 
 
 def move(app, key, value, final=True):

@@ -25,7 +25,8 @@ def draw(control: Number | Whole, settings: Settings, live: bool, then: Callable
                     link.keep_out_of_history()
                 then()
 
-    _mount(key=control.key, data=state(control, settings, live), on_move_change=moved)
+    # In a list, since Streamlit would import pandas to look for tables among a dict's values.
+    _mount(key=control.key, data=[state(control, settings, live)], on_move_change=moved)
 
 
 def state(control: Number | Whole, settings: Settings, live: bool) -> dict[str, Any]:

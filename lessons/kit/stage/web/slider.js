@@ -136,7 +136,7 @@ class Slider {
 
 export const passOn = (data) => sliders.get(data.key)?.update(data, "scene");
 
-export default function mount({ parentElement, data, setTriggerValue }) {
+export default function mount({ parentElement, data: [data], setTriggerValue }) {
   if (sliders.get(data.key)?.element.parentElement !== parentElement) sliders.set(data.key, new Slider(parentElement));
   Object.assign(sliders.get(data.key), { trigger: setTriggerValue }).update(data, "slider");
 }
