@@ -2,6 +2,8 @@ import json
 
 from playwright.sync_api import expect
 
+from looplab.lessons.buckets.controls import RULE
+
 # How many of the flying rows lie in the lower half of the figure.
 LANDED = """svg => {
   const { top, height } = svg.getBoundingClientRect();
@@ -65,3 +67,11 @@ def test_a_click_chooses_a_tokenizer_for_every_tab(visitor):
     visitor.sees("The sentence has 9 characters.")
     visitor.tab("Maximum length")
     visitor.sees("of the characters.")
+
+
+def test_the_note_on_unused_edges_comes_and_goes_with_the_rule(visitor):
+    visitor.open("buckets", view="edges", rule="own", edges="5,10")
+    note = visitor.page.get_by_text("Your own edges are not in use")
+    for rule, count in ("best", 1), ("own", 0):
+        visitor.choose("rule", RULE.options[rule])
+        expect(note).to_have_count(count)

@@ -84,9 +84,9 @@ class ViewLayout:
 
     def _main(self, controls: Sequence[Control[Any]]) -> None:
         self._draw(controls)
-        self.note = self._note(self.settings)
-        if self.note:
-            widgets.note(self.note)
+        if self.view.note:
+            self.note = self._note()
+            st.fragment(self._show_note, key="note")()
         if self.view.side:
             self.view.side(self.settings)
 
@@ -99,11 +99,15 @@ class ViewLayout:
                 st.fragment(self._downloads, key="downloads")()
         self.finished = True
 
-    def _note(self, settings: Settings) -> str:
+    def _show_note(self) -> None:
+        if self.note:
+            widgets.note(self.note)
+
+    def _note(self) -> str:
         if self.view.note is None:
             return ""
         with self._turn():
-            return self.view.note(settings)
+            return self.view.note(self.settings)
 
     def _turn(self) -> AbstractContextManager[None]:
         return turn(f"{self.lesson.path} {self.view.key}")
@@ -167,6 +171,9 @@ class ViewLayout:
         parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
         if offered != [(file.label, file.name) for file in self._files()]:
             parts.append("downloads")
+        if (note := self._note()) != self.note:
+            self.note = note
+            parts.append("note")
         st.rerun(parts)
 
     def _catch_up(self, showing: Control[Any] | None = None) -> list[Control[Any]] | None:
@@ -190,7 +197,7 @@ class ViewLayout:
 
         outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
         plain = all(isinstance(control, widgets.PLAIN) for control in outdated)
-        if notices or self.notices or not plain or rest(old) != rest(new) or self._note(new) != self.note:
+        if notices or self.notices or not plain or rest(old) != rest(new):
             return None
         self.settings = new
         return outdated
