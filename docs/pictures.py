@@ -9,7 +9,7 @@ from playwright.sync_api import Page
 from benchmarks.serving import chromium, serve
 
 FOLDER = Path(__file__).parent / "pictures"
-GALLERY = ("adam?step=3", "activations?view=cell", "buckets", "teach")
+GALLERY = ("adam?step=5", "activations?view=cell", "buckets", "teach")
 FILMS = ("buckets?batch_size=32", "adam?surface=minima&lr=0.3")
 FRAMES = 24  # for each film
 
