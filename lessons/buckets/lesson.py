@@ -24,7 +24,7 @@ from looplab.lessons.buckets.controls import (
 )
 from looplab.lessons.buckets.exercises import EXERCISES
 from looplab.lessons.buckets.experiments import EXPERIMENTS
-from looplab.lessons.buckets.plans import chosen_texts, credit, unused_edges, unused_tokenizer
+from looplab.lessons.buckets.plans import chosen_texts, credit, edges_note, unused_tokenizer
 from looplab.lessons.buckets.snippets import snippets
 from looplab.lessons.buckets.views.batch_order import batch_order
 from looplab.lessons.buckets.views.batches import batches
@@ -59,7 +59,7 @@ def _view(
 
     def note(settings: Settings) -> str:
         unused = settings[MAX_TOKENS] > 0 and MAX_TOKENS not in main
-        return " ".join(filter(None, [unused_edges(settings), _BUDGET_ELSEWHERE * unused, credit(settings)]))
+        return " ".join(filter(None, [edges_note(settings), _BUDGET_ELSEWHERE * unused, credit(settings)]))
 
     folds: dict[str, Controls] = {"Batching": (RULE, SHUFFLE, MAX_LENGTH, TOKENIZER, *more)}
     return View(key, label, with_warning, main, folds=folds, note=note)

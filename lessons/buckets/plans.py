@@ -1,6 +1,7 @@
 """From settings to the chosen texts' lengths, and to a plan of buckets for them."""
 
 import json
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -96,14 +97,16 @@ def unused_tokenizer(settings: Settings) -> str:
     return f"{why} Words are counted."
 
 
-def unused_edges(settings: Settings) -> str:
-    """A line about edges, or a number of buckets, that are set but have no effect."""
+def edges_note(settings: Settings) -> str:
+    """A line about edges, or a number of buckets, that may not have the effect that was meant."""
     if settings[RULE] != "own":
         rule = RULE.options[settings[RULE]]
         return f"Your own edges are not in use, since the rule is “{rule}”." * (EDGES.key in settings.given)
     lines, longest = [], int(plan_of(settings).edges[-1])
     if NUM_BUCKETS.key in settings.given:
         lines.append("The number of buckets is not in use with your own edges.")
+    if doubt := re.search(r"(?<![\d,])(\d),(\d{3})(?!,?\d)", settings[EDGES]):
+        lines.append(f"“{doubt[0]}” is read as two edges. For one edge, write {doubt[1]}{doubt[2]}.")
     if max(read_edges(settings[EDGES]), default=0) > longest:
         lines.append(f"No text is longer than {longest:,}, so the edges end there.")
     return " ".join(lines)

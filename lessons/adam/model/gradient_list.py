@@ -15,8 +15,8 @@ MOST_GRADIENTS = 50
 def read_gradients(text: str) -> tuple[float, ...]:
     """The numbers in "2, -1, 0.5" or "[2 −1 0.5]". It can be a Text control's `check`."""
     inside = text.strip().strip("[]()").strip().replace("−", "-")
-    # "2,3" is two gradients, as a link gives them. But "0,5 0,7" and "1,000" were surely meant otherwise.
-    if re.search(r"\d,\d" if re.search(r"[\s;]", inside) else r"\d,0\d", inside):
+    # "2,3" is two gradients, as a link gives them. But "0,5 0,7" and "1,500" may be meant otherwise.
+    if re.search(r"\d,\d" if re.search(r"[\s;]", inside) else r"\d,0\d|^[-+]?\d,\d{3}$", inside):
         raise InputError("A comma between two digits is unclear here. Write the list as 0.5, 1000, -2.")
     entries = re.split(r"\s*[,;]\s*|\s+", inside)
     if len(entries) > MOST_GRADIENTS:

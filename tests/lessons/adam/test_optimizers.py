@@ -190,7 +190,7 @@ def test_a_list_of_gradients(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "0,5 0,7", "1,000", "0,05", "1,,2", "1, nan", "1_0", "1e999", "1 " * 51]
+    "text", ["", "0,5 0,7", "1,000", "1,500", "0,05", "1,,2", "1, nan", "1_0", "1e999", "1 " * 51]
 )
 def test_a_bad_list_of_gradients(text):
     with pytest.raises(InputError):

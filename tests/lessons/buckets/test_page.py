@@ -110,6 +110,7 @@ def test_the_box_for_edges_is_offered_only_where_typing_in_it_has_an_effect(rule
     [
         ({"edges": "5, 10"}, "Your own edges are not in use"),
         ({"rule": "own", "num_buckets": 5}, "The number of buckets is not in use"),
+        ({"rule": "own", "edges": "500, 1,500"}, "“1,500” is read as two edges. For one edge, write 1500."),
         ({"rule": "own", "edges": "5, 72"}, "No text is longer than 71"),
         ({"rule": "own", "edges": "5, 20", "max_length": 12}, "No text is longer than 12"),
     ],
