@@ -175,3 +175,12 @@ def test_memory_and_corrections_are_powers_of_the_betas():
         close(xy(trace(scene, "Memory", memory)), np.c_[0:12, beta ** np.arange(12)])
         close(xy(trace(scene, "Corrections", correction)), np.c_[1:13, 1 - beta ** np.arange(1, 13)])
     assert scene.summary == "m remembers about the last 3 steps. v remembers about the last 20 steps."
+
+
+@pytest.mark.parametrize(
+    ("optimizer", "name", "share"),
+    [("momentum", "in m", 0.6), ("nesterov", "in m", 0.6), ("rmsprop", "in v", 0.8), ("adagrad", "in v", 1)],
+)
+def test_each_optimizer_remembers_by_its_own_setting(optimizer, name, share):
+    scene = draw("inside", charts="memory", optimizer=optimizer, momentum=0.6, rho=0.8, steps=12)
+    close(xy(trace(scene, "Memory", name)), np.c_[0:12, share ** np.arange(12)])
