@@ -81,14 +81,14 @@ def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | N
 
 def _outcome(experiment: Experiment, settings: Settings, standing: voting.Standing) -> None:
     option, say = experiment.option(standing.choice), experiment.say
+    right = f"The answer is “**{say(experiment.answer.text)}**”."
     if option is None:
-        verdict = f"{say(experiment.question)} **{say(experiment.answer.text)}**"
+        verdict = f"{say(experiment.question)} {right}"
     elif option.right:
-        verdict = f"**:material/check: You were right.** {say(experiment.question)} {say(option.text)}"
+        verdict = f"**:material/check: You were right.** {say(experiment.question)} {right}"
     else:
         # A reply such as "That is true of SGD" must follow the choice that it is about.
         chosen = f"You chose “{say(option.text)}”. {say(option.reply)}"
-        right = f"The answer is “**{say(experiment.answer.text)}**”."
         verdict = f"**Not quite.** {say(experiment.question)} {chosen} {right}"
     met = experiment.goal.met(settings)
     if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
