@@ -42,11 +42,11 @@ IN_ORDER = (
 LESSON = Lesson(
     Path(__file__).parent,
     "How does an optimizer find the minimum?",
-    [*(each.VIEW for each in (*TABS, *IN_ORDER)), path.DRAG_VIEW],
+    [each.VIEW for each in (*TABS, *IN_ORDER)],
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
     exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(OPTIMIZER, *MAIN, EPSILON_MODE, used=(PRESET,)),
-    other_controls=(*PINS, path.DRAG),
+    other_controls=PINS,
 )

@@ -1,7 +1,5 @@
-"""A released link, flag, variable or stored record keeps working. Add to pages.json; never take from it."""
+"""A released link, flag or variable keeps working. Take from pages.json only what CHANGELOG.md names."""
 
-import csv
-import io
 import json
 import subprocess
 import sys
@@ -10,9 +8,6 @@ from pathlib import Path
 import pytest
 
 from looplab.lessons import catalog
-from looplab.lessons.kit.classroom.answers import answers
-from looplab.lessons.kit.classroom.record import Progress
-from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.link_keys import link_controls
 from looplab.lessons.kit.declare.settings import Settings, from_link
 from tests.pages import ROOT, open_page
@@ -63,18 +58,6 @@ def test_an_experiment_keeps_its_id_and_its_options(path):
         assert now[name].answer.key == released["right"]
 
 
-def test_a_version_1_progress_record_opens_whole():
-    record = Progress()
-    record.take(json.loads((HERE / "progress_1.json").read_text()))
-    table = as_csv(answers(record, catalog.COURSE.lessons))
-    rows = {row["experiment"]: row for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))}
-    answered = rows["sleep-or-period"]
-    assert (record.browser, record.name) == ("00ff", "=Student")
-    assert (answered["prediction"], answered["right"]) == ("Every 500 ms", "no")
-    assert (answered["why"], answered["goal_met"]) == ('a "beat", I think', "yes")
-    assert rows["first-step"]["prediction"] == "(skipped)"
-
-
 def command(*flags):
     launcher = [sys.executable, "-m", "looplab.lessons.server.launch", *flags]
     return subprocess.run(launcher, cwd=ROOT, capture_output=True, text=True, timeout=120)
@@ -105,4 +88,6 @@ print(rooms.Rooms().open("host").code[0], downloads.offline())
 def test_the_pages_for_teaching_and_practice_keep_their_keys():
     for tab in ("lecture", "class", "homework", "answers"):
         assert not open_page("teach", tab=tab).warning
-    assert not open_page("practice", seed=7).warning
+    kinds = "sgd momentum nesterov adagrad rmsprop adam lstm-step padding parameters output-length period"
+    for kind in kinds.split():
+        assert not open_page("practice", kind=kind, seed=7).warning

@@ -1,7 +1,5 @@
 """The first view: the optimizer's path across a surface, beside its loss curve."""
 
-from dataclasses import replace
-
 from looplab.lessons.adam.controls import pins
 from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import ANGLE, GROUND, landscape
@@ -101,13 +99,3 @@ def _buttons(settings: Settings, land: Landscape) -> Markup:
 
 
 VIEW = View("path", "Path", draw, (*PROBLEM, *MAIN), folds=FOLDS | {"Surface and start": (*GROUND, LOOK)})
-
-# Released links may have `view=drag` and `drag=`. They open Path.
-DRAG_VIEW = replace(VIEW, key="drag", listed=False)
-DRAG = Choice(
-    "drag",
-    "Setting to drag",
-    "beta1",
-    "Accepted in older links, and has no effect: every slider redraws while it is dragged.",
-    options={"lr": "learning rate", "beta1": "β₁", "beta2": "β₂", "epsilon": "ε"},
-)

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from looplab.engine import InputError
 from looplab.engine.reading.files import guess_encoding
+from looplab.lessons.kit.classroom.lecture_upgrade import upgraded
 from looplab.lessons.kit.declare.experiment import Option
 from looplab.lessons.kit.declare.lecture import Lecture, Pointer, Question, Step, read_number
 from looplab.lessons.kit.text import clip
@@ -134,7 +135,7 @@ def _step(lines: list[Line]) -> Step:
             step = replace(step, **scene)
             numbers |= dict.fromkeys(scene, rest[used].number)
         used += 1
-    step, rest = replace(step, lines=numbers), rest[used:]
+    step, rest = upgraded(replace(step, lines=numbers)), rest[used:]
     asked = [p for p, line in enumerate(rest) if _OPTION.fullmatch(line.bare) or _ANSWER.fullmatch(line.bare)]
     first = next((place for place in asked if not rest[place].in_code), None)
     if first is None:

@@ -36,7 +36,7 @@ class View:
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
     live: bool = True  # False for a slow view, whose sliders report only when they are let go
-    listed: bool = True  # False for a view without a tab, which an experiment, a guide or an old link opens
+    listed: bool = True  # False for a view without a tab, which an experiment or a guide opens
 
 
 @dataclass(frozen=True)

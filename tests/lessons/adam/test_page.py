@@ -108,12 +108,6 @@ def test_the_rule_shows_the_first_step_worked_by_hand():
     assert "√(0.001)0.1 · 7.2" in text_of(draw("inside", preset="djl"), "Rule", 0)
 
 
-def test_a_link_to_the_drag_tab_opens_path():
-    app = open_page("adam", view="drag", drag="epsilon", lr=0.2)
-    assert summary_of(app) == draw("path", lr=0.2).summary
-    assert not app.warning
-
-
 def test_the_surface_menu_names_a_typed_loss_and_offers_one():
     assert link(loss="x^2")[SURFACE] == "typed"
     assert landscape(link(surface="typed")).formula == "x^2 + 10y^2"
