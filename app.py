@@ -1,18 +1,19 @@
-"""Loop Lab's navigation. Start it with `streamlit run app.py`."""
+"""Loop Lab's server. Start it with `streamlit run app.py`."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
 from looplab.lessons.catalog import COURSE
-from looplab.lessons.kit.declare.course import page_file
-from looplab.lessons.kit.page.header import ICON
-from looplab.lessons.server.startup import prepare
-from looplab.lessons.server.turns import one_by_one
+from looplab.lessons.server.routes import routes
+from looplab.lessons.server.scripts import CompressedScripts
+from looplab.lessons.server.startup import lifespan
 
-prepare(st.get_option("server.maxUploadSize"))
-with one_by_one():
-    st.set_page_config(layout="wide", page_icon=ICON)
-    pages = [st.Page(page_file(""), title="Loop Lab", default=True)]
-    pages += [st.Page(page_file(each.path), title=each.name, url_path=each.path) for each in COURSE.lessons]
-    pages += [st.Page(page_file("practice"), title="Practice", url_path="practice")]
-    pages += [st.Page(page_file("teach"), title="Teach", url_path="teach")]
-    st.navigation(pages, position="top").run()
+# Streamlit puts its own routes below this prefix, but not ours.
+prefix = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+app = st.App(
+    "lessons/navigation.py",
+    lifespan=lifespan,
+    routes=routes(COURSE, prefix),
+    middleware=[Middleware(CompressedScripts, prefix)],
+)

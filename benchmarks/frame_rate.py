@@ -24,7 +24,7 @@ _LOOP = """(each) => new Promise((done) => {
   };
   requestAnimationFrame(tick);
 })"""
-_EMPTY = f"() => ({_LOOP})(() => {{}})"
+EMPTY = f"() => ({_LOOP})(() => {{}})"
 _PLAY = f"""async () => {{
   const play = document.querySelector(".stage .play");
   document.querySelector(".stage .player select").value = 4;
@@ -58,7 +58,7 @@ def side_by_side(page: Page, url: str, action: str) -> tuple[float, float]:
     ours, empty = [], []
     for _ in range(ROUNDS):
         page.goto("about:blank")
-        empty.append(page.evaluate(_EMPTY))
+        empty.append(page.evaluate(EMPTY))
         page.goto(url)
         page.locator(".stage[data-drawn]").wait_for(timeout=120_000)
         page.evaluate(action)  # the browser compiles its scripts as they first run

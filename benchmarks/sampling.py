@@ -86,7 +86,7 @@ def page() -> list[bool]:
 
         def change(draw: Callable[[Settings], Scene]) -> bytes:
             changes: Changes = {CORPUS: key, RULE: "best", NUM_BUCKETS: 100, MAX_LENGTH: next(caps)}
-            return pack(draw(Settings().but(changes)), "")
+            return pack(draw(Settings().but(changes)))
 
         jobs = {view.key: partial(change, view.draw) for view in LESSON.views if view.listed and view.draw}
         assert len(chosen_texts(Settings().but({CORPUS: key})).lengths) == len(lengths)

@@ -1,15 +1,14 @@
-"""A student without a browser: speaks Streamlit's websocket protocol to a server on loopback."""
+"""A student without a browser: speaks Streamlit's websocket protocol and our routes to a loopback server."""
 
 import asyncio
 import json
 import random
 import re
-import secrets
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.Element_pb2 import Element
@@ -18,6 +17,7 @@ from streamlit.proto.WidgetStates_pb2 import WidgetState
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
+from benchmarks.connections import Connections
 from looplab.lessons import catalog
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings, from_link
@@ -26,7 +26,6 @@ from looplab.lessons.kit.page.widgets import PLAIN
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
 WORD = re.compile(r"[^,\s]+")
 PATIENCE = 300  # seconds before a move counts as unanswered
-SLOW_POLL = 60  # seconds; a timer this slow never fires during a benchmark
 
 
 def event(identity: str, name: str, value: object) -> WidgetState:
@@ -35,12 +34,14 @@ def event(identity: str, name: str, value: object) -> WidgetState:
     return WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{identity}__events", json_trigger_value=payload)
 
 
-def slider_report(identity: str, text: str, final: bool = True) -> WidgetState:
-    return event(identity, "move", {"text": text, "final": final, "token": secrets.token_hex(4)})
+def moves(stage: str, key: str, text: str) -> WidgetState:
+    """What the browser sends when a slider is let go. `stage` is the id of the stage's component."""
+    return WidgetState(id=stage, json_value=json.dumps({"moves": [[time.time_ns() // 1000, key, text]]}))
 
 
 class Student:
-    def __init__(self, socket: ClientConnection, path: str, query: str, seed: int) -> None:
+    def __init__(self, socket: ClientConnection, http: Connections, path: str, query: str, seed: int) -> None:
+        self.http = http
         self.socket, self.path, self.query, self.random = socket, path, query, random.Random(seed)
         self.session = self.page_hash = ""
         self.received = 0  # bytes
@@ -50,14 +51,14 @@ class Student:
         self.sightings: dict[
             str, float
         ] = {}  # texts to look out for, and when each was first sent; 0 until then
-        self.polls: dict[str, float] = {}  # the fragments that ask to be run again, and how often
+        self.scenes: dict[str, bytes] = {}  # those fetched, by their addresses
 
     async def rerun(self, *once: WidgetState, fragment: str = "") -> float:
         """Ask for a run, and return the seconds until it has finished."""
         message = BackMsg()
         ask = message.rerun_script
         ask.query_string, ask.page_name, ask.page_script_hash = self.query, self.path, self.page_hash
-        ask.fragment_id, ask.is_auto_rerun = fragment, fragment in self.polls
+        ask.fragment_id = fragment
         ask.widget_states.widgets.extend([*self.states.values(), *once])
         start = time.perf_counter()
         await self.socket.send(message.SerializeToString())
@@ -80,18 +81,10 @@ class Student:
             case "new_session":
                 self.session = message.new_session.initialize.session_id
             case "navigation":  # a full run has begun
-                self.widgets, self.polls = {}, {}
+                self.widgets = {}
                 self.page_hash = message.navigation.page_script_hash
             case "page_info_changed":
                 self.query = message.page_info_changed.query_string
-            case "auto_rerun" if message.auto_rerun.interval < SLOW_POLL:
-                self.polls[message.auto_rerun.fragment_id] = message.auto_rerun.interval
-            case "stop_auto_rerun":
-                self.polls = {
-                    name: s
-                    for name, s in self.polls.items()
-                    if name not in message.stop_auto_rerun.fragment_ids
-                }
             case "delta" if message.delta.HasField("new_element"):
                 self._see(message.delta.new_element, message.delta.fragment_id)
             case "delta" if message.delta.add_block.HasField("expandable"):
@@ -130,19 +123,53 @@ class Student:
     def key_of(self, label: str) -> str:
         return next(key for key, (_, widget) in self.widgets.items() if getattr(widget, "label", "") == label)
 
+    @property
+    def stage(self) -> tuple[dict[str, Any], bytes]:
+        """What the stage was told about the page, and its scene."""
+        about, scene = self.widgets["stage"][1].bytes.split(b"\n")
+        return json.loads(about), scene
+
+    def address(self, **changes: str) -> str:
+        """That of the scene on the stage, with some settings changed."""
+        about = self.stage[0]
+        return f"/api/scene/{about['lesson']}?{urlencode(sorted((about['query'] | changes).items()))}"
+
+    @property
+    def topics(self) -> dict[str, dict[str, str]]:
+        """What the page waits for, by the keys of their components."""
+        return {key: json.loads(w.json) for key, (_, w) in self.widgets.items() if key.startswith("news-")}
+
+    async def follow_news(self) -> None:
+        """One long poll, and the run that its answer calls for."""
+        topics = self.topics.values()
+        query = [
+            ("token", next(iter(topics))["token"]),
+            *(("seen", "{name}:{seen}".format(**t)) for t in topics),
+        ]
+        for name, headline in json.loads(await self.http.get(f"/api/news?{urlencode(query)}")).items():
+            self._notice(headline)
+            key = f"news-{name}"
+            await self.rerun(event(self.widgets[key][1].id, "news", True), fragment=self.fragments[key])
+            break
+
     async def look_out_for(self, *texts: str) -> list[float]:
-        """Sends nothing. Returns the moment at which each text came, in an element or a widget's id."""
+        """Returns the moment at which each text came, in a headline, an element or a widget's id."""
         self.sightings = dict.fromkeys(texts, 0.0)
-        while not all(self.sightings.values()):
-            await self.until("script_finished")
+        async with asyncio.timeout(PATIENCE):
+            while not all(self.sightings.values()):
+                await self.follow_news()
         return list(self.sightings.values())
 
     async def watch(self, until: float) -> None:
-        """Keep up with whatever the page redraws by itself, until it stops or the clock reads `until`."""
-        while self.polls and time.monotonic() < until:
-            fragment, interval = list(self.polls.items())[-1]
-            await asyncio.sleep(interval)
-            await self.rerun(fragment=fragment)
+        """Keep up with a run or a download as a browser does, until it ends or the clock reads `until`."""
+        while self.topics and time.monotonic() < until:
+            address, scene = self.address(), self.stage[1]
+            while (seconds := json.loads(scene)["refresh"]) and time.monotonic() < until:
+                await asyncio.sleep(seconds)
+                scene = await self.http.get(address)
+            if not seconds:
+                await self.follow_news()
+                await asyncio.sleep(NEWS_GAP)
 
     async def move(self, controls: Sequence[Control[Any]]) -> float:
         """Give one of `controls` a new random value. Raises unless the link shows that the server took it."""
@@ -152,13 +179,13 @@ class Student:
             pass
         return await self.set(control, value)
 
-    async def set(self, control: Control[Any], value: Any, final: bool = True) -> float:
-        """`final` is False for a slider that is still being dragged, which leaves the link alone."""
-        kind, widget = self.widgets[control.key]
-        once = [slider_report(widget.id, control.write(value), final)] if kind == "bidi_component" else []
-        if not once:
-            self.states[control.key] = self.state(control.key, **self._entry(control, value))
-        wait = await self.rerun(*once, fragment=self.fragments[control.key])
+    async def set(self, control: Control[Any], value: Any) -> float:
+        key = "stage" if self.widgets[control.key][0] == "bidi_component" else control.key
+        if key == "stage":
+            self.states[key] = moves(self.widgets[key][1].id, control.key, control.write(value))
+        else:
+            self.states[key] = self.state(key, **self._entry(control, value))
+        wait = await self.rerun(fragment=self.fragments[key])
         if self.path and final and self._settings()[control] != value:
             raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
         return wait

@@ -42,7 +42,7 @@ def extremes(control: Control[Any]) -> Iterator[Any]:
 def seconds(draw: Draw, settings: Settings) -> float:
     start = time.process_time()
     with suppress(InputError):
-        pack(draw(settings), "")
+        pack(draw(settings))
     return time.process_time() - start
 
 

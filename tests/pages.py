@@ -6,7 +6,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.student import slider_report
+from benchmarks.student import moves
 from looplab.lessons.kit.declare.scene import Plot, on_frame
 from looplab.lessons.kit.stage.packing import pack
 
@@ -15,9 +15,9 @@ ROOT = Path(__file__).parent.parent
 
 def open_page(path="", **query):
     """The app at /path?query, after one run."""
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120).run()
+    app = AppTest.from_file(str(ROOT / "lessons/navigation.py"), default_timeout=120).run()
     del app.session_state["visit"]  # that run only made the pages known
-    app.switch_page(f"lessons/{path or 'home'}/page.py")
+    app.switch_page(f"{path or 'home'}/page.py")
     app.query_params.update({key: str(value) for key, value in query.items()})
     app.run()
     assert not app.exception, app.exception[0].stack_trace
@@ -28,10 +28,22 @@ def link_of(app):
     return {key: value if isinstance(value, str) else value[-1] for key, value in app.query_params.items()}
 
 
+def _sent_to_stage(app):
+    """Its id, what it was told about the page, and its scene's JSON."""
+    sent = [each.proto for each in app.get("bidi_component") if each.proto.id.endswith("-stage")]
+    about, scene = sent[0].bytes.split(b"\n") if sent else (b'{"sliders": []}', b"")
+    return sent and sent[0].id, json.loads(about), scene
+
+
 def stage_of(app):
-    """What the stage was sent, or None where the page has no stage."""
-    sent = [each.proto.bytes for each in app.get("bidi_component") if each.proto.id.endswith("-stage")]
-    return json.loads(sent[0].splitlines()[1]) if sent else None
+    """The scene that the stage was sent, with what it was told about the page. None where there is none."""
+    _, about, scene = _sent_to_stage(app)
+    return about | json.loads(scene) if scene else None
+
+
+def files_of(app):
+    """The files that the page's buttons offer, by their names."""
+    return {file.name: file for file in app.session_state["page"].files.values()}
 
 
 def summary_of(app):
@@ -47,20 +59,17 @@ def check_scene(scene, validate=True):
         assert panel.alt
         if validate and isinstance(panel, Plot):
             go.Figure(on_frame({"data": panel.data, "layout": panel.layout}, count - 1, count))
-    return len(pack(scene, "test"))
+    return len(pack(scene))
 
 
 def sliders(app):
     """What each slider was sent, by its control's key."""
-    mounted = [
-        each.proto for each in app.get("bidi_component") if each.proto.component_name == "looplab-slider"
-    ]
-    return {each.id.split("-", 2)[-1]: json.loads(each.json)[0] | {"id": each.id} for each in mounted}
+    return {slider["key"]: slider for slider in _sent_to_stage(app)[1]["sliders"]}
 
 
-def move(app, key, value, final=True):
-    """Drag a slider to a value, or type it, and run the page. AppTest has no way of its own to do that."""
+def move(app, key, value):
+    """Let a slider go at a value, or type it, and run the page. AppTest has no way of its own to do that."""
+    assert key in sliders(app)
     states = app._tree.get_widget_states()
-    states.widgets.append(slider_report(sliders(app)[key]["id"], str(value), final))
-    app._run(states)
-    return app if app.title else app.run()  # a run of fragments alone leaves AppTest without the rest
+    states.widgets.append(moves(_sent_to_stage(app)[0], key, str(value)))
+    return app._run(states)

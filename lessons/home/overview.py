@@ -13,7 +13,7 @@ from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.lesson import Card, Lesson
-from looplab.lessons.kit.page import browser_store, header, link, widgets
+from looplab.lessons.kit.page import browser_store, files, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.sketch import sketch
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -116,11 +116,10 @@ def _hand_in() -> None:
     about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."
     widgets.put("name", mine.name)
     row.text_input("Your name", mine.name, LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300)
-    row.download_button(
+    files.button(
         "Download my answers",
-        lambda: as_csv(answers(mine, COURSE.lessons, ROOMS.awaited_by(mine.browser))),
         "looplab-answers.csv",
-        "text/csv",
-        on_click="ignore",
+        lambda: as_csv(answers(mine, COURSE.lessons, ROOMS.awaited_by(mine.browser))),
+        row,
     )
     progress.warn_if_not_kept()

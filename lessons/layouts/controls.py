@@ -30,10 +30,10 @@ class YieldingChooser(Chooser[Data]):
 
 
 CORPUS: YieldingChooser[Corpus] = YieldingChooser(
-    **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",)))
+    **vars(corpus_chooser({"typed": "Typed sentences"}, "typed", clears=("text",), restores=True))
 )
 VECTORS: YieldingChooser[Vectors] = YieldingChooser(
-    **vars(vectors_chooser("Made-up vectors", clears=("stand_ins",)))
+    **vars(vectors_chooser("Made-up vectors", clears=("stand_ins",), restores=True))
 )
 TOKENIZER = tokenizer_chooser(tokenize)
 

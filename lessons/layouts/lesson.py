@@ -12,7 +12,6 @@ from looplab.lessons.layouts import controls as c
 from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.experiments import EXPERIMENTS
-from looplab.lessons.layouts.set_aside import bring_back, menus, remembering
 from looplab.lessons.layouts.snippets.python import snippets
 from looplab.lessons.layouts.views.formats import formats
 from looplab.lessons.layouts.views.kernel import kernel
@@ -31,8 +30,7 @@ _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
 
 
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, **more: Any) -> View:
-    more = {"folds": c.FOLDS, "side": bring_back, "side_follows": menus, **more}
-    return View(key, label, remembering(draw), main, note=tokens_note, **more)
+    return View(key, label, draw, main, note=tokens_note, **{"folds": c.FOLDS, **more})
 
 
 def _for_training(settings: Settings) -> dict[str, str]:
@@ -80,7 +78,7 @@ LESSON = Lesson(
     card=CARD,
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
-    snippets=remembering(snippets),
+    snippets=snippets,
     onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, *_SIZES)),
     other_controls=(c.SENTENCE, c.FILTER),
 )

@@ -19,8 +19,8 @@ AROUND, LEAST_HEIGHT = 300, 600  # px; a sandboxed frame can't tell the notebook
 class ShownView:
     """One view of a lesson. `summary` is the page's sentence, and `warning` says what broke, if anything."""
 
-    def __init__(self, name: str, scene: Scene, data: pandas.DataFrame | None) -> None:
-        self._name, self._scene = name, scene
+    def __init__(self, scene: Scene, data: pandas.DataFrame | None) -> None:
+        self._scene = scene
         self.summary = scene.summary
         self.warning = scene.warning
         self.data = data  # where the page offers a CSV file, this is that file's table
@@ -38,7 +38,7 @@ class ShownView:
 
     def _repr_html_(self) -> str:
         """For Jupyter. In its sandbox, the page can't reach the notebook, its cookies or its kernel."""
-        page = saved_page(self._scene, self._name).replace("&", "&amp;").replace('"', "&quot;")
+        page = saved_page(self._scene).replace("&", "&amp;").replace('"', "&quot;")
         rows = sum(max((panel.height for panel in row), default=0) for row in self._scene.rows)
         style = f"width:100%;height:{max(rows + AROUND, LEAST_HEIGHT)}px;border:0;resize:vertical"
         title = for_html(self.summary)
@@ -57,7 +57,7 @@ def shown_view(link: str) -> ShownView:
     narrowed = for_step(scene, opened.step) if opened.step else scene
     columns = scene.columns()
     data = None if columns is None else as_numbers(columns)
-    return ShownView(f"{opened.lesson.path}-{view.key}", narrowed, data)
+    return ShownView(narrowed, data)
 
 
 def _figure(plot: Plot, frame: int, count: int) -> go.Figure:

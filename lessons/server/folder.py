@@ -58,7 +58,12 @@ def _listing(folder: str, moment: int) -> tuple[ClassFile, ...]:
     except OSError as error:
         _warn_once(f"LOOPLAB_DATA={folder} offers no files: {error.strerror}.")
         return ()
-    return tuple(_describe(path, f"{stat.st_mtime_ns}-{stat.st_size}") for path, stat in stats)
+    return tuple(_describe(path, _version(stat)) for path, stat in stats)
+
+
+def _version(stat: os.stat_result) -> str:
+    """A copy can keep a file's size and its time of modification, but not its `ctime`."""
+    return f"{stat.st_mtime_ns}-{stat.st_ctime_ns}-{stat.st_size}"
 
 
 @lru_cache(maxsize=1)

@@ -1,5 +1,6 @@
 """A corpus, a set of vectors or a tokenizer that the server holds, and the reading of files into that."""
 
+import hashlib
 import io
 import sys
 import threading
@@ -8,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
-from typing import BinaryIO, Generic, TypeVar
+from typing import BinaryIO, Generic, TypeVar, cast
 
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
@@ -26,7 +27,7 @@ READING = threading.Lock()  # one file at a time, so that only one such peak exi
 
 @cache
 def store() -> Store:
-    """The server's one store. `startup.prepare` gives it the budget for the server's upload limit."""
+    """The server's one store. `startup.lifespan` gives it the budget for the server's upload limit."""
     return Store(budget())
 
 
@@ -47,6 +48,10 @@ class File:
         options = replace(self.options, memory=store().budget.reading)
         with READING, self.opened() as file:
             return scan(file, self.name, options)
+
+    def digest(self) -> str:
+        with self.opened() as file:
+            return hashlib.file_digest(cast(io.BufferedReader, file), "sha256").hexdigest()
 
     @cached_property
     def members(self) -> list[str]:
@@ -76,6 +81,7 @@ class Loaded(Generic[Held]):
     report: Report
     file: File | None = None  # where the choices in `report` can be overruled
     credit: str = ""
+    digest: str = ""  # of a class file's content, since the file may be replaced under the same name
 
     def derived(self, name: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, kept under `name` beside the data: counted in the budget, and dropped with it."""

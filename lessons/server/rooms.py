@@ -43,7 +43,6 @@ class Seat:
     tab: str
     browser: str
     present: Callable[[], bool]  # whether it is still connected
-    wake: Callable[[], None] = lambda: None  # makes it look at the room again
 
 
 @dataclass(eq=False)
@@ -95,11 +94,9 @@ class Room:
         self.leader, self.leader_seen = seat, self.clock()
         if place is None:
             return
-        old, self.place, self.lecture = self.place, place, place.lecture or self.lecture
+        self.place, self.lecture = place, place.lecture or self.lecture
         if place.question and len(self.asked) < MOST_QUESTIONS:
             self.asked.setdefault(place.question.id, place.question)
-        if (old, old and old.question) != (place, place.question):
-            self.wake_all()
 
     @property
     def open_question(self) -> str:
@@ -127,22 +124,15 @@ class Room:
     def reveal(self, question: str, browser: str) -> None:
         if self.hosted_by(browser):
             self.revealed.add(question)
-            self.wake_all()
 
     def reset(self, question: str, browser: str) -> None:
         if self.hosted_by(browser):
             self.votes.pop(question, None)
             self.revealed.discard(question)
-            self.wake_all()
 
     def close(self, browser: str) -> None:
         if self.hosted_by(browser):
             self.closed = True
-            self.wake_all()
-
-    def wake_all(self) -> None:
-        for seat in list(self.seats.values()):
-            seat.wake()
 
 
 class Rooms:

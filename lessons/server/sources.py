@@ -134,8 +134,9 @@ def _run(source: Source[Any], job: Loading) -> None:
 
     problem = ""
     try:
+        digest = source.file.digest() if source.file else ""
         value, report = source.load(progress)
-        Loaded(value, source.name, source.key, True, report, source.file, source.credit).keep()
+        Loaded(value, source.name, source.key, True, report, source.file, source.credit, digest).keep()
     except InputError as error:
         problem = str(error)
     except Exception:  # with no page to raise in, the visitors would wait for ever

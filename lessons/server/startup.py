@@ -1,44 +1,61 @@
-"""What a server does once, to keep its memory and its pauses small."""
+"""What a server does once, to let a class in and to keep its memory and its pauses small."""
 
 import ctypes
 import gc
 import platform
+import sys
 import threading
 import time
-from collections.abc import Callable
-from functools import cache
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+import streamlit as st
 
 from looplab.engine.reading.limits import MB
-from looplab.lessons.server import streamlit_internals
 from looplab.lessons.server.loaded import store
 from looplab.lessons.server.memory import budget
+from looplab.lessons.server.streamlit_internals import forget_abandoned_uploads
 
-SWEEP_EVERY = 5  # seconds; also the least time that a browser has to fetch a download
+OPEN_FILES = 10_240  # the most that macOS grants. Each student takes about ten, and keeps three for a while.
+SWEEP_EVERY = 5  # seconds
 # A full garbage collection stops a server with 120 visitors for 0.2 s, and Python would make one every 3 s.
 # So one that is due waits for a quiet moment. Both numbers count the smaller collections since the last.
 DUE, OVERDUE = 10, 100
 QUIET = 0.1  # the share of a core in use
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
 
-@cache
-def prepare(upload_limit_mb: int) -> None:
-    """Takes effect once a process. Call it when the lessons have been imported."""
-    store().budget = budget(upload_limit_mb)
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    _allow_open_files()
+    store().budget = budget(st.get_option("server.maxUploadSize"))
+    # Its components register as it is imported, which works only once Streamlit has started.
+    import_module("looplab.lessons.kit.page.lesson_page")
     # Modules never become garbage, but going through them would stop the server for 0.1 s at a time.
     gc.freeze()
-    if not streamlit_internals.serving():
-        return
     gc.set_threshold(*gc.get_threshold()[:2], OVERDUE)
-    if platform.libc_ver()[0] == "glibc":
+    if GLIBC:
         # Left alone, it learns to keep freed blocks of up to 32 MB, and a server grows with every upload.
-        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 4 * MB)
-        ctypes.CDLL(None).mallopt(M_TRIM_THRESHOLD, 8 * MB)
-    tidy_downloads = streamlit_internals.take_over_tidying(streamlit_internals.media_files())
-    threading.Thread(target=_sweep, args=[tidy_downloads], name="sweep", daemon=True).start()
+        GLIBC.mallopt(M_MMAP_THRESHOLD, 4 * MB)
+        GLIBC.mallopt(M_TRIM_THRESHOLD, 8 * MB)
+    threading.Thread(target=_sweep, name="sweep", daemon=True).start()
+    yield
 
 
-def _sweep(tidy_downloads: Callable[[], None]) -> None:
+def _allow_open_files() -> None:
+    """Raises the soft limit, which is usually 256 on macOS and 1,024 on Linux. Windows has none."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _sweep() -> None:
     """Frees what visitors leave behind, also while nobody else calls."""
     while True:
         used = time.process_time()
@@ -46,5 +63,6 @@ def _sweep(tidy_downloads: Callable[[], None]) -> None:
         if time.process_time() - used < QUIET * SWEEP_EVERY and gc.get_count()[2] >= DUE:
             gc.collect()
         store().sweep()
-        streamlit_internals.forget_abandoned_uploads()
-        tidy_downloads()
+        forget_abandoned_uploads()
+        if GLIBC:
+            GLIBC.malloc_trim(0)  # it keeps freed memory that lies between blocks in use

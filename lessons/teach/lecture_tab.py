@@ -11,7 +11,7 @@ from looplab.lessons.kit.classroom import draft, lectures
 from looplab.lessons.kit.classroom.guides import guide_of
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.lecture import Lecture, Step
-from looplab.lessons.kit.page import browser_store, link, widgets
+from looplab.lessons.kit.page import browser_store, files, link, widgets
 from looplab.lessons.kit.text import clip, for_markdown
 from looplab.lessons.teach import other_lectures, step_editor
 from looplab.lessons.teach.class_tab import preview
@@ -94,10 +94,7 @@ def _titled(lecture: Lecture, title: str) -> Lecture:
 
 def _download(title: str) -> None:
     mine, name = draft.current(), re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "lecture"
-    icon = ":material/download:"
-    st.download_button(
-        "Download", lambda: mine.markdown, f"{name}.md", "text/markdown", on_click="ignore", icon=icon
-    )
+    files.button("Download", f"{name}.md", lambda: mine.markdown)
 
 
 def _undo() -> None:

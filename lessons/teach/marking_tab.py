@@ -7,7 +7,7 @@ import streamlit as st
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom import handouts, progress, voting
 from looplab.lessons.kit.declare.downloads import Columns, TableDownload
-from looplab.lessons.kit.page import addresses, widgets
+from looplab.lessons.kit.page import addresses, files, widgets
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import for_html
 from looplab.lessons.server.rooms import ROOMS
@@ -34,13 +34,11 @@ def _keys() -> None:
         row = st.container(horizontal=True, vertical_alignment="center")
         row.markdown(lesson.name, width=80)
         for label, name, answers in (("Handout", "handout", False), ("Answer key", "answers", True)):
-            row.download_button(
+            files.button(
                 label,
-                partial(handouts.sheet, lesson, addresses.address(lesson.path, {}), answers),
                 f"looplab-{lesson.path}-{name}.html",
-                "text/html",
-                key=f"{name}-{lesson.path}",
-                on_click="ignore",
+                partial(handouts.sheet, lesson, addresses.address(lesson.path, {}), answers),
+                row,
                 icon=":material/print:",
                 disabled=answers and (is_student or not browser),
             )
@@ -52,7 +50,7 @@ def _handed_in() -> None:
         "Students download their answers at the bottom of the home page. Choose all of their files at once, "
         "to get one table. The files are the students' own reports, not proof."
     )
-    uploader("CSV files", "answers", lambda files: st.session_state.update(merged=merge(files)), several=True)
+    uploader("CSV files", "answers", lambda sent: st.session_state.update(merged=merge(sent)), several=True)
     merged: Merged = st.session_state.get("merged", Merged())
     for notice in merged.notices:
         widgets.notice(notice)
@@ -62,14 +60,8 @@ def _handed_in() -> None:
             ("Download every answer", "answers", merged.every_answer),
             ("Download this summary", "summary", merged.by_student),
         ):
-            row.download_button(
-                label,
-                TableDownload(label, name, columns).make,
-                f"looplab-class-{name}.csv",
-                "text/csv",
-                on_click="ignore",
-                icon=":material/download:",
-            )
+            file = TableDownload(label, f"looplab-class-{name}.csv", columns)
+            files.button(label, file.name, file.make, row)
         st.html(_table(merged.by_student()))
 
 

@@ -23,12 +23,13 @@ def show() -> None:
     settings = link.read()[0]
     if settings[link.PRESENT]:  # it follows the teacher here, and would hide the menu
         link.change({link.PRESENT: None})
-        link.rerun()
+        st.rerun()
     header.header("Teach with Loop Lab")
     st.html(styles_beside(__file__))
     keys = {label: key for key, label in TAB.options.items()}
     widgets.put("tabs", TAB.options[settings[TAB]])
-    st.tabs(list(keys), key="tabs", on_change=lambda: link.change({TAB: keys[st.session_state["tabs"]]}))
+    chosen = widgets.by_hand("tabs", lambda: link.change({TAB: keys[st.session_state["tabs"]]}))
+    st.tabs(list(keys), key="tabs", on_change=chosen)
     with st.container(key="teach"):
         TABS[settings[TAB]][1]()
     footer()

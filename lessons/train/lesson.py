@@ -25,6 +25,7 @@ from looplab.lessons.train.controls import (
     WIDTHS,
 )
 from looplab.lessons.train.experiments import EXPERIMENTS
+from looplab.lessons.train.runs.history import refresh
 from looplab.lessons.train.runs.unattended import train_to_the_end
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import (
@@ -46,12 +47,6 @@ def _actions(key: str, settings: Settings) -> None:
     buttons.actions(key, settings)
 
 
-def _refresh(settings: Settings) -> float | None:
-    from looplab.lessons.train.runs import buttons
-
-    return buttons.refresh(settings)
-
-
 def _followed(view: str, settings: Settings) -> object:
     from looplab.lessons.train.runs import buttons
 
@@ -68,7 +63,7 @@ def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Con
         folds=PARTS,
         side=partial(_actions, key),
         side_follows=partial(_followed, key),
-        refresh=_refresh,
+        refresh=refresh,
         prepare=partial(train_to_the_end, key),
         live=False,
     )

@@ -67,7 +67,7 @@ SHOW = """async (json) => {
 
 @pytest.fixture
 def every_kind(visitor):
-    visitor.open("pacing").page.evaluate(SHOW, pack(SCENE, "kinds").decode())
+    visitor.open("pacing").page.evaluate(SHOW, pack(SCENE).decode())
     return visitor
 
 

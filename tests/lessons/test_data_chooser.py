@@ -46,7 +46,7 @@ def unfold(app, key, action=lambda: None):
 
 
 def own(app):
-    return corpus_chooser().own_data(app.session_state["visit"].visitor)
+    return corpus_chooser().own_data(app.session_state["page"].visitor)
 
 
 def test_the_samples_are_many_varied_and_called_model_labelled():
@@ -65,7 +65,7 @@ def test_an_upload_follows_its_visitor_and_reaches_no_other():
     assert link_of(app) == {"corpus": "own"}
     for path in "layouts", "train":
         app.query_params.clear()
-        app.switch_page(f"lessons/{path}/page.py").run()
+        app.switch_page(f"{path}/page.py").run()
         assert (link_of(app)["corpus"], in_use(app)) == ("own", ["6 texts, 2 labels"])
     other = open_page("buckets", corpus="own")
     assert in_use(other) == []

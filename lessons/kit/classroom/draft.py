@@ -27,6 +27,6 @@ def sync() -> None:
             link.tell(f"This tab's last change did not fit with another tab's. {for_markdown(str(error))}")
         # A student has no draft, and so pays for no second run of a lesson.
         if mine.markdown != before or link.path() == "teach" or link.query().get(link.LECTURE.key) == "draft":
-            link.rerun()
+            st.rerun()
 
     browser_store.sync(NAME, mine.stored, arrived)

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from typing import NoReturn
 
 import streamlit as st
 
 from looplab.lessons.kit.classroom import lecture_answers, question_box
-from looplab.lessons.kit.classroom.step_scene import for_step
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.page import link, widgets
@@ -66,6 +64,4 @@ class Player:
         by_key = {control.key: control for control in (*lesson.controls, *own)}
         named = [by_key[key] for key in dict.fromkeys(self.step.controls) if key in by_key]
         controls = None if "all" in self.step.controls else named
-        return Focus(
-            f"step-{self.number}", controls, partial(for_step, step=self.step), self.text, self.question
-        )
+        return Focus(f"step-{self.number}", controls, self.step, self.text, self.question)

@@ -5,7 +5,7 @@ import json
 import streamlit as st
 
 from looplab.lessons.kit.classroom.record import Attempt, Progress
-from looplab.lessons.kit.page import browser_store, link, widgets
+from looplab.lessons.kit.page import browser_store, widgets
 
 NAME = "looplab.progress"
 
@@ -53,7 +53,7 @@ def sync() -> None:
         except (ValueError, RecursionError):
             _mine().take({})
         if shown and (_mine().stored() != before or browser_store.blocked(NAME)):
-            link.rerun()
+            st.rerun()
 
     browser_store.sync(NAME, _mine().stored, arrived)
 

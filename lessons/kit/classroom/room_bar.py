@@ -1,7 +1,6 @@
 """The line that shows a room on every page. It makes the host's tab lead, and the students' tabs follow."""
 
-import time
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NoReturn
 
@@ -10,13 +9,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from looplab.lessons.kit.classroom import progress, room_panel, voting
 from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS
-from looplab.lessons.kit.page import dialogs, link
-from looplab.lessons.kit.text import for_html
+from looplab.lessons.kit.page import dialogs, link, news
+from looplab.lessons.kit.page.session import this_page
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.rooms import ROOMS, Place, Room, Seat
-from looplab.lessons.server.streamlit_internals import connected, fragment_waker, session_id
 
-LOOK_EVERY = 10  # seconds. The host's actions wake a tab at once, but nothing announces that they have gone.
-NEWS_SECONDS = 0.003  # for each student: the time that all get to see the news before any page is drawn
 UNSEEN = Place("", "", "", {})  # where a tab was before its first run in a room
 
 
@@ -31,7 +28,7 @@ class _Tab:
     looks_ahead: bool = False  # a tab of the host's that was opened while another one led
 
     def follow_again(self) -> None:
-        """Wherever the class is will be news on the next run, which therefore goes there."""
+        """Makes the next run jump to the host's page."""
         self.following, self.class_was_at = True, None
 
 
@@ -47,7 +44,7 @@ def show(here: Place | None) -> None:
         return
     if getattr(st.session_state.get("room tab"), "code", "") != room.code:
         st.session_state["room tab"] = _Tab(room.code)
-    seat = Seat(session_id(), browser, partial(connected, session_id()))
+    seat = Seat(this_page().token, browser, this_page().visitor.present)
     (_host if room.hosted_by(browser) else _student)(room, seat, st.session_state["room tab"], here)
 
 
@@ -70,14 +67,18 @@ def _host(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
         return
     room.lead(seat, here)
     with row:
-        st.fragment(lambda: st.html(f"<p>Room <b>{room.code}</b>: {room.joined} joined.</p>"), run_every=2)()
+        joined = Topic(lambda: room.joined)
+        news.redraw(
+            "joined", joined, lambda: st.html(f"<p>Room <b>{room.code}</b>: {room.joined} joined.</p>")
+        )
     open_panel = partial(dialogs.open_dialog, room_panel.TITLE)
     row.button("QR code and room", icon=":material/groups:", type="tertiary", on_click=open_panel)
     dialogs.show(room_panel.TITLE, room_panel.show, "medium")
 
 
 def _student(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
-    there = room.place
+    room.join(seat)
+    seen, there = _state(room, seat), room.place
     if there and here is None and tab.was_at is UNSEEN:
         _go(tab, there)  # joining on the home page; a link to a place of its own stays until the host moves
     if tab.was_at is not UNSEEN and here != tab.was_at and here != tab.class_was_at:
@@ -91,7 +92,7 @@ def _student(room: Room, seat: Seat, tab: _Tab, here: Place | None) -> None:
     if there and here != there:
         row.button("Back to the class", type="primary", icon=":material/groups:", on_click=tab.follow_again)
     row.button("Leave the room", type="tertiary", on_click=_leave, args=(room, seat))
-    _watch(room, seat, tab)
+    _watch(room, seat, tab, seen)
 
 
 def _leave(room: Room, seat: Seat) -> None:
@@ -110,29 +111,28 @@ def _go(tab: _Tab, place: Place) -> NoReturn:
     )
 
 
-def _watch(room: Room, seat: Seat, tab: _Tab) -> None:
+def _watch(room: Room, seat: Seat, tab: _Tab, seen: tuple[object, str]) -> None:
     """Runs the page again when the host reveals, resets or moves on, or the room is gone."""
-    seen = _state(room, seat)
 
-    @st.fragment(run_every=LOOK_EVERY)
-    def look() -> None:
-        room.join(replace(seat, wake=fragment_waker()))
-        if _state(room, seat) == seen and room.place == tab.class_was_at:
-            return
-        moving = room.place if tab.following and room.place != tab.class_was_at else None
-        if news := f"The class is moving on: {moving.title}" if moving else _verdict(room, seat, seen[1]):
-            st.html(f'<p class="news" role="status">{for_html(news)}</p>')
-            time.sleep(min(NEWS_SECONDS * len(room.seats), 1))
-        if moving:
-            _go(tab, moving)
-        link.rerun()
+    def moving() -> Place | None:
+        return room.place if tab.following and room.place != tab.class_was_at else None
 
-    look()
+    def headline() -> str:
+        place = moving()
+        return f"The class is moving on: {place.title}" if place else _verdict(room, seat, seen[1])
+
+    def catch_up() -> None:
+        if place := moving():
+            _go(tab, place)
+        st.rerun()
+
+    news.rerun("room", Topic(partial(_state, room, seat), headline), seen, catch_up)
 
 
 def _state(room: Room, seat: Seat) -> tuple[object, str]:
-    question = room.open_question
-    return (ROOMS.find(room.code) is room, room.corpus_key, room.vote_of(question, seat.browser)), question
+    question, place = room.open_question, room.place and (room.place.path, room.place.name)
+    is_open = ROOMS.find(room.code) is room
+    return (is_open, place, room.corpus_key, room.vote_of(question, seat.browser)), question
 
 
 def _verdict(room: Room, seat: Seat, question: str) -> str:

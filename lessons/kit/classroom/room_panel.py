@@ -4,8 +4,9 @@ import streamlit as st
 
 from looplab.lessons.kit.classroom import progress, shared_corpus, tally, voting
 from looplab.lessons.kit.declare.downloads import as_csv
-from looplab.lessons.kit.page import addresses, dialogs, link
+from looplab.lessons.kit.page import addresses, dialogs, files, link, news
 from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.rooms import ROOMS, NoRoomError, Room, replica
 
 TITLE = "Your room"
@@ -27,7 +28,7 @@ def show() -> None:
             "Students scan this QR code, or type the room's code on the home page. They follow you from "
             "step to step, and vote on each question until you reveal its answer."
         )
-        st.fragment(lambda: st.markdown(f"**{room.joined}** joined."), run_every=2)()
+        news.redraw("arrivals", Topic(lambda: room.joined), lambda: st.markdown(f"**{room.joined}** joined."))
         shared_corpus.offer(room)
         _tallies_button(room, "Download the tallies")
         st.button("Close the room", icon=":material/logout:", on_click=_close, args=(room,))
@@ -69,14 +70,11 @@ def _open(browser: str) -> None:
 def _change_room(code: str | None) -> None:
     link.change({link.ROOM: code})
     dialogs.close()
-    link.rerun()
+    st.rerun()
 
 
 def _tallies_button(room: Room, label: str) -> None:
-    name, icon = f"looplab-room-{room.code}.csv", ":material/download:"
-    st.download_button(
-        label, lambda: as_csv(tally.table(room)), name, "text/csv", on_click="ignore", icon=icon
-    )
+    files.button(label, f"looplab-room-{room.code}.csv", lambda: as_csv(tally.table(room)))
 
 
 def join_box() -> None:

@@ -8,7 +8,7 @@ from looplab.engine import InputError
 from looplab.lessons.kit.classroom import handouts, lectures, room_panel, voting
 from looplab.lessons.kit.data.chooser import OWN, Chooser
 from looplab.lessons.kit.declare.lesson import Lesson
-from looplab.lessons.kit.page import addresses, dialogs, link, widgets
+from looplab.lessons.kit.page import addresses, dialogs, files, link, widgets
 from looplab.lessons.kit.text import for_html
 
 TITLE = "Share this page"
@@ -66,13 +66,12 @@ def _presenters_view() -> None:
     if widgets.pressed("Presenter's view", icon=":material/fullscreen:"):
         link.change({link.PRESENT: True})
         dialogs.close()
-        link.rerun()
+        st.rerun()
 
 
 def _handout(lesson: Lesson) -> None:
     sheet = partial(handouts.sheet, lesson, addresses.address(lesson.path, {}), answers=False)
-    name = f"looplab-{lesson.path}-handout.html"
-    st.download_button("Handout", sheet, name, "text/html", icon=":material/print:", on_click="ignore")
+    files.button("Handout", f"looplab-{lesson.path}-handout.html", sheet, icon=":material/print:")
 
 
 def _restricted(lesson: Lesson, query: dict[str, str]) -> dict[str, str]:

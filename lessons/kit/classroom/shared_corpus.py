@@ -33,10 +33,9 @@ def offer(room: Room) -> None:
             widgets.notice(str(error))
         else:
             _share(room, shared.key)
-            link.rerun()
+            st.rerun()
 
 
 def _share(room: Room, key: str) -> None:
     store().drop(room.corpus_key)
     room.corpus_key = key
-    room.wake_all()

@@ -6,8 +6,9 @@ from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lecture import Question, read_number
-from looplab.lessons.kit.page import widgets
+from looplab.lessons.kit.page import news, widgets
 from looplab.lessons.kit.text import markdown_as_text, without_images
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.rooms import Room
 
 MOST_NUMBERS = 5  # different typed answers that get a bar of their own
@@ -41,7 +42,8 @@ def bars(room: Room, question: Question) -> None:
 
 def collect(room: Room, question: Question) -> None:
     """The projector's side of a vote: the live counts, and Reveal."""
-    st.fragment(bars, run_every=1)(room, question)
+    votes = Topic(lambda: (room.counts(question.id), room.joined))
+    news.redraw("votes", votes, lambda: bars(room, question))
     with st.container(horizontal=True):
         who = question.id, progress.current().browser
         st.button("Reveal", "reveal", type="primary", on_click=room.reveal, args=who)

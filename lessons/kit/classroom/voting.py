@@ -7,7 +7,8 @@ import streamlit as st
 
 from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.classroom.record import SKIPPED
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import link, news
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.rooms import ROOMS, Room
 
 
@@ -45,14 +46,9 @@ def standing(question: str) -> Standing:
 
 def wait(question: str, where: Standing) -> None:
     st.info("Your answer is in. The result will appear here when your instructor reveals it.")
-
-    @st.fragment(run_every=3)
-    def look() -> None:
-        if standing(question) != where:
-            link.rerun()
-
-    if where.room is None:  # inside the room, its bar does the looking
-        look()
+    if where.room is None:  # inside the room, its bar waits for the news
+        browser = progress.current().browser
+        news.rerun("reveal", Topic(lambda: question in ROOMS.awaited_by(browser)), True)
 
 
 def answer(question: str, choice: str, why: str = "") -> None:

@@ -8,7 +8,7 @@ from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Scanner, scan_corpus, scan_vectors
 from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.kit.declare.visitor import NOBODY, PrivateError, Visitor
 from looplab.lessons.server import sources
 from looplab.lessons.server.loaded import Data, Loaded
 from looplab.lessons.server.rooms import ROOMS
@@ -56,7 +56,8 @@ class Chooser(Control[str], Generic[Data]):
 
     @property
     def menu(self) -> Choice:
-        return Choice(self.key, self.label, self.default, self.help, options=self.options, clears=self.clears)
+        named = self.key, self.label, self.default, self.help
+        return Choice(*named, options=self.options, clears=self.clears, restores=self.restores)
 
     def parse(self, text: str) -> str:
         return self.menu.parse(text)
@@ -73,6 +74,13 @@ class Chooser(Control[str], Generic[Data]):
         """The chosen data, or the key of a local source. While a choice isn't there, the one before it."""
         wanted = self.find(settings[self], settings.visitor)
         return wanted if isinstance(wanted, Loaded | str) else self.earlier(settings.visitor)
+
+    def version(self, settings: Settings) -> str:
+        """Changes whenever the chosen data does. Raises PrivateError unless that is there for everyone."""
+        found = self.find(self.heeded(settings)[self], NOBODY)
+        if not isinstance(found, Loaded | str):
+            raise PrivateError
+        return found if isinstance(found, str) else found.digest
 
     def find(self, value: str, visitor: Visitor) -> Loaded[Any] | str | Loading | None:
         if value in self.local:

@@ -8,9 +8,10 @@ import streamlit as st
 from looplab.lessons.kit.data import details, upload_box
 from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS, Chooser
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.page import link, news, widgets
 from looplab.lessons.server import sources
 from looplab.lessons.server.loaded import Loaded
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.sources import Loading
 
 
@@ -68,15 +69,15 @@ def _missing(chooser: Chooser[Any], settings: Settings, loading: Loading | None)
             icon=":material/refresh:",
         )
     elif loading:
-        _progress(loading)
+        topic = Topic(lambda: (round(loading.progress, 2), loading.done.is_set()))
+        news.redraw(f"loading-{chooser.key}", topic, lambda: _progress(loading))
     elif settings[chooser] == ROOMS_TEXTS:
         widgets.notice("This link is for texts that a room's host has shared, and there are none now.")
     earlier = chooser.earlier(settings.visitor)
     widgets.note(f"In use meanwhile: {chooser.local[earlier] if isinstance(earlier, str) else earlier.name}")
 
 
-@st.fragment(run_every=1)
 def _progress(loading: Loading) -> None:
     if loading.done.is_set():
-        link.rerun()
+        st.rerun()
     st.progress(loading.progress, "Loading, once for everyone on this server…")

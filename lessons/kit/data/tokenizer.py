@@ -92,6 +92,10 @@ class TokenizerChooser(Chooser[Any]):
     def allowed(self) -> str:
         return self.menu.allowed
 
+    def version(self, settings: Settings) -> str:
+        """The Tokens tabs compare all the tokenizers that have loaded."""
+        return " ".join([super().version(settings), *self.ready()])
+
     def find(self, value: str, visitor: Visitor) -> Loaded[Any] | str | Loading | None:
         """A tokenizer that has loaded is found by its name alone, since there is no file to show."""
         found = super().find(value, visitor)

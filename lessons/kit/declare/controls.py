@@ -26,6 +26,7 @@ class Control(Generic[T]):
     when: Callable[[Settings], bool] | None = None  # shown only while this holds
     default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
     clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
+    restores: bool = False  # what it cleared comes back when it returns to its own default
     sticky: bool = False  # follows the visitor from page to page
     origin: object = field(default_factory=object, repr=False)  # shared by its copies
 

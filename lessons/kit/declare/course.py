@@ -9,8 +9,8 @@ from looplab.lessons.kit.declare.lesson import Lesson
 
 
 def page_file(path: str) -> str:
-    """The script of the page at /path, as Streamlit's navigation names it."""
-    return f"lessons/{path or 'home'}/page.py"
+    """The script of the page at /path, from the folder of `navigation.py`."""
+    return f"{path or 'home'}/page.py"
 
 
 @dataclass(frozen=True, eq=False)

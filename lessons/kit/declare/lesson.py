@@ -16,6 +16,7 @@ Controls = Sequence[Control[Any]]
 
 # The link keys that every lesson's page has.
 PAGE_KEYS = ("view", "experiment", "code", "step", "lecture", "present", "hide", "lock", "room")
+REQUEST_KEYS = ("narrow", "token", "version")  # and those that only a request for a scene has
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class View:
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
-    live: bool = True  # False for a slow view, whose sliders report only when they are let go
+    live: bool = True  # False for a slow view, which is drawn only when a slider is let go
     listed: bool = True  # False for a view without a tab, which an experiment or a guide opens
 
 
@@ -95,7 +96,7 @@ class Lesson:
             raise ValueError(f"Two views of /{self.path} have one key: {keys}.")
         by_key = {control.key: control for control in self.controls}
         for control in self._declared():
-            if control.key in PAGE_KEYS or not control.is_variant_of(by_key[control.key]):
+            if control.key in PAGE_KEYS + REQUEST_KEYS or not control.is_variant_of(by_key[control.key]):
                 raise ValueError(f"Two controls of /{self.path} have the key {control.key!r}.")
 
     @property

@@ -21,3 +21,15 @@ class Visitor:
             self._kept[key] = make()
         kept: T = self._kept[key]
         return kept
+
+
+class PrivateError(Exception):
+    """A scene reads something besides its link, so it must be drawn for one visitor, and not be shared."""
+
+
+class _Nobody(Visitor):
+    def own(self, key: str, make: Callable[[], T]) -> T:
+        raise PrivateError
+
+
+NOBODY: Visitor = _Nobody()  # shared scenes are drawn for this one, so that they can't hold anyone's data

@@ -104,7 +104,7 @@ def _guide_button(row: DeltaGenerator, lesson: Lesson, prominent: bool) -> None:
 def _leave_presenting(row: DeltaGenerator, settings: Settings) -> None:
     if settings[link.PRESENT] and tool(row, "Leave", "fullscreen_exit"):
         link.change({link.PRESENT: None})
-        link.rerun()
+        st.rerun()
 
 
 def _go(lesson: Lesson, experiment: Experiment | None) -> None:

@@ -62,7 +62,7 @@ def show(course: Course, path: str) -> None:
     else:
         _tabs(lesson, tab, settings)
         layout.show()
-    footer(f"{lesson.path} {wanted} {player and player.number} {has_result}")
+    footer(f"{lesson.path} {wanted} {player and player.number} {has_result}", stamped=layout.finished)
 
 
 def _place(lesson: Lesson, view: View, experiment: Experiment | None, player: Player | None) -> Place:
@@ -98,4 +98,4 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
 
     widgets.put("tabs", tab.options[settings[tab]])
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
-    st.tabs(list(keys), key="tabs", on_change=changed)
+    st.tabs(list(keys), key="tabs", on_change=widgets.by_hand("tabs", changed))

@@ -1,9 +1,12 @@
-"""The address bar holds the page's state. Widgets write to it, and every run reads from it."""
+"""The address bar holds the page's state. Widgets write to it, and every run reads from it.
 
-from collections.abc import Iterable, Mapping
+Over a slow network a browser may send an address, or a widget's value, that the server has since replaced.
+So each link gets a number, which the browser sends back in a hidden box. It is called the stamp.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import partial
 from typing import Any, NoReturn
 
 import streamlit as st
@@ -19,31 +22,33 @@ from looplab.lessons.kit.declare.link_keys import ROOM as ROOM
 from looplab.lessons.kit.declare.link_keys import STEP as STEP
 from looplab.lessons.kit.declare.link_keys import is_bare
 from looplab.lessons.kit.declare.settings import Changes, Settings, complaint, from_link
-from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.text import code
-from looplab.lessons.server.streamlit_internals import connected, session_id, widget_began_run
+
+STAMP = "stamp"
 
 
 @dataclass
 class _Visit:
     """What one browser tab's last run left behind."""
 
-    visitor: Visitor
     path: str = ""
     controls: tuple[Control[Any], ...] = ()
     query: dict[str, str] = field(default_factory=dict)
+    published: dict[str, str] = field(default_factory=dict)  # the last query that the browser was sent
+    number: int = 0  # of that query
     beneath: Mapping[str, str] = field(default_factory=dict)  # a step's own link
     sticky: dict[str, str] = field(default_factory=dict)
+    set_aside: dict[str, str | None] = field(default_factory=dict)  # cleared by a control that restores
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
     first_query: dict[str, str] | None = None  # the address at which this tab opened the app
-    quiet: bool = False  # this run leaves the address bar alone
-    ahead: bool = False  # `query` is newer than the browser's address
+    runs: int = 0  # of the whole page
 
 
 def _visit() -> _Visit:
     if "visit" not in st.session_state:
-        st.session_state["visit"] = _Visit(Visitor(partial(connected, session_id())))
+        st.session_state["visit"] = _Visit()
     visit: _Visit = st.session_state["visit"]
     return visit
 
@@ -53,21 +58,37 @@ def open_page(
 ) -> None:
     """Take in the address. Call once, first in a run. An address that names no setting gets `opening`."""
     visit, address = _visit(), st.query_params.to_dict()
-    visit.controls, visit.beneath = tuple(controls), {}
+    visit.controls, visit.beneath, visit.runs = tuple(controls), {}, visit.runs + 1
     if visit.first_query is None:
         visit.first_query = address
     arriving = visit.path != path
-    if arriving:
-        sticky_keys = {control.key for control in _sticky(visit.controls, address)}
-        visit.query = {key: text for key, text in visit.sticky.items() if key in sticky_keys} | address
-    # After two quick changes the browser's address still lacks the first, so ours is the true one.
-    elif not (visit.ahead or widget_began_run()):
-        visit.query = address
-    if opening and is_bare(address, visit.controls) and (arriving or visit.query is address):
-        visit.query = dict(opening) | visit.query
-        visit.quiet = not arriving  # after Back, a new entry in the history would trap the visitor here
+    if arriving or (visit.query == visit.published and browser_has(visit.number)):
+        sticky_keys = {control.key for control in _sticky(visit.controls, address)} if arriving else ()
+        followed = {key: text for key, text in visit.sticky.items() if key in sticky_keys}
+        first = opening if opening and is_bare(address, visit.controls) else {}
+        visit.query = {**first, **followed, **address}
     visit.path, visit.notices, visit.told = path, visit.told, []
     publish()
+
+
+def runs() -> int:
+    """How many runs of the whole page have begun."""
+    return _visit().runs
+
+
+def number() -> int:
+    return _visit().number
+
+
+def browser_has(link_number: int) -> bool:
+    """Whether it had drawn that link when it asked for this run. True for Back, which sends no stamp."""
+    stamped = st.session_state.get(STAMP, "")
+    return not stamped.isdecimal() or int(stamped[:15]) >= link_number
+
+
+def stamp() -> None:
+    """Draw the stamp. Call it once a run, after `publish` and after the widgets that show the link."""
+    st.text_input("Link number", str(number()), key=STAMP)
 
 
 def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
@@ -79,10 +100,11 @@ def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[
 def publish() -> None:
     """Bring the address bar up to date, and remember what should follow the visitor to the next page."""
     visit = _visit()
-    if not visit.quiet and visit.query != st.query_params.to_dict():
+    if not visit.query == visit.published == st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
-    visit.ahead = visit.quiet = False
-    visit.visitor.room = visit.query.get(ROOM.key, "")
+        visit.published, visit.number = dict(visit.query), visit.number + 1
+    st.session_state[STAMP] = str(visit.number)
+    this_page().visitor.room = visit.query.get(ROOM.key, "")
     sticky = _sticky(visit.controls, visit.query)
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:
@@ -95,7 +117,8 @@ def read() -> tuple[Settings, list[str]]:
     """The page's settings, and notices in Markdown, such as for values that were not used."""
     visit = _visit()
     settings, complaints = from_link(whole_query(), visit.controls)
-    return Settings(settings.given, visit.visitor), complaints + _unknown_names() + visit.notices + visit.told
+    notices = complaints + _unknown_names() + visit.notices + visit.told
+    return Settings(settings.given, this_page().visitor), notices
 
 
 def arrived_with(key: str) -> bool:
@@ -134,26 +157,32 @@ def write(changes: Changes) -> dict[str, str]:
     return {control.key: control.write(value) for control, value in changes.items() if value is not None}
 
 
-def rerun() -> NoReturn:
-    """Run the whole page again, from a fragment or a dialog."""
-    _visit().ahead = True
-    st.rerun()
-
-
 def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
     """Open another link of this app. The room and the presenter's view come along."""
     whole = {key: text for key, text in query().items() if key in (ROOM.key, PRESENT.key)} | dict(new_query)
     if path != _visit().path:
         st.switch_page(page_file(path), query_params=whole)
     replace(whole)
-    rerun()
+    st.rerun()
 
 
 def change(changes: Changes) -> None:
-    """Set controls from a callback. Anywhere else, follow it with `rerun()`."""
+    """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
     cleared = {key for control in changes for key in control.clears if not fixed(key)}
     dropped = cleared | {control.key for control in changes}
-    replace({key: text for key, text in query().items() if key not in dropped} | write(changes))
+    restored = {key: text for control in changes for key, text in _restored(control, changes[control])}
+    replace({key: text for key, text in query().items() if key not in dropped} | restored | write(changes))
+
+
+def _restored(control: Control[Any], value: Any) -> Iterator[tuple[str, str]]:
+    """What returns to the link as a control takes this value. On leaving its default, it sets that aside."""
+    visit = _visit()
+    for key in (key for key in control.clears if control.restores and not fixed(key)):
+        if value == control.default:
+            if (text := visit.set_aside.pop(key, None)) is not None:
+                yield key, text
+        elif key in visit.query or read()[0][control] == control.default:
+            visit.set_aside[key] = visit.query.get(key)
 
 
 def enter(control: Control[Any], text: str) -> bool:
@@ -170,13 +199,7 @@ def enter(control: Control[Any], text: str) -> bool:
 
 def replace(new_query: Mapping[str, str]) -> None:
     """Swap the whole link, from a callback."""
-    visit = _visit()
-    visit.query, visit.ahead, visit.quiet = dict(new_query), True, False
-
-
-def keep_out_of_history() -> None:
-    """From a callback, in the middle of a drag: the address bar waits for the last value."""
-    _visit().quiet = True
+    _visit().query = dict(new_query)
 
 
 def tell(notice: str) -> None:

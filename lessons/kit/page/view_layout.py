@@ -1,11 +1,10 @@
 """A view's figure with its controls beside it.
 
-Drawing widgets costs a server more than the maths does. So the figure and each control are fragments, and a
-change runs only the figure and those controls that must now look different.
+Drawing widgets costs a server more than the maths does. So a change runs only the figure's fragment, which
+also brings the sliders up to date. If anything else must look different, it runs the whole page.
 """
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,14 +13,15 @@ from streamlit.delta_generator import DeltaGenerator
 
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
-from looplab.lessons.kit.declare.controls import Control, Number, Whole
-from looplab.lessons.kit.declare.downloads import Download, TableDownload
+from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment
+from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
-from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link, slider, widgets
+from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display
+from looplab.lessons.server.scene_link import SceneLink
 from looplab.lessons.server.turns import turn
 
 
@@ -31,7 +31,7 @@ class Focus:
 
     name: str
     controls: Sequence[Control[Any]] | None  # None for all of the view's own, with its folds
-    narrow: Callable[[Scene], Scene]
+    step: Step
     above: Callable[[], None]  # these two draw around the controls
     below: Callable[[], None]
 
@@ -48,15 +48,9 @@ class ViewLayout:
     notices: list[str]
     focus: Focus | None = None
     drawn: list[Control[Any]] = field(default_factory=list)
-    note: str = ""
-    scene: Scene | InputError | None = None
-    answers: dict[str, Any] = field(default_factory=dict)  # for the sliders moved since each was last drawn
-    redraw_every: float | None = None  # seconds
+    around: dict[str, object] = field(default_factory=dict)
+    run: int = field(default_factory=link.runs)
     finished: bool = False
-
-    @property
-    def _separable(self) -> bool:
-        return self.view.side is None or self.view.side_follows is not None
 
     def show(self) -> None:
         row = st.container(key="view-layout", horizontal=True)
@@ -84,134 +78,69 @@ class ViewLayout:
 
     def _main(self, controls: Sequence[Control[Any]]) -> None:
         self._draw(controls)
-        if self.view.note:
-            self.note = self._note()
-            st.fragment(self._show_note, key="note")()
+        if note := self._note(self.settings):
+            widgets.note(note)
         if self.view.side:
             self.view.side(self.settings)
 
-    def _fill(self, figure: DeltaGenerator) -> None:
-        self.redraw_every = self._refresh()
-        self._compute()
-        with figure:
-            st.fragment(self._figure, key="figure-only", run_every=self.redraw_every)()
-            if self.view.draw:
-                st.fragment(self._downloads, key="downloads")()
-        self.finished = True
-
-    def _show_note(self) -> None:
-        if self.note:
-            widgets.note(self.note)
-
-    def _note(self) -> str:
+    def _note(self, settings: Settings) -> str:
         if self.view.note is None:
             return ""
-        with self._turn():
-            return self.view.note(self.settings)
+        with turn(f"{self.lesson.path} {self.view.key}"):
+            return self.view.note(settings)
 
-    def _turn(self) -> AbstractContextManager[None]:
-        return turn(f"{self.lesson.path} {self.view.key}")
+    def _fill(self, figure: DeltaGenerator) -> None:
+        self.around = self._around(self.settings)
+        with figure:
+            st.fragment(self._figure, key="figure-only")()
+        self.finished = True
 
-    def _refresh(self) -> float | None:
-        return self.view.refresh(self.settings) if self.view.refresh else None
-
-    def _compute(self) -> None:
-        try:
-            with self._turn():
-                self.scene = self.view.draw(self.settings) if self.view.draw else None
-        except InputError as error:
-            self.scene = error
-        if self.focus and isinstance(self.scene, Scene):
-            self.scene = self.focus.narrow(self.scene)
+    def _around(self, settings: Settings) -> dict[str, object]:
+        """What the page shows of the settings outside the figure, with each control under its key."""
+        view, page_keys = self.view, ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
+        return {
+            **{c.key: c.applies(settings) and [isinstance(c, Slider) or settings[c]] for c in self.drawn},
+            "the place": [settings.given.get(key) for key in page_keys],
+            "the note": self._note(settings),
+            "the side": view.side and (view.side_follows(settings) if view.side_follows else settings),
+            "the goal": self.experiment and self.experiment.goal.met(settings),
+            "the notices": self.notices and settings,  # they go with the next change
+        }
 
     def _figure(self) -> None:
         if self.finished:
-            if self.read() != (self.settings, self.notices):  # a widget of the view's own changed the link
-                link.rerun()
+            self.settings, notices = self.read()
+            is_current = link.runs() == self.run and notices == self.notices
+            if not is_current or self._around(self.settings) != self.around:
+                st.rerun()
             link.publish()
-            if self.redraw_every:
-                if self._refresh() is None:  # only a run of the whole page can stop the timer
-                    link.rerun()
-                self._compute()
+        view, settings, focus = self.view, self.settings, self.focus
+        name = focus.name if focus else self.experiment.id if self.experiment else view.key
+        step = focus.step if focus else None
+        shown = SceneLink.showing(self.lesson, view, settings, step) if view.draw else None
+        sliders = [c for c in self.drawn if isinstance(c, Slider) and c.applies(settings)]
+        display.show(shown, f"{self.lesson.path}-{name}", sliders, settings)
         try:
-            if isinstance(self.scene, InputError):
-                raise self.scene
-            if self.scene:
-                name = self.experiment.id if self.experiment else self.view.key
-                name = self.focus.name if self.focus else name
-                display.show(
-                    self.scene, f"{self.lesson.path}-{name}", self._changed, [*self.answers.values()]
-                )
-            if self.view.body:
-                self.view.body(self.settings)
+            if view.body:
+                view.body(settings)
         except InputError as error:
             widgets.notice(str(error))
+        link.stamp()
 
-    def _files(self) -> Sequence[Download | TableDownload]:
-        return self.scene.downloads if isinstance(self.scene, Scene) else ()
-
-    def _downloads(self) -> None:
-        display.offer(self._files)
-
-    def _changed(self, showing: Control[Any] | None = None) -> None:
-        """The end of a callback that changed the link. `showing` is the control whose widget did so."""
-        outdated = self._catch_up(showing) if self.finished and self._separable else None
-        if outdated is None:
-            link.rerun()
-        offered = [(file.label, file.name) for file in self._files()]
-        self._compute()
-        # A slider waits for an answer. Sending that with the scene saves the run of a fragment.
-        if isinstance(showing, Number | Whole) and showing not in outdated:
-            if isinstance(self.scene, Scene):
-                self.answers[showing.key] = slider.state(showing, self.settings, self.view.live)
-            else:
-                outdated.append(showing)
-        for control in outdated:
-            self.answers.pop(control.key, None)
-        parts = ["figure-only", *(f"control-{control.key}" for control in outdated)]
-        if offered != [(file.label, file.name) for file in self._files()]:
-            parts.append("downloads")
-        if (note := self._note()) != self.note:
-            self.note = note
-            parts.append("note")
-        st.rerun(parts)
-
-    def _catch_up(self, showing: Control[Any] | None = None) -> list[Control[Any]] | None:
-        """Take the link's new settings. Returns the controls to draw again, or None for the whole page."""
-        old, (new, notices) = self.settings, self.read()
-        if new == old and notices == self.notices:
-            return []
-
-        def look(control: Control[Any], settings: Settings) -> object:
-            return control.applies(settings) and [control is showing or settings[control]]
-
-        def rest(settings: Settings) -> object:
-            return (
-                [
-                    settings.given.get(key)
-                    for key in ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
-                ],
-                self.view.side_follows and self.view.side_follows(settings),
-                self.experiment and self.experiment.goal.met(settings),
-            )
-
-        outdated = [control for control in self.drawn if look(control, old) != look(control, new)]
-        plain = all(isinstance(control, widgets.PLAIN) for control in outdated)
-        if notices or self.notices or not plain or rest(old) != rest(new):
-            return None
-        self.settings = new
-        return outdated
+    def _changed(self, control: Control[Any]) -> None:
+        """The end of the callback of one of Streamlit's widgets, which already shows its new value."""
+        self.around[control.key] = [self.read()[0][control]]
+        st.rerun("figure-only" if self.finished and link.runs() == self.run else "app")
 
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
         for control in (control for control in controls if not link.hidden(control.key)):
             self.drawn.append(control)
             if isinstance(control, Chooser):
                 chooser_widget.draw(control, self.settings)
-            else:
-                st.fragment(self._control, key=f"control-{control.key}")(control)
-
-    def _control(self, control: Control[Any]) -> None:
-        widgets.draw(control, self.settings, self._changed, self.view.live)
+            elif isinstance(control, Slider):
+                widgets.draw(control, self.settings)
+            else:  # in a fragment, so that its change does not begin a run of the whole page
+                st.fragment(widgets.draw)(control, self.settings, self._changed)
 
     def _folds(self) -> None:
         """A closed fold draws nothing, so the rare controls cost nothing."""

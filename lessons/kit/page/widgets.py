@@ -1,6 +1,7 @@
 """Draws a control's declaration as Streamlit widgets. A widget shows the link's value and writes back."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 import streamlit as st
@@ -20,16 +21,14 @@ def shown(control: Control[Any], settings: Settings) -> bool:
     return not link.hidden(control.key) and control.applies(settings)
 
 
-def draw(
-    control: Control[Any], settings: Settings, moved: Moved = lambda _: None, live: bool = False
-) -> None:
-    """The widget for one control, under its key. With `live`, a slider reports while it is dragged."""
+def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
+    """The widget for one control, under its key. A slider needs a stage on its page, to report through."""
     if not shown(control, settings):
         return
     value = settings[control]
     match control:
         case Number() | Whole():
-            slider.draw(control, settings, live, lambda: moved(control))
+            slider.draw(control, settings)
         case Switch():
             st.toggle(control.label, value, **_bind(control, value, moved))
         case Choice():
@@ -87,12 +86,21 @@ def _text(control: Text, value: str, moved: Moved) -> None:
             del st.session_state[refused]
         moved(control)
 
-    common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
+    common: dict[str, Any] = {"key": key, "on_change": by_hand(key, changed), "disabled": link.fixed(key)}
     common |= {"placeholder": control.placeholder, "help": control.help}
     if control.lines > 1:
         st.text_area(control.label, value, height=44 + 24 * control.lines, **common)
     else:
         st.text_input(control.label, value, **common)
+
+
+@dataclass
+class _Shown:
+    """The value that a widget shows, or is about to."""
+
+    value: Any
+    replaced: Any = None  # the one before it, where it was the server that made the change
+    since: int = 0  # the number of the link that made it
 
 
 def put(key: str, value: Any) -> None:
@@ -101,6 +109,27 @@ def put(key: str, value: Any) -> None:
     # Widgets get it as their default too, in case the run that sends it is cut short.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
+    old: _Shown = st.session_state.setdefault(f"{key} shown", _Shown(value))
+    if old.value != value:
+        st.session_state[f"{key} shown"] = _Shown(value, old.value, link.number())
+
+
+def by_hand(key: str, changed: Callable[[], None]) -> Callable[[], None]:
+    """A callback for a widget that `put` fills. It calls `changed` only if a person has changed the value.
+
+    Every request for a run has all the widgets' values. Streamlit takes one for a change even if it is only
+    out of date, or if its widget has been off the page.
+    """
+
+    def check() -> None:
+        value, known = st.session_state[key], st.session_state[f"{key} shown"]
+        if value == known.value or (value == known.replaced and not link.browser_has(known.since)):
+            st.session_state[key] = known.value
+        else:
+            st.session_state[f"{key} shown"] = _Shown(value)
+            changed()
+
+    return check
 
 
 def _bind(
@@ -114,4 +143,4 @@ def _bind(
         link.change({control: convert(st.session_state[key])})
         moved(control)
 
-    return {"key": key, "help": control.help, "on_change": changed, "disabled": link.fixed(key)}
+    return {"key": key, "help": control.help, "on_change": by_hand(key, changed), "disabled": link.fixed(key)}

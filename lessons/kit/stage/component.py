@@ -1,39 +1,37 @@
 """Mounts the JavaScript in `web/`. Everything is served by this app, so it works without internet."""
 
-import gzip
 from collections.abc import Callable
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from looplab.lessons.kit.stage.packing import PLOTLY_VERSION
+from looplab.lessons.server.release import release
+
 WEB = Path(__file__).parent / "web"
 
-
-@cache
-def _plotly_folder() -> TemporaryDirectory[str]:
-    """plotly.js, compressed once. Streamlit would otherwise compress its 4.7 MB again for every visitor."""
-    source = files("plotly") / "package_data" / "plotly.min.js"
-    folder = TemporaryDirectory(prefix="looplab-")
-    Path(folder.name, "plotly.min.js.gz").write_bytes(gzip.compress(source.read_bytes(), compresslevel=6))
-    return folder
+# The address is relative to the page, so it holds under any path prefix. A page that was open during an
+# upgrade still runs the earlier scripts, so it loads afresh.
+_LOADER = """export default async (parts) => {
+  if ((window.looplabRelease ??= "%(release)s") !== "%(release)s") return location.reload();
+  const address = new URL("component/%(owner)s.web-%(release)s/%(module)s.js", location.href);
+  return (await import(address)).default(parts);
+};"""
 
 
 @st.cache_resource(show_spinner=False)
 def _serve_folders() -> None:
-    declare_component("web", path=WEB)
-    declare_component("plotly", path=_plotly_folder().name)
+    """Each name has a version, since browsers keep these files for good."""
+    declare_component(f"web-{release()}", path=WEB)
+    declare_component(f"plotly-{PLOTLY_VERSION}", path=str(files("plotly") / "package_data"))
 
 
 def component(module: str) -> Callable[..., Any]:
-    """A function that mounts `web/<module>.js`. Only this loader is sent on a rerun, never the module."""
-    # The address is relative to the page, so it holds under any path prefix.
-    address = f"new URL('component/{__name__}.web/{module}.js', location.href)"
-    loader = f"export default async (parts) =>\n  (await import({address})).default(parts);"
+    """A function that mounts `web/<module>.js`. Only the loader is sent on a rerun, never the module."""
+    loader = _LOADER % {"release": release(), "owner": __name__, "module": module}
     render = st.components.v2.component(f"looplab-{module}", js=loader, isolate_styles=False)
 
     def mount(**arguments: Any) -> Any:

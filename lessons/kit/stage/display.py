@@ -1,73 +1,86 @@
-"""Shows a scene, and turns what happens on the stage into changes of the link."""
+"""Shows a scene, and turns what happens on the stage and its sliders into changes of the link."""
 
 import json
-import mimetypes
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
-from looplab.lessons.kit.declare.downloads import Download, TableDownload
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
-from looplab.lessons.kit.declare.settings import Changes
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.visitor import PrivateError
+from looplab.lessons.kit.page import files, link, slider
+from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.kit.stage.packing import pack
-from looplab.lessons.server.turns import turn
+from looplab.lessons.server import scenes
+from looplab.lessons.server.scene_link import SceneLink
 
-_mount = component("mount")
+_figure, _picture = component("figure"), component("picture")
 
 
-def show(scene: Scene, name: str, then: Callable[[], None], sliders: Sequence[object]) -> None:
+def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], settings: Settings) -> None:
     """Zoom and playback carry on from the last scene for as long as `name` stays the same.
 
-    `then` is called after something on the stage has changed the link.
-    `sliders` holds states, which the stage passes on to the sliders beside it.
+    Every run carries its scene, so a page works even where `api/` is blocked. The Code tab has no scene.
     """
-
-    def happened() -> None:
-        changes = _changes(scene, st.session_state["stage"].get("event"))
-        if locked := [control.label for control in changes if link.fixed(control.key)]:
-            link.tell(f"This link has locked: {', '.join(locked)}.")
-        else:
-            link.change(changes)
-        then()
-
-    _mount(
-        key="stage", data=_two_lines(sliders, pack(scene, name, link.fixed_keys())), on_event_change=happened
+    about: dict[str, Any] = {"name": name, "fixed": link.fixed_keys(), "heard": _last_move()}
+    about["sliders"] = [slider.state(control, settings) for control in sliders]
+    scene = b""
+    if shown:
+        scene, access = _scene_and_access(shown)
+        about |= {"lesson": shown.lesson.path, "query": dict(shown.query) | access, "live": shown.view.live}
+    _figure(
+        key="stage",
+        data=json.dumps(about).encode() + b"\n" + scene,
+        on_moves_change=lambda: _take_moves(sliders),
+        on_event_change=lambda: _take_event(shown) if shown else None,
     )
 
 
 def picture(scene: Scene, name: str) -> None:
     """A scene to look at, on which nothing changes a setting."""
-    _mount(key="picture", data=_two_lines([], pack(scene, name, ["all"])), on_event_change=lambda: None)
+    _picture(key="picture", data=json.dumps({"name": name, "fixed": ["all"]}).encode() + b"\n" + pack(scene))
 
 
-def _two_lines(sliders: Sequence[object], scene: bytes) -> bytes:
-    """They stay apart, so that the stage can tell when the scene is the same as before."""
-    return json.dumps(sliders).encode() + b"\n" + scene
+def _scene_and_access(shown: SceneLink) -> tuple[bytes, dict[str, str]]:
+    """The packed scene, and the key with which the browser may ask for others like it."""
+    try:
+        version = shown.version()
+        return scenes.shared(shown, version), {"version": version}
+    except PrivateError:
+        page = this_page()
+        return scenes.packed(shown, page.visitor), {"token": page.token}
 
 
-def offer(files: Callable[[], Sequence[Download | TableDownload]]) -> None:
-    """Buttons for downloads. They outlast a scene, so they ask `files` again when they are pressed."""
+def _last_move() -> int:
+    number: int = st.session_state.get("last move", 0)
+    return number
 
-    def make(name: str) -> bytes | str:
-        with turn("downloads"):
-            return next(file for file in files() if file.name == name).make()
 
-    row = st.container(horizontal=True) if files() else st
-    for file in files():
-        row.download_button(
-            file.label,
-            partial(make, file.name),
-            file.name,
-            mimetypes.guess_type(file.name)[0],
-            key=f"download-{file.name}",
-            on_click="ignore",
-            icon=":material/download:",
-            type="tertiary",
-        )
+def _take_moves(sliders: Sequence[slider.Slider]) -> None:
+    """The browser lists each move, by its number, until it hears that the server has it."""
+    by_key, moves = {control.key: control for control in sliders}, st.session_state["stage"].get("moves")
+    for move in moves if isinstance(moves, list) else ():
+        match move:
+            case [int(number), str(key), str(text)] if number > _last_move():
+                if key in by_key:
+                    link.enter(by_key[key], text)
+                st.session_state["last move"] = number
+
+
+def _take_event(shown: SceneLink) -> None:
+    visitor = this_page().visitor
+    match st.session_state["stage"].get("event"):
+        case {"file": str(name)}:
+            if (content := scenes.file_of(shown, name, visitor)) is not None:
+                files.send(name, content)
+        case {"frame": _} | {"click": _} as event:
+            changes = _changes(scenes.drawn(shown, visitor), event)
+            if locked := [control.label for control in changes if link.fixed(control.key)]:
+                link.tell(f"This link has locked: {', '.join(locked)}.")
+            else:
+                link.change(changes)
 
 
 def _changes(scene: Scene, event: Any) -> Changes:

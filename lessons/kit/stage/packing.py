@@ -2,7 +2,6 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -16,11 +15,8 @@ PLOTLY_VERSION = version("plotly")  # names the copy of plotly.js that a browser
 _WHOLE = (("<u1", 0, 2**8), ("<i2", -(2**15), 2**15), ("<i4", -(2**31), 2**31))
 
 
-def pack(scene: Scene, name: str, fixed: Sequence[str] = ()) -> bytes:
-    """`name` tells the stage when it shows another view, and must start afresh.
-
-    `fixed` has the keys of the controls that are out of the visitor's reach.
-    """
+def pack(scene: Scene, refresh: float | None = None) -> bytes:
+    """`refresh` is the seconds after which the browser asks for the scene again, while it changes."""
     arrays: list[dict[str, Any]] = []
     places: dict[int, tuple[int, object]] = {}  # holds each array too, so that its id can't be reused
 
@@ -40,8 +36,8 @@ def pack(scene: Scene, name: str, fixed: Sequence[str] = ()) -> bytes:
 
     scrubber = scene.scrubber
     body = {
-        "name": name,
-        "fixed": fixed,
+        "refresh": refresh,
+        "files": [[file.label, file.name] for file in scene.downloads],
         "summary": scene.summary,
         "warning": scene.warning,
         "footnote": scene.footnote,

@@ -13,7 +13,7 @@ from looplab.lessons.kit.stage.palette import INK, PAPER
 _LOOK = {"ink": INK, "paper": PAPER, "font": "system-ui, sans-serif", "dark": False}
 
 
-def saved_page(scene: Scene, name: str) -> str:
+def saved_page(scene: Scene) -> str:
     drawn = any(isinstance(panel, Plot) for panel in scene.panels)
     plotly = (files("plotly") / "package_data/plotly.min.js").read_text("utf-8") if drawn else ""
     return Template(_read("saved_page.html")).substitute(
@@ -21,7 +21,7 @@ def saved_page(scene: Scene, name: str) -> str:
         plotly=plotly.replace("</script", "<\\/script"),
         modules=json.dumps({"imports": _modules("saved_page.js")}),
         # "<" is escaped, so that nothing in the scene can close the script.
-        given=json.dumps([pack(scene, name).decode(), _LOOK]).replace("<", "\\u003c"),
+        given=json.dumps([pack(scene).decode(), _LOOK]).replace("<", "\\u003c"),
     )
 
 

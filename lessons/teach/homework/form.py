@@ -9,7 +9,7 @@ from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
 from looplab.lessons.kit.declare.exercise import LARGEST_SEED, MOST_VARIANTS
-from looplab.lessons.kit.page import widgets
+from looplab.lessons.kit.page import files, widgets
 from looplab.lessons.kit.page.addresses import address, warn_if_local
 from looplab.lessons.teach.homework import paper
 from looplab.lessons.teach.homework.assignment import Assignment
@@ -18,10 +18,10 @@ from looplab.lessons.teach.homework.moodle import moodle_xml
 
 KINDS = exercises_of(COURSE)
 FILES = (
-    ("Moodle XML", moodle_xml, "moodle.xml", "application/xml"),
-    ("Canvas QTI zip", canvas_zip, "canvas.zip", "application/zip"),
-    ("Sheet to print", paper.sheet, "sheet.html", "text/html"),
-    ("Key to the sheet", paper.key, "key.html", "text/html"),
+    ("Moodle XML", moodle_xml, "moodle.xml"),
+    ("Canvas QTI zip", canvas_zip, "canvas.zip"),
+    ("Sheet to print", paper.sheet, "sheet.html"),
+    ("Key to the sheet", paper.key, "key.html"),
 )
 
 
@@ -38,11 +38,8 @@ def show() -> None:
         return
     warn_if_local(assignment.site)
     with st.container(horizontal=True):
-        for label, write, name, mime in FILES:
-            file = partial(write, assignment)
-            st.download_button(
-                label, file, f"looplab-homework-{name}", mime, icon=":material/download:", on_click="ignore"
-            )
+        for label, write, name in FILES:
+            files.button(label, f"looplab-homework-{name}", partial(write, assignment))
     st.caption(
         "In Moodle, import the file into the question bank, and add one random question from each category "
         "to a quiz. In Canvas, choose Import Course Content and then QTI .zip file. Try the quiz once "

@@ -1,4 +1,4 @@
-"""The buttons that start and stop runs, and how often the stage follows them."""
+"""The buttons that start and stop runs."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ from typing import Literal
 import streamlit as st
 
 from looplab.engine import InputError
-from looplab.lessons.kit.declare.downloads import Download, TableDownload
+from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.link_keys import STEP
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
-from looplab.lessons.kit.page import link, widgets
-from looplab.lessons.kit.stage import display
+from looplab.lessons.kit.page import files, link, news, widgets
 from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.training import QUEUE
 from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
@@ -25,8 +25,6 @@ from looplab.lessons.train.views.epoch_table import epoch_columns
 
 SLOW: Changes = {TIMER_MS: 50}
 QUICK = 1.5  # estimated seconds; a shared run up to this long starts when the page first opens
-# Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
-REDRAW, SLOWEST_REDRAW = 0.15, 2.0
 
 
 @dataclass
@@ -34,22 +32,11 @@ class _ButtonState:
     """What the buttons remember of one visitor."""
 
     step: int | None = None  # of the guide or lecture that they last saw; 0 is the page itself
-    stop_just_offered: bool = False
     refused: bool = False  # a refusal stands under the buttons
 
 
 def _state_of(settings: Settings) -> _ButtonState:
     return settings.visitor.own("training buttons", _ButtonState)
-
-
-def refresh(settings: Settings) -> float | None:
-    """Seconds between redraws while a run is under way."""
-    state = _state_of(settings)
-    # A run may end just after Stop was drawn. One more redraw then puts the button away.
-    offered, state.stop_just_offered = state.stop_just_offered, False
-    if offered or history_of(settings).live:
-        return min(REDRAW * max(len(QUEUE), 2), SLOWEST_REDRAW)
-    return None
 
 
 def _start_if_quick(runs: RunHistory, plan: TrainingPlan, data: ChosenData, seeds: int) -> None:
@@ -97,8 +84,10 @@ def actions(view: str, settings: Settings) -> None:
             widgets.notice(str(error))
             state.refused = True
         _warn_of_loss("Train", runs, [plan])
-        state.stop_just_offered = live = runs.live
+        live = runs.live
         row.button("Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not live)
+        if live:
+            news.rerun("run", Topic(lambda: runs.live), live)
 
 
 def followed(view: str, settings: Settings) -> object:
@@ -149,8 +138,8 @@ def _more_actions(view: str, runs: RunHistory, plan: TrainingPlan, data: ChosenD
         if widgets.pressed("Repeat over three seeds", "seeds", width="stretch"):
             runs.start([plan], data, SEEDS)
         _offer("Bucketed against random batches", "versus", runs, _versus(plan), data)
-        display.offer(
-            lambda: [TableDownload("Runs as CSV", "looplab-runs.csv", lambda: epoch_columns(runs.reports()))]
+        files.button(
+            "Runs as CSV", "looplab-runs.csv", lambda: as_csv(epoch_columns(runs.reports())), type="tertiary"
         )
     elif view == "pacing":
         label, locked = f"Train slowly, at {SLOW[TIMER_MS]} ms", link.fixed(TIMER_MS.key)
@@ -171,8 +160,10 @@ def _files(data: ChosenData, settings: Settings) -> None:
     except InputError as error:
         widgets.notice(str(error))
         return
-    files = {"train.jsonl": partial(as_lines, split.train), "test.jsonl": partial(as_lines, split.test)}
+    makers = {"train.jsonl": partial(as_lines, split.train), "test.jsonl": partial(as_lines, split.test)}
     if data.vectors:
-        files["vectors.txt"] = partial(as_glove, data.vectors.value, split)
+        makers["vectors.txt"] = partial(as_glove, data.vectors.value, split)
     st.caption("The code reads these files:")
-    display.offer(lambda: [Download(name, name, make) for name, make in files.items()])
+    row = st.container(horizontal=True)
+    for name, make in makers.items():
+        files.button(name, name, make, row, type="tertiary")

@@ -14,6 +14,8 @@ from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
 from looplab.lessons.train.runs.report import RunReport
 
 LETTERS = "ABCDEF"
+# Seconds between redraws. They grow with the queue, so that all who watch cost about as much as one.
+REDRAW, SLOWEST_REDRAW = 0.15, 2.0
 
 
 @dataclass(eq=False)
@@ -167,6 +169,11 @@ def history_of(settings: Settings) -> RunHistory:
     """The runs of the visitor whose settings these are."""
     visitor = settings.visitor
     return visitor.own("training runs", lambda: RunHistory(visitor.present))
+
+
+def refresh(settings: Settings) -> float | None:
+    """Seconds between redraws while a run is under way."""
+    return min(REDRAW * max(len(QUEUE), 2), SLOWEST_REDRAW) if history_of(settings).live else None
 
 
 def on_show(settings: Settings) -> tuple[RunReport | None, TrainingPlan]:

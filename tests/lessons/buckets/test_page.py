@@ -57,7 +57,7 @@ def test_every_way_is_within_a_point_of_sampled_epochs(corpus):
 
 @pytest.mark.parametrize("view", LISTED)
 def test_only_the_code_tab_speaks_of_djl(view):
-    assert b"DJL" not in pack(draw(view), view)
+    assert b"DJL" not in pack(draw(view))
 
 
 def test_the_sawtooth_and_its_explanation():

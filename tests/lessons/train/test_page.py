@@ -16,9 +16,9 @@ from looplab.lessons.server.sources import samples
 from looplab.lessons.server.training import QUEUE, Status
 from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
 from looplab.lessons.train.experiments import EXPERIMENTS
-from looplab.lessons.train.runs.buttons import followed, refresh
+from looplab.lessons.train.runs.buttons import followed
 from looplab.lessons.train.runs.data import ChosenData
-from looplab.lessons.train.runs.history import history_of
+from looplab.lessons.train.runs.history import history_of, refresh
 from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import compare, curves, mistakes, sentence, slow_motion, word_order
@@ -57,7 +57,7 @@ def trained(runs, *arguments, **given):
 
 
 def runs_of(app):
-    return history_of(Settings({}, app.session_state["visit"].visitor))
+    return history_of(Settings({}, app.session_state["page"].visitor))
 
 
 def press(app, key):
@@ -211,7 +211,7 @@ def test_a_change_redraws_the_buttons_only_if_their_warning_changes(runs, visito
 
 def by_the_menu(app, path):
     app.query_params.clear()
-    return app.switch_page(f"lessons/{path}/page.py").run()
+    return app.switch_page(f"{path}/page.py").run()
 
 
 @pytest.mark.parametrize("link", [{"view": "mistakes"}, QUICK | {"corpus": "negation", "optimizer": "sgd"}])
@@ -314,7 +314,7 @@ def test_an_upload_is_private_and_its_words_stay_text(classes, model, monkeypatc
     rows = "".join(f"<img src=x> word{n % 7} here,=<b>{n % classes}\n" for n in range(60))
     app = press(upload(f"text,label\n{rows}", model=model), "train")
     runs = runs_of(app)
-    settings = Settings(runs.entries[-1].plan.settings.given, app.session_state["visit"].visitor)
+    settings = Settings(runs.entries[-1].plan.settings.given, app.session_state["page"].visitor)
     assert [job.key for job in runs.entries[-1].jobs] == [None, None]
     for draw in DRAWS:
         scene = draw(settings)

@@ -13,18 +13,9 @@ const attach = (tag, attributes) =>
 
 export const own = (name) => new URL(name, import.meta.url);
 
-// The server offers two folders, under names that differ only in their last word.
-const PLOTLY_FOLDER = own(".").href.replace(/web\/$/, "plotly/");
-
 export const loadStyles = once(() => attach("link", { rel: "stylesheet", href: own("stage.css") }));
 
-export const plotlySource = once(async (version) => {
-  // Streamlit gives this file no age, so a browser would fetch it again for every page unless it is told not to.
-  const address = new URL(`plotly.min.js.gz?${version}`, PLOTLY_FOLDER);
-  let response = await fetch(address, { cache: "force-cache" });
-  if (!response.ok) response = await fetch(address, { cache: "reload" }); // it may have kept an error
-  const script = await new Response(response.body.pipeThrough(new DecompressionStream("gzip"))).blob();
-  return new Blob([script], { type: "text/javascript;charset=utf-8" });
-});
+// The server offers two folders, under names that begin alike.
+export const plotlyAddress = (version) => own(".").href.replace(/web-\w+\/$/, `plotly-${version}/plotly.min.js`);
 
-export const loadPlotly = once(async (version) => attach("script", { src: URL.createObjectURL(await plotlySource(version)) }));
+export const loadPlotly = once((version) => attach("script", { src: plotlyAddress(version), charset: "utf-8" }));

@@ -1,9 +1,7 @@
-// Streamlit calls this on every rerun and change of theme. The stage is built once and then updated.
+// Keeps a stage in a component's element. Streamlit calls the component on every run and change of theme.
 
 import { loadPlotly, loadStyles } from "./assets.js";
 import { isPresenting } from "./keys.js";
-import { saveMenu } from "./save.js";
-import { passOn } from "./slider.js";
 import { Stage } from "./stage.js";
 
 const stages = new WeakMap();
@@ -20,28 +18,38 @@ function look(element) {
   };
 }
 
-function create(parent) {
-  const stage = new Stage({ hasKeys: () => isPresenting() || stage.element.contains(document.activeElement) });
-  stage.bar.append(saveMenu(stage));
-  stages.set(parent, stage);
-  return stage;
+/** What display.py sent: a line about the page, and then the scene's JSON, which may be empty. */
+export function read(data) {
+  const [about, json] = new TextDecoder().decode(data).split("\n");
+  return [JSON.parse(about), json];
 }
 
-export default async function mount({ parentElement, data, setTriggerValue }) {
-  const stage = stages.get(parentElement) ?? create(parentElement);
-  const [sliders, json] = new TextDecoder().decode(data).split("\n");
-  JSON.parse(sliders).forEach(passOn);
-  stage.latest = json;
-  stage.report = (event) => setTriggerValue("event", event);
-  const { rows, plotly } = JSON.parse(json);
-  const hasPlot = rows.some((row) => row.some((panel) => "data" in panel));
-  await Promise.all([loadStyles(), hasPlot && loadPlotly(plotly)]);
-  // A newer scene may have come while we waited.
-  if (json === stage.latest && parentElement.isConnected) {
-    if (!stage.element.isConnected) parentElement.append(stage.element);
-    const now = look(parentElement);
-    const unchanged = json === stage.json && Object.keys(now).every((key) => now[key] === stage.look[key]);
-    if (!unchanged) await stage.update(json, now);
+/** `prepare` is called once, with the new stage. */
+export function stageIn(parent, prepare = () => {}) {
+  if (!stages.has(parent)) {
+    const stage = new Stage({ hasKeys: () => isPresenting() || stage.element.contains(document.activeElement) });
+    stages.set(parent, stage);
+    prepare(stage);
   }
-  return () => !parentElement.isConnected && stage.remove();
+  return stages.get(parent);
+}
+
+/** Returns a function that draws scenes in the page's present theme, and passes over one that is already on show. */
+export function painter(parent, { name, fixed }) {
+  const [stage, now] = [stageIn(parent), look(parent)];
+  const setting = JSON.stringify([name, fixed, now]);
+  return async (json) => {
+    if (json === stage.latest && setting === stage.setting) return;
+    Object.assign(stage, { latest: json, setting });
+    const scene = JSON.parse(json);
+    const hasPlot = scene.rows.some((row) => row.some((panel) => "data" in panel));
+    await Promise.all([loadStyles(), hasPlot && loadPlotly(scene.plotly)]).catch((error) => {
+      stage.latest = null; // so that the next run tries again
+      throw error;
+    });
+    // A newer scene may have come while we waited.
+    if (json !== stage.latest || setting !== stage.setting || !parent.isConnected) return;
+    if (!stage.element.isConnected) parent.append(stage.element);
+    await stage.update(json, now, { name, fixed });
+  };
 }

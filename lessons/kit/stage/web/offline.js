@@ -1,6 +1,6 @@
 // The whole stage as one HTML file that plays without the server. saved_page.py fills the same template.
 
-import { own, plotlySource } from "./assets.js";
+import { own, plotlyAddress } from "./assets.js";
 import { pageFonts } from "./page_styles.js";
 
 const read = async (name) => (await fetch(own(name))).text();
@@ -14,8 +14,8 @@ async function modules(name, found = {}) {
   return found;
 }
 
-export async function offlinePage({ json, look, panels }) {
-  const plotly = panels.some((panel) => panel.graph) ? await (await plotlySource()).text() : "";
+export async function offlinePage({ json, look, panels, scene }) {
+  const plotly = panels.some((panel) => panel.graph) ? await read(plotlyAddress(scene.plotly)) : "";
   const parts = {
     styles: (await pageFonts()) + (await read("stage.css")),
     plotly: plotly.replaceAll("</script", "<\\/script"),

@@ -1,12 +1,16 @@
 // What every page does in the browser, apart from its stage and its sliders.
 
+import { onReconnection } from "./api.js";
+import { listenForDownloads, takeFiles } from "./files.js";
 import { joinHalfMoves } from "./history.js";
 import { listenForKeys } from "./keys.js";
-import { guardPresses } from "./presses.js";
+import { caughtUp, guardPresses } from "./presses.js";
 
 let place = null;
 listenForKeys();
 joinHalfMoves();
+listenForDownloads();
+onReconnection(caughtUp);
 
 // An upload needs Streamlit's cookie, which a browser may refuse inside another site's page.
 function lacksCookie() {
@@ -24,8 +28,9 @@ function showOpenTab() {
   strip?.scrollBy(tab.getBoundingClientRect().x - strip.getBoundingClientRect().x - (strip.clientWidth - tab.offsetWidth) / 2, 0);
 }
 
-export default function page({ data, parentElement, setTriggerValue }) {
+export default function page({ data: [data], parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
+  takeFiles(data.token, data.file);
   // A new step, an experiment and its result are each read from the top.
   if (place !== null && place !== data.place) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
   if (place !== data.place) showOpenTab();

@@ -62,14 +62,12 @@ export class PlotPanel {
     const old = { ...this };
     Object.assign(this, { panel, look, frame, count });
     this.moving = panel.data.flatMap((trace, index) => (moves(trace) ? [index] : []));
-    // Plotly can move lines and markers without drawing the rest again, which is several times quicker.
-    this.light = !moves(panel.layout) && this.moving.every((i) => (panel.data[i].type ?? "scatter") === "scatter");
     this.graph.ariaLabel = panel.alt;
     this.element.classList.toggle("clickable", panel.on_click);
     this.element.classList.toggle("solid", "scene" in panel.layout);
     const changed = this.changedLines(old);
     if (!changed) return this.draw();
-    if (changed.length) this.slide(changed);
+    this.slide(changed);
   }
 
   /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else differs. */
@@ -111,14 +109,8 @@ export class PlotPanel {
   show(frame) {
     this.frame = frame;
     if (!this.element.clientWidth) this.size = null; // hidden now, so draw it when it comes back
-    else if (!this.light || !this.graph.on) this.draw();
-    else if (this.moving.length) {
-      if (this.moving.every((index) => this.slides(index))) return this.slide(this.moving);
-      const data = this.moving.map((index) => onFrame(this.panel.data[index], frame, this.count));
-      const atOnce = { mode: "immediate", transition: { duration: 0 }, frame: { duration: 0, redraw: false } };
-      // A frame that the next one overtakes is rejected, which is what we want.
-      Plotly.animate(this.graph, { data, traces: this.moving }, atOnce).catch(() => {});
-    }
+    else if (!this.graph.on || moves(this.panel.layout) || !this.moving.every((index) => this.slides(index))) this.draw();
+    else this.slide(this.moving);
   }
 
   /** Whether a trace is a drawn line on fixed axes, in which nothing but x and y moves. */
@@ -129,10 +121,10 @@ export class PlotPanel {
     return x && y && !moves(rest) && type === "scatter" && visible === true && !stackgroup && fixed(xaxis) && fixed(yaxis);
   }
 
-  // The last two steps of Plotly.animate. Its first, going over the whole figure again, takes most of a frame.
+  // Draws only these lines again. Plotly's own calls go over the whole figure first, which takes most of a frame.
   slide(moving) {
     const { graph } = this;
-    moving.forEach((index) => {
+    for (const index of moving) {
       const { x, y } = onFrame(this.panel.data[index], this.frame, this.count);
       Object.assign(graph.data[index], { x, y });
       const trace = Object.assign(graph._fullData[index], { x, y, _length: Math.min(x.length, y.length) });
@@ -140,8 +132,10 @@ export class PlotPanel {
       if (!points.length) points.push({});
       Object.assign(points[0], { trace, t: graph.calcdata[index][0].t });
       graph.calcdata[index] = points;
-    });
-    graph._fullData[moving[0]]._module.basePlotModule.plot(graph, moving, { duration: 0 });
+      // One trace, into its own layer. Given a list, Plotly drops the other layers and reorders this one.
+      const subplot = graph._fullLayout._plots[trace.xaxis + trace.yaxis];
+      trace._module.plot(graph, subplot, [points], subplot.plot.select(".scatterlayer"), { duration: 0 });
+    }
   }
 
   remember(edit) {

@@ -15,18 +15,16 @@ let answered = 0; // and how many of them the page is known to show
 let isReplaying = false;
 let isHeld = false; // the present press is ours to deliver
 
-/** A slider that still has a value to send leaves a promise here. */
-export const unsent = new Set();
-
 const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number])");
 // A form sends its boxes with its button, and the stage and the menus send nothing that is typed.
 // Safari opens its file picker only during the press itself.
 const EXEMPT = "[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox], [data-testid=stFileUploader]";
 const isExempt = (element) => element.closest(EXEMPT);
 
-async function caughtUp() {
+/** Asks for a run of the whole page, and waits until it is drawn. */
+export async function caughtUp() {
   const upTo = edits;
-  await Promise.all(unsent);
+  await new Promise((resolve) => setTimeout(resolve)); // the box's own request goes first
   await new Promise((resolve) => {
     waiting.push(resolve);
     ask((latest = `${upTo} ${Date.now()}`));
@@ -49,7 +47,7 @@ async function deliver(target) {
 
 function mustWait({ target }) {
   const pressed = target.closest?.(PRESSABLE);
-  return !isReplaying && (answered < edits || unsent.size) && pressed && !isExempt(pressed) && !pressed.closest(".slider") && pressed;
+  return !isReplaying && answered < edits && pressed && !isExempt(pressed) && !pressed.closest(".slider") && pressed;
 }
 
 function pressBegan(down) {

@@ -1,7 +1,8 @@
-// The stage's Save menu: each figure as a picture, and the whole stage as one HTML file that plays offline.
+// The stage's Save menu: the scene's files, each figure as a picture, and the whole stage as one HTML file that plays offline.
 
 import { chartPicture } from "./chart_picture.js";
 import { make } from "./dom.js";
+import { offer } from "./files.js";
 import { markupPicture, soleDrawing } from "./markup_picture.js";
 import { offlinePage } from "./offline.js";
 
@@ -9,11 +10,6 @@ const COMMON_FONT = "Arial, Helvetica, sans-serif";
 const [MARGIN, HEADING] = [10, 24]; // px
 
 const address = (text, type) => URL.createObjectURL(new Blob([text], { type }));
-
-function offer(href, download) {
-  make("a", { href, download }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
 
 /** SVG is offered only where it would hold shapes and text, and not HTML or the pixels of a 3-D view. */
 function formats({ graph, element, panel }) {
@@ -53,14 +49,15 @@ async function picture(panel, stage, format) {
   return canvas.toDataURL();
 }
 
-export function saveMenu(stage) {
+/** `saveFile` takes the name of one of the scene's downloads. */
+export function saveMenu(stage, saveFile) {
   const list = make("div", { class: "choices" });
   const menu = make("details", { class: "save" }, make("summary", {}, "Save"), list);
   const line = (title, ...buttons) => make("div", {}, make("span", {}, title), ...buttons);
   const button = (title, format, suffix, build) => {
     const onclick = async () => {
       menu.open = false;
-      offer(await build(), `looplab-${stage.scene.name}${suffix}.${format}`);
+      offer(await build(), `looplab-${stage.name}${suffix}.${format}`);
     };
     return make("button", { onclick, "aria-label": `${title} as ${format.toUpperCase()}` }, format.toUpperCase());
   };
@@ -72,7 +69,8 @@ export function saveMenu(stage) {
       return buttons.length ? [line(title, ...buttons)] : [];
     });
     const page = async () => address(await offlinePage(stage), "text/html");
-    list.replaceChildren(...figures, line("All, to play offline", button("The stage", "html", "", page)));
+    const files = stage.scene.files.map(([label, name]) => make("button", { onclick: () => ((menu.open = false), saveFile(name)) }, label));
+    list.replaceChildren(...files, ...figures, line("All, to play offline", button("The stage", "html", "", page)));
   };
   menu.addEventListener("keydown", (event) => {
     if (event.key === "Escape") menu.open = false;

@@ -1,15 +1,14 @@
-// A slider that reports while it is dragged, with its value in a box that can be typed in.
+// A slider whose figure follows the hand, with its value in a box that can be typed in.
 //
-// One report is on its way at a time. The next leaves when the server has answered, and carries the newest value.
-// So a slow server only lowers the rate, and the last value always gets there.
+// A drag asks only for scenes. Streamlit hears of the value when the slider is let go.
 
 import { make } from "./dom.js";
-import { unsent } from "./presses.js";
+import { isUnheard, report } from "./moves.js";
 
-const RESEND_MS = 4000; // a report can be lost with the connection
 // A phone's keyboard must leave the text as it is typed.
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
 const sliders = new Map(); // by their controls' keys
+let scenes = null;
 const pretty = (text) => text.replaceAll("-", "−");
 
 class Slider {
@@ -22,26 +21,17 @@ class Slider {
     this.range = make("input", { id, type: "range", "aria-describedby": this.about.id });
     this.element = make("div", { class: "slider" }, this.label, this.help, this.about, this.box, this.range);
     parent.append(this.element);
-    this.lastFrom = {};
 
-    this.range.oninput = () => this.moved(false);
-    this.range.onchange = () => this.moved(true);
+    this.range.oninput = () => this.moved();
+    this.range.onchange = () => !this.isHeld && this.commit();
     this.range.onpointerdown = ({ button }) => {
       if (button !== 0) return; // a context menu would swallow the release
       this.box.blur(); // after a touch the box would keep its text, and later undo the drag with it
-      this.isHeld = true;
-      const ended = new AbortController();
-      // A drag that returns to its start fires no change event, so its end is reported here.
-      const released = () => {
-        ended.abort();
-        setTimeout(() => {
-          this.isHeld = false;
-          if (this.isMidDrag) this.moved(true);
-          else this.follow();
-        });
-      };
-      for (const name of ["pointerup", "pointercancel"]) addEventListener(name, released, { signal: ended.signal });
+      this.holdUntil("pointerup", "touchend", "touchcancel");
+      scenes?.drag(this.data.key, this.text, this.stopsAt(1, -1, 2, -2));
     };
+    // A key that is held down moves the slider like a hand.
+    this.range.addEventListener("keydown", ({ repeat }) => repeat && this.holdUntil("keyup"));
     this.help.addEventListener("keydown", ({ key }) => key === "Escape" && this.help.blur());
     // Safari gives no focus to a button or a slider that is pressed.
     for (const part of [this.help, this.range]) part.onclick = () => part.focus({ preventScroll: true });
@@ -54,22 +44,49 @@ class Slider {
     this.box.onblur = () => this.typed();
   }
 
-  moved(isFinal) {
-    const text = this.stops ? this.stops[this.range.value] : this.range.value;
-    this.show(text);
-    this.isMidDrag = !isFinal;
-    // A key press is an input and a change at once, so its input needs no report of its own.
-    if (isFinal || (this.isHeld && this.data.live)) this.report(text, isFinal);
+  holdUntil(...events) {
+    if (this.isHeld) return;
+    this.isHeld = true;
+    const ended = new AbortController();
+    const released = () => {
+      ended.abort();
+      setTimeout(() => ((this.isHeld = false), this.commit()));
+    };
+    for (const name of [...events, "blur"]) addEventListener(name, released, { signal: ended.signal });
+  }
+
+  /** The values so many stops from the present one, as far as the track goes. */
+  stopsAt(...distances) {
+    const { stops, least, most, step } = this.track;
+    const places = distances.map((distance) => Number((this.range.valueAsNumber + distance * step).toFixed(10)));
+    return places.filter((place) => least <= place && place <= most).map((place) => stops?.[place] ?? String(place));
+  }
+
+  moved() {
+    const stride = Math.round((this.range.valueAsNumber - this.place) / this.track.step);
+    this.place = this.range.valueAsNumber;
+    this.show(this.stopsAt(0)[0]);
+    // A quick hand jumps over the next stops, so fetching them would be wasted.
+    scenes?.drag(this.data.key, this.text, Math.abs(stride) === 1 ? this.stopsAt(stride, 2 * stride) : []);
+  }
+
+  /** Returns whether there was a new value to report. A drag that returns to its start has none. */
+  commit() {
+    const isNew = this.text !== (isUnheard(this.data.key) ? this.reported : this.data.text);
+    if (isNew) report(this.data.key, (this.reported = this.text));
+    else this.follow();
+    return isNew;
   }
 
   typed() {
     if (!this.isTyping) return;
     this.isTyping = false;
-    if (this.box.value.trim()) this.report(this.box.value.trim(), true);
-    else this.show(this.data.text);
+    this.show(this.box.value.trim().replaceAll("−", "-") || this.text);
+    this.commit();
   }
 
   show(text) {
+    this.text = text;
     this.range.ariaValueText = pretty(text);
     if (!this.isTyping && this.box.value !== pretty(text)) {
       this.box.value = pretty(text);
@@ -78,65 +95,41 @@ class Slider {
     this.box.style.width = `${Math.min(Math.max(text.length, 5), 12) + 2}ch`;
   }
 
-  report(text, isFinal) {
-    this.next = { text, final: isFinal };
-    if (this.inFlight) return;
-    const sent = new Promise((resolve) => (this.allSent = resolve));
-    unsent.add(sent);
-    sent.then(() => unsent.delete(sent));
-    this.send();
-  }
-
-  send() {
-    this.inFlight = { ...this.next, token: Math.random().toString(36).slice(2) };
-    this.next = null;
-    this.trigger("move", this.inFlight);
-    this.timer = setInterval(() => this.resend(), RESEND_MS);
-  }
-
-  resend() {
-    if (!this.element.isConnected) {
-      clearInterval(this.timer);
-      this.allSent();
-    } else if (!document.querySelector("[data-test-script-state=running]")) this.trigger("move", this.inFlight);
-  }
-
-  /** A state comes to the slider itself or with the scene. Streamlit repeats old ones, as when the theme changes. */
-  update(data, source) {
-    if (this.lastFrom[source] === JSON.stringify(data)) return;
-    this.lastFrom[source] = JSON.stringify(data);
+  update(data) {
     this.data = data;
     this.label.textContent = data.label;
     this.about.textContent = data.help;
     this.help.ariaLabel = `Help for ${data.label}`;
     this.box.ariaLabel = `${data.label}, exact value`;
     this.box.disabled = this.range.disabled = data.locked;
-    if (this.inFlight && data.answer === this.inFlight.token) this.answered();
-    this.follow();
-  }
-
-  answered() {
-    clearInterval(this.timer);
-    if (this.next) return this.send();
-    this.inFlight = null;
-    this.allSent();
     this.follow();
   }
 
   /** Takes the server's value, unless the visitor's hand is ahead of it. */
   follow() {
-    if (this.inFlight || this.isHeld) return;
-    const { stops, least, most, step, place, text } = this.data;
-    this.stops = stops;
+    const { key, least, most, step, place, text } = this.data;
+    if (this.track && (this.isHeld || isUnheard(key))) return;
+    this.track = this.data;
     Object.assign(this.range, { min: least, max: most, step });
     this.range.value = place;
+    this.place = this.range.valueAsNumber;
     this.show(text);
+    scenes?.settle(key);
   }
 }
 
-export const passOn = (data) => sliders.get(data.key)?.update(data, "scene");
+/** Each run of the figure brings the state of every slider, so that they need no run of their own. */
+export function connectSliders(states, figureScenes) {
+  scenes = figureScenes;
+  for (const data of states) sliders.get(data.key)?.update(data);
+  for (const key of scenes.dragged.keys()) if (!states.some((data) => data.key === key)) scenes.settle(key);
+}
 
-export default function mount({ parentElement, data: [data], setTriggerValue }) {
-  if (sliders.get(data.key)?.element.parentElement !== parentElement) sliders.set(data.key, new Slider(parentElement));
-  Object.assign(sliders.get(data.key), { trigger: setTriggerValue }).update(data, "slider");
+/** For when no scene can be fetched. Returns whether any slider had a new value. */
+export const reportHeldSliders = () => [...sliders.values()].some((slider) => slider.isHeld && slider.commit());
+
+export default function mount({ parentElement, data: [data] }) {
+  if (sliders.get(data.key)?.element.parentElement === parentElement) return;
+  sliders.set(data.key, new Slider(parentElement));
+  sliders.get(data.key).update(data);
 }

@@ -32,13 +32,16 @@ export class Stage {
     addEventListener("keydown", this.keys);
   }
 
-  /** `look` has the page's ink, paper, font and text size, and whether it is dark. */
-  async update(json, look) {
+  /**
+   * `look` has the page's ink, paper, font and text size, and whether it is dark.
+   * A new `name` starts zoom and playback afresh. `fixed` has the keys of the controls that are out of reach.
+   */
+  async update(json, look, { name = "", fixed = [] } = {}) {
     const scene = unpack(json, look.dark);
-    const isNewView = scene.name !== this.scene?.name;
-    Object.assign(this, { scene, json, look: { ...look, narrow } });
-    for (const [name, colour] of Object.entries({ ...scene.colours, ink: look.ink, paper: look.paper })) {
-      this.element.style.setProperty(`--${name}`, colour);
+    const isNewView = name !== this.name;
+    Object.assign(this, { scene, json, name, look: { ...look, narrow } });
+    for (const [variable, colour] of Object.entries({ ...scene.colours, ink: look.ink, paper: look.paper })) {
+      this.element.style.setProperty(`--${variable}`, colour);
     }
     this.element.classList.toggle("dark", look.dark);
     for (const part of ["summary", "warning", "footnote"]) this[part].textContent = scene[part];
@@ -46,13 +49,14 @@ export class Stage {
     if (isNewView || shape !== this.shape) this.build(scene.rows, isNewView);
     this.shape = shape;
     this.arrange(scene.rows);
+    this.bar.hidden = !scene.rows.length;
     this.player.update(scene.scrubber, isNewView);
     const { frame, count } = this.player;
     this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
     const specs = scene.rows.flat();
     await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count)));
     for (const element of this.element.querySelectorAll("[data-changes]")) {
-      element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => scene.fixed.includes(key));
+      element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => fixed.includes(key));
     }
     this.element.dataset.frame = this.player.frame;
     this.element.dataset.drawn = Number(this.element.dataset.drawn ?? 0) + 1;
@@ -112,10 +116,16 @@ export class Stage {
     event.preventDefault();
   }
 
-  remove() {
-    this.player.stop();
-    removeEventListener("keydown", this.keys);
-    for (const panel of this.panels) panel.remove();
+  /** Takes it off the page. It can be given a scene again. */
+  clear() {
+    this.player.update(null, true);
+    for (const panel of this.panels.splice(0)) panel.remove();
+    this.name = this.latest = null;
     this.element.remove();
+  }
+
+  remove() {
+    this.clear();
+    removeEventListener("keydown", this.keys);
   }
 }
