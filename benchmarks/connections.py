@@ -1,4 +1,4 @@
-"""One browser's HTTP connections to a server on loopback. It is light, as it shares the server's two cores."""
+"""One browser's HTTP connections to a loopback server. They are light, as they share its two cores."""
 
 import asyncio
 import gzip
@@ -41,9 +41,7 @@ class Connections:
             while self._idle:
                 try:
                     return await self._ask(self._idle.pop(), path)
-                except (
-                    ConnectionError
-                ):  # the server closes idle connections, and a browser then opens another
+                except ConnectionError:  # the server closes idle connections
                     continue
             return await self._ask(await asyncio.open_connection("127.0.0.1", self._port), path)
 

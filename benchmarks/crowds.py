@@ -13,13 +13,14 @@ import numpy as np
 
 from benchmarks.measure import report
 from benchmarks.reading import write
-from benchmarks.serving import Server, serve
+from benchmarks.serving import Server, files_of, serve
 from benchmarks.student import Student, arrive
 from benchmarks.uploads import HOST_MB, lesson
 from benchmarks.worst_case import dearest
 from looplab.engine.reading.limits import MB
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.declare.settings import Settings
 
 STUDENTS, ROWS = 120, 600_000
 
@@ -29,7 +30,7 @@ async def _open_at_once(app: Server, what: str, path: str, queries: Sequence[str
 
     async def open_link(hall: AsyncExitStack, query: str) -> float:
         start = time.perf_counter()
-        await hall.enter_async_context(arrive(app.port, path, query))
+        await hall.enter_async_context(arrive(app.port, path, query, files=files))
         return time.perf_counter() - start
 
     async def carry_on(student: Student) -> None:
@@ -38,6 +39,7 @@ async def _open_at_once(app: Server, what: str, path: str, queries: Sequence[str
             await asyncio.sleep(0.5)
 
     others: list[float] = []
+    files = files_of(path)
     async with AsyncExitStack() as hall:
         other = await hall.enter_async_context(arrive(app.port, "adam" if path == "pacing" else "pacing"))
         bystander = asyncio.create_task(carry_on(other))
@@ -52,7 +54,11 @@ def _heaviest_link(each: Lesson) -> dict[str, str]:
     views = [view for view in each.views if view.listed]
     found = [(*dearest(view, view.draw), view.key) for view in views if view.draw]
     settings, _, key = max(found, key=lambda entry: entry[1])
-    return {"view": key} | {c.key: c.write(settings[c]) for c in each.controls if c.key in settings.given}
+    return _link(each, key, settings)
+
+
+def _link(each: Lesson, view: str, settings: Settings) -> dict[str, str]:
+    return {"view": view} | {c.key: c.write(settings[c]) for c in each.controls if c.key in settings.given}
 
 
 async def heaviest() -> list[bool]:
@@ -66,6 +72,25 @@ async def heaviest() -> list[bool]:
                 await _open_at_once(app, f"{STUDENTS} on /{each.path} {query['view']}", each.path, queries)
             )
     return met
+
+
+async def one_map() -> list[bool]:
+    """A class opens one link, to the heaviest map, beside a class that opens the first view."""
+    view, files = COURSE["adam"].view("map"), files_of("adam")
+    assert view.draw
+    dear = _link(COURSE["adam"], view.key, dearest(view, view.draw)[0])
+
+    async def seconds(query: str) -> float:
+        with serve() as app:
+            async with AsyncExitStack() as hall:
+                await hall.enter_async_context(arrive(app.port, "adam", files=files))  # the instructor
+                start = time.perf_counter()
+                arriving = (arrive(app.port, "adam", query, files=files) for _ in range(STUDENTS))
+                await asyncio.gather(*map(hall.enter_async_context, arriving))
+                return time.perf_counter() - start
+
+    ours, usual = await seconds(urlencode(dear)), await seconds("")
+    return [report(f"{STUDENTS} open one map: {ours:.1f} s, against {usual:.1f} s", ours / usual, most=1.5)]
 
 
 async def class_file() -> list[bool]:

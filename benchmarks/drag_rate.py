@@ -26,8 +26,8 @@ class Drag:
 
 
 DRAGS = {
-    "adam": Drag("lr", "steepness", 50),
-    "activations": Drag("probe", "forget_bias", -8, "chart=gate&weights=counter&"),
+    "adam": Drag("lr", "seed", 1),
+    "activations": Drag("probe", "forget_bias", -8, "second_chart=gate&weights=counter&"),
     # On the sample sentences, large numbers of buckets all give one picture, which is not drawn again.
     "buckets": Drag("batch_size", "seed", 1, "corpus=samples&"),
     "layouts": Drag("vector_size", "max_length", 20),
@@ -37,7 +37,8 @@ DRAGS = {
 # The hand rests on the slider for a moment, as a real one does, and then crosses at an even speed.
 # The time runs until the figure of the last stop is drawn.
 CROSS = """async ([key, speed]) => {
-  const range = document.querySelector(`.st-key-${key} [type=range]`), stage = document.querySelector(".stage");
+  const range = document.querySelector(`.st-key-${key} [type=range]`);
+  const stage = document.querySelector(".stage");
   const [least, step] = [Number(range.min), Number(range.step)];
   const stops = Math.min(Math.round((range.max - least) / step), 60);
   const frame = () => new Promise(requestAnimationFrame);

@@ -4,42 +4,81 @@ import asyncio
 import time
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from typing import Any
 from urllib.parse import parse_qs
 
 import numpy as np
 
 from benchmarks.measure import report
-from benchmarks.serving import Server, serve
+from benchmarks.serving import Server, files_of, serve, throttled, with_few_files
 from benchmarks.student import Student, arrive
 from looplab.lessons.catalog import COURSE
+from looplab.lessons.kit.classroom.guides import guide_of
 from looplab.lessons.kit.declare.shared_controls import LR
 
 DRAG_SECONDS, CLASS = 8, 200
+ROUND_TRIP, AT_ONCE, HAND = 0.1, 4, 10  # seconds; requests, as in web/scenes.js; stops a second
 QUESTION = COURSE["adam"].experiments[0]
 
 
-async def _drag(student: Student) -> float:
-    """Sends a new value whenever the last is answered, and returns the redraws a second."""
+async def _drag(student: Student, slider: dict[str, Any]) -> float:
+    """Redraws a second while a hand goes to and fro, each from its own stop. Then it lets go.
+
+    It is harder on the server than a browser, which keeps the scenes that it has seen.
+    """
+    there_and_back = [*slider["stops"], *slider["stops"][-2:0:-1]]
+    start, shown = student.random.randrange(len(there_and_back)), [-1]
+    under_way: set[asyncio.Task[None]] = set()
+
+    async def fetch(count: int) -> None:
+        await asyncio.sleep(ROUND_TRIP / 2)
+        text = there_and_back[(start + count) % len(there_and_back)]
+        await student.http.get_as_sent(student.address(**{slider["key"]: text}))
+        await asyncio.sleep(ROUND_TRIP / 2)
+        if count > shown[-1] and time.monotonic() < end:  # a scene that has been overtaken is not drawn
+            shown.append(count)
+
     end, count = time.monotonic() + DRAG_SECONDS, 0
     while time.monotonic() < end:
-        await student.set(LR, round(student.random.uniform(0.01, 0.5), 4), final=False)
+        under_way = {task for task in under_way if not task.done() or task.result()}
+        if len(under_way) < AT_ONCE:
+            under_way.add(asyncio.create_task(fetch(count)))
         count += 1
+        await asyncio.sleep(1 / HAND)
+    await asyncio.gather(*under_way)
     await student.set(LR, 0.123)  # raises unless the link then has it
-    return count / DRAG_SECONDS
+    return (len(shown) - 1) / DRAG_SECONDS
 
 
 async def dragging() -> list[bool]:
-    met = []
+    guide = guide_of(COURSE["adam"])
+    assert guide
+    step = next(number for number, step in enumerate(guide.steps, 1) if step.controls[:1] == (LR.key,))
     with serve() as app:
-        for count, least in ((10, 3), (30, None)):
+        async with AsyncExitStack() as hall:
+            seats = [
+                await hall.enter_async_context(arrive(app.port, "adam", f"step={step}", n)) for n in range(30)
+            ]
+            with throttled(app, 1 / 4):
+                rates = await asyncio.gather(*(_drag(each, each.stage[0]["sliders"][0]) for each in seats))
+    what = f"30 drag on step {step} of the guide, on a quarter of a core: fewest redraws a second"
+    return [report(what, min(rates), least=5)]
+
+
+async def reloading() -> list[bool]:
+    """A Mac's usual limit on open files. A session keeps some of its files for a while after a reload."""
+    files = files_of("adam")
+    with serve(command=with_few_files(256)) as app:
+        for fetched in (files, [file for file in files if not file.startswith(("/static/", "/component/"))]):
             async with AsyncExitStack() as hall:
-                seats = [
-                    await hall.enter_async_context(arrive(app.port, "adam", seed=n)) for n in range(count)
-                ]
-                rates = await asyncio.gather(*map(_drag, seats))
-            what = f"{count} drag at once and keep their last value: fewest redraws a second"
-            met.append(report(what, min(rates), least=least))
-    return met
+                arriving = (
+                    hall.enter_async_context(arrive(app.port, "adam", files=fetched)) for _ in range(CLASS)
+                )
+                students = await asyncio.gather(*arriving, return_exceptions=True)
+                inside = sum(isinstance(each, Student) and "stage" in each.widgets for each in students)
+            if inside < CLASS:
+                break
+    return [report(f"{CLASS} join and reload under a soft limit of 256 files: got in", inside, least=CLASS)]
 
 
 def _waits(what: str, seconds: Sequence[float], most: float) -> bool:

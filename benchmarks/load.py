@@ -14,10 +14,10 @@ import numpy as np
 import psutil
 from websockets.exceptions import WebSocketException
 
-from benchmarks.crowds import class_file, formulas_and_tokenizers, heaviest, small_uploads
-from benchmarks.in_class import dragging, reveal
+from benchmarks.crowds import class_file, formulas_and_tokenizers, heaviest, one_map, small_uploads
+from benchmarks.in_class import dragging, reloading, reveal
 from benchmarks.measure import report
-from benchmarks.serving import Server, serve, serve_floor
+from benchmarks.serving import FLOOR, Server, files_of, serve, serve_floor
 from benchmarks.student import SLOPE, arrive
 from looplab.lessons import catalog
 from looplab.lessons.kit.declare.controls import Control
@@ -46,12 +46,13 @@ def controls_of(path: str) -> Sequence[Control[Any]]:
 
 async def teach(server: Server, path: str, students: int, seed: int = 0) -> Outcome:
     """Each student arrives, and then moves a control about every `PAUSE` seconds."""
+    files = files_of(path, script="app.py" if path else FLOOR)
     outcome, end = Outcome(), time.monotonic() + ARRIVAL + LESSON
 
     async def attend(seat: int) -> None:
         await asyncio.sleep(ARRIVAL * seat / students)
         try:
-            async with arrive(server.port, path, seed=1000 * seed + seat) as student:
+            async with arrive(server.port, path, seed=1000 * seed + seat, files=files) as student:
                 while (pause := student.random.uniform(PAUSE - 1, PAUSE + 1)) < end - time.monotonic():
                     await asyncio.sleep(pause)
                     outcome.waits.append(await student.move(controls_of(path)))
@@ -64,7 +65,7 @@ async def teach(server: Server, path: str, students: int, seed: int = 0) -> Outc
             outcome.megabytes = max(outcome.megabytes, server.megabytes)
             await asyncio.sleep(0.5)
 
-    async with arrive(server.port, path) as instructor:  # who opened the page before the class came
+    async with arrive(server.port, path, files=files) as instructor:  # who opened the page before the class
         await instructor.watch(end)
     end = time.monotonic() + ARRIVAL + LESSON
     await asyncio.gather(weigh(), *map(attend, range(students)))
@@ -99,7 +100,7 @@ async def training() -> list[bool]:
                 await student.rerun()
                 await student.press("train")
                 await student.watch(end)
-                finished += not student.polls
+                finished += not student.topics
 
     with serve() as app:
         async with arrive(app.port, "train") as instructor:
@@ -140,7 +141,9 @@ if __name__ == "__main__":
             hall,
             training,
             dragging,
+            reloading,
             reveal,
+            one_map,
             heaviest,
             class_file,
             formulas_and_tokenizers,

@@ -1,4 +1,4 @@
-"""The server's CPU time and bytes for one control change on each view, beside the floor page.
+"""The server's CPU time and bytes for one control change on each view, and for a drag, beside the floor page.
 
 `python -m benchmarks.page_cost [page ...]`
 """
@@ -8,6 +8,9 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from benchmarks.drag_rate import DRAGS
 from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, Student, arrive
@@ -52,12 +55,35 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
     return report(f"{name}: most kB sent", largest / 1000, most=100) and cheap
 
 
+async def drag(app: Server, floor: Server, path: str) -> bool:
+    """Each scene of the drag is one that nobody has asked for."""
+    how, ours, theirs, scenes = DRAGS[path], 0.0, 0.0, 0
+    async with arrive(app.port, path, how.link) as student, arrive(floor.port) as other:
+        slider = next(each for each in student.stage[0]["sliders"] if each["key"] == how.key)
+        stops = slider.get("stops") or [f"{n:g}" for n in np.linspace(slider["least"], slider["most"], 21)]
+        await spend(floor, other, SLOPE)
+        for crossing in range(ROUNDS):
+            start = app.cpu_seconds
+            for text in stops:
+                await student.http.get(
+                    student.address(**{how.key: text, how.other: str(how.first + crossing)})
+                )
+            ours, scenes = ours + app.cpu_seconds - start, scenes + len(stops)
+            theirs += (await spend(floor, other, SLOPE))[0]
+    ours, theirs = 1000 * ours / scenes, 1000 * theirs / (ROUNDS * MOVES)
+    return report(
+        f"/{path}, a redraw in a drag: CPU {ours:.1f} ms, floor {theirs:.1f} ms", ours / theirs, most=1
+    )
+
+
 async def main(paths: Sequence[str]) -> bool:
     met = []
     with serve() as app, serve_floor() as floor:
         if not paths:
             met.append(await compare(app, floor, "", "home", [NAME]))
         for path in paths or catalog.MENU:
+            if path in DRAGS:
+                met.append(await drag(app, floor, path))
             for view in catalog.COURSE[path].views:
                 if view.listed:
                     met.append(await compare(app, floor, path, view.key, view.controls))

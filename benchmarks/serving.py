@@ -6,16 +6,20 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 ROOT = Path(__file__).parent.parent
+FLOOR = "benchmarks/floor.py"
 
 
 @dataclass(frozen=True)
@@ -97,9 +101,14 @@ def serve(
         yield server
 
 
+def with_few_files(soft_limit: int) -> list[str]:
+    """The command that starts the app from a shell with this limit on open files."""
+    return ["sh", "-c", f'ulimit -Sn {soft_limit} && exec "$@"', "sh", *streamlit()]
+
+
 def serve_floor() -> AbstractContextManager[Server]:
     """The floor page. Streamlit reads the app's own settings for it, from the working folder."""
-    return serve(command=streamlit("benchmarks/floor.py"))
+    return serve(command=streamlit(FLOOR))
 
 
 @contextmanager
@@ -111,3 +120,43 @@ def chromium() -> Iterator[Browser]:
         browser = playwright.chromium.launch(executable_path=found, args=["--enable-unsafe-swiftshader"])
         yield browser
         browser.close()
+
+
+@cache
+def files_of(path: str, script: str = "app.py") -> tuple[str, ...]:
+    """What Chromium fetches on a first visit to a page. It starts a server of its own."""
+
+    def visit() -> tuple[str, ...]:
+        with serve(command=streamlit(script)) as app, chromium() as browser:
+            page, fetched = browser.new_page(), []
+            page.on("response", lambda response: fetched.append(response.url) if response.ok else None)
+            page.goto(f"{app.url}/{path}")
+            page.locator(".js-plotly-plot, .stage[data-drawn]").first.wait_for()
+            page.wait_for_load_state("networkidle")
+        return tuple(
+            url.removeprefix(app.url) for url in fetched if url.startswith(app.url) and "/api/" not in url
+        )
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright refuses a thread whose event loop is running
+        return thread.submit(visit).result()
+
+
+@contextmanager
+def throttled(server: Server, share: float) -> Iterator[None]:
+    """Gives the server this share of one core. As under a container's quota, it stops in every 100 ms."""
+    process, ended = psutil.Process(server.process.pid), threading.Event()
+    for thread in process.threads():
+        psutil.Process(thread.id).cpu_affinity([0])
+
+    def ration() -> None:
+        while not ended.wait(0.1 * share):
+            process.suspend()
+            time.sleep(0.1 * (1 - share))
+            process.resume()
+
+    (rationing := threading.Thread(target=ration)).start()
+    try:
+        yield
+    finally:
+        ended.set()
+        rationing.join()

@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.load import PAUSE, controls_of
 from benchmarks.measure import report
-from benchmarks.serving import Server, serve
+from benchmarks.serving import Server, files_of, serve
 from benchmarks.student import arrive
 from benchmarks.uploads import upload
 from looplab.lessons import catalog
@@ -34,7 +34,8 @@ async def visit(server: Server, chance: random.Random) -> bool:
     """Returns whether this student uploaded a file."""
     path = chance.choice(list(catalog.MENU))
     uploads = path in ("buckets", "train")
-    async with arrive(server.port, path, "corpus=own" * uploads, chance.getrandbits(32)) as student:
+    query, seed = "corpus=own" * uploads, chance.getrandbits(32)
+    async with arrive(server.port, path, query, seed, files_of(path)) as student:
         if uploads:
             await upload(student, server.port, await asyncio.to_thread(own_file, chance))
         for _ in range(chance.randint(2, 12)):
@@ -47,6 +48,8 @@ async def visit(server: Server, chance: random.Random) -> bool:
 
 
 async def main(minutes: float) -> bool:
+    for path in catalog.MENU:
+        files_of(path)
     end = time.monotonic() + 60 * minutes
     visits: list[bool] = []
     sizes: list[float] = []

@@ -6,7 +6,7 @@ import random
 import re
 import time
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -26,6 +26,7 @@ from looplab.lessons.kit.page.widgets import PLAIN
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control
 WORD = re.compile(r"[^,\s]+")
 PATIENCE = 300  # seconds before a move counts as unanswered
+NEWS_GAP = 0.7  # seconds, as in web/news.js
 
 
 def event(identity: str, name: str, value: object) -> WidgetState:
@@ -51,7 +52,6 @@ class Student:
         self.sightings: dict[
             str, float
         ] = {}  # texts to look out for, and when each was first sent; 0 until then
-        self.scenes: dict[str, bytes] = {}  # those fetched, by their addresses
 
     async def rerun(self, *once: WidgetState, fragment: str = "") -> float:
         """Ask for a run, and return the seconds until it has finished."""
@@ -96,8 +96,11 @@ class Student:
         if kind == "exception":
             raise RuntimeError(f"/{self.path}?{self.query} raised {widget.type}: {widget.message}")
         self._keep(kind, widget, fragment)
+        self._notice(getattr(widget, "body", "") + getattr(widget, "id", ""))
+
+    def _notice(self, arrived: str) -> None:
         for text in [text for text, when in self.sightings.items() if not when]:
-            if text in getattr(widget, "body", "") or text in getattr(widget, "id", ""):
+            if text in arrived:
                 self.sightings[text] = time.perf_counter()
 
     def _keep(self, kind: str, widget: Any, fragment: str) -> None:
@@ -186,7 +189,7 @@ class Student:
         else:
             self.states[key] = self.state(key, **self._entry(control, value))
         wait = await self.rerun(fragment=self.fragments[key])
-        if self.path and final and self._settings()[control] != value:
+        if self.path and self._settings()[control] != value:
             raise RuntimeError(f"/{self.path} ignored {control.key}={value!r}.")
         return wait
 
@@ -238,13 +241,19 @@ def random_value(control: Control[Any], chance: random.Random) -> Any:
 
 
 @asynccontextmanager
-async def arrive(port: int, path: str = "", query: str = "", seed: int = 0) -> AsyncIterator[Student]:
-    """A student who has opened /path?query."""
+async def arrive(
+    port: int, path: str = "", query: str = "", seed: int = 0, files: Sequence[str] = ()
+) -> AsyncIterator[Student]:
+    """A student who has opened /path?query. `files` are those that a browser fetches for that page."""
     address = f"ws://127.0.0.1:{port}/_stcore/stream"
     protocols = [Subprotocol("streamlit")]
-    async with connect(
-        address, subprotocols=protocols, max_size=None, open_timeout=PATIENCE, proxy=None
-    ) as socket:
-        student = Student(socket, path, query, seed)
-        await student.rerun()
-        yield student
+    with closing(Connections(port)) as http:
+        # Our own scripts are served only once a page has run.
+        await http.fetch_all([file for file in files if not file.startswith("/component/")])
+        async with connect(
+            address, subprotocols=protocols, max_size=None, open_timeout=PATIENCE, proxy=None
+        ) as socket:
+            student = Student(socket, http, path, query, seed)
+            await student.rerun()
+            await http.fetch_all([file for file in files if file.startswith("/component/")])
+            yield student

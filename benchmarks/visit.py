@@ -68,7 +68,7 @@ def main() -> bool:
         report(f"floor, first visit: {seconds:.1f} s; MB", megabytes)
         for path, key in SLIDERS.items():
             page, megabytes, seconds = first_visit(browser, f"{app.url}/{path}", STAGE)
-            report(f"/{path}, first visit: {seconds:.1f} s; MB", megabytes)
+            met.append(report(f"/{path}, first visit: {seconds:.1f} s; MB", megabytes, most=3.3))
             pairs = [
                 (repaint_ms(page, key, STAGE, n), repaint_ms(least, "slope", CHART, n)) for n in range(MOVES)
             ]

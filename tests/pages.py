@@ -41,11 +41,6 @@ def stage_of(app):
     return about | json.loads(scene) if scene else None
 
 
-def files_of(app):
-    """The files that the page's buttons offer, by their names."""
-    return {file.name: file for file in app.session_state["page"].files.values()}
-
-
 def summary_of(app):
     return stage_of(app)["summary"]
 

@@ -67,16 +67,16 @@ def test_a_pinned_run_stays_on_the_page_and_downloads(visitor):
     with visitor.redraw():
         visitor.type("lr", 0.05)
     expect(visitor.stage.get_by_text("Pin 1: rate 0.3")).to_be_visible()
-    visitor.tab("Compare")
-    with visitor.page.expect_download() as download:
-        visitor.button("Pin 1 CSV").click()
-    first_step = download.value.path().read_text(encoding="utf-8-sig").splitlines()[2].split(",")
+    with visitor.redraw():
+        visitor.tab("Compare")
+    visitor.open_save_menu()
+    first_step = visitor.download("Pin 1 CSV").decode("utf-8-sig").splitlines()[2].split(",")
     assert [float(cell) for cell in first_step[:3]] == pytest.approx([1, -2.7 + 0.3, 1.2 - 0.3])
 
 
 def test_the_saved_arrows_have_their_legend(visitor):
     visitor.open("adam", view="inside")
-    visitor.stage.locator(".save summary").click()
+    visitor.open_save_menu()
     svg = visitor.download("Arrows as SVG").decode()
     assert all(f">{name}<" in svg for name in ("step, rescaled", "−m", "−g"))
 

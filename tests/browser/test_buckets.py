@@ -55,9 +55,8 @@ def test_a_click_adds_an_edge_and_the_download_has_it(visitor):
     with visitor.redraw():
         visitor.stage.locator(".graph").click()
     assert visitor.link["rule"] == "own"
-    with visitor.page.expect_download() as download:
-        visitor.button("Edges (JSON)").click()
-    assert json.loads(download.value.path().read_text())["edges"] == [int(visitor.link["edges"]), 71]
+    visitor.open_save_menu()
+    assert json.loads(visitor.download("Edges (JSON)"))["edges"] == [int(visitor.link["edges"]), 71]
 
 
 def test_a_click_chooses_a_tokenizer_for_every_tab(visitor):

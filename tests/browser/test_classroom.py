@@ -1,7 +1,5 @@
 """Experiments, progress and the presenter's view."""
 
-from contextlib import ExitStack
-
 from playwright.sync_api import expect
 
 from benchmarks.serving import serve
@@ -119,9 +117,7 @@ def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.page.wait_for_function("localStorage['looplab.progress'].includes('sum')")
         visitor.open("pacing", **visitor.link)  # a page at rest is the harder case
-    with ExitStack() as running:
-        with visitor.reconnection():
-            again = running.enter_context(serve(port=server.port))
+    with visitor.reconnection(serve(port=server.port)) as again:
         visitor.sees("You were right")
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.nudge("work_ms")

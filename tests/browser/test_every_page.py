@@ -33,8 +33,7 @@ def test_a_control_changes_the_figure_and_the_link_restores_it(visitor, path):
 
 @pytest.mark.parametrize("path", PAGES)
 def test_play_advances_without_the_server(visitor, path):
-    sent = []
-    visitor.page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+    sent = visitor.requests_for_runs()
     visitor.open(path, **PAGES[path][0])
     visitor.stage.get_by_role("slider").press("Home")
     assert visitor.frame == 0

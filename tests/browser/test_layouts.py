@@ -81,6 +81,7 @@ def test_the_file_holds_the_sentences_just_typed(new_visitor, way):
     visitor = new_visitor(phone=way == "touch").open("layouts")
     for text, mask in ("one two\nthree", [[1, 1], [1, 0]]), ("a\nb c d", [[1, 0, 0], [1, 1, 1]]):
         visitor.control("text").get_by_role("textbox").fill(text)
+        visitor.open_save_menu()
         with visitor.page.expect_download() as arrival:
             visitor.press("The batch as .npz", way)
         with np.load(arrival.value.path()) as file:

@@ -77,7 +77,7 @@ def offered(visitor):
     if menu.get_attribute("open") is None:
         menu.locator("summary").click()
     menu.get_by_role("button").first.wait_for()
-    return menu.get_by_role("button").evaluate_all("all => all.map(each => each.ariaLabel)")
+    return menu.locator("button[aria-label]").evaluate_all("all => all.map(each => each.ariaLabel)")
 
 
 def save(visitor, name, folder):

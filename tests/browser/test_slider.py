@@ -1,4 +1,4 @@
-"""The slider redraws during a drag, loses no value, and makes one entry in the history."""
+"""The slider loses no value, and follows the link. test_network.py has its drags."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,35 +6,6 @@ from playwright.sync_api import expect
 # Every message to the server is held back, as on a slow network.
 SLOW_NETWORK = """const send = WebSocket.prototype.send;
 WebSocket.prototype.send = function (data) { setTimeout(send.bind(this, data.slice()), 150) }"""
-
-
-def press_on(visitor, key):
-    """Puts the mouse down on a slider, and returns a function that moves it to a share of the track."""
-    track = visitor.control(key).get_by_role("slider").bounding_box()
-
-    def move_to(share):
-        visitor.page.mouse.move(
-            track["x"] + share * track["width"], track["y"] + track["height"] / 2, steps=4
-        )
-
-    move_to(0.1)
-    visitor.page.mouse.down()
-    return move_to
-
-
-def test_a_drag_redraws_on_the_way_and_makes_one_entry_in_the_history(visitor):
-    page = visitor.open("pacing").page
-    entries, move_to = page.evaluate("history.length"), press_on(visitor, "timer_ms")
-    for share in (0.3, 0.5, 0.7, 0.9):
-        move_to(share)
-        timer = int(visitor.box("timer_ms").input_value())
-        expect(visitor.summary).to_contain_text(f"every {timer + 150:,} ms")
-        assert visitor.link == {}
-    page.mouse.up()
-    page.wait_for_url(f"**/pacing?timer_ms={timer}")
-    assert page.evaluate("history.length") == entries + 1
-    page.go_back()
-    expect(visitor.box("timer_ms")).to_have_value("500")
 
 
 @pytest.mark.parametrize("slow", [False, True])
@@ -58,7 +29,7 @@ def test_a_bad_typed_value_gives_way_to_the_last_good_one(visitor):
 
 def test_a_locked_slider_does_not_move(visitor):
     visitor.open("pacing", lock="timer_ms")
-    press_on(visitor, "timer_ms")(0.9)
+    visitor.hold("timer_ms")(0.9)
     expect(visitor.box("timer_ms")).to_be_disabled()
     expect(visitor.box("timer_ms")).to_have_value("500")
 

@@ -20,6 +20,21 @@ def test_back_and_forward_walk_through_the_changes(visitor):
     expect(visitor.summary).to_contain_text("every 700 ms")
 
 
+def test_back_twice_at_once_and_back_to_a_bare_address(visitor):
+    page = visitor.open("buckets").page
+    for count in ("11", "12"):
+        visitor.nudge("num_buckets")
+        page.wait_for_url(f"**num_buckets={count}*")
+    page.evaluate("addEventListener('popstate', () => setTimeout(() => history.back(), 5), {once: true})")
+    page.go_back()
+    expect(visitor.box("num_buckets")).to_have_value("10")
+    entries = page.evaluate("history.length")
+    page.go_back()  # the lesson's opening was written into this one
+    page.wait_for_url("**batch_size=4*")
+    visitor.settle()
+    assert page.evaluate("history.length") == entries
+
+
 def test_quick_changes_are_all_kept_and_reset_undoes_them(visitor):
     visitor.open("pacing")
     visitor.nudge("work_ms")

@@ -7,21 +7,24 @@ from playwright.sync_api import expect
 from benchmarks.serving import ROOT, serve, streamlit
 from tests.browser.visitor import Visitor
 
-# The train page on a server with one lane, where a run with 33 units never ends by itself.
+# The app on a server with one lane, where a run with 33 units never ends by itself.
 ONE_LANE = """
 import sys
 sys.path.insert(0, {root!r})
 from looplab.engine.training import Training
-from looplab.lessons.kit.page.lesson_page import show
 from looplab.lessons.server import training
 from looplab.lessons.train.runs import plans
-from looplab.lessons.catalog import COURSE
 
 def endless(train, test, design, vectors, epochs, *rest):
     return Training(train, test, design, vectors, 10**6 if design.hidden == 33 else epochs, *rest)
 
 plans.Training, training.LANES, training.MOST_SECONDS, training.QUEUE._grace = endless, 1, 10**6, 1
-show(COURSE, "train")
+
+import streamlit as st
+from looplab.lessons.catalog import COURSE
+from looplab.lessons.server.routes import routes
+
+app = st.App({root!r} + "/lessons/navigation.py", routes=routes(COURSE, ""))
 """
 
 
@@ -104,9 +107,9 @@ def test_a_dropped_connection_frees_its_runs_for_the_next_visitor(browser, tmp_p
     script.write_text(ONE_LANE.format(root=str(ROOT)))
     with serve(command=streamlit(str(script))) as server:
         leaver, stayer = Visitor(browser, server.url), Visitor(browser, server.url)
-        leaver.open(epochs=50, hidden=33).control("train").get_by_role("button").click()
+        leaver.open("train", epochs=50, hidden=33).control("train").get_by_role("button").click()
         expect(leaver.summary).to_contain_text("is training")
-        stayer.open(model="mean", epochs=1)
+        stayer.open("train", model="mean", epochs=1)
         expect(stayer.summary).to_contain_text("waiting for its turn, in place")
         leaver.page.context.close()
         expect(stayer.summary).to_contain_text("The mean of vectors")

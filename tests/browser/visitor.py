@@ -59,16 +59,36 @@ class Visitor:
         self.settle()
 
     @contextmanager
-    def reconnection(self):
-        """Waits for a new server to have drawn the page, after what the block does."""
+    def reconnection(self, starting):
+        """Enters `starting`, a context that brings a new server, and waits until that has drawn the page."""
         frames = []
         self.page.on("websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data)))
-        yield
-        for _ in range(PATIENCE // 100):
-            if any(b"-footer" in frame for frame in frames):
-                return self.settle()
-            self.page.wait_for_timeout(100)
-        raise AssertionError("The page never came back.")
+        with starting as server:
+            for _ in range(PATIENCE // 100):
+                if any(b"-presses" in frame for frame in frames):
+                    break
+                self.page.wait_for_timeout(100)
+            else:
+                raise AssertionError("The page never came back.")
+            self.settle()
+            yield server
+
+    def requests_for_runs(self):
+        """A list that grows with each message to Streamlit. Call it before a page is opened."""
+        sent = []
+        self.page.on("websocket", lambda socket: socket.on("framesent", lambda data: sent.append(data)))
+        return sent
+
+    def hold(self, key):
+        """Puts the mouse down on a slider, and returns a function that moves it to a share of the track."""
+        track = self.control(key).get_by_role("slider").bounding_box()
+
+        def move_to(share):
+            self.page.mouse.move(track["x"] + share * track["width"], track["y"] + track["height"] / 2)
+
+        move_to(0.1)
+        self.page.mouse.down()
+        return move_to
 
     @property
     def link(self):
@@ -86,6 +106,9 @@ class Visitor:
         with self.page.expect_download() as arrival:
             self.button(button).click()
         return arrival.value.path().read_bytes()
+
+    def open_save_menu(self):
+        self.stage.locator(".save summary").click()
 
     def control(self, key):
         return self.page.locator(f".st-key-{key}")

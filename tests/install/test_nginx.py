@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
@@ -46,6 +46,12 @@ def department():
         yield running.enter_context(listening(command, port, {}, folder)).url, replicas
 
 
+@contextmanager
+def killed(replica):
+    replica.process.kill()
+    yield
+
+
 def on_replica(letter, address, new_visitor):
     visitor = new_visitor(address)
     visitor.page.context.add_cookies([{"name": "looplab_replica", "value": letter, "url": address}])
@@ -59,7 +65,9 @@ def test_a_rooms_link_leads_to_its_replica(department, new_visitor):
     host.button("Open a room").click()
     expect(host.page.locator(".tally").first).to_be_visible()
     assert host.link["room"].startswith("B")
-    on_replica("A", address, new_visitor).open("pacing", stage=False, **host.link).predict("Every 635 ms")
+    with host.page.expect_response("**/api/news*") as news:
+        on_replica("A", address, new_visitor).open("pacing", stage=False, **host.link).predict("Every 635 ms")
+    assert news.value.ok
     expect(host.page.locator(".tally b").first).to_have_text("1")
 
 
@@ -72,11 +80,15 @@ def test_students_upload_and_carry_on_when_their_replica_dies(department, new_vi
     uploader.page.locator("input[type=file]").set_input_files(FILE)
     expect(uploader.control("controls")).to_contain_text("200,000")
 
-    student.open("pacing").nudge("work_ms")
+    with student.page.expect_response("**/api/scene/**") as scene:
+        student.open("pacing").nudge("work_ms")
+    assert scene.value.ok
+    student.button("Share").click()
+    assert b"two-timers" in student.download("Handout")
+    student.page.keyboard.press("Escape")
     expect(student.summary).to_contain_text("every 700 ms")
-    with student.reconnection():
-        replicas["A"].process.kill()
-    student.nudge("timer_ms")
+    with student.reconnection(killed(replicas["A"])):
+        student.nudge("timer_ms")
     expect(student.summary).to_contain_text("every 800 ms")
 
     # The file died with the replica. The page says so, and takes it again.

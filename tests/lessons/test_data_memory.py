@@ -10,7 +10,7 @@ import pytest
 from looplab.engine import InputError
 from looplab.engine.reading import Options, scan_corpus
 from looplab.engine.reading.limits import MB
-from looplab.lessons.server import loaded, startup
+from looplab.lessons.server import loaded
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Budget, Store, budget
 from looplab.lessons.server.uploads import OwnData
@@ -131,12 +131,9 @@ def test_the_budget_is_a_setting(monkeypatch, given, megabytes):
     assert budget(upload_limit_mb=25) == tuple(each * MB for each in megabytes)
 
 
-def test_a_server_takes_the_budget_for_its_upload_limit(store, monkeypatch):
+def test_the_budget_grows_with_the_upload_limit(monkeypatch):
     monkeypatch.delenv("LOOPLAB_MEMORY_MB", raising=False)
-    monkeypatch.setattr(gc, "freeze", lambda: None)
-    monkeypatch.setattr(startup.streamlit_internals, "serving", lambda: False)
-    startup.prepare.__wrapped__(200)
-    assert store.budget == Budget(held=1360 * MB, reading=900 * MB, reserve=160 * MB)
+    assert budget(upload_limit_mb=200) == Budget(held=1360 * MB, reading=900 * MB, reserve=160 * MB)
 
 
 def test_reading_a_file_keeps_to_its_part_of_the_budget(store):

@@ -93,16 +93,11 @@ def test_a_class_stops_waiting_for_a_host_who_has_gone(hall, clock):
     assert room.open_question == ""
 
 
-def test_students_are_counted_by_browser_and_woken_only_by_news(hall):
-    room, woken = ask(hall.open("host")), []
+def test_students_are_counted_by_browser(hall):
+    room = ask(hall.open("host"))
     for tab, browser, present in [("1", "a", True), ("2", "a", True), ("3", "b", False)]:
-        room.join(
-            rooms.Seat(tab, browser, lambda present=present: present, lambda tab=tab: woken.append(tab))
-        )
-    ask(room)
-    assert (room.joined, woken) == (1, [])
-    room.reveal("first", "host")
-    assert woken == ["1", "2", "3"]
+        room.join(rooms.Seat(tab, browser, lambda present=present: present))
+    assert room.joined == 1
 
 
 def test_typed_numbers_are_tallied_by_their_value(hall):

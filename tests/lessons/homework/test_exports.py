@@ -133,8 +133,8 @@ def test_the_form_offers_four_files_and_keeps_its_choices_out_of_the_link():
     app.toggle[0].set_value(True).run()
     app.toggle[0].set_value(False).run()
     assert app.number_input("homework-seed").value == 41
-    assert len(app.get("download_button")) == 4
+    assert len(app.button) == 4
     assert not app.query_params
     app.get("button_group")[0].set_value([]).run()
-    assert not app.get("download_button")
+    assert not app.button
     assert "at least one kind" in app.get("html")[0].proto.body

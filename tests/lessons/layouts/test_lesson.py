@@ -31,11 +31,6 @@ def test_typed_sentences_come_back_after_other_texts_but_not_after_a_reset(view)
     assert "text" not in link_of(app.button(key="reset").click().run())
 
 
-def test_new_sentences_do_not_run_the_whole_page_again():
-    view, typed = LESSON.views[0], Settings({"text": "other words"})
-    assert (view.side_follows(typed), view.note(typed)) == (view.side_follows(Settings()), "")
-
-
 @each_view
 def test_typed_text_stays_text(view):
     scene = draw(view, text='<img src=x>\n"&" {row}', labels="<img src=y>, </small>")

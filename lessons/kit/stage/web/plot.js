@@ -5,6 +5,8 @@ import { equal, moves, onFrame } from "./unpack.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
 const DOUBLE_CLICK_MS = 300;
+const QUICK_MS = 150; // scenes that follow each other so closely belong to a drag
+const AXES_MS = 300;
 const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", doubleClickDelay: DOUBLE_CLICK_MS, showTips: false };
 
 function template({ ink, paper, font, size }) {
@@ -37,6 +39,14 @@ function merge(base, extra) {
   return merged;
 }
 
+/** The entries of a trace that hold a value for each point. */
+const points = (trace) => Object.entries(trace).filter(([key]) => ["x", "y", "text", "hovertext"].includes(key));
+
+function withoutScales(layout) {
+  const bare = ([key, part]) => [key, /^[xy]axis/.test(key) ? { ...part, range: "range" in part, dtick: null } : part];
+  return Object.fromEntries(Object.entries(layout).map(bare));
+}
+
 export class PlotPanel {
   constructor(onClick) {
     this.graph = make("div", { class: "graph", role: "img" });
@@ -57,7 +67,7 @@ export class PlotPanel {
     return `${this.element.clientWidth} ${this.element.clientHeight}`;
   }
 
-  update(panel, look, frame, count) {
+  async update(panel, look, frame, count) {
     if (panel.zoom_key !== this.panel?.zoom_key) this.zoom = {};
     const old = { ...this };
     Object.assign(this, { panel, look, frame, count });
@@ -65,19 +75,25 @@ export class PlotPanel {
     this.graph.ariaLabel = panel.alt;
     this.element.classList.toggle("clickable", panel.on_click);
     this.element.classList.toggle("solid", "scene" in panel.layout);
-    const changed = this.changedLines(old);
-    if (!changed) return this.draw();
-    this.slide(changed);
+    // In a drag the lines follow the hand, and the axes, which are slow to draw, catch up several times a second.
+    const isDrag = performance.now() - this.updatedAt < QUICK_MS;
+    const changed = this.changedLines(old, isDrag ? withoutScales : (layout) => layout);
+    if (!changed) await this.draw();
+    else {
+      this.slide(changed);
+      if (!equal(panel.layout, old.panel.layout)) this.axesDue ??= setTimeout(() => this.draw(), AXES_MS);
+    }
+    this.updatedAt = performance.now();
   }
 
-  /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else differs. */
-  changedLines(old) {
-    if (!this.graph.on || this.size !== this.measure()) return null;
+  /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else that `matters` differs. */
+  changedLines(old, matters) {
+    if (!this.size) return null;
     const [now, then] = [this, old].map(({ panel, look, frame, count }) => ({ look, ...onFrame(panel, frame, count) }));
-    const frame = ({ data, layout, phone, look, zoom_key }) => [data.length, layout, phone, look, zoom_key];
+    const frame = ({ data, layout, phone, look, zoom_key }) => [data.length, matters(layout), phone, look, zoom_key];
     if (!equal(frame(now), frame(then))) return null;
     const changed = now.data.flatMap((trace, index) => (equal(trace, then.data[index]) ? [] : [index]));
-    const rest = (trace) => ({ ...trace, x: "x" in trace, y: "y" in trace });
+    const rest = (trace) => ({ ...trace, ...Object.fromEntries(points(trace).map(([key]) => [key, true])) });
     const slides = (index) => this.slides(index) && equal(rest(now.data[index]), rest(then.data[index]));
     return changed.every(slides) ? changed : null;
   }
@@ -93,8 +109,10 @@ export class PlotPanel {
   }
 
   async draw() {
-    if (!this.panel || !this.element.clientWidth) return;
-    this.size = this.measure();
+    this.axesDue = clearTimeout(this.axesDue);
+    // It has no size while it is hidden, and is drawn when it comes back.
+    this.size = this.panel && this.element.clientWidth ? this.measure() : null;
+    if (!this.size) return;
     this.unzoom.hidden = !Object.keys(this.zoom).length;
     const isNew = !this.graph.on;
     const { data, layout } = this.figure();
@@ -108,8 +126,7 @@ export class PlotPanel {
 
   show(frame) {
     this.frame = frame;
-    if (!this.element.clientWidth) this.size = null; // hidden now, so draw it when it comes back
-    else if (!this.graph.on || moves(this.panel.layout) || !this.moving.every((index) => this.slides(index))) this.draw();
+    if (!this.size || moves(this.panel.layout) || !this.moving.every((index) => this.slides(index))) this.draw();
     else this.slide(this.moving);
   }
 
@@ -125,16 +142,16 @@ export class PlotPanel {
   slide(moving) {
     const { graph } = this;
     for (const index of moving) {
-      const { x, y } = onFrame(this.panel.data[index], this.frame, this.count);
-      Object.assign(graph.data[index], { x, y });
-      const trace = Object.assign(graph._fullData[index], { x, y, _length: Math.min(x.length, y.length) });
-      const points = trace._module.calc(graph, trace);
-      if (!points.length) points.push({});
-      Object.assign(points[0], { trace, t: graph.calcdata[index][0].t });
-      graph.calcdata[index] = points;
+      const now = Object.fromEntries(points(onFrame(this.panel.data[index], this.frame, this.count)));
+      Object.assign(graph.data[index], now);
+      const trace = Object.assign(graph._fullData[index], now, { _length: Math.min(now.x.length, now.y.length) });
+      const placed = trace._module.calc(graph, trace);
+      if (!placed.length) placed.push({});
+      Object.assign(placed[0], { trace, t: graph.calcdata[index][0].t });
+      graph.calcdata[index] = placed;
       // One trace, into its own layer. Given a list, Plotly drops the other layers and reorders this one.
       const subplot = graph._fullLayout._plots[trace.xaxis + trace.yaxis];
-      trace._module.plot(graph, subplot, [points], subplot.plot.select(".scatterlayer"), { duration: 0 });
+      trace._module.plot(graph, subplot, [placed], subplot.plot.select(".scatterlayer"), { duration: 0 });
     }
   }
 
@@ -176,6 +193,7 @@ export class PlotPanel {
 
   remove() {
     this.resizes.disconnect();
+    clearTimeout(this.axesDue);
     Plotly.purge(this.graph);
   }
 }

@@ -16,9 +16,9 @@ let isReplaying = false;
 let isHeld = false; // the present press is ours to deliver
 
 const isBox = (element) => element.matches?.("textarea, input:is([type=text], [type=number])");
-// A form sends its boxes with its button, and the stage and the menus send nothing that is typed.
+// A form sends its boxes with its button, and the player and the menus send nothing that is typed.
 // Safari opens its file picker only during the press itself.
-const EXEMPT = "[data-testid=stForm], .stage .bar, [role=combobox], [role=listbox], [data-testid=stFileUploader]";
+const EXEMPT = "[data-testid=stForm], .stage .player, [role=combobox], [role=listbox], [data-testid=stFileUploader]";
 const isExempt = (element) => element.closest(EXEMPT);
 
 /** Asks for a run of the whole page, and waits until it is drawn. */

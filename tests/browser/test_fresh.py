@@ -1,0 +1,97 @@
+"""A figure that has been changed, clicked and played looks like a fresh load of its link."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from looplab.lessons.catalog import COURSE
+
+VIEWS = [(lesson.path, view) for lesson in COURSE.lessons for view in lesson.views]
+STILL = """* { transition: none !important; caret-color: transparent !important }
+.hoverlayer { display: none } .stage :focus-visible { outline: none !important }"""
+
+
+def at_rest(visitor):
+    """Waits until neither the link nor the figure changes any more."""
+    visitor.page.mouse.move(0, 0)
+    state, before = "[location.href, document.querySelector('.stage').dataset.drawn]", None
+    while before != (before := visitor.page.evaluate(state)):
+        visitor.page.wait_for_timeout(450)  # longer than a click waits for a second one
+        visitor.settle()
+
+
+def picture(visitor, frame):
+    visitor.stage.locator(".player input").evaluate(
+        "(range, frame) => { range.value = frame; range.dispatchEvent(new Event('input')) }", frame
+    )
+    visitor.page.evaluate(
+        "document.activeElement.blur(), document.querySelector('[data-testid=stMain]').scroll(0, 0)"
+    )
+    return np.asarray(
+        Image.open(BytesIO(visitor.stage.locator(".rows").screenshot(style=STILL))).convert("L"), int
+    )
+
+
+def change_a_control(visitor):
+    controls = visitor.control("controls")
+    if (sliders := controls.get_by_role("slider")).count():
+        is_at_end = sliders.first.evaluate("range => range.value === range.max")
+        for _ in range(2):
+            sliders.first.press("ArrowLeft" if is_at_end else "ArrowRight")
+    elif (
+        buttons := controls.locator(
+            "[data-testid=stButtonGroup] button:is([aria-checked=false], [aria-pressed=false])"
+        )
+    ).count():
+        buttons.first.click()
+    elif (options := controls.locator("[role=radiogroup] label")).count():
+        options.last.click()
+    else:
+        box = controls.locator("input[type=text], textarea").first
+        box.fill(f"{box.input_value()} 2")
+        box.blur()
+
+
+def click_the_figure(visitor):
+    if (plots := visitor.stage.locator(".clickable .nsewdrag")).count():
+        box = plots.first.bounding_box()
+        visitor.page.mouse.click(box["x"] + 0.3 * box["width"], box["y"] + 0.3 * box["height"])
+    elif (parts := visitor.stage.locator(".rows [data-click]:visible:not(:disabled)")).count():
+        parts.last.dispatch_event("click")
+
+
+@pytest.mark.parametrize(("path", "view"), VIEWS, ids=[f"{path}-{view.key}" for path, view in VIEWS])
+def test_a_changed_figure_equals_a_fresh_one(visitor, path, view):
+    visitor.open(path, view=view.key, **{"epochs": 2, "rows": 200} if view.refresh else {})
+    opened = visitor.link
+    change_a_control(visitor)
+    at_rest(visitor)
+    assert visitor.link != opened
+    if view.refresh:
+        visitor.control("train").get_by_role("button").click()
+        at_rest(visitor)
+        expect(visitor.button("Stop")).to_be_disabled()
+    click_the_figure(visitor)
+    at_rest(visitor)
+    if (play := visitor.stage.locator(".play")).is_visible():
+        play.click()
+        visitor.page.wait_for_timeout(300)
+        play.evaluate("play => play.ariaLabel === 'Pause' && play.click()")
+        at_rest(visitor)
+    frame = visitor.frame
+    changed = picture(visitor, frame)
+
+    if view.refresh:  # runs belong to the session, so come back to them by way of another page
+        visitor.page.get_by_role("link", name="Loop Lab").click()
+        expect(visitor.stage).to_have_count(0)
+        visitor.page.go_back()
+    else:
+        visitor.page.reload()
+    visitor.page.locator(".stage[data-drawn]").wait_for()
+    at_rest(visitor)
+    fresh = picture(visitor, frame)
+    assert changed.shape == fresh.shape
+    assert (abs(changed - fresh) > 40).sum() < 30  # pixels; a small marker has more
