@@ -8,9 +8,7 @@ from dataclasses import dataclass, field
 
 PREFIX = "/~/+"
 DROPPED = (b"authorization:", b"if-match:", b"cookie:")
-FOREIGN_PAGE = (
-    b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nContent-Length: 2\r\nConnection: close\r\n\r\nno"
-)
+FOREIGN_PAGE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\nBlocked"
 
 
 @dataclass
@@ -19,9 +17,7 @@ class Proxy:
     url: str = ""
     round_trip: float = 0  # seconds
     blocks_api: bool = False  # then it answers with a page of its own
-    held: dict = field(
-        default_factory=dict
-    )  # a text in an address → the seconds for which that request waits
+    held: dict = field(default_factory=dict)  # a text in an address → the seconds that its request waits
     asked: list = field(default_factory=list)
 
     async def serve(self, reader, writer):
@@ -59,7 +55,7 @@ class Proxy:
 
 
 def _passed_on(headers):
-    """Each connection carries one request, so that every request's head is seen. Only Streamlit's cookie passes."""
+    """Each connection carries one request, so that every head is seen. Only Streamlit's cookie passes."""
     whole = b"\n".join(headers)
     kept = [header for header in headers if not header.lower().startswith(DROPPED)]
     kept += [b"Cookie: " + cookie for cookie in re.findall(rb"_streamlit_xsrf=[^;\n]+", whole)]

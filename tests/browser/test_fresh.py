@@ -1,10 +1,9 @@
 """A figure that has been changed, clicked and played looks like a fresh load of its link."""
 
-from io import BytesIO
-
 import numpy as np
 import pytest
 from PIL import Image
+from PIL.ImageFilter import MaxFilter, MinFilter
 from playwright.sync_api import expect
 
 from looplab.lessons.catalog import COURSE
@@ -23,34 +22,35 @@ def at_rest(visitor):
         visitor.settle()
 
 
-def picture(visitor, frame):
+def picture(visitor, frame, file):
     visitor.stage.locator(".player input").evaluate(
         "(range, frame) => { range.value = frame; range.dispatchEvent(new Event('input')) }", frame
     )
-    visitor.page.evaluate(
-        "document.activeElement.blur(), document.querySelector('[data-testid=stMain]').scroll(0, 0)"
-    )
-    return np.asarray(
-        Image.open(BytesIO(visitor.stage.locator(".rows").screenshot(style=STILL))).convert("L"), int
-    )
+    visitor.page.evaluate("document.activeElement.blur()")
+    visitor.page.get_by_test_id("stMain").evaluate("main => main.scroll(0, 0)")
+    visitor.stage.locator(".rows").screenshot(style=STILL, path=file)
+    return Image.open(file).convert("L")
+
+
+def pixels_missing_from(other, picture):
+    """Plotly's margins depend a little on its last figure, so each pixel may have moved by two."""
+    darkest, lightest = (np.asarray(other.filter(kind(5)), int) for kind in (MinFilter, MaxFilter))
+    return int(((darkest - 60 > np.asarray(picture)) | (lightest + 60 < np.asarray(picture))).sum())
 
 
 def change_a_control(visitor):
     controls = visitor.control("controls")
+    unchosen = "[data-testid=stButtonGroup] button:is([aria-checked=false], [aria-pressed=false])"
     if (sliders := controls.get_by_role("slider")).count():
         is_at_end = sliders.first.evaluate("range => range.value === range.max")
         for _ in range(2):
             sliders.first.press("ArrowLeft" if is_at_end else "ArrowRight")
-    elif (
-        buttons := controls.locator(
-            "[data-testid=stButtonGroup] button:is([aria-checked=false], [aria-pressed=false])"
-        )
-    ).count():
+    elif (buttons := controls.locator(unchosen)).count():
         buttons.first.click()
     elif (options := controls.locator("[role=radiogroup] label")).count():
         options.last.click()
     else:
-        box = controls.locator("input[type=text], textarea").first
+        box = controls.locator("input[type=text]:not([role=combobox]), textarea").first
         box.fill(f"{box.input_value()} 2")
         box.blur()
 
@@ -64,7 +64,7 @@ def click_the_figure(visitor):
 
 
 @pytest.mark.parametrize(("path", "view"), VIEWS, ids=[f"{path}-{view.key}" for path, view in VIEWS])
-def test_a_changed_figure_equals_a_fresh_one(visitor, path, view):
+def test_a_changed_figure_equals_a_fresh_one(visitor, path, view, tmp_path):
     visitor.open(path, view=view.key, **{"epochs": 2, "rows": 200} if view.refresh else {})
     opened = visitor.link
     change_a_control(visitor)
@@ -82,7 +82,7 @@ def test_a_changed_figure_equals_a_fresh_one(visitor, path, view):
         play.evaluate("play => play.ariaLabel === 'Pause' && play.click()")
         at_rest(visitor)
     frame = visitor.frame
-    changed = picture(visitor, frame)
+    changed = picture(visitor, frame, tmp_path / "changed.png")
 
     if view.refresh:  # runs belong to the session, so come back to them by way of another page
         visitor.page.get_by_role("link", name="Loop Lab").click()
@@ -92,6 +92,6 @@ def test_a_changed_figure_equals_a_fresh_one(visitor, path, view):
         visitor.page.reload()
     visitor.page.locator(".stage[data-drawn]").wait_for()
     at_rest(visitor)
-    fresh = picture(visitor, frame)
-    assert changed.shape == fresh.shape
-    assert (abs(changed - fresh) > 40).sum() < 30  # pixels; a small marker has more
+    fresh = picture(visitor, frame, tmp_path / "fresh.png")
+    assert changed.size == fresh.size
+    assert pixels_missing_from(changed, fresh) + pixels_missing_from(fresh, changed) < 30  # a marker has more

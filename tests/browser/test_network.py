@@ -36,10 +36,10 @@ def test_a_drag_fetches_scenes_and_letting_go_makes_one_run(proxy, new_visitor):
     visitor = new_visitor(proxy.url)
     sent = visitor.requests_for_runs()
     page = visitor.open("pacing").page
-    page.wait_for_function("localStorage['looplab.progress']")
-    page.wait_for_timeout(500)
+    page.wait_for_timeout(1000)  # for the runs with which a page tells the server what it has stored
+    visitor.settle()
     entries, runs, move_to = page.evaluate("history.length"), len(sent), visitor.hold("timer_ms")
-    for share in (0.3, 0.6, 0.9, 0.6):
+    for share in (0.3, 0.75, 0.9, 0.75):
         move_to(share)
         timer = shows_its_timer(visitor)
     scenes = [path for path in proxy.asked if "/api/scene/" in path]
@@ -103,7 +103,7 @@ def test_a_room_and_a_run_are_followed(proxy, new_visitor, blocked):
     host.button("Reveal").click()
     expect(student.control("outcome")).to_contain_text("You were right")
 
-    student.open("train", timer_ms=400, epochs=8, rows=100, num_buckets=1, model="mean")
+    student.open("train", timer_ms=200, epochs=8, rows=100, num_buckets=1, model="mean")
     student.control("train").get_by_role("button").click()
     expect(student.summary).to_contain_text(re.compile("is training: epoch [2-8] of 8"))
     expect(student.summary).to_contain_text("The mean of vectors")

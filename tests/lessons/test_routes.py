@@ -106,12 +106,12 @@ def test_a_class_file_that_is_replaced_gives_new_scenes(get, folder, monkeypatch
         return answer.json()["summary"]
 
     monkeypatch.setenv("LOOPLAB_DATA", str(folder))
-    assert "2 texts" in summary()
+    assert "from 25% of the cells" in summary()  # lengths 1 and 2 fill three of four cells
     before = (file := folder / "ours.txt").stat()
     file.write_text("a b\nc d\ne f\n")  # of the same size
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     time.sleep(FRESH)
-    assert "3 texts" in summary()
+    assert "25%" not in summary()
 
 
 def test_streamlits_own_script_comes_compressed(get):
