@@ -166,6 +166,11 @@ class Rooms:
     def hosted_by(self, browser: str) -> Room | None:
         return next((room for room in self._open_rooms() if room.hosted_by(browser)), None)
 
+    def hosts_a_class(self, browser: str) -> bool:
+        """Whether this browser hosts a room that has students in it now."""
+        room = self.hosted_by(browser)
+        return room is not None and room.joined > 0
+
     def awaited_by(self, browser: str) -> set[str]:
         """The questions on which a browser has voted, and whose answers are not yet out."""
         rooms = self._open_rooms()
