@@ -28,6 +28,7 @@ class Control(Generic[T]):
     clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
     restores: bool = False  # what it cleared comes back when it returns to its own default
     sticky: bool = False  # follows the visitor from page to page
+    tidy: Callable[[str], str] = str  # rewrites what was typed into the box, but not a link, before `parse`
     origin: object = field(default_factory=object, repr=False)  # shared by its copies
 
     @property

@@ -190,7 +190,7 @@ def enter(control: Control[Any], text: str) -> bool:
     if fixed(control.key):
         return False
     try:
-        change({control: control.parse(text)})
+        change({control: control.parse(control.tidy(text))})
     except ValueError as error:
         tell(complaint(control, text, error))
         return False
