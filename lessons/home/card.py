@@ -21,4 +21,4 @@ def _picture() -> list[str]:
     ]
 
 
-TEXT_CARD = Card("Sentences with labels. You can upload your own.", _picture, "Text")
+TEXT_CARD = Card("Sentences with labels. You can upload your own.", _picture)

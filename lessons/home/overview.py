@@ -8,7 +8,7 @@ from looplab.lessons.catalog import COURSE, LOOP
 from looplab.lessons.home.card import TEXT_CARD
 from looplab.lessons.kit.classroom import progress, room_panel, voting
 from looplab.lessons.kit.classroom.answers import answers
-from looplab.lessons.kit.classroom.guides import where_to_go_on
+from looplab.lessons.kit.classroom.guides import places_to_go_on
 from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import as_csv
@@ -32,7 +32,7 @@ def show() -> None:
     _way_in()
     with st.container(key="loop", horizontal=True):
         text = st.container(key="part-text", gap=None)
-        text.page_link(page_file(LOOP[0]), label=TEXT_CARD.title, query_params={"corpus": "own"})
+        text.page_link(page_file(LOOP[0]), label="Text", query_params={"corpus": "own"})
         text.markdown(f"<div>{_face(TEXT_CARD)}</div>", unsafe_allow_html=True)
         for path in LOOP:
             _card(COURSE[path])
@@ -46,7 +46,7 @@ def show() -> None:
 
 
 def _way_in() -> None:
-    """How far the student has come, and one button that takes them on: a guide first, then an experiment."""
+    """How far the student has come, and the buttons that take them on: guides first, then an experiment."""
     mine, course = progress.current(), COURSE.experiments
     left = [(lesson, experiment) for lesson, experiment in course if not mine.of(experiment.id).tried]
     is_new = len(left) == len(course) and not mine.guides
@@ -60,15 +60,12 @@ def _way_in() -> None:
         row.markdown(
             f"Experiments tried: {len(course) - len(left)} of {len(course)}. Goals reached: {goals}."
         )
-    if guide := where_to_go_on(mine, COURSE):
-        lesson, step = guide
-        label, query = "Start here" if is_new else f"Go on: {lesson.name}, step {step}", {"step": str(step)}
-    elif left:
-        lesson, experiment = left[0]
-        label, query = f"Go on: {experiment.title}", {"experiment": experiment.id}
-    else:
-        return
-    row.page_link(page_file(lesson.path), label=label, icon=":material/play_arrow:", query_params=query)
+    ways = [
+        (lesson, "Start here" if is_new else f"Go on: {lesson.name}, step {step}", {"step": str(step)})
+        for lesson, step in places_to_go_on(mine, COURSE)
+    ] or [(lesson, f"Go on: {each.title}", {"experiment": each.id}) for lesson, each in left[:1]]
+    for lesson, label, query in ways:
+        row.page_link(page_file(lesson.path), label=label, icon=":material/play_arrow:", query_params=query)
 
 
 @cache
@@ -80,8 +77,8 @@ def _card(lesson: Lesson) -> None:
     card = st.container(key=f"part-{lesson.path}", gap=None)
     tried = [progress.current().of(each.id).tried for each in lesson.experiments]
     dots = "".join("●" if done else "○" for done in tried)
-    count = f'<small role="img" aria-label="{sum(tried)} of {len(tried)} experiments tried">{dots}</small>'
-    card.page_link(page_file(lesson.path), label=lesson.card.title or lesson.name)
+    count = f'<small>{sum(tried)} of {len(tried)} experiments tried <span aria-hidden="true">{dots}</span></small>'
+    card.page_link(page_file(lesson.path), label=lesson.name)
     card.markdown(f"<div>{_face(lesson.card)}{count if tried else ''}</div>", unsafe_allow_html=True)
 
 

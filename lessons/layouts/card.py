@@ -19,4 +19,4 @@ def _picture() -> list[str]:
     return shapes
 
 
-CARD = Card("Turn a batch of sentences into one array of numbers.", _picture, "Tensor")
+CARD = Card("Turn a batch of sentences into one array of numbers.", _picture)

@@ -36,7 +36,7 @@ def open_link(link: str) -> OpenLink:
         settings = settings.but(lesson.opening)
 
     tab, chosen = page_controls(lesson)
-    experiment = next((each for each in lesson.experiments if each.id == settings[chosen]), None)
+    experiment = lesson.experiment(settings[chosen])
     if experiment:
         return OpenLink(lesson, lesson.view(experiment.view), settings.over(experiment.start), None)
     view = lesson.beside_code if settings[tab] == "code" else lesson.view(settings[tab])

@@ -188,7 +188,6 @@ TEXT = Text(
     "Your sentence",
     _EXAMPLES["samples"],
     "The trained model classifies it. If it is empty, a held-out text that the model got wrong is shown.",
-    lines=2,
     default_for=lambda settings: _EXAMPLES.get(settings[CORPUS], ""),
 )
 

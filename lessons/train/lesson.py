@@ -53,13 +53,14 @@ def _followed(view: str, settings: Settings) -> object:
     return buttons.followed(view, settings)
 
 
-def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls) -> View:
+def _view(key: str, label: str, draw: Callable[[Settings], Scene], controls: Controls, tab: str = "") -> View:
     """A view of the visitor's runs, with the buttons that start and stop them."""
     return View(
         key,
         label,
         draw,
         controls,
+        tab=tab,
         folds=PARTS,
         side=partial(_actions, key),
         side_follows=partial(_followed, key),
@@ -78,11 +79,11 @@ LESSON = Lesson(
     Path(__file__).parent,
     "How does a model learn to label texts?",
     [
-        _view("curves", "Learning curves", curves.draw, MAIN),
-        _view("mistakes", "Mistakes", mistakes.draw, MAIN),
-        _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL)),
+        _view("curves", "Full speed", curves.draw, MAIN, "Learning curves"),
+        _view("pacing", "Slow motion", slow_motion.draw, (TIMER_MS, MODE, MODEL, EPOCHS), "Learning curves"),
+        _view("mistakes", "Mistakes", mistakes.draw, MAIN, "Its answers"),
+        _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL), "Its answers"),
         _view("compare", "Compare runs", compare.draw, (CORPUS, GAP, MODEL, OPTIMIZER, RACE)),
-        _view("pacing", "Slow motion", slow_motion.draw, (TIMER_MS, MODE, MODEL, EPOCHS)),
         View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), live=False, listed=False),
         _by_hand("forward", "Forward pass", one_batch.predictions),
         _by_hand("loss", "Loss", one_batch.losses),

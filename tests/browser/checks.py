@@ -1,5 +1,7 @@
 """What must hold on any screen."""
 
+from pathlib import Path
+
 from axe_playwright_python.sync_playwright import Axe
 
 # Streamlit's own widgets are not ours to mend.
@@ -22,3 +24,8 @@ def too_wide(page):
     return page.evaluate(
         "(({scrollWidth: a, clientWidth: b}) => a > b)(document.querySelector('[data-testid=stMain]'))"
     )
+
+
+def projector_faults(visitor):
+    visitor.rest()
+    return visitor.page.evaluate(Path(__file__).with_name("projector.js").read_text(encoding="utf-8"))

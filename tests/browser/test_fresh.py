@@ -1,4 +1,7 @@
-"""A figure that has been changed, clicked and played looks like a fresh load of its link."""
+"""A figure that has been changed, clicked and played looks like a fresh load of its link.
+
+Only the faint trail of the run before the change is left out, since a fresh load has none.
+"""
 
 import numpy as np
 import pytest
@@ -10,16 +13,12 @@ from looplab.lessons.catalog import COURSE
 
 VIEWS = [(lesson.path, view) for lesson in COURSE.lessons for view in lesson.views]
 STILL = """* { transition: none !important; caret-color: transparent !important }
-.hoverlayer { display: none } .stage :focus-visible { outline: none !important }"""
+.hoverlayer, .scatterlayer > [style*='opacity: 0.4;'] { display: none } .stage :focus-visible { outline: none !important }"""
 
 
 def at_rest(visitor):
-    """Waits until neither the link nor the figure changes any more."""
     visitor.page.mouse.move(0, 0)
-    state, before = "[location.href, document.querySelector('.stage').dataset.drawn]", None
-    while before != (before := visitor.page.evaluate(state)):
-        visitor.page.wait_for_timeout(450)  # longer than a click waits for a second one
-        visitor.settle()
+    visitor.rest(450)  # longer than a click waits for a second one
 
 
 def picture(visitor, frame, file):

@@ -6,6 +6,8 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
+from looplab.lessons.catalog import COURSE
+
 PATIENCE = 40_000  # ms; long, since no test may depend on the machine's speed
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -39,10 +41,27 @@ class Visitor:
 
     def open(self, path="", stage=True, **query):
         self.page.goto(f"{self.base}/{path}" + (f"?{urlencode(query)}" if query else ""))
-        self.page.locator(".stage[data-drawn]" if stage else "h1").first.wait_for()
+        self.page.locator(".stage[data-drawn] .summary" if stage else "h1").first.wait_for(state="attached")
         self.page.locator("[data-guarded]").wait_for(state="attached")
         self.settle()
         return self
+
+    def go(self, **query):
+        """Open another link of the same page as Back does, which is quicker than a load."""
+        move = "(link) => (history.pushState({}, '', link), dispatchEvent(new Event('popstate')))"
+        before = self.box("stamp").input_value()
+        self.page.evaluate(move, f"?{urlencode(query)}")
+        expect(self.box("stamp")).not_to_have_value(before)
+        self.settle()
+
+    def rest(self, ms=250):
+        """Waits until the page has kept its link, its figure and the figure's size for so long."""
+        state = """[location.href, document.querySelector(".st-key-figure:not(:has([data-drawn], .no-scene))"),
+            ...[...document.querySelectorAll(".stage")].map((each) => each.dataset.drawn + " " + each.offsetHeight)]"""
+        before = None
+        while before != (before := self.page.evaluate(state)) or before[1]:
+            self.page.wait_for_timeout(ms)
+            self.settle()
 
     def settle(self):
         """Wait for the server's run to end, and hold that it raised nothing."""
@@ -153,7 +172,15 @@ class Visitor:
         self.button("Predict and run").click()
 
     def tab(self, label):
-        self.page.get_by_role("tab", name=label, exact=True).click()
+        """Open a tab, or a view that shares one."""
+        lesson = (
+            COURSE[urlsplit(self.page.url).path.rpartition("/")[2]] if "/teach" not in self.page.url else None
+        )
+        tabs = lesson.tabs() if lesson else {}
+        name = next((name for name, views in tabs.items() if label in [view.label for view in views]), label)
+        self.page.get_by_role("tab", name=name, exact=True).click()
+        if len(tabs.get(name, ())) > 1 and label in [view.label for view in tabs[name]]:
+            self.control(f"switch-{tabs[name][0].key}").get_by_text(label, exact=True).click()
 
     def drawing(self):
         """All that the stage shows, to compare before and after."""

@@ -44,6 +44,11 @@ def test_a_view_opens_with_a_few_controls_and_no_notice(lesson, view):
     )
 
 
+@each_lesson
+def test_a_lesson_has_at_most_five_tabs(lesson):
+    assert 1 <= len(open_page(lesson.path).tabs) <= 5
+
+
 @each_view(lambda view: view.draw)
 def test_a_view_is_valid_and_light(lesson, view):
     assert check_scene(view.draw(Settings())) < 100_000

@@ -130,3 +130,29 @@ def test_the_next_experiment_keeps_the_locks(path, experiment, lock, then):
     next(button for button in app.button if button.label == "Next experiment").click().run()
     assert link_of(app) == then
     assert not app.warning
+
+
+def by_the_menu(app, path):
+    app.query_params.clear()
+    return app.switch_page(f"{path}/page.py").run()
+
+
+def test_the_texts_of_an_opening_do_not_follow_the_visitor_but_chosen_ones_do():
+    app = open_page("buckets")
+    assert link_of(app)["corpus"] == "samples"
+    assert "corpus" not in link_of(by_the_menu(app, "layouts"))
+    for corpus in ("own", "samples"):
+        by_the_menu(app, "buckets").selectbox(key="corpus").select(corpus).run()
+        assert link_of(by_the_menu(app, "layouts"))["corpus"] == corpus
+
+
+@pytest.mark.parametrize("way_out", ["Whole lesson", "the menu"])
+def test_a_guide_leaves_the_chosen_texts_as_they_were(way_out):
+    app = open_page("buckets", corpus="own").button("guide").click().run()
+    for _ in range(3):
+        app.button("next-step").click().run()
+    if way_out == "the menu":
+        by_the_menu(app, "buckets")
+    else:
+        next(button for button in app.button if button.label == way_out).click().run()
+    assert link_of(app)["corpus"] == "own"

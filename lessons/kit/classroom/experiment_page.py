@@ -42,8 +42,10 @@ def _collect(experiment: Experiment, room: Room, lead_in: Callable[[], None] | N
         with st.container():
             if lead_in:
                 lead_in()
-            st.markdown(f"{experiment.say(experiment.symptom)}\n\n**{experiment.say(experiment.question)}**")
-            tally.collect(room, question_of(experiment))
+            st.markdown(experiment.say(experiment.symptom))
+            with st.container(key="vote", gap="xsmall"):
+                st.markdown(f"**{experiment.say(experiment.question)}**")
+                tally.collect(room, question_of(experiment))
         with st.container(width=280):
             room_panel.way_in(room, 280)
 

@@ -23,8 +23,8 @@ def next_step(progress: Progress, lesson: Lesson) -> int | None:
     return max(mark.step, 1) if mark else 1
 
 
-def where_to_go_on(progress: Progress, course: Course) -> tuple[Lesson, int] | None:
-    """The unfinished guide that was read last, or else the first that has not been begun."""
+def places_to_go_on(progress: Progress, course: Course) -> list[tuple[Lesson, int]]:
+    """Each guide that is begun and unfinished, the latest first. Without any, the first that is not begun."""
     steps = [(lesson, step) for lesson in course.lessons if (step := next_step(progress, lesson))]
-    read_at = {path: mark.at for path, mark in progress.guides.items()}
-    return max(steps, key=lambda pair: read_at.get(pair[0].path, -1), default=None)
+    begun = [(lesson, step) for lesson, step in steps if lesson.path in progress.guides]
+    return sorted(begun, key=lambda pair: -progress.guides[pair[0].path].at) or steps[:1]

@@ -81,7 +81,7 @@ def find(name: str) -> Lecture:
             raise InputError(NO_DRAFT)
         return own
     if name.lower() in PLANS:
-        return _plan(name.lower())
+        return plan(name.lower())
     if lecture_link.is_packed(name):
         return lecture_link.unpack(name)
     if file := next((each for each in class_lectures() if each.key == name), None):
@@ -90,7 +90,7 @@ def find(name: str) -> Lecture:
 
 
 @cache
-def _plan(name: str) -> Lecture:
+def plan(name: str) -> Lecture:
     return read_lecture((Path(__file__).parent / "plans" / f"{name}.md").read_text(encoding="utf-8"))
 
 

@@ -32,8 +32,7 @@ class Player:
 
     def leave(self) -> NoReturn:
         """Open the whole lesson, with the settings that are on the screen."""
-        dropped = {link.STEP.key, "experiment", *self.query}
-        link.go(link.path(), {key: text for key, text in link.whole_query().items() if key not in dropped})
+        link.go(link.path(), link.as_whole_lesson())
 
     def buttons(self) -> None:
         count = len(self.lecture.steps)

@@ -17,8 +17,9 @@ def show(question: Question) -> None:
         elif standing.phase == "wait":
             voting.wait(question.id, standing)
         elif standing.phase == "collect" and standing.room:
-            st.markdown(without_images(question.text))
-            tally.collect(standing.room, question)
+            with st.container(key="vote", gap="xsmall"):
+                st.markdown(without_images(question.text))
+                tally.collect(standing.room, question)
         elif standing.phase == "result":
             st.markdown(without_images(verdict(question, standing.choice)))
             if standing.room is None:

@@ -21,13 +21,14 @@ REQUEST_KEYS = ("narrow", "token", "version")  # and those that only a request f
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """One tab. Only the open one is computed."""
+    """One figure with its controls. Only the open one is computed."""
 
     key: str  # `view=` in a link
     label: str
     draw: Callable[[Settings], Scene] | None  # may raise InputError for settings that don't fit together
     controls: Controls  # the three to five beside the figure
     _: KW_ONLY
+    tab: str = ""  # views with the same one share a tab, behind a switch. Without it, the tab is the label.
     folds: Mapping[str, Controls] = field(default_factory=dict)  # the rest, in groups under "More settings"
     note: Callable[[Settings], str] | None = None  # a line of plain text under the main controls
     side: Callable[[Settings], None] | None = None  # Streamlit elements under the main controls
@@ -37,7 +38,7 @@ class View:
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
     live: bool = True  # False for a slow view, which is drawn only when a slider is let go
-    listed: bool = True  # False for a view without a tab, which an experiment or a guide opens
+    listed: bool = True  # False for a view that only an experiment, a guide or a link opens
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,6 @@ class Card:
 
     purpose: str  # one sentence
     picture: Callable[[], Iterable[str]] = tuple  # SVG shapes, from `stage.sketch`
-    title: str = ""  # if it is not the lesson's name
 
 
 @dataclass(frozen=True)
@@ -124,6 +124,17 @@ class Lesson:
         for control in self._declared():
             first.setdefault(control.key, control)
         return tuple(first.values())
+
+    def tabs(self, opened: str = "") -> dict[str, list[View]]:
+        """The views of each tab, without Code. One that is not listed is among them while it is open."""
+        tabs: dict[str, list[View]] = {}
+        for view in self.views:
+            if view.listed or view.key == opened:
+                tabs.setdefault(view.tab or view.label, []).append(view)
+        return tabs
+
+    def experiment(self, name: str | None) -> Experiment | None:
+        return next((each for each in self.experiments if each.id == name), None)
 
     def view(self, key: str) -> View:
         return next(view for view in self.views if view.key == key)

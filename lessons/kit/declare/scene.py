@@ -65,7 +65,10 @@ def glide(keys: NDArray[Any]) -> Moving:
 
 @dataclass(frozen=True)
 class Panel:
-    """One cell of the stage. A phone shows one at a time, on a button that carries `title`."""
+    """One cell of the stage. The first that does not stay is the main one.
+
+    A phone shows one at a time, on a button that carries `title`. So does a projector, if they are crowded.
+    """
 
     title: str
     alt: str
@@ -73,6 +76,8 @@ class Panel:
     width: float = 1  # its share of the row
     height: int = 200  # the least, in px; rows that stretch share the screen in proportion to it
     heading: bool = True  # print the title above it
+    stays: bool = False  # a strip of buttons or the like, which shows under whichever panel is chosen
+    for_control: str = ""  # a slider's key. Of such panels, only that of the slider last in hand shows.
     pointed: Mapping[str, Any] | None = None  # set by a guide's step that points at it
 
 
@@ -85,6 +90,7 @@ class Plot(Panel):
     _: KW_ONLY
     phone: Mapping[str, Any] = field(default_factory=dict)  # layout that differs on a narrow screen
     zoom_key: str = ""  # zoom and camera are kept until this changes
+    trails: Sequence[int] = ()  # these traces of the scene before a change stay, drawn faintly
     on_click: Callable[[Any, Any], Changes] | None = None  # takes the x and y of a click anywhere on the axes
 
 
@@ -101,6 +107,8 @@ class Markup(Panel):
     - `data-turn` lets a drag or the arrow keys set the CSS variables `--yaw` and `--pitch`. `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.
     - `data-changes="key other"` disables a button or menu if the link hides or locks any of those controls.
+
+    No text may be smaller than the CSS variable `--least`, which is 16px on a projector and 0 elsewhere.
     """
 
     html: str

@@ -39,6 +39,7 @@ def view(lesson: Lesson) -> View:
         lesson.beside_code,
         key="code",
         label="Code",
+        tab="",
         draw=None,
         body=body,
         refresh=None,

@@ -22,7 +22,7 @@ from looplab.lessons.server.rooms import Place
 
 KEYS = (
     '<p class="keys"><kbd>Space</kbd> plays · <kbd>←</kbd> <kbd>→</kbd> step · <kbd>N</kbd> next · '
-    "<kbd>B</kbd> back · <kbd>A</kbd> reveals</p>"
+    "<kbd>B</kbd> back · <kbd>A</kbd> reveals · <kbd>F</kbd> enlarges</p>"
 )
 HERE = Path(__file__).parent
 # Streamlit would fetch an emoji or a named icon from another host.

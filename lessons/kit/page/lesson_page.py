@@ -30,7 +30,7 @@ def show(course: Course, path: str) -> None:
     if player:
         link.underlay(player.step.query)
     wanted = link.read()[0][chosen]
-    experiment = next((each for each in lesson.experiments if each.id == wanted), None)
+    experiment = lesson.experiment(wanted)
 
     def read() -> tuple[Settings, list[str]]:
         """An experiment's set-up stands in for the defaults."""
@@ -86,16 +86,31 @@ def view_of(lesson: Lesson, key: str) -> View:
 def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
     if link.fixed(tab.key):
         return
-    # A view that has no tab gets one while it is open, unless it only stands in for one that has.
-    keys = {label: key for key, label in tab.options.items() if view_of(lesson, key).listed}
-    keys.setdefault(tab.options[settings[tab]], settings[tab])
+    opened = view_of(lesson, settings[tab])
+    tabs = lesson.tabs(opened.key) | ({"Code": [code_tab.view(lesson)]} if lesson.snippets else {})
+    name = opened.tab or opened.label
 
-    def changed() -> None:
+    def go_to(key: str) -> None:
         old = link.read()[0]
-        new: Changes = {tab: keys[st.session_state["tabs"]]}
+        new: Changes = {tab: key}
         kept = {c: old[c] for c in view_of(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
         link.replace(link.query() | link.write({**new, **kept}))
 
-    widgets.put("tabs", tab.options[settings[tab]])
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
-    st.tabs(list(keys), key="tabs", on_change=widgets.by_hand("tabs", changed))
+    row = st.container(key="views", horizontal=True, vertical_alignment="center")
+    widgets.put("tabs", name)
+    chosen = widgets.by_hand("tabs", lambda: go_to(tabs[st.session_state["tabs"]][0].key))
+    row.tabs(list(tabs), key="tabs", on_change=chosen)
+    if len(labels := {view.key: view.label for view in tabs[name]}) > 1:
+        key = f"switch-{tabs[name][0].key}"
+        widgets.put(key, opened.key)
+        row.segmented_control(
+            f"Figures of the tab {name}",
+            list(labels),
+            default=opened.key,
+            required=True,
+            format_func=labels.__getitem__,
+            key=key,
+            on_change=widgets.by_hand(key, lambda: go_to(st.session_state[key])),
+            label_visibility="collapsed",
+        )

@@ -39,6 +39,7 @@ class _Visit:
     number: int = 0  # of that query
     beneath: Mapping[str, str] = field(default_factory=dict)  # a step's own link
     sticky: dict[str, str] = field(default_factory=dict)
+    unchosen: dict[str, str] = field(default_factory=dict)  # written by an opening or a step, and not sticky
     set_aside: dict[str, str | None] = field(default_factory=dict)  # cleared by a control that restores
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
@@ -62,11 +63,19 @@ def open_page(
     if visit.first_query is None:
         visit.first_query = address
     arriving = visit.path != path
+    if arriving:
+        visit.unchosen = dict(opening or {})
     if arriving or (visit.query == visit.published and browser_has(visit.number)):
-        sticky_keys = {control.key for control in _sticky(visit.controls, address)} if arriving else ()
-        followed = {key: text for key, text in visit.sticky.items() if key in sticky_keys}
         first = opening if opening and is_bare(address, visit.controls) else {}
-        visit.query = {**first, **followed, **address}
+    else:
+        first, address = {}, visit.query
+    returning = arriving or (_is_scripted(visit.published) and not _is_scripted(address))
+    sticky_keys = {control.key for control in _sticky(visit.controls, address)} if returning else ()
+    visit.query = {
+        **first,
+        **{key: text for key, text in visit.sticky.items() if key in sticky_keys},
+        **address,
+    }
     visit.path, visit.notices, visit.told = path, visit.told, []
     publish()
 
@@ -93,8 +102,11 @@ def stamp() -> None:
 
 def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
     """An experiment or a step speaks of its own data, so the visitor's choice waits outside."""
-    scripted = "experiment" in query or STEP.key in query
-    return [control for control in (ON_EVERY_PAGE if scripted else controls) if control.sticky]
+    return [control for control in (ON_EVERY_PAGE if _is_scripted(query) else controls) if control.sticky]
+
+
+def _is_scripted(query: Mapping[str, str]) -> bool:
+    return "experiment" in query or STEP.key in query
 
 
 def publish() -> None:
@@ -105,7 +117,8 @@ def publish() -> None:
         visit.published, visit.number = dict(visit.query), visit.number + 1
     st.session_state[STAMP] = str(visit.number)
     this_page().visitor.room = visit.query.get(ROOM.key, "")
-    sticky = _sticky(visit.controls, visit.query)
+    unchosen = dict(visit.unchosen.items() & visit.query.items())
+    sticky = [control for control in _sticky(visit.controls, visit.query) if control.key not in unchosen]
     settings, _ = from_link({c.key: visit.query[c.key] for c in sticky if c.key in visit.query}, sticky)
     for control in sticky:
         visit.sticky.pop(control.key, None)
@@ -146,6 +159,15 @@ def whole_query() -> dict[str, str]:
     return {**_visit().beneath, **_visit().query}
 
 
+def as_whole_lesson() -> dict[str, str]:
+    """The link of the open step's settings. Texts that the visitor chose earlier take the place of its own."""
+    visit = _visit()
+    visit.unchosen |= visit.beneath
+    of_the_step = {key: text for key, text in visit.beneath.items() if key not in visit.sticky}
+    dropped = (STEP.key, LECTURE.key, "experiment")
+    return {key: text for key, text in (of_the_step | visit.query).items() if key not in dropped}
+
+
 def start_of_place() -> dict[str, str]:
     """The link without the settings that the visitor has changed in a step or an experiment."""
     kept = ("experiment", STEP.key, LECTURE.key, *(control.key for control in ON_EVERY_PAGE))
@@ -169,6 +191,8 @@ def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
 def change(changes: Changes) -> None:
     """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
     cleared = {key for control in changes for key in control.clears if not fixed(key)}
+    for control in changes:
+        _visit().unchosen.pop(control.key, None)
     dropped = cleared | {control.key for control in changes}
     restored = {key: text for control in changes for key, text in _restored(control, changes[control])}
     replace({key: text for key, text in query().items() if key not in dropped} | restored | write(changes))

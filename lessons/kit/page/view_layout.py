@@ -6,6 +6,7 @@ also brings the sliders up to date. If anything else must look different, it run
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -21,6 +22,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display
+from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.server.scene_link import SceneLink
 from looplab.lessons.server.turns import turn
 
@@ -59,7 +61,10 @@ class ViewLayout:
             self._main((self.experiment and self.experiment.controls) or self.view.controls)
             self._folds()
             self._unseen_data()
-            self._buttons()
+            if link.hidden("all"):
+                st.html(styles(Path(__file__).with_name("no_controls.css")))
+            else:
+                self._buttons()
         self._fill(figure)
 
     def show_focused(self, focus: Focus) -> None:

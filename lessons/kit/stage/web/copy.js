@@ -7,7 +7,7 @@ export default function copyLink({ parentElement, data }) {
   const onclick = () => {
     box.select();
     // The newer clipboard API is missing on plain http, which is how a laptop serves a room.
-    button.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    button.textContent = document.execCommand("copy") ? "Copied" : "Copy the selected link";
   };
   const button = make("button", { onclick, "aria-live": "polite" }, "Copy link");
   parentElement.querySelector(".copy")?.remove();

@@ -1,5 +1,7 @@
 // Small helpers for building the page. Text always goes in as text.
 
+export const TYPED_IN = "textarea, select, input:not([type=range], [type=radio], [type=checkbox]), [role=dialog]";
+
 export function make(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {

@@ -14,11 +14,16 @@ function begin(parent, name) {
   if (page.name) forget();
   const stage = stageIn(parent, (made) => made.bar.append(saveMenu(made, saveFile)));
   const scenes = new Scenes({
-    draw: (json) => page.paint(json).then(() => stage.scene?.refresh),
+    draw: (json, before) => page.paint(json, before).then(() => stage.scene?.refresh),
     rerun: () => reportHeldSliders() || stage.report({}),
     markLate: (isLate) => (stage.element.ariaBusy = String(isLate)),
   });
   page = { parent, name, stage, scenes };
+}
+
+// A panel may belong to a slider, and shows once that is taken in hand.
+for (const name of ["pointerdown", "focusin"]) {
+  addEventListener(name, ({ target }) => page.stage?.choice.follow(target.closest?.(".slider")?.dataset.key));
 }
 
 function saveFile(file) {

@@ -1,9 +1,10 @@
 // Keys that press a button wherever the focus is, unless something is being typed.
 
+import { TYPED_IN } from "./dom.js";
+
 // Each names the Streamlit keys of its buttons. The first that is on the page is pressed.
 const NEXT = ["next-step", "next-experiment"];
 const BUTTONS = { n: NEXT, pagedown: NEXT, b: ["previous-step"], pageup: ["previous-step"], a: ["reveal"] };
-const TYPED_IN = "textarea, select, input:not([type=range], [type=radio], [type=checkbox]), [role=dialog]";
 
 export const isPresenting = () => getComputedStyle(document.documentElement).getPropertyValue("--presenting") !== "";
 

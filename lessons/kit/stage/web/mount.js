@@ -14,6 +14,7 @@ function look(element) {
     ink: style.getPropertyValue("--st-text-color").trim(),
     font: style.getPropertyValue("--st-font").trim(),
     size: isPresenting() ? 17 : 13,
+    presenting: isPresenting(),
     dark: parseInt(paper.slice(3, 5), 16) < 128,
   };
 }
@@ -30,6 +31,9 @@ export function stageIn(parent, prepare = () => {}) {
     const stage = new Stage({ hasKeys: () => isPresenting() || stage.element.contains(document.activeElement) });
     stages.set(parent, stage);
     prepare(stage);
+    // What stands above the stage can change its height, as a room's line or a verdict does.
+    stage.resizes = new ResizeObserver(() => stage.look?.presenting && requestAnimationFrame(() => stage.choice.fit()));
+    for (const element of [document.body, parent.closest("[data-testid=stMainBlockContainer]")]) stage.resizes.observe(element);
   }
   return stages.get(parent);
 }
@@ -38,9 +42,9 @@ export function stageIn(parent, prepare = () => {}) {
 export function painter(parent, { name, fixed }) {
   const [stage, now] = [stageIn(parent), look(parent)];
   const setting = JSON.stringify([name, fixed, now]);
-  return async (json) => {
-    if (json === stage.latest && setting === stage.setting) return;
-    Object.assign(stage, { latest: json, setting });
+  return async (json, before) => {
+    if (json === stage.latest && setting === stage.setting && before === stage.latestBefore) return;
+    Object.assign(stage, { latest: json, setting, latestBefore: before });
     const scene = JSON.parse(json);
     const hasPlot = scene.rows.some((row) => row.some((panel) => "data" in panel));
     await Promise.all([loadStyles(), hasPlot && loadPlotly(scene.plotly)]).catch((error) => {
@@ -50,6 +54,6 @@ export function painter(parent, { name, fixed }) {
     // A newer scene may have come while we waited.
     if (json !== stage.latest || setting !== stage.setting || !parent.isConnected) return;
     if (!stage.element.isConnected) parent.append(stage.element);
-    await stage.update(json, now, { name, fixed });
+    await stage.update(json, now, { name, fixed, before });
   };
 }

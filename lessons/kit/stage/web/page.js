@@ -28,6 +28,11 @@ function showOpenTab() {
   strip?.scrollBy(tab.getBoundingClientRect().x - strip.getBoundingClientRect().x - (strip.clientWidth - tab.offsetWidth) / 2, 0);
 }
 
+// On a phone the menu is a drawer, which Streamlit leaves open over the page that was chosen.
+addEventListener("click", ({ target }) => {
+  if (target.closest?.("[data-testid=stSidebarNavLink]")) setTimeout(() => document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click());
+});
+
 export default function page({ data: [data], parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   takeFiles(data.token, data.file);

@@ -42,6 +42,14 @@ function merge(base, extra) {
 /** The entries of a trace that hold a value for each point. */
 const points = (trace) => Object.entries(trace).filter(([key]) => ["x", "y", "text", "hovertext"].includes(key));
 
+/** Raises every font that a figure sets to the least size that reads from the back of a room. */
+function withLargeText(part, isFont = false) {
+  if (Array.isArray(part)) return part.map((each) => withLargeText(each));
+  if (part?.constructor !== Object) return part;
+  const raised = ([key, value]) => [key, isFont && key === "size" ? Math.max(value, 16) || value : withLargeText(value, key.endsWith("font"))];
+  return Object.fromEntries(Object.entries(part).map(raised));
+}
+
 function withoutScales(layout) {
   const bare = ([key, part]) => [key, /^[xy]axis/.test(key) ? { ...part, range: "range" in part, dtick: null } : part];
   return Object.fromEntries(Object.entries(layout).map(bare));
@@ -105,7 +113,8 @@ export class PlotPanel {
     Object.assign(layout, { width: this.element.clientWidth, height: this.element.clientHeight });
     layout.template = template(look);
     if (TOUCH.matches && !layout.scene) layout.dragmode = false;
-    return { data: onFrame(panel.data, frame, count), layout };
+    const figure = { data: onFrame(panel.data, frame, count), layout };
+    return look.presenting ? withLargeText(figure) : figure;
   }
 
   async draw() {

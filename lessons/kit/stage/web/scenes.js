@@ -9,7 +9,7 @@ const PAUSE = 2000; // ms from a failed request to a plain run of the page
 const LATE = 600; // ms after which a figure that lags behind its slider turns pale
 
 export class Scenes {
-  /** `draw` takes a scene's JSON. `rerun` is for when no request can bring the wanted one. */
+  /** `draw` takes a scene's JSON, and that of the scene before the last change. `rerun` is for when no request can bring the wanted one. */
   constructor({ draw, rerun, markLate }) {
     Object.assign(this, { draw, rerun, markLate });
     this.kept = new Map(); // address → JSON, the oldest first
@@ -24,7 +24,10 @@ export class Scenes {
   arrive(about, json) {
     // A scene with a token depends on the visitor's uploads and runs, which any run may have changed.
     if (about.query.token) this.kept = new Map();
+    const last = this.about && this.addressWith();
     this.about = about;
+    if (last && last !== this.addressWith()) this.before = this.settled;
+    this.settled = json;
     this.failed.clear();
     this.keep(this.addressWith(), json);
     this.want();
@@ -94,7 +97,8 @@ export class Scenes {
     this.wanted.splice(0, index);
     if (this.wanted.length > 1) this.late ??= setTimeout(() => this.markLate(true), LATE);
     this.frame = null;
-    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0])));
+    const isAhead = this.dragged.size > 0 && this.wanted[0] !== this.addressWith();
+    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0]), isAhead ? this.settled : this.before));
   }
 
   /** The scene of a training run says after how many seconds it is out of date. */

@@ -97,6 +97,7 @@ class Slider {
 
   update(data) {
     this.data = data;
+    this.element.dataset.key = data.key;
     this.label.textContent = data.label;
     this.about.textContent = data.help;
     this.help.ariaLabel = `Help for ${data.label}`;

@@ -1,10 +1,11 @@
 // The stage: rows of figures and diagrams over one player. It slices arrays and holds no maths.
 
-import { make } from "./dom.js";
+import { TYPED_IN, make } from "./dom.js";
 import { MarkupPanel } from "./markup.js";
+import { PanelChoice } from "./panel_choice.js";
 import { Player } from "./player.js";
 import { PlotPanel } from "./plot.js";
-import { unpack } from "./unpack.js";
+import { onFrame, unpack } from "./unpack.js";
 
 const PHONE = matchMedia("(max-width: 760px)");
 const narrow = () => PHONE.matches;
@@ -18,15 +19,15 @@ export class Stage {
       (frame) => this.show(frame),
       (frame) => this.player.scrubber?.control && this.report({ frame }),
     );
-    this.chips = make("div", { class: "chips" });
+    this.choice = new PanelChoice(this);
     this.rows = make("div", { class: "rows" });
-    this.bar = make("div", { class: "bar" }, this.player.element);
+    this.bar = make("div", { class: "bar" }, this.player.element, this.choice.button);
     this.caption = new MarkupPanel(() => {});
     this.caption.element.classList.add("caption");
     this.summary = make("p", { class: "summary", role: "status" });
     this.warning = make("p", { class: "warning", role: "status" });
     this.footnote = make("p", { class: "footnote" });
-    const parts = [this.summary, this.chips, this.rows, this.bar, this.caption.element, this.warning, this.footnote];
+    const parts = [this.summary, this.choice.chips, this.rows, this.bar, this.caption.element, this.warning, this.footnote];
     this.element = make("div", { class: "stage" }, ...parts);
     this.keys = (event) => hasKeys() && this.press(event);
     addEventListener("keydown", this.keys);
@@ -35,8 +36,9 @@ export class Stage {
   /**
    * `look` has the page's ink, paper, font and text size, and whether it is dark.
    * A new `name` starts zoom and playback afresh. `fixed` has the keys of the controls that are out of reach.
+   * `before` is the JSON of the scene before the last change, if there has been one.
    */
-  async update(json, look, { name = "", fixed = [] } = {}) {
+  async update(json, look, { name = "", fixed = [], before = null } = {}) {
     const scene = unpack(json, look.dark);
     const isNewView = name !== this.name;
     Object.assign(this, { scene, json, name, look: { ...look, narrow } });
@@ -46,18 +48,22 @@ export class Stage {
     this.element.classList.toggle("dark", look.dark);
     for (const part of ["summary", "warning", "footnote"]) this[part].textContent = scene[part];
     const shape = JSON.stringify(scene.rows.map((row) => row.map((panel) => "html" in panel)));
-    if (isNewView || shape !== this.shape) this.build(scene.rows, isNewView);
+    const isNewShape = shape !== this.shape;
+    if (isNewView || isNewShape) this.build(scene.rows, isNewView);
     this.shape = shape;
     this.arrange(scene.rows);
+    this.choice.update(this.cells, scene.rows.flat(), isNewView);
     this.bar.hidden = !scene.rows.length;
     this.player.update(scene.scrubber, isNewView);
     const { frame, count } = this.player;
     this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
     const specs = scene.rows.flat();
+    if (specs.some((spec) => spec.trails?.length)) this.addTrails(specs, before, look.dark);
     await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count)));
     for (const element of this.element.querySelectorAll("[data-changes]")) {
       element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => fixed.includes(key));
     }
+    if (isNewView || isNewShape) this.choice.fit();
     this.element.dataset.frame = this.player.frame;
     this.element.dataset.drawn = Number(this.element.dataset.drawn ?? 0) + 1;
   }
@@ -73,16 +79,13 @@ export class Stage {
     const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), make("p", { class: "pointer" }), panel.element));
     this.cells = [...cells];
     this.rows.replaceChildren(...rows.map((row) => make("div", { class: "row" }, ...cells.splice(0, row.length))));
-    this.chips.replaceChildren(...this.panels.map((_, index) => make("button", { onclick: () => this.pick(index) })));
-    this.chips.hidden = this.panels.length < 2;
-    this.pick(Math.max(rows.flat().findIndex((spec) => spec.pointed), 0));
   }
 
   arrange(rows) {
     rows.flat().forEach((spec, index) => {
       const cell = this.cells[index];
-      cell.style.flexGrow = spec.width;
-      cell.firstChild.textContent = this.chips.children[index].textContent = spec.title;
+      cell.style.setProperty("--width", spec.width);
+      cell.firstChild.textContent = spec.title;
       cell.firstChild.hidden = !spec.heading;
       cell.children[1].textContent = spec.pointed?.words ?? "";
       cell.children[1].classList.toggle("ring", Boolean(spec.pointed?.ring));
@@ -93,12 +96,18 @@ export class Stage {
     this.element.classList.toggle("fills", heights.some(Boolean));
   }
 
-  /** Chooses the one panel that a phone shows. */
-  pick(chosen) {
-    this.cells.forEach((cell, index) => {
-      cell.classList.toggle("picked", index === chosen);
-      this.chips.children[index].ariaPressed = String(index === chosen);
-    });
+  /** Puts faint copies of some lines of the earlier scene under each plot that asks for them. */
+  addTrails(specs, json, isDark) {
+    if (this.before?.json !== json || this.before.isDark !== isDark) {
+      this.before = { json, isDark, specs: json ? unpack(json, isDark).rows.flat() : [] };
+    }
+    for (const spec of specs.filter(({ trails }) => trails?.length)) {
+      const old = this.before.specs.find(({ title, zoom_key }) => title === spec.title && zoom_key === spec.zoom_key);
+      const faint = { name: "before the change", mode: "lines", opacity: 0.4, showlegend: false, hoverinfo: "skip", meta: "trail" };
+      const whole = (index) => onFrame(old.data[index], Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
+      const trails = (old?.trails ?? []).map((index) => ({ ...whole(index), ...faint, line: { ...old.data[index].line, dash: "dot" } }));
+      spec.data = [...trails, ...spec.data];
+    }
   }
 
   show(frame) {
@@ -108,7 +117,12 @@ export class Stage {
 
   press(event) {
     const owners = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=dialog], [data-turn]";
-    if (event.target.closest?.(owners) || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!event.target.closest?.(TYPED_IN) && !this.choice.button.hidden) {
+      if (event.key?.toLowerCase() === "f") this.choice.enlargeNext();
+      if (event.key === "Escape") this.choice.enlarge(false);
+    }
+    if (event.target.closest?.(owners)) return;
     if (event.key === " " && !event.target.closest?.("button, summary")) this.player.toggle();
     else if (event.key === "ArrowRight") this.player.step(1);
     else if (event.key === "ArrowLeft") this.player.step(-1);
@@ -126,6 +140,7 @@ export class Stage {
 
   remove() {
     this.clear();
+    this.resizes?.disconnect();
     removeEventListener("keydown", this.keys);
   }
 }
