@@ -1,11 +1,11 @@
 """The activations lesson's controls, and the functions and the LSTM that they describe."""
 
-import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import lru_cache
 
 from looplab.engine import Activation
+from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.activations.model.cells import (
     NAMED,
     SIGNALS,
@@ -144,16 +144,8 @@ SPREAD = Number(
 )
 
 
-def _may_have_decimal_commas(text: str) -> bool:
-    """The text "0,5 0,7" may mean two numbers or four. "1,0,0" and "0.5, 0.7" each have only one reading."""
-    words = [word.strip(",") for word in text.split() if word.strip(",")]
-    return len(words) > 1 and any(re.fullmatch(r"[-−+]?\d+,\d+", word) for word in words)
-
-
 def _numbers(text: str, counts: range) -> Numbers:
-    if _may_have_decimal_commas(text):
-        raise ValueError(text)
-    numbers = tuple(map(float, text.replace("−", "-").replace(",", " ").split()))
+    numbers = read_numbers(text)
     if len(numbers) not in counts or not all(abs(number) <= LARGEST_TYPED for number in numbers):
         raise ValueError(text)
     return numbers

@@ -1,9 +1,9 @@
 """The buckets lesson's controls."""
 
-import re
 from dataclasses import replace
 
 from looplab.engine.corpus import split_at_spaces
+from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.kit.data import corpus_chooser
 from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare.controls import Choice, Text, Whole
@@ -32,9 +32,8 @@ EXAMPLE = Text(
 
 def read_edges(text: str) -> list[int]:
     """The numbers in "8, 16, 32", or in "[8, 16, 32]" as a download gives them."""
-    edges = [int(word) for word in re.findall(r"[^\s,;\[\]]+", text)]
-    thousands = re.search(r"\d,0\d\d\b", text)  # "1,024" must not be read as 1 and 24
-    if thousands or len(edges) > NUM_BUCKETS.most or not all(0 <= edge <= LONGEST for edge in edges):
+    edges = [int(edge) for edge in read_numbers(text, whole=True)]
+    if len(edges) > NUM_BUCKETS.most or not all(0 <= edge <= LONGEST for edge in edges):
         raise ValueError(text)
     return edges
 

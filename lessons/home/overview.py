@@ -77,7 +77,8 @@ def _card(lesson: Lesson) -> None:
     card = st.container(key=f"part-{lesson.path}", gap=None)
     tried = [progress.current().of(each.id).tried for each in lesson.experiments]
     dots = "".join("●" if done else "○" for done in tried)
-    count = f'<small>{sum(tried)} of {len(tried)} experiments tried <span aria-hidden="true">{dots}</span></small>'
+    said = f"{sum(tried)} of {len(tried)} experiments tried"
+    count = f'<small>{said} <span aria-hidden="true">{dots}</span></small>'
     card.page_link(page_file(lesson.path), label=lesson.name)
     card.markdown(f"<div>{_face(lesson.card)}{count if tried else ''}</div>", unsafe_allow_html=True)
 

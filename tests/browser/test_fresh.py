@@ -13,7 +13,8 @@ from looplab.lessons.catalog import COURSE
 
 VIEWS = [(lesson.path, view) for lesson in COURSE.lessons for view in lesson.views]
 STILL = """* { transition: none !important; caret-color: transparent !important }
-.hoverlayer, .scatterlayer > [style*='opacity: 0.4;'] { display: none } .stage :focus-visible { outline: none !important }"""
+.hoverlayer, .scatterlayer > [style*='opacity: 0.4;'] { display: none }
+.stage :focus-visible { outline: none !important }"""
 
 
 def at_rest(visitor):

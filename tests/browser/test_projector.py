@@ -31,9 +31,8 @@ def walk(host, lecture, **link):
     faults = {}
     for number, step in enumerate(lecture.steps, 1):
         host.sees(f"Step {number} of")
-        view = step.query.get("view") or getattr(
-            COURSE[step.path].experiment(step.query.get("experiment")), "view", ""
-        )
+        experiment = COURSE[step.path].experiment(step.query.get("experiment"))
+        view = experiment.view if experiment else step.query.get("view", "")
         found = []
         if step.question or "experiment" in step.query:
             expect(host.control("vote")).to_contain_text("0 voted")
@@ -59,13 +58,12 @@ def test_every_step_of_a_plan(visitor, name):
 
 def test_the_measure_finds_each_kind_of_fault(visitor):
     visitor.open("pacing", present="true").page.add_style_tag(
-        content=""".stage .summary { font-size: 9px !important } .st-key-stage .cell.picked { max-width: 100px }
-        .stage .bar { translate: 0 500px } .slider .value { position: absolute } h1 { translate: 0 60px }"""
+        content=""".stage .summary { font-size: 9px !important } .stage .cell.picked { max-width: 100px }
+        .stage .bar { translate: 0 500px } h1 { translate: 0 50px }"""
     )
     found = " ".join(projector_faults(visitor))
-    assert [
-        each for each in ("9.0 px", "main panel takes", "player is not", "overlaps") if each not in found
-    ] == []
+    for fault in ("9.0 px", "main panel takes", "player is not", "overlaps"):
+        assert fault in found
 
 
 @pytest.mark.parametrize("way", ["click", "key"])
@@ -90,3 +88,29 @@ def test_any_panel_can_take_the_whole_stage(visitor, way):
 
 def test_the_figure_takes_the_room_of_hidden_controls(visitor):
     assert visitor.open("adam", present="true", hide="all").stage.bounding_box()["width"] > 1300
+
+
+def test_the_keys_outlive_a_menu_a_typed_value_and_a_choice_of_speed(visitor):
+    page = visitor.open("adam", present="true").page
+    expect(page.locator(".keys span:visible")).to_have_text(
+        ["Space plays · ← → step", "F enlarges", "N next"]
+    )
+    for act in (
+        lambda: visitor.choose("surface", "Saddle"),
+        lambda: (visitor.box("lr").fill("0.2"), page.keyboard.press("Enter")),
+        lambda: (
+            visitor.stage.get_by_label("Speed").focus(),
+            visitor.stage.get_by_label("Speed").select_option("2"),
+        ),
+    ):
+        act()
+        visitor.rest()
+        frame = visitor.frame
+        page.keyboard.press("ArrowLeft")
+        assert visitor.frame == frame - 1
+    visitor.box("lr").fill("0.3")
+    page.keyboard.press("n")
+    page.wait_for_url("**experiment=*")
+    expect(page.locator(".keys span:visible")).to_have_text(["N next", "B back"])
+    page.keyboard.press("b")
+    expect(visitor.box("lr")).to_have_value("0.3")

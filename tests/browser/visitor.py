@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from playwright.sync_api import expect
 
-from looplab.lessons.catalog import COURSE
+from looplab.lessons.catalog import COURSE, MENU
 
 PATIENCE = 40_000  # ms; long, since no test may depend on the machine's speed
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
@@ -56,8 +56,9 @@ class Visitor:
 
     def rest(self, ms=250):
         """Waits until the page has kept its link, its figure and the figure's size for so long."""
-        state = """[location.href, document.querySelector(".st-key-figure:not(:has([data-drawn], .no-scene))"),
-            ...[...document.querySelectorAll(".stage")].map((each) => each.dataset.drawn + " " + each.offsetHeight)]"""
+        state = """[location.href,
+          !!document.querySelector(".st-key-figure:not(:has([data-drawn], .no-scene))"),
+          ...[...document.querySelectorAll(".stage")].map((it) => [it.dataset.drawn, it.offsetHeight])]"""
         before = None
         while before != (before := self.page.evaluate(state)) or before[1]:
             self.page.wait_for_timeout(ms)
@@ -173,10 +174,8 @@ class Visitor:
 
     def tab(self, label):
         """Open a tab, or a view that shares one."""
-        lesson = (
-            COURSE[urlsplit(self.page.url).path.rpartition("/")[2]] if "/teach" not in self.page.url else None
-        )
-        tabs = lesson.tabs() if lesson else {}
+        path = urlsplit(self.page.url).path.rpartition("/")[2]
+        tabs = COURSE[path].tabs() if path in MENU else {}
         name = next((name for name, views in tabs.items() if label in [view.label for view in views]), label)
         self.page.get_by_role("tab", name=name, exact=True).click()
         if len(tabs.get(name, ())) > 1 and label in [view.label for view in tabs[name]]:

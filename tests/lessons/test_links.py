@@ -25,9 +25,20 @@ def test_a_bad_typed_value_changes_nothing():
     app = open_page("adam", beta1=0.5)
     move(app, "beta1", "1")
     assert link_of(app) == {"beta1": "0.5"}
-    assert "`beta1=1` was not used" in app.warning[0].value
-    move(app, "lr", 0.01)
-    assert not app.warning
+    assert "β₁, for the mean gradient m takes a number from 0" in app.warning[0].value
+    assert not move(app, "beta1", 0.8).warning
+
+
+@pytest.mark.parametrize(("view", "key"), [("path", "loss"), ("gradients", "gradients")])
+def test_a_refusal_stays_beside_its_box_while_the_box_is_wrong(view, key):
+    app = open_page("adam", view=view)
+    app.text_input(key).set_value("2 +* oops").run()
+    move(app.run(), "lr", 0.01)
+    (warning,) = app.warning
+    assert app.text_input(key).value == "2 +* oops"
+    assert (app.text_input(key).label in warning.value, f"{key}=" in warning.value) == (True, False)
+    assert not app.button("reset").click().run().warning
+    assert app.text_input(key).value != "2 +* oops"
 
 
 @pytest.mark.parametrize(
@@ -122,14 +133,45 @@ def test_a_misspelt_key_under_lock_gets_a_notice():
     ("path", "experiment", "lock", "then"),
     [
         ("pacing", "sleep-or-period", "all", {"experiment": "two-timers", "lock": "all"}),
-        ("train", "word-order", "model,timer_ms", {"experiment": "sleep-or-period", "lock": "timer_ms"}),
+        (
+            "train",
+            "word-order",
+            "model,timer_ms",
+            {"experiment": "sleep-or-period", "lock": "model,timer_ms"},
+        ),
     ],
 )
 def test_the_next_experiment_keeps_the_locks(path, experiment, lock, then):
     app = open_page(path, experiment=experiment, lock=lock)
     next(button for button in app.button if button.label == "Next experiment").click().run()
-    assert link_of(app) == then
+    assert link_of(app).items() >= then.items()
     assert not app.warning
+
+
+def press(app, label):
+    return next(button for button in app.button if button.label == label).click().run()
+
+
+def test_a_lock_holds_through_a_guide_and_its_value_returns():
+    app = open_page("adam", lr=0.25, lock="lr").button("guide").click().run()
+    app.button("next-step").click().run()
+    assert sliders(app)["lr"]["locked"]
+    reloaded = press(open_page("adam", **link_of(app)), "Whole lesson")
+    assert (link_of(reloaded)["lr"], link_of(reloaded)["lock"]) == ("0.25", "lr")
+    assert "held" not in link_of(reloaded)
+
+
+def test_an_experiment_says_when_a_lock_bars_its_goal_and_gives_the_locked_value_back():
+    app = press(open_page("adam", lr=0.25, lock="lr", present="true"), "Next experiment")
+    press(app, "Skip")
+    assert any("goal may be out of reach" in each.proto.body for each in app.get("html"))
+    press(press(press(app, "Leave"), "Experiments"), "Back to the open lesson")
+    assert link_of(app) == {"lr": "0.25", "lock": "lr"}
+
+
+def test_a_locked_surface_locks_the_typed_loss_too():
+    assert open_page("adam", lock="surface").text_input("loss").disabled
+    assert not open_page("adam", lock="lr").selectbox("optimizer").disabled
 
 
 def by_the_menu(app, path):
@@ -154,5 +196,5 @@ def test_a_guide_leaves_the_chosen_texts_as_they_were(way_out):
     if way_out == "the menu":
         by_the_menu(app, "buckets")
     else:
-        next(button for button in app.button if button.label == way_out).click().run()
+        press(app, way_out)
     assert link_of(app)["corpus"] == "own"

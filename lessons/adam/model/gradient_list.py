@@ -1,9 +1,9 @@
 """A typed list of gradients for one weight, as an exam gives it, and every term of every step."""
 
-import re
 from dataclasses import replace
 
 from looplab.engine.checks import Floats, InputError
+from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
@@ -14,18 +14,12 @@ MOST_GRADIENTS = 50
 
 def read_gradients(text: str) -> tuple[float, ...]:
     """The numbers in "2, -1, 0.5" or "[2 −1 0.5]". It can be a Text control's `check`."""
-    inside = text.strip().strip("[]()").strip().replace("−", "-")
-    # "2,3" is two gradients, as a link gives them. But "0,5 0,7" and "1,500" may be meant otherwise.
-    if re.search(r"\d,\d" if re.search(r"[\s;]", inside) else r"\d,0\d|^[-+]?\d,\d{3}$", inside):
-        raise InputError("A comma between two digits is unclear here. Write the list as 0.5, 1000, -2.")
-    entries = re.split(r"\s*[,;]\s*|\s+", inside)
-    if len(entries) > MOST_GRADIENTS:
-        raise InputError(f"The list may have at most {MOST_GRADIENTS} gradients, and has {len(entries)}.")
-    for place, entry in enumerate(entries, 1):
-        plain = re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d{1,2})?", entry, re.ASCII | re.IGNORECASE)
-        if not plain or abs(float(entry)) > 1e100:
-            raise InputError(f"Gradient {place}, “{entry[:20]}”, is not a number such as 2, -0.5 or 1e-3.")
-    return tuple(map(float, entries))
+    gradients = read_numbers(text)
+    if not 1 <= len(gradients) <= MOST_GRADIENTS:
+        raise InputError(f"The list may have 1 to {MOST_GRADIENTS} gradients, and has {len(gradients)}.")
+    if max(map(abs, gradients)) > 1e100:
+        raise InputError("A gradient may be at most 1e100 in size.")
+    return gradients
 
 
 def listed_run(

@@ -12,7 +12,7 @@ from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.text import for_markdown
 
-_OF_THE_VISIT = (link.STEP.key, link.LECTURE.key, link.ROOM.key, link.PRESENT.key)
+_OF_THE_VISIT = (link.HELD.key, link.STEP.key, link.LECTURE.key, link.ROOM.key, link.PRESENT.key)
 
 
 def button(row: DeltaGenerator, lesson: Lesson, title: str, step: Step | None = None) -> None:

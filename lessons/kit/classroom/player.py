@@ -26,13 +26,12 @@ class Player:
 
     def go(self, number: int) -> NoReturn:
         """Open a step as it was written. One that is text alone stays on the present page."""
-        link.go(
-            self.lecture.steps[number - 1].path or link.path(), {**self.query, link.STEP.key: str(number)}
-        )
+        query = {**self.query, link.STEP.key: str(number), **link.locks_for_script()}
+        link.go(self.lecture.steps[number - 1].path or link.path(), query)
 
     def leave(self) -> NoReturn:
         """Open the whole lesson, with the settings that are on the screen."""
-        link.go(link.path(), link.as_whole_lesson())
+        link.go_on(link.path(), link.as_whole_lesson())
 
     def buttons(self) -> None:
         count = len(self.lecture.steps)

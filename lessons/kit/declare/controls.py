@@ -8,6 +8,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
+from looplab.engine.typed_numbers import read_number
+
 if TYPE_CHECKING:
     from looplab.lessons.kit.declare.settings import Settings
 
@@ -77,7 +79,7 @@ class Number(Control[float]):
         return span if self.zero is None else f"0, or {span}"
 
     def parse(self, text: str) -> float:
-        value = 0.0 if text == self.zero else float(text.replace("−", "-"))
+        value = 0.0 if text == self.zero else read_number(text)
         if self.least <= value <= self.most or (value == 0 and self.zero is not None):
             return value
         raise ValueError(text)
@@ -113,8 +115,8 @@ class Whole(Control[int]):
         return f"a whole number from {self.least} to {self.most}"
 
     def parse(self, text: str) -> int:
-        value = 0.0 if text == self.zero else float(text.replace("−", "-"))
-        if self.least <= value <= self.most and value.is_integer():
+        value = 0.0 if text == self.zero else read_number(text, whole=True)
+        if self.least <= value <= self.most:
             return int(value)
         raise ValueError(text)
 

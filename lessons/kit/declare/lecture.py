@@ -1,11 +1,11 @@
 """A guide or a lecture: steps, each with a scene, a few sentences and perhaps a question."""
 
 import hashlib
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from looplab.engine import InputError, typed_numbers
 from looplab.lessons.kit.declare.experiment import Experiment, Option
 
 
@@ -46,12 +46,11 @@ def question_of(experiment: Experiment) -> Question:
 
 
 def read_number(text: str) -> float | None:
-    """None for anything but a finite number. A comma is refused, as it has two readings in 1,250."""
+    """None for text that is no number, or that has two readings."""
     try:
-        value = float(text.replace("−", "-"))
-    except ValueError:
+        return typed_numbers.read_number(text)
+    except InputError:
         return None
-    return value if math.isfinite(value) else None
 
 
 @dataclass(frozen=True)

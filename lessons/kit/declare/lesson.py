@@ -15,7 +15,7 @@ from looplab.lessons.kit.declare.settings import Changes, Settings
 Controls = Sequence[Control[Any]]
 
 # The link keys that every lesson's page has.
-PAGE_KEYS = ("view", "experiment", "code", "step", "lecture", "present", "hide", "lock", "room")
+PAGE_KEYS = ("view", "experiment", "code", "step", "lecture", "present", "hide", "lock", "held", "room")
 REQUEST_KEYS = ("narrow", "token", "version")  # and those that only a request for a scene has
 
 

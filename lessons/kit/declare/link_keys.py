@@ -11,6 +11,14 @@ _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
 HIDE = Text("hide", "Hidden controls", "", "Controls to leave off the page.", longest=1000, rule=_KEYS)
 LOCK = Text("lock", "Locked controls", "", "Controls that show but can't move.", longest=1000, rule=_KEYS)
+HELD = Text(
+    "held",
+    "Held settings",
+    "",
+    "The page writes it, to keep the values of locked controls while a step or an experiment has its own.",
+    longest=8000,
+    rule="a page and its link keys",
+)
 ROOM = Text(
     "room",
     "Room",
@@ -29,7 +37,7 @@ LECTURE = Text(
     longest=8000,
     rule="a lecture's name, or a packed lecture",
 )
-ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, ROOM)
+ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, HELD, ROOM)
 FRAMEWORK = Choice(
     "code",
     "Framework",

@@ -41,14 +41,11 @@ class Settings:
         return replace(self, given={**defaults.given, **self.given})
 
 
-def complaint(control: Control[Any], text: str, error: ValueError) -> str:
-    """Markdown that says why `text` is no value of `control`."""
-    why = (
-        for_markdown(str(error))
-        if isinstance(error, InputError)
-        else f"{control.label} takes {control.allowed}."
-    )
-    return f"{code(f'{control.key}={text}')} was not used: {why}"
+def complaint(control: Control[Any], error: ValueError) -> str:
+    """Markdown that says why a text is no value of `control`."""
+    if isinstance(error, InputError):
+        return f"{control.label}: {for_markdown(str(error))}"
+    return f"{control.label} takes {control.allowed}."
 
 
 def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
@@ -60,7 +57,8 @@ def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tup
             try:
                 given[key] = by_key[key].parse(text)
             except ValueError as error:
-                notices.append(f"The link's {complaint(by_key[key], text, error)} The default applies.")
+                given_as, why = code(f"{key}={text}"), complaint(by_key[key], error)
+                notices.append(f"The link's {given_as} was not used. {why} The default applies.")
         # Other keys pass without a word, since mail programs add their own, unless they look like a slip.
         elif len(notices) < 10 and (meant := get_close_matches(key[:50].lower(), by_key, 1, cutoff=0.85)):
             notices.append(f"The link's {code(key)} is not a setting here. Did you mean `{meant[0]}`?")

@@ -20,9 +20,11 @@ from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.kit.text import for_markdown
 from looplab.lessons.server.rooms import Place
 
+# presenter.css shows each of these only while the page has what the key acts on.
 KEYS = (
-    '<p class="keys"><kbd>Space</kbd> plays · <kbd>←</kbd> <kbd>→</kbd> step · <kbd>N</kbd> next · '
-    "<kbd>B</kbd> back · <kbd>A</kbd> reveals · <kbd>F</kbd> enlarges</p>"
+    '<p class="keys"><span class="plays"><kbd>Space</kbd> plays · <kbd>←</kbd> <kbd>→</kbd> step</span>'
+    '<span class="enlarges"><kbd>F</kbd> enlarges</span><span class="next"><kbd>N</kbd> next</span>'
+    '<span class="back"><kbd>B</kbd> back</span><span class="reveals"><kbd>A</kbd> reveals</span></p>'
 )
 HERE = Path(__file__).parent
 # Streamlit would fetch an emoji or a named icon from another host.
@@ -71,6 +73,8 @@ def lesson_header(
         capture.button(row, lesson, here.title)
     share_button(row, lesson)
     following = course.following(lesson, experiment) if experiment or presenting else None
+    if presenting and link.can_go_back() and tool(row, "Back", "arrow_back", "previous-step"):
+        link.go_back()
     if following and tool(row, "Next experiment", "arrow_forward", "next-experiment"):
         _go(*following)
     _leave_presenting(row, settings)
@@ -110,10 +114,10 @@ def _leave_presenting(row: DeltaGenerator, settings: Settings) -> None:
 def _go(lesson: Lesson, experiment: Experiment | None) -> None:
     """Open an experiment at its set-up, or the lesson at its defaults."""
     dialogs.close()
-    link.go(
-        lesson.path,
-        ({"experiment": experiment.id} if experiment else {}) | link.restrictions(lesson.controls),
+    query = (
+        {"experiment": experiment.id, **link.locks_for_script()} if experiment else link.locks_for_lesson()
     )
+    link.go_on(lesson.path, query)
 
 
 def _experiments(lesson: Lesson, current: Experiment | None) -> None:

@@ -8,11 +8,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any, NoReturn
+from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
 from looplab.lessons.kit.declare.controls import Control, Text
 from looplab.lessons.kit.declare.course import page_file
+from looplab.lessons.kit.declare.lesson import PAGE_KEYS
+from looplab.lessons.kit.declare.link_keys import HELD as HELD
 from looplab.lessons.kit.declare.link_keys import HIDE as HIDE
 from looplab.lessons.kit.declare.link_keys import LECTURE as LECTURE
 from looplab.lessons.kit.declare.link_keys import LOCK as LOCK
@@ -21,7 +24,7 @@ from looplab.lessons.kit.declare.link_keys import PRESENT as PRESENT
 from looplab.lessons.kit.declare.link_keys import ROOM as ROOM
 from looplab.lessons.kit.declare.link_keys import STEP as STEP
 from looplab.lessons.kit.declare.link_keys import is_bare
-from looplab.lessons.kit.declare.settings import Changes, Settings, complaint, from_link
+from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.text import code
 
@@ -45,6 +48,7 @@ class _Visit:
     notices: list[str] = field(default_factory=list)  # and those that this run shows
     first_query: dict[str, str] | None = None  # the address at which this tab opened the app
     runs: int = 0  # of the whole page
+    way_back: list[tuple[str, dict[str, str]]] = field(default_factory=list)  # the links that Next has left
 
 
 def _visit() -> _Visit:
@@ -71,11 +75,8 @@ def open_page(
         first, address = {}, visit.query
     returning = arriving or (_is_scripted(visit.published) and not _is_scripted(address))
     sticky_keys = {control.key for control in _sticky(visit.controls, address)} if returning else ()
-    visit.query = {
-        **first,
-        **{key: text for key, text in visit.sticky.items() if key in sticky_keys},
-        **address,
-    }
+    followed = {key: text for key, text in visit.sticky.items() if key in sticky_keys}
+    visit.query = {**first, **followed, **address}
     visit.path, visit.notices, visit.told = path, visit.told, []
     publish()
 
@@ -160,12 +161,16 @@ def whole_query() -> dict[str, str]:
 
 
 def as_whole_lesson() -> dict[str, str]:
-    """The link of the open step's settings. Texts that the visitor chose earlier take the place of its own."""
+    """The link of the open step's settings. Texts that the visitor chose earlier replace its own."""
     visit = _visit()
     visit.unchosen |= visit.beneath
     of_the_step = {key: text for key, text in visit.beneath.items() if key not in visit.sticky}
-    dropped = (STEP.key, LECTURE.key, "experiment")
-    return {key: text for key, text in (of_the_step | visit.query).items() if key not in dropped}
+    dropped = (STEP.key, LECTURE.key, "experiment", HELD.key)
+    shown = {key: text for key, text in (of_the_step | visit.query).items() if key not in dropped}
+    if HELD.key in visit.query:  # what was locked returns to its value, or to its default
+        locked = {HIDE.key, LOCK.key, *_listed(HIDE, visit.query), *_listed(LOCK, visit.query)}
+        shown = {} if "all" in locked else {key: text for key, text in shown.items() if key not in locked}
+    return shown | locks_for_lesson()
 
 
 def start_of_place() -> dict[str, str]:
@@ -186,6 +191,22 @@ def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
         st.switch_page(page_file(path), query_params=whole)
     replace(whole)
     st.rerun()
+
+
+def go_on(path: str, new_query: Mapping[str, str]) -> NoReturn:
+    """As `go`, for a presenter's Next where no step lies behind. `go_back` undoes it."""
+    visit = _visit()
+    visit.way_back = [*visit.way_back[-50:], (visit.path, query())]
+    go(path, new_query)
+
+
+def can_go_back() -> bool:
+    return bool(_visit().way_back)
+
+
+def go_back() -> NoReturn:
+    path, left = _visit().way_back.pop()
+    go(path, {key: text for key, text in left.items() if key not in (ROOM.key, PRESENT.key)})
 
 
 def change(changes: Changes) -> None:
@@ -209,16 +230,10 @@ def _restored(control: Control[Any], value: Any) -> Iterator[tuple[str, str]]:
             visit.set_aside[key] = visit.query.get(key)
 
 
-def enter(control: Control[Any], text: str) -> bool:
-    """Set a control from typed text, or say why not."""
-    if fixed(control.key):
-        return False
-    try:
+def enter(control: Control[Any], text: str) -> None:
+    """Set a control from typed text. Raises ValueError if it takes no such value."""
+    if not fixed(control.key):
         change({control: control.parse(control.tidy(text))})
-    except ValueError as error:
-        tell(complaint(control, text, error))
-        return False
-    return True
 
 
 def replace(new_query: Mapping[str, str]) -> None:
@@ -237,14 +252,15 @@ def tell_now(notice: str) -> None:
 
 
 def _named(*listings: Text) -> list[str]:
-    names = ",".join(whole_query().get(listing.key, "") for listing in listings)
-    return names.replace(",", " ").split()
+    """A step's own names hold together with those of the address."""
+    links = _visit().beneath, _visit().query
+    return [name for listing in listings for each in links for name in _listed(listing, each)]
 
 
 def _unknown_names() -> list[str]:
     """A notice for each name under `hide` or `lock` that is no control's key."""
     notices = []
-    for listing in (HIDE, LOCK):
+    for listing in () if HELD.key in _visit().query else (HIDE, LOCK):  # held ones may be another page's
         names = _named(listing)[:50]
         keys = ["all", *(control.key for control in _visit().controls)] if names else []
         for name in [name for name in names if name not in keys][:5]:
@@ -257,11 +273,29 @@ def _unknown_names() -> list[str]:
     return notices
 
 
-def restrictions(controls: Iterable[Control[Any]]) -> dict[str, str]:
-    """The link's `hide` and `lock`, as far as they concern a page with these controls."""
-    keys = {"all", "view", *(control.key for control in controls)}
-    named = {listing.key: [name for name in _named(listing) if name in keys] for listing in (HIDE, LOCK)}
-    return {key: ",".join(names) for key, names in named.items() if names}
+def _listed(listing: Text, query: Mapping[str, str]) -> list[str]:
+    return query.get(listing.key, "").replace(",", " ").split()
+
+
+def locks_for_script() -> dict[str, str]:
+    """The address's `hide` and `lock`, for a step or an experiment. Its own values win, and ours wait."""
+    visit = _visit()
+    locks = {
+        listing.key: visit.query[listing.key] for listing in (HIDE, LOCK) if _listed(listing, visit.query)
+    }
+    own = {control.key for control in visit.controls} - set(PAGE_KEYS) | {"view"}
+    values = urlencode({key: text for key, text in visit.query.items() if key in own and fixed(key)})
+    return locks and locks | {HELD.key: visit.query.get(HELD.key, f"{visit.path}?{values}")}
+
+
+def locks_for_lesson() -> dict[str, str]:
+    """The address's `hide` and `lock` for the open page's whole lesson, with the values that waited."""
+    visit = _visit()
+    keys = {"all", *(control.key for control in visit.controls)}
+    names = {each.key: [name for name in _listed(each, visit.query) if name in keys] for each in (HIDE, LOCK)}
+    held_path, _, values = visit.query.get(HELD.key, "").partition("?")
+    held = dict(parse_qsl(values, keep_blank_values=True)) if held_path == visit.path else {}
+    return held | {key: ",".join(listed) for key, listed in names.items() if listed}
 
 
 def hidden(key: str) -> bool:
@@ -269,8 +303,15 @@ def hidden(key: str) -> bool:
 
 
 def fixed_keys() -> list[str]:
-    """The controls that the link's author has put out of reach. It may hold "all"."""
-    return _named(HIDE, LOCK)
+    """The controls that the link's author has put out of reach. It may hold "all".
+
+    Two controls that clear each other are two ways to set one thing, so a lock on either holds both.
+    """
+    if not (named := _named(HIDE, LOCK)):
+        return []
+    controls = _visit().controls
+    held = [control for control in controls if control.key in named]
+    return named + [c.key for c in controls if any(c.key in h.clears and h.key in c.clears for h in held)]
 
 
 def fixed(key: str) -> bool:

@@ -58,6 +58,7 @@ class ViewLayout:
         row = st.container(key="view-layout", horizontal=True)
         figure = _frame(row)
         with row.container(key="controls"):
+            self._locked_goal()
             self._main((self.experiment and self.experiment.controls) or self.view.controls)
             self._folds()
             self._unseen_data()
@@ -80,6 +81,11 @@ class ViewLayout:
             self._unseen_data()
             focus.below()
         self._fill(figure)
+
+    def _locked_goal(self) -> None:
+        needed = self.experiment.goal.solution if self.experiment else {}
+        if locked := [f"“{control.label}”" for control in needed if link.fixed(control.key)]:
+            widgets.notice(f"This link has locked {' and '.join(locked)}, so the goal may be out of reach.")
 
     def _main(self, controls: Sequence[Control[Any]]) -> None:
         self._draw(controls)
@@ -106,6 +112,7 @@ class ViewLayout:
         return {
             **{c.key: c.applies(settings) and [isinstance(c, Slider) or settings[c]] for c in self.drawn},
             "the place": [settings.given.get(key) for key in page_keys],
+            "the refusals": {key: (why, settings.given.get(key)) for key, why in widgets.refusals().items()},
             "the note": self._note(settings),
             "the side": view.side and (view.side_follows(settings) if view.side_follows else settings),
             "the goal": self.experiment and self.experiment.goal.met(settings),
@@ -183,6 +190,7 @@ class ViewLayout:
         lesson = self.lesson
 
         def reset() -> None:
+            widgets.refusals().clear()
             loose = {c.key for c in lesson.controls if not c.sticky and not link.fixed(c.key)}
             opening = link.write(lesson.opening) if self.experiment is None else {}
             kept = {key: text for key, text in link.query().items() if key not in loose}

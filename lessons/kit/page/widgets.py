@@ -8,9 +8,9 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Settings, complaint
 from looplab.lessons.kit.page import link, slider
-from looplab.lessons.kit.text import for_html
+from looplab.lessons.kit.text import code, for_html
 
 Moved = Callable[[Control[Any]], None]  # called last in a widget's callback
 PRESS = "press"  # in the session's state, from a button's press until the end of a whole run
@@ -26,6 +26,8 @@ def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: Non
     if not shown(control, settings):
         return
     value = settings[control]
+    if st.session_state.get(f"{control.key} kept") != link.query().get(control.key):
+        refuse(control.key, "")  # something else has set it since
     match control:
         case Number() | Whole():
             slider.draw(control, settings)
@@ -42,6 +44,39 @@ def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: Non
                 st.multiselect(control.label, list(control.options), **common)
         case Text():
             _text(control, value, moved)
+    refusal(control.key)
+
+
+def enter(control: Control[Any], text: str) -> None:
+    """From a callback: set a control from typed text, or say under its box why not."""
+    try:
+        link.enter(control, text)
+    except ValueError as error:
+        why = complaint(control, error)
+        refuse(control.key, f"{code(text)} was not used, so the page keeps the last value. {why}")
+        st.session_state[f"{control.key} kept"] = link.query().get(control.key)
+    else:
+        refuse(control.key, "")
+
+
+def refusals() -> dict[str, str]:
+    """The message in Markdown, by its box's key."""
+    messages: dict[str, str] = st.session_state.setdefault("refusals", {})
+    return messages
+
+
+def refuse(key: str, markdown: str) -> None:
+    """From a callback. The message stays under its box until it is replaced, or withdrawn with an empty one."""
+    if markdown:
+        refusals()[key] = markdown
+    else:
+        refusals().pop(key, None)
+
+
+def refusal(key: str) -> None:
+    """Draws the message about a box, if it has one. Call it straight after the box."""
+    if key in refusals():
+        st.warning(refusals()[key])
 
 
 def pressed(label: str, key: str | None = None, place: DeltaGenerator | None = None, **more: Any) -> bool:
@@ -75,15 +110,14 @@ def _choice(control: Choice, value: str, moved: Moved) -> None:
 
 def _text(control: Text, value: str, moved: Moved) -> None:
     """A refused entry stays in the box to be mended, while the setting keeps its value."""
-    key, refused = control.key, f"{control.key}-refused"
-    if st.session_state.get(refused) != value or key not in st.session_state:
-        st.session_state.pop(refused, None)
+    key = control.key
+    if key not in st.session_state:  # the box has been off the page, and has lost its text
+        refuse(key, "")
+    if key not in refusals():
         put(key, value)
 
     def changed() -> None:
-        st.session_state[refused] = link.read()[0][control]
-        if link.enter(control, st.session_state[key]):
-            del st.session_state[refused]
+        enter(control, st.session_state[key])
         moved(control)
 
     common: dict[str, Any] = {"key": key, "on_change": by_hand(key, changed), "disabled": link.fixed(key)}

@@ -9,7 +9,7 @@ import streamlit as st
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.visitor import PrivateError
-from looplab.lessons.kit.page import files, link, slider
+from looplab.lessons.kit.page import files, link, slider, widgets
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.kit.stage.packing import pack
@@ -65,7 +65,7 @@ def _take_moves(sliders: Sequence[slider.Slider]) -> None:
         match move:
             case [int(number), str(key), str(text)] if number > _last_move():
                 if key in by_key:
-                    link.enter(by_key[key], text)
+                    widgets.enter(by_key[key], text)
                 st.session_state["last move"] = number
 
 
