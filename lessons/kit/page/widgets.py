@@ -66,7 +66,7 @@ def refusals() -> dict[str, str]:
 
 
 def refuse(key: str, markdown: str) -> None:
-    """From a callback. The message stays under its box until it is replaced, or withdrawn with an empty one."""
+    """From a callback. The message stays under its box until another, or an empty one, replaces it."""
     if markdown:
         refusals()[key] = markdown
     else:
