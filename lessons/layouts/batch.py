@@ -101,8 +101,8 @@ def _new_batch(settings: Settings) -> SentenceBatch:
     found = texts.found
     if not found.sentences:
         raise InputError(
-            "Every word is unknown, so the batch is empty. You can replace unknown words in the "
-            "“Word look-up” tab."
+            "Every word is unknown, so the batch is empty. You can replace unknown words under "
+            "“Word look-up”, in the “Text to numbers” tab."
             if found.words
             else "There are no words to lay out. Type a sentence."
         )

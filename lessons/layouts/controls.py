@@ -126,7 +126,7 @@ UNKNOWN = Text(
     "unknown",
     "Unknown words",
     "",
-    "Words that have no vector, separated by spaces. You can also click a word in the “Word look-up” tab.",
+    "Words that have no vector, separated by spaces. You can also click a word in the figure “Word look-up”.",
     longest=2000,
     rule="words separated by spaces",
     when=VECTORS.local_now,

@@ -24,6 +24,7 @@ from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import tensor
 from looplab.lessons.layouts.views.tokens import tokens
 
+_TENSOR, _TEXT = "Tensor", "Text to numbers"  # tabs
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
@@ -48,16 +49,17 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Where does each word go in the tensor?",
     [
-        _view("tensor", "Tensor", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH)),
-        _view("formats", "Four layouts", formats, _BATCH),
-        _view("memory", "Order in memory", memory, (*_BATCH, c.ALONG_HEIGHT)),
-        _view("reshape", "Reshape or transpose", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT)),
-        _view("tokens", "Tokens", tokens, (c.TOKENIZER, c.CORPUS, c.TEXT, c.BATCH_SIZE)),
+        _view("tensor", "Shapes", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), tab=_TENSOR),
+        _view("formats", "Four layouts", formats, _BATCH, tab=_TENSOR),
+        _view("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), tab=_TENSOR),
+        _view("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), tab=_TENSOR),
+        _view("tokens", "Tokens", tokens, (c.TOKENIZER, c.CORPUS, c.TEXT, c.BATCH_SIZE), tab=_TEXT),
         _view(
             "lookup",
             "Word look-up",
             look_up,
             (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
+            tab=_TEXT,
         ),
         _view(
             "kernel",
@@ -73,7 +75,7 @@ LESSON = Lesson(
             (c.WIDTHS, c.FILTERS, c.STRIDE, c.PADDING, c.FORMAT),
             folds={**_KERNEL_FOLDS, "The kernel": (c.ALONG_HEIGHT, c.WEIGHTS, c.BIAS)},
         ),
-        _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), listed=False),
+        _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), tab=_TENSOR, listed=False),
     ],
     card=CARD,
     experiments=EXPERIMENTS,

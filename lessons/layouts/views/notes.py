@@ -37,7 +37,7 @@ def tokens_note(settings: Settings) -> str:
         return UNSPACED_NOTE * (CORPUS.local_now(settings) and has_unspaced_script(settings[TEXT]))
     lacking = " Word vectors are made for whole words, so many of these may be unknown."
     lacking *= not VECTORS.local_now(settings)
-    return f"Each “word” on this page is now one {tokenizer.unit}, as the “Tokens” tab shows.{lacking}"
+    return f"Each “word” on this page is now one {tokenizer.unit}, as the figure “Tokens” shows.{lacking}"
 
 
 def last_instead(settings: Settings, control: Whole, shown: int) -> str:
