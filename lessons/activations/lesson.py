@@ -31,9 +31,10 @@ FOLDS: dict[str, Controls] = {
 }
 CURVES = View(
     "curves",
-    "Curves",
+    "Functions and slopes",
     curves,
     (c.SHOW, c.PROBE, c.SECOND_CHART, c.LAYOUT),
+    tab="Curves",
     folds={"α, β and the LSTM": (*OF_DRAWN, *c.PLACES)},
 )
 CELL_VIEW = View(
@@ -50,14 +51,17 @@ VIEWS = [
         "Saturation",
         input_distribution,
         (c.FUNCTION, c.MEAN, c.SPREAD),
+        tab="Curves",
         folds={"α and β": OF_ALL},
     ),
+    View("table", "Formulas and names", function_table, (c.SHOW,), tab="Curves", folds={"α and β": OF_ALL}),
     CELL_VIEW,
     View(
         "backwards",
-        "Gradient over time",
+        "LSTM and plain RNN",
         backwards,
         (c.WEIGHTS, c.FORGET_BIAS, GATE, CELL, c.RNN_GAIN),
+        tab="Gradient over time",
         folds=FOLDS,
     ),
     View(
@@ -65,13 +69,20 @@ VIEWS = [
         "Activation pairs",
         all_pairs,
         (c.MEASURE, c.WEIGHTS, c.FORGET_BIAS, GATE, CELL),
+        tab="Gradient over time",
         folds=FOLDS,
         live=False,
     ),
-    View("table", "Formulas and names", function_table, (c.SHOW,), folds={"α and β": OF_ALL}),
-    replace(CELL_VIEW, key="time", label="Over time", draw=over_time, listed=False),
-    View("sigmoids", "Three gates", three_gates, (c.FORGET_BIAS, c.STEPS, c.C0), listed=False),
-    View("rnn", "Plain RNN", plain_rnn, (c.RNN_GAIN,), listed=False),
+    replace(CELL_VIEW, key="time", label="Over time", draw=over_time, tab="LSTM cell", listed=False),
+    View(
+        "sigmoids",
+        "Three gates",
+        three_gates,
+        (c.FORGET_BIAS, c.STEPS, c.C0),
+        tab="LSTM cell",
+        listed=False,
+    ),
+    View("rnn", "Plain RNN", plain_rnn, (c.RNN_GAIN,), tab="Gradient over time", listed=False),
 ]
 
 
