@@ -14,6 +14,13 @@ OPENING = """# Link keys
 
 A page's address holds its state, as in `/adam?lr=0.3&beta1=0.5`. A key left out takes its default. A bad
 value gives the default and a notice. `make docs` writes this page from the controls' declarations.
+
+## Typed numbers
+
+Every box, list and answer reads numbers in one way. Any dash is a minus sign, `1/2` is a half, and a comma at the
+end is ignored. `0,5` is 0.5. `1,250` is 1250 where only a whole number will do; elsewhere it has two readings, and
+the page asks. In a list, commas, semicolons and spaces separate the entries, so `100,200` is two. Only a list with
+semicolons may have decimal commas, as in `0,5; 1,5`.
 """
 
 

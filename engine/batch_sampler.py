@@ -85,6 +85,11 @@ class BucketBatches:
         """Make the next pass that epoch, counted from 0, as when you resume from a checkpoint."""
         self._epoch = whole("epoch", epoch)
 
+    @property
+    def sampler(self) -> "BucketBatches":
+        """Lightning calls `batch_sampler.sampler.set_epoch`, so a new loader or a resumed run goes on."""
+        return self
+
     def __iter__(self) -> Iterator[list[int]]:
         # A generator does nothing until its first batch is asked for. That matters, since a DataLoader
         # with workers makes an iterator that it never uses, which must not use up an epoch.

@@ -68,7 +68,7 @@ def test_home_is_accessible_and_leads_into_a_lesson(new_visitor, dark):
 @pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])
 def test_practice_is_accessible_whatever_the_answer(new_visitor, dark):
     visitor = new_visitor(dark=dark).open("practice", stage=False, kind="adam", seed=7)
-    for answer, reply in ("one", "Type one number"), ("5", "is not right"), ("-1.054", "is right"):
+    for answer, reply in ("one", "is not a number"), ("5", "is not right"), ("-1.054", "is right"):
         visitor.page.get_by_label("Your answer").fill(answer)
         visitor.button("Check").click()
         visitor.sees(reply)

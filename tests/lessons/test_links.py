@@ -162,11 +162,11 @@ def test_a_lock_holds_through_a_guide_and_its_value_returns():
 
 
 def test_an_experiment_says_when_a_lock_bars_its_goal_and_gives_the_locked_value_back():
-    app = press(open_page("adam", lr=0.25, lock="lr", present="true"), "Next experiment")
+    app = press(open_page("adam", lr=0.25, lock="lr,momentum", present="true"), "Next experiment")
     press(app, "Skip")
     assert any("goal may be out of reach" in each.proto.body for each in app.get("html"))
     press(press(press(app, "Leave"), "Experiments"), "Back to the open lesson")
-    assert link_of(app) == {"lr": "0.25", "lock": "lr"}
+    assert link_of(app) == {"lr": "0.25", "lock": "lr,momentum"}
 
 
 def test_a_locked_surface_locks_the_typed_loss_too():

@@ -9,6 +9,8 @@ from itertools import chain
 
 import numpy as np
 import pytest
+import pytorch_lightning as lightning
+import torch
 from torch.utils.data import DataLoader
 
 from looplab.engine import BucketBatches
@@ -74,3 +76,37 @@ def test_two_processes_stay_in_step_and_see_every_text(tmp_path):
         total += sum(chain(*mine, *yours))
     # The weight's gradient is the sum of its inputs, and PyTorch averages it over the processes.
     assert zero["gradient"] == one["gradient"] == pytest.approx(total / 2)
+
+
+class Recorder(lightning.LightningModule):
+    """Notes the batches of each epoch. Each of its loaders has a new sampler."""
+
+    def __init__(self):
+        super().__init__()
+        self.weight, self.seen = torch.nn.Parameter(torch.zeros(1)), {}
+
+    def train_dataloader(self):
+        return DataLoader(range(len(LENGTHS)), batch_sampler=BucketBatches(LENGTHS, 32))
+
+    def training_step(self, batch):
+        self.seen.setdefault(self.current_epoch, []).append(batch.tolist())
+        return self.weight.sum()
+
+    def configure_optimizers(self):
+        return torch.optim.SGD(self.parameters(), 0.1)
+
+
+@pytest.mark.parametrize("reload_every", [0, 1])
+def test_lightning_goes_on_after_a_reloaded_loader_and_a_resumed_run(reload_every, tmp_path):
+    quiet = {f"enable_{part}": False for part in ("checkpointing", "progress_bar", "model_summary")}
+    quiet["logger"] = False
+    seen, checkpoint = {}, None
+    for epochs in (2, 4):
+        trainer = lightning.Trainer(
+            accelerator="cpu", max_epochs=epochs, reload_dataloaders_every_n_epochs=reload_every, **quiet
+        )
+        trainer.fit(model := Recorder(), ckpt_path=checkpoint)
+        trainer.save_checkpoint(checkpoint := tmp_path / "last.ckpt")
+        seen |= model.seen
+    alone = BucketBatches(LENGTHS, 32)
+    assert seen == {epoch: list(alone) for epoch in range(4)}

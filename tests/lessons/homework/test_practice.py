@@ -1,33 +1,23 @@
+from dataclasses import replace
+
 import pytest
 
 from looplab.engine import InputError
 from looplab.lessons.adam.exercises import EXERCISES
-from looplab.lessons.practice.marking import mark, read_answer
+from looplab.lessons.kit.declare.exercise import printed
+from looplab.lessons.practice.marking import mark
 from tests.lessons.homework.student import solve
 from tests.pages import link_of, open_page
 
 QUESTION = EXERCISES[-1].practice(3)
 
 
-@pytest.mark.parametrize(
-    ("text", "whole", "value"),
-    [
-        (" −0.125 ", False, -0.125),
-        ("1,250", False, 1.25),
-        ("-.5", False, -0.5),
-        ("1,250", True, 1250),
-        ("12 800", True, 12800),
-        ("16.0", True, 16),
-    ],
-)
-def test_a_number_is_read_as_it_was_meant(text, whole, value):
-    assert read_answer(text, whole) == value
-
-
-@pytest.mark.parametrize("text", ["", "nan", "inf", "1/2", "1,2,3", "650 ms", "1_0", "2.5", "9" * 400])
-def test_anything_else_is_refused(text):
-    with pytest.raises(InputError, match="number"):
-        read_answer(text, whole=True)
+def test_a_comma_with_two_readings_is_asked_about_unless_the_answer_is_whole():
+    with pytest.raises(InputError, match=r"could be 1250 or 1\.250"):
+        mark(QUESTION, "1,250")
+    assert mark(replace(QUESTION, tolerance=0), "1,250").text.startswith(f"{printed(1250)} is not right")
+    with pytest.raises(InputError, match="whole number"):
+        mark(replace(QUESTION, tolerance=0), "2.5")
 
 
 def test_a_wrong_sign_is_pointed_out():
