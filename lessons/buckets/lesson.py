@@ -47,7 +47,7 @@ TRAINS_MAX_LENGTH = 256  # the default on the train page
 _EITHER = (replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"), EDGES)
 _SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
 _RULES = (RULE, *_EITHER, BATCH_SIZE, CORPUS)
-_BUDGET_ELSEWHERE = "Your token budget is used only on the tabs “Token budget” and “Code”."
+_BUDGET_ELSEWHERE = "Your token budget is used only under “Token budget” and “Code”."
 
 
 def _view(
@@ -65,6 +65,10 @@ def _view(
     return View(key, label, with_warning, main, folds=folds, note=note)
 
 
+def _tab(name: str, *views: View) -> list[View]:
+    return [replace(view, tab=name) for view in views]
+
+
 def _max_length_on_train(settings: Settings) -> dict[str, str]:
     """Train always has a maximum. Where this page has none, it must not cut texts that were whole here."""
     texts = chosen_texts(settings.but({TOKENIZER: None}))
@@ -77,14 +81,23 @@ LESSON = Lesson(
     Path(__file__).parent,
     "How much of a batch is padding?",
     [
-        _view("batches", "Batches", batches, _SAMPLER, BATCH, SEED),
-        _view("edges", "Bucket edges", edges, (RULE, EDGES, NUM_BUCKETS, BATCH_SIZE, CORPUS), SEED),
-        _view("count", "Number of buckets", how_many, _RULES),
-        _view("price", "Side effects", price, _RULES),
-        _view("epochs", "Shuffling", epochs, _SAMPLER, EPOCH, BATCH, SEED),
-        _view("cap", "Maximum length", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
-        _view("budget", "Token budget", token_budget, (MAX_TOKENS, BATCH_SIZE, *_EITHER, CORPUS), SEED),
-        _view("tokens", "Tokens", tokens, (TOKENIZER, EXAMPLE, *_EITHER, BATCH_SIZE, CORPUS)),
+        *_tab(
+            "Batches",
+            _view("batches", "Padding", batches, _SAMPLER, BATCH, SEED),
+            _view("epochs", "Shuffling", epochs, _SAMPLER, EPOCH, BATCH, SEED),
+        ),
+        *_tab(
+            "Choosing buckets",
+            _view("edges", "Bucket edges", edges, (RULE, EDGES, NUM_BUCKETS, BATCH_SIZE, CORPUS), SEED),
+            _view("count", "Number of buckets", how_many, _RULES),
+            _view("price", "Side effects", price, _RULES),
+        ),
+        *_tab(
+            "Tokens and limits",
+            _view("tokens", "Tokens", tokens, (TOKENIZER, EXAMPLE, *_EITHER, BATCH_SIZE, CORPUS)),
+            _view("cap", "Maximum length", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
+            _view("budget", "Token budget", token_budget, (MAX_TOKENS, BATCH_SIZE, *_EITHER, CORPUS), SEED),
+        ),
         View("order", "Batch order", batch_order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
         View("one_batch", "One batch", one_batch, (SENTENCE,), listed=False),
         View("two_epochs", "Two epochs", two_epochs, (METHOD, SEED), listed=False),

@@ -94,7 +94,7 @@ def test_the_figure_and_a_control_fit_a_phone(new_visitor, path):
 
 def test_a_phone_shows_the_tab_that_a_link_opens(new_visitor):
     page = new_visitor(phone=True).open("buckets", view="tokens").page
-    expect(page.get_by_role("tab", name="Tokens", exact=True)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("tab", name="Tokens and limits", exact=True)).to_be_in_viewport(ratio=1)
 
 
 def test_a_question_and_its_solution_fit_a_phone(new_visitor):
