@@ -1,5 +1,6 @@
 """The Adam lesson's declaration."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from looplab.lessons.adam.card import CARD
@@ -24,7 +25,12 @@ from looplab.lessons.adam.views import clipping, compare, gradients, inside, pat
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.shared_controls import train_with
 
-TABS = (path, inside, gradients, settings_map, compare, schedule, clipping)
+TABS = {
+    "Path": (path,),
+    "Inside a step": (inside, gradients),
+    "Compare": (compare, settings_map),
+    "Schedule and clipping": (schedule, clipping),
+}
 IN_ORDER = (
     too_large_a_step,
     first_step,
@@ -42,7 +48,8 @@ IN_ORDER = (
 LESSON = Lesson(
     Path(__file__).parent,
     "How does an optimizer find the minimum?",
-    [each.VIEW for each in (*TABS, *IN_ORDER)],
+    [replace(each.VIEW, tab=tab) for tab, modules in TABS.items() for each in modules]
+    + [each.VIEW for each in IN_ORDER],
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
     exercises=EXERCISES,

@@ -172,7 +172,7 @@ def _results(settings: Settings, land: Landscape, entries: list[_Entry]) -> Mark
 _OWN_RATE = replace(LR, when=lambda settings: not (_racing(settings) and settings[TUNE]))
 VIEW = View(
     "compare",
-    "Compare",
+    "Race",
     draw,
     (*PROBLEM, AGAINST, RIVALS, TUNE, _OWN_RATE),
     folds={"The other optimizers' learning rates": tuple(RATES.values()), **FOLDS},

@@ -233,5 +233,5 @@ def _corrections(parts: StepTerms, count: Ints) -> Plot:
 
 
 VIEW = View(
-    "inside", "Inside a step", draw, (*PROBLEM, *MAIN), folds={"What is shown": (WEIGHT, CHARTS), **FOLDS}
+    "inside", "On the loss", draw, (*PROBLEM, *MAIN), folds={"What is shown": (WEIGHT, CHARTS), **FOLDS}
 )

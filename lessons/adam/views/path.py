@@ -54,7 +54,7 @@ _CAPTIONS = {
     ),
     "cliff": (
         "At the cliff, the gradient is huge for a moment.",
-        "That makes v large, so Adam's later steps are short. The Clipping tab shows how to prevent this.",
+        "That makes v large, so Adam's later steps are short. Clipping the gradient prevents this.",
     ),
     "regression": (
         "A linear model is fitted on minibatches of 8 rows.",
