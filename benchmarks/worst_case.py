@@ -34,6 +34,8 @@ def extremes(control: Control[Any]) -> Iterator[Any]:
         case Choices():
             yield tuple(control.options)
         case Text():
+            if control.key == "loss":
+                yield "+".join(f"cos({k}x*y)" for k in range(1, 18))
             for piece in ("a ", "a b c d e f g h i j k l m n o p q r s t u v w x y z\n", "1,"):
                 with suppress(ValueError):
                     yield control.parse((piece * control.longest)[: control.longest - 1])

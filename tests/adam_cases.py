@@ -63,7 +63,7 @@ TYPED_LOSSES = (
     "f(w1, w2) = (1 − w1)² + 3·(w2 − w1²)²",
     "|x - 0.3| + max(y, 0.1, x/3) + min(2, x*y)^2",
     "ln(1 + e^(-x - 2y)) + sigmoid(x - y) + 2^x/sqrt(2)",
-    "sin(pi*x/4) - cos(y)*tanh(x) + sqrt(1 + x^2 + y^2)",
-    "y^4/3 - exp(-y^2)",
+    "sin(pi*x/4) - cos(y)*tanh(x) + sqrt(1 + x^2 + y^2) + atan(sinh(y/4)) + tan(x/9)",
+    "y^4/3 - exp(-y^2) + cosh(y/2) + relu(y - 5)",
     "(2 + x^2)^(y/5) + 1/(1 + y^2) + (3 + x)^-1.5",
 )

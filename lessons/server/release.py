@@ -6,7 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-DRAWN_WITH = ("numpy", "pillow", "plotly", "sympy", "tokenizers")
+DRAWN_WITH = ("numpy", "pillow", "plotly", "tokenizers")
 
 
 @cache

@@ -15,8 +15,14 @@ BY_HAND = (
     lambda x, y: (1 - x) ** 2 + 3 * (y - x * x) ** 2,
     lambda x, y: (x - 0.3).abs() + y.clamp(min=0.1).maximum(x / 3) + (x * y).clamp(max=2) ** 2,
     lambda x, y: (-x - 2 * y).exp().log1p() + (x - y).sigmoid() + x.exp2() / 2**0.5,
-    lambda x, y: (np.pi * x / 4).sin() - y.cos() * x.tanh() + (1 + x * x + y * y).sqrt(),
-    lambda x, y: y**4 / 3 - (-y * y).exp(),
+    lambda x, y: (
+        (np.pi * x / 4).sin()
+        - y.cos() * x.tanh()
+        + (1 + x * x + y * y).sqrt()
+        + (y / 4).sinh().atan()
+        + (x / 9).tan()
+    ),
+    lambda x, y: y**4 / 3 - (-y * y).exp() + (y / 2).cosh() + (y - 5).relu(),
     lambda x, y: (2 + x * x) ** (y / 5) + 1 / (1 + y * y) + (3 + x) ** -1.5,
 )
 OPTIMIZERS = {

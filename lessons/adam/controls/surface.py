@@ -3,7 +3,7 @@
 from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape
 from looplab.lessons.adam.model.typed.formula import EXAMPLE, formula_of
-from looplab.lessons.adam.model.typed.parser import LONGEST
+from looplab.lessons.adam.model.typed.parser import LONGEST, with_signs
 from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -38,12 +38,13 @@ LOSS = Text(
     "loss",
     "Or type a loss",
     "",
-    "A formula in x and y, or in w1 and w2, which takes the place of the surface. Write powers with ^. "
-    "It may use pi, e, exp, log (the natural logarithm), sqrt, abs, sin, cos, tanh, sigmoid, min and max.",
+    "A formula in one or two weights, such as x and y, w and b, or x[0] and x[1]. It takes the place of the "
+    "surface. Write it as in your notes, in Python or in LaTeX. log is the natural logarithm.",
     longest=LONGEST,
     check=lambda text: text.strip() and formula_of(text),
     check_knows_longest=True,
-    rule="a formula in x and y",
+    tidy=with_signs,
+    rule="a formula in one or two weights",
     placeholder=EXAMPLE,
     default_for=lambda settings: EXAMPLE if settings.given.get("surface") == "typed" else "",
     clears=("surface", *_SET_FOR_ONE_LOSS),
@@ -96,7 +97,7 @@ def _start(axis: int) -> Number:
         f"start_{'xy'[axis]}",
         f"Start of w{'₁₂'[axis]}",
         Landscape().start[axis],
-        "A click on the map sets it too.",
+        f"The {('first', 'second')[axis]} weight at step 0. A click on the map sets it too.",
         least=-100,
         most=100,
         default_for=usual,

@@ -61,6 +61,15 @@ def first_steps(recipe: Recipe, sizes: Floats) -> Floats:
     return -optimizer.step(start, start + sizes[:, None], optimizer.init(start))[0][:, 0]
 
 
+_MOST_WORK = 3e8  # additions that a map may spend on a typed loss, which keeps it within about a second
+
+
+def grid_size(landscape: Landscape) -> int:
+    """How many values each axis of a map has. A formula that is slow to work out gets fewer."""
+    work = landscape.steps * (landscape.typed.cost if landscape.typed else 0)
+    return next((size for size in (64, 48, 32, 24) if size * size * work <= _MOST_WORK), 16)
+
+
 def grid(landscape: Landscape, recipe: Recipe, across: str, up: str, size: int = 64) -> Outcomes:
     """The outcomes [up, across] for every pair of values in the spans of two different settings."""
     columns, rows = np.meshgrid(sweep_values(across, size), sweep_values(up, size))

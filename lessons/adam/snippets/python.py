@@ -1,5 +1,6 @@
 """The page's run as a script for PyTorch, Keras or this engine. Each leaves the last weights in `end`."""
 
+from dataclasses import replace
 from typing import Any
 
 from looplab.engine.optimizer_names import OWN_SETTINGS
@@ -16,7 +17,7 @@ from looplab.lessons.adam.snippets.script import (
     schedule_function,
     script,
 )
-from looplab.lessons.adam.snippets.typed_loss import torch_loss
+from looplab.lessons.adam.snippets.typed_loss import names_note, torch_loss
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 
@@ -32,7 +33,9 @@ _FAR = 10**9
 
 def snippets(settings: Settings) -> list[Snippet]:
     land, r = landscape(settings), recipe(settings)
-    return [write(land, r) for write in (pytorch, keras, djl, loop_lab)]
+    written = [write(land, r) for write in (pytorch, keras, djl, loop_lab)]
+    about_names = names_note(land.typed) if land.typed else []
+    return [replace(snippet, notes=[*about_names, *snippet.notes]) for snippet in written]
 
 
 def _scaled(r: Recipe, weights: str) -> str:

@@ -4,7 +4,7 @@ from looplab.lessons.adam.model.typed.formula import Formula
 from looplab.lessons.adam.model.typed.tree import Node, constant_value, number
 from looplab.lessons.adam.model.typed.writing import python
 
-_OF_ONE = ("exp", "log", "sqrt", "abs", "sin", "cos", "tanh", "sign")
+_OF_ONE = ("exp", "log", "sqrt", "abs", "sin", "cos", "tan", "sinh", "cosh", "tanh", "sign")
 _OF_TWO = {"min": "minimum", "max": "maximum"}
 _JAVA = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "negative": "neg", **_OF_TWO}
 
@@ -12,11 +12,25 @@ _JAVA = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "negative":
 def _spelling(module: str) -> dict[str, str]:
     one = {name: f"{module}.{name}({{}})" for name in _OF_ONE}
     two = {kind: f"{module}.{name}({{}}, {{}})" for kind, name in _OF_TWO.items()}
-    return one | two | {"pi": "np.pi", "e": "np.e"}
+    return one | two | {"atan": f"{module}.arctan({{}})", "pi": "np.pi", "e": "np.e"}
 
 
-_NUMPY = _spelling("np") | {"sigmoid": "(1 / (1 + np.exp(-({}))))"}
-_TORCH = _spelling("torch") | {"sigmoid": "torch.sigmoid({})", "tensor": "x.new_tensor({})"}
+_NUMPY = _spelling("np") | {"sigmoid": "(1 / (1 + np.exp(-({}))))", "relu": "np.maximum({}, 0)"}
+_TORCH = _spelling("torch") | {
+    "sigmoid": "torch.sigmoid({})",
+    "relu": "torch.relu({})",
+    "tensor": "x.new_tensor({})",
+}
+
+
+def names_note(formula: Formula) -> list[str]:
+    """The code always has two weights, x and y. This says which is which, unless that is plain."""
+    pairs = [("xy"[axis], formula.names[axis]) for axis in formula.axes]
+    renamed = " and ".join(f"`{ours}` stands for your {theirs}" for ours, theirs in pairs if ours != theirs)
+    unused = [name for axis, name in enumerate("xy") if axis not in formula.axes]
+    return [f"In this code, {renamed}."] * bool(renamed) + [
+        f"The loss does not use the code's weight `{name}`, so its result means nothing." for name in unused
+    ]
 
 
 def numpy_gradient(formula: Formula) -> str:
@@ -53,8 +67,8 @@ def _java(node: Node) -> str:
     parts, method = [_java(part) for part in node.parts], _JAVA.get(node.kind, node.kind)
     if not parts:
         return node.kind
-    if node.kind == "sigmoid":
-        return f"Activation.sigmoid({parts[0]})"
+    if node.kind in ("sigmoid", "relu"):
+        return f"Activation.{node.kind}({parts[0]})"
     return f"{parts[0]}.{method}({', '.join(parts[1:])})"
 
 

@@ -25,9 +25,6 @@ from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.stage.palette import FAINT, INK, RED, SEQUENTIAL, tint
 
-SIZE = 64
-PLACES = np.linspace(0, 1, SIZE)
-
 
 def _usual_up(settings: Settings) -> str:
     second = sweeps.sweepable(Recipe(optimizer=settings[OPTIMIZER]))[1]
@@ -67,7 +64,9 @@ def draw(settings: Settings) -> Scene:
     if keys[0] == keys[1]:
         raise InputError(f"Both axes show {SYMBOLS[keys[0]]}. Choose two different settings.")
     # The map doesn't depend on the two settings that it runs over, so a click finds it in the cache.
-    found = _grid(land, replace(chosen, **{key: getattr(Recipe, key) for key in keys}), *keys, SIZE)
+    found = _grid(
+        land, replace(chosen, **{key: getattr(Recipe, key) for key in keys}), *keys, sweeps.grid_size(land)
+    )
     values = " and ".join(f"{SYMBOLS[key]} {SWEPT[key].write(settings[SWEPT[key]])}" for key in keys)
     caption = (
         f"Each cell is one run of {shown.name}. <b>Click a cell to use its settings.</b> The orange dot is "
@@ -88,20 +87,20 @@ def draw(settings: Settings) -> Scene:
 
 def _columns(found: Outcomes, keys: tuple[str, str]) -> Columns:
     """A row for each cell of the map."""
-    values = np.meshgrid(*(sweeps.sweep_values(key, SIZE) for key in keys))
+    values = np.meshgrid(*(sweeps.sweep_values(key, len(found.loss)) for key in keys))
     outcomes = {"loss": found.loss, "steps_to_target": found.arrival, "diverged": found.diverged}
     return {name: grid.ravel() for name, grid in (dict(zip(keys, values, strict=True)) | outcomes).items()}
 
 
 def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:
-    arrived = np.isfinite(found.arrival)
+    arrived, size = np.isfinite(found.arrival), len(found.loss)
     reached = f"{arrived.sum():,} reached the target loss and " * (land.goal > -np.inf)
-    counts = f"Of {SIZE * SIZE:,} runs, {reached}{found.diverged.sum():,} diverged."
+    counts = f"Of {size * size:,} runs, {reached}{found.diverged.sum():,} diverged."
     if not arrived.any():
         return counts
-    row, column = divmod(int(np.nanargmin(found.arrival)), SIZE)
+    row, column = divmod(int(np.nanargmin(found.arrival)), size)
     best = [
-        f"{SYMBOLS[key]} {sweeps.sweep_values(key, SIZE)[at]:.6g}"
+        f"{SYMBOLS[key]} {sweeps.sweep_values(key, size)[at]:.6g}"
         for key, at in zip(keys, (column, row), strict=True)
     ]
     took = steps(int(found.arrival[row, column]))
@@ -111,13 +110,16 @@ def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:
 def _cells(
     settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str], limit: list[Spec]
 ) -> Plot:
+    size = len(found.loss)
+    places = np.linspace(0, 1, size)
+
     def load(*where: float) -> Changes:
-        cells = np.rint(np.clip(where, 0, 1) * (SIZE - 1)).astype(int)
+        cells = np.rint(np.clip(where, 0, 1) * (size - 1)).astype(int)
         return {
-            SWEPT[key]: sweeps.sweep_values(key, SIZE)[cell] for key, cell in zip(keys, cells, strict=True)
+            SWEPT[key]: sweeps.sweep_values(key, size)[cell] for key, cell in zip(keys, cells, strict=True)
         }
 
-    cells: Spec = {"type": "heatmap", "x": PLACES, "y": PLACES}
+    cells: Spec = {"type": "heatmap", "x": places, "y": places}
     bar: Spec = {
         "thickness": 12,
         "outlinewidth": 0,
@@ -144,7 +146,7 @@ def _cells(
     traces = [
         cells | beneath | {"name": "diverged cells", "colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
         cells | scale | {"name": "cells", "z": shades, "hoverinfo": "skip"},
-        QUIET | {"x": PLACES[1::3][columns], "y": PLACES[1::3][rows], "mode": "markers", "marker": crosses},
+        QUIET | {"x": places[1::3][columns], "y": places[1::3][rows], "mode": "markers", "marker": crosses},
         dot([x], [y], ADAM, size=15, name="your run") | {"cliponaxis": False},
         dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
         dot([None], [None], FAINT, "square", 14)
@@ -152,7 +154,7 @@ def _cells(
         *limit,
         _hover(keys, shades, result),
     ]
-    across, up = (setting_axis(key, 0.5 / (SIZE - 1)) | {"showgrid": False} for key in keys)
+    across, up = (setting_axis(key, 0.5 / (size - 1)) | {"showgrid": False} for key in keys)
     return Plot(
         "Settings",
         f"A grid of {SYMBOLS[keys[0]]} against {SYMBOLS[keys[1]]}, coloured by {bar['title']['text']}.",
@@ -162,7 +164,7 @@ def _cells(
             f"{each}axis2": {
                 "overlaying": each,
                 "type": "category",
-                "range": [-0.5, SIZE - 0.5],
+                "range": [-0.5, size - 0.5],
                 "visible": False,
             }
             for each in "xy"
@@ -198,17 +200,17 @@ def _limit(land: Landscape, chosen: Recipe, keys: tuple[str, str]) -> list[Spec]
     steady = chosen.schedule == "fixed" and not chosen.warm_up and chosen.clip == "off"
     if not (land.surface.quadratic and steady and "lr" in keys) or chosen.has("epsilon"):
         return []
-    (other,) = set(keys) - {"lr"}
-    limits = rate_limit(land, chosen, np.array(land.start), **{other: sweeps.sweep_values(other, SIZE)})
+    (other,), size = set(keys) - {"lr"}, sweeps.grid_size(land)
+    limits = rate_limit(land, chosen, np.array(land.start), **{other: sweeps.sweep_values(other, size)})
     low, high = sweeps.SPANS["lr"]
     rates = [sweeps.place("lr", limit) if low <= limit <= high else np.nan for limit in limits.tolist()]
-    x, y = (drawn(rates) if key == "lr" else PLACES for key in keys)
+    x, y = (drawn(rates) if key == "lr" else np.linspace(0, 1, size) for key in keys)
     return [line("limit from the curvature", x, y, INK, "dash") | {"hoverinfo": "skip"}]
 
 
 def _hover(keys: tuple[str, str], shades: Floats, result: str) -> Spec:
     """An unseen layer with each cell's result, on axes that name its settings."""
-    x, y = ([SWEPT[key].write(value) for value in sweeps.sweep_values(key, SIZE)] for key in keys)
+    x, y = ([SWEPT[key].write(value) for value in sweeps.sweep_values(key, len(shades))] for key in keys)
     words = f"{SYMBOLS[keys[0]]} %{{x}}, {SYMBOLS[keys[1]]} %{{y}}<br>{result}<extra></extra>"
     unseen = {"type": "heatmap", "xaxis": "x2", "yaxis": "y2", "opacity": 0, "showscale": False}
     return unseen | {"x": x, "y": y, "z": shades, "hovertemplate": words, "hoverongaps": False}

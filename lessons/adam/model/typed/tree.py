@@ -8,8 +8,6 @@ import numpy as np
 
 from looplab.engine import Activation, LSTMActivation
 
-Function = Callable[[Any, Any], Any]  # of the two weights, which are float64 numbers or arrays
-
 CONSTANTS = {"pi": np.pi, "e": np.e}
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
@@ -24,7 +22,12 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "abs": np.abs,
     "sin": np.sin,
     "cos": np.cos,
+    "tan": np.tan,
+    "atan": np.arctan,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
     "tanh": np.tanh,
+    "relu": lambda u: np.maximum(u, 0.0),
     "sigmoid": Activation(LSTMActivation.SIGMOID),
     "min": np.minimum,
     "max": np.maximum,
@@ -55,46 +58,12 @@ def number(value: float) -> Node:
     return Node("number", value=value)
 
 
-def as_function(node: Node) -> Function:
-    """The tree as nested Python functions. All its arithmetic is in floats, so none of it can take long."""
-    if node.kind in ("x", "y"):
-        return (lambda x, y: x) if node.kind == "x" else (lambda x, y: y)
-    if not node.parts:
-        value = np.float64(CONSTANTS.get(node.kind, node.value))
-        return lambda x, y: value
-    operation = OPERATIONS[node.kind]
-    if len(node.parts) == 1:
-        only = as_function(node.parts[0])
-        return lambda x, y: operation(only(x, y))
-    return _of_two(operation, *node.parts)
-
-
-def _of_two(operation: Callable[..., Any], left: Node, right: Node) -> Function:
-    """A run calls this at every step, so a constant part is worked out once, and a weight needs no call."""
-    first, second = as_function(left), as_function(right)
-    if right.axes and not left.axes:
-        a = np.float64(constant_value(left))
-        direct: dict[str, Function] = {"x": lambda x, y: operation(a, x), "y": lambda x, y: operation(a, y)}
-        return direct.get(right.kind, lambda x, y: operation(a, second(x, y)))
-    if left.axes and not right.axes:
-        b = np.float64(constant_value(right))
-        if operation is operator.pow and b == 2:  # a product is much quicker than a power
-            return _of_square(left.kind, first)
-        direct = {"x": lambda x, y: operation(x, b), "y": lambda x, y: operation(y, b)}
-        return direct.get(left.kind, lambda x, y: operation(first(x, y), b))
-    direct = {"x": lambda x, y: operation(x, second(x, y)), "y": lambda x, y: operation(y, second(x, y))}
-    return direct.get(left.kind, lambda x, y: operation(first(x, y), second(x, y)))
-
-
-def _of_square(kind: str, base: Function) -> Function:
-    direct: dict[str, Function] = {"x": lambda x, y: x * x, "y": lambda x, y: y * y}
-    return direct.get(kind, lambda x, y: (value := base(x, y)) * value)
-
-
 @np.errstate(all="ignore")
 def constant_value(node: Node) -> float:
-    """The value of a tree that mentions no weight."""
-    return float(as_function(node)(None, None))
+    """The value of a tree that mentions no weight. All arithmetic is in floats, so none takes long."""
+    if not node.parts:
+        return float(CONSTANTS.get(node.kind, node.value))
+    return float(OPERATIONS[node.kind](*(np.float64(constant_value(part)) for part in node.parts)))
 
 
 def degree(node: Node) -> float:

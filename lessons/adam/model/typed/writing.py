@@ -1,8 +1,9 @@
-"""A tree written out, as MathML and as Python. Both come from the tree alone, so they hold no typed text."""
+"""A tree written out, as MathML and as Python. The only typed text in them is the weights' names."""
 
 import re
 from collections.abc import Mapping
 
+from looplab.lessons.adam.model.typed.tokens import SUBSCRIPTS
 from looplab.lessons.adam.model.typed.tree import Node
 
 # How tightly each operation holds its parts. A part that is held more loosely needs brackets.
@@ -49,16 +50,20 @@ def _begins_with(node: Node) -> str:
     return _begins_with(node.parts[0]) if node.kind in ("*", "^") else node.kind
 
 
+def _name(name: str) -> str:
+    """A name holds only letters and an index, so it needs no escaping."""
+    letters = name.rstrip(SUBSCRIPTS)
+    index = "".join(str(SUBSCRIPTS.index(digit)) for digit in name[len(letters) :])
+    return f"<msub><mi>{letters}</mi><mn>{index}</mn></msub>" if index else f"<mi>{letters}</mi>"
+
+
 def mathml(node: Node, names: tuple[str, str]) -> str:
     """One MathML element, to go inside <math>. `names` are those of the two weights."""
     kind, parts = node.kind, [mathml(part, names) for part in node.parts]
     if kind == "number":
         return f"<mn>{_digits(node.value).replace('-', '−')}</mn>"
     if not parts:
-        name = {"x": names[0], "y": names[1], "pi": "π"}.get(kind, kind)
-        return (
-            f"<msub><mi>w</mi><mn>{1 + (kind == 'y')}</mn></msub>" if name[0] == "w" else f"<mi>{name}</mi>"
-        )
+        return _name({"x": names[0], "y": names[1], "pi": "π"}.get(kind, kind))
     if kind == "/":
         return f"<mfrac>{parts[0]}{parts[1]}</mfrac>"
     if kind == "sqrt":
@@ -75,5 +80,6 @@ def mathml(node: Node, names: tuple[str, str]) -> str:
     right = _bracketed(parts[1]) if _needs_brackets(node, 1) else parts[1]
     if kind == "*":
         plain = _begins_with(node.parts[1]) in ("x", "y", "pi", "+", "-")  # as in 10y and 2(x + 1)
-        return _row(left, "" if plain else "<mo>·</mo>", right)
+        has_words = any(len(names[axis].rstrip(SUBSCRIPTS)) > 1 for axis in node.axes)
+        return _row(left, "" if plain and not has_words else "<mo>·</mo>", right)
     return _row(left, f"<mo>{kind.replace('-', '−')}</mo>", right)
