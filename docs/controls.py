@@ -17,10 +17,10 @@ value gives the default and a notice. `make docs` writes this page from the cont
 
 ## Typed numbers
 
-Every box, list and answer reads numbers in one way. Any dash is a minus sign, `1/2` is a half, and a comma at the
-end is ignored. `0,5` is 0.5. `1,250` is 1250 where only a whole number will do; elsewhere it has two readings, and
-the page asks. In a list, commas, semicolons and spaces separate the entries, so `100,200` is two. Only a list with
-semicolons may have decimal commas, as in `0,5; 1,5`.
+Every box, list and answer reads numbers in one way. Any dash is a minus sign, `1/2` is a half, and a comma
+at the end is ignored. `0,5` is 0.5. `1,250` is 1250 where only a whole number will do; elsewhere it has two
+readings, and the page asks. In a list, commas, semicolons and spaces separate the entries, so `100,200` is
+two. Only a list with semicolons may have decimal commas, as in `0,5; 1,5`.
 """
 
 

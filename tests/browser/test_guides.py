@@ -45,7 +45,7 @@ def test_start_here_back_and_the_place_where_a_student_left(visitor):
 
 def test_on_a_phone_a_steps_slider_is_in_sight_with_its_figure(new_visitor):
     visitor = new_visitor(phone=True).open("adam", step=1)
-    expect(visitor.stage).to_be_in_viewport()
+    expect(visitor.stage.locator(".rows")).to_be_in_viewport()
     expect(visitor.control("lr").get_by_role("slider")).to_be_in_viewport(ratio=1)
 
 

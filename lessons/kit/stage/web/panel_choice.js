@@ -25,7 +25,7 @@ export class PanelChoice {
     const titles = specs.map((spec) => spec.title);
     if (cells.length !== this.cells.length || isNewView) {
       this.chips.replaceChildren(...cells.map((_, index) => make("button", { onclick: () => this.pick(index) })));
-      this.picked = Math.max(specs.findIndex((spec) => spec.pointed), specs.findIndex((spec) => !spec.stays), 0);
+      this.picked = this.main = Math.max(specs.findIndex((spec) => spec.pointed), specs.findIndex((spec) => !spec.stays), 0);
       this.shown = "all";
     }
     if (isNewView) this.isEnlarged = false;
@@ -51,15 +51,16 @@ export class PanelChoice {
   }
 
   enlarge(isOn, index = this.picked) {
+    const wasOn = this.isEnlarged;
     this.isEnlarged = isOn;
-    this.pick(index);
+    if (isOn || wasOn) this.pick(isOn ? index : this.main);
   }
 
   /** The key F enlarges each panel in turn, and then shows them all again. */
   enlargeNext() {
     const next = this.specs.findIndex((spec, index) => !spec.stays && index > this.picked);
-    if (!this.isEnlarged) this.enlarge(true);
-    else this.enlarge(next >= 0, next >= 0 ? next : this.specs.findIndex((spec) => !spec.stays));
+    if (this.isEnlarged) this.enlarge(next >= 0, next);
+    else this.enlarge(true);
   }
 
   apply() {
