@@ -37,10 +37,11 @@ def test_back_twice_at_once_and_back_to_a_bare_address(visitor):
 
 def test_quick_changes_are_all_kept_and_reset_undoes_them(visitor):
     visitor.open("pacing")
-    visitor.nudge("work_ms")
-    visitor.nudge("timer_ms")
+    for key in ("work_ms", "timer_ms"):
+        visitor.control(key).get_by_role("slider").press("ArrowRight")
     visitor.choose("mode", "ADDITIVE")
     expect(visitor.summary).to_contain_text("ADDITIVE sleeps 400 ms an iteration and repeats every 600")
+    visitor.settle()
     assert visitor.link == {"work_ms": "200", "timer_ms": "600", "mode": "ADDITIVE"}
     visitor.button("Reset").click()
     expect(visitor.summary).to_contain_text("SIMPLE sleeps 500 ms an iteration and repeats every 650")

@@ -66,6 +66,7 @@ class Visitor:
 
     def settle(self):
         """Wait for the server's run to end, and hold that it raised nothing."""
+        expect(self.page.locator("html[data-unheard]")).to_have_count(0)
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         expect(self.page.get_by_test_id("stException")).to_have_count(0)
@@ -157,6 +158,7 @@ class Visitor:
 
     def nudge(self, key, press="ArrowRight"):
         self.control(key).get_by_role("slider").press(press)
+        self.settle()  # the figure changes before the link does
 
     def choose(self, key, label):
         """Pick an option of a choice, whether it is a menu, buttons or a list."""

@@ -52,9 +52,8 @@ class _Visit:
 
 
 def _visit() -> _Visit:
-    if "visit" not in st.session_state:
-        st.session_state["visit"] = _Visit()
-    visit: _Visit = st.session_state["visit"]
+    # A run asks about eighty times, and each look into the session's state is slow. So look once.
+    visit: _Visit = st.session_state.get("visit") or st.session_state.setdefault("visit", _Visit())
     return visit
 
 
