@@ -6,7 +6,7 @@ from pathlib import Path
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.student import moves
+from benchmarks.student import event, moves
 from looplab.lessons.kit.declare.scene import Plot, on_frame
 from looplab.lessons.kit.stage.packing import pack
 
@@ -22,6 +22,24 @@ def open_page(path="", **query):
     app.run()
     assert not app.exception, app.exception[0].stack_trace
     return app
+
+
+def run_with(app, key, name, value):
+    """Run the page with an event from one of our components, as well as whatever has been pressed."""
+    (sender,) = [each.proto.id for each in app.get("bidi_component") if each.proto.id.endswith(key)]
+    states = app._tree.get_widget_states()
+    states.widgets.append(event(sender, name, value))
+    app._run(states)
+    assert not app.exception
+
+
+def visit(browser, path, **query):
+    """As `open_page`, once the browser has said who it is."""
+    app = open_page(path, **query)
+    stored = {"text": json.dumps({"version": 2, "browser": browser}), "blocked": False}
+    run_with(app, "looplab.progress", "stored", stored)
+    run_with(app, "looplab.lecture", "stored", {"text": None, "blocked": False})
+    return app.run()
 
 
 def link_of(app):

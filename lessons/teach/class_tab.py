@@ -6,15 +6,28 @@ import streamlit as st
 
 from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
-from looplab.lessons.kit.classroom import draft, lecture_link, lectures, room_panel
+from looplab.lessons.kit.classroom import (
+    draft,
+    lecture_link,
+    lectures,
+    progress,
+    room_panel,
+    saved_rooms,
+    voting,
+)
 from looplab.lessons.kit.declare.lecture import Lecture
 from looplab.lessons.kit.page import addresses, dialogs, link, widgets
 from looplab.lessons.server.folder import class_lectures
+from looplab.lessons.server.rooms import ROOMS, Room
 
 
 def show() -> None:
     if not draft.current().heard:
         return
+    room = ROOMS.hosted_by(progress.current().browser)
+    if room and voting.current_room() is None:  # a preview has taken it out of the link
+        link.change({link.ROOM: room.code})
+        st.rerun()
     left, right = st.columns([3, 2], gap="large")
     with left:
         st.subheader("1. Open a room", anchor=False)
@@ -24,7 +37,7 @@ def show() -> None:
             room_panel.show()
     with right:
         st.subheader("2. Present a lecture", anchor=False)
-        name = _choice()
+        name = _choice(room)
         try:
             lecture = lectures.find(name)
             for step in lecture.steps:
@@ -32,28 +45,42 @@ def show() -> None:
         except InputError as error:
             widgets.notice(str(error))
             return
-        if widgets.pressed(
-            "Present", type="primary", icon=":material/play_arrow:", disabled=not lecture.steps
-        ):
-            _open(name, 1, {link.PRESENT.key: "true"})
+        _present(name, lecture, room)
         if not lecture.steps:
-            st.caption("This lecture has no steps yet.")
             return
-        st.caption(
-            "This opens step 1 in large type. The key N goes on, B goes back, and A reveals an answer."
-        )
         fold = st.expander("A link for students to read it at home", key="lecture-link", on_change="rerun")
         if fold.open:
             with fold:
                 _link(name, lecture)
 
 
-def _choice() -> str:
+def _present(name: str, lecture: Lecture, room: Room | None) -> None:
+    """In the middle of a class, Present goes on from the step where the class is."""
+    number = room.position.step_in(name, lecture) if room else 1
+    row, icon = st.container(horizontal=True), ":material/play_arrow:"
+    goes_on = widgets.pressed("Present", None, row, type="primary", icon=icon, disabled=not lecture.steps)
+    starts = number > 1 and widgets.pressed("Start from step 1", None, row, type="tertiary")
+    if goes_on or starts:
+        query = {link.PRESENT.key: "true"}
+        if room:
+            room.take_the_lead(saved_rooms.seat())
+            query[link.ROOM.key] = room.code
+        _open(name, 1 if starts else number, query)
+    keys = "The key N goes on, B goes back, and A reveals an answer."
+    st.caption(
+        f"This opens step {number} in large type. {keys}"
+        if lecture.steps
+        else "This lecture has no steps yet."
+    )
+
+
+def _choice(room: Room | None) -> str:
     own = draft.current().lecture
     titles = {lectures.DRAFT: f"My draft: {own.title}"} if own else {}
     titles |= {file.key: f"On this server: {file.name}" for file in class_lectures()}
     titles |= {name: lectures.find(name).title for name in lectures.PLANS}
-    return st.selectbox("Lecture", list(titles), format_func=titles.__getitem__, filter_mode=None)
+    shown = list(titles).index(room.position.source) if room and room.position.source in titles else 0
+    return st.selectbox("Lecture", list(titles), shown, format_func=titles.__getitem__, filter_mode=None)
 
 
 def _link(name: str, lecture: Lecture) -> None:

@@ -19,6 +19,7 @@ class Proxy:
     blocks_api: bool = False  # then it answers with a page of its own
     held: dict = field(default_factory=dict)  # a text in an address → the seconds that its request waits
     asked: list = field(default_factory=list)
+    cuts: int = 0  # raise it, and the open connections go dead with no word to either end
 
     async def serve(self, reader, writer):
         with suppress(OSError, EOFError):
@@ -38,13 +39,15 @@ class Proxy:
 
     async def _pipe(self, reader, writer):
         clock, pieces = asyncio.get_running_loop().time, asyncio.Queue()
+        cuts = self.cuts
 
         async def deliver():
             while (piece := await pieces.get())[1]:
                 await asyncio.sleep(piece[0] - clock())
-                if not writer.is_closing():
+                if cuts == self.cuts and not writer.is_closing():
                     writer.write(piece[1])
-            writer.close()
+            if cuts == self.cuts:
+                writer.close()
 
         delivery = asyncio.create_task(deliver())
         with suppress(OSError):

@@ -100,7 +100,7 @@ def test_the_presenters_keys_outlive_the_dialog_a_slider_a_tab_and_a_button(visi
 
 def test_an_experiment_is_shared_at_its_start_and_a_link_earns_no_goal(visitor):
     visitor.open("pacing", stage=False, experiment="two-timers", forward_ms=750).predict("Every 600 ms")
-    visitor.sees("Goal reached")
+    visitor.sees("The link's settings already meet it")
     visitor.button("Share").click()
     shared = f"{visitor.base}/pacing?experiment=two-timers"
     expect(visitor.page.get_by_label("Link to this page")).to_have_value(shared)

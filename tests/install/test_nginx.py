@@ -68,7 +68,7 @@ def test_a_rooms_link_leads_to_its_replica(department, new_visitor):
     with host.page.expect_response("**/api/news*") as news:
         on_replica("A", address, new_visitor).open("pacing", stage=False, **host.link).predict("Every 635 ms")
     assert news.value.ok
-    expect(host.page.locator(".tally b").first).to_have_text("1")
+    host.sees("1 voted")
 
 
 def test_students_upload_and_carry_on_when_their_replica_dies(department, new_visitor):

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from looplab.engine import InputError
-from looplab.lessons.kit.classroom import draft
+from looplab.lessons.kit.classroom import draft, voting
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.page import link
@@ -30,10 +30,14 @@ def _add(lesson: Lesson, title: str, step: Step | None) -> None:
     }
     if "experiment" in query:  # its present settings may be the way to its goal
         query = {"experiment": given["experiment"]}
+    said = "Write its text on the Teach page."
+    if step and step.question and voting.withheld(step.question.id):
+        step = replace(step, question=None)
+        said = "Its question is still hidden, and was left out."
     step = step or Step(title, path=lesson.path, controls=() if "experiment" in query else ("all",))
     try:
         number = draft.current().add(replace(step, query=query) if step.path else step)
     except InputError as error:
         st.toast(f"This was not added. {for_markdown(str(error))}")
     else:
-        st.toast(f"Added as step {number}. Write its text on the Teach page.", icon=":material/check:")
+        st.toast(f"Added as step {number}. {said}", icon=":material/check:")

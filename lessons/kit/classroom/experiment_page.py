@@ -10,9 +10,9 @@ from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lecture import question_of
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.page import link
+from looplab.lessons.kit.page import widgets
 from looplab.lessons.kit.stage import display
-from looplab.lessons.server.rooms import Room
+from looplab.lessons.server.rooms import Room, Standing
 
 
 def before(
@@ -28,7 +28,7 @@ def before(
             _outcome(experiment, settings, standing)
         elif standing.phase == "collect" and standing.room:
             _collect(experiment, standing.room, lead_in)
-        elif standing.phase == "wait":
+        elif standing.phase in ("wait", "hidden"):
             voting.wait(experiment.id, standing)
         elif standing.phase == "ask":
             _ask(lesson, experiment, lead_in)
@@ -37,7 +37,7 @@ def before(
 
 
 def _collect(experiment: Experiment, room: Room, lead_in: Callable[[], None] | None) -> None:
-    """The projector's side: the question with its live counts, and the way into the room."""
+    """The projector's side: the question with how many have voted, and the way into the room."""
     with st.container(horizontal=True, gap="large"):
         with st.container():
             if lead_in:
@@ -55,11 +55,14 @@ def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | N
     picked, why = f"prediction-{experiment.id}", f"why-{experiment.id}"
 
     def answer(skip: bool) -> None:
-        choice = SKIPPED if skip else st.session_state[picked]
+        choice, reason = SKIPPED if skip else st.session_state[picked], st.session_state[why].strip()
         if choice is None:
-            link.tell("Choose one of the options, or skip.")
-            return
-        voting.answer(experiment.id, choice, st.session_state[why])
+            widgets.refuse(why, "Choose one of the options, or skip.")
+        elif len(reason) > LONGEST_TEXT:  # the box's own limit would drop a longer paste without a word
+            said = f"Your reason has {len(reason):,} characters. Please shorten it to {LONGEST_TEXT}."
+            widgets.refuse(why, said)
+        else:
+            widgets.refuse(why, voting.answer(experiment.id, choice, reason))
 
     both = st.container(key="set-up", horizontal=True, gap="large")
     with both.container(key="question", gap="xsmall"):
@@ -72,7 +75,8 @@ def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | N
         with st.form(f"predict-{experiment.id}"):
             question = f"**{experiment.say(experiment.question)}**"
             st.radio(question, list(texts), index=None, format_func=texts.__getitem__, key=picked)
-            st.text_input("Why do you think so? (optional)", key=why, max_chars=LONGEST_TEXT)
+            st.text_input("Why do you think so? (optional)", key=why)
+            widgets.refusal(why)
             row = st.container(horizontal=True)
             row.form_submit_button("Predict and run", type="primary", on_click=answer, args=(False,))
             row.form_submit_button("Skip", on_click=answer, args=(True,))
@@ -81,7 +85,7 @@ def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | N
             display.picture(experiment.picture(experiment.start), f"{lesson.path}-{experiment.id}-set-up")
 
 
-def _outcome(experiment: Experiment, settings: Settings, standing: voting.Standing) -> None:
+def _outcome(experiment: Experiment, settings: Settings, standing: Standing) -> None:
     option, say = experiment.option(standing.choice), experiment.say
     right = f"The answer is “**{say(experiment.answer.text)}**”."
     if option is None:
@@ -92,20 +96,28 @@ def _outcome(experiment: Experiment, settings: Settings, standing: voting.Standi
         # A reply such as "That is true of SGD" must follow the choice that it is about.
         chosen = f"You chose “{say(option.text)}”. {say(option.reply)}"
         verdict = f"**Not quite.** {say(experiment.question)} {chosen} {right}"
-    met = experiment.goal.met(settings)
-    if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
-        progress.current().reach_goal(experiment.id)
-        st.toast("**Goal reached.**", icon=":material/check_circle:")  # the box may be far up the page
-    st.session_state["goal missed"] = None if met else experiment.id
     row = st.container(key="outcome", horizontal=True, gap="medium")
     row.markdown(f"{verdict}\n\n{say(experiment.happened)}", width="stretch")
     if standing.room and standing.hosting:
         with row.container(gap="xsmall"):
             tally.bars(standing.room, question_of(experiment))
-    if met:
-        row.success(f"**Goal reached.** {say(experiment.goal.text)}", icon=":material/check_circle:")
+    with row:
+        _goal(experiment, settings)
+
+
+def _goal(experiment: Experiment, settings: Settings) -> None:
+    """The box says "Goal reached" exactly when the student's record does."""
+    met, mine, goal = experiment.goal.met(settings), progress.current(), experiment.say(experiment.goal.text)
+    if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
+        mine.reach_goal(experiment.id)
+        st.toast("**Goal reached.**", icon=":material/check_circle:")  # the box may be far up the page
+    st.session_state["goal missed"] = None if met else experiment.id
+    if mine.of(experiment.id).goal:
+        now = "" if met else " You reached it earlier, with other settings."
+        st.success(f"**Goal reached.** {goal}{now}", icon=":material/check_circle:")
     else:
-        row.info(f"**Your goal.** {say(experiment.goal.text)}", icon=":material/flag:")
+        now = " The link's settings already meet it. Press Reset, and then reach it yourself." if met else ""
+        st.info(f"**Your goal.** {goal}{now}", icon=":material/flag:")
 
 
 def after(experiment: Experiment) -> None:
@@ -120,6 +132,6 @@ def after(experiment: Experiment) -> None:
                 + ", ".join(f"[{name}]({to})" for name, to in experiment.reports)
             )
         if standing.room and standing.hosting:
-            tally.reset_button(standing.room, question_of(experiment))
+            tally.again_button(standing.room, question_of(experiment))
         elif standing.room is None:
             st.button("Predict again", on_click=progress.try_again, args=(experiment.id,), type="tertiary")

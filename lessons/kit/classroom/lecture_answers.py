@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress
+from looplab.lessons.kit.classroom import progress, voting
 from looplab.lessons.kit.declare.lecture import Lecture, Question, Step
 from looplab.lessons.kit.text import markdown_as_text
-from looplab.lessons.server.rooms import ROOMS
 
 
 def meet(lecture: Lecture, step: Step) -> None:
@@ -20,11 +19,11 @@ def record() -> None:
     if not met:
         return
     mine = progress.current()
-    awaited = ROOMS.awaited_by(mine.browser)
     for name, (title, step) in met.items():
         choices = [each.choice for each in mine.of(name).predictions]
         if choices and (question := step.question):
-            answers = {choice: _marked(question, choice, name in awaited) for choice in choices}
+            withheld = voting.withheld(name)
+            answers = {choice: _marked(question, choice, withheld) for choice in choices}
             mine.describe(name, title, f"{step.title}: {markdown_as_text(question.text)}", answers)
 
 

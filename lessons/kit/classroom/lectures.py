@@ -1,5 +1,6 @@
 """Finds the guide or lecture, and the step, that a link names."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -10,12 +11,14 @@ from looplab.lessons.kit.classroom import draft, lecture_link, progress, voting
 from looplab.lessons.kit.classroom.guides import guide_of
 from looplab.lessons.kit.classroom.lecture_format import MOST_BYTES, decoded, read_lecture, refuse
 from looplab.lessons.kit.classroom.player import Player
+from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.text import clip, for_markdown
 from looplab.lessons.server.folder import ClassFile, class_lectures
+from looplab.lessons.server.rooms import Room
 
 ROOMS_LECTURE = "room"  # stands for the one that the room's host is showing
 DRAFT = "draft"  # the one that this browser keeps
@@ -38,7 +41,7 @@ def open_player(course: Course, lesson: Lesson) -> Player | None:
     if not (name or number):
         return None
     try:
-        lecture = find(name) if name else guide_of(lesson)
+        lecture = find(_meant(name)) if name else guide_of(lesson)
         if lecture is None or max(number, 1) > len(lecture.steps):
             raise InputError(f"This {'lecture' if name else 'guide'} has no step {max(number, 1)}.")
         for step in lecture.steps:
@@ -62,20 +65,23 @@ def check_page(step: Step, course: Course) -> None:
         )
 
 
-def find(name: str) -> Lecture:
-    """Raises InputError, with the reason, if there is no such lecture."""
+def _meant(name: str) -> str:
+    """In a student's address, `draft` is the room's lecture: the host has passed on their own address."""
     room = voting.current_room()
     if room and room.lecture:
-        st.session_state["room's lecture"] = room.lecture  # a student can read on once the room closes
+        st.session_state[voting.LECTURES_ROOM] = room  # a student can read on once the room closes
         if name == DRAFT and not room.hosted_by(progress.current().browser):
-            name = ROOMS_LECTURE  # the host has passed on the address from their own browser
+            return ROOMS_LECTURE
+    return name
+
+
+def find(name: str) -> Lecture:
+    """Raises InputError, with the reason, if there is no such lecture."""
     if name == ROOMS_LECTURE:
-        lecture: Lecture | None = st.session_state.get("room's lecture")
-        if lecture is None:
-            raise InputError(
-                "This lecture was shown in a room that has closed. Ask your teacher for its link."
-            )
-        return lecture
+        room: Room | None = st.session_state.get(voting.LECTURES_ROOM)
+        if room is None or room.lecture is None:
+            raise InputError("This lecture shows only while its teacher presents it in a room.")
+        return room.lecture if room.hosted_by(progress.current().browser) else _with_rooms_texts(room.lecture)
     if name == DRAFT:
         if (own := draft.current().lecture) is None:
             raise InputError(NO_DRAFT)
@@ -87,6 +93,17 @@ def find(name: str) -> Lecture:
     if file := next((each for each in class_lectures() if each.key == name), None):
         return _from_folder(file)
     raise InputError("That lecture is not on this server.")
+
+
+def _with_rooms_texts(lecture: Lecture) -> Lecture:
+    """A step that was made from the host's file opens on the room's copy of it."""
+    steps = (
+        replace(step, query={**step.query, "corpus": ROOMS_TEXTS})
+        if step.query.get("corpus") == OWN
+        else step
+        for step in lecture.steps
+    )
+    return replace(lecture, steps=tuple(steps))
 
 
 @cache
@@ -105,12 +122,19 @@ def _from_folder(file: ClassFile) -> Lecture:
 
 def for_students(name: str) -> str:
     """What stands for this lecture in a link that others will open. Raises InputError if nothing can."""
-    room = voting.current_room()
+    room, name = voting.current_room(), _meant(name)
     if room and room.lecture == find(name):
         return ROOMS_LECTURE
     if name == DRAFT:
         return lecture_link.pack(find(name))
     return name
+
+
+def source_of(name: str, lecture: Lecture) -> str:
+    """A name for the lecture that stays the same when it is edited."""
+    if name == ROOMS_LECTURE and (room := voting.current_room()):
+        return room.position.source
+    return lecture.title if lecture_link.is_packed(name) else name
 
 
 def warning(name: str) -> str:

@@ -2,11 +2,15 @@
 
 import streamlit as st
 
+from looplab.engine import InputError
+from looplab.engine.typed_numbers import read_number
 from looplab.lessons.kit.classroom import progress, tally, voting
 from looplab.lessons.kit.declare.controls import short_number
-from looplab.lessons.kit.declare.lecture import Question, read_number
-from looplab.lessons.kit.page import link
-from looplab.lessons.kit.text import code, without_images
+from looplab.lessons.kit.declare.lecture import Question
+from looplab.lessons.kit.page import widgets
+from looplab.lessons.kit.text import code, for_markdown, without_images
+
+LONGEST_NUMBER = 30
 
 
 def show(question: Question) -> None:
@@ -14,7 +18,7 @@ def show(question: Question) -> None:
     with st.container(key="step-question", gap="xsmall"):
         if standing.phase == "ask":
             _ask(question)
-        elif standing.phase == "wait":
+        elif standing.phase in ("wait", "hidden"):
             voting.wait(question.id, standing)
         elif standing.phase == "collect" and standing.room:
             with st.container(key="vote", gap="xsmall"):
@@ -26,7 +30,7 @@ def show(question: Question) -> None:
                 st.button("Answer again", on_click=progress.try_again, args=(question.id,), type="tertiary")
             elif standing.hosting:
                 tally.bars(standing.room, question)
-                tally.reset_button(standing.room, question)
+                tally.again_button(standing.room, question)
         progress.warn_if_not_kept()
 
 
@@ -48,22 +52,33 @@ def verdict(question: Question, choice: str) -> str:
     return "\n\n".join(line for line in (question.text, *lines, question.explanation) if line.strip())
 
 
+def _fault(question: Question, choice: str) -> str:
+    """Why this is no answer, in Markdown. It is empty for one that is."""
+    if not choice:
+        return "Choose one of the answers first." if question.options else "Type a number first."
+    if question.options:
+        return ""
+    if len(choice) > LONGEST_NUMBER:
+        return f"A number may have up to {LONGEST_NUMBER} characters."
+    try:
+        read_number(choice)
+    except InputError as error:
+        return for_markdown(str(error))
+    return ""
+
+
 def _ask(question: Question) -> None:
     key, label = f"answer-{question.id}", without_images(question.text)
 
     def answered() -> None:
         choice = (st.session_state[key] or "").strip()
-        if question.options and not choice:
-            link.tell("Choose one of the answers first.")
-        elif not question.options and read_number(choice) is None:
-            link.tell(f"{code(choice)} is not a number. Write it with a decimal point, such as 0.25.")
-        else:
-            voting.answer(question.id, choice)
+        widgets.refuse(key, _fault(question, choice) or voting.answer(question.id, choice))
 
     with st.form(f"form-{question.id}", border=False):
         if question.options:
             texts = {option.key: without_images(option.text) for option in question.options}
             st.radio(label, list(texts), index=None, format_func=texts.__getitem__, key=key)
         else:
-            st.text_input(label, key=key, max_chars=30, placeholder="a number")
+            st.text_input(label, key=key, placeholder="a number", autocomplete="off")
+        widgets.refusal(key)
         st.form_submit_button("Check my answer", on_click=answered)

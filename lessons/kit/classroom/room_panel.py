@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import progress, shared_corpus, tally, voting
+from looplab.lessons.kit.classroom import progress, saved_rooms, shared_corpus, tally, voting
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.page import addresses, dialogs, files, link, news
 from looplab.lessons.kit.text import clip, for_html
@@ -17,8 +17,7 @@ def show() -> None:
     room = voting.current_room()
     if room is None or not room.hosted_by(progress.current().browser):
         open_button()
-        if closed := st.session_state.get("closed room"):
-            _tallies_button(closed, f"Tallies of room {closed.code}, which has closed")
+        _earlier_tallies("")
         return
     row = st.container(horizontal=True, gap="large")
     with row.container(width=300):
@@ -30,14 +29,16 @@ def show() -> None:
         )
         news.redraw("arrivals", Topic(lambda: room.joined), lambda: st.markdown(f"**{room.joined}** joined."))
         shared_corpus.offer(room)
-        _tallies_button(room, "Download the tallies")
+        files.button(
+            "Download the tallies", f"looplab-room-{room.code}.csv", lambda: as_csv(tally.table([room]))
+        )
+        _earlier_tallies(room.code)
         st.button("Close the room", icon=":material/logout:", on_click=_close, args=(room,))
 
 
 def _close(room: Room) -> None:
     room.close(progress.current().browser)
-    st.session_state["closed room"] = room
-    link.tell(f"Room **{room.code}** has closed. Its tallies can still be downloaded on the Teach page.")
+    link.tell(f"Room **{room.code}** has closed. Its tallies stay in this browser, on the Teach page.")
     _change_room(None)
 
 
@@ -60,7 +61,8 @@ def open_button() -> None:
 
 def _open(browser: str) -> None:
     try:
-        code = ROOMS.open(browser).code
+        saved_rooms.keep(room := ROOMS.open(browser))
+        code = room.code
     except NoRoomError as error:
         link.tell(str(error))
         code = None
@@ -73,8 +75,14 @@ def _change_room(code: str | None) -> None:
     st.rerun()
 
 
-def _tallies_button(room: Room, label: str) -> None:
-    files.button(label, f"looplab-room-{room.code}.csv", lambda: as_csv(tally.table(room)))
+def _earlier_tallies(but: str) -> None:
+    """One table of all the rooms that this browser has hosted, but for the one with this code."""
+    record = saved_rooms.current()
+    if codes := [code for code in record.codes_with_votes() if code != but]:
+        which = f"room {codes[0]}" if len(codes) == 1 else f"your {len(codes)} earlier rooms"
+        files.button(
+            f"Tallies of {which}", "looplab-rooms.csv", lambda: as_csv(tally.table(map(record.room, codes)))
+        )
 
 
 def join_box() -> None:

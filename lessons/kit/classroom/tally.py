@@ -1,5 +1,9 @@
 """A room's votes, on the projector and as a table."""
 
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
 import streamlit as st
 
 from looplab.lessons.kit.classroom import progress
@@ -9,57 +13,71 @@ from looplab.lessons.kit.declare.lecture import Question, read_number
 from looplab.lessons.kit.page import news, widgets
 from looplab.lessons.kit.text import markdown_as_text, without_images
 from looplab.lessons.server.open_pages import Topic
-from looplab.lessons.server.rooms import Room
+from looplab.lessons.server.rooms import Poll, Room
 
 MOST_NUMBERS = 5  # different typed answers that get a bar of their own
+HEADINGS = ("room", "question", "answer", "right", "votes", "round", "opened")
 
 
-def counted(room: Room, question: Question) -> list[tuple[str, int, bool]]:
+def counted(question: Question, counts: Counter[str]) -> list[tuple[str, int, bool]]:
     """Each answer as Markdown, its votes, and whether it is right. Typed numbers come commonest first."""
-    counts = room.counts(question.id)
     if question.options:
         return [(option.text, counts[option.key], option.right) for option in question.options]
-    for typed in list(counts):  # 0.50 and .5 are one answer
-        votes = counts.pop(typed)
-        counts[short_number(read_number(typed) or 0)] += votes
-    return [(number, votes, question.is_right(number)) for number, votes in counts.most_common()]
+    numbers: Counter[float] = Counter()
+    for typed, votes in counts.items():  # 0.50 and .5 are one answer
+        numbers[read_number(typed) or 0] += votes
+    commonest = sorted(numbers.items(), key=lambda each: (-each[1], each[0]))
+    return [(short_number(number), votes, question.is_right(repr(number))) for number, votes in commonest]
 
 
 def bars(room: Room, question: Question) -> None:
-    """Nothing marks the right answer until it has been revealed, and typed numbers stay hidden until then."""
-    revealed, answers = question.id in room.revealed, counted(room, question)
+    """Until the reveal nothing marks the right answer, and the counts show only if the host asks for them."""
+    poll = room.poll(question.id) or Poll(question)
+    answers, has_counts = counted(question, poll.counts), poll.out or poll.shows_counts
     total = sum(votes for _, votes, _ in answers)
-    shown = answers if question.options else answers[: MOST_NUMBERS * revealed]
     with st.container(key="tally", gap=None):
-        for text, votes, right in shown:
+        for text, votes, right in answers if question.options else answers[: MOST_NUMBERS * has_counts]:
             row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
-            row.markdown(without_images(text) + "\u00a0**✓**" * (right and revealed), width="stretch")
-            row.html(
-                f'<p class="tally"><i style="--share:{votes / max(total, 1):.0%}"></i><b>{votes}</b></p>'
-            )
-    widgets.note(f"{total} voted." if revealed else f"{total} voted, and {room.joined} joined.")
+            row.markdown(without_images(text) + "\u00a0**✓**" * (right and poll.out), width="stretch")
+            share, count = (votes / max(total, 1), str(votes)) if has_counts else (0, "?")
+            row.html(f'<p class="tally"><i style="--share:{share:.0%}"></i><b>{count}</b></p>')
+    widgets.note(f"{total} voted." if poll.out else f"{total} voted, and {room.joined} joined.")
 
 
 def collect(room: Room, question: Question) -> None:
-    """The projector's side of a vote: the live counts, and Reveal."""
-    votes = Topic(lambda: (room.counts(question.id), room.joined))
+    """The projector's side of a vote: how many have voted, and Reveal."""
+    votes = Topic(lambda: (room.revision, room.joined))
     news.redraw("votes", votes, lambda: bars(room, question))
-    with st.container(horizontal=True):
-        who = question.id, progress.current().browser
+    poll, who = room.poll(question.id), (question.id, progress.current().browser)
+    with st.container(horizontal=True, gap="xsmall"):
         st.button("Reveal", "reveal", type="primary", on_click=room.reveal, args=who)
-        reset_button(room, question)
+        if poll and poll.shows_counts:
+            st.button("Hide the counts", on_click=room.show_counts, args=(*who, False))
+            again_button(room, question)
+        else:
+            st.button("Show the counts", on_click=room.show_counts, args=(*who, True))
 
 
-def reset_button(room: Room, question: Question) -> None:
-    st.button("Reset the tally", on_click=room.reset, args=(question.id, progress.current().browser))
+def again_button(room: Room, question: Question) -> None:
+    who, about = (question.id, progress.current().browser), "The votes so far stay in the tallies."
+    st.button("Vote again", on_click=room.vote_again, args=who, help=about)
 
 
-def table(room: Room) -> Columns:
-    """A row for each answer to each question that the room was asked."""
+def table(rooms: Iterable[Room]) -> Columns:
+    """A row for each answer, in each round, to each question that the rooms were asked."""
     rows = [
-        (room.code, markdown_as_text(question.text), markdown_as_text(text), "yes" if right else "no", votes)
-        for question in list(room.asked.values())
-        for text, votes, right in counted(room, question)
+        (
+            room.code,
+            markdown_as_text(poll.question.text),
+            markdown_as_text(text),
+            "yes" if right else "no",
+            votes,
+            number,
+            f"{datetime.fromtimestamp(room.opened_at, UTC):%Y-%m-%d %H:%M} UTC",
+        )
+        for room in rooms
+        for poll in list(room.polls.values())
+        for number, counts in enumerate(poll.rounds or [Counter()], 1)
+        for text, votes, right in counted(poll.question, counts)
     ]
-    headings = ("room", "question", "answer", "right", "votes")
-    return {heading: [row[place] for row in rows] for place, heading in enumerate(headings)}
+    return {heading: [row[column] for row in rows] for column, heading in enumerate(HEADINGS)}

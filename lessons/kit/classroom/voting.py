@@ -1,7 +1,7 @@
-"""Where a visitor stands on a question: alone, in a room, or as its host."""
+"""Where a visitor stands on a question. The rooms decide that, and otherwise the student's own record."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -9,16 +9,9 @@ from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.classroom.record import SKIPPED
 from looplab.lessons.kit.page import link, news
 from looplab.lessons.server.open_pages import Topic
-from looplab.lessons.server.rooms import ROOMS, Room
+from looplab.lessons.server.rooms import ROOMS, Room, Standing
 
-
-@dataclass(frozen=True)
-class Standing:
-    # "collect" is the host's side of "ask" and "wait". "unknown" lasts until the browser has said who it is.
-    phase: Literal["unknown", "ask", "wait", "collect", "result"]
-    choice: str = ""
-    room: Room | None = None  # set only where the room is asking this question, or has revealed its answer
-    hosting: bool = False
+LECTURES_ROOM = "room of the lecture"  # in the session's state: the room whose lecture this tab has
 
 
 def current_room() -> Room | None:
@@ -27,37 +20,54 @@ def current_room() -> Room | None:
     return ROOMS.find(code, progress.current().browser) if code else None
 
 
+def _ruling(question: str) -> Callable[[], Standing | None]:
+    """Asks the rooms, and can do so outside a run of the page."""
+    code, source = link.query().get(link.ROOM.key, ""), st.session_state.get(LECTURES_ROOM)
+    return partial(ROOMS.standing, question, progress.current().browser, code, source)
+
+
 def standing(question: str) -> Standing:
-    room, browser = current_room(), progress.current().browser
-    if room and not browser:
-        return Standing("unknown")
-    hosting = room is not None and room.hosted_by(browser)
-    if room and question in room.revealed:
-        return Standing("result", room.vote_of(question, browser), room, hosting)
-    if room and question == room.open_question:
-        # A prediction made earlier at home doesn't count: everyone answers afresh.
-        vote = room.vote_of(question, browser)
-        return Standing("collect" if hosting else "wait" if vote else "ask", vote, room, hosting)
-    if question in ROOMS.awaited_by(browser):  # leaving the room gets nobody the answer sooner
-        return Standing("wait")
+    if ruled := _ruling(question)():
+        return ruled
     choice = progress.own_choice(question)
     return Standing("result" if choice else "ask", choice)
 
 
+def withheld(question: str) -> bool:
+    """Whether a room keeps this answer from this visitor."""
+    ruled = _ruling(question)()
+    return ruled is not None and ruled.phase != "result" and not ruled.hosting
+
+
 def wait(question: str, where: Standing) -> None:
-    st.info("Your answer is in. The result will appear here when your instructor reveals it.")
-    if where.room is None:  # inside the room, its bar waits for the news
-        browser = progress.current().browser
-        news.rerun("reveal", Topic(lambda: question in ROOMS.awaited_by(browser)), True)
+    """For the phases "wait" and "hidden"."""
+    room = where.room
+    is_inside = room is None or room is current_room()
+    if where.phase == "wait":
+        st.info("Your answer is in. The result will appear here when your instructor reveals it.")
+    elif room is None or (is_inside and room.poll(question)):
+        st.info("This question waits until you are in the room.")
+    elif room.poll(question):
+        st.info("The class is voting on this question. Its answer stays hidden until it is revealed.")
+    else:
+        st.info("Your instructor has not asked this question yet.")
+    if room and not is_inside:  # inside the room, its bar waits for the news
+        if where.phase == "hidden" and ROOMS.find(room.code):
+            st.button("Return to the room", on_click=link.change, args=({link.ROOM: room.code},))
+        ruling = _ruling(question)
+        news.rerun("reveal", Topic(lambda: (ruled := ruling()) and ruled.phase), where.phase)
 
 
-def answer(question: str, choice: str, why: str = "") -> None:
-    """From a callback. Skipping can't show the result while the class is voting."""
-    room = current_room()
-    voting = room is not None and question == room.open_question
-    if voting and choice == SKIPPED:
-        link.tell("You can still vote until your instructor reveals the answer.")
-        return
-    progress.predict(question, choice, why)
-    if room and voting:
-        room.vote(question, progress.current().browser, choice)
+def answer(question: str, choice: str, why: str = "") -> str:
+    """From a callback. Returns why the answer was refused, if it was."""
+    where, mine = standing(question), progress.current()
+    if where.phase == "ask":
+        if where.room and choice == SKIPPED:
+            return "You can still vote until your instructor reveals the answer."
+        if where.room and not where.room.vote(question, mine.browser, choice):
+            link.tell("Your answer is in your own record, but the room did not count it.")
+        progress.predict(question, choice, why)
+    elif where.room and not where.choice and choice not in (SKIPPED, mine.of(question).latest.choice):
+        link.tell("The vote had ended. Your answer is in your own record, but the room did not count it.")
+        progress.predict(question, choice, why)
+    return ""  # in any other phase it is the second click of a double click

@@ -15,6 +15,7 @@ from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import clip, for_html
 from looplab.lessons.server.loaded import File, Loaded
+from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.uploads import OwnData
 
 PREVIEW = 5
@@ -27,7 +28,8 @@ def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
     file = None if loaded.shared and link.fixed(key) else loaded.file  # what the visitor may read again
     with st.container():  # keeps the fold in one place, however many notices there are
         if not loaded.shared:
-            widgets.note(f"{clip(loaded.name, 60)}. Only you can see it, and it isn't in the page's link.")
+            who = "Your room can read it" if ROOMS.is_shared(loaded.key) else "Only you can see it"
+            widgets.note(f"{clip(loaded.name, 60)}. {who}, and it isn't in the page's link.")
         for doubt in report.notices:
             widgets.notice(doubt)
         if file and (line := report.possible_header):

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from looplab.lessons.kit.classroom import draft, lecture_answers, progress
+from looplab.lessons.kit.classroom import draft, lecture_answers, progress, saved_rooms
 from looplab.lessons.kit.page import files, link, widgets
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
@@ -20,6 +20,7 @@ def footer(place: str = "", stamped: bool = False) -> None:
         if not stamped:
             link.stamp()
         lecture_answers.record()
+        saved_rooms.sync()
         progress.sync()
         draft.sync()
         answer, token = st.session_state.get("presses answer"), this_page().token

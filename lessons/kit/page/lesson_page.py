@@ -3,19 +3,16 @@
 import streamlit as st
 
 from looplab.lessons.kit.classroom import experiment_page
-from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, awaits_draft, open_player
-from looplab.lessons.kit.classroom.player import Player
+from looplab.lessons.kit.classroom.lectures import awaits_draft, open_player
+from looplab.lessons.kit.classroom.places import place_of
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.course import Course
-from looplab.lessons.kit.declare.experiment import Experiment
-from looplab.lessons.kit.declare.lecture import question_of
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.link_keys import link_controls, page_controls
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.page.view_layout import ViewLayout
-from looplab.lessons.server.rooms import Place
 
 
 def show(course: Course, path: str) -> None:
@@ -41,7 +38,7 @@ def show(course: Course, path: str) -> None:
     view = view_of(lesson, experiment.view if experiment else settings[tab])
     code_tab.note_visit(lesson, view, settings)
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
-    here = _place(lesson, view, experiment, player)
+    here = place_of(course, lesson, view, experiment, player)
     if player:
         header.step_header(lesson, player, settings, here)
         player.buttons()
@@ -63,20 +60,6 @@ def show(course: Course, path: str) -> None:
         _tabs(lesson, tab, settings)
         layout.show()
     footer(f"{lesson.path} {wanted} {player and player.number} {has_result}", stamped=layout.finished)
-
-
-def _place(lesson: Lesson, view: View, experiment: Experiment | None, player: Player | None) -> Place:
-    """Where this tab is, as a room's class would be led there."""
-    query = link.start_of_place() if experiment or player else link.query()
-    query = {key: text for key, text in query.items() if key not in (link.PRESENT.key, link.ROOM.key)}
-    question = question_of(experiment) if experiment else player.step.question if player else None
-    if player is None:
-        name, title = (experiment.id, experiment.title) if experiment else (view.key, view.label)
-        return Place(lesson.path, name, title, query, question)
-    own = player.lecture if player.query else None  # a guide needs no room to reach the students
-    query |= {link.LECTURE.key: ROOMS_LECTURE} if own else {}
-    name = f"{player.lecture.title}, step {player.number}"
-    return Place(lesson.path, name, player.step.title, query, question, own)
 
 
 def view_of(lesson: Lesson, key: str) -> View:

@@ -1,33 +1,13 @@
 """A press that matters in a class counts, even if a callback starts the same run again."""
 
-import json
-
-from benchmarks.student import event
 from looplab.lessons.server.rooms import ROOMS
-from tests.pages import link_of, open_page
-
-
-def run_with(app, key, name, value):
-    """Run the page with an event from one of our components, as well as whatever has been pressed."""
-    (sender,) = [each.proto.id for each in app.get("bidi_component") if each.proto.id.endswith(key)]
-    states = app._tree.get_widget_states()
-    states.widgets.append(event(sender, name, value))
-    app._run(states)
-    assert not app.exception
+from tests.pages import link_of, open_page, run_with, visit
 
 
 def press(app, label):
     """The page answers the browser's question whether it has caught up by calling `link.rerun()`."""
     next(button for button in app.button if button.label.startswith(label)).click()
     run_with(app, "-presses", "asked", label)
-
-
-def visit(browser, path, **query):
-    app = open_page(path, **query)
-    stored = {"text": json.dumps({"version": 2, "browser": browser}), "blocked": False}
-    run_with(app, "looplab.progress", "stored", stored)
-    run_with(app, "looplab.lecture", "stored", {"text": None, "blocked": False})
-    return app.run()
 
 
 def test_next_and_back():
