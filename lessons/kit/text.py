@@ -3,6 +3,7 @@
 import html
 import math
 import re
+from decimal import ROUND_HALF_UP, Decimal
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
@@ -71,3 +72,15 @@ def format_number(value: float, digits: int = 3) -> str:
         return "NaN" if math.isnan(value) else "∞" if value > 0 else "−∞"
     text = f"{value:,.0f}" if 10**digits - 0.5 <= abs(value) < 1e6 else f"{value + 0.0:.{digits}g}"
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
+
+
+def percent(share: float, decimals: int = 0) -> str:
+    """A share as a percentage. A half goes up, as at school: 21 of 40 is 53%, where `:.0%` gives 52%.
+
+    One that would look like none or all, and is not, gets up to two decimals: 999 of 1,000 is 99.9%.
+    """
+    if not abs(share) < 1e6:
+        return f"{format_number(100 * float(share))}%"
+    exact = Decimal(f"{100 * float(share):.5f}")  # without the error of a float32, which could tip a half
+    rounded = [exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP) for places in range(decimals, 3)]
+    return f"{next((each for each in rounded if each not in (0, 100)), rounded[0]) + 0}%".replace("-", "−")
