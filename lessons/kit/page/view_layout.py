@@ -205,7 +205,9 @@ class ViewLayout:
             carried = link.write({control: self.settings[control] for control in onward.controls})
             carried |= onward.more(self.settings) if onward.more else {}
             if left := self._left_behind(onward):
-                link.tell(f"These settings have no use on this page, and stayed behind: {'; '.join(left)}.")
+                link.tell(
+                    f"These stayed behind on {lesson.name}, and change nothing here: {'; '.join(left)}."
+                )
             link.go(onward.path, carried)
 
     def _left_behind(self, onward: Onward) -> list[str]:
