@@ -27,7 +27,7 @@ class Drag:
 
 DRAGS = {
     "adam": Drag("lr", "seed", 1),
-    "activations": Drag("probe", "seed", 1, "second_chart=gate&weights=counter&"),
+    "activations": Drag("probe", "seed", 1, "weights=counter&"),
     # On the sample sentences, large numbers of buckets all give one picture, which is not drawn again.
     "buckets": Drag("batch_size", "seed", 1, "corpus=samples&"),
     "layouts": Drag("vector_size", "max_length", 20),

@@ -1,8 +1,10 @@
-"""The eleven activations of ND4J's LSTM, each with its slope beside it."""
+"""The eleven activations of ND4J's LSTM, then GELU and SiLU, each with its slope beside it."""
 
+import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum, IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -107,8 +109,35 @@ RULES = {
 }
 
 
+class Function(ABC):
+    """A function of one number, with its slope."""
+
+    kind: Enum
+    alpha: float | None
+    beta: float | None
+
+    @np.errstate(all="ignore")
+    def __call__(self, x: ArrayLike) -> Floats:
+        """f(x), element by element."""
+        return self.value(floats("x", x))[()]
+
+    @np.errstate(all="ignore")
+    def derivative(self, x: ArrayLike) -> Floats:
+        """f′(x), element by element. At a kink it takes ND4J's side."""
+        x = floats("x", x)
+        return np.where(np.isnan(x), x, self.slope(x, self.value(x)))[()]
+
+    @abstractmethod
+    def value(self, x: Floats) -> Floats:
+        """f(x) without checks, for inner loops."""
+
+    @abstractmethod
+    def slope(self, x: Floats, y: Floats) -> Floats:
+        """f′(x) without checks, given y = f(x)."""
+
+
 @dataclass(frozen=True, init=False)
-class Activation:
+class Activation(Function):
     """One activation with its α and β. As in ND4J, a function ignores a parameter it does not have.
 
     >>> leaky = Activation(LSTMActivation.LEAKY_RELU, alpha=0.1)
@@ -129,24 +158,11 @@ class Activation:
             chosen = default if given is None else number(name, given)
             object.__setattr__(self, name, None if default is None else chosen)
 
-    @np.errstate(all="ignore")
-    def __call__(self, x: ArrayLike) -> Floats:
-        """f(x), element by element."""
-        return self.value(floats("x", x))[()]
-
-    @np.errstate(all="ignore")
-    def derivative(self, x: ArrayLike) -> Floats:
-        """f′(x), element by element. At a kink it takes ND4J's side."""
-        x = floats("x", x)
-        return np.where(np.isnan(x), x, self.slope(x, self.value(x)))[()]
-
     def value(self, x: Floats) -> Floats:
-        """f(x) without checks, for inner loops."""
         y: Floats = RULES[self.kind].value(x, self.alpha, self.beta)
         return y
 
     def slope(self, x: Floats, y: Floats) -> Floats:
-        """f′(x) without checks, given y = f(x)."""
         return np.asarray(RULES[self.kind].slope(x, y, self.alpha, self.beta), x.dtype)
 
 
@@ -159,3 +175,44 @@ def activation(name: str, value: object) -> Activation:
 
 SIGMOID = Activation(LSTMActivation.SIGMOID)
 TANH = Activation(LSTMActivation.TANH)
+
+
+class SmoothKind(Enum):
+    GELU = "GELU"
+    SILU = "SILU"
+
+
+@dataclass(frozen=True)
+class SmoothRelu(Function):
+    """x · share(x), where the share rises smoothly from 0 to 1. An LSTM does not take these.
+
+    >>> GELU([-1.0, 1.0]).round(4).tolist(), SILU.derivative([0.0]).tolist()
+    ([-0.1587, 0.8413], [0.5])
+    """
+
+    kind: SmoothKind
+    share: Callable[[Floats], Any]
+    share_slope: Callable[[Floats], Any]
+    alpha = beta = None
+
+    def value(self, x: Floats) -> Floats:
+        return _times(x, self.share(x))
+
+    def slope(self, x: Floats, y: Floats) -> Floats:
+        return np.asarray(self.share(x) + _times(x, self.share_slope(x)), x.dtype)
+
+
+def _times(x: Floats, factor: Floats) -> Floats:
+    """x · factor. Both factors here fall to 0 faster than x grows, so ∞ · 0 is 0."""
+    return np.asarray(np.where(factor == 0, 0, x) * factor, x.dtype)
+
+
+_erfc = np.vectorize(math.erfc, otypes=[float])  # numpy has none
+
+# The share is Φ(x), the probability that a standard normal number is below x.
+GELU = SmoothRelu(
+    SmoothKind.GELU,
+    lambda x: _erfc(-x / math.sqrt(2)) / 2,
+    lambda x: np.exp(-x * x / 2) / math.sqrt(2 * math.pi),
+)
+SILU = SmoothRelu(SmoothKind.SILU, SIGMOID, SIGMOID.derivative)

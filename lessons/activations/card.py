@@ -19,4 +19,4 @@ def _picture() -> list[str]:
     return axes + [line(across, 55 - 46 * Activation(kind)(x), colour) for kind, colour in curves.items()]
 
 
-CARD = Card("An LSTM reads one word at a time. Its gates decide what to remember.", _picture)
+CARD = Card("Compare the activation functions, and see how an LSTM uses them to remember.", _picture)

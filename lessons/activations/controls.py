@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from looplab.engine import Activation
+from looplab.engine.activations import GELU, SILU, Function
 from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.activations.model.cells import (
     NAMED,
@@ -15,7 +16,7 @@ from looplab.lessons.activations.model.cells import (
     random_weights,
     signal,
 )
-from looplab.lessons.activations.views.catalogue import NAMES, WIRES
+from looplab.lessons.activations.views.catalogue import CURVE_NAMES, NAMES, WIRES
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_ALIASES, CELL, GATE, OUT
@@ -37,14 +38,14 @@ SHOW = Choices(
     "The activation functions to draw. If you choose none, all are drawn. Six have a parameter, α (alpha) or "
     "β (beta), which you can set under More settings.",
     default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *placed(settings)))),
-    options=NAMES,
+    options=CURVE_NAMES,
     aliases=ACTIVATION_ALIASES,
 )
 LAYOUT = Choice(
     "layout",
     "Draw",
     "chosen",
-    "Only the chosen functions, all eleven on one chart, or all eleven on a small chart each.",
+    "Only the chosen functions, all of them on one chart, or all of them on a small chart each.",
     options={"chosen": "Chosen", "all": "All", "apart": "Side by side"},
     style="buttons",
 )
@@ -54,14 +55,14 @@ SECOND_CHART = Choice(
     "slope",
     "Each function's slope, or what happens to a memory when the function is used as a gate.",
     when=lambda settings: settings[LAYOUT] != "apart",
-    options={"gate": "Used as a gate", "slope": "Slope"},
+    options={"slope": "Slope", "gate": "Used as a gate"},
     style="buttons",
 )
 PROBE = Number(
     "probe",
     "Input x",
     2.5,
-    "The input at which each curve is read.",
+    "The input at which each curve is read. You can also click a chart.",
     least=-EDGE,
     most=EDGE,
     step=0.05,
@@ -70,7 +71,7 @@ PROBE = Number(
 
 def drawn(settings: Settings) -> tuple[str, ...]:
     """The functions whose curves are drawn."""
-    return settings[SHOW] if settings[SHOW] and settings[LAYOUT] == "chosen" else tuple(NAMES)
+    return settings[SHOW] if settings[SHOW] and settings[LAYOUT] == "chosen" else tuple(CURVE_NAMES)
 
 
 def _parameter(kind: str, name: str, help: str, least: float, most: float) -> Number:
@@ -118,12 +119,17 @@ def function(settings: Settings, kind: str) -> Activation:
     return _activation(kind, *(settings[control] for control in PARAMETERS.get(kind, ())))
 
 
+def any_function(settings: Settings, kind: str) -> Function:
+    """One of the eleven, or one of the two that are only drawn."""
+    return {"GELU": GELU, "SILU": SILU}.get(kind) or function(settings, kind)
+
+
 FUNCTION = Choice(
     "function",
     "Function",
     "TANH",
     "The function that the inputs go through.",
-    options=NAMES,
+    options=CURVE_NAMES,
     aliases=ACTIVATION_ALIASES,
 )
 MEAN = Number(

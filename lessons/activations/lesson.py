@@ -33,7 +33,7 @@ CURVES = View(
     "curves",
     "Functions and slopes",
     curves,
-    (c.SHOW, c.PROBE, c.SECOND_CHART, c.LAYOUT),
+    (c.PROBE, c.SHOW, c.SECOND_CHART, c.LAYOUT),
     tab="Curves",
     folds={"α, β and the LSTM": (*OF_DRAWN, *c.PLACES)},
 )
@@ -94,15 +94,16 @@ def _units_for_train(settings: Settings) -> dict[str, str]:
 
 LESSON = Lesson(
     Path(__file__).parent,
-    "Why sigmoid gates and a tanh cell?",
+    "Which activation function, and why?",
     [replace(view, carries=(c.WEIGHTS,)) for view in VIEWS],
     card=CARD,
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
     code_view="cell",
+    # At −1 the three curves are far apart, and so are their slopes.
     # The counter never shuts its forget gate, so every tab shows a memory and a gradient that last.
-    opening={c.SECOND_CHART: "gate", c.PROBE: 1.5, c.WEIGHTS: "counter"},
+    opening={c.PROBE: -1.0, c.WEIGHTS: "counter"},
     other_controls=(c.UNIT,),
     onward=train_with(*c.PLACES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
 )

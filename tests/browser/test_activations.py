@@ -7,13 +7,15 @@ def wire(visitor, name):
     return visitor.stage.locator(f'.lstm [data-show="{name}"]')
 
 
-def test_the_probe_follows_the_scrubber_and_stays_in_the_link(visitor):
-    visitor.open("activations", view="curves")
+def test_input_x_has_one_slider_and_the_gates_are_one_press_away(visitor):
+    page = visitor.open("activations").page
+    expect(page.locator("[type=range]:visible")).to_have_count(1)
     with visitor.redraw():
-        visitor.stage.get_by_role("slider").fill("100")
-    expect(visitor.stage.locator('.readings [data-show="slope-SIGMOID"]')).to_have_text("0.250")
-    expect(visitor.summary).to_contain_text("At x = 0,")
-    assert visitor.link["probe"] == "0"
+        visitor.box("probe").fill("0")
+        page.keyboard.press("Enter")
+    expect(visitor.stage.locator(".textpoint", has_text="0.25")).to_be_visible()
+    page.get_by_text("Used as a gate").click()
+    expect(visitor.summary).to_contain_text("a memory of 1 becomes 0.00098 with sigmoid")
 
 
 def test_the_wires_follow_the_step_and_a_box_picks_its_activation(visitor):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.activations import GELU, SILU, Activation, LSTMActivation
 from looplab.engine.checks import InputError
 
 # In ND4J's order: f(−1) and f(2) with the default α and β.
@@ -99,3 +99,11 @@ def test_a_bad_argument_is_named(name, value):
 def test_text_is_not_an_input():
     with pytest.raises(InputError, match=r"^x must"):
         Activation(0)(["1"])
+
+
+@pytest.mark.parametrize("f", [GELU, SILU])
+def test_a_smooth_relu_is_relu_far_from_zero_and_keeps_the_float_type(f):
+    x = np.float32([-np.inf, -1e4, 1e4, np.inf])
+    assert f(x).tolist() == [0, 0, 1e4, np.inf]
+    assert f.derivative(x).tolist() == [0, 0, 1, 1]
+    assert f(x).dtype == f.derivative(x).dtype == np.float32

@@ -7,12 +7,13 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from looplab.lessons.activations.controls import PARAMETERS, drawn, function, setup_of
+from looplab.lessons.activations.controls import PARAMETERS, any_function, drawn, function, setup_of
 from looplab.lessons.activations.lesson import LESSON
 from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
 from looplab.lessons.activations.views.catalogue import FACTS, NAMES
 from looplab.lessons.kit.declare.settings import Settings
+from tests.scenes import panel
 
 KINDS = list(NAMES)
 CASES = [
@@ -24,6 +25,7 @@ CASES = [
     {"weights": "counter", "cell_clip": 1.5, "show": ()},
     {"weights": "random", "peepholes": True, "w_peephole": "0.3, -0.2, 0.5", "pads": 2, "lengths": True},
     {"show": tuple(KINDS), "probe": -0.7},
+    {"show": ("GELU", "SILU"), "probe": -1.3},
     {"show": tuple(KINDS), "probe": 1.3} | {c.key: 0.4 for each in PARAMETERS.values() for c in each},
     *(
         {"weights": "random", "steps": 5, "forget_bias": 0.5, "c0": 0.3, "seed": k}
@@ -44,10 +46,11 @@ def test_a_snippet_prints_the_pages_numbers(framework, given):
     snippet = next(each for each in LESSON.snippets(settings) if each.framework == framework)
     exec(snippet.code, {"print": lambda *parts: printed.append(parts)})
 
-    run, curves = run_cell(setup_of(settings)), LESSON.view("curves").draw(settings)
+    run = run_cell(setup_of(settings))
+    readings = panel(LESSON.view("curves").draw(settings), "Readings").values
     expected = [[run.values["h"][-1], run.values["c"][-1], lstm_reach(run)[0]]]
     for kind in drawn(settings):
-        expected.append([curves.values[f"{part}-{kind}"][curves.scrubber.start] for part in ("y", "slope")])
+        expected.append([readings[f"{part}-{kind}"][0] for part in ("y", "slope")])
     for line, wanted in zip(printed, expected, strict=True):
         # Keras's lines end before the gradient.
         for got, value in zip(line[1::2], wanted[:-1] if framework == "Keras" else wanted, strict=True):
@@ -67,3 +70,14 @@ def test_the_tables_names_and_differences_are_the_frameworks(kind):
     )
     in_keras = function(Settings(pytorch | {"leaky_relu_alpha": 0.2}), kind)
     assert_allclose(getattr(keras.activations, facts.keras)(x, *arguments), in_keras(x), 1e-5)
+
+
+@pytest.mark.parametrize("kind", ["GELU", "SILU"])
+def test_gelu_and_silu_are_the_frameworks(kind):
+    facts, ours = FACTS[kind], any_function(Settings(), kind)
+    x = torch.linspace(-30, 30, 601, dtype=torch.float64, requires_grad=True)
+    y = getattr(torch.nn, facts.pytorch)()(x)
+    y.sum().backward()
+    assert_allclose([ours(numbers(x)), ours.derivative(numbers(x))], [numbers(y), x.grad], atol=1e-12)
+    assert_allclose(numbers(getattr(keras.activations, facts.keras)(x.float())), ours(numbers(x)), atol=1e-5)
+    assert onnx.defs.has(facts.onnx)

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.activations import Function, LSTMActivation, SmoothRelu
 from looplab.engine.checks import Bools, Floats, number
 
 FLAT = 0.05  # A slope smaller than this passes almost no gradient.
@@ -17,33 +17,35 @@ _FINE = np.linspace(-50, 50, 20_001)  # far enough out for any bell that the pag
 _TRULY_FLAT = LSTMActivation.RELU, LSTMActivation.THRESHOLD_RELU, LSTMActivation.HARD_SIGMOID
 
 
-def _landmarks(f: Activation) -> Floats:
-    """Each of the eleven takes its extreme values and slopes at one of these, or just beside it."""
+def _landmarks(f: Function) -> Floats:
+    """f takes its extreme values and slopes at one of these, or just beside it."""
+    if isinstance(f, SmoothRelu):  # it has a dip, and is steepest beyond 0
+        return np.append(_FINE, 1e300)
     corner = f.alpha or 0.0
     return np.array([-1e300, -1e-300, 0, corner, np.nextafter(corner, np.inf), 1e300])
 
 
 @lru_cache(maxsize=64)
-def value_range(f: Activation) -> tuple[float, float]:
+def value_range(f: Function) -> tuple[float, float]:
     """The limits of f(x); infinite where it has none."""
     y = f(_landmarks(f))
     y = np.where(abs(y) > 1e100, np.copysign(np.inf, y), y)
     return float(y.min()), float(y.max())
 
 
-def suits_a_gate(f: Activation) -> bool:
+def suits_a_gate(f: Function) -> bool:
     """Whether f(x) is a share, from 0 to 1, for every x."""
     low, high = value_range(f)
     return low >= 0 and high <= 1
 
 
 @lru_cache(maxsize=64)
-def largest_slope(f: Activation) -> float:
+def largest_slope(f: Function) -> float:
     """The largest size of f′(x)."""
     return float(abs(f.derivative(_landmarks(f))).max())
 
 
-def flatness(f: Activation, slope: Floats) -> tuple[Bools, Bools]:
+def flatness(f: Function, slope: Floats) -> tuple[Bools, Bools]:
     """Which of f's slopes are saturated (below FLAT), and which are dead (no slope at all)."""
     # Far out, tanh's slope rounds to 0 without being 0.
     dead = (slope == 0) & (f.kind in _TRULY_FLAT or f.alpha == 0 or largest_slope(f) == 0)
@@ -57,14 +59,14 @@ def stretches(x: Floats, marked: Bools) -> list[tuple[float, float]]:
 
 
 @lru_cache(maxsize=64)
-def flat_stretches(f: Activation) -> list[tuple[float, float]]:
+def flat_stretches(f: Function) -> list[tuple[float, float]]:
     """The ranges of x, to within 0.0025, in which f is saturated or dead."""
     half_step = (_FINE[1] - _FINE[0]) / 2
     middles = _FINE + half_step  # so that a corner at a round number lies between two of them
     return [(a - half_step, b + half_step) for a, b in stretches(middles, abs(f.derivative(middles)) < FLAT)]
 
 
-def flat_share(f: Activation, mean: float, spread: float) -> float:
+def flat_share(f: Function, mean: float, spread: float) -> float:
     """The share of normally distributed inputs that meet almost no slope."""
     below = NormalDist(mean, spread).cdf
     return sum(below(end) - below(start) for start, end in flat_stretches(f))
@@ -81,7 +83,7 @@ class InputDistribution:
 
 
 @np.errstate(all="ignore")
-def send_normal_inputs(f: Activation, mean: float, spread: float) -> InputDistribution:
+def send_normal_inputs(f: Function, mean: float, spread: float) -> InputDistribution:
     """Send normally distributed inputs through f."""
     x = number("mean", mean) + number("spread", spread, above=0) * _NORMAL_POINTS
     y = f.value(x)

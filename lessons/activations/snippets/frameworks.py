@@ -2,9 +2,8 @@
 
 from textwrap import fill, indent
 
-from looplab.engine import Activation
-from looplab.engine.activations import SIGMOID, TANH
-from looplab.lessons.activations.controls import PROBE, drawn, function, setup_of
+from looplab.engine.activations import SIGMOID, TANH, Function, SmoothRelu
+from looplab.lessons.activations.controls import PROBE, any_function, drawn, setup_of
 from looplab.lessons.activations.model.cells import Numbers, Setup
 from looplab.lessons.activations.snippets.java import java
 from looplab.lessons.activations.views.catalogue import FACTS, name_of
@@ -25,12 +24,14 @@ _WITH_PARAMETERS = {
 
 def snippets(settings: Settings) -> list[Snippet]:
     setup, probe = setup_of(settings), float(settings[PROBE])
-    shown = [function(settings, kind) for kind in drawn(settings)]
+    shown = [any_function(settings, kind) for kind in drawn(settings)]
     return [java(setup), *(write(setup, shown, probe) for write in (_pytorch, _keras, _engine))]
 
 
-def _spell(f: Activation, framework: str) -> str:
+def _spell(f: Function, framework: str) -> str:
     kind, facts = f.kind.name, FACTS[f.kind.name]
+    if framework == "engine" and isinstance(f, SmoothRelu):
+        return f"engine.activations.{kind}"
     if framework == "engine":
         given = "".join(
             f", {name}={v}" for name, v in (("alpha", f.alpha), ("beta", f.beta)) if v is not None
@@ -47,7 +48,7 @@ def _places(setup: Setup, framework: str) -> str:
     )
 
 
-def _functions(shown: list[Activation], framework: str) -> str:
+def _functions(shown: list[Function], framework: str) -> str:
     entries = "".join(f'    "{name_of(f)}": {_spell(f, framework)},\n' for f in shown)
     return f"# The functions of the Curves tab, and their values at one input.\nfunctions = {{\n{entries}}}"
 
@@ -92,13 +93,14 @@ def _extras(setup: Setup) -> list[str]:
     return ["peepholes"] * bool(setup.weights.peephole) + ["a cell clip"] * bool(setup.cell_clip)
 
 
-def _ramp_note(functions: list[Activation], name: str) -> list[str]:
+def _ramp_note(functions: list[Function], name: str) -> list[str]:
     hard = any(f.kind.name == "HARD_SIGMOID" for f in functions)
     return [f"`{name}` has its slope fixed at 1/6, so the hard sigmoid is written out."] * hard
 
 
-def _pytorch(setup: Setup, shown: list[Activation], probe: float) -> Snippet:
-    units, places = setup.weights.units, [setup.gate, setup.cell, setup.out]
+def _pytorch(setup: Setup, shown: list[Function], probe: float) -> Snippet:
+    units = setup.weights.units
+    places: list[Function] = [setup.gate, setup.cell, setup.out]
     lacks = ["these activations"] * (places != [SIGMOID, TANH, TANH]) + _extras(setup)
     if lacks:
         step = indent(_step(setup, "{}.chunk({}, dim=-1)", "torch.clamp"), "    ")
@@ -139,7 +141,7 @@ for name, function in functions.items():
     return Snippet("PyTorch", code, notes + _ramp_note(places + shown, "nn.Hardsigmoid"))
 
 
-def _keras(setup: Setup, shown: list[Activation], probe: float) -> Snippet:
+def _keras(setup: Setup, shown: list[Function], probe: float) -> Snippet:
     units = setup.weights.units
     lacks = ["different cell and output activations"] * (setup.cell != setup.out) + _extras(setup)
     if lacks:
@@ -184,7 +186,7 @@ for name, function in functions.items():
     )
 
 
-def _engine(setup: Setup, shown: list[Activation], probe: float) -> Snippet:
+def _engine(setup: Setup, shown: list[Function], probe: float) -> Snippet:
     options = f", lengths=[{setup.steps}]" * setup.use_lengths
     options += ", peephole=peephole" * bool(setup.weights.peephole)
     options += f", cell_clip={setup.cell_clip}" * bool(setup.cell_clip)

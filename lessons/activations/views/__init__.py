@@ -1,1 +1,1 @@
-"""A module for each tab, and the drawing parts that the tabs share."""
+"""A module for each view, and the drawing parts that the views share."""

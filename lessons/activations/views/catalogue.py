@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from looplab.engine import Activation, LSTMActivation
+from looplab.engine.activations import Function, LSTMActivation
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.kit.stage.palette import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
 from looplab.lessons.kit.text import format_number
@@ -37,6 +37,24 @@ FACTS = {
     "SOFTSIGN": FunctionFacts(GOLD, "dot", "x / (1 + |x|)", "Softsign", "softsign", "Softsign"),
     "SCALED_TANH": FunctionFacts(ORANGE, "dash", "α tanh(βx)", "", "", "ScaledTanh"),
     "RELU": FunctionFacts(GREEN, "solid", "max(0, x)", "ReLU", "relu", "Relu"),
+    "GELU": FunctionFacts(
+        PURPLE,
+        "solid",
+        "x Φ(x)",
+        "GELU",
+        "gelu",
+        "Gelu",
+        "Φ(x) is the probability that a standard normal number is below x. ND4J's LSTM has no GELU.",
+    ),
+    "SILU": FunctionFacts(
+        GOLD,
+        "dash",
+        "x / (1 + e⁻ˣ)",
+        "SiLU",
+        "silu",
+        "Swish",
+        "It is x times the sigmoid of x, and is also called swish. ND4J's LSTM has no SiLU.",
+    ),
     "LEAKY_RELU": FunctionFacts(
         SKY,
         "dash",
@@ -70,7 +88,8 @@ FACTS = {
         "PyTorch and Keras have only the case α = 1, β = 0.",
     ),
 }
-NAMES = {kind: ACTIVATION_NAMES[kind] for kind in FACTS}
+CURVE_NAMES = {kind: (ACTIVATION_NAMES | {"GELU": "GELU", "SILU": "SiLU"})[kind] for kind in FACTS}
+NAMES = {kind: name for kind, name in CURVE_NAMES.items() if kind in ACTIVATION_NAMES}  # that an LSTM takes
 
 # The colour and the name of each quantity in the cell.
 WIRES = {
@@ -84,11 +103,11 @@ WIRES = {
 }
 
 
-def name_of(f: Activation) -> str:
-    return NAMES[f.kind.name]
+def name_of(f: Function) -> str:
+    return CURVE_NAMES[f.kind.name]
 
 
-def formula_of(f: Activation) -> str:
+def formula_of(f: Function) -> str:
     """The formula with the numbers of α and β in it, and without a factor of 1 or a term of 0."""
     formula = FACTS[f.kind.name].formula.replace("α", format_number(f.alpha or 0, 5))
     formula = formula.replace("β", format_number(f.beta or 0, 4)).replace("+ −", "− ")

@@ -16,7 +16,7 @@ from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import EXACT, MOST_DIGITS
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import format_number, percent
 
 CHART_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
 ODD_GATE = (
@@ -100,7 +100,7 @@ def _summary(run: CellRun, unit: int) -> str:
     elif f.min() < 0:
         why = f"The forget gate falls to {format_number(f.min())}, and below 0 it flips the memory's sign"
     else:
-        why = f"On a typical step (the median), the forget gate keeps {np.median(f):.1%} of it"
+        why = f"On a typical step (the median), the forget gate keeps {percent(np.median(f), 1)} of it"
     return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
 
 

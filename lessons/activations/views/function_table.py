@@ -1,10 +1,10 @@
-"""The eleven functions as a table, with their names in each framework."""
+"""The functions as a table, with their names in each framework."""
 
 from functools import lru_cache
 from math import isinf
 
-from looplab.engine import Activation, LSTMActivation
-from looplab.lessons.activations.controls import SHOW, function
+from looplab.engine.activations import Activation, Function, LSTMActivation, SmoothKind
+from looplab.lessons.activations.controls import SHOW, any_function
 from looplab.lessons.activations.model.saturation import largest_slope, suits_a_gate, value_range
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of, nd4j_name
 from looplab.lessons.activations.views.small_spaces import listed
@@ -20,12 +20,12 @@ _STYLE = styles_beside(__file__)
 
 
 def function_table(settings: Settings) -> Scene:
-    functions = [function(settings, kind.name) for kind in LSTMActivation]
+    functions = [any_function(settings, kind.name) for kind in (*LSTMActivation, *SmoothKind)]
     rows = [row for f in functions for row in _rows(f, f.kind.name in settings[SHOW])]
     gates = listed([name_of(f) for f in functions if suits_a_gate(f)])
     bounded = sum(not any(map(isinf, value_range(f))) for f in functions)
     return Scene(
-        f"Of the 11 functions, {bounded} are bounded on both sides, and only "
+        f"Of the {len(functions)} functions, {bounded} are bounded on both sides, and only "
         f"{gates} stay from 0 to 1, as a gate should.",
         [
             [
@@ -41,7 +41,7 @@ def function_table(settings: Settings) -> Scene:
     )
 
 
-def _numbers(functions: list[Activation]) -> Columns:
+def _numbers(functions: list[Function]) -> Columns:
     lowest, highest = zip(*map(value_range, functions), strict=True)
     return {
         "function": [name_of(f) for f in functions],
@@ -53,7 +53,7 @@ def _numbers(functions: list[Activation]) -> Columns:
 
 
 @lru_cache(maxsize=64)
-def _rows(f: Activation, chosen: bool) -> tuple[Row, ...]:
+def _rows(f: Function, chosen: bool) -> tuple[Row, ...]:
     """The function's row, and under it a note if the frameworks differ."""
     facts = FACTS[f.kind.name]
     cells = (
@@ -63,7 +63,7 @@ def _rows(f: Activation, chosen: bool) -> tuple[Row, ...]:
         facts.pytorch or "none",
         facts.keras or "none",
         facts.onnx,
-        f"{f.kind.value} {nd4j_name(f.kind)}",
+        f"{f.kind.value} {nd4j_name(f.kind)}" if isinstance(f, Activation) else "none",
     )
     row = [
         Cell(name_of(f), {"style": f"color:{facts.colour}"}),

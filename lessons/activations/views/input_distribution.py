@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from looplab.engine import Activation
+from looplab.engine.activations import Function
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.controls import FUNCTION, MEAN, SPREAD, function
+from looplab.lessons.activations.controls import FUNCTION, MEAN, SPREAD, any_function
 from looplab.lessons.activations.model.saturation import (
     FLAT,
     InputDistribution,
@@ -14,11 +14,11 @@ from looplab.lessons.activations.model.saturation import (
     histogram,
     send_normal_inputs,
 )
-from looplab.lessons.activations.views.catalogue import FACTS, NAMES, name_of
+from looplab.lessons.activations.views.catalogue import CURVE_NAMES, FACTS, name_of
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, tint
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import format_number, percent
 
 _FLAT_BARS = {
     "color": tint(GREY, 0.25),
@@ -27,21 +27,21 @@ _FLAT_BARS = {
 
 
 def input_distribution(settings: Settings) -> Scene:
-    f, mean, spread = function(settings, settings[FUNCTION]), settings[MEAN], settings[SPREAD]
+    f, mean, spread = any_function(settings, settings[FUNCTION]), settings[MEAN], settings[SPREAD]
     inputs = send_normal_inputs(f, mean, spread)
-    shares = [flat_share(function(settings, kind), mean, spread) for kind in NAMES]
+    shares = [flat_share(any_function(settings, kind), mean, spread) for kind in CURVE_NAMES]
     share = flat_share(f, mean, spread)
     return Scene(
-        f"{share:.0%} of these inputs land where {name_of(f)} has almost no slope. On average, the size of a "
-        f"gradient is multiplied by {format_number(inputs.mean_slope, 2)}.",
+        f"{percent(share)} of these inputs land where {name_of(f)} has almost no slope. On average, "
+        f"the size of a gradient is multiplied by {format_number(inputs.mean_slope, 2)}.",
         [[_through(f, inputs), _compared(shares, settings[FUNCTION])]],
         caption="The bars under the curve count the inputs, and the bars on its right count the outputs. "
         f"Hatched bars meet a slope under {FLAT}, so almost no gradient passes back through them.",
-        table=lambda: {"function": list(NAMES.values()), "share_with_almost_no_slope": shares},
+        table=lambda: {"function": list(CURVE_NAMES.values()), "share_with_almost_no_slope": shares},
     )
 
 
-def _through(f: Activation, inputs: InputDistribution) -> Plot:
+def _through(f: Function, inputs: InputDistribution) -> Plot:
     colour, edge = FACTS[f.kind.name].colour, max(6, np.ceil(abs(inputs.x).max()))
     x = np.linspace(-edge, edge, 301, dtype=np.float32)
     y, flat = f(x), abs(f.derivative(x)) < FLAT
@@ -83,7 +83,7 @@ def _through(f: Activation, inputs: InputDistribution) -> Plot:
 
 
 def _compared(shares: list[float], chosen: str) -> Plot:
-    kinds = list(NAMES)
+    kinds = list(CURVE_NAMES)
     bars = {
         "type": "bar",
         "orientation": "h",
@@ -93,11 +93,11 @@ def _compared(shares: list[float], chosen: str) -> Plot:
         "hoverinfo": "skip",
         "marker": _FLAT_BARS | {"line": {"color": INK, "width": [2 * (kind == chosen) for kind in kinds]}},
     }
-    labels = [f"<b>{name}</b>" if kind == chosen else name for kind, name in NAMES.items()]
+    labels = [f"<b>{name}</b>" if kind == chosen else name for kind, name in CURVE_NAMES.items()]
     rows = {"tickvals": list(range(len(kinds))), "ticktext": labels, "range": [len(kinds) - 0.5, -0.5]}
     return Plot(
         "Share with almost no slope",
-        "For each of the eleven functions, the share of the same inputs that meets almost no slope.",
+        "For each function, the share of the same inputs that meets almost no slope.",
         [bars],
         {
             "xaxis": {"range": [0, 1.25], "visible": False, "fixedrange": True},

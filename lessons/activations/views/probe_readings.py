@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from looplab.engine import Activation
-from looplab.engine.checks import Floats
+from looplab.engine.activations import Function
 from looplab.lessons.activations.controls import EDGE, SHOW
 from looplab.lessons.activations.model.saturation import FLAT, stretches
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of
-from looplab.lessons.activations.views.probed_curve import GRID, Curve, curve_of
+from looplab.lessons.activations.views.probed_curve import FEW, GRID, Probed, curve_of
 from looplab.lessons.activations.views.small_spaces import polyline
 from looplab.lessons.kit.declare.scene import Markup, slot
 from looplab.lessons.kit.stage.palette import GREY, INK, tint
@@ -19,25 +18,25 @@ _STYLE = styles_beside(__file__)
 
 
 @lru_cache(maxsize=64)
-def _reading(f: Activation) -> str:
-    """A strip along x that marks where f is flat, over its numbers at the probe."""
+def _strip(f: Function) -> str:
+    """A strip along x that marks where f is flat, and where the probe is."""
     curve = curve_of(f)
     marks = "".join(
         f'<i class="{state}" '
         f'style="left:{50 + 50 * start / EDGE:.1f}%;width:{50 * (end - start) / EDGE:.1f}%"></i>'
         for state, marked in (("saturated", curve.saturated), ("dead", curve.dead))
-        for start, end in stretches(curve.x, marked)
+        for start, end in stretches(GRID, marked)
     )
-    y, slope = (slot(f"{part}-{curve.kind}", ".3f") for part in ("y", "slope"))
-    return (
-        f'<div class="strip" style="--edge:{EDGE}">{marks}<i class="at" data-set="--x:x"></i></div>'
-        '<div class="read"><span>'
-        f"<small>f(x)</small> {y}</span><span><small>slope</small> {slope}</span></div>"
-    )
+    return f'<div class="strip" style="--edge:{EDGE}">{marks}<i class="at" data-set="--x:x"></i></div>'
 
 
-def _name(curve: Curve) -> str:
-    return f'<b style="color:{FACTS[curve.kind].colour}">{curve.name}</b>'
+def _numbers(kind: str) -> str:
+    y, slope = (slot(f"{part}-{kind}", ".3f") for part in ("y", "slope"))
+    return f'<div class="read"><small>f(x)</small> {y} <small>slope</small> {slope}</div>'
+
+
+def _name(curve: Probed) -> str:
+    return f'<b style="color:{curve.colour}">{curve.name}</b>'
 
 
 def _sample(kind: str) -> str:
@@ -47,25 +46,32 @@ def _sample(kind: str) -> str:
     return f'<i class="line-sample" style="{line}"></i>'
 
 
-def cards(
-    shown: Sequence[Curve], roles: Mapping[str, str], values: Mapping[str, Floats], roomy: bool
-) -> Markup:
-    def card(curve: Curve) -> str:
+def _values(shown: Sequence[Probed]) -> dict[str, list[float]]:
+    """The numbers go into slots, so that a drag leaves the rest of the markup as it is."""
+    at_probe = {f"{part}-{each.kind}": [getattr(each, part)] for each in shown for part in ("y", "slope")}
+    return at_probe | {"x": [shown[0].x]}
+
+
+def cards(shown: Sequence[Probed], roles: Mapping[str, str]) -> Markup:
+    roomy = len(shown) <= FEW
+
+    def card(curve: Probed) -> str:
         role = f' <small class="role">LSTM {roles[curve.kind]}</small>' if curve.kind in roles else ""
         more = f" &nbsp;{for_html(formula_of(curve.f))}{role}" if roomy else _sample(curve.kind)
-        return f"<div><div class='card-title'>{_name(curve)}{more}</div>{_reading(curve.f)}</div>"
+        numbers = "" if roomy else _numbers(curve.kind)  # a few curves have theirs on the charts
+        return f"<div><div class='card-title'>{_name(curve)}{more}</div>{_strip(curve.f)}{numbers}</div>"
 
     html = f'{_STYLE}<div class="readings{" roomy" * roomy}">{"".join(map(card, shown))}</div>'
-    alt = "Each function's output and slope at the input x, and where along x it is saturated or dead."
-    return Markup("Readings", alt, html, values=values, heading=False)
+    alt = "For each function, where along x it is saturated or dead."
+    return Markup("Readings", alt, html, values=_values(shown), heading=False)
 
 
 @lru_cache(maxsize=64)
-def _sketch(f: Activation) -> str:
+def _sketch(f: Function) -> str:
     """The curve and its slope. The drawing's units are those of x and y, turned so that y points up."""
-    curve = curve_of(f)
-    colour, x = FACTS[curve.kind].colour, GRID[::2]
-    dot = f"x1:x x2:x y1:y-{curve.kind} y2:y-{curve.kind}"
+    curve, kind = curve_of(f), f.kind.name
+    colour, x = FACTS[kind].colour, GRID[::2]
+    dot = f"x1:x x2:x y1:y-{kind} y2:y-{kind}"
     return (
         f'<svg viewBox="{-EDGE} -3 {2 * EDGE} 4.9" preserveAspectRatio="none" aria-hidden="true">'
         f'<g transform="scale(1 -1)"><path d="M{-EDGE} 0H{EDGE}M0 -2V3" stroke="{tint(GREY, 0.4)}"/>'
@@ -75,10 +81,10 @@ def _sketch(f: Activation) -> str:
     )
 
 
-def side_by_side(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mapping[str, Floats]) -> Markup:
+def side_by_side(shown: Sequence[Probed], chosen: tuple[str, ...]) -> Markup:
     tiles = "".join(
         f'<button data-click="{curve.kind}" aria-pressed="{str(curve.kind in chosen).lower()}">'
-        f"{_name(curve)}{_sketch(curve.f)}{_reading(curve.f)}</button>"
+        f"{_name(curve)}{_sketch(curve.f)}{_strip(curve.f)}{_numbers(curve.kind)}</button>"
         for curve in shown
     )
     key = (
@@ -87,28 +93,23 @@ def side_by_side(shown: Sequence[Curve], chosen: tuple[str, ...], values: Mappin
     )
     return Markup(
         "Side by side",
-        "Each of the eleven functions with its slope, on a small chart of its own.",
+        "Each function with its slope, on a small chart of its own.",
         f'{_STYLE}<div class="readings side-by-side">{tiles}{key}</div>',
-        values=values,
+        values=_values(shown),
         heading=False,
         on_click=lambda kind: {SHOW: tuple(k for k in FACTS if (k in chosen) != (k == kind))},
     )
 
 
-def probe_caption(shown: Sequence[Curve], adjustable: bool) -> str:
-    """The key to the strips. A phone has the cards on another panel, so it gets a few readings here."""
+def probe_caption(tangents: bool, adjustable: bool) -> str:
+    """Why the slope matters, and the key to the strips."""
     swatch = '<i class="flat-key {}"></i>'
-    readings = "".join(
-        f"{_name(curve)} {slot(f'y-{curve.kind}', '.3f')}, slope {slot(f'slope-{curve.kind}', '.3f')}<br>"
-        for curve in shown
-    )
-    key = (
-        f"{swatch.format('saturated')} <b>Saturated</b>: the slope is under {FLAT}, so little gradient "
-        f"gets through. &nbsp;{swatch.format('dead')} <b>Dead</b>: the slope is 0, so none does."
-    )
-    hint = " &nbsp;Set <b>α and β</b> under More settings." * adjustable
-    if not shown:
-        return _STYLE + key + hint
     return (
-        f'{_STYLE}<div class="brief-readings">{readings}{hint}</div><div class="brief-key">{key}{hint}</div>'
+        _STYLE
+        + "The short straight lines show the slopes. " * tangents
+        + "In training, a gradient is multiplied by the slope.<br>"
+        f"{swatch.format('saturated')} <b>Saturated</b>: the slope is within {FLAT} of 0, so little gradient "
+        f"gets through. {swatch.format('dead')} <b>Dead</b>: it is 0, so none does."
+        + " Set <b>α and β</b> under More settings."
+        * adjustable
     )

@@ -4,7 +4,7 @@ import pytest
 
 from looplab.lessons.activations import controls
 from looplab.lessons.activations.lesson import LESSON
-from looplab.lessons.activations.views.catalogue import NAMES
+from looplab.lessons.activations.views.catalogue import CURVE_NAMES
 from looplab.lessons.activations.views.probed_curve import FEW
 from looplab.lessons.kit.declare.settings import from_link
 from tests.lessons.activations.drawing import draw, settings_of
@@ -37,7 +37,9 @@ def test_the_largest_settings_fit_the_budget(view, gate):
         "peepholes": True,
         "signal": "noise",
     }
-    scene = draw(view, **largest, gate=gate, cell="ELU", out="AFFINE", show=",".join(NAMES), probe=0.123)
+    scene = draw(
+        view, **largest, gate=gate, cell="ELU", out="AFFINE", show=",".join(CURVE_NAMES), probe=0.123
+    )
     assert check_scene(scene) < 100_000
 
 
@@ -54,10 +56,10 @@ def test_the_cell_fits_the_budget_when_its_numbers_are_huge_but_never_overflow(q
     assert check_scene(scene, validate=False) < 100_000
 
 
-@pytest.mark.parametrize("count", [FEW, FEW + 1, len(NAMES)])
+@pytest.mark.parametrize("count", [FEW, FEW + 1, len(CURVE_NAMES)])
 @pytest.mark.parametrize("layout", controls.LAYOUT.options)
 def test_the_curves_fit_the_budget_when_used_as_gates(count, layout):
-    show = ",".join(list(NAMES)[:count])
+    show = ",".join(list(CURVE_NAMES)[:count])
     scene = draw("curves", second_chart="gate", layout=layout, show=show, probe=0.123)
     assert check_scene(scene, validate=False) < 100_000
 

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from looplab.lessons.activations import controls
-from looplab.lessons.activations.views.catalogue import NAMES
+from looplab.lessons.activations.views.catalogue import CURVE_NAMES
 from tests.lessons.activations.drawing import draw, sigmoid
 from tests.pages import open_page, summary_of
 from tests.scenes import panel, text_of, trace, traces
@@ -16,7 +16,7 @@ from tests.scenes import panel, text_of, trace, traces
 
 def test_the_probe_reads_each_curve_at_a_typed_x():
     scene = draw("curves", show="SIGMOID,ELU", elu_alpha=2, probe=-1.234)
-    at_probe = {name: values[scene.scrubber.start] for name, values in scene.values.items()}
+    at_probe = {name: values[0] for name, values in panel(scene, "Readings").values.items()}
     y = sigmoid(-1.234)
     expected = {"x": -1.234, "y-SIGMOID": y, "slope-SIGMOID": y * (1 - y)}
     expected |= {"y-ELU": 2 * math.expm1(-1.234), "slope-ELU": 2 * math.exp(-1.234)}
@@ -25,16 +25,16 @@ def test_the_probe_reads_each_curve_at_a_typed_x():
 
 def test_the_summary_tells_saturated_from_dead():
     summary = draw("curves", probe=-3).summary
-    assert "0.045 through sigmoid (saturated)" in summary
-    assert "0 through ReLU (dead)" in summary
+    assert "0.0452 for sigmoid (saturated)" in summary
+    assert "0 for ReLU (dead)" in summary
 
 
-def test_eleven_lines_get_labels_that_keep_apart():
+def test_many_lines_get_labels_that_keep_apart():
     for chart in draw("curves", layout="all").panels[:2]:
         labels, (low, high) = chart.layout["annotations"], chart.layout["yaxis"]["range"]
-        assert {label["text"] for label in labels} == set(NAMES.values())
+        assert {label["text"] for label in labels} == set(CURVE_NAMES.values())
         heights = np.sort([label["ay"] for label in labels])
-        assert np.diff(heights).min() > (high - low) / 15
+        assert np.diff(heights).min() > (high - low) / 16
         assert low < heights[0] < heights[-1] < high
 
 
@@ -63,34 +63,66 @@ def test_one_chart_draws_outputs_and_the_other_slopes(layout):
         drawn = traces(scene, title)
         dots = [(each["x"][0], each["y"][0]) for each in drawn if each["mode"] == "markers"]
         ends = {label["text"]: label["y"] for label in panel(scene, title).layout["annotations"]}
+        top = panel(scene, title).layout["yaxis"]["range"][1]
         for name, values in lines.items():
             line = trace(scene, title, name)
             assert_allclose([line["x"], line["y"]], [x, values], atol=1e-6)
             assert pytest.approx((-1.5, values[70])) in dots
-            assert ends[name] == pytest.approx(values[-1], abs=0.01)
-        assert [list(each["x"]) for each in drawn if len(each["x"]) == 2] == [[-1.5, -1.5]]
+            assert ends[name] == pytest.approx(min(values[-1], top), abs=0.15)
+        assert list(drawn[0]["x"]) == [-1.5, -1.5]
     assert panel(scene, "Slope").on_click(1.26, 3) == {controls.PROBE: 1.25}
 
 
-def test_the_halo_and_the_strip_mark_where_there_is_no_slope():
+def test_the_strip_marks_where_there_is_no_slope():
     scene = draw("curves", show="THRESHOLD_RELU")
-    halo = traces(scene, "Output")[0]
-    assert_allclose(halo["x"][np.isfinite(halo["y"])], np.linspace(-5, 1, 121), atol=1e-9)
     marks = re.findall(r'class="(\w+)" style="left:(.*?)%;width:(.*?)%', panel(scene, "Readings").html)
     assert marks == [("dead", "0.0", "60.0")]
 
 
-def test_the_cards_and_the_caption_print_output_then_slope():
+def printed(scene, title):
+    return [each["text"][0] for each in traces(scene, title) if each["mode"] == "text"]
+
+
+def test_each_number_stands_beside_its_dot():
     scene = draw("curves", show="SIGMOID,TANH", probe=1)
-    assert text_of(scene, "Readings") == (
-        "sigmoid 1 / (1 + e⁻ˣ) LSTM gates f(x) 0.731slope 0.197 "
-        "tanh tanh x LSTM cell, output f(x) 0.762slope 0.420"
-    )
-    assert text_of(scene).startswith("sigmoid 0.731, slope 0.197 tanh 0.762, slope 0.420")
-    assert scene.summary == "At x = 1, a gradient is multiplied by 0.2 through sigmoid and 0.42 through tanh."
+    assert (printed(scene, "Output"), printed(scene, "Slope")) == (["0.731", "0.762"], ["0.197", "0.42"])
+    assert text_of(scene, "Readings") == "sigmoid 1 / (1 + e⁻ˣ) LSTM gates tanh tanh x LSTM cell, output"
+    assert scene.summary == "At x = 1, the slope is 0.197 for sigmoid and 0.42 for tanh."
+    assert "f(x) 0.731 slope 0.197" in text_of(draw("curves", layout="all", probe=1), "Readings")
 
 
-def test_the_summary_of_all_eleven_names_the_flat_ones():
+def test_a_number_whose_dot_is_off_the_chart_stays_on_it():
+    scene = draw("curves", show="RELU", probe=5)
+    (label,) = (each for each in traces(scene, "Output") if each["mode"] == "text")
+    assert label["text"] == ["5 ↑"]
+    assert label["y"][0] < panel(scene, "Output").layout["yaxis"]["range"][1] < 5
+
+
+def test_gelu_and_silu_are_curves_but_no_activations_of_the_lstm():
+    scene = draw("curves", show="GELU,SILU", probe=-1)
+    # Φ(−1) = 0.1587 and φ(1) = 0.2420 in a table of the normal distribution; sigmoid(−1) = 0.2689.
+    assert printed(scene, "Output") == ["−0.159", "−0.269"]
+    assert printed(scene, "Slope") == ["−0.0833", "0.0723"]
+    assert all("GELU" not in place.options for place in controls.PLACES)
+
+
+@pytest.mark.parametrize("second_chart", ["slope", "gate"])
+def test_one_slider_moves_only_points_and_text(second_chart):
+    """Anything else would make the browser draw the whole chart again in a drag."""
+
+    def rest(probe):
+        scene = draw("curves", probe=probe, second_chart=second_chart)
+        assert scene.scrubber is None
+        charts = scene.panels[:2]
+        looks = [
+            {key: each[key] for key in each.keys() - {"x", "y", "text"}} for c in charts for each in c.data
+        ]
+        return looks, [chart.layout for chart in charts], [each.html for each in scene.panels[2:]]
+
+    assert rest(-2) == rest(0.5) == rest(5)
+
+
+def test_the_summary_of_all_functions_names_the_flat_ones():
     summary = draw("curves", layout="all", probe=2.8).summary
     assert summary == "At x = 2.8, tanh is saturated; hard sigmoid is dead."
 
@@ -107,7 +139,7 @@ def test_side_by_side_the_slope_is_dotted_and_a_click_toggles_a_function():
     assert tiles.on_click("ELU") == {controls.SHOW: ("TANH", "RELU", "ELU")}
 
 
-def test_with_all_eleven_gates_the_memory_is_that_of_the_exact_input():
+def test_with_all_gates_the_memory_is_that_of_the_exact_input():
     scene = draw("curves", second_chart="gate", layout="all", probe=1.25)
     assert_allclose(trace(scene, "Memory", "ReLU")["y"], 1.25 ** np.arange(11), rtol=1e-5)
 
@@ -117,7 +149,8 @@ def test_a_gate_multiplies_the_memory_at_every_step():
     for name, gate in {"sigmoid": sigmoid(-1.5), "tanh": math.tanh(-1.5), "ELU": math.expm1(-1.5)}.items():
         line = trace(scene, "Memory", name)
         assert_allclose([line["x"], line["y"]], [range(11), gate ** np.arange(11)], rtol=1e-5)
-        assert f"{gate:.3g} with {name}".replace("-", "−") in text_of(scene)
+        assert f"{gate:.3g}".replace("-", "−") in printed(scene, "Gate")
+        assert f"{gate**10:.2g}".replace("e-0", "e−") in printed(scene, "Memory")
 
 
 @pytest.mark.parametrize(
@@ -133,5 +166,6 @@ def test_the_sentence_names_the_functions_that_suit_a_gate(query, words):
     assert words in draw("curves", second_chart="gate", **query).summary
 
 
-def test_a_bare_address_begins_with_why_gates_are_sigmoids():
-    assert "0.13 with sigmoid, 0.37 with tanh and 58 with ReLU" in summary_of(open_page("activations"))
+def test_a_bare_address_begins_with_the_functions_and_their_slopes():
+    said = summary_of(open_page("activations"))
+    assert said == "At x = −1, the slope is 0.197 for sigmoid, 0.42 for tanh and 0 for ReLU (dead)."

@@ -35,6 +35,15 @@ def test_each_formula_range_and_slope_is_the_engines(kind):
     assert number(row["Largest slope"]) == pytest.approx(steepest, rel=0.01)
 
 
+def test_gelu_and_silu_dip_below_zero_and_are_steeper_than_one():
+    """GELU is steepest at √2, where Φ = 0.9214 and xφ = 0.2076. SiLU's least value is −W(1/e)."""
+    rows = rows_by_name()
+    found = [
+        [rows[name][column] for column in ("Range", "Largest slope", "ND4J")] for name in ("GELU", "SiLU")
+    ]
+    assert found == [["−0.17 to ∞", "1.13", "none"], ["−0.278 to ∞", "1.1", "none"]]
+
+
 def test_each_framework_has_its_own_column():
     row = rows_by_name()["ReLU"]
     assert [row[name] for name in ("ND4J", "PyTorch", "Keras", "ONNX")] == ["1 RELU", "ReLU", "relu", "Relu"]

@@ -33,7 +33,7 @@ def test_the_slopes():
     assert step(1).settings[c.PROBE] == 0
     says(1, f"the slope is {slope(0):g}")
     says(2, f"largest slope is {slope(0):g}", f"About {slope(0) ** 3:.3f}", f"≈ {slope(0) ** 3:.3f}")
-    assert "0 through ReLU (dead)" in tried(2, "curves", {c.PROBE: -3}).summary
+    assert "0 for ReLU (dead)" in tried(2, "curves", {c.PROBE: -3}).summary
 
 
 def test_no_weight_helps_the_plain_rnn():

@@ -52,15 +52,28 @@ def test_curves(settings):
     lines = [line for line in traces(scene, "Slope") if "name" in line]
     x = said("At x = #", scene.summary)
     assert x == pytest.approx(settings[c.PROBE], abs=1e-5)
+    marks = [each["y"][0] for each in traces(scene, "Slope") if each["mode"] == "markers"]
+    dots = dict(zip((line["name"] for line in lines), marks, strict=True))
     for line in lines:
-        slope = line["y"][list(line["x"]).index(settings[c.PROBE])]
+        slope = dots[line["name"]]
         if len(lines) <= 4:
-            found = re.search(rf"{NUMBER} through {line['name']}( \(\w+\))?", scene.summary)
-            assert number(found[1]) == rounded(slope, 2)
+            found = re.search(rf"{NUMBER} for {line['name']}( \(\w+\))?", scene.summary)
+            assert number(found[1]) == rounded(slope, 3)
             named = bool(found[2])
         else:
             named = line["name"] in re.split(r", | and | (?:is|are) \w+[;.] ?", scene.summary)
         assert named == (abs(slope) < 0.05) or abs(slope) == pytest.approx(0.05)
+
+
+@over_random_settings(c.PROBE, c.FUNCTION)
+def test_a_tangent_touches_its_curve_and_has_its_slope(settings):
+    changes = {c.LAYOUT: "chosen", c.SECOND_CHART: "slope", c.SHOW: (settings[c.FUNCTION],)}
+    scene = LESSON.view("curves").draw(settings.but(changes))
+    (tangent,) = (each for each in traces(scene, "Output") if each.get("meta") == "tangent")
+    f, x = c.any_function(settings, settings[c.FUNCTION]), settings[c.PROBE]
+    assert [np.mean(tangent["x"]), np.mean(tangent["y"])] == pytest.approx([x, f(float(x))], abs=1e-9)
+    rise = np.diff(tangent["y"])[0] / np.diff(tangent["x"])[0]
+    assert said("slope is #", scene.summary) == pytest.approx(rise, rel=0.0051, abs=1e-9)
 
 
 @over_random_settings(c.FUNCTION, c.MEAN, c.SPREAD)
@@ -69,7 +82,7 @@ def test_saturation(settings):
     hatched = traces(scene, "Inputs to outputs")[3]["y"].sum()
     assert said("^#", scene.summary) == pytest.approx(hatched, abs=0.02)
     x = np.random.default_rng(0).normal(settings[c.MEAN], settings[c.SPREAD], 20_000)
-    f = c.function(settings, settings[c.FUNCTION])
+    f = c.any_function(settings, settings[c.FUNCTION])
     slopes = abs(f(x + 1e-9) - f(x)) / 1e-9
     assert said("multiplied by #", scene.summary) == pytest.approx(slopes.mean(), rel=0.08, abs=0.01)
 
@@ -187,8 +200,10 @@ def test_the_diagrams_sum_checks_on_a_calculator(settings):
 def test_curves_used_as_gates(settings):
     few = {c.LAYOUT: "chosen", c.SECOND_CHART: "gate", c.SHOW: settings[c.SHOW][:4] or ("TANH",)}
     scene = LESSON.view("curves").draw(settings.but(few))
-    for line in traces(scene, "Memory"):
-        assert said(f"# with {line['name']}", scene.summary) == rounded(line["y"][-1], 2)
+    drawn = traces(scene, "Memory")
+    for line, label in zip(drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :], strict=True):
+        told = said(f"# with {line['name']}", scene.summary)
+        assert told == said("#", label["text"][0]) == rounded(line["y"][-1], 2)
         if re.search(f"(only|as|,|and) {line['name']}(,| and| always).* With x", scene.summary):
             gate = trace(scene, "Gate", line["name"])["y"]
             assert 0 <= gate.min() <= gate.max() <= 1
