@@ -73,6 +73,7 @@ class TrainingJob:
     result: Result | None = None
     reused: bool = False
     error: str = ""
+    abandoned: bool = False  # it was stopped because its visitor was gone
     ended: threading.Event = field(default_factory=threading.Event)
 
     _live: tuple[Training, Corpus] | None = None
@@ -159,7 +160,7 @@ class TrainingQueue:
             if job.present():
                 job._seen = now
             elif now - job._seen >= self._grace:
-                job._stop = True
+                job._stop = job.abandoned = True
 
     def _choose(self) -> TrainingJob | None:
         """Clear out what was stopped, let in what fits, and pick the run that has been due the longest."""

@@ -18,7 +18,7 @@ from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.training import QUEUE
 from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
-from looplab.lessons.train.runs.history import LETTERS, RunHistory, history_of
+from looplab.lessons.train.runs.history import LETTERS, RunHistory, histories_of, history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
 from looplab.lessons.train.runs.unattended import SEEDS, seeds_at_first
 from looplab.lessons.train.views.epoch_table import epoch_columns
@@ -40,13 +40,9 @@ def _state_of(settings: Settings) -> _ButtonState:
 
 
 def _start_if_quick(runs: RunHistory, plan: TrainingPlan, data: ChosenData, seeds: int) -> None:
-    """A first visit or a new step starts the link's run, if that is quick, shared and replaces no other."""
+    """A first visit or a new step starts the link's run, if that is quick and shared."""
     with suppress(InputError):  # pressing Train will give the reason
-        if (
-            data.shared
-            and not (plan.paced or runs.pushed_out([plan]))
-            and cost_of(plan, data).seconds <= QUICK
-        ):
+        if data.shared and not plan.paced and cost_of(plan, data).seconds <= QUICK:
             idle = not len(QUEUE)
             runs.start([plan], data, seeds)
             runs.wait(3 * QUICK if idle else 0)
@@ -59,9 +55,10 @@ def actions(view: str, settings: Settings) -> None:
         _files(data, settings)
         return
     plan = plan_of(settings, data)
-    runs, state = history_of(settings), _state_of(settings)
     step = settings[STEP]
-    if (state.step is None or (step and step != state.step)) and not settings[RACE]:
+    histories_of(settings).in_step = bool(step)
+    runs, state = history_of(settings), _state_of(settings)
+    if step != state.step and (step or not runs.entries) and not settings[RACE]:
         _start_if_quick(runs, plan, data, seeds_at_first(view, settings))
     state.step, state.refused = step, False
     st.html(styles_beside(__file__))

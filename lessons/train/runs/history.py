@@ -65,6 +65,7 @@ class KeptRun:
             error=self.job.error,
             reused=self.job.reused,
             repeat_stopped=seeds != self.latest,
+            abandoned=any(job.abandoned for job in self.latest.values() if job.status is Status.STOPPED),
             calls=list(listener.calls) if listener else (),
             sleep_used_up=listener is not None and listener.sleep_left_ms <= 0,
         )
@@ -165,10 +166,26 @@ def _usable(job: TrainingJob) -> bool:
     return job.status not in (Status.STOPPED, Status.FAILED)
 
 
-def history_of(settings: Settings) -> RunHistory:
-    """The runs of the visitor whose settings these are."""
+@dataclass
+class Histories:
+    """A guide or lecture has runs of its own, so its steps neither show nor replace the visitor's."""
+
+    own: RunHistory
+    of_steps: RunHistory
+    in_step: bool = False  # set by each run of the page, since the request for a scene names no step
+
+
+def histories_of(settings: Settings) -> Histories:
     visitor = settings.visitor
-    return visitor.own("training runs", lambda: RunHistory(visitor.present))
+    return visitor.own(
+        "training runs", lambda: Histories(RunHistory(visitor.present), RunHistory(visitor.present))
+    )
+
+
+def history_of(settings: Settings) -> RunHistory:
+    """The runs that the visitor whose settings these are now sees."""
+    both = histories_of(settings)
+    return both.of_steps if both.in_step else both.own
 
 
 def refresh(settings: Settings) -> float | None:

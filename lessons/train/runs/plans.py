@@ -7,10 +7,12 @@ from typing import Any
 
 from looplab.engine import Corpus, InputError, SleepyListener
 from looplab.engine.training import Training
+from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS
 from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
+from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import clip
 from looplab.lessons.server.training import TrainingJob
 from looplab.lessons.train import controls
@@ -63,6 +65,15 @@ class TrainingPlan:
         given = {c: self.settings.given.get(c.key) for c in RUN_CONTROLS}
         then = now.but(given)
         return given | {c: self.settings[c] for c in RUN_CONTROLS if then[c] != self.settings[c]}
+
+    def has_lost_its_data(self, visitor: Visitor) -> bool:
+        """Whether an upload, or a room's texts, is no longer what this plan was made with."""
+        now = Settings(self.settings.given, visitor)
+        return any(
+            getattr(chooser.data(now), "key", now[chooser]) != self.values[chooser]
+            for chooser in (CORPUS, VECTORS)
+            if now[chooser] in (OWN, ROOMS_TEXTS)
+        )
 
     def baseline(self) -> "TrainingPlan":
         """The mean of the same vectors on the same texts. The rest is at its default, as a fixed mark."""

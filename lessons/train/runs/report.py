@@ -28,6 +28,7 @@ class RunReport:
     error: str = ""
     reused: bool = False
     repeat_stopped: bool = False  # it was being trained again, and this is the earlier result
+    abandoned: bool = False  # a seed was stopped because the page had lost its connection
     calls: Sequence[Call] = ()  # as a paced run's listener measured them
     sleep_used_up: bool = False
 

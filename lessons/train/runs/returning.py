@@ -7,7 +7,7 @@ from looplab.lessons.kit.declare.link_keys import is_bare, link_controls
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link
 from looplab.lessons.train.controls import CORPUS, MODEL, VECTORS
-from looplab.lessons.train.runs.history import history_of
+from looplab.lessons.train.runs.history import histories_of
 
 
 def restore_latest_run(lesson: Lesson) -> None:
@@ -15,7 +15,7 @@ def restore_latest_run(lesson: Lesson) -> None:
     if link.path() == lesson.path or not is_bare(st.query_params, link_controls(lesson)):
         return
     settings, _ = link.read()
-    if not (kept := history_of(settings).entries):
+    if not (kept := histories_of(settings).own.entries):
         return
     plan = kept[-1].plan
     # The model is always named, since a link that names nothing would get the lesson's opening.

@@ -1,1 +1,1 @@
-"""A module for each tab. Its `draw` reads the visitor's runs, and a pure function makes the scene."""
+"""A module for each view. Its `draw` reads the visitor's runs, and a pure function makes the scene."""

@@ -1,5 +1,6 @@
 """The latest runs on one chart and in one table."""
 
+from collections.abc import Collection
 from itertools import combinations
 from statistics import mean
 from typing import Any
@@ -12,7 +13,7 @@ from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.stage.palette import DASHES, GREY, SERIES, SYMBOLS, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table
-from looplab.lessons.kit.text import for_html, format_number
+from looplab.lessons.kit.text import for_html, format_number, percent
 from looplab.lessons.train.controls import CORPUS, EPOCHS, MODEL, RACE, RUN_CONTROLS, SEED
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import LETTERS, history_of
@@ -29,11 +30,13 @@ STYLE = styles_beside(__file__)
 
 
 def draw(settings: Settings) -> Scene:
-    return compare(history_of(settings).reports(), plan_of(settings, chosen(settings)))
+    runs = history_of(settings).reports()
+    gone = [run.letter for run in runs if run.plan.has_lost_its_data(settings.visitor)]
+    return compare(runs, plan_of(settings, chosen(settings)), gone)
 
 
-def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
-    """`runs` has the oldest first."""
+def compare(runs: list[RunReport], plan: TrainingPlan, gone: Collection[str] = ()) -> Scene:
+    """`runs` has the oldest first. `gone` has the letters of those whose data has been replaced."""
     if not runs:
         race = "Press “Start the race” to train this model once with each of the six optimizers."
         two_runs = "Press Train, change a setting, and press Train again. This tab then compares the runs."
@@ -41,7 +44,7 @@ def compare(runs: list[RunReport], plan: TrainingPlan) -> Scene:
     by_letter = sorted(runs, key=lambda run: run.letter)
     return Scene(
         verdict(runs),
-        [[_chart(by_letter)], [_table(by_letter, plan)]],
+        [[_chart(by_letter)], [_table(by_letter, plan, gone)]],
         warning=unfinished(by_letter),
         table=lambda: epoch_columns(runs),
     )
@@ -89,17 +92,20 @@ def _differing(plans: list[TrainingPlan]) -> list[Control[Any]]:
     return [control for control in dict.fromkeys((MODEL, *RUN_CONTROLS)) if control in changed] or [MODEL]
 
 
-def _table(runs: list[RunReport], wanted: TrainingPlan) -> Markup:
+def _table(runs: list[RunReport], wanted: TrainingPlan, gone: Collection[str]) -> Markup:
     differing = _differing([run.plan for run in runs])
 
     def restore(letter: str) -> Changes:
-        return next(run.plan for run in runs if run.letter == letter).changes_from(wanted.settings)
+        plan = next(run.plan for run in runs if run.letter == letter)
+        return {} if letter in gone else plan.changes_from(wanted.settings)
 
     live = any(run.live for run in runs)
     lines: list[list[str | Cell]] = []
     for run in runs:
         what = " · ".join(_setting(run.plan, control) for control in differing if control in run.plan.values)
-        state = "disabled" if live else f'data-click="{run.letter}"'
+        if run.letter in gone:
+            what += " · its data has been replaced, so it cannot be opened again"
+        state = "disabled" if live or run.letter in gone else f'data-click="{run.letter}"'
         button = (
             f'<button {state} aria-pressed="{str(run.plan.values == wanted.values).lower()}" '
             f'title="Use these settings" style="color:{_look(run)[0]}">{run.letter}</button>'
@@ -126,12 +132,13 @@ def _numbers(run: RunReport) -> list[str]:
     accuracies = run.accuracies
     if not accuracies:
         return [run.cut_short or run.status.name.lower(), "", "", ""]
-    spread = f" ({min(accuracies):.1%} to {max(accuracies):.1%} over {len(accuracies)} seeds)"
+    low, high = percent(min(accuracies), 1), percent(max(accuracies), 1)
+    spread = f" ({low} to {high} over {len(accuracies)} seeds)"
     return [
-        f"<b>{mean(accuracies):.1%}</b>"
+        f"<b>{percent(mean(accuracies), 1)}</b>"
         + spread * (len(accuracies) > 1)
         + f"; {run.cut_short}" * bool(run.cut_short),
         f"{run.finished[0].parameters:,}",
-        f"{run.mean('padding_share'):.0%}",
+        percent(run.mean("padding_share")),
         f"{format_number(run.mean('seconds'), 2)} s" + ", reused" * run.reused,
     ]

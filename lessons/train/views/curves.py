@@ -9,6 +9,7 @@ from looplab.engine.review import Review, noise
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import ORANGE, tint
+from looplab.lessons.kit.text import percent
 from looplab.lessons.train.controls import CELL, EPOCHS, EPSILON, GATE, MODEL, OUT
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
@@ -41,24 +42,23 @@ def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
 
 
 def before_any_run(plan: TrainingPlan, invitation: str) -> Scene:
-    """Empty charts, under a sentence that says what another tab is going to show."""
+    """Empty charts, under a sentence that says what another view is going to show."""
     return replace(curves(None, plan), summary=invitation)
 
 
 def _outcome(run: RunReport, review: Review) -> str:
     held, seen = review.curves["test_accuracy"][-1], review.curves["train_accuracy"][-1]
     baseline = run.baseline
-    marks = f"; the baseline gets {baseline:.0%}" if baseline is not None else ""
-    gets = f"The {MODEL_NAMES[run.plan.settings[MODEL]]} gets {held:.0%} of held-out texts right"
+    marks = f"; the baseline gets {percent(baseline)}" if baseline is not None else ""
+    gets = f"The {MODEL_NAMES[run.plan.settings[MODEL]]} gets {percent(held)} of held-out texts right"
     if held <= review.chance:
         return f"{gets}, no better than chance{marks}."
     if held - review.chance <= noise(review.chance, review.tested):
-        return (
-            f"{gets}, but {review.tested:,} texts are too few to tell that from chance ({review.chance:.0%})."
-        )
+        chance = percent(review.chance)
+        return f"{gets}, but {review.tested:,} texts are too few to tell that from chance ({chance})."
     if seen - held > max(noise(held, review.tested), 0.05):
-        return f"{gets}{marks}. It overfits, as it gets {seen:.0%} of its training texts right."
-    return f"{gets}{marks}, and chance is {review.chance:.0%}."
+        return f"{gets}{marks}. It overfits, as it gets {percent(seen)} of its training texts right."
+    return f"{gets}{marks}, and chance is {percent(review.chance)}."
 
 
 def _trouble(run: RunReport) -> str:

@@ -32,15 +32,19 @@ from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
 
 STYLE = styles_beside(__file__)
+FIVE = "Buckets", "Tensor", "Model", "Optimizer", "Pacing"
+SHORT_NAMES = {"hidden": "the number of units", "dropout": "dropout", "pool": "pooling"}
 
 
 def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     """A part is marked where it differs from the run on show."""
     settings, model = plan.settings, plan.settings[MODEL]
     changed = plan.differences(run.plan) if run else []
+    taken: set[str] = set()
 
     def card(part: str, says: str, lesson: str, *carried: Control[Any], **more: str) -> str:
         query = urlencode({control.key: control.write(settings[control]) for control in carried} | more)
+        taken.update(control.key for control in carried)
         mark = " <i>changed</i>" if any(control in changed for control in PARTS[part]) else ""
         # A new tab, since loading another page in this one would end the visitor's runs.
         return (
@@ -49,7 +53,13 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         )
 
     buckets, timers = settings[NUM_BUCKETS], timers_of(settings)
-    batches = f"{buckets} buckets" if buckets > 1 else "random" if settings[SHUFFLE] else "by length"
+    batches = (
+        f"{buckets} buckets of equal width (DJL)"
+        if buckets > 1
+        else "random"
+        if settings[SHUFFLE]
+        else "by length"
+    )
     layout = {"lstm": "RNN", "mean": "RNN"}.get(model, model.upper())
     texts = () if settings[CORPUS] in TASKS else (CORPUS,)
     tensor = (*texts, MAX_LENGTH, BATCH_SIZE, VECTORS, VECTOR_SIZE, ALONG_HEIGHT)
@@ -76,15 +86,18 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
             *texts,
             MAX_LENGTH,
             *PARTS["Buckets"],
+            rule="equal_widths",
         ),
         card("Tensor", f"{layout} {_shape(plan)}", "layouts", *tensor, **shape),
         network,
         card("Optimizer", f"{plan.shown(OPTIMIZER)}, rate {plan.shown(LR)}", "adam", *optimizer),
-        card("Pacing", pace, "pacing", *(PARTS["Pacing"] if timers else ())),
+        card("Pacing", pace, "pacing", *PARTS["Pacing"]),
     ]
-    behind = ["the generated texts"] * (not texts) + ["the number of units"] * (model == "lstm")
-    but = f", except {' and '.join(behind)}" if behind else ""
-    note = f"Each part opens its lesson with these settings{but}"
+    taken |= {MODEL.key} | ({HIDDEN.key, WIDTHS.key} if WIDTHS in plan.values else set())  # in `shape`
+    used = (control for part in FIVE for control in PARTS[part] if control in plan.values)
+    behind = ["the generated texts"] * (not texts)
+    behind += [SHORT_NAMES.get(each.key, f"“{each.label}”") for each in used if each.key not in taken]
+    note = f"Each part opens its lesson with its settings. These stay behind: {', '.join(behind)}"
     return Markup(
         "The five parts",
         "The present settings of the five parts, each a link to its lesson.",

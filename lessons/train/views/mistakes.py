@@ -9,7 +9,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE, PAPER, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table
-from looplab.lessons.kit.text import clip, for_html, for_plotly
+from looplab.lessons.kit.text import clip, for_html, for_plotly, percent
 from looplab.lessons.train.controls import EPOCHS
 from looplab.lessons.train.runs.history import on_show
 from looplab.lessons.train.runs.plans import TrainingPlan
@@ -27,7 +27,7 @@ def draw(settings: Settings) -> Scene:
 
 def mistakes(run: RunReport | None, plan: TrainingPlan) -> Scene:
     if run is None:
-        return before_any_run(plan, "Press Train. This tab then shows the texts that the model gets wrong.")
+        return before_any_run(plan, "Press Train. This view then shows the texts that the model gets wrong.")
     review = run.review
     if review is None or not review.epochs:
         return curves(run, plan)
@@ -123,7 +123,7 @@ def _worst(review: Review) -> Markup:
             Cell(for_html(clip(each.text, 130)), {"class": "mistaken-text"}),
             for_html(clip(each.label, 18)),
             for_html(clip(each.predicted, 18)),
-            Cell(f"{each.confidence:.0%}", {"class": "number"}),
+            Cell(percent(each.confidence), {"class": "number"}),
         ]
         for each in review.mistakes
     ]

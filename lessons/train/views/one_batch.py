@@ -10,6 +10,7 @@ from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
 from looplab.lessons.kit.stage.palette import BLUE, GREY, ORANGE
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, Row, table
 from looplab.lessons.kit.text import format_number
 from looplab.lessons.train.controls import WEIGHT
@@ -52,8 +53,8 @@ def _by_text(title: str, alt: str, header: list[str], cells: list[list[str]], be
         Row([text, CLASSES[label], *(Cell(cell, right) for cell in row)], {"data-part": text.split()[0]})
         for text, label, row in zip(TEXTS, LABELS, cells, strict=True)
     ]
-    html = table(["Text", "Label", *(Cell(name, right) for name in header)], rows)
-    return Markup(title, alt, f'{html}<p class="formula">{below}</p>')
+    html = table(["Text", "Label", *(Cell(name, right) for name in header)], rows, {"class": "one-batch"})
+    return Markup(title, alt, f'{styles_beside(__file__)}{html}<p class="formula">{below}</p>')
 
 
 def _of_label(now: BatchPass) -> list[float]:

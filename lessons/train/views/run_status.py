@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import for_html, format_number
-from looplab.lessons.server.training import Status
+from looplab.lessons.kit.text import for_html, format_number, percent
+from looplab.lessons.server.training import GRACE, Status
 from looplab.lessons.train.controls import CORPUS, EPOCHS, MODEL
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
@@ -15,7 +15,8 @@ def progress_of(run: RunReport | None) -> str:
     if run is None:
         return "Ready. Press Train to watch the model learn."
     review, name, epochs = run.review, f"Run {run.letter}", run.plan.settings[EPOCHS]
-    so_far = f", with {review.accuracy:.0%} of held-out texts right" if review and review.epochs else ""
+    right = percent(review.accuracy) if review and review.epochs else ""
+    so_far = right and f", with {right} of held-out texts right"
     if run.status is Status.WAITING:
         return f"{name} is waiting for its turn, in place {max(run.place, 1)} of the queue."
     if run.status is Status.RUNNING:
@@ -26,13 +27,23 @@ def progress_of(run: RunReport | None) -> str:
     if review and review.diverged:
         return f"{name} diverged. {review.diverged}"
     if run.status is Status.STOPPED:
-        return f"{name} was stopped after {review.epochs if review else 0} of {epochs} epochs{so_far}."
+        done = review.epochs if review else 0
+        return f"{name} was stopped after {done} of {epochs} epochs{so_far}.{_why_stopped(run)}"
     return ""
+
+
+def _why_stopped(run: RunReport) -> str:
+    why = f" The connection to this page was lost for {GRACE:g} s. Press Train to start again."
+    return why if run.abandoned else ""
 
 
 def unfinished(runs: Iterable[RunReport]) -> str:
     """A warning that names each run of which a seed ended early."""
-    return " ".join(f"Run {run.letter} is incomplete: {run.cut_short}." for run in runs if run.cut_short)
+    return " ".join(
+        f"Run {run.letter} is incomplete: {run.cut_short}.{_why_stopped(run)}"
+        for run in runs
+        if run.cut_short
+    )
 
 
 def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
@@ -44,11 +55,12 @@ def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
     if review:
         facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of CPU time"]
         if review.padding_share is not None:
-            facts.insert(2, f"{review.padding_share:.0%} padding")
+            facts.insert(2, f"{percent(review.padding_share)} padding")
     if run.reused:
         facts.append("reused from an identical earlier run")
     if run.repeat_stopped:
-        facts.append("the repeat was stopped, so this is the earlier result")
+        why = " by a lost connection" * run.abandoned
+        facts.append(f"the repeat was stopped{why}, so this is the earlier result")
     if plan.values != wanted.values:
         facts[1:] = ['<b class="outdated">The settings have changed since. Press Train to run them.</b>']
     if not run.status.ended:

@@ -1,5 +1,6 @@
 """How a trained model reads the visitor's own sentence."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html, for_plotly
+from looplab.lessons.kit.text import clip, for_html, for_plotly, percent
 from looplab.lessons.train.controls import SEED, TEXT, design_of
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
@@ -30,7 +31,7 @@ def draw(settings: Settings) -> Scene:
     plan = plan_of(settings, data)
     kept = history_of(settings).showing(plan)
     if kept is None:
-        return before_any_run(plan, "Press Train. This tab then shows how the model reads your sentence.")
+        return before_any_run(plan, "Press Train. This view then shows how the model reads your sentence.")
     run = kept.report()
     if not (run.status.ended and run.review and run.review.epochs):
         return curves(run, plan)
@@ -54,7 +55,7 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
         )
     ranked = np.argsort(-reading.probabilities, kind="stable")[:3]
     answer, second = (clip(classes[n], 30) for n in ranked[:2])
-    said = f"“{answer}”, with a probability of {reading.probabilities[ranked[0]]:.0%}"
+    said = f"“{answer}”, with a probability of {percent(reading.probabilities[ranked[0]])}"
     odds = _odds([(classes[n], reading.probabilities[n]) for n in ranked])
     rows: list[list[Plot | Markup]] = [[odds]]
     summary = f"With no word that it knows, the model answers {said}."
@@ -73,11 +74,29 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
 
 
 def _weightiest(reading: Reading) -> str:
-    place = int(reading.without.argmin())
-    if reading.probabilities.max() - reading.without[place] < SLIGHT:
+    """The word on which the answer depends most. A punctuation mark is named only with the reason."""
+    falls = reading.probabilities.max() - reading.without
+    places = [int(place) for place in np.argsort(-falls, kind="stable") if falls[place] >= SLIGHT]
+    if not places:
         return "Leaving out any one word lowers that by less than one point."
-    word = clip(reading.words[place], 40)
-    return f"Leaving out “{word}” lowers that the most, to {reading.without[place]:.0%}."
+
+    def left_out(place: int, how: str = "") -> str:
+        word, left = clip(reading.words[place], 40), percent(reading.without[place])
+        return f"Leaving out “{word}” lowers that{how} to {left}."
+
+    words = [place for place in places if not _is_punctuation(reading.words[place])]
+    if words[:1] == places[:1]:
+        return left_out(places[0], " the most,")
+    among_words = left_out(words[0]) if words else "No word lowers that by one point when it is left out."
+    mark, left = reading.words[places[0]], percent(reading.without[places[0]])
+    return (
+        f"{among_words} Without the mark “{mark}” it is {left}, because the model reads punctuation marks as "
+        "words, and learns from them too."
+    )
+
+
+def _is_punctuation(word: str) -> bool:
+    return all(unicodedata.category(character).startswith("P") for character in word)
 
 
 def _words(reading: Reading, answer: str) -> Markup:
@@ -85,7 +104,7 @@ def _words(reading: Reading, answer: str) -> Markup:
     shade = 0.4 / max(float(abs(falls).max()), 10 * SLIGHT)
     words = "".join(
         f'<span style="background:{tint(BLUE if fall > 0 else ORANGE, round(abs(fall) * shade, 2))}">'
-        f"{for_html(word)}<small>{without:.0%}</small></span>"
+        f"{for_html(word)}<small>{percent(without)}</small></span>"
         for word, fall, without in zip(reading.words, falls.tolist(), reading.without, strict=True)
     )
     notes = [f"Under each word is the probability of “{answer}” when that word is left out."]
@@ -100,7 +119,7 @@ def _words(reading: Reading, answer: str) -> Markup:
 def _odds(ranked: list[tuple[str, float]]) -> Markup:
     bars = "".join(
         f"<span>{for_html(clip(name, 18))}</span>"
-        f'<i style="width:{max(share, 0.01):.0%};background:{colour}"></i><b>{share:.0%}</b>'
+        f'<i style="width:{max(share, 0.01):.0%};background:{colour}"></i><b>{percent(share)}</b>'
         for (name, share), colour in zip(ranked, (BLUE, ORANGE, GREY), strict=False)
     )
     return Markup("Prediction", "The likeliest labels.", f'{STYLE}<div class="likeliest-labels">{bars}</div>')

@@ -1,6 +1,7 @@
 """The sentence above Compare runs: which run leads, and whether that could be luck."""
 
 import math
+from decimal import Decimal
 from statistics import mean
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from looplab.engine.review import noise
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import format_number, percent
 from looplab.lessons.train.controls import CORPUS, GAP, PARTS, ROWS
 from looplab.lessons.train.runs.report import RunReport
 from looplab.lessons.train.views.run_status import progress_of
@@ -33,18 +34,18 @@ def verdict(runs: list[RunReport]) -> str:
         return _of_two(before, last)
     low, high = min(last.accuracies), max(last.accuracies)
     if len(last.finished) == 1:
-        return f"Run {last.letter} gets {low:.1%}. Change a setting and press Train to compare."
+        return f"Run {last.letter} gets {percent(low, 1)}. Change a setting and press Train to compare."
     if low == high:
-        return f"Run {last.letter} gets {low:.1%} with each of its {len(last.finished)} seeds."
+        return f"Run {last.letter} gets {percent(low, 1)} with each of its {len(last.finished)} seeds."
     return (
-        f"The seed alone moves run {last.letter} from {low:.1%} to {high:.1%}, "
+        f"The seed alone moves run {last.letter} from {percent(low, 1)} to {percent(high, 1)}, "
         f"so a gap of {_points(high, low)} points between two runs can be luck."
     )
 
 
 def _points(high: float, low: float) -> str:
     """The difference of two accuracies as the table prints them, so that it checks on a calculator."""
-    return f"{round(100 * high, 1) - round(100 * low, 1):.1f}"
+    return str(Decimal(percent(high, 1)[:-1]) - Decimal(percent(low, 1)[:-1]))
 
 
 def _of_two(one: RunReport, other: RunReport) -> str:
@@ -65,7 +66,7 @@ def _of_two(one: RunReport, other: RunReport) -> str:
     random, bucketed = sorted((one, other), key=lambda run: run.plan.settings[NUM_BUCKETS])
     if changed != [NUM_BUCKETS] or random.plan.settings[NUM_BUCKETS] > 1:
         return lead
-    padding = f"{random.mean('padding_share'):.0%} to {bucketed.mean('padding_share'):.0%}"
+    padding = " to ".join(percent(run.mean("padding_share")) for run in (random, bucketed))
     seconds = f"{format_number(random.mean('seconds'), 2)} to {format_number(bucketed.mean('seconds'), 2)} s"
     return f"Bucketing took padding from {padding} and CPU time from {seconds}. {lead}"
 
@@ -84,13 +85,13 @@ def _of_a_race(runs: list[RunReport]) -> str:
         return "Too few runs of the race finished to compare them."
     curves = np.array([review.curves["test_accuracy"] for review in whole.values()])  # [runs, epochs]
     chance, ends = next(iter(whole.values())).chance, curves[:, -1]
-    ending = f"The finished runs end between {ends.min():.1%} and {ends.max():.1%}."
+    ending = f"The finished runs end between {percent(ends.min(), 1)} and {percent(ends.max(), 1)}."
     mark = math.floor((chance + ends.max()) / 2 * 20) / 20
     if mark <= chance:
         return f"No optimizer ends far above chance. {ending}"
     epoch = int((curves >= mark).any(axis=0).argmax())
     first = [name for name, curve in zip(whole, curves, strict=True) if curve[epoch] >= mark]
     return (
-        f"First to {mark:.0%}, in epoch {epoch + 1}: {', '.join(first)}. {ending} "
+        f"First to {percent(mark)}, in epoch {epoch + 1}: {', '.join(first)}. {ending} "
         "Another seed or learning rate can change the order."
     )

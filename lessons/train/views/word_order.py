@@ -12,6 +12,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import table
+from looplab.lessons.kit.text import percent
 from looplab.lessons.train.controls import EPOCHS, GAP, MODEL, POOL, ROWS, applies, optimizer_of, widths_of
 from looplab.lessons.train.model.word_order import TWINS, WordOrderResult, learn_negation
 from looplab.lessons.train.runs.data import task
@@ -60,10 +61,10 @@ def draw(settings: Settings) -> Scene:
 def word_order(model: str, mine: WordOrderResult, mean: WordOrderResult) -> Scene:
     name = MODEL_NAMES[model]
     shown = {"mean of vectors": (mean, GREEN, "dashdot", "diamond")}
-    summary = f"The mean of vectors gets {mean.accuracy[-1]:.0%} of held-out sentences right"
+    summary = f"The mean of vectors gets {percent(mean.accuracy[-1])} of held-out sentences right"
     if model != "mean":
         shown[name] = mine, BLUE, "solid", "circle"
-        summary += f", and the {name} {mine.accuracy[-1]:.0%}"
+        summary += f", and the {name} {percent(mine.accuracy[-1])}"
     epochs = len(mean.accuracy)
     traces = [
         growing(curve(name, run.accuracy, colour, dash, symbol))

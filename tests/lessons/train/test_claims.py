@@ -32,17 +32,47 @@ def percents(text):
     return [number(each) for each in re.findall(r"[\d.]+%", text)]
 
 
+def by_hand(right, tested):
+    """A whole percentage with a half rounded up, in whole numbers alone."""
+    return f"{(200 * right + tested) // (2 * tested)}%"
+
+
+@hypothesis.given(
+    st.sampled_from([8, 40, 200, 800, 4000]), st.floats(0, 1), st.sampled_from([float, np.float32])
+)
+@hypothesis.example(40, 21 / 40, float)
+@hypothesis.example(40, 21 / 40, np.float32)
+@hypothesis.example(4000, 0.9998, float)
+def test_a_half_goes_up_and_only_all_is_100_percent(tested, share, kind):
+    right = round(share * tested)
+    made = review(kind(right / tested), tested=tested)
+    running = report(made, status=Status.RUNNING)
+    result = WordOrderResult(np.array([0.5, kind(right / tested)]), np.ones((2, 2)))
+    for scene in curves(report(made), plan()), curves(running, plan()), word_order("mean", result, result):
+        said = re.search(r"[\d.]+%", scene.summary)[0]
+        assert (number(said) in (0, 1)) == (right in (0, tested))
+        if by_hand(right, tested) not in ("0%", "100%"):
+            assert said == by_hand(right, tested)
+
+
+def test_a_lead_is_the_difference_of_the_printed_accuracies():
+    scene = compare([report(review(9 / 16)), report(review(0.5), letter="B")], plan())
+    assert [row[2] for row in table_of(scene, 1)[1:]] == ["56.3%", "50.0%"]
+    assert "by 6.3 points" in scene.summary
+
+
 @few
 @hypothesis.given(shares, shares, shares, st.sampled_from([4, 156, 4000]))
 def test_curves(held, seen, baseline, tested):
     scene = curves(report(review(held, seen, tested=tested), baseline=baseline), plan())
     end = {name: trace(scene, "Accuracy", name)["y"][-1] for name in ("held out", "training", "chance")}
     said = scene.summary
-    assert f"{end['held out']:.0%} of held-out" in said
+    assert f"{by_hand(round(156 * end['held out']), 156)} of held-out" in said
     assert ("no better than chance" in said) == (end["held out"] <= end["chance"])
     assert ("too few" in said) == (0 < (end["held out"] - end["chance"]) * tested**0.5 <= 0.9992)
     assert "overfits" not in said or end["training"] > end["held out"] + 0.05
-    assert "baseline" not in said or f"gets {trace(scene, 'Accuracy', 'baseline')['y'][0]:.0%}" in said
+    drawn = trace(scene, "Accuracy", "baseline")["y"][0]
+    assert "baseline" not in said or f"gets {by_hand(round(156 * drawn), 156)}" in said
 
 
 @few
@@ -68,6 +98,24 @@ def test_sentence(without):
         assert under[named[1]] == int(named[2]) == min(under.values()) < 70
     else:
         assert min(under.values()) >= 69
+
+
+@hypothesis.given(
+    st.permutations(["not", "dull", ".", "!", "…"]),
+    st.lists(st.integers(1, 99), min_size=3, max_size=3, unique=True),
+)
+def test_a_punctuation_mark_is_named_only_with_the_reason(tokens, without):
+    left = dict(zip(tokens, without, strict=False))
+    hypothesis.assume(69 not in without)
+    said = scene_of(replace(READING, words=list(left), without=np.array(without) / 100)).summary
+    lowering = sorted((token for token in left if left[token] < 69), key=left.get)
+    words = [token for token in lowering if token.isalpha()]
+    assert re.findall(r"Leaving out “(.*?)”.*? (\d+)%", said) == [
+        (word, str(left[word])) for word in words[:1]
+    ]
+    marks = [(mark, str(left[mark])) for mark in lowering[:1] if mark not in words]
+    assert re.findall(r"the mark “(.)” it is (\d+)%, because", said) == marks
+    assert ("the most" in said) == bool(words and not marks)
 
 
 @few
@@ -149,8 +197,17 @@ def test_the_four_views_of_one_batch(w):
     [(Status.STOPPED, None, "stopped"), (Status.DONE, "It broke.", "diverged")],
 )
 @pytest.mark.parametrize("given", [{}, {"timer_ms": 5}])
-def test_a_run_that_ended_early_is_marked_on_every_tab(status, diverged, word, given):
+def test_a_run_that_ended_early_is_marked_in_every_view(status, diverged, word, given):
     run = report(review(epochs=2, diverged=diverged), status=status, given=given)
     scenes = [view(run, plan()) for view in (curves, mistakes, slow_motion)]
     for scene in *scenes, compare([run], plan()), sentence(run, plan(), list("abc"), READING):
         assert word in scene.summary + scene.warning
+
+
+@pytest.mark.parametrize("abandoned", [False, True])
+@pytest.mark.parametrize("given", [{}, {"timer_ms": 5}])
+def test_every_view_blames_the_connection_only_if_it_was_lost(abandoned, given):
+    run = report(review(epochs=2), status=Status.STOPPED, given=given, abandoned=abandoned)
+    scenes = [view(run, plan()) for view in (curves, mistakes, slow_motion)]
+    for scene in *scenes, compare([run], plan()), sentence(run, plan(), list("abc"), READING):
+        assert ("connection to this page was lost" in scene.summary + scene.warning) == abandoned

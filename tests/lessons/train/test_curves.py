@@ -98,9 +98,9 @@ def test_the_five_parts_print_the_settings(given, tensor, model):
         part.strip()
         for part in re.split(r"(?:Buckets|Tensor|Model|Optimizer|Pacing) ↗", text_of(scene, "The five parts"))
     ]
-    assert said[1:-1] == ["batches of 7, 3 buckets", tensor, model, "Adam, rate 0.02"]
+    assert said[1:-1] == ["batches of 7, 3 buckets of equal width (DJL)", tensor, model, "Adam, rate 0.02"]
     assert said[-1].startswith(
-        "off Each part opens its lesson with these settings, except the generated texts"
+        "off Each part opens its lesson with its settings. These stay behind: the generated"
     )
 
 

@@ -12,12 +12,13 @@ from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.server.loaded import File
 from looplab.lessons.server.sources import samples
 from looplab.lessons.server.training import QUEUE, Status
-from looplab.lessons.train.controls import MODEL, SEED, WIDTHS
+from looplab.lessons.train.controls import CORPUS, MODEL, SEED, WIDTHS
 from looplab.lessons.train.experiments import EXPERIMENTS
 from looplab.lessons.train.runs.buttons import followed
-from looplab.lessons.train.runs.data import ChosenData
+from looplab.lessons.train.runs.data import ChosenData, chosen
 from looplab.lessons.train.runs.history import history_of, refresh
 from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.snippets.frameworks import snippets
@@ -128,6 +129,7 @@ def test_a_visitor_who_is_gone_frees_their_run(monkeypatch):
     start(runs, timer_ms=10_000)
     assert runs.entries[0].job.ended.wait(30)
     assert runs.entries[0].job.status is Status.STOPPED
+    assert runs.entries[0].report().abandoned
 
 
 def test_drawing_starts_nothing_and_only_a_live_run_is_redrawn(runs, visitor):
@@ -207,6 +209,37 @@ def test_a_change_redraws_the_buttons_only_if_their_warning_changes(runs, visito
     assert buttons("compare", 0) != buttons("compare", 9)  # with a new seed, both runs of its pair are new
     trained(runs, seed=5)
     assert buttons("curves", 0) != buttons("curves", 9)
+
+
+@pytest.mark.parametrize("step", [5, 6, 7, 8])
+def test_a_guides_step_shows_its_own_run_and_keeps_the_visitors_six(step):
+    app = open_page("train", **QUICK, corpus="samples", model="mean")
+    own = runs_of(app)
+    for seed in range(1, 6):
+        trained(own, model="mean", seed=seed)
+    six = list(own.entries)
+    app.query_params = {"step": str(step)}
+    app.run()
+    (shown,) = runs_of(app).entries
+    assert (shown.plan.settings[MODEL], len(shown.seeds)) == ("lstm", 3 if step == 8 else 1)
+    assert "mean of vectors" not in summary_of(app)
+    runs_of(app).stop()
+    app.query_params = {"model": "mean"}
+    app.run()
+    assert (runs_of(app).entries, len(six)) == (six, 6)
+
+
+def test_the_letter_of_a_run_whose_upload_was_replaced_selects_no_other(runs, visitor):
+    settings = Settings(QUICK | {"corpus": "own", "model": "mean"}, visitor)
+    for word in "fine", "nice":
+        text = "text,label\n" + "".join(f"{word} film {n},good\ndull film {n},bad\n" for n in range(20))
+        assert CORPUS.own_data(visitor).offer(File("reviews.csv", text.encode()))
+        runs.start([plan_of(settings, chosen(settings))], chosen(settings))
+        runs.wait(30)
+    table = compare.draw(settings).panels[1]
+    assert re.findall('data-click="(.)"', table.html) == ["B"]
+    assert table.html.count("its data has been replaced") == 1
+    assert table.on_click("A") == {}
 
 
 def by_the_menu(app, path):

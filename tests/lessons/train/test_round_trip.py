@@ -4,14 +4,17 @@ import html
 import re
 from urllib.parse import parse_qsl
 
+import hypothesis
 import pytest
 
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.declare.settings import from_link
+from looplab.lessons.train.controls import CORPUS, MODEL, PARTS, VECTORS
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.plans import plan_of
-from looplab.lessons.train.views.five_parts import five_parts
+from looplab.lessons.train.views.five_parts import FIVE, SHORT_NAMES, five_parts
 from tests.pages import link_of, open_page
+from tests.strategies import settings_of
 
 TEXTS = {"corpus": "samples", "max_length": "9", "batch_size": "7"}
 TIMERS = {"timer_ms": "20", "forward_ms": "1", "backward_ms": "2", "epoch_start_ms": "3", "epoch_end_ms": "4"}
@@ -42,6 +45,7 @@ def link_back(part, link):
         (3, ADAM),
         (3, {"optimizer": "nesterov", "lr": "0.03", "momentum": "0.7"}),
         (3, {"optimizer": "rmsprop", "lr": "0.03", "rho": "0.8", "epsilon": "0.001"}),
+        (4, {"timer_ms": "0"}),
         (4, TIMERS | {"mode": "ADDITIVE"}),
     ],
 )
@@ -57,3 +61,33 @@ def test_a_shared_setting_survives_the_trip(part, link):
 def test_the_layouts_lesson_gets_the_runs_sizes_and_filters():
     _, query = link_back(2, CNN | {"vector_size": "8", "hidden": "5"})
     assert query.items() >= (TEXTS | {"vector_size": "8", "filters": "5", "view": "network"}).items()
+
+
+@hypothesis.settings(max_examples=40)
+@hypothesis.given(settings_of([each for part in FIVE for each in PARTS[part] if each is not VECTORS]))
+def test_each_setting_of_a_part_reaches_a_lesson_or_is_said_to_stay_behind(settings):
+    settings = settings.but({CORPUS: "negation"})
+    plan = plan_of(settings, chosen(settings))
+    cards = five_parts(plan, None).html
+    arrived = {}
+    for path, query in re.findall(r'href="(\w+)\?([^"]*)"', cards):
+        link = dict(parse_qsl(html.unescape(query), keep_blank_values=True))
+        controls = COURSE[path].controls
+        there, _ = from_link({key: text for key, text in link.items() if key != "view"}, controls)
+        if path == "pacing":  # a key that the link leaves out would take that lesson's default
+            assert all(there[each] == settings[each] for each in PARTS["Pacing"] if each.key in link)
+            assert {each.key for each in PARTS["Pacing"]} == link.keys()
+        arrived |= link
+    arrived |= {"hidden": arrived["filters"]} if "filters" in arrived else {}
+    behind = cards.partition("stay behind")[2]
+    for control in (
+        each for part in FIVE for each in PARTS[part] if each in plan.values and each is not MODEL
+    ):
+        assert (control.key in arrived) != (SHORT_NAMES.get(control.key, control.label) in behind)
+    assert arrived["rule"] == "equal_widths"
+
+
+def test_a_setting_that_train_also_has_is_not_called_useless():
+    app = open_page("pacing", seed=3).button(key="onward").click().run()
+    assert "stayed behind on Pacing" in app.warning[0].value
+    assert "no use" not in app.warning[0].value
