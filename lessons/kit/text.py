@@ -5,10 +5,17 @@ import math
 import re
 from decimal import ROUND_HALF_UP, Decimal
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
+from looplab.lessons.kit.formula_text import formula_as_text
+from looplab.lessons.kit.markdown import PARSER, blocks, pieces, spans
 
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)[ \t]*+")
+_MAY_SPELL_MERMAID = re.compile(r"[&\\]|mermaid", re.IGNORECASE)
+# Scripts without spaces are left out, since their emphasis always stands between two letters.
+_OPERAND = "0-9A-Za-zÀ-ɏͰ-Ͽ²³¹⁰-₉"
+_OPERATOR = re.compile(rf"(?<=[{_OPERAND})\]%])(?:\*\*?|~)(?=[{_OPERAND}(\[√]|[-−.][0-9])")
+_LONE_NUMBER = re.compile(r"^(?:>=? *+[-−]?[0-9.][0-9.,e%-]*+|[0-9]++\.) *+$", re.MULTILINE)
+_BLOCK_MARK = re.compile(r"[0-9]++[.)](?!\S)|>|#++(?!\S)|[-+*](?!\S)|[-*_]{3,}+$|~~~")
 
 
 def clip(text: str, longest: int) -> str:
@@ -27,8 +34,12 @@ def for_markdown(text: str) -> str:
 
     So an invisible character, the word joiner, follows each mark that could begin one.
     """
-    escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(text.split()))
+    escaped = _escaped(" ".join(text.split()))
     return re.sub(r"([:@]|(?<=www\\)\.)(?=\S)", "\\1\u2060", escaped, flags=re.IGNORECASE)
+
+
+def _escaped(text: str) -> str:
+    return _PUNCTUATION.sub(r"\\\g<0>", text)
 
 
 def without_images(markdown: str) -> str:
@@ -36,24 +47,60 @@ def without_images(markdown: str) -> str:
 
     It would also draw a block of Mermaid code as a diagram, and that can hold images too.
     """
-    return re.sub(
-        r"(```|~~~)[ \t]*(?=\S*(?:[&\\]|(?i:mermaid)))", r"\1text ", markdown.replace("![", "!\u2060[")
-    )
+    lines = _arithmetic_kept(markdown).replace("![", "!\u2060[").split("\n")
+    return "\n".join(_without_diagram(line) for line in lines)
+
+
+def _without_diagram(line: str) -> str:
+    fence = _FENCE.search(line)
+    return _FENCE.sub(r"\1text ", line) if fence and _MAY_SPELL_MERMAID.search(line, fence.end()) else line
+
+
+def for_choice(markdown: str) -> str:
+    """For one of a question's choices, which is never a list, a quote or a heading, however it begins."""
+    return without_images(_no_block(markdown.strip()))
+
+
+def _no_block(line: str) -> str:
+    if not _BLOCK_MARK.match(line):
+        return line
+    digits = len(line) - len(line.lstrip("0123456789"))
+    return f"{line[:digits]}\\{line[digits:]}"
+
+
+def _arithmetic_kept(markdown: str) -> str:
+    """Markdown would read 0.1*2*3 as emphasis, a line "> 3" as a quote, and a line "3." as a list."""
+    if not (_OPERATOR.search(markdown) or _LONE_NUMBER.search(markdown)):
+        return markdown
+
+    def kept(paragraph: str) -> str:
+        parts = spans(_LONE_NUMBER.sub(lambda line: _no_block(line[0]), paragraph))
+        return "".join(mark + part + mark if mark else _operators_kept(part) for mark, part in parts)
+
+    return "\n".join(kept(block) if is_prose else block for is_prose, block in blocks(markdown))
+
+
+def _operators_kept(prose: str) -> str:
+    return _OPERATOR.sub(lambda operator: _escaped(operator[0]), prose)
 
 
 def markdown_as_html(text: str) -> str:
     """Any HTML in the Markdown comes out as text."""
-    html: str = _MARKDOWN.render(text)
+    html: str = PARSER.render(_arithmetic_kept(text))
     return html
 
 
 def markdown_as_text(text: str) -> str:
-    """One paragraph of Markdown without its marks."""
-    return "".join(piece.content or " " * (piece.type == "softbreak") for piece in _pieces(text))
+    """One paragraph of Markdown without its marks, and with its formulas in plain text."""
+    plain = "".join(_without_formula(mark, part) for mark, part in spans(text))
+    return "".join(piece.content or " " * (piece.type == "softbreak") for piece in pieces(plain))
 
 
-def _pieces(text: str) -> list[Token]:
-    return _MARKDOWN.parseInline(text)[0].children or []
+def _without_formula(mark: str, part: str) -> str:
+    is_money = mark == "$" and part[:1].isdecimal() and part[-1:].isspace()  # as in "$5 or $6"
+    if mark.startswith("$") and not is_money:
+        return _escaped(formula_as_text(part))
+    return mark + part + mark if mark else _operators_kept(part)
 
 
 def for_html(text: str) -> str:

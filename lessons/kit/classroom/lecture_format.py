@@ -3,6 +3,7 @@
 import csv
 import re
 from dataclasses import replace
+from itertools import groupby
 from string import ascii_lowercase
 from typing import Any, NamedTuple, NoReturn
 from urllib.parse import parse_qsl, urlsplit
@@ -12,6 +13,7 @@ from looplab.engine.reading.files import guess_encoding
 from looplab.lessons.kit.classroom.lecture_upgrade import upgraded
 from looplab.lessons.kit.declare.experiment import Option
 from looplab.lessons.kit.declare.lecture import Lecture, Pointer, Question, Step, read_number
+from looplab.lessons.kit.markdown import MOST_NESTING, nests_too_deeply
 from looplab.lessons.kit.text import clip
 
 VERSION = 1
@@ -23,10 +25,10 @@ USUAL_TOLERANCE = 0.01  # as a share of the answer
 FENCE = "```"
 NO_REPLY = " "  # a wrong option is one that has a reply, if only a blank one
 
-_HEADING = re.compile(r"##\s+(\S.*)")
-_LINK = re.compile(r"(/|https?://)\S*(\?.*)?", re.IGNORECASE)
+_HEADING = re.compile(r"##\s++(\S.*)")
+_LINK = re.compile(r"(/|https?://)[^\s?]*+(\?.*)?", re.IGNORECASE)
 _SETTING = re.compile(r"(controls|show|frame|point)\s*:(.*)", re.IGNORECASE)
-_OPTION = re.compile(r"[-*+]\s+\[([ x]?)\]\s*(.*)", re.IGNORECASE)
+_OPTION = re.compile(r"[-*+]\s+\[([ x]?)\]\s*+(.*)", re.IGNORECASE)
 _ANSWER = re.compile(r"answer\s*:(.*)", re.IGNORECASE)
 _OF_THE_VISIT = ("room", "present", "embed")  # a pasted address may have these, which set no scene
 
@@ -78,6 +80,7 @@ def read_lecture(text: str) -> Lecture:
     ]
     title, body = _front_matter(lines)
     body = _with_code_marked(body)
+    _check_nesting(body)
     starts = [place for place, line in enumerate(body) if _HEADING.fullmatch(line.bare) and not line.in_code]
     if stray := next((line for line in body[: starts[0] if starts else None] if line.bare), None):
         refuse(
@@ -98,6 +101,24 @@ def _with_code_marked(lines: list[Line]) -> list[Line]:
     if opened_at:  # it would swallow every step below it
         refuse(opened_at, f"This block of code is never closed. End it with a line of {FENCE}.")
     return marked
+
+
+def _check_nesting(lines: list[Line]) -> None:
+    """Drawing Markdown takes a call for each level, so very deep nesting would stop a student's browser."""
+    for is_paragraph, run in groupby(lines, lambda line: bool(line.bare)):
+        paragraph = list(run)
+        if is_paragraph and nests_too_deeply("\n".join(_as_shown(line) for line in paragraph)):
+            refuse(
+                paragraph[0].number,
+                f"A paragraph may have {MOST_NESTING} levels of quotes, lists, brackets or emphasis inside "
+                "each other, and this one has more.",
+            )
+
+
+def _as_shown(line: Line) -> str:
+    """A choice's text is drawn without the box before it."""
+    option = _OPTION.fullmatch(line.bare)
+    return option[2] if option else line.text
 
 
 def _front_matter(lines: list[Line]) -> tuple[str, list[Line]]:

@@ -8,7 +8,7 @@ from looplab.lessons.kit.classroom import progress, tally, voting
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lecture import Question
 from looplab.lessons.kit.page import widgets
-from looplab.lessons.kit.text import code, for_markdown, without_images
+from looplab.lessons.kit.text import code, for_choice, for_markdown, without_images
 
 LONGEST_NUMBER = 30
 
@@ -76,7 +76,7 @@ def _ask(question: Question) -> None:
 
     with st.form(f"form-{question.id}", border=False):
         if question.options:
-            texts = {option.key: without_images(option.text) for option in question.options}
+            texts = {option.key: for_choice(option.text) for option in question.options}
             st.radio(label, list(texts), index=None, format_func=texts.__getitem__, key=key)
         else:
             st.text_input(label, key=key, placeholder="a number", autocomplete="off")

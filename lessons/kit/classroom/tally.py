@@ -11,7 +11,7 @@ from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lecture import Question, read_number
 from looplab.lessons.kit.page import news, widgets
-from looplab.lessons.kit.text import markdown_as_text, without_images
+from looplab.lessons.kit.text import for_choice, markdown_as_text
 from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.rooms import Poll, Room
 
@@ -38,7 +38,7 @@ def bars(room: Room, question: Question) -> None:
     with st.container(key="tally", gap=None):
         for text, votes, right in answers if question.options else answers[: MOST_NUMBERS * has_counts]:
             row = st.container(horizontal=True, wrap=False, vertical_alignment="center")
-            row.markdown(without_images(text) + "\u00a0**✓**" * (right and poll.out), width="stretch")
+            row.markdown(for_choice(text) + "\u00a0**✓**" * (right and poll.out), width="stretch")
             share, count = (votes / max(total, 1), str(votes)) if has_counts else (0, "?")
             row.html(f'<p class="tally"><i style="--share:{share:.0%}"></i><b>{count}</b></p>')
     widgets.note(f"{total} voted." if poll.out else f"{total} voted, and {room.joined} joined.")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 Columns = Mapping[str, Any]  # a list or an array under each heading, all of one length
 
 GUARD_HEADING = "apostrophe added so that it is not read as a formula"
-_PLAIN_NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?%?", re.ASCII)
+_PLAIN_NUMBER = re.compile(r"[+-]?(\d++[.,]?\d*+|[.,]\d+)([eE][+-]?\d+)?%?", re.ASCII)
 
 
 @dataclass(frozen=True)

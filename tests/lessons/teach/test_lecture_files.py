@@ -6,10 +6,12 @@ import re
 import tracemalloc
 import zlib
 from dataclasses import replace
+from html import escape
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
@@ -212,3 +214,39 @@ def test_next_walks_through_a_plan(name):
         assert not app.exception
         assert not app.warning
         app.button("next-step").click().run()
+
+
+@pytest.mark.parametrize(
+    "nested",
+    [
+        lambda levels: ">" * levels + " a",
+        lambda levels: "- " * levels + "a",
+        lambda levels: "[" * levels + "a" + "]" * levels,
+        lambda levels: "$" + "{\n" * levels + "$",
+        lambda levels: "*a " * levels + "b" + " a*" * levels,
+        lambda levels: "Why?\n- [x] " + ">" * levels + "\n- [ ] No",
+    ],
+    ids=["quotes", "lists", "brackets", "braces", "emphasis", "in a choice"],
+)
+def test_nesting_has_a_limit(nested):
+    assert read_lecture(f"{TOP}## A\n\n{nested(50)}").steps
+    for levels in 51, 9_000:
+        with pytest.raises(InputError, match="Line 7: A paragraph may have 50 levels"):
+            read_lecture(f"{TOP}## A\n\n{nested(levels)}")
+
+
+def test_rules_blanks_and_many_brackets_in_a_row_are_not_nesting():
+    assert read_lecture(f"{TOP}## A\n{'- ' * 80}\n{'_' * 200}\n{'(a) **b** [0, 1) ' * 200}").steps
+
+
+def test_a_choice_that_looks_like_markdown_is_offered_as_it_was_typed():
+    choices = ["3 - 0.1*2*3", "> lr", "3.", "- 3"]
+    body = "## A\nWhich?\n- [x] " + "\n- [ ] ".join(choices)
+    offered = open_page("adam", lecture=packed(f"{TOP}{body}".encode()), step=1).radio[0].options
+    assert [MarkdownIt().render(each) for each in offered] == [f"<p>{escape(each)}</p>\n" for each in choices]
+
+
+def test_a_short_link_that_holds_a_long_run_of_tildes_opens():
+    name = packed(f"{TOP}## A\n{'~' * 59_900}".encode())
+    assert len(name) < 200
+    assert any("~" * 59_900 in each.value for each in open_page("adam", lecture=name, step=1).markdown)
