@@ -15,7 +15,7 @@ from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Options, Report, Scanner
 from looplab.engine.reading.archive import member_names
-from looplab.lessons.server.memory import Store, budget
+from looplab.lessons.server.memory import Claim, Store, budget
 from looplab.lessons.server.vocabulary import Vocabulary
 
 Data = TypeVar("Data", Corpus, Vectors)  # what a file is read into
@@ -87,10 +87,12 @@ class Loaded(Generic[Held]):
         """`compute()`, kept under `name` beside the data: counted in the budget, and dropped with it."""
         return store().derived(self.key, name, compute)
 
-    def keep(self, present: Callable[[], bool] | None = None, replaces: str = "") -> None:
+    def keep(
+        self, present: Callable[[], bool] | None = None, replaces: str = "", claim: Claim | None = None
+    ) -> None:
         """Put it in the store, or raise InputError if there is no room."""
         size = footprint(self.value) + (self.file.size if self.file else 0)
-        store().put(self.key, self, size, present, replaces)
+        store().put(self.key, self, size, present, replaces, claim)
 
 
 def footprint(data: Corpus | Vectors | Vocabulary) -> int:

@@ -5,6 +5,7 @@ import os
 import sys
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,12 +16,15 @@ import numpy as np
 from looplab.engine.checks import InputError
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading.limits import MB
+from looplab.lessons.kit.declare.visitor import Owner
 
 T = TypeVar("T")
 
 FILE_SHARE = 0.75  # of the room for one file, which reading it may take
 FOR_A_CLASS = 160 * MB  # more room, so that thirty students can each upload a few MB
 PRIVATE_SHARE = 0.85  # uploads can't crowd out what the whole class uses
+HOSTS_SHARE = 0.1  # of the budget, which only the host of a class may fill with an upload
+FURTHER_SHARE = 0.05  # of the budget, for a browser's files besides its two largest
 SMALL = 16 * MB  # large files also take much memory while they arrive, so they get less of the budget
 RESULTS = 8  # derived results kept beside each piece of data
 OVERHEAD = 64_000  # bytes charged for any entry, so that tiny ones are bounded in number too
@@ -52,12 +56,21 @@ def budget(upload_limit_mb: int = 0) -> Budget:
     return Budget(for_one_file + FOR_A_CLASS, int(FILE_SHARE * for_one_file), FOR_A_CLASS)
 
 
+class Claim(NamedTuple):
+    """Who asks for room for private data."""
+
+    owner: Owner
+    box: str  # names the upload box, whose last file and next file count as one
+    for_class: bool = False  # the owner hosts a room with students in it
+
+
 @dataclass
 class Entry:
     value: Any
     size: int
     used: float
     present: Callable[[], bool] | None  # for private data: whether its visitor is still connected
+    claim: Claim | None = None
     absent_since: float | None = None
     results: dict[Hashable, tuple[Any, int]] = field(default_factory=dict)  # the oldest first
 
@@ -95,12 +108,17 @@ class Store:
         size: int,
         present: Callable[[], bool] | None = None,
         replaces: str = "",
+        claim: Claim | None = None,
     ) -> None:
         """Keep a value, in place of the entry `replaces`. If it doesn't fit, raise and change nothing."""
         with self._lock:
-            for dropped in self._evictions(size + OVERHEAD, present is not None, {key, replaces}):
+            self.sweep()
+            if claim:
+                self._check_share(size + OVERHEAD, claim, {key, replaces})
+            capped = present is not None and not (claim and claim.for_class)
+            for dropped in self._evictions(size + OVERHEAD, present is not None, capped, {key, replaces}):
                 self.drop(dropped)
-            self._entries[key] = Entry(value, size + OVERHEAD, self._clock(), present)
+            self._entries[key] = Entry(value, size + OVERHEAD, self._clock(), present, claim)
             self._trim_results()
 
     def drop(self, key: str) -> None:
@@ -137,15 +155,32 @@ class Store:
                 elif now - entry.absent_since > GRACE:
                     del self._entries[key]
 
-    def _evictions(self, size: int, private: bool, leaving: set[str]) -> set[str]:
-        """The entries to drop to fit `size` more bytes: of visitors who left, then long-idle ones."""
-        self.sweep()
+    def _check_share(self, size: int, claim: Claim, leaving: set[str]) -> None:
+        """What a closed or reloaded tab left behind doesn't count, since it gives way to anyone."""
+        boxes = Counter({claim.box: size})
+        for key, entry in self._entries.items():
+            is_held = key not in leaving and entry.absent_since is None
+            if is_held and entry.claim and entry.claim.owner.name == claim.owner.name:
+                boxes[entry.claim.box] += entry.size
+        share = FURTHER_SHARE * self.budget.held
+        if sum(sorted(boxes.values())[:-2]) > share:
+            raise InputError(
+                f"One browser may keep two files of any size on the server, and {share / MB:.3g} MB more. "
+                "Close another tab in which you added a file, and try again."
+            )
+
+    def _evictions(self, size: int, private: bool, capped: bool, leaving: set[str]) -> set[str]:
+        """The entries to drop to fit `size` more bytes: of visitors who left, then long-idle ones.
+
+        Private data is `capped` unless it is for a class. It then leaves room for shared data and a host.
+        """
         now = self._clock()
         staying = {key: entry for key, entry in self._entries.items() if key not in leaving}
-        limit = self.budget.held - self.budget.reserve * (size > SMALL)
-        over = size + sum(entry.size for entry in staying.values()) - limit
+        limit = self.budget.held - self.budget.reserve * (size > SMALL and (capped or not private))
+        ceiling = min(limit, (1 - HOSTS_SHARE) * self.budget.held) if capped else limit
+        over = size + sum(entry.size for entry in staying.values()) - ceiling
         uploads = sum(entry.size for entry in staying.values() if entry.present)
-        private_over = size + uploads - PRIVATE_SHARE * limit if private else 0
+        private_over = size + uploads - PRIVATE_SHARE * limit if capped else 0
         by_worth = sorted(
             staying.items(),
             key=lambda item: (item[1].absent_since is None, bool(item[1].present), item[1].used),

@@ -7,7 +7,7 @@ import logging
 import threading
 import time
 import weakref
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -19,8 +19,10 @@ from looplab.engine.classifier import Classifier
 from looplab.engine.listener import SleepyListener
 from looplab.engine.review import Review, review
 from looplab.engine.training import Training
+from looplab.lessons.kit.declare.visitor import Owner
 
 MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
+MOST_JOBS_EACH = 16  # for one browser; a race with its baseline has seven
 LANES = 2  # unpaced runs under way at once, so that one long run doesn't stop the line
 PACED_BYTES = 96 * 2**20  # for all paced runs together; unpaced ones are bounded by their lanes
 MODEL_BYTES = 32 * 2**20  # for the weights of finished runs
@@ -68,6 +70,8 @@ class TrainingJob:
     key: Hashable | None = None  # equal keys give equal results, which anyone may see; None is private
     listener: SleepyListener | None = None
     afresh: bool = False  # train even if the result is known
+    owner: Owner = field(default_factory=Owner)
+    for_class: bool = False  # its owner hosts a room with students in it
 
     status: Status = Status.WAITING
     result: Result | None = None
@@ -90,7 +94,7 @@ class TrainingJob:
 
 
 class TrainingQueue:
-    """Runs wait in order. A paced run needs no lane, since it mostly sleeps."""
+    """Browsers take turns, after the host of a class. A paced run needs no lane, since it mostly sleeps."""
 
     def __init__(self, grace: float = GRACE) -> None:
         self._grace = grace
@@ -107,13 +111,24 @@ class TrainingQueue:
         """Queue all of these, or none. One whose result is already known ends at once."""
         with self._changed:
             unknown = [job for job in jobs if job.afresh or not self._reuse(job)]
-            if len(self._jobs) + len(unknown) > MOST_JOBS:
-                raise InputError(f"The queue is full, with {len(self._jobs)} runs. Try again in a moment.")
+            self._check_room(unknown)
             self._jobs += unknown
             self._changed.notify()
             if unknown and not self._serving:
                 threading.Thread(target=self._serve, name="training", daemon=True).start()
                 self._serving = True
+
+    def _check_room(self, new: list[TrainingJob]) -> None:
+        staying = [job for job in self._jobs if not job._stop]
+        held = Counter(job.owner.name for job in (*staying, *new))
+        for job in new:
+            if held[job.owner.name] > MOST_JOBS_EACH:
+                raise InputError(
+                    f"One browser may have {MOST_JOBS_EACH} runs in the queue, in all its tabs together. "
+                    "Wait for some of yours to end, or press Stop."
+                )
+            if held.total() > MOST_JOBS + MOST_JOBS_EACH * job.for_class:
+                raise InputError(f"The queue is full, with {len(staying)} runs. Try again in a moment.")
 
     def stop(self, *jobs: TrainingJob) -> None:
         """End these jobs after their present step, or at once if they are waiting or asleep."""
@@ -125,8 +140,18 @@ class TrainingQueue:
     def place(self, job: TrainingJob) -> int:
         """1 for the next job to start, and 0 for one that isn't waiting."""
         with self._changed:
-            waiting = [other for other in self._jobs if other.status is Status.WAITING]
+            waiting = self._waiting()
         return waiting.index(job) + 1 if job in waiting else 0
+
+    def _waiting(self) -> list[TrainingJob]:
+        """A host's jobs, then every browser's first, then every browser's second, and so on."""
+        counts: Counter[object] = Counter()
+        turns = {}
+        for job in self._jobs:
+            counts[job.owner.name] += 1
+            if job.status is Status.WAITING:
+                turns[job] = not job.for_class, counts[job.owner.name]
+        return sorted(turns, key=turns.__getitem__)
 
     def _serve(self) -> None:
         """The worker's life. It ends when there is nothing left to do."""
@@ -167,19 +192,13 @@ class TrainingQueue:
         for job in [job for job in self._jobs if job._stop]:
             self._end(job, Status.STOPPED)
         running = [job for job in self._jobs if job.status is Status.RUNNING]
-        paced = [job.bytes for job in running if job.listener]
-        for job in self._jobs:
-            if job.status is not Status.WAITING:
-                continue
-            if job.listener:
-                fits = not paced or sum(paced) + job.bytes <= PACED_BYTES
-            else:  # One whose twin is under way waits for that result.
-                fits = len(running) - len(paced) < LANES
-                fits = fits and (job.key is None or all(other.key != job.key for other in running))
-            if fits:
+        paced = [job for job in running if job.listener]
+        unpaced = [job for job in running if not job.listener]
+        for job in self._waiting():
+            if _may_sleep(job, paced) if job.listener else _has_a_lane(job, unpaced):
                 job.status, job._due = Status.RUNNING, time.monotonic()
                 running.append(job)
-                paced += [job.bytes] if job.listener else []
+                (paced if job.listener else unpaced).append(job)
         return min(running, key=lambda job: job._due, default=None)
 
     def _advance(self, job: TrainingJob) -> None:
@@ -247,6 +266,28 @@ class TrainingQueue:
         job.start, job.result, job.reused, job.status = None, known, True, Status.DONE
         job.ended.set()
         return True
+
+
+def _has_a_lane(job: TrainingJob, unpaced: list[TrainingJob]) -> bool:
+    """One whose twin is under way waits for that result."""
+    if len(unpaced) >= LANES and not _takes_the_hosts_place(job, unpaced):
+        return False
+    return job.key is None or all(other.key != job.key for other in unpaced)
+
+
+def _may_sleep(job: TrainingJob, paced: list[TrainingJob]) -> bool:
+    """A browser's second paced run waits, if it would give that browser more than a quarter of the memory."""
+    if not paced or _takes_the_hosts_place(job, paced):
+        return True
+    if job.bytes + sum(other.bytes for other in paced) > PACED_BYTES:
+        return False
+    own = [other.bytes for other in paced if other.owner.name == job.owner.name]
+    return not own or job.bytes + sum(own) <= PACED_BYTES / 4
+
+
+def _takes_the_hosts_place(job: TrainingJob, running: list[TrainingJob]) -> bool:
+    """One more run may start if it is for a class, so that students can't keep their teacher waiting."""
+    return job.for_class and not any(other.for_class for other in running)
 
 
 def _work_of_others() -> float:

@@ -7,11 +7,18 @@ from typing import Generic
 
 from looplab.engine.checks import InputError
 from looplab.engine.reading import Options, Scanner
+from looplab.lessons.kit.declare.visitor import Owner
 from looplab.lessons.server.loaded import Data, File, Loaded, store
+from looplab.lessons.server.memory import Claim
+from looplab.lessons.server.rooms import ROOMS
 
 
 def _secret() -> str:
     return f"own-{secrets.token_hex(12)}"
+
+
+def claim_of(owner: Owner, box: str) -> Claim:
+    return Claim(owner, box, ROOMS.hosts_a_class(owner.browser))
 
 
 @dataclass
@@ -20,9 +27,14 @@ class OwnData(Generic[Data]):
 
     scan: Scanner[Data]
     present: Callable[[], bool]  # whether the visitor is still connected
+    owner: Owner = field(default_factory=Owner)
     error: str = ""  # why the last file was refused
     key: str = ""  # of the data; empty until a file has been read
     refused_key: str = field(default_factory=_secret)
+
+    @property
+    def claim(self) -> Claim:
+        return claim_of(self.owner, self.refused_key)
 
     @property
     def loaded(self) -> Loaded[Data] | None:
@@ -62,11 +74,11 @@ class OwnData(Generic[Data]):
         again = earlier and earlier.file and earlier.file.content is file.content
         try:
             # Counting the bytes first makes a full server refuse at once, where it would queue them.
-            store().put(self.refused_key, file, 0 if again else file.size, self.present)
+            store().put(self.refused_key, file, 0 if again else file.size, self.present, claim=self.claim)
             value, report = file.read(self.scan)
             store().drop(self.refused_key)
             loaded = Loaded(value, file.name, _secret(), False, report, file)
-            loaded.keep(self.present, replaces=self.key)
+            loaded.keep(self.present, self.key, self.claim)
         except InputError as error:
             self.error = f"{file.name} was not read. {error}"
             return False

@@ -10,9 +10,11 @@ import pytest
 from looplab.engine import InputError
 from looplab.engine.reading import Options, scan_corpus
 from looplab.engine.reading.limits import MB
+from looplab.lessons.kit.declare.visitor import Owner
 from looplab.lessons.server import loaded
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.memory import GRACE, PRIVATE_IDLE, Budget, Store, budget
+from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.uploads import OwnData
 from tests.files import ROWS, table
 
@@ -34,9 +36,9 @@ def store(clock, monkeypatch):
     loaded.store.cache_clear()
 
 
-def visitor():
+def visitor(browser=""):
     tab = SimpleNamespace(open=True)
-    return tab, OwnData(scan_corpus, lambda: tab.open)
+    return tab, OwnData(scan_corpus, lambda: tab.open, Owner(browser))
 
 
 def test_a_full_server_refuses_the_newcomer_and_nobody_loses_anything(store):
@@ -151,3 +153,24 @@ def test_only_small_files_may_use_the_reserve():
     for name in "abcde":
         store.put(name, "...", 10 * MB)
     assert store.used > 90 * MB
+
+
+def test_a_browser_has_one_share_in_all_its_tabs(store):
+    store.budget = Budget(40 * MB, 40 * MB)
+    (closed, first), (_, second), (_, third) = (visitor("greedy") for _ in range(3))
+    assert all(own.offer(LARGE) for own in (first, second, second))
+    assert third.offer(SMALL)
+    assert not third.offer(LARGE)
+    assert "One browser may keep two files of any size on the server, and 2 MB more." in third.error
+    assert all(visitor(browser)[1].offer(LARGE) for browser in ("other", "", "", ""))
+    closed.open = False
+    assert third.offer(LARGE)
+
+
+def test_students_cant_take_the_room_that_is_kept_for_the_host_of_a_class(store, monkeypatch):
+    monkeypatch.setattr(ROOMS, "hosts_a_class", lambda browser: browser == "teacher")
+    store.put("download", "...", 2 * MB)
+    medium = File("medium.csv", table(ROWS * 500).encode())
+    assert not all(visitor()[1].offer(medium) for _ in range(30))
+    assert visitor("teacher")[1].offer(medium)
+    assert store.used <= 10 * MB

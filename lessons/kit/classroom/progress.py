@@ -6,6 +6,7 @@ import streamlit as st
 
 from looplab.lessons.kit.classroom.record import Attempt, Progress
 from looplab.lessons.kit.page import browser_store, widgets
+from looplab.lessons.kit.page.session import this_page
 
 NAME = "looplab.progress"
 
@@ -52,6 +53,7 @@ def sync() -> None:
             _mine().take(json.loads(text or "{}"))
         except (ValueError, RecursionError):
             _mine().take({})
+        this_page().visitor.owner.browser = _mine().browser
         if shown and (_mine().stored() != before or browser_store.blocked(NAME)):
             st.rerun()
 

@@ -47,8 +47,9 @@ def _button(room: Room, own: Loaded[Corpus], label: str, **more: str) -> None:
     shared = replace(
         own, key=shared_key(own.key), shared=True, file=None, credit="Shared by the room's host."
     )
+    claim = corpus_chooser().own_data(link.read()[0].visitor).claim
     try:
-        shared.keep(lambda: ROOMS.find(room.code) is room)
+        shared.keep(lambda: ROOMS.find(room.code) is room, claim=claim)
     except InputError as error:
         widgets.notice(str(error))
     else:

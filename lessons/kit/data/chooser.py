@@ -105,7 +105,7 @@ class Chooser(Control[str], Generic[Data]):
         return default
 
     def own_data(self, visitor: Visitor) -> OwnData[Data]:
-        return visitor.own(f"own {self.key}", lambda: OwnData(self.scan, visitor.present))
+        return visitor.own(f"own {self.key}", lambda: OwnData(self.scan, visitor.present, visitor.owner))
 
     @staticmethod
     def last_found(visitor: Visitor) -> dict[str, str]:

@@ -8,11 +8,24 @@ T = TypeVar("T")
 
 
 @dataclass(eq=False)
+class Owner:
+    """Whose share of the server a tab's runs and uploads count against. A browser has one share."""
+
+    browser: str = ""  # its id, which comes a moment after the page's first run
+
+    @property
+    def name(self) -> object:
+        """A tab whose browser has given no id has a share of its own."""
+        return self.browser or self
+
+
+@dataclass(eq=False)
 class Visitor:
     """A page keeps one for each browser tab. Without a page, as in a test, a new one has nothing."""
 
     present: Callable[[], bool] = lambda: True  # whether they are still connected
     room: str = ""  # the code of the room that their link names
+    owner: Owner = field(default_factory=Owner)
     _kept: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def own(self, key: str, make: Callable[[], T]) -> T:

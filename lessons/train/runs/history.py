@@ -7,6 +7,8 @@ from looplab.engine import InputError, Vectors
 from looplab.engine.explanation import Reading, read_text
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.visitor import Owner
+from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob
 from looplab.lessons.train.controls import SEED, VECTORS
 from looplab.lessons.train.runs.data import ChosenData, chosen
@@ -92,8 +94,8 @@ class KeptRun:
 class RunHistory:
     """`present` says whether the visitor is still connected."""
 
-    def __init__(self, present: Callable[[], bool]) -> None:
-        self._present = present
+    def __init__(self, present: Callable[[], bool], owner: Owner) -> None:
+        self._present, self._owner = present, owner
         self.entries: list[KeptRun] = []  # the oldest first
 
     @property
@@ -159,7 +161,9 @@ class RunHistory:
         return {job for entry in self.entries for job in entry.jobs}
 
     def _job(self, plan: TrainingPlan, data: ChosenData) -> TrainingJob:
-        return job_for(plan, data, self._present)
+        job = job_for(plan, data, self._present)
+        job.owner, job.for_class = self._owner, ROOMS.hosts_a_class(self._owner.browser)
+        return job
 
 
 def _usable(job: TrainingJob) -> bool:
@@ -178,7 +182,7 @@ class Histories:
 def histories_of(settings: Settings) -> Histories:
     visitor = settings.visitor
     return visitor.own(
-        "training runs", lambda: Histories(RunHistory(visitor.present), RunHistory(visitor.present))
+        "training runs", lambda: Histories(*(RunHistory(visitor.present, visitor.owner) for _ in range(2)))
     )
 
 

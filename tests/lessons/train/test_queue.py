@@ -9,6 +9,7 @@ from looplab.engine import Corpus, InputError, Vectors
 from looplab.engine.encoders import Design
 from looplab.engine.listener import SleepyListener
 from looplab.engine.training import Training, train
+from looplab.lessons.kit.declare.visitor import Owner
 from looplab.lessons.server import training
 from looplab.lessons.server.training import Status, TrainingJob, TrainingQueue
 from looplab.lessons.train.model.tasks import hold_out, negation
@@ -172,3 +173,36 @@ def test_training_naps_while_other_threads_work_but_not_for_ever(monkeypatch, re
     monkeypatch.setattr(time, "sleep", lambda seconds: slept.append(seconds) if here() else sleep(seconds))
     training._give_way(0)
     assert slept == [training.NAP] * naps
+
+
+def test_one_browser_has_one_share_in_all_its_tabs_and_a_host_has_room_in_a_full_queue(queue, monkeypatch):
+    monkeypatch.setattr(training, "MOST_JOBS", 17)
+    queue.submit(*(sleeper(owner=Owner("greedy")) for _ in range(16)))
+    with pytest.raises(InputError, match="One browser may have 16 runs"):
+        queue.submit(sleeper(owner=Owner("greedy")))
+    queue.submit(sleeper(owner=Owner("other")))
+    with pytest.raises(InputError, match="queue is full"):
+        queue.submit(job())
+    assert finish(queue, job(for_class=True))[0].status is Status.DONE
+
+
+def test_browsers_take_turns_and_a_host_waits_for_no_student(queue):
+    greedy, other = [job(FOR_EVER, owner=Owner("greedy")) for _ in range(5)], job(FOR_EVER)
+    queue.submit(*greedy)
+    until(lambda: greedy[1].status is Status.RUNNING)
+    queue.submit(other)
+    assert [queue.place(each) for each in (other, *greedy[2:])] == [1, 2, 3, 4]
+    assert finish(queue, job(for_class=True))[0].status is Status.DONE
+    assert other.status is Status.WAITING
+
+
+def test_one_browser_cant_take_all_the_memory_for_paced_runs(queue):
+    fifth = training.PACED_BYTES // 5
+    greedy, other = [sleeper(size=fifth, owner=Owner("greedy")) for _ in range(5)], sleeper(size=4 * fifth)
+    queue.submit(*greedy)
+    until(lambda: greedy[0].status is Status.RUNNING)
+    queue.submit(other)
+    until(lambda: other.status is Status.RUNNING)
+    queue.submit(host := sleeper(size=fifth, for_class=True))
+    until(lambda: host.status is Status.RUNNING)
+    assert {each.status for each in greedy[1:]} == {Status.WAITING}
