@@ -5,20 +5,17 @@ from functools import cache
 import streamlit as st
 
 from looplab.lessons.catalog import COURSE, LOOP
+from looplab.lessons.home import hand_in
 from looplab.lessons.home.card import TEXT_CARD
 from looplab.lessons.kit.classroom import progress, room_panel, voting
-from looplab.lessons.kit.classroom.answers import answers
 from looplab.lessons.kit.classroom.guides import places_to_go_on
-from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
-from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.lesson import Card, Lesson
-from looplab.lessons.kit.page import browser_store, files, header, link, widgets
+from looplab.lessons.kit.page import header, link
 from looplab.lessons.kit.page.footer import footer
 from looplab.lessons.kit.stage.sketch import sketch
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html
-from looplab.lessons.server.rooms import ROOMS
 
 
 def show() -> None:
@@ -41,7 +38,7 @@ def show() -> None:
         for lesson in COURSE.lessons:
             if lesson.path not in LOOP:
                 _card(lesson)
-    _record()
+    hand_in.show()
     footer()
 
 
@@ -81,43 +78,3 @@ def _card(lesson: Lesson) -> None:
     count = f'<small>{said} <span aria-hidden="true">{dots}</span></small>'
     card.page_link(page_file(lesson.path), label=lesson.name)
     card.markdown(f"<div>{_face(lesson.card)}{count if tried else ''}</div>", unsafe_allow_html=True)
-
-
-def _record() -> None:
-    fold = st.expander("All experiments, and your answers to hand in", key="record", on_change="rerun")
-    if not fold.open:
-        return
-    mine = progress.current()
-    lists = fold.container(horizontal=True, gap="medium")
-    for lesson in COURSE.lessons:
-        column = lists.container(gap=None, width=300)
-        column.subheader(lesson.name, anchor=False)
-        for each in lesson.experiments:
-            label, icon = progress.marked(each.title, mine.of(each.id))
-            column.page_link(
-                page_file(lesson.path), label=label, icon=icon, query_params={"experiment": each.id}
-            )
-
-    with fold:
-        _hand_in()
-
-
-@st.fragment
-def _hand_in() -> None:
-    mine = progress.current()
-
-    def renamed() -> None:
-        mine.rename(st.session_state["name"])
-        browser_store.save_now(progress.NAME)
-
-    row = st.container(horizontal=True, vertical_alignment="bottom")
-    about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."
-    widgets.put("name", mine.name)
-    row.text_input("Your name", mine.name, LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300)
-    files.button(
-        "Download my answers",
-        "looplab-answers.csv",
-        lambda: as_csv(answers(mine, COURSE.lessons, ROOMS.awaited_by(mine.browser))),
-        row,
-    )
-    progress.warn_if_not_kept()

@@ -39,3 +39,18 @@ def test_refused_storage_gets_a_warning_and_the_experiment_still_works(visitor):
     expect(visitor.page.get_by_text("your answers will be lost")).to_be_visible()
     visitor.predict("Every 535 ms")
     expect(visitor.summary).to_contain_text("535")
+
+
+def test_the_next_student_starts_afresh_after_a_download(visitor):
+    old = (ROOT / "tests/released/progress_1.json").read_text()
+    visitor.page.context.add_init_script(f"localStorage['looplab.progress'] ??= {json.dumps(old)}")
+    other = visitor.second_tab().open(stage=False)
+    other.sees("Goals reached: 1")
+    visitor.open(stage=False).page.get_by_text("All experiments").click()
+    visitor.button("Start afresh").click()
+    assert b"=Student" in visitor.download("Download them first")
+    visitor.button("Erase them").click()
+    expect(visitor.page.get_by_text("(tried)")).to_have_count(0)
+    expect(other.page.get_by_text("Goals reached")).to_have_count(0)
+    assert {(row["name"], row["prediction"]) for row in handed_in(visitor).values()} == {("", "")}
+    assert "Student" not in visitor.page.evaluate("localStorage['looplab.progress']")

@@ -25,9 +25,9 @@ def row_of(progress, experiment):
     return next(row for row in rows if row["experiment"] == experiment)
 
 
-def test_a_version_1_record_is_saved_again_as_version_2_and_loses_nothing():
+def test_a_version_1_record_is_saved_again_as_version_3_and_loses_nothing():
     saved = json.loads(opened(VERSION_1).stored())
-    assert (saved["version"], saved["browser"], saved["name"]) == (2, "00ff", "=Student")
+    assert (saved["version"], saved["browser"], saved["name"]) == (3, "00ff", "=Student")
     assert saved["experiments"]["sleep-or-period"] == {
         "predictions": [{"at": 0, "choice": "timer", "why": 'a "beat", I think'}],
         "goal": True,
@@ -42,7 +42,7 @@ def test_a_reason_that_version_1_kept_without_its_choice_stays():
 
 
 def test_a_later_releases_record_is_left_alone():
-    assert opened({"version": 3, "browser": "aa", "experiments": {}}).stored() is None
+    assert opened({"version": 4, "browser": "aa", "experiments": {}}).stored() is None
 
 
 def test_two_tabs_merge_and_come_to_rest():
@@ -70,7 +70,7 @@ def test_a_long_series_of_predictions_keeps_its_first_and_its_latest():
     assert [int(each.choice) for each in progress.of("x").predictions] == [0, *range(21, 30)]
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 @pytest.mark.parametrize(
     "experiments",
     [None, [], {"x": 3}, {"x": {"choice": [], "why": 4, "goal": "yes", "predictions": [3, {}]}}],
@@ -108,3 +108,22 @@ def test_the_table_holds_no_markdown():
             assert predictions
             assert "`" not in predictions
             assert "**" not in predictions
+
+
+def test_a_fresh_start_reaches_every_tab_and_no_tab_brings_the_last_student_back():
+    erasing, other = opened(VERSION_1), opened(VERSION_1)
+    other.read_to("adam", 3)
+    erasing.start_afresh()
+    erasing.predict("two-timers", "a")
+    erasing.take(json.loads(other.stored()))
+    other.take(json.loads(erasing.stored()))
+    assert other.stored() == erasing.stored()
+    assert (other.browser, other.name, list(other.attempts), other.guides) == ("00ff", "", ["two-timers"], {})
+
+
+def test_a_new_tab_keeps_what_it_did_before_it_heard_of_a_fresh_start():
+    erased, new = opened(VERSION_1), Progress()
+    erased.start_afresh()
+    new.read_to("adam", 3)
+    new.take(json.loads(erased.stored()))
+    assert new.guides["adam"].step == 3

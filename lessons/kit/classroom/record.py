@@ -1,13 +1,14 @@
 """A student's progress, and the form in which their browser stores it.
 
-Version 2 is JSON, in which `at` is a time in seconds:
+Version 3 is JSON, in which `at` is a time in seconds:
 
-    {"version": 2, "browser": <random hex>, "name": <text>, "named_at": <at>,
+    {"version": 3, "browser": <random hex>, "fresh_starts": <count>, "name": <text>, "named_at": <at>,
      "experiments": {<id>: {"predictions": [{"choice", "why", "at"}, ...], "goal": <bool>}},
      "guides": {<lesson>: {"step", "at"}},
      "wordings": {<id>: {"lecture", "question", "answers": {<choice>: [<its text>, "yes" | "no" | ""]}}}}
 
-Version 1 had no times, guides or wordings. Each experiment held one `choice` and `why` in place of the list.
+Version 2 had no `fresh_starts`. Version 1 also had no times, guides or wordings, and each
+experiment held one `choice` and `why` in place of the list.
 """
 
 import json
@@ -16,7 +17,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-VERSION = 2
+VERSION = 3
 SKIPPED = "(skipped)"
 LONGEST_TEXT = 300
 MOST_PREDICTIONS = 10  # on one question: the first and the latest ones
@@ -92,6 +93,7 @@ class Progress:
     attempts: dict[str, Attempt] = field(default_factory=dict)
     guides: dict[str, Bookmark] = field(default_factory=dict)
     wordings: dict[str, Wording] = field(default_factory=dict)
+    fresh_starts: int = 0  # a record with more of them replaces one with fewer, in every tab
     from_later_release: bool = False  # then the browser's record is left as it is
 
     def of(self, question: str) -> Attempt:
@@ -120,15 +122,30 @@ class Progress:
         wording = Wording(_text(lecture), _text(text), kept)
         self.wordings[question] = wording.merged(self.wordings.get(question, wording))
 
+    def start_afresh(self) -> None:
+        """Forget the student. The browser keeps its id, so that this gives nobody a second vote in a room."""
+        self._forget()
+        self.fresh_starts += 1
+
+    def _forget(self) -> None:
+        self.name, self.named_at = "", 0
+        self.attempts, self.guides, self.wordings = {}, {}, {}
+
     def _add(self, question: str, attempt: Attempt) -> None:
         self.attempts[question] = self.of(question).merged(attempt)
 
     def take(self, stored: Any) -> None:
-        """Merge in the browser's record, which other tabs write too. Nothing on either side is lost."""
+        """Merge in the browser's record, which other tabs write too. Only a fresh start drops anything."""
         stored = stored if isinstance(stored, dict) else {}
         self.from_later_release = _number(stored.get("version")) > VERSION
         if stored.get("version") not in range(1, VERSION + 1):
             stored = {}
+        fresh_starts = int(_number(stored.get("fresh_starts")))
+        if fresh_starts < self.fresh_starts and self.browser:
+            return
+        if fresh_starts > self.fresh_starts and self.browser:  # a new tab holds nothing of the last student
+            self._forget()
+        self.fresh_starts = fresh_starts
         self.browser = _text(stored.get("browser"))[:64] or self.browser or secrets.token_hex(16)
         named = _number(stored.get("named_at")), _text(stored.get("name"))
         self.named_at, self.name = max(named, (self.named_at, self.name))
@@ -146,6 +163,7 @@ class Progress:
         if self.from_later_release:
             return None
         record = {"version": VERSION, "browser": self.browser, "name": self.name, "named_at": self.named_at}
+        record["fresh_starts"] = self.fresh_starts
         record["experiments"] = {question: asdict(each) for question, each in self.attempts.items()}
         record["guides"] = {lesson: asdict(mark) for lesson, mark in self.guides.items()}
         record["wordings"] = {question: asdict(each) for question, each in self.wordings.items()}
