@@ -8,6 +8,7 @@ from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.link_keys import FRAMEWORK, LECTURE, ON_EVERY_PAGE, STEP, page_controls
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.practice import desk
+from looplab.lessons.teach.homework import form
 from looplab.lessons.teach.tabs import TAB
 
 OPENING = """# Link keys
@@ -46,7 +47,7 @@ def page() -> str:
         lesson = catalog.COURSE[path]
         tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))
     tables.append(_table("/practice", [desk.kind_control(catalog.COURSE), desk.SEED]))
-    tables.append(_table("/teach", [TAB]))
+    tables.append(_table("/teach", [TAB, *form.CONTROLS]))
     return OPENING + "".join(tables)
 
 

@@ -1,18 +1,25 @@
 """The tab with the answer keys, and with the answers that students have handed in."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
+from looplab.engine import InputError
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom import handouts, progress, voting
-from looplab.lessons.kit.declare.downloads import Columns, TableDownload
+from looplab.lessons.kit.declare.downloads import Columns, as_csv
 from looplab.lessons.kit.page import addresses, files, widgets
+from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import for_html
+from looplab.lessons.server.loaded import store
 from looplab.lessons.server.rooms import ROOMS
+from looplab.lessons.server.uploads import claim_of
 from looplab.lessons.teach.handed_in import Merged, merge
-from looplab.lessons.teach.uploader import uploader
+from looplab.lessons.teach.uploader import Files, uploader
+
+DROPPED = "The table lay unused, and was dropped to make room for others. Choose the files again."
 
 
 def show() -> None:
@@ -48,21 +55,54 @@ def _handed_in() -> None:
     st.subheader("Answers that students hand in", anchor=False)
     st.markdown(
         "Students download their answers at the bottom of the home page. Choose all of their files at once, "
-        "to get one table. The files are the students' own reports, not proof."
+        "to get one table. For a late file, choose it together with the table of every answer. "
+        "The files are the students' own reports, not proof."
     )
-    uploader("CSV files", "answers", lambda sent: st.session_state.update(merged=merge(sent)), several=True)
-    merged: Merged = st.session_state.get("merged", Merged())
+    uploader("CSV files", "answers", _take, several=True)
+    merged = _merged()
+    if refusal := st.session_state.get("handed in refusal"):
+        widgets.notice(refusal)
+    elif merged is None and "handed in refusal" in st.session_state:
+        widgets.notice(DROPPED)
+    if merged is None:
+        return
     for notice in merged.notices:
         widgets.notice(notice)
     if merged.files:
         row = st.container(horizontal=True)
         for label, name, columns in (
-            ("Download every answer", "answers", merged.every_answer),
-            ("Download this summary", "summary", merged.by_student),
+            ("Download every answer", "answers", Merged.every_answer),
+            ("Download this summary", "summary", Merged.by_student),
         ):
-            file = TableDownload(label, f"looplab-class-{name}.csv", columns)
-            files.button(label, file.name, file.make, row)
+            files.button(label, f"looplab-class-{name}.csv", partial(_file, _key(), columns), row)
         st.html(_table(merged.by_student()))
+
+
+def _key() -> str:
+    """The table lives in the store alone, so that it counts in the memory budget and can be freed."""
+    return f"handed-in-{this_page().token}"
+
+
+def _merged() -> Merged | None:
+    merged: Merged | None = store().get(_key())
+    return merged
+
+
+def _take(sent: Files) -> None:
+    visitor, merged = this_page().visitor, merge(sent)
+    try:
+        store().put(_key(), merged, merged.size, visitor.present, claim=claim_of(visitor.owner, _key()))
+    except InputError as error:
+        st.session_state["handed in refusal"] = f"These files were not merged. {error}"
+    else:
+        st.session_state["handed in refusal"] = ""
+
+
+def _file(key: str, columns: Callable[[Merged], Columns]) -> bytes:
+    merged: Merged | None = store().get(key)
+    if merged is None:
+        raise InputError(DROPPED)
+    return as_csv(columns(merged))
 
 
 def _table(columns: Columns) -> str:

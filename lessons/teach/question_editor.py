@@ -13,6 +13,7 @@ from looplab.lessons.kit.classroom.lecture_format import MOST_OPTIONS, NO_REPLY,
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.experiment import Option
 from looplab.lessons.kit.declare.lecture import Question, Step
+from looplab.lessons.kit.page import link
 from looplab.lessons.teach.fields import StepFields, filled
 
 WITH_CHOICES = Question("What will happen?", (Option("a", ""), Option("b", "", NO_REPLY)))
@@ -102,11 +103,13 @@ def _without(question: Question, key: str) -> Question:
 
 
 def _with_right(question: Question, key: str) -> Question:
-    """A right choice has no reply, so the one that it had joins the explanation."""
+    """A right choice has no reply. The one that it had says why it is wrong, so it is no explanation."""
     chosen = question.option(key)
     if chosen is None:
         raise InputError("That choice has been removed.")
     options = [replace(o, reply="" if o is chosen else o.reply or NO_REPLY) for o in question.options]
-    return replace(
-        question, options=tuple(options), explanation=f"{question.explanation}\n\n{chosen.reply}".strip()
-    )
+    if chosen.reply.strip():
+        link.tell(
+            f"Choice {key.upper()} is now the right one, so its reply was removed. **Undo** brings it back."
+        )
+    return replace(question, options=tuple(options))

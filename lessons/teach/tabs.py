@@ -19,7 +19,7 @@ TAB = Choice("tab", "Tab", "lecture", "The open tab.", options={key: tab[0] for 
 
 
 def show() -> None:
-    link.open_page("teach", (TAB, link.PRESENT, link.ROOM))
+    link.open_page("teach", (TAB, link.PRESENT, link.ROOM, *form.CONTROLS))
     settings = link.read()[0]
     if settings[link.PRESENT]:  # it follows the teacher here, and would hide the menu
         link.change({link.PRESENT: None})
@@ -28,8 +28,13 @@ def show() -> None:
     st.html(styles_beside(__file__))
     keys = {label: key for key, label in TAB.options.items()}
     widgets.put("tabs", TAB.options[settings[TAB]])
-    chosen = widgets.by_hand("tabs", lambda: link.change({TAB: keys[st.session_state["tabs"]]}))
+    chosen = widgets.by_hand("tabs", lambda: _open(keys[st.session_state["tabs"]]))
     st.tabs(list(keys), key="tabs", on_change=chosen)
     with st.container(key="teach"):
         TABS[settings[TAB]][1]()
     footer()
+
+
+def _open(tab: str) -> None:
+    """The homework's seed enters the link along with its tab, so that Back undoes both at once."""
+    link.change({TAB: tab, **(form.missing_choices() if tab == "homework" else {})})

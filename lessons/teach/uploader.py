@@ -5,9 +5,13 @@ from collections.abc import Callable
 import streamlit as st
 
 from looplab.lessons.kit.data.upload_box import warn_if_framed
+from looplab.lessons.kit.stage.component import component
 from looplab.lessons.server.streamlit_internals import forget_upload
 
 Files = list[tuple[str, bytes]]  # each one's name and content
+MOST_MB = 1
+
+_name_large_files = component("large_files")
 
 
 def uploader(label: str, name: str, take: Callable[[Files], None], several: bool = False) -> None:
@@ -23,4 +27,8 @@ def uploader(label: str, name: str, take: Callable[[Files], None], several: bool
             take([(each.name, each.getvalue()) for each in uploads])
 
     warn_if_framed(takes_texts=False)
-    st.file_uploader(label, key=key, on_change=uploaded, accept_multiple_files=several, max_upload_size=1)
+    st.file_uploader(
+        label, key=key, on_change=uploaded, accept_multiple_files=several, max_upload_size=MOST_MB
+    )
+    if several:  # the box's own message about a large file goes when the other files arrive
+        _name_large_files(key=f"{name}-large", data={"box": f"{name}-upload", "megabytes": MOST_MB})

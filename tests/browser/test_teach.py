@@ -1,5 +1,7 @@
 """An instructor builds a lecture and teaches it."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -243,3 +245,30 @@ def test_a_strangers_lecture_runs_nothing_and_fetches_nothing(visitor, server):
     visitor.button("Check my answer").click()
     visitor.sees("Not quite")
     nothing_took_effect()
+
+
+def test_homework_is_what_the_boxes_show_also_after_a_reload(visitor):
+    visitor.open("teach", stage=False, tab="homework")
+    visitor.box("homework-variants").fill("3")
+    sheet = visitor.download("Sheet to print")
+    visitor.page.reload()
+    key = visitor.download("Key to the sheet")
+    assert sheet.count(b"<article>") == key.count(b"<article>") == 3
+    assert all(paragraph in key for paragraph in re.findall(rb"<p>.*?</p>", sheet))
+    downloads = []
+    visitor.page.on("download", lambda download: downloads.append(download))
+    visitor.box("homework-variants").fill("150")
+    visitor.button("Sheet to print").click()
+    visitor.sees("from 1 to 100")
+    visitor.settle()
+    assert downloads == []
+
+
+def test_a_large_file_among_the_handed_in_ones_is_named(visitor):
+    small = b"name,lesson,experiment,prediction,right,why,goal_met\nAda,pacing,two-timers,A,no,,yes\n"
+    files = {"ada.csv": small, "large.csv": small * 20_000}
+    visitor.open("teach", stage=False, tab="answers").page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "text/csv", "buffer": data} for name, data in files.items()]
+    )
+    expect(visitor.page.locator(".preview td")).to_have_text(["Ada", "ada.csv", "1", "0", "1"])
+    visitor.sees("large.csv was left out. It is larger than 1 MB.")

@@ -44,9 +44,13 @@ class Variant:
 
     @property
     def instruction(self) -> str:
+        """Moodle and Canvas read neither the minus sign that we print nor a mark between the thousands."""
         if self.tolerance:
-            return "Keep four significant digits as you work, and give your answer to three decimals."
-        return "Give a whole number."
+            return (
+                "Keep four significant digits as you work, and give your answer to three decimals. "
+                "Use a decimal point, and type a minus sign with the hyphen key, as in -12.345."
+            )
+        return "Give a whole number in digits alone, with no comma, space or unit, as in 12345."
 
     def accepts(self, given: float) -> bool:
         return self._near(given, self.answer)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from looplab.engine import InputError
 from looplab.lessons.kit.declare.exercise import Exercise, Variant
 
-TITLE = "Loop Lab homework"  # students see it, so it must not give the seed away
+TITLE = "Loop Lab homework"  # students see it on their course site, so it must not give the seed away
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,21 @@
 """The homework part of the instructor's page: the choices, the downloads, and one question as a sample."""
 
 import secrets
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
 from looplab.engine import InputError
+from looplab.engine.typed_numbers import read_number
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
+from looplab.lessons.kit.declare.controls import Choices, Control, Text
 from looplab.lessons.kit.declare.exercise import LARGEST_SEED, MOST_VARIANTS
-from looplab.lessons.kit.page import files, widgets
+from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.page import files, link, widgets
 from looplab.lessons.kit.page.addresses import address, warn_if_local
 from looplab.lessons.teach.homework import paper
 from looplab.lessons.teach.homework.assignment import Assignment
@@ -17,6 +23,26 @@ from looplab.lessons.teach.homework.canvas import canvas_zip
 from looplab.lessons.teach.homework.moodle import moodle_xml
 
 KINDS = exercises_of(COURSE)
+CHOSEN = Choices(
+    "kinds",
+    "Kinds of question",
+    tuple(lesson.exercises[-1].key for lesson in COURSE.lessons if lesson.exercises),
+    "Each version has one question of each of these kinds.",
+    options={key: kind.title for key, kind in KINDS.items()},
+)
+# These hold whatever was typed. A box that refused a number would leave the files with the number before it.
+COUNT = Text(
+    "variants", "Variants of each kind", "20", f"A whole number from 1 to {MOST_VARIANTS}.", longest=30
+)
+SEED = Text(
+    "seed",
+    "Seed",
+    "",
+    f"A whole number from 0 to {LARGEST_SEED}, which starts as a random one. The same seed gives the same "
+    "questions, and their key.",
+    longest=30,
+)
+CONTROLS: tuple[Control[Any], ...] = (CHOSEN, COUNT, SEED)
 FILES = (
     ("Moodle XML", moodle_xml, "moodle.xml"),
     ("Canvas QTI zip", canvas_zip, "canvas.zip"),
@@ -25,8 +51,20 @@ FILES = (
 )
 
 
+def missing_choices() -> Changes:
+    """What a link without a seed needs: this tab's last choices, or else a random seed."""
+    if SEED.key in link.query():
+        return {}
+    kept: Changes = st.session_state.get("homework choices") or {
+        SEED: str(secrets.randbelow(LARGEST_SEED + 1))
+    }
+    return {control: value for control, value in kept.items() if control.key not in link.query()}
+
+
 def show() -> None:
-    """Call it after `link.open_page`. It keeps nothing in the link, since the seed gives the answers away."""
+    """Call it after `link.open_page`. The choices are in the link, so a reload gives the same questions."""
+    link.change(missing_choices())
+    link.publish()
     st.markdown(
         "Students work these questions by hand, each with different numbers. Your course site marks them, "
         "and shows the worked solution."
@@ -53,39 +91,36 @@ def show() -> None:
 
 
 def _choices() -> Assignment:
+    settings = link.read()[0]
+    st.session_state["homework choices"] = {control: settings.given.get(control.key) for control in CONTROLS}
+    widgets.draw(CHOSEN, settings)
+    *columns, last = st.columns([1, 1, 2])
+    for column, control in zip(columns, (COUNT, SEED), strict=True):
+        key = f"homework-{control.key}"
+        widgets.put(key, settings[control])
+        typed = widgets.by_hand(key, _writer(control, key))
+        column.text_input(
+            control.label, settings[control], control.longest, key, help=control.help, on_change=typed
+        )
     # Streamlit forgets a widget that is not drawn, as when another tab is open. This outlasts that.
-    kept = st.session_state.setdefault(
-        "homework choices",
-        {
-            "kinds": [lesson.exercises[-1].key for lesson in COURSE.lessons if lesson.exercises],
-            "count": 20,
-            "seed": secrets.randbelow(LARGEST_SEED + 1),
-            "site": address("", {}),
-        },
-    )
-    for name, value in kept.items():
-        st.session_state.setdefault(f"homework-{name}", value)
-    kept["kinds"] = st.pills(
-        "Kinds of question",
-        list(KINDS),
-        selection_mode="multi",
-        format_func=lambda key: KINDS[key].title,
-        key="homework-kinds",
-    )
-    count, seed, site = st.columns([1, 1, 2])
-    kept["count"] = count.number_input("Variants of each kind", 1, MOST_VARIANTS, key="homework-count")
-    kept["seed"] = seed.number_input(
-        "Seed",
-        0,
-        LARGEST_SEED,
-        key="homework-seed",
-        help="The same seed gives the same questions. Keep it to yourself, since it also gives the key.",
-    )
-    kept["site"] = site.text_input(
+    st.session_state.setdefault("homework-site", st.session_state.get("homework site", address("", {})))
+    site = st.session_state["homework site"] = last.text_input(
         "Address at which students reach Loop Lab",
         key="homework-site",
         max_chars=200,
         help="Each solution has a link that opens its case at this address.",
     )
-    kinds = [kind for key, kind in KINDS.items() if key in kept["kinds"]]
-    return Assignment(kinds, kept["seed"], kept["count"], kept["site"].strip())
+    kinds = [kind for key, kind in KINDS.items() if key in settings[CHOSEN]]
+    count = _whole("number of variants", settings[COUNT], 1, MOST_VARIANTS)
+    return Assignment(kinds, _whole("seed", settings[SEED], 0, LARGEST_SEED), count, site.strip())
+
+
+def _writer(control: Text, key: str) -> Callable[[], None]:
+    return lambda: link.change({control: st.session_state[key]})
+
+
+def _whole(what: str, text: str, least: int, most: int) -> int:
+    with suppress(ValueError):
+        if least <= (value := read_number(text, whole=True)) <= most:
+            return int(value)
+    raise InputError(f"The {what} must be a whole number from {least} to {most}.")

@@ -23,7 +23,7 @@ def key(assignment: Assignment) -> str:
             f"{case_link(question, assignment.site)}"
         )
 
-    return _document(assignment, f"Key to {TITLE}", f"<p>Seed {assignment.seed}.</p>", body)
+    return _document(assignment, f"Key to {TITLE}", "", body)
 
 
 def _document(assignment: Assignment, title: str, opening: str, body: Callable[[Variant], str]) -> str:
@@ -33,6 +33,7 @@ def _document(assignment: Assignment, title: str, opening: str, body: Callable[[
             f"<section><h2>{number}. {for_html(kind.title)}</h2>{body(questions[version])}</section>"
             for number, (kind, questions) in enumerate(assignment.questions.items(), 1)
         )
-        versions += f"<article><h1>{title}, version {version + 1}</h1>{opening}{sections}</article>"
+        heading = f"<h1>{title}, version {version + 1}</h1><p>Seed {assignment.seed}.</p>"
+        versions += f"<article>{heading}{opening}{sections}</article>"
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
     return f"{head}{styles_beside(__file__)}{versions}</html>"

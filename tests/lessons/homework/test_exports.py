@@ -8,7 +8,6 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from looplab.engine import InputError
 from looplab.lessons.teach.homework import paper
@@ -17,6 +16,7 @@ from looplab.lessons.teach.homework.canvas import canvas_zip
 from looplab.lessons.teach.homework.form import KINDS
 from looplab.lessons.teach.homework.moodle import moodle_xml
 from tests.lessons.homework.student import solve
+from tests.pages import link_of, open_page
 
 SITE = "https://example.edu/a&b'/"
 HOMEWORK = Assignment(list(KINDS.values()), 987654, 3, SITE)
@@ -106,7 +106,8 @@ def test_the_sheet_holds_no_answer_and_the_key_holds_each_under_its_version():
             assert question.text[0] in page
             assert question.working[-1] in key_page
             assert question.working[-1] not in page
-    assert not re.search("987654|href|The answer is", "".join(sheet))
+    assert not re.search("href|The answer is", "".join(sheet))
+    assert all("Seed 987654." in page for page in sheet + key)
 
 
 @pytest.mark.parametrize("site", ["", "example.edu", "javascript:alert(1)", "https://a.edu/?x=1", "http://["])
@@ -115,26 +116,35 @@ def test_an_address_that_would_break_the_links_is_refused(site):
         Assignment([KINDS["period"]], 0, 1, site)
 
 
-def page():
-    import streamlit as st
-
-    from looplab.lessons.kit.page import link
-    from looplab.lessons.teach.homework import form
-
-    link.open_page("teach")
-    if not st.toggle("Elsewhere"):
-        form.show()
+def test_each_question_shows_a_number_as_the_course_site_reads_it():
+    moodle = fromstring(moodle_xml(HOMEWORK)).findall("question/questiontext/text")
+    canvas = canvas_quiz(HOMEWORK).findall(".//{*}presentation//{*}mattext")
+    for (_, question), asked in zip(cases() * 2, moodle + canvas, strict=True):
+        assert ("as in -12.345." if question.tolerance else "as in 12345.") in asked.text
 
 
-def test_the_form_offers_four_files_and_keeps_its_choices_out_of_the_link():
-    app = AppTest.from_function(page, default_timeout=60).run()
-    app.text_input("homework-site").set_value(SITE)
-    app.number_input("homework-seed").set_value(41).run()
-    app.toggle[0].set_value(True).run()
-    app.toggle[0].set_value(False).run()
-    assert app.number_input("homework-seed").value == 41
-    assert len(app.button) == 4
-    assert not app.query_params
-    app.get("button_group")[0].set_value([]).run()
-    assert not app.button
-    assert "at least one kind" in app.get("html")[0].proto.body
+def test_the_choices_are_in_the_link_and_outlast_a_visit_to_another_page():
+    app = open_page("teach", tab="homework")
+    seed = link_of(app)["seed"]
+    app.text_input("homework-variants").set_value("3").run()
+    app.get("button_group")[0].set_value(["adam"]).run()
+    chosen = {"tab": "homework", "seed": seed, "variants": "3", "kinds": "adam"}
+    assert link_of(app) == chosen
+    assert open_page("teach", **chosen).text_input("homework-seed").value == seed
+    app.query_params = {"tab": "homework"}
+    assert link_of(app.run()) == chosen
+
+
+@pytest.mark.parametrize(
+    ("query", "notice"),
+    [
+        ({"variants": "150"}, "variants must be a whole number from 1 to 100"),
+        ({"variants": "2.5"}, "variants must be a whole number"),
+        ({"seed": "-1"}, "seed must be a whole number from 0 to 999999"),
+        ({"kinds": ""}, "at least one kind"),
+    ],
+)
+def test_no_file_is_offered_while_a_choice_is_wrong(query, notice):
+    app = open_page("teach", tab="homework", **query)
+    assert not [button for button in app.button if "download" in (button.key or "")]
+    assert any(notice in each.proto.body for each in app.get("html"))

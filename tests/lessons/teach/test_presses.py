@@ -29,3 +29,17 @@ def test_opening_joining_leaving_and_closing_a_room():
     assert link_of(student) == {}
     press(host, "Close the room")
     assert ROOMS.find(code) is None
+
+
+def test_a_wrong_choices_reply_never_becomes_the_explanation():
+    app = visit("teacher", "teach")
+    lecture = "---\nlooplab: 1\n---\n## A\nWhich?\n- [x] 1\n- [ ] 2\n  > No, too large.\n\n> Because.\n"
+    run_with(app, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
+    app.radio("edit-right").set_value("b").run()
+    question = app.session_state["draft"].lecture.steps[0].question
+    assert (question.is_right("b"), question.explanation) == (True, "Because.")
+    assert "its reply was removed" in app.warning[0].value
+
+
+def test_a_tabs_runs_and_uploads_belong_to_its_browser():
+    assert visit("00ff", "teach").session_state["page"].visitor.owner.name == "00ff"
