@@ -51,17 +51,20 @@ def test_typing_replaces_the_value_and_a_button_sees_it_without_enter(tourist):
 
 def test_playback_moves_the_figure_and_it_saves_as_a_picture(tourist):
     tourist.open("adam")
-    last = tourist.run("return find('.stage').dataset.frame")
+    last = tourist.run("return document.querySelector('.stage').dataset.frame")
     tourist.run(
         """window.seen = { frames: new Set(), curves: new Set() };
         const curves = () => [...document.querySelectorAll('.js-line')].map((line) => line.getAttribute('d'));
-        const note = () => (seen.frames.add(find('.stage').dataset.frame), seen.curves.add(`${curves()}`));
+        const stage = document.querySelector('.stage');
+        const note = () => (seen.frames.add(stage.dataset.frame), seen.curves.add(`${curves()}`));
         const changes = { subtree: true, attributeFilter: ['data-frame', 'd'] };
-        new MutationObserver(note).observe(find('.stage'), changes);"""
+        new MutationObserver(note).observe(stage, changes);"""
     )
     tourist.press("Play")
     tourist.wait("seen.frames.size > 1 && seen.curves.size > 1")
-    tourist.wait("find('.stage').dataset.frame === arguments[0] && !!find('.play', 'Play')", last)
+    tourist.wait(
+        "document.querySelector('.stage').dataset.frame === arguments[0] && !!find('.play', 'Play')", last
+    )
     tourist.click(".save summary")
     tourist.press("as PNG")
     assert len(Image.open(BytesIO(tourist.downloaded("looplab-adam*.png"))).getcolors(2**24)) > 100

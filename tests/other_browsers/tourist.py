@@ -45,13 +45,14 @@ class Tourist:
     def open(self, path="", stage=True, **query):
         self.send("Navigate", url=f"{self.base}/{path}?{urlencode(query)}")
         self.run(WATCH)
-        self.sees("", ".stage[data-drawn]" if stage else "h1")
+        self.sees("", ".stage[data-drawn] .rows" if stage else "h1")
         self.wait("!!document.querySelector('[data-guarded]')")
         self.settle()
 
     def settle(self):
         """Wait for the server's run to end, and hold that neither it nor a script raised anything."""
         self.wait("find('[data-test-script-state=notRunning]') && !find('[data-testid=stSkeleton]')")
+        self.wait("!find('html[data-unheard]')")
         assert self.run("return find('[data-testid=stException]')?.textContent") is None
         assert self.run("return faults") == []
 
