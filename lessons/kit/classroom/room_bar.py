@@ -57,13 +57,12 @@ def _host(room: Room, seat: Seat, here: Place | None) -> None:
         return
     with row:
         news.redraw("joined", Topic(lambda: (state(), room.joined)), count)
-    open_panel = partial(dialogs.open_dialog, room_panel.TITLE)
-    row.button("QR code and room", icon=":material/groups:", type="tertiary", on_click=open_panel)
-    with row:
         _vote_elsewhere(room, seat, here)
         if here and here.shows_upload:
             shared_corpus.remind(room)
         saved_rooms.warn_if_not_kept()
+    open_panel = partial(dialogs.open_dialog, room_panel.TITLE)
+    row.button("QR code and room", icon=":material/groups:", type="tertiary", on_click=open_panel)
     dialogs.show(room_panel.TITLE, room_panel.show, "medium")
 
 

@@ -8,7 +8,7 @@ from looplab.engine import Corpus, InputError
 from looplab.lessons.kit.data.chooser import OWN, corpus_chooser
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.text import clip
-from looplab.lessons.server.loaded import Loaded, store
+from looplab.lessons.server.loaded import Loaded
 from looplab.lessons.server.rooms import ROOMS, Room
 from looplab.lessons.server.rooms.room import shared_key
 
@@ -19,7 +19,7 @@ def offer(room: Room) -> None:
         widgets.note(
             f"The room has your texts, {clip(shared.name, 40)}. It sees them wherever you show them."
         )
-        st.button("Stop sharing my texts", on_click=_set, args=(room, ""))
+        st.button("Stop sharing my texts", on_click=room.share, args=("",))
     if own := _unshared(room):
         _button(room, own, "Share my texts with the room")
     elif not shared:
@@ -53,11 +53,5 @@ def _button(room: Room, own: Loaded[Corpus], label: str, **more: str) -> None:
     except InputError as error:
         widgets.notice(str(error))
     else:
-        _set(room, shared.key)
+        room.share(shared.key)
         st.rerun()
-
-
-def _set(room: Room, key: str) -> None:
-    if key != room.corpus_key:
-        store().drop(room.corpus_key)
-    room.corpus_key = key

@@ -28,7 +28,7 @@ def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
     file = None if loaded.shared and link.fixed(key) else loaded.file  # what the visitor may read again
     with st.container():  # keeps the fold in one place, however many notices there are
         if not loaded.shared:
-            who = "Your room can read it" if ROOMS.is_shared(loaded.key) else "Only you can see it"
+            who = "Your room can read it" if ROOMS.sharing(loaded.key) else "Only you can see it"
             widgets.note(f"{clip(loaded.name, 60)}. {who}, and it isn't in the page's link.")
         for doubt in report.notices:
             widgets.notice(doubt)
@@ -58,7 +58,13 @@ def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
         if file:
             choices.draw(f"{key}-read", file, report, own, then)
         if not loaded.shared:
-            st.button("Remove it from the server", key=f"{key}-remove", on_click=own.clear)
+            st.button("Remove it from the server", key=f"{key}-remove", on_click=_remove, args=(own,))
+
+
+def _remove(own: OwnData[Any]) -> None:
+    if room := ROOMS.sharing(own.key):
+        room.share("")
+    own.clear()
 
 
 def draw_refusal(key: str, own: OwnData[Any], then: Then) -> None:

@@ -101,9 +101,9 @@ class Rooms:
         room = self.hosted_by(browser)
         return room is not None and room.joined > 0
 
-    def is_shared(self, upload: str) -> bool:
-        """Whether a room has a copy of the upload with this key."""
-        return any(room.corpus_key == shared_key(upload) for room in self._open_rooms())
+    def sharing(self, upload: str) -> Room | None:
+        """The room that has a copy of the upload with this key."""
+        return next((room for room in self._open_rooms() if room.corpus_key == shared_key(upload)), None)
 
     def standing(self, question: str, browser: str, code: str, source: Room | None = None) -> Standing | None:
         """What the rooms say of a visitor and a question, or None if the visitor is on their own.

@@ -219,6 +219,12 @@ class Room:
                 self.polls[question] = self.polls[question].again()
                 self._changed()
 
+    def share(self, corpus_key: str) -> None:
+        """Gives the room other texts, or none. Its copy of the earlier ones leaves the server."""
+        if corpus_key != self.corpus_key:
+            store().drop(self.corpus_key)
+        self.corpus_key = corpus_key
+
     def close(self, browser: str) -> None:
         """The open votes end. A question that the host never came to stays hidden, for another day."""
         with self.lock:
