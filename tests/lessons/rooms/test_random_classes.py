@@ -17,8 +17,8 @@ numbers, asking, names = st.integers(1, 6), st.sampled_from(list(QUESTIONS)), st
 
 
 class Class(RuleBasedStateMachine):
-    @initialize()
-    def begin(self):
+    @initialize(number=numbers)
+    def begin(self, number):
         self.clock = Clock()
         self.rooms = Rooms(self.clock)
         self.room, self.host = self.rooms.open("host"), Tab("host", "projector")
@@ -27,6 +27,7 @@ class Class(RuleBasedStateMachine):
         self.place = step(1)
         self.room.lead(self.host.seat, self.place)
         self.student_joins("ada")
+        self.host_moves(number)
 
     def keep_up(self):
         for name, tab in self.tabs.items():
@@ -137,6 +138,12 @@ class Class(RuleBasedStateMachine):
         if counts:
             self.votes[number, name] = right
             self.cast[number, ANSWERS[number][not right]] += 1
+
+    @rule(right=st.booleans())
+    def everyone_tries_every_question(self, right):
+        for name in NAMES:
+            for number in QUESTIONS:
+                self.student_votes(name, number, right)
 
     @invariant()
     def an_answer_shows_exactly_when_it_is_out(self):
