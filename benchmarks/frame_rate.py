@@ -48,7 +48,8 @@ CASES = [
     ("playback, settings map", "adam?view=map", _PLAY),
     ("playback, four optimizers", "adam?view=compare", _PLAY),
     ("playback, the LSTM cell", "activations?view=cell", _PLAY),
-    ("playback, into buckets", "buckets?batch_size=32", _PLAY),
+    ("playback, into buckets", "buckets", _PLAY),
+    ("playback, into buckets, batches of 32", "buckets?batch_size=32", _PLAY),
     ("playback, 3-D", "adam?look=3d", _PLAY),
 ]
 

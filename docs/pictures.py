@@ -10,7 +10,7 @@ from benchmarks.serving import chromium, serve
 
 FOLDER = Path(__file__).parent / "pictures"
 GALLERY = ("adam?step=5", "activations?view=cell", "buckets", "teach")
-FILMS = ("buckets?batch_size=32", "adam?surface=minima&lr=0.3")
+FILMS = ("buckets", "adam?surface=minima&lr=0.3")
 FRAMES = 24  # for each film
 
 

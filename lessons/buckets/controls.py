@@ -88,7 +88,7 @@ BATCH = Whole(
     "batch",
     "Batch to look at",
     0,
-    "The number of a batch in the first epoch. Batches draws its rows, and Shuffling follows its texts.",
+    "The number of a batch in the first epoch. Padding draws its rows, and Shuffling follows its texts.",
     least=0,
     most=1_000_000,
     marks=tuple(range(101)),

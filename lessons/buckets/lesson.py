@@ -45,6 +45,7 @@ from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS,
 TRAINS_MAX_LENGTH = 256  # the default on the train page
 # A view that shows just one set of edges offers either their number or the edges themselves.
 _EITHER = (replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"), EDGES)
+_FIRST = (*_EITHER, BATCH_SIZE, replace(RULE, style="list"), CORPUS)
 _SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
 _RULES = (RULE, *_EITHER, BATCH_SIZE, CORPUS)
 _BUDGET_ELSEWHERE = "Your token budget is used only under “Token budget” and “Code”."
@@ -83,7 +84,7 @@ LESSON = Lesson(
     [
         *_tab(
             "Batches",
-            _view("batches", "Padding", batches, _SAMPLER, BATCH, SEED),
+            _view("batches", "Padding", batches, _FIRST, BATCH, SEED),
             _view("epochs", "Shuffling", epochs, _SAMPLER, EPOCH, BATCH, SEED),
         ),
         *_tab(
@@ -107,5 +108,5 @@ LESSON = Lesson(
     exercises=EXERCISES,
     snippets=snippets,
     onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE, SEED, more=_max_length_on_train, used=(MAX_LENGTH,)),
-    opening={CORPUS: "samples", BATCH_SIZE: 4},
+    opening={CORPUS: "samples", BATCH_SIZE: 4, NUM_BUCKETS: 4, RULE: "equal_counts"},
 )

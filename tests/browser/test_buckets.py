@@ -1,14 +1,16 @@
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from looplab.lessons.buckets.controls import RULE
 
-# How many of the flying rows lie in the lower half of the figure.
-LANDED = """svg => {
-  const { top, height } = svg.getBoundingClientRect();
-  const rows = [...svg.querySelectorAll(".moving path")];
-  return rows.filter(row => row.getBoundingClientRect().top > top + height / 2).length;
+# Where each row begins, as a share of the figure's width, and the width of the pad cells yet to vanish.
+ROWS = """svg => {
+  const { left, width } = svg.getBoundingClientRect();
+  const boxes = (selector) => [...svg.querySelectorAll(selector)].map((each) => each.getBoundingClientRect());
+  const places = boxes(".flight").map((box) => (box.left - left) / width);
+  return [places, boxes(".lost").reduce((sum, box) => sum + box.width, 0)];
 }"""
 
 
@@ -18,19 +20,29 @@ def point_at(visitor, element, across):
     visitor.page.mouse.move(x + across, y + 0.5)
 
 
-def test_rows_move_into_buckets_while_the_share_falls(visitor):
-    visitor.open("buckets", batch_size=32)
-    figure, scrubber = visitor.stage.locator(".batch-rows"), visitor.stage.get_by_role("slider")
-    share, landed = visitor.stage.locator("[data-show=padding]"), []
-    for frame, text in (("0", "65%"), ("150", "51%"), ("299", "21%")):
-        scrubber.fill(frame)
-        expect(share).to_have_text(text)
-        landed.append(figure.evaluate(LANDED))
-    assert 0 == landed[0] < landed[1] < landed[2] == 256
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_rows_move_into_buckets_while_pad_cells_vanish_and_the_count_falls(visitor, motion):
+    visitor.open("buckets").page.emulate_media(reduced_motion=motion)
+    seen = []
+    for frame in ("0", "210", "420"):
+        visitor.stage.get_by_role("slider").fill(frame)
+        places, lost = visitor.stage.locator(".batch-rows").evaluate(ROWS)
+        count = int(visitor.stage.locator("[data-show=pads]").text_content())
+        seen.append((sum(x < 0.5 for x in places), lost, count))
+        assert any(0.02 < x < 0.5 for x in places) == (frame == "210" and motion != "reduce")
+    assert all(first > middle > last for first, middle, last in zip(*seen, strict=True))
+    assert (seen[0][0], seen[2][0], seen[2][1]) == (16, 0, 0)
+
+
+def test_a_phone_shows_before_and_after_together(new_visitor):
+    stage = new_visitor(phone=True).open("buckets").stage
+    for title in ("Random batches", "The same texts in buckets"):
+        expect(stage.locator(".title", has_text=title)).to_be_in_viewport(ratio=0.9)
+    expect(stage.locator(".batch-rows")).to_be_in_viewport(ratio=0.99)
 
 
 def test_pointing_at_a_row_reads_its_text(visitor):
-    visitor.open("buckets", corpus="own", batch=1)
+    visitor.open("buckets", corpus="own")
     visitor.page.get_by_label("Pasted text").fill(
         "two words\n<b onclick=alert(1)>bold</b> stays plain text\nthree more words"
     )
@@ -38,16 +50,6 @@ def test_pointing_at_a_row_reads_its_text(visitor):
         visitor.button("Use this text").click()
     point_at(visitor, visitor.stage.locator(".batch-rows [data-link='2']"), 2)
     expect(visitor.stage.locator(".row-text q:visible")).to_contain_text("<b onclick=alert(1)>bold</b> stays")
-
-
-def test_a_click_on_a_bar_draws_that_batch(visitor):
-    visitor.open("buckets", batch_size=32)
-    point_at(visitor, visitor.stage.locator(".batch-bars [data-click='7']"), 0)
-    with visitor.redraw():
-        visitor.page.mouse.down()
-        visitor.page.mouse.up()
-    assert visitor.link["batch"] == "7"
-    expect(visitor.stage.locator(".caption")).not_to_contain_text("256 of the")
 
 
 def test_a_click_adds_an_edge_and_the_download_has_it(visitor):

@@ -22,12 +22,12 @@ def test_back_and_forward_walk_through_the_changes(visitor):
 
 def test_back_twice_at_once_and_back_to_a_bare_address(visitor):
     page = visitor.open("buckets").page
-    for count in ("11", "12"):
+    for count in ("5", "6"):
         visitor.nudge("num_buckets")
         page.wait_for_url(f"**num_buckets={count}*")
     page.evaluate("addEventListener('popstate', () => setTimeout(() => history.back(), 5), {once: true})")
     page.go_back()
-    expect(visitor.box("num_buckets")).to_have_value("10")
+    expect(visitor.box("num_buckets")).to_have_value("4")
     entries = page.evaluate("history.length")
     page.go_back()  # the lesson's opening was written into this one
     page.wait_for_url("**batch_size=4*")

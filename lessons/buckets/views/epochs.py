@@ -7,7 +7,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.controls import BATCH, EPOCH, EPOCHS
-from looplab.lessons.buckets.model.samples import follow, spread, typical_batches
+from looplab.lessons.buckets.model.samples import follow, middle_batch, spread
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file
@@ -31,7 +31,7 @@ def epochs(settings: Settings) -> Scene:
         if not places:
             total, start = len(epoch.sizes), settings[BATCH] - 1
             if not 0 <= start < total:
-                start = int(typical_batches(epoch, epoch.widths(lengths), 1)[0])
+                start = middle_batch(epoch, epoch.widths(lengths))
             followed = epoch.order[epoch.starts[start] :][: epoch.sizes[start]]
             shown = spread(total, MOST_BATCHES)
         batch, share = follow(epoch, followed)

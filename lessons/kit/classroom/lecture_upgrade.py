@@ -6,6 +6,16 @@ from looplab.lessons.kit.declare.lecture import Step
 
 RENAMED_VIEWS = {("adam", "drag"): "path"}  # by the lesson and the old name
 REMOVED_CONTROLS = {"adam": {"drag"}}
+# By the lesson and the view: each old title in lower case, and the panels that now hold it.
+# A pointer goes to the first of those.
+REPLACED_PANELS = {
+    **{
+        ("buckets", view): dict.fromkeys(
+            ("every batch", "all texts", "random batches", "the same texts in buckets"), ("Rows",)
+        )
+        for view in ("", "batches")
+    },
+}
 
 
 def upgraded(step: Step) -> Step:
@@ -17,4 +27,18 @@ def upgraded(step: Step) -> Step:
         keys = query.get(listing, "").replace(",", " ").split()
         if not removed.isdisjoint(keys):
             query[listing] = ",".join(key for key in keys if key not in removed)
-    return replace(step, query=query, controls=tuple(key for key in step.controls if key not in removed))
+    controls = tuple(key for key in step.controls if key not in removed)
+    return _with_new_panels(replace(step, query=query, controls=controls))
+
+
+def _with_new_panels(step: Step) -> Step:
+    replaced = REPLACED_PANELS.get((step.path, step.query.get("view", "").strip().lower()), {})
+
+    def now(title: str) -> tuple[str, ...]:
+        return replaced.get(title.casefold(), (title,))
+
+    if not replaced:
+        return step
+    show = tuple(dict.fromkeys(new for title in step.show for new in now(title)))
+    pointer = step.pointer and replace(step.pointer, panel=now(step.pointer.panel)[0])
+    return replace(step, show=show, pointer=pointer)

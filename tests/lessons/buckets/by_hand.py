@@ -1,6 +1,7 @@
 """Eleven texts, and what bucketing does to them, worked out by listing every possible batch."""
 
 import re
+from collections import namedtuple
 from itertools import combinations, pairwise
 from statistics import mean
 
@@ -15,6 +16,7 @@ TEXTS = [" ".join([f"w{index}"] * length) for index, length in enumerate(LENGTHS
 LABELS = list("aabaaacbbba")
 EDGES = {"equal_widths": [8, 14, 20], "equal_counts": [3, 8, 20], "best": [4, 9, 20], "own": [5, 20]}
 GIVEN = {"batch_size": 3, "num_buckets": 3, "edges": "5", "seed": 4}
+Row = namedtuple("Row", "colour length y padded")  # the last two are pairs: before, and after
 
 
 def draw(view, **given):
@@ -30,6 +32,29 @@ def grid_of(panel):
         ]
         for batch in panel.html.split("<div class=batch>")[1:]
     ]
+
+
+def rows_drawn(scene):
+    """Each row of the moving figure, read from its shapes."""
+    rows = []
+    for way, shapes in re.findall(r"class=flight style=--y:(\S+?)px>(.*?)</g>", scene.panels[0].html):
+        colour, y, length = re.search(r"stroke=(\S+) d='M\d+ (\S+?)h(\d+)", shapes).groups()
+        pads = dict(re.findall(r"<path (?:class=(\w+) )?d='\S+ \S+?h(\d+)", shapes))
+        kept, lost, gained = (int(pads.get(name, 0)) for name in ("", "lost", "gained"))
+        start, length = round(float(y) + float(way), 1), int(length)
+        rows.append(Row(colour, length, (start, float(y)), (length + kept + lost, length + kept + gained)))
+    return rows
+
+
+def batches_drawn(scene, side):
+    """The rows in each random batch (side 0) or bucketed batch (side 1). A gap divides two batches."""
+    found, last = [], -9
+    for row in sorted(rows_drawn(scene), key=lambda row: row.y[side]):
+        if row.y[side] > last + 1.3:
+            found.append([])
+        found[-1].append(row)
+        last = row.y[side]
+    return found
 
 
 def epochs(count):

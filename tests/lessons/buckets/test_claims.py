@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from looplab.lessons.kit.stage.palette import FAINT
-from tests.lessons.buckets.by_hand import draw, grid_of
+from looplab.lessons.buckets.plans import plan_of
+from looplab.lessons.kit.declare.settings import Settings
+from tests.lessons.buckets.by_hand import GIVEN, draw, grid_of, rows_drawn
 from tests.scenes import download_of, number, panel, text_of, trace, traces
 
 LENGTHS = st.lists(st.integers(1, 10), min_size=1, max_size=9) | st.lists(
@@ -53,33 +54,25 @@ def about(values):
 
 
 def counted_and_printed(scene):
-    """For the random batches and the buckets: the padding and all cells as drawn, and the printed count."""
-    if scene.panels[0].title != "Rows":
-        for each in scene.panels:
-            cells = [cell for batch in grid_of(each) for row in batch for cell in row]
-            yield cells.count(None), len(cells), text_of(scene, each.title)
-        return
-    html = panel(scene, "Rows").html
-    rows = re.findall(r"h(\d+)", re.search(f"stroke='{FAINT}' d='([^']*)'", html)[1])
-    words = sum(map(int, re.findall(r"h(\d+)' style", html)))
-    bands = np.array(rows, dtype=int).reshape(2, -1).sum(axis=1)
-    for cells, printed in zip(bands, re.findall(r"</tspan> ([^<]*)", html), strict=True):
-        yield cells - words, cells, printed
+    """For each grid of words: the padding and all cells as drawn, and the printed count."""
+    for each in scene.panels:
+        cells = [cell for batch in grid_of(each) for row in batch for cell in row]
+        yield cells.count(None), len(cells), text_of(scene, each.title)
 
 
 @any_texts
 def test_batches(show, lengths, given):
     scene = show("batches", lengths, given)
-    drawn = []
-    for padding, cells, printed in counted_and_printed(scene):
-        assert f"{padding:,} of {cells:,} cell" in printed
-        drawn.append(padding / cells)
-    if "Every text is drawn" in scene.caption:
-        before, after = drawn
-    elif scene.panels[0].title == "Rows":
-        before, after = panel(scene, "All texts").values["padding"][[0, -1]]
-    else:
-        before, after = (shares(text_of(scene, k))[1] for k in (0, 1))
+    rows = rows_drawn(scene)
+    words, cells = sum(row.length for row in rows), np.sum([row.padded for row in rows], axis=0)
+    printed = re.findall(r"(\S+) pad cells of (\S+) \((\S+)\)", text_of(scene, 0))
+    for total, numbers in zip(cells, printed, strict=True):
+        assert list(map(number, numbers)) == about([total - words, total, 1 - words / total])
+    assert "reduce" not in scene.summary or cells[1] <= cells[0]
+    assert "increase" not in scene.summary or cells[1] >= cells[0]
+    before, after = 1 - words / cells
+    if "Every text is drawn" not in scene.caption:
+        before, after = plan_of(Settings(GIVEN | given)).costs().padding
     said = shares(scene.summary) or [0]
     assert [said[0], said[-1]] == about([before, after])
     assert "reduce" not in scene.summary or after < before
@@ -88,9 +81,7 @@ def test_batches(show, lengths, given):
 
 def test_six_pasted_texts_can_be_counted(show):
     scene = show("batches", [1, 2, 3, 8, 7, 10], {"batch_size": 2, "num_buckets": 1, "seed": 0})
-    padding, cells, printed = list(counted_and_printed(scene))[1]
-    assert (padding, cells) == (7, 38)
-    assert "These 3 batches 18% 7 of 38 cells are padding All 6 texts 30% on average" in printed
+    assert text_of(scene, 0).count("7 pad cells of 38 (18%)") == 2
     assert "18%" in scene.summary
     assert "30%" not in scene.summary
 

@@ -13,7 +13,7 @@ from looplab.lessons.kit.data.tokenizer import CHARACTERS
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server import hub_tokenizers, sources, vocabulary
 from looplab.lessons.server.loaded import store
-from tests.lessons.buckets.by_hand import draw, grid_of
+from tests.lessons.buckets.by_hand import batches_drawn, draw
 from tests.pages import check_scene, open_page, summary_of
 from tests.scenes import download_of, table_of, text_of
 from tests.tiny_tokenizer import DEFINITION, tiny_bert
@@ -57,10 +57,8 @@ def test_a_sentence_in_pieces_and_the_padding_by_hand(use, bert):
 def test_every_view_and_file_counts_the_chosen_tokens(use, bert):
     use(TEXTS, list("aabb"))
     given = {"tokenizer": "bert", "shuffle": False, **PAIRS}
-    assert grid_of(draw("batches", **given).panels[1])[0] == [
-        ["[CLS]", "a", "[SEP]", None],
-        ["[CLS]", "a", "film", "[SEP]"],
-    ]
+    first = batches_drawn(draw("batches", **given), 1)[0]
+    assert [(row.length, row.padded[1]) for row in first] == [(3, 4), (4, 4)]  # with [CLS] and [SEP]
     edges = draw("edges", **given)
     assert [row["length"] for row in download_of(edges, ".csv")] == ["3", "4", "8", "9"]
     assert json.loads(download_of(edges, ".json"))["tokenizer"] == "bert"
@@ -82,9 +80,7 @@ def test_truncation_is_the_librarys_own(most, bert):
 def test_a_truncated_row_keeps_its_closing_token(use, bert):
     use(TEXTS[2:])
     given = {"tokenizer": "bert", "max_length": 4, "shuffle": False}
-    assert grid_of(draw("batches", **given).panels[1]) == [
-        [["[CLS]", "un", "##play", "[SEP]"], ["[CLS]", "a", "play", "[SEP]"]]
-    ]
+    assert text_of(draw("batches", **given), 0).endswith("[CLS] un ##play [SEP] [CLS] a play [SEP]")
     assert "and the [SEP] at its end" in draw("cap", **given).caption
     assert all("tokens[:-1][:3] + tokens[-1:]" in each.code for each in LESSON.snippets(Settings(given))[1:3])
 
@@ -150,9 +146,8 @@ def test_the_tokenizer_and_the_budget_stay_behind_on_the_way_to_train():
 
 def test_a_script_without_spaces_is_drawn_as_it_is_counted(use):
     use(["很好吃", "好 film"])
-    assert grid_of(draw("batches", shuffle=False, num_buckets=1).panels[1]) == [
-        [["好", "film", None], ["很", "好", "吃"]]
-    ]
+    (batch,) = batches_drawn(draw("batches", shuffle=False, num_buckets=1), 1)
+    assert [(row.length, row.padded[1]) for row in batch] == [(2, 3), (3, 3)]
     scene = draw("one_batch", sentence="这部电影很好")
     assert scene.summary == "The batch has 4 rows × 6 columns = 24 cells, and 15 of them hold a word."
     assert "each of their characters" in scene.caption

@@ -1,0 +1,113 @@
+"""A few batches from buckets, and the same texts in random batches, with about the padding of all the texts.
+
+So few texts taken by chance can show the opposite of the whole. We therefore try many, and keep the closest.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from looplab.engine.buckets import Epoch
+from looplab.engine.checks import Ints
+from looplab.lessons.buckets.model.bucket_plan import BucketPlan
+from looplab.lessons.buckets.model.costs import ratio
+from looplab.lessons.buckets.model.samples import batch_of_place, spread
+
+MOST_ROWS = 16  # that are drawn of one batch
+WHOLE_EPOCH = 8  # an epoch of at most this many batches is drawn whole
+TRIES = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Batching:
+    """How the drawn texts are divided into batches."""
+
+    batch: Ints  # [texts] the batch that each is in
+    place: Ints  # [texts] its row, counted through all the batches
+    widths: Ints  # [batches] the longest text in each, drawn or not
+
+    @property
+    def padded(self) -> Ints:
+        """The length to which each text is padded, [texts]."""
+        return self.widths[self.batch]
+
+    @property
+    def cells(self) -> int:
+        return int(self.padded.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    texts: Ints  # [texts] their indices in the corpus
+    lengths: Ints  # [texts]
+    numbers: Ints  # [batches] each bucketed batch's index in the epoch
+    at_random: Batching
+    in_buckets: Batching
+
+
+def typical_sample(plan: BucketPlan, lengths: Ints, epoch: Epoch, wanted: int | None = None) -> Sample:
+    """Real batches of `epoch`, from narrow to wide, with the `wanted` one among them."""
+    rng, widths = np.random.default_rng([plan.seed, 1]), epoch.widths(lengths)
+    numbers = _pick_batches(plan, lengths, epoch, widths, wanted, rng)
+    picked = Epoch(np.arange(epoch.sizes[numbers].sum()), epoch.sizes[numbers])
+    batch = batch_of_place(picked)
+    row = picked.order - picked.starts[batch]
+    texts, drawn = epoch.order[epoch.starts[numbers][batch] + row], row < MOST_ROWS
+    in_buckets = Batching(batch[drawn], np.arange(np.count_nonzero(drawn)), widths[numbers])
+    at_random = _deal(plan, lengths[texts[drawn]], lengths[texts[~drawn]], in_buckets, rng)
+    return Sample(texts[drawn], lengths[texts[drawn]], numbers, at_random, in_buckets)
+
+
+def _pick_batches(
+    plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, wanted: int | None, rng: np.random.Generator
+) -> Ints:
+    """Sort the texts by their batch's width, divide them into equal parts, and take a batch from each."""
+    by_width = np.argsort(widths, kind="stable")
+    if len(widths) <= WHOLE_EPOCH:
+        return by_width
+    parts, texts = (4 if plan.batch_size in (3, 4) else 5), plan.histogram.texts
+    places = (np.arange(parts) + rng.random((TRIES, parts))) * (texts / parts)
+    ranks = epoch.sizes[by_width].cumsum()[:-1].searchsorted(places, "right")  # [tries, parts]
+    if wanted is not None:
+        ranks = np.sort(np.column_stack([ranks, np.full(TRIES, np.argmax(by_width == wanted))]))
+    is_new = np.diff(ranks, prepend=-1) > 0  # a large batch can lie in two parts
+    tries, row = by_width[ranks], np.arange(min(plan.batch_size, MOST_ROWS))
+
+    drawn = row < (epoch.sizes[tries] * is_new)[..., None]  # [tries, parts, rows]
+    rows = lengths[epoch.order[np.minimum(epoch.starts[tries][..., None] + row, texts - 1)]] * drawn
+    tokens, count = rows.sum(axis=(1, 2)), drawn.sum(axis=(1, 2))
+    before, after = plan.costs().padding
+    in_buckets = 1 - ratio(tokens, (drawn.sum(axis=2) * widths[tries]).sum(axis=1))
+    # Random batches have the most padding when each gets one of the longest texts.
+    longest = np.sort(rows.reshape(TRIES, -1))[:, -parts:].mean(axis=1)
+    at_most = 1 - ratio(tokens, count * longest)
+    mean_length = ratio(tokens * texts, count * plan.histogram.tokens)  # 1 is that of all the texts
+    error = abs(in_buckets - after) + np.maximum(before - at_most, 0) + abs(mean_length - 1) / 4
+    best = error.argmin()
+    numbers: Ints = tries[best, is_new[best]]
+    return numbers
+
+
+def _deal(
+    plan: BucketPlan, drawn: Ints, hidden: Ints, in_buckets: Batching, rng: np.random.Generator
+) -> Batching:
+    """Shuffle texts of these lengths into batches. Those that are not drawn can still widen a batch."""
+    total, whole = len(drawn) + len(hidden), plan.histogram.texts
+    slots = spread(total, len(drawn))
+    orders = rng.permuted(np.tile(np.arange(len(drawn)), (TRIES, 1)), axis=1)
+    dealt = np.empty((TRIES, total), dtype=np.int64)
+    dealt[:, slots] = drawn[orders]
+    dealt[:, np.delete(np.arange(total), slots)] = rng.permuted(np.tile(hidden, (TRIES, 1)), axis=1)
+    used, batch = np.unique(slots // plan.batch_size, return_inverse=True)
+    widths = np.maximum.reduceat(dealt, np.arange(0, total, plan.batch_size), axis=1)[:, used]
+
+    cells, costs = widths[:, batch].sum(axis=1), plan.costs()
+    direction = np.sign(np.round(costs.padding[0] - costs.padding[1], 9))
+    agreement = np.sign(cells - in_buckets.cells) * direction  # 1, 0 for a tie, or −1
+    error = abs(1 - ratio(np.full(TRIES, drawn.sum()), cells) - costs.padding[0])
+    best = (error - 2 * agreement).argmin()
+    is_one_bucket = np.count_nonzero(plan.sizes) == 1 and plan.shuffle
+    if is_one_bucket or (len(drawn) < whole and (direction == 0 or agreement[best] < 0)):
+        return in_buckets  # a shuffle can give these batches too
+    place = orders[best].argsort()
+    return Batching(batch[place], place, widths[best])
