@@ -30,7 +30,7 @@ DRAGS = {
     "activations": Drag("probe", "seed", 1, "weights=counter&"),
     # On the sample sentences, large numbers of buckets all give one picture, which is not drawn again.
     "buckets": Drag("batch_size", "seed", 1, "corpus=samples&rule=equal_counts&num_buckets=4&"),
-    "layouts": Drag("vector_size", "max_length", 20),
+    "layouts": Drag("vector_size", "max_length", 20, "view=shapes&"),
     "pacing": Drag("work_ms", "seed", 1),
 }
 

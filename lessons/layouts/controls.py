@@ -58,13 +58,15 @@ TEXT = Text(
     rule=f"up to {MOST_SENTENCES} lines",
     when=CORPUS.local_now,
 )
-LABELS = Text(
+LABELS: Text = Text(
     "labels",
     "Labels",
     "negative, negative, positive",
-    "One for each typed sentence, separated by commas. If the list is too short, it is repeated.",
+    "One for each typed sentence, separated by commas. If the list is too short, it is repeated. "
+    "Sentences of your own have no labels until you type some.",
     longest=1000,
     rule="labels separated by commas",
+    default_for=lambda settings: LABELS.default if settings[TEXT] == TEXT.default else "",
     when=CORPUS.local_now,
 )
 BATCH_SIZE = replace(

@@ -228,7 +228,7 @@ EXPERIMENTS = (
             Option("one", "One sentence"),
             Option(
                 "zeros",
-                "Two sentences, and the second is all padding",
+                "Two sentences, one all padding",
                 "A sentence with no words gives the model nothing to read, so it never enters the batch.",
             ),
             Option(

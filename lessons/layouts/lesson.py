@@ -1,10 +1,11 @@
 """The layouts lesson's declaration."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.lesson import VIEW, Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import train_with
@@ -21,11 +22,12 @@ from looplab.lessons.layouts.views.network import network
 from looplab.lessons.layouts.views.notes import tokens_note
 from looplab.lessons.layouts.views.reshape import reshape
 from looplab.lessons.layouts.views.rows import rows
-from looplab.lessons.layouts.views.tensor import tensor
+from looplab.lessons.layouts.views.tensor import shapes, tensor
 from looplab.lessons.layouts.views.tokens import tokens
 
 _TENSOR, _TEXT = "Tensor", "Text to numbers"  # tabs
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
+_IF_CNN2D = replace(c.ALONG_HEIGHT, when=lambda settings: settings[c.FORMAT] == "CNN2D")
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _KERNEL_FOLDS = {"The kernel": (c.WEIGHTS, c.BIAS), **c.FOLDS}
 
@@ -49,7 +51,8 @@ LESSON = Lesson(
     Path(__file__).parent,
     "Where does each word go in the tensor?",
     [
-        _view("tensor", "Shapes", tensor, (c.FORMAT, c.ALONG_HEIGHT, *_BATCH), tab=_TENSOR),
+        _view("tensor", "One format", tensor, (c.FORMAT, _IF_CNN2D, *_BATCH), tab=_TENSOR),
+        _view("shapes", "CNN1D and CNN2D", shapes, (*_BATCH, c.ALONG_HEIGHT), tab=_TENSOR),
         _view("formats", "Four layouts", formats, _BATCH, tab=_TENSOR),
         _view("memory", "Memory", memory, (*_BATCH, c.ALONG_HEIGHT), tab=_TENSOR),
         _view("reshape", "Reshape", reshape, (c.SIZE, c.STAND_INS, c.CORPUS, c.TEXT), tab=_TENSOR),
@@ -78,6 +81,7 @@ LESSON = Lesson(
         _view("rows", "Words as rows", rows, (c.CORPUS, c.TEXT, c.SIZE), tab=_TENSOR, listed=False),
     ],
     card=CARD,
+    opening={VIEW: "shapes"},
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,

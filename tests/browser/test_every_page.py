@@ -48,7 +48,7 @@ def test_play_advances_without_the_server(visitor, path):
 @pytest.mark.parametrize("path", catalog.MENU)
 def test_every_view_is_accessible(new_visitor, path, dark):
     visitor = new_visitor(dark=dark).open(path)
-    first, *others = [view for view in catalog.COURSE[path].views if view.listed]
+    first, *others = [view for views in catalog.COURSE[path].tabs().values() for view in views]
     findings = {first.key: serious_findings(visitor.page)}
     for view in others:
         with visitor.redraw():

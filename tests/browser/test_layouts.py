@@ -17,33 +17,21 @@ def test_a_word_lights_up_in_every_format_with_its_index(visitor):
     expect(stage.locator(".told:visible")).to_have_count(0)
     stage.locator(f".chip{LONG}").hover()
     expect(stage.locator(".picture .lit")).to_have_count(4)
-    indexes = ["long [1, 0, 2, :]", "long [1, 0, :, 2]", "long [1, :, 2]", "long [1, :, 2]"]
+    indexes = ["long x[1, :, 2]", "long x[1, :, 2]", "long x[1, 0, 2, :]", "long x[1, 0, :, 2]"]
     expect(stage.locator(".told:visible")).to_have_text(indexes)
 
 
-def test_a_new_format_swings_each_word_from_a_row_to_a_column(visitor):
-    bar = visitor.open("layouts").stage.locator(f".bar3{LONG}")
-    before = settled_box(bar)
-    bar.evaluate("(bar) => bar.addEventListener('transitionend', () => (bar.dataset.swung = 'yes'))")
-    with visitor.redraw():
-        visitor.choose("format", "CNN1D")
-    expect(bar).to_have_attribute("data-swung", "yes")
-    after = settled_box(bar)
-    assert before["width"] > before["height"]
-    assert after["width"] < after["height"]
-
-
-def test_the_block_turns_by_drag_and_by_key(visitor):
-    stage, mouse = visitor.open("layouts").stage, visitor.page.mouse
-    bar, space = stage.locator(f".bar3{LONG}"), stage.locator("[data-turn]")
-    first = settled_box(bar)
-    space.hover()
-    mouse.down()
-    mouse.move(first["x"] + first["width"] + 40, first["y"], steps=4)
-    mouse.up()
-    second = settled_box(bar)
-    space.press("ArrowLeft")
-    assert first != second != settled_box(bar)
+@pytest.mark.parametrize("way", ["hover", "focus", "tap"])
+def test_a_word_or_a_number_of_a_shape_lights_up_in_both_blocks(new_visitor, way):
+    stage = new_visitor(phone=way == "tap").open("layouts").stage
+    told = stage.locator(".told:visible")
+    expect(told).to_have_text(["film x[0, :, 1]", "film x[0, 0, 1, :]"])
+    getattr(stage.locator(f".end{LONG}").first, way)()
+    expect(told).to_have_text(["long x[1, :, 2]", "long x[1, 0, 2, :]"])
+    expect(stage.locator(".behind text:visible")).to_have_count(2 * 4)
+    getattr(stage.locator('figcaption [data-link="axis-V"]').last, way)()
+    expect(told).to_have_text(["Axis 1: the channels", "Axis 3: the image's width"])
+    expect(stage.locator(".run:visible")).to_have_count(2)
 
 
 def test_sentences_just_typed_come_back_after_other_texts(visitor):

@@ -22,7 +22,7 @@ def test_every_view(visitor, lesson):
     assert {name: found[:5] for name, found in faults.items() if found} == {}
 
 
-def walk(host, lecture, **link):
+def walk(host, lecture, /, **link):
     """As a room's host, who opens each step, and reveals the answer to its question."""
     host.open(lecture.steps[0].path, stage=False, **link, step=1).button("Share").click()
     host.button("Open a room").click()

@@ -20,7 +20,7 @@ BATCHES = [
     {"unknown": "too", "unknown_words": "replace", "unit_length": False, "widths": ("1", "2")},
     {"unknown": "too", "unknown_words": "replace"},
     {"text": 'é "so\\\n\nok', "max_length": 2, "vector_size": 2, "labels": "'", "widths": ("1",)},
-    {"text": "a b c d e\nf g h i j"},
+    {"text": "a b c d e\nf g h i j", "labels": "x, y"},
     {"corpus": "samples", "batch_size": 8, "vector_size": 50, "stride": 3, "padding": 4},
 ]
 KEEP_BATCH = """

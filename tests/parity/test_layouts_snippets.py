@@ -27,7 +27,7 @@ each_case = pytest.mark.parametrize("settings", [Settings(a | b) for a in FORMAT
 @pytest.fixture
 def run(settings, tmp_path, monkeypatch):
     """Runs a framework's snippet beside the page's download, and returns its variables."""
-    file, _ = batch_file.offer(make_batch(settings), chosen_layout(settings))
+    file = batch_file.offer(make_batch(settings), chosen_layout(settings))
     (tmp_path / file.name).write_bytes(file.make())
     monkeypatch.chdir(tmp_path)
 
@@ -35,7 +35,10 @@ def run(settings, tmp_path, monkeypatch):
         names = {}
         code = next(each.code for each in snippets(settings) if each.framework == framework)
         exec(code.replace("from looplab import", "import"), names)
-        assert_allclose(names["labels"], make_batch(settings).texts.one_hot)
+        if (texts := make_batch(settings).texts).labels:
+            assert_allclose(names["labels"], texts.one_hot)
+        else:
+            assert names.get("labels") is None
         return names
 
     return variables

@@ -15,6 +15,9 @@ REPLACED_PANELS = {
         )
         for view in ("", "batches")
     },
+    ("layouts", "formats"): dict.fromkeys(
+        ("rnn", "cnn1d", "cnn2d along height", "cnn2d along width"), ("Four layouts", "PyTorch and Keras")
+    ),
 }
 
 

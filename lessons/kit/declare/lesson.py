@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.controls import Choice, Control
 from looplab.lessons.kit.declare.exercise import Exercise
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.scene import Scene
@@ -17,6 +17,7 @@ Controls = Sequence[Control[Any]]
 # The link keys that every lesson's page has.
 PAGE_KEYS = ("view", "experiment", "code", "step", "lecture", "present", "hide", "lock", "held", "room")
 REQUEST_KEYS = ("narrow", "token", "version")  # and those that only a request for a scene has
+VIEW = Choice("view", "View", "", "The open tab.", options={})  # each lesson's page fills in its own views
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +129,8 @@ class Lesson:
     def tabs(self, opened: str = "") -> dict[str, list[View]]:
         """The views of each tab, without Code. One that is not listed is among them while it is open."""
         tabs: dict[str, list[View]] = {}
-        for view in self.views:
+        # The view that a bare address opens comes first.
+        for view in sorted(self.views, key=lambda view: view.key != self.opening.get(VIEW)):
             if view.listed or view.key == opened:
                 tabs.setdefault(view.tab or view.label, []).append(view)
         return tabs

@@ -1,11 +1,12 @@
 """The keys that a link may have besides a lesson's own controls."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from looplab.lessons.kit.declare.controls import Choice, Control, Switch, Text, Whole
-from looplab.lessons.kit.declare.lesson import Lesson
+from looplab.lessons.kit.declare.lesson import VIEW, Lesson
 
 _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
@@ -55,7 +56,7 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
     views |= {"code": "Code"} if lesson.snippets else {}
     titles = {experiment.id: experiment.title for experiment in lesson.experiments}
     return (
-        Choice("view", "View", lesson.views[0].key, "The open tab.", options=views),
+        replace(VIEW, default=lesson.views[0].key, options=views),
         Choice("experiment", "Experiment", "", "The experiment to run.", options=titles),
     )
 

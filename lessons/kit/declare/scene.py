@@ -104,7 +104,7 @@ class Markup(Panel):
     - `data-frames="3 7-9"` gives it the class `now` on those frames; with `data-only`, it shows only then.
     - `data-link="a b"` gives the class `lit` to all that share a name with it, on hover or focus.
     - `data-part="a b"` gives it names at which a guide's step can point. So does `data-link`.
-    - `data-turn` lets a drag or the arrow keys set the CSS variables `--yaw` and `--pitch`. `--frame` is k.
+    - The CSS variable `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.
     - `data-changes="key other"` disables a button or menu if the link hides or locks any of those controls.
 

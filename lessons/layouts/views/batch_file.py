@@ -15,16 +15,15 @@ from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 NAME = "batch.npz"
 
 
-def offer(batch: SentenceBatch, layout: Layout) -> tuple[Download, str]:
-    """The file, which keeps the layout's memory order, and a sentence with its size."""
+def offer(batch: SentenceBatch, layout: Layout) -> Download:
+    """The file keeps the layout's memory order."""
     features, mask = batch.laid_out(layout)
     arrays: dict[str, NDArray[Any]] = {"features": features, "mask": mask}
     if batch.texts.labels:
         names = np.array([clip(name, 200) for name in batch.texts.classes])
         arrays |= {"labels": batch.texts.one_hot, "classes": names}
     size = _wrapping(*arrays) + sum(array.nbytes for array in arrays.values())
-    note = f" The features take {features.nbytes:,} bytes, and the .npz file {size:,}."
-    return Download("The batch as .npz", NAME, lambda: _saved(arrays)), note
+    return Download(f"The batch as .npz ({layout.format.name}, {size:,} bytes)", NAME, lambda: _saved(arrays))
 
 
 def _saved(arrays: dict[str, NDArray[Any]]) -> bytes:

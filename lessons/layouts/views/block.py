@@ -1,46 +1,63 @@
-"""The batch as a block that turns.
+"""A panel of blocks: for each layout its shape, the solid, and a line about the word or axis that is lit."""
 
-Its markup is the same in every format, and the format arrives as a few CSS variables. The browser therefore
-keeps the block when the format changes, and moves each word to its new place.
-"""
+from collections.abc import Sequence
 
 from looplab.lessons.kit.declare.scene import Markup
-from looplab.lessons.layouts.model.layouts import RNN, Layout
+from looplab.lessons.layouts.model.layouts import CNN1D, RNN, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
-from looplab.lessons.layouts.views import cells
+from looplab.lessons.layouts.views import cells, solid
+
+# What the layer takes each of its axes for.
+ROLES = {
+    RNN: ("the batch", "the inputs of one step", "time"),
+    CNN1D: ("the batch", "the channels", "the length"),
+}
+IMAGE_ROLES = ("the batch", "the channels", "the image's height", "the image's width")
 
 
-def block(batch: SentenceBatch, layout: Layout) -> Markup:
-    rows, steps, size = cells.corner(batch)
-    letters = max(3 * size - 2, 1)  # that fit on a word's bar
-    bars = "".join(
-        f'<div {cells.marks(batch, row, step, "bar3")} style="--b:{row};--t:{step}">'
-        f"<i></i><b><s>{cells.name(batch, row, step, letters) if size > 1 else ''}</s></b></div>"
-        for row in range(rows)
-        for step in range(steps)
+def blocks(title: str, batch: SentenceBatch, layouts: Sequence[Layout], played: bool = False) -> Markup:
+    widths = solid.room_for_names(batch)
+    figures = []
+    for layout in layouts:
+        svg, width = solid.drawing(batch, layout, widths, played)
+        lines = cells.each_word(batch, f"x{cells.index(layout)}", (len(widths), len(widths[0])), played)
+        hint = f"Each {batch.texts.unit} is a {'row' if layout.words_down else 'column'}."
+        # Shares in proportion to the widths give all the blocks one scale.
+        figures.append(
+            f'<figure style="flex-grow:{width}">{_heading(batch, layout)}<div class="drawing">{svg}</div>'
+            f"{cells.telling([*lines, *_about_axes(layout)], hint)}</figure>"
+        )
+    # The keyboard stops at each word once, in the first block.
+    figures[0] = figures[0].replace('<g class="end c', '<g tabindex="0" class="end c')
+    names = " and as ".join(cells.NAMES[layout] for layout in layouts)
+    return Markup(
+        title,
+        f"The batch as {names}. Each word is a bar of cells in a block, and padding is grey.",
+        f'{cells.styles_of("block")}<div class="lay blocks">{"".join(figures)}</div>',
+        height=300,
+        heading=False,
+        stretch=True,
     )
-    frames = "".join(f'<div class="channel" style="--b:{row}"></div>' for row in range(rows))
-    axes = "".join(
-        f'<div class="axis axis-{axis}"><span data-show="{axis}"></span></div>' for axis in cells.AXES
+
+
+def drawn(batch: SentenceBatch) -> tuple[int, int]:
+    """How many sentences and words a block shows."""
+    widths = solid.room_for_names(batch)
+    return len(widths), len(widths[0])
+
+
+def _heading(batch: SentenceBatch, layout: Layout) -> str:
+    sizes = cells.sizes(batch)
+    numbers = "<b>,</b> ".join(
+        f'<span data-link="axis-{axis}" tabindex="0"><b>{sizes[axis]}</b> '
+        f"<small>{cells.count(sizes[axis], cells.AXES[axis]).split()[1]}</small></span>"
+        for axis in layout.axes
     )
-    html = (
-        f'<div class="space" data-turn tabindex="0" role="img" aria-label="The tensor. Arrow keys turn it." '
-        f'style="--rows:{rows};--steps:{steps};--size:{size}" '
-        'data-set="--down:down --by-step:by_step --image:image"><div '
-        f'class="solid3">{bars}{frames}{axes}</div></div>'
-    )
-    sizes = dict(zip("BTV1", (*batch.padded.shape, 1), strict=True))
-    labels = {
-        axis: [f"axis {layout.axes.index(axis)}: {name} ({sizes[axis]})" if axis in layout.axes else ""]
-        for axis, name in cells.AXES.items()
-    }
-    pose = {"down": layout.words_down, "by_step": layout is RNN, "image": "1" in layout.axes}
-    wide, tall = max(1.3 * steps, size), max(1.06 * steps, size)  # room for either way up
-    return cells.panel(
-        "The tensor",
-        "The batch in three dimensions. Each word is a bar of cells, and padding is hollow.",
-        html,
-        (0.81 * wide + 1.77 * rows + 1.6, 0.94 * tall + 0.2 * size + 0.83 * rows + 1.8),
-        "block",
-        values=labels | {key: [int(on)] for key, on in pose.items()},
-    )
+    return f"<figcaption><strong>{layout.format.name}</strong> <b>[</b>{numbers}<b>]</b></figcaption>"
+
+
+def _about_axes(layout: Layout) -> list[str]:
+    roles = zip(layout.axes, ROLES.get(layout, IMAGE_ROLES), strict=True)
+    lines = {"1": f"{layout.format.name} has no such axis."}
+    lines |= {axis: f"Axis {number}: {role}" for number, (axis, role) in enumerate(roles)}
+    return [f'<div class="told" data-link="axis-{axis}">{line}</div>' for axis, line in lines.items()]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +19,8 @@ from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 
 NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
-AXES = {"B": "sentences", "1": "channel", "T": "words", "V": "vector size"}
-ROWS, WORDS, PLACES = 6, 12, 6  # the corner of a large batch that is drawn
+AXES = {"B": "sentence", "1": "channel", "T": "word", "V": "number"}  # what each one counts
+CORNER = ROWS, WORDS, PLACES = 6, 12, 6  # the part of a large batch that is drawn
 LINE = 1.4  # a cell's height in em, as in the style sheet
 
 
@@ -98,8 +99,8 @@ def name(batch: SentenceBatch, row: int, step: int, longest: int = 9) -> str:
     return word(batch.words[row][step], longest) if step < len(batch.words[row]) else "pad"
 
 
-def shape(sizes: Iterable[object]) -> str:
-    return "[" + ", ".join(map(str, sizes)) + "]"
+def shape(entries: Iterable[object]) -> str:
+    return "[" + ", ".join(map(str, entries)) + "]"
 
 
 def index(layout: Layout) -> str:
@@ -111,20 +112,23 @@ def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
-def corner(batch: SentenceBatch, most: Sequence[int] = (ROWS, WORDS, PLACES)) -> tuple[int, int, int]:
+def sizes(batch: SentenceBatch) -> dict[str, int]:
+    """The size of each axis, under its letter."""
+    return dict(zip("BTV1", (*batch.padded.shape, 1), strict=True))
+
+
+def corner(batch: SentenceBatch, most: Sequence[int] = CORNER) -> tuple[int, int, int]:
     """How many sentences, words and numbers of a vector are drawn."""
     rows, steps, size = map(min, batch.padded.shape, most)
     return rows, steps, size
 
 
-def each_word(batch: SentenceBatch, form: str) -> list[str]:
+def each_word(batch: SentenceBatch, form: str, part: Sequence[int], played: bool = False) -> list[str]:
     """A line for `telling` about every word that is drawn: its name, then `form` with its row and step."""
-    rows, steps, _ = corner(batch)
     return [
-        f"<div {marks(batch, row, step, 'told')}><b>{name(batch, row, step, 12)}</b> "
-        f"{form.format(row=row, step=step)}</div>"
-        for row in range(rows)
-        for step in range(steps)
+        f"<div {marks(batch, row, step, 'told')}{f' data-frames={frame}' * played}>"
+        f"<b>{name(batch, row, step, 12)}</b> {form.format(row=row, step=step)}</div>"
+        for frame, (row, step) in enumerate(product(*map(range, part)))
     ]
 
 

@@ -1,73 +1,125 @@
-"""All four layouts side by side, each with what PyTorch and Keras expect in its place."""
+"""All four layouts side by side, each cut into the pieces that its layer sees, and what frameworks expect."""
 
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.table import table
 from looplab.lessons.layouts.batch import make_batch
-from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, WIDE, Layout, in_order
+from looplab.lessons.layouts.model.layouts import CNN1D, LAYOUTS, RNN, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells, notes
 from looplab.lessons.layouts.views.tables import word_rows
 
-ASPECT = 1  # of a card's picture
 LAYERS = {RNN: ("LSTM", "LSTM"), CNN1D: ("Conv1d", "Conv1D")}
+DRAWN = 4, 8, 6  # the most sentences, words and numbers of a vector
+CUBE, DEEP = 20, 7  # a number's edge, and how far its depth goes up and to the right
 
 
 def formats(settings: Settings) -> Scene:
     batch = make_batch(settings)
     rows, steps, size = batch.padded.shape
     summary = (
-        f"All four layouts hold the same {cells.count(batch.padded.size, 'number')}: "
-        f"{cells.count(rows, 'sentence')} × {cells.count(steps, batch.texts.unit)} × "
-        f"{cells.count(size, 'number')}. Only the axes differ."
+        f"One batch of {cells.count(batch.padded.size, 'number')} is {cells.count(steps, 'time step')} for "
+        f"the RNN, {cells.count(size, 'channel')} for CNN1D, and {cells.count(rows, 'image')} for CNN2D."
     )
     sentences = "".join(
         '<span class="sentence">'
         + " ".join(
             f"<span {cells.marks(batch, row, step, 'chip')} tabindex=0>{cells.word(word, 12)}</span>"
-            for step, word in enumerate(words[: cells.WORDS])
+            for step, word in enumerate(words[: DRAWN[1]])
         )
         + "</span> "
-        for row, words in enumerate(batch.words[: cells.ROWS])
+        for row, words in enumerate(batch.words[: DRAWN[0]])
+    )
+    pictures = {layout: _picture(batch, layout) for layout in LAYOUTS}
+    widest = max(box[2] for _, box in pictures.values())  # one width for all, so that their cubes are alike
+    html = "".join(
+        _card(batch, layout, f'<svg viewBox="{x - (widest - wide) // 2} {y} {widest} {high}">{cubes}</svg>')
+        for layout, (cubes, (x, y, wide, high)) in pictures.items()
+    )
+    cards = Markup(
+        "Four layouts",
+        "The batch in four layouts: cut into time steps, into channels, and into images either way up.",
+        f'{cells.styles_of("formats")}<div class="lay formats">{html}</div>',
+        height=270,
+        heading=False,
+        stretch=True,
+    )
+    left_out = notes.left_out(
+        batch.padded.shape, cells.corner(batch, DRAWN), ("sentences", "words", "numbers")
     )
     return Scene(
         summary,
-        [[_card(batch, layout) for layout in (TALL, WIDE, RNN, CNN1D)]],
-        caption=f'<div class="lay words">Point at a word: {sentences}</div>{notes.batch_note(batch)}',
+        [[cards], [_frameworks(batch)]],
+        caption=f'<div class="lay words">Point at a word: {sentences}</div>{left_out}',
         table=lambda: word_rows(settings),
     )
 
 
-def _card(batch: SentenceBatch, layout: Layout) -> Markup:
-    sizes = batch.padded.shape
-    lines = [
-        _picture(batch, layout),
-        cells.telling(cells.each_word(batch, cells.index(layout)), "The narrow strips are the mask."),
-        f"<p>features <strong>{cells.shape(in_order(layout.axes, *sizes))}</strong></p>",
-        f"<small>{', '.join(cells.AXES[axis] for axis in layout.axes)}</small>",
-        f"<p>mask <strong>{cells.shape(in_order(layout.mask_axes, *sizes))}</strong></p>",
-    ]
-    pytorch, keras = LAYERS.get(layout, ("Conv2d", "Conv2D"))
-    for layer, axes, call in (
-        (f"PyTorch {pytorch}", layout.pytorch, "x.permute{}"),
-        (f"Keras {keras}", layout.keras, "ops.transpose(x, {})"),
-    ):
-        move = "no change needed" if axes == layout.axes else call.format(layout.permutation(axes))
-        wanted = cells.shape(in_order(axes, *sizes))
-        lines.append(f'<p class="other">{layer} <strong>{wanted}</strong><br><code>{move}</code></p>')
-    alt = f"The batch as {cells.NAMES[layout]}, with the shapes that PyTorch and Keras expect."
-    return cells.panel(cells.NAMES[layout], alt, "".join(lines), (16.4, 20), "formats")
-
-
-def _picture(batch: SentenceBatch, layout: Layout) -> str:
-    """Every sentence's slice in small, with no numbers. A word is one element, ruled into cells."""
-    rows, steps, size = cells.corner(batch)
-    one = (size + 2.4, steps + 1.0) if layout.words_down else (steps + 1.0, size + 2.4)
-    abreast, wide, tall = cells.tile(rows, one, ASPECT)
-    slices = "".join(
-        f'<div class="{"rows" if layout.words_down else "columns"}-of-words">'
-        + "".join(f"<div {cells.marks(batch, row, step)}></div>" for step in range(steps))
-        + "</div>"
-        for row in range(rows)
+def _card(batch: SentenceBatch, layout: Layout, picture: str) -> str:
+    sizes = cells.sizes(batch)
+    shape = cells.shape(f'<span data-link="axis-{axis}">{sizes[axis]}</span>' for axis in layout.axes)
+    high, wide = (sizes[axis] for axis in layout.axes[-2:])
+    pieces = {
+        RNN: f"{cells.count(sizes['T'], 'step')}, read one at a time",
+        CNN1D: f"{cells.count(sizes['V'], 'channel')} of length {sizes['T']}",
+    }.get(layout, f"{cells.count(sizes['B'], 'image')}, {high} high and {wide} wide")
+    lines = cells.each_word(batch, f"x{cells.index(layout)}", cells.corner(batch, DRAWN)[:2])
+    mask = cells.shape(in_order(layout.mask_axes, *batch.padded.shape))
+    return (
+        f'<div class="card"><strong>{cells.NAMES[layout]}</strong><p class="shape">{shape}</p>'
+        f'<div class="picture">{picture}</div>{cells.telling(lines, pieces)}'
+        f'<p class="mask">mask <strong>{mask}</strong></p></div>'
     )
-    style = f"--abreast:{abreast};--wide:{wide:.1f};--tall:{tall:.1f};--size:{size}"
-    return f'<div class="picture" style="{style}"><div>{slices}</div></div>'
+
+
+def _picture(batch: SentenceBatch, layout: Layout) -> tuple[str, tuple[int, int, int, int]]:
+    """A cube for each number, and their box. Gaps cut the block into the pieces that the layer sees."""
+    rows, steps, size = cells.corner(batch, DRAWN)
+    along = CUBE + 13 * (layout is RNN)  # from one word to the next
+    apart = CUBE + 18 * (layout is CNN1D)  # from one number of a vector to the next
+    dx, dy = (27, 24) if "1" in layout.axes else (DEEP, DEEP)  # from one sentence to the next
+    down, thin = layout.words_down, 3 if "1" in layout.axes else DEEP
+    faces = {
+        "top": f"h{CUBE}l{thin} {-thin}h{-CUBE}z",
+        "side": f"m{CUBE} 0v{CUBE}l{thin} {-thin}v{-CUBE}z",
+        "front": f"h{CUBE}v{CUBE}h{-CUBE}z",
+    }
+    words = []
+    # What is drawn later covers what is behind it, below it or to its left.
+    for row in reversed(range(rows)):
+        for step in reversed(range(steps)) if down else range(steps):
+            places = [(apart * v, along * step) if down else (along * step, apart * v) for v in range(size)]
+            corners = [f"M{x + dx * row} {y - dy * row}" for x, y in places]
+            paths = "".join(
+                f'<path class="{face}" d="{faces[face].join(corners)}{faces[face]}"/>'
+                for face in (("side", "top", "front") if down else faces)
+            )
+            words.append(f"<g {cells.marks(batch, row, step)}>{paths}</g>")
+    long, thick = along * (steps - 1) + CUBE, apart * (size - 1) + CUBE
+    wide, high = (thick, long) if down else (long, thick)
+    right, top = wide + dx * (rows - 1) + thin, -dy * (rows - 1) - thin
+    if layout is RNN:
+        arrows = "".join(f"M{along * step + 14} {high + 11}h24m-6 -5l6 5l-6 5" for step in range(steps - 1))
+        words.append(f'<path class="arrows" d="{arrows}"/>')
+    bottom = high + 18 * (layout is RNN)
+    return "".join(words), (-2, top - 2, right + 4, bottom - top + 4)
+
+
+def _frameworks(batch: SentenceBatch) -> Markup:
+    def expects(layout: Layout, layer: str, axes: str, call: str) -> str:
+        move = "no change needed" if axes == layout.axes else call.format(layout.permutation(axes))
+        return f"{layer} <strong>{cells.shape(in_order(axes, *batch.padded.shape))}</strong> <u>{move}</u>"
+
+    rows = []
+    for layout in LAYOUTS:
+        pytorch, keras = LAYERS.get(layout, ("Conv2d", "Conv2D"))
+        rows.append(
+            [
+                cells.NAMES[layout],
+                expects(layout, pytorch, layout.pytorch, "x.permute{}"),
+                expects(layout, keras, layout.keras, "ops.transpose(x, {})"),
+            ]
+        )
+    html = table(["From", "PyTorch expects", "Keras expects"], rows, {"class": "lay frameworks"})
+    alt = "For each layout, the shape that PyTorch and Keras expect, and the code that gives it."
+    return Markup("PyTorch and Keras", alt, cells.styles_of("formats") + html, heading=False)

@@ -22,7 +22,7 @@ def kernel(settings: Settings) -> Scene:
     sizes, nouns = (windows, batch.padded.shape[2], filters), ("windows", "numbers", "filters")
     row = followed_row(batch, settings)
     in_windows = windows_of(batch.padded[row], scan.starts[:shown], width)
-    work = products.worked(in_windows, scan.kernel[followed].T, settings[BIAS], scan.scores[followed, :shown])
+    work = products.worked(in_windows, scan.kernel[followed].T, settings[BIAS])
     words = [
         [_name(batch, row, step, settings[PADDING]) for step in range(start, start + width)]
         for start in scan.starts[:shown].tolist()

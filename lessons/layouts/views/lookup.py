@@ -39,10 +39,9 @@ def look_up(settings: Settings) -> Scene:
     return Scene(
         summary,
         [[_given(texts, settings)], [_received(batch)]],
-        caption=(_vectors(batch) if batch else "")
+        caption=(_vectors(batch) if batch else notes.vectors_note(texts) + " ")
         + notes.labels_note(texts, settings)
-        + note
-        + notes.vectors_note(texts),
+        + note,
         table=lambda: looked_up(settings),
     )
 
@@ -136,4 +135,4 @@ def _vectors(batch: SentenceBatch) -> str:
             lines.append(
                 f"<div {cells.marks(batch, row, step, 'told')}><b>{cells.word(word, 20)}</b>{story}</div>"
             )
-    return cells.telling(lines, "Point at a word to see its vector.")
+    return cells.telling(lines, f"Point at a word to see its vector. {notes.vectors_note(batch.texts)}")

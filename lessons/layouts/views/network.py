@@ -31,10 +31,12 @@ def network(settings: Settings) -> Scene:
     batch, layout, widths = make_batch(settings), chosen_layout(settings), chosen_widths(settings)
     scans = [run_kernel(batch, settings, layout, width) for width in widths]
     stack = classifier(batch, settings)
+    total, dense = sum(layer.parameters for layer in stack), stack[-1].parameters
     summary = (
-        f"With {cells.count(len(widths), 'kernel width')} and {cells.count(settings[FILTERS], 'filter')} for "
-        f"each, a sentence of any length becomes {cells.count(stack[-2].output[1], 'number')}. The network "
-        f"has {sum(layer.parameters for layer in stack):,} weights and biases."
+        f"The {'convolution has' if len(widths) == 1 else 'convolutions have'} {total - dense:,} weights and "
+        f"biases, and the whole network has {total:,}. With {cells.count(len(widths), 'kernel width')} and "
+        f"{cells.count(settings[FILTERS], 'filter')} for each, a sentence of any length becomes "
+        f"{cells.count(stack[-2].output[1], 'number')}."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
     note = "Each row is a filter, and each column is a window. "

@@ -9,7 +9,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import followed_row, typed_labels
 from looplab.lessons.layouts.controls import CORPUS, PADDING, TEXT, TOKENIZER, VECTORS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
-from looplab.lessons.layouts.views.cells import corner, count, word
+from looplab.lessons.layouts.views.cells import CORNER, corner, count, word
 
 
 def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -> str:
@@ -19,9 +19,9 @@ def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -
     return f"Drawn: the first {', '.join(parts)}. " if parts else ""
 
 
-def batch_note(batch: SentenceBatch) -> str:
+def batch_note(batch: SentenceBatch, most: Sequence[int] = CORNER) -> str:
     nouns = "sentences", "words", "numbers"
-    return left_out(batch.padded.shape, corner(batch), nouns) + vectors_note(batch.texts)
+    return left_out(batch.padded.shape, corner(batch, most), nouns) + vectors_note(batch.texts)
 
 
 def vectors_note(texts: LookedUpTexts) -> str:

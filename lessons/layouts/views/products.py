@@ -14,33 +14,38 @@ DECIMALS = range(2, 8)  # of a window's numbers: from those of the sentence's ce
 
 @dataclass(frozen=True)
 class Worked:
-    """A filter at work in some windows. Every product and sum is exact for the numbers that are printed."""
+    """A filter at work in some windows. Every product is exact for the numbers that are printed."""
 
-    windows: Floats  # [windows, K, V]
+    windows: Floats  # [windows, K, V] rounded for printing
     weights: Floats  # [K, V]
     bias: float
+    sums: Floats  # [windows] of the products, without any rounding
+    decimals: int  # of a printed sum
 
     @property
     def products(self) -> Floats:
         return self.windows * self.weights
 
-    @property
-    def sums(self) -> Floats:
-        return np.asarray(self.products.sum(axis=(1, 2)))
 
+def worked(windows: Floats, weights: Floats, bias: float) -> Worked:
+    """Round each window to the fewest decimals whose products still add up to the sum that is printed."""
+    exact, tenths = windows.astype(np.float64), weights.astype(np.float64).round(1)
+    sums = (exact * tenths).sum(axis=(1, 2))
+    # A sum has as many decimals as the bias, so that adding the two needs no further rounding.
+    places = next((each for each in DECIMALS if round(bias, each) == bias), DECIMALS[-1])
+    is_drawn_whole = exact.shape[2] <= cells.PLACES  # or else nobody can add the products up
 
-def worked(windows: Floats, weights: Floats, bias: float, scores: Floats) -> Worked:
-    """Round each window to the fewest decimals that still give the score which its feature map prints."""
-    tenths = weights.astype(np.float64).round(1)
-
-    def rounded(window: Floats, score: float) -> Floats:
+    def rounded(window: Floats, total: float) -> Floats:
         for decimals in DECIMALS:
-            printed = window.astype(np.float64).round(decimals)
-            if cells.number((printed * tenths).sum() + bias) == cells.number(score):
+            printed = window.round(decimals)
+            if (
+                not is_drawn_whole
+                or abs((printed * tenths).sum() - round(total, places)) < 0.499 / 10**places
+            ):
                 break
         return printed
 
-    return Worked(np.array(list(map(rounded, windows, scores))), tenths, bias)
+    return Worked(np.array(list(map(rounded, exact, sums))), tenths, bias, sums, places)
 
 
 def _exact(value: float) -> str:
@@ -48,15 +53,19 @@ def _exact(value: float) -> str:
 
 
 def sums(work: Worked) -> str:
-    """A sentence for each window, which shows on its frame."""
+    """A sentence for each window, which shows on its frame. Every digit is one of the unrounded result."""
     subject = "The product is" if work.weights.size == 1 else f"The {work.weights.size:,} products add up to"
-    return "".join(
-        f'<span data-frames="{frame}" data-only>{subject} {_exact(total)}. Adding the bias of '
-        f"{_exact(work.bias)} gives {_exact(total + work.bias)}. The ReLU "
-        f"{'turns this into' if round(total + work.bias, DECIMALS.stop) < 0 else 'keeps this as'} "
-        f"<strong>{_exact(max(total + work.bias, 0))}</strong>. </span>"
-        for frame, total in enumerate(work.sums.tolist())
-    )
+    sentences = []
+    for frame, exact in enumerate(work.sums.tolist()):
+        total = round(exact, work.decimals)
+        about, score = "about " * (abs(total - exact) > 1e-9), round(total + work.bias, DECIMALS.stop)
+        sentences.append(
+            f'<span data-frames="{frame}" data-only>{subject} {about}{_exact(total)}. Adding the bias of '
+            f"{_exact(work.bias)} gives {_exact(score)}. The ReLU "
+            f"{'turns this into' if score < 0 else 'keeps this as'} "
+            f"<strong>{_exact(max(score, 0))}</strong>. </span>"
+        )
+    return "".join(sentences)
 
 
 def products(work: Worked, words: list[list[str]], row: int, followed: int) -> Markup:

@@ -32,8 +32,8 @@ def reshape(settings: Settings) -> Scene:
         arrays = values[CORNER], origins[CORNER] // size, misplaced[CORNER], frames
         return _grid(batch.words[row], *arrays, placed)
 
-    side = 3.7 * max(min(max(steps, size), MOST), 4)
-    room = side + 1, 0.72 * side + 7
+    side = 3.7 * max(min(max(steps, size), MOST), 3)
+    room = max(side + 1, 15), 0.72 * side + 7
 
     def panel(title: str, alt: str, top: str, html: str, verdict: str) -> Markup:
         html = f'<div class="top">{top}</div>{html}<p>{verdict}</p>'

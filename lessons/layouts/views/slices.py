@@ -7,8 +7,15 @@ from looplab.lessons.layouts.views import cells
 ASPECT = 1.2  # of the panel beside the block, on a laptop and a phone alike
 
 
-def slices(batch: SentenceBatch, heading: str, words_down: bool = True, masked: bool = True) -> Markup:
-    rows, steps, size = cells.corner(batch)
+def slices(
+    batch: SentenceBatch,
+    heading: str,
+    words_down: bool = True,
+    masked: bool = True,
+    part: tuple[int, int] = (cells.ROWS, cells.WORDS),
+) -> Markup:
+    """`part` is the most sentences and words to draw."""
+    rows, steps, size = cells.corner(batch, (*part, cells.PLACES))
     more = size < batch.padded.shape[2]
     drawn = batch.padded[:rows, :steps, :size].tolist()
     ruler = "".join(f"<i>{place}</i>" for place in range(size)) + "<i></i>" * more + "<u>mask</u>" * masked

@@ -1,49 +1,72 @@
-"""The first view: the batch as a block, beside its flat slices and its mask."""
+"""The batch as a block: CNN1D beside CNN2D, or one format beside its numbers and its mask."""
 
-from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.scene import Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import clip
 from looplab.lessons.layouts.batch import chosen_layout, make_batch
-from looplab.lessons.layouts.model.layouts import LAYOUTS, Layout
+from looplab.lessons.layouts.controls import ALONG_HEIGHT
+from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import batch_file, cells, notes
-from looplab.lessons.layouts.views.block import block
+from looplab.lessons.layouts.views.block import blocks, drawn
 from looplab.lessons.layouts.views.slices import slices
 from looplab.lessons.layouts.views.tables import word_rows
 
+HINT = "Point at a word, or at a number of a shape. "
 
-def tensor(settings: Settings) -> Scene:
-    batch, layout = make_batch(settings), chosen_layout(settings)
-    features, mask = batch.laid_out(layout)
-    padding = int((mask == 0).sum())
-    given, shape = cells.count(len(features), "sentence"), cells.shape(features.shape)
-    summary = (
-        f"The {layout.format.name} format stores {given} as {shape}, "
-        f"with a {'row' if layout.words_down else 'column'} for each {batch.texts.unit}. "
-        f"Padding fills {padding:,} of the {mask.size:,} {batch.texts.unit} positions."
-    )
-    shapes = f"features <strong>{shape}</strong> &ensp; mask <strong>{cells.shape(mask.shape)}</strong>"
-    file, sizes = batch_file.offer(batch, layout)
+
+def shapes(settings: Settings) -> Scene:
+    batch, image = make_batch(settings), TALL if settings[ALONG_HEIGHT] else WIDE
+    sentences, _, size = batch.padded.shape
+    rows, steps = drawn(batch)
+    words = [
+        f"“{clip(words[step], 12)}”" if step < len(words) else "pad"
+        for words in batch.words[:rows]
+        for step in range(steps)
+    ]
     return Scene(
-        summary,
-        [[block(batch, layout), slices(batch, shapes, layout.words_down)]],
-        caption=_indexes(batch, layout)
+        f"CNN1D stores {cells.count(sentences, 'sentence')} as {_shape(batch, CNN1D)}, with "
+        f"{cells.count(size, 'channel')}. CNN2D stores the same numbers as {_shape(batch, image)}: "
+        f"{cells.count(sentences, 'image')} with 1 channel.",
+        [[blocks("CNN1D and CNN2D", batch, (CNN1D, image), played=True)]],
+        scrubber=Scrubber("Word", words, start=min(1, len(words) - 1), seconds=0.8 * len(words)),
+        caption=HINT
         + notes.labels_note(batch.texts, settings)
-        + notes.batch_note(batch)
-        + sizes,
-        downloads=[file],
+        + notes.left_out(batch.padded.shape[:2], (rows, steps), ("sentences", "words"))
+        + notes.vectors_note(batch.texts),
+        downloads=[batch_file.offer(batch, chosen_layout(settings))],
         table=lambda: word_rows(settings),
     )
 
 
-def _indexes(batch: SentenceBatch, chosen: Layout) -> str:
-    """A line for each word, which shows while that word is lit."""
-    forms = [
-        ("<strong>{}</strong>" if layout is chosen else "<span>{}</span>").format(
-            f"{cells.NAMES[layout]} {cells.index(layout)}"
-        )
-        for layout in LAYOUTS
-    ]
-    lines = cells.each_word(batch, " ".join(forms))
-    return cells.telling(
-        lines, "Point at a word to see its index in every format. Drag the tensor to turn it."
+def tensor(settings: Settings) -> Scene:
+    batch, layout = make_batch(settings), chosen_layout(settings)
+    sizes, shape = batch.padded.shape, _shape(batch, layout)
+    positions = sizes[0] * sizes[1]
+    padding = positions - batch.lengths.sum()
+    summary = (
+        f"The {layout.format.name} format stores {cells.count(sizes[0], 'sentence')} as {shape}, "
+        f"with a {'row' if layout.words_down else 'column'} for each {batch.texts.unit}. "
+        f"Padding fills {padding:,} of the {positions:,} {batch.texts.unit} positions."
     )
+    mask = cells.shape(in_order(layout.mask_axes, *sizes))
+    heading = f"features <strong>{shape}</strong> &ensp; mask <strong>{mask}</strong>"
+    rows, steps = drawn(batch)
+    return Scene(
+        summary,
+        [
+            [
+                blocks("The tensor", batch, [layout]),
+                slices(batch, heading, layout.words_down, part=(rows, steps)),
+            ]
+        ],
+        caption=HINT
+        + notes.labels_note(batch.texts, settings)
+        + notes.batch_note(batch, (rows, steps, cells.PLACES)),
+        downloads=[batch_file.offer(batch, layout)],
+        table=lambda: word_rows(settings),
+    )
+
+
+def _shape(batch: SentenceBatch, layout: Layout) -> str:
+    return cells.shape(in_order(layout.axes, *batch.padded.shape))

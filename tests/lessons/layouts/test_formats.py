@@ -1,68 +1,67 @@
 import pytest
 
-from tests.lessons.layouts.drawn import UNEVEN, draw, elements, words_in
-from tests.scenes import panel
+from looplab.lessons.kit.classroom.lecture_format import read_lecture
+from looplab.lessons.kit.declare.lecture import Pointer
+from tests.lessons.layouts.drawn import UNEVEN, draw, elements
+from tests.scenes import table_of
 
 
-def test_each_card_has_an_index_and_the_other_frameworks_shapes():
-    _, wide, rnn, _ = (words_in(card.html) for card in draw("formats").panels)
-    assert "long [1, :, 2]" in rnn
-    assert "PyTorch LSTM [6, 3, 4] x.permute(2, 0, 1)" in rnn
-    assert "long [1, 0, :, 2]" in wide
-    assert (
-        "Conv2d [3, 1, 4, 6] no change needed Keras Conv2D [3, 4, 6, 1] ops.transpose(x, (0, 2, 3, 1))"
-        in wide
-    )
+def cards():
+    return elements(draw("formats", **UNEVEN).panels[0].html, "card")
 
 
 @pytest.mark.parametrize(
-    ("title", "index", "words_are", "text"),
+    ("place", "start", "index", "end"),
     [
-        (
-            "RNN",
-            "[0, :, 2]",
-            "columns",
-            "features [2, 3, 4] sentences, vector size, words mask [2, 4] PyTorch LSTM [4, 2, 3] "
-            "x.permute(2, 0, 1) Keras LSTM [2, 4, 3] ops.transpose(x, (0, 2, 1))",
-        ),
-        (
-            "CNN1D",
-            "[0, :, 2]",
-            "columns",
-            "features [2, 3, 4] sentences, vector size, words mask [2, 4] PyTorch Conv1d [2, 3, 4] "
-            "no change needed Keras Conv1D [2, 4, 3] ops.transpose(x, (0, 2, 1))",
-        ),
-        (
-            "CNN2D along height",
-            "[0, 0, 2, :]",
-            "rows",
-            "features [2, 1, 4, 3] sentences, channel, words, vector size mask [2, 1, 4, 1] PyTorch Conv2d "
-            "[2, 1, 4, 3] no change needed Keras Conv2D [2, 4, 3, 1] ops.transpose(x, (0, 2, 3, 1))",
-        ),
-        (
-            "CNN2D along width",
-            "[0, 0, :, 2]",
-            "columns",
-            "features [2, 1, 3, 4] sentences, channel, vector size, words mask [2, 1, 1, 4] PyTorch Conv2d "
-            "[2, 1, 3, 4] no change needed Keras Conv2D [2, 3, 4, 1] ops.transpose(x, (0, 2, 3, 1))",
-        ),
+        (0, "RNN [2,3,4]", "[0, :, 2]", "4 steps, read one at a time mask [2, 4]"),
+        (1, "CNN1D [2,3,4]", "[0, :, 2]", "3 channels of length 4 mask [2, 4]"),
+        (2, "CNN2D along height [2,1,4,3]", "[0, 0, 2, :]", "2 images, 4 high and 3 wide mask [2, 1, 4, 1]"),
+        (3, "CNN2D along width [2,1,3,4]", "[0, 0, :, 2]", "2 images, 3 high and 4 wide mask [2, 1, 1, 4]"),
     ],
 )
-def test_a_card_has_the_shapes_worked_by_hand(title, index, words_are, text):
-    card = panel(draw("formats", **UNEVEN), title).html
-    assert words_in(card).endswith(text)
-    assert " ".join(elements(card, "told")[2].words) == f"c {index}"
-    slices = elements(card, f"{words_are}-of-words")
-    assert [[word.classes for word in each.inside] for each in slices] == [
-        [{"c0"}] * 4,
-        [{"c1"}, {"c1"}, {"pad"}, {"pad"}],
+def test_a_card_has_the_shapes_worked_by_hand(place, start, index, end):
+    card = cards()[place]
+    assert "".join(card.words).startswith(start.replace(" ", ""))
+    assert " ".join(card.words).endswith(end)
+    assert " ".join(elements(card, "told")[2].words) == f"c x{index}"
+    padding = {word.marks["data-link"] for word in elements(card, "g") if "pad" in word.classes}
+    assert padding == {"w1-2", "w1-3"}
+
+
+def test_no_two_pictures_are_the_same():
+    assert len({tuple(sorted(path.marks["d"] for path in elements(card, "front"))) for card in cards()}) == 4
+
+
+def test_the_frameworks_shapes_are_those_worked_by_hand():
+    assert table_of(draw("formats", **UNEVEN), "PyTorch and Keras")[1:] == [
+        ["RNN", "LSTM [4, 2, 3] x.permute(2, 0, 1)", "LSTM [2, 4, 3] ops.transpose(x, (0, 2, 1))"],
+        ["CNN1D", "Conv1d [2, 3, 4] no change needed", "Conv1D [2, 4, 3] ops.transpose(x, (0, 2, 1))"],
+        [
+            "CNN2D along height",
+            "Conv2d [2, 1, 4, 3] no change needed",
+            "Conv2D [2, 4, 3, 1] ops.transpose(x, (0, 2, 3, 1))",
+        ],
+        [
+            "CNN2D along width",
+            "Conv2d [2, 1, 3, 4] no change needed",
+            "Conv2D [2, 3, 4, 1] ops.transpose(x, (0, 2, 3, 1))",
+        ],
     ]
 
 
-def test_the_summary_counts_the_numbers_and_the_caption_links_each_word():
+def test_the_summary_counts_the_pieces_and_the_caption_links_each_word():
     scene = draw("formats", **UNEVEN)
-    assert scene.summary.startswith(
-        "All four layouts hold the same 24 numbers: 2 sentences × 4 words × 3 numbers."
+    assert scene.summary == (
+        "One batch of 24 numbers is 4 time steps for the RNN, 3 channels for CNN1D, and 2 images for CNN2D."
     )
     links = {chip.words[0]: chip.marks["data-link"] for chip in elements(scene.caption, "chip")}
     assert links == {"a": "w0-0", "b": "w0-1", "c": "w0-2", "d": "w0-3", "e": "w1-0", "f": "w1-1"}
+
+
+def test_a_stored_step_that_names_a_card_gets_the_panel_that_holds_it():
+    fields = "show: rnn, CNN1D, caption\npoint: RNN > w0-1 > Here\n"
+    steps = "".join(f"## A\n/layouts?view={view}\n{fields}\n" for view in ("formats", "memory"))
+    formats, memory = read_lecture(f"---\nlooplab: 1\ntitle: T\n---\n{steps}").steps
+    assert formats.pointer == Pointer("Four layouts", "w0-1", "Here")
+    assert formats.show == ("Four layouts", "PyTorch and Keras", "caption")
+    assert (memory.show, memory.pointer.panel) == (("rnn", "CNN1D", "caption"), "RNN")

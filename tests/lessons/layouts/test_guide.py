@@ -15,10 +15,10 @@ from tests.scenes import panel, text_of
         (1, "4 numbers", "a row of 4 numbers"),
         (2, "[6, 4]", "a table of 6 rows, and each row has 4 numbers"),
         (3, "6, 5 and 3 words", "the longest has 6 words. Padding fills 4 of the 18 rows"),
-        (5, "[3, 4, 6]. Each word is now a column", "[3, 4, 6], with a column for each word"),
+        (5, "[3, 4, 6]. Each word is now a column", "[3, 4, 6], with 4 channels"),
         (10, "feature map", "has 4 windows"),
         (12, "3 widths with 3 filters each give 9 numbers", "3 kernel widths and 3 filters"),
-        (12, "173 weights and biases", "becomes 9 numbers. The network has 173 weights and biases"),
+        (12, "173 weights and biases", "the whole network has 173"),
     ],
 )
 def test_a_step_quotes_its_figure(number, quoted, drawn):

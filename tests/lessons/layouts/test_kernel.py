@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -109,3 +111,11 @@ def test_stripes_are_mentioned_only_where_there_are_some(view):
     for sentence, padded in enumerate([False, True]):
         scene = draw(view, text="a b c d e f\na b c", sentence=sentence)
         assert ("striped" in scene.panels[0].html + scene.caption) == padded
+
+
+@pytest.mark.parametrize("size", [4, 50, 300])
+def test_every_digit_of_a_windows_sum_is_one_of_the_unrounded_result(size):
+    scene = draw("kernel", vector_size=size, filters=1)
+    for frame, score in enumerate(scene.columns()["score"]):
+        total, result = re.search(r"(\S+)\. Adding .* gives (\S+)\. ", text_of(scene, frame=frame)).groups()
+        assert [number(total), number(result)] == [round(score - 0.2, 2), round(score, 2)]

@@ -1,13 +1,21 @@
 import numpy as np
 import pytest
 
+from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.model.text_cnn import untrained_kernel
 from tests.lessons.layouts.drawn import PADDED, UNEVEN, draw, elements, numbers_in, words_in
+from tests.pages import open_page, summary_of
 from tests.scenes import number, panel, table_of
 
 
 def test_the_network_counts_its_parameters():
-    assert "360,902 weights and biases" in draw("network", filters=100, vector_size=300).summary
+    assert "the whole network has 360,902" in draw("network", filters=100, vector_size=300).summary
+
+
+def test_the_link_of_a_question_about_parameters_leads_with_its_answer():
+    for question in EXERCISES[0].variants(seed=1, count=2):
+        summary = summary_of(open_page(question.path, **question.query))
+        assert summary.startswith(f"The convolution has {question.answer:,} weights and biases")
 
 
 SMALL = UNEVEN | {"widths": ("1", "2"), "filters": 5, "labels": "x, y, z", "bias": 0.5, "sentence": 1}
@@ -45,7 +53,7 @@ def test_the_layers_have_the_shapes_and_counts_worked_by_hand(given, shape, firs
         ["Concatenate", "[2, 10]", ""],
         ["Dense", "[2, 3]", "3×10 + 3 = 33"],
     ]
-    assert numbers_in(scene.summary) == [2, 5, 10, 88]
+    assert numbers_in(scene.summary) == [55, 88, 2, 5, 10]
 
 
 def test_each_branch_draws_its_maps_and_pools_only_the_sentences_own_windows():

@@ -65,13 +65,23 @@ def test_rows(link):
 @for_any_link
 def test_formats(link):
     scene = draw("formats", **link)
-    total, rows, steps, size = numbers_in(scene.summary)
+    total, steps, size, _, rows, _ = numbers_in(scene.summary)  # the others are in CNN1D and CNN2D
     assert total == rows * steps * size
-    for card in scene.panels:
-        (picture,) = elements(card.html, "picture")
-        assert sum("data-link" in each.marks for each in picture.inside) == rows * steps
-        assert picture.marks["style"].endswith(f"--size:{size:.0f}")
-        assert np.prod(numbers_in(" ".join(elements(card.html, "strong")[0].words))) == total
+    for card in elements(scene.panels[0].html, "card"):
+        assert [face.marks["d"].count("M") for face in elements(card, "front")] == [size] * int(rows * steps)
+        assert np.prod(numbers_in(" ".join(elements(card, "shape")[0].words))) == total
+
+
+@for_any_link
+def test_shapes(link):
+    scene = draw("shapes", **link)
+    flat, image = (numbers_in(part) for part in scene.summary.removeprefix("CNN1D").split("CNN2D"))
+    for figure in elements(scene.panels[0].html, "figure"):
+        bars = elements(figure, "vector")
+        rows, size = len({bar.marks["data-link"][1] for bar in bars}), len(bars[0].words)
+        steps = len(bars) / rows
+        assert flat == [rows, rows, size, steps, size]
+        assert image == [rows, 1, *([steps, size] if link["along_height"] else [size, steps]), rows, 1]
 
 
 @for_any_link
@@ -137,7 +147,9 @@ def test_the_kernels_arithmetic_checks_on_a_calculator(link):
         assert products == [x * weight for x, weight in zip(window, weights, strict=True)]
         printed = numbers_in(text_of(scene, frame=frame).split("There is no")[0])
         total, bias, score, result = (Decimal(str(each)) for each in printed[-4:])
-        assert (total, score, result) == (sum(products), total + bias, max(score, 0))
+        digit = Decimal("0.001" if link["bias"] == 1.234 else "0.01")
+        assert abs(total - sum(products)) <= digit / 2
+        assert (score, result) == (total + bias, max(score, 0))
         cell = feature_map[frame].words[0]
         half_a_digit = 0.005 if result < 10 else 0.05 if result < 100 else 0.5
         assert number(cell) == pytest.approx(
@@ -148,10 +160,10 @@ def test_the_kernels_arithmetic_checks_on_a_calculator(link):
 @for_any_link
 def test_network(link):
     scene = draw("network", **link)
-    widths, filters, pooled, parameters = numbers_in(scene.summary)
+    convolutions, parameters, widths, filters, pooled = numbers_in(scene.summary)
     diagram = scene.panels[0].html
     assert len(elements(diagram, "branch")) == widths
     assert len(elements(elements(diagram, "joined")[0], "i")) == pooled == widths * filters
     sums = [numbers_in(row[2]) for row in table_of(scene, "Layers")[1:] if row[2]]
     assert all(np.prod(shape) + biases == total for *shape, biases, total in sums)
-    assert sum(each[-1] for each in sums) == parameters
+    assert sum(each[-1] for each in sums) == parameters == convolutions + sums[-1][-1]

@@ -1,5 +1,4 @@
 import io
-from itertools import product
 
 import numpy as np
 import pytest
@@ -30,19 +29,13 @@ def test_a_link_gives_each_format(link, shape, slices):
     assert "made up" in stage["caption"]
 
 
-def test_the_block_keeps_its_markup_between_formats_so_that_it_can_move():
-    tall, rnn = (draw("tensor", format=format).panels[0] for format in ("CNN2D", "RNN"))
-    assert tall.html == rnn.html
-    assert (tall.values["T"], tall.values["V"]) == (["axis 2: words (6)"], ["axis 3: vector size (4)"])
-    assert (rnn.values["T"], rnn.values["V"]) == (["axis 2: words (6)"], ["axis 1: vector size (4)"])
-
-
 @pytest.mark.parametrize(
     "given", [{}, {"format": "RNN"}, {"labels": ""}, {"corpus": "samples", "batch_size": 64}]
 )
 def test_the_download_has_its_stated_size(given):
     scene = draw("tensor", **given)
-    assert f".npz file {len(scene.downloads[0].make()):,}." in scene.caption
+    assert f" {len(scene.downloads[0].make()):,} bytes" in scene.downloads[0].label
+    assert "bytes" not in scene.caption
 
 
 def test_the_download_holds_the_batch_in_its_memory_order():
@@ -89,41 +82,11 @@ def test_the_slices_and_the_file_hold_the_batch(given, features, mask, word_is):
     file = np.load(io.BytesIO(scene.downloads[0].make()))
     assert file["features"].tolist() == features.tolist()
     assert file["mask"].tolist() == np.reshape([1] * 6 + [0] * 2, mask).tolist()
-    assert "The features take 96 bytes" in scene.caption
-
-
-@pytest.mark.parametrize(
-    ("given", "pose", "axes"),
-    [
-        ({"format": "RNN"}, [0, 1, 0], "BVT"),
-        ({"format": "CNN1D"}, [0, 0, 0], "BVT"),
-        ({}, [1, 0, 1], "B1TV"),
-        ({"along_height": False}, [0, 0, 1], "B1VT"),
-    ],
-)
-def test_the_block_has_a_bar_for_each_word_and_names_its_axes(given, pose, axes):
-    block = panel(draw("tensor", **UNEVEN, **given), "The tensor")
-    names = {"B": "sentences (2)", "1": "channel (1)", "T": "words (4)", "V": "vector size (3)"}
-    for axis, name in names.items():
-        assert block.values[axis] == [f"axis {axes.index(axis)}: {name}" if axis in axes else ""]
-    assert [block.values[key][0] for key in ("down", "by_step", "image")] == pose
-    assert elements(block.html, "space")[0].marks["style"] == "--rows:2;--steps:4;--size:3"
-    assert [(bar.marks["style"], bar.words) for bar in elements(block.html, "bar3")] == [
-        (f"--b:{row};--t:{step}", [WORDS[row][step]]) for row, step in product(range(2), range(4))
-    ]
-
-
-def test_a_word_gives_its_index_in_every_format():
-    line = elements(draw("tensor", **UNEVEN, format="CNN1D").caption, "told")[2]
-    assert " ".join(line.words) == (
-        "c RNN [0, :, 2] CNN1D [0, :, 2] CNN2D along height [0, 0, 2, :] CNN2D along width [0, 0, :, 2]"
-    )
-    assert [each.words[0] for each in elements(line, "strong")] == ["CNN1D"]
 
 
 def test_the_caption_counts_what_is_left_out():
     scene = draw("tensor", text="a " * 13 + "\nb" * 6, vector_size=8)
-    assert "Drawn: the first 6 of 7 sentences, 12 of 13 words, 6 of 8 numbers." in scene.caption
+    assert "Drawn: the first 5 of 7 sentences, 10 of 13 words, 6 of 8 numbers." in scene.caption
 
 
 def test_a_blank_line_uses_up_no_label():
@@ -132,3 +95,15 @@ def test_a_blank_line_uses_up_no_label():
     assert file["classes"][file["labels"].argmax(axis=1)].tolist() == ["p", "n", "m"]
     assert "You have" not in scene.caption
     assert "2 labels for 3 sentences, so the list starts again" in draw("tensor", labels="p, n").caption
+
+
+@pytest.mark.parametrize("view", ["tensor", "shapes"])
+def test_labels_that_nobody_gave_do_not_exist(view):
+    def arrays(**given):
+        return set(np.load(io.BytesIO(draw(view, **given).downloads[0].make())))
+
+    text = "I loved it\nwhat a film\nfar too long"
+    assert arrays(text=text) == {"features", "mask"}
+    assert arrays() == arrays(text=text, labels="p, p, n") == {"features", "mask", "labels", "classes"}
+    assert "These texts have no labels" in text_of(draw("lookup", text=text), "What the model gets")
+    assert not any("negative" in snippet.code for snippet in LESSON.snippets(Settings({"text": text})))

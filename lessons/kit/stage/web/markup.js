@@ -5,7 +5,6 @@ import { entry, onFrame } from "./unpack.js";
 
 const words = (text) => text.split(" ");
 const STYLE = /<style>(.*?)<\/style>/gs;
-const TURN_KEYS = { ArrowLeft: [-5, 0], ArrowRight: [5, 0], ArrowUp: [0, -5], ArrowDown: [0, 5] };
 
 function within(spans, frame) {
   return words(spans).some((span) => {
@@ -18,7 +17,6 @@ export class MarkupPanel {
   constructor(onClick) {
     this.element = make("div", { class: "markup" });
     this.style = make("style");
-    this.angles = [0, 0];
     const on = (name, handle) => this.element.addEventListener(name, handle);
     for (const name of ["pointerover", "focusin"]) on(name, (event) => this.light(event.target));
     on("pointerleave", (event) => event.pointerType === "mouse" && this.light(null));
@@ -30,13 +28,6 @@ export class MarkupPanel {
     on("click", activate);
     on("keydown", (event) => {
       if (event.key === "Enter" && !event.target.matches("button")) activate(event);
-      if (event.key in TURN_KEYS && event.target.closest("[data-turn]")) {
-        event.preventDefault();
-        this.turn(...TURN_KEYS[event.key]);
-      }
-    });
-    on("pointermove", (event) => {
-      if (event.buttons && event.target.closest("[data-turn]")) this.turn(event.movementX / 2, event.movementY / 2);
     });
   }
 
@@ -97,12 +88,6 @@ export class MarkupPanel {
     for (const name of names ? words(names) : []) {
       for (const element of stage.querySelectorAll(`[data-link~="${CSS.escape(name)}"]`)) element.classList.add("lit");
     }
-  }
-
-  turn(...by) {
-    this.angles = this.angles.map((angle, index) => Math.max(-60, Math.min(60, angle + by[index])));
-    this.element.style.setProperty("--yaw", `${this.angles[0]}deg`);
-    this.element.style.setProperty("--pitch", `${this.angles[1]}deg`);
   }
 
   remove() {}

@@ -41,6 +41,7 @@ export class Stage {
   async update(json, look, { name = "", fixed = [], before = null } = {}) {
     const scene = unpack(json, look.dark);
     const isNewView = name !== this.name;
+    const isNewScreen = look.presenting !== this.look?.presenting;
     Object.assign(this, { scene, json, name, look: { ...look, narrow } });
     for (const [variable, colour] of Object.entries({ ...scene.colours, ink: look.ink, paper: look.paper })) {
       this.element.style.setProperty(`--${variable}`, colour);
@@ -63,7 +64,7 @@ export class Stage {
     for (const element of this.element.querySelectorAll("[data-changes]")) {
       element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => fixed.includes(key));
     }
-    if (isNewView || isNewShape) this.choice.fit();
+    if (isNewView || isNewShape || isNewScreen) this.choice.fit();
     this.element.dataset.frame = this.player.frame;
     this.element.dataset.drawn = Number(this.element.dataset.drawn ?? 0) + 1;
   }
@@ -116,7 +117,7 @@ export class Stage {
   }
 
   press(event) {
-    const owners = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=dialog], [data-turn]";
+    const owners = "input, textarea, select, [role=slider], [role=tab], [role=radio], [role=dialog]";
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (!event.target.closest?.(TYPED_IN) && !this.choice.button.hidden) {
       if (event.key?.toLowerCase() === "f") this.choice.enlargeNext();
