@@ -69,6 +69,20 @@ def parquet(path: Path, column: Any, groups: int = 1, **style: Any) -> None:
             writer.write_table(table)
 
 
+def thrift_number(number: int) -> bytes:
+    """As a Parquet footer holds it, always in five bytes."""
+    groups = [(2 * number >> 7 * place) & 127 for place in range(5)]
+    return bytes([*(group | 128 for group in groups[:4]), groups[4]])
+
+
+def understated_parquet(path: Path, size: int = 210 * MB) -> None:
+    """Its footer says that a page of `size` bytes, at least 128 MB, unpacks to 1,000."""
+    parquet(path, ["a" * size], use_dictionary=False, write_statistics=False)
+    stated = pq.read_metadata(path).row_group(0).column(0).total_uncompressed_size
+    path.write_bytes(path.read_bytes().replace(thrift_number(stated), thrift_number(1_000)))
+    assert pq.read_metadata(path).row_group(0).column(0).total_uncompressed_size == 1_000
+
+
 BOMBS = {
     "10 GB of gzip": Bomb(
         lambda path: path.write_bytes(gzip.compress(b"word " * (MB // 5) + b"\n") * 10_000),
@@ -109,6 +123,10 @@ BOMBS = {
     ),
     "Parquet that unpacks to 250 MB": Bomb(
         lambda path: parquet(path, ["a" * MB], groups=250, use_dictionary=False), "more than 200 MB"
+    ),
+    "Parquet that understates its size": Bomb(understated_parquet, "more than 200 MB"),
+    "JSON splits of 3 million empty records": Bomb(
+        lambda path: path.write_bytes(b'{"train": [' + b"{}," * 3_000_000 + b"{}]}"), "more than 200 MB"
     ),
     "Parquet that repeats one text for 50 GB": Bomb(
         lambda path: parquet(path, pa.DictionaryArray.from_arrays([0] * 100_000, ["a" * (MB // 2)])),

@@ -10,15 +10,20 @@ from contextlib import contextmanager
 from pathlib import PurePosixPath
 from typing import BinaryIO, cast
 
-from looplab.engine.checks import InputError, refuse
-from looplab.engine.reading.files import ZIP, starts_with
+from looplab.engine.checks import InputError
+from looplab.engine.reading.files import ZIP, not_read, starts_with
 from looplab.engine.reading.limits import check_size
-from looplab.engine.reading.report import Options, Report, quote
+from looplab.engine.reading.report import MAX_OFFERED, Options, Report, quote
 
 NOT_DATA = re.compile(
     r"[.~].*|(readme|licen[cs]e)(\.txt)?|.*\.(md|pdf)|thumbs\.db|desktop\.ini", re.IGNORECASE
 )
-MAX_MEMBERS = 200  # that are offered; any other can still be named
+OTHER_ARCHIVES = {  # formats that are zip archives, each with a part that only it has
+    "word/document.xml": "a Word document",
+    "ppt/presentation.xml": "a PowerPoint file",
+    "META-INF/manifest.xml": "an OpenDocument file",
+    "Index/Document.iwa": "an Apple Numbers or Pages file",
+}
 DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError
 
 Preference = Callable[[zipfile.ZipInfo], tuple[int, ...]]  # the file with the highest is read
@@ -45,7 +50,7 @@ def member_names(file: BinaryIO) -> list[str]:
         archive = zipfile.ZipFile(file)
     except (*DAMAGE, ValueError):
         return []
-    return [] if is_workbook(archive) else list(data_members(archive))[:MAX_MEMBERS]
+    return [] if is_workbook(archive) else list(data_members(archive))[:MAX_OFFERED]
 
 
 @contextmanager
@@ -81,16 +86,12 @@ def choose_member(
     members = data_members(archive)
     if not members:
         raise InputError("The zip archive holds no file with data.")
-    if options.member is not None and options.member not in members:
-        refuse("member", options.member, "one of " + ", ".join(map(quote, list(members)[:20])))
-    member = max(members.values(), key=prefer) if options.member is None else members[options.member]
-    report.members, report.member = list(members)[:MAX_MEMBERS], member.filename
-    others = [quote(name) for name in report.members if name != member.filename]
-    if options.member is None and others:
-        report.notices.append(
-            f"The zip archive holds {len(members):,} files. {quote(member.filename)} was read, and not "
-            f"{' or '.join(others[:3])}. You can choose another."
-        )
+    for part, kind in OTHER_ARCHIVES.items():
+        if any(name.endswith(part) for name in members):
+            raise not_read(kind)
+    ranks = {name: prefer(member) for name, member in members.items()}
+    report.members, report.member = report.choose("zip archive's file", "member", options.member, ranks)
+    member = members[report.member]
     # zipfile unpacks the other methods without a limit on a single read.
     if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(

@@ -20,7 +20,7 @@ from looplab.engine.reading.labels import is_total, mention_labels_in_texts, men
 from looplab.engine.reading.limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
 from looplab.engine.reading.names import fold
 from looplab.engine.reading.parquet import PARQUET, parquet_table
-from looplab.engine.reading.records import JSON_ARRAY, array_records, record_table
+from looplab.engine.reading.records import JSON_ARRAY, array_items, has_splits, json_table, split_items
 from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE, Options, Report, Row, Table, quote
 from looplab.engine.reading.workbook import workbook_table
 
@@ -37,9 +37,11 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
         with unzipped(file, name, likeliest_table, options, report) as (inner, inner_name):
             table, held = open_table(inner, inner_name, options, report)
         corpus = table_corpus(table, held, options, report)
+    except RecursionError as error:
+        raise InputError("The file's records are nested too deeply.") from error
     except InputError as error:
         if report.member:  # a line's number is of no use without the file that it is in
-            raise InputError(f"In the archive's {quote(report.member)}: {error}") from error
+            raise InputError(f"In {quote(report.member)}: {error}") from error
         raise
     if report.separator is not None or report.format in ("fastText", LABELLED_LINES):
         mention_escapes(corpus.texts, report)
@@ -75,11 +77,14 @@ def open_table(file: BinaryIO, name: str, options: Options, report: Report) -> t
         return workbook_table(in_memory(file), options, report), 0
     if starts_with(file, PARQUET):
         return parquet_table(in_memory(file), options, report), 0
-    is_array = options.separator is None and bool(JSON_ARRAY.match(opening(file)))
-    text = FileText(file, options, report, long_lines=is_array)
-    if is_array:
+    start = opening(file) if options.separator is None else ""
+    splits = has_splits(start)
+    is_json = splits or bool(JSON_ARRAY.match(start))
+    text = FileText(file, options, report, long_lines=is_json)
+    if is_json:
         report.format = "JSON"
-        return record_table(array_records(text, options, report), options, report), len(text.data)
+        items = split_items(text, options, report) if splits else array_items(text)
+        return json_table(items, options, report), len(text.data)
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     return text_table(text, suffix, options, report), len(text.data)
 
@@ -137,10 +142,7 @@ def fitting(
             spilled += 1
         yield line, cells
     if spilled:
-        report.notices.append(
-            f"Some rows go on into columns without a name, so their texts may be cut short; "
-            f"there are {spilled:,}."
-        )
+        report.notices.append(f"Texts may be cut short: {spilled:,} rows go on into columns without a name.")
 
 
 def collect(
@@ -158,7 +160,8 @@ def collect(
     classes: dict[str, str] = {}  # one string for each label, however many rows carry it
     needed = max(text_at, label_at or 0) + 1
     room = sys.maxsize if options.memory is None else options.memory
-    heading = header[text_at].lower() if text_at < len(header) else None
+    # Files joined end to end repeat their header. With one column there is no telling it from a text.
+    heading = header[text_at].lower() if len(header) > max(text_at, 1) else None
     for line, cells in rows:
         if len(cells) < needed:
             cells = cells + [""] * needed
@@ -170,7 +173,7 @@ def collect(
             report.skipped["without a label"] += 1
         elif label not in classes and RULE.fullmatch(label) and RULE.fullmatch(text):
             report.skipped["that only draw a line"] += 1
-        elif heading and text.lower() == heading and same_names(cells, header):
+        elif heading and text.lower() == heading and folded(cells) == folded(header):
             report.skipped["that repeat the header"] += 1
         else:
             if len(text) > MAX_TEXT // 4 and len(text.encode(errors="replace")) > MAX_TEXT:
@@ -188,8 +191,5 @@ def collect(
     return texts, None if label_at is None else labels
 
 
-def same_names(cells: list[str], header: list[str]) -> bool:
-    """Files joined end to end repeat their header. With one column there is no telling it from a text."""
-    return len(header) > 1 and [fold(cell) for cell in cells if cell] == [
-        fold(name) for name in header if name
-    ]
+def folded(cells: list[str]) -> list[str]:
+    return [fold(cell) for cell in cells if cell]

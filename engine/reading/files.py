@@ -6,14 +6,29 @@ import re
 import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any, BinaryIO, cast
+from unicodedata import category
 
 from looplab.engine.checks import InputError, refuse
 from looplab.engine.reading.limits import MAX_LINE, MAX_LINES, MB, check_size
-from looplab.engine.reading.report import Options, Report, quote
+from looplab.engine.reading.report import Options, Report, either
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
-FENCE = re.compile(r"```\w*\s*")  # comes along with a copy from a chat or a README
+FENCE = re.compile(r"```\w*+\s*+")  # comes along with a copy from a chat or a README
+LETTERS = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
+OTHER_FORMATS = {  # how each starts. chardet names pictures, sounds and most archives.
+    rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc)",
+    rb"%PDF-\d": "a PDF document",
+    rb"\xff{4}...\0\x10\0\0\0": "an Arrow file",
+    rb"\x93NUMPY": "a NumPy array",
+    rb"\x89HDF": "an HDF5 file",
+    rb"\x80[\2-\5]": "a Python pickle",
+}
+
+
+def not_read(kind: str) -> InputError:
+    return InputError(f"This is {kind}, a format that is not read here. Save the data as CSV or plain text.")
 
 
 def starts_with(file: BinaryIO, signature: bytes) -> bool:
@@ -70,6 +85,9 @@ def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
         data = stream.read(size)
     if not data:
         raise InputError("The file is empty.")
+    for start, kind in OTHER_FORMATS.items():
+        if options.encoding is None and re.match(start, data, re.DOTALL):
+            raise not_read(kind)
     return data
 
 
@@ -80,13 +98,26 @@ class FileText:
         self.data = unpack(file, options, long_lines)
         self.encoding = guess_encoding(self.data) if options.encoding is None else options.encoding
         report.encoding = check_encoding(self.encoding)
-        if options.encoding is None and not self.encoding.startswith(("utf", "ascii")):
-            line = next((line for line in self if not line.isascii()), "")
-            word = next((word for word in line[:10_000].split() if not word.isascii()), line)
+        guessed = options.encoding is None and not self.encoding.startswith(("utf", "ascii"))
+        if guessed and (words := self.words_in_doubt()):
             report.notices.append(
                 f"The file is not UTF-8, so its encoding is a guess: {self.encoding}. "
-                f"If {quote(word)} looks wrong, choose another."
+                f"If {either(words)} looks wrong, choose another."
             )
+
+    def words_in_doubt(self) -> list[str]:
+        """Words with a letter beyond ASCII. A dash or a quote, which many encodings share, comes last."""
+        lines = islice((line[:10_000] for line in self if not line.isascii()), 300)
+        words = dict.fromkeys(word for line in lines for word in LETTERS.findall(line) if not word.isascii())
+        lettered = (word for word in words if any(c > "~" and category(c)[0] in "LM" for c in word[:39]))
+        return list(islice(lettered, 3)) or list(words)[:3]
+
+    def mixes_line_ends(self) -> bool:
+        """A spreadsheet ends a row with CR LF, and a line inside a cell with LF alone."""
+        with self.opened() as stream:
+            while stream.read(MB):
+                pass
+            return isinstance(stream.newlines, tuple)
 
     def __iter__(self) -> Iterator[str]:
         """The lines, each ending in \\n. Unlike `str.splitlines`, this leaves U+0085 and its kin as text."""
@@ -130,11 +161,9 @@ def detect(data: bytes) -> Mapping[str, Any]:
 
 def guess_encoding(data: bytes) -> str:
     guess = detect(data)
-    encoding: str | None = guess["encoding"]
-    if encoding is None:
+    if guess["encoding"] is None:
         raise InputError(
             f"This looks like a binary file ({guess['mime_type']}), not text. Save texts as CSV, plain text "
-            "or xlsx, and give word2vec's binary vectors a name that ends in .bin. If it is text after all, "
-            "choose its encoding."
+            "or xlsx, and give word2vec's binary vectors a name that ends in .bin."
         )
-    return encoding
+    return str(guess["encoding"])

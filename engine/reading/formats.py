@@ -4,27 +4,33 @@ import re
 from collections.abc import Iterable, Iterator
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading.delimited import TABLE_SUFFIXES, parse, quoted_column, sample, table_dialect
-from looplab.engine.reading.records import ONE_DOCUMENT, line_records, record_table
+from looplab.engine.reading import delimited
+from looplab.engine.reading.files import FileText, not_read
+from looplab.engine.reading.records import ONE_DOCUMENT, json_table, line_items
 from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE, Options, Report, Row, Table
 from looplab.engine.reading.vectors import holds_vectors
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|$)")
 FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")
 JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
+OTHER_FORMATS = {  # what the start of each matches
+    r"\s*+<(!doctype html|html[ >])": "a web page",
+    r"\s*+<\?xml ": "an XML document",
+    r"\s*+\{\\rtf": "an RTF document",
+    r"(#.*+\n)*+1(-\d)?(\t[^\t\n]++){4}\t(_|\w++[=\[]\S++)\t(\d++|_)(\t[^\t\n]++){3}\n": "a CoNLL-U treebank",
+    r"-DOCSTART- ": "a CoNLL-2003 file, with a word and its tags on each line",
+    r"(%.*+\n)*+@relation .*+\n(%.*+\n)*+@attribute": "Weka's ARFF",
+    r"WEBVTT\n|1\n\d\d:\d\d:\d\d,\d+ -->": "a file of subtitles",
+}
 NOT_CORPORA = {
-    re.compile(r'\s*(\[\s*\[\s*(-?\d+\s*,\s*)*"|\{ *\n\s*")'): ONE_DOCUMENT,
-    re.compile(r"\s*\[\s*\]\s*\Z"): "The file is an empty JSON array.",
-    re.compile(r"\s*(<!doctype html|<html[ >]|<\?xml |\{\\rtf)", re.IGNORECASE): (
-        "This is a web page or a formatted document. Save the data itself as CSV or plain text."
-    ),
-    re.compile(r"version https://git-lfs"): "This is a Git LFS pointer. Fetch the file that it points to.",
+    r'\s*+\{ *+\n\s*+"': ONE_DOCUMENT,
+    r"\s*+\[\s*+\]\s*+\Z": "The file is an empty JSON array.",
+    r"version https://git-lfs": "This is a Git LFS pointer. Fetch the file that it points to.",
 }
 
 
-def text_table(lines: Iterable[str], suffix: str, options: Options, report: Report) -> Table:
-    """The rows of a text file. `lines` can be gone through more than once."""
-    start = sample(lines)
+def text_table(lines: FileText, suffix: str, options: Options, report: Report) -> Table:
+    start = delimited.sample(lines)
     if not start:
         raise InputError("The file is empty, apart from blank lines.")
     if options.label_first:
@@ -32,28 +38,39 @@ def text_table(lines: Iterable[str], suffix: str, options: Options, report: Repo
         return Table(label_first_rows(lines), ["text", "label"])
     top = start.rstrip("\n").split("\n")[:20]
     if options.separator is None:
+        for pattern, kind in OTHER_FORMATS.items():
+            if re.match(pattern, start, re.IGNORECASE):
+                raise not_read(kind)
         for pattern, problem in NOT_CORPORA.items():
-            if pattern.match(start):
+            if re.match(pattern, start):
                 raise InputError(problem)
         bracketed = suffix == ".json" and start.lstrip().startswith(("[", "{"))
         if bracketed or suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
             report.format = "JSON Lines"
-            return record_table(line_records(lines, options, report), options, report)
+            return json_table(line_items(lines, options, report), options, report)
         if mostly(FASTTEXT_LABEL, top) and not mostly(FASTTEXT_IN_CSV, top):
             report.format = "fastText"
             return Table(fasttext_rows(lines, report), ["text", "label"])
         if holds_vectors(start):
             raise InputError("This file holds word vectors, not texts: each line is a word and its numbers.")
-    if options.separator != "" and (dialect := table_dialect(lines, start, suffix, options, report)):
-        report.format, report.separator, report.quoted = TABLE, dialect.separator, bool(dialect.quote)
-        return Table(parse(lines, dialect, options, report))
-    report.format, report.separator = LINES, ""
-    if dialect := quoted_column(lines, start, options, report):
-        rows = ((number, ["\t".join(cells)]) for number, cells in parse(lines, dialect, options, report))
-    else:
-        rows = ((number, [line]) for number, line in enumerate(lines, 1))
-    report.quoted = bool(dialect)
-    return Table(rows, plain_text=suffix not in TABLE_SUFFIXES)
+    meant = suffix in (".csv", ".tsv")
+    if options.separator != "":
+        mark = options.separator or delimited.find_separator(start, options.pasted)
+        dialect = delimited.find_quoting(lines, start, mark, options.quoted)
+        named = isinstance(options.text_column, str) and isinstance(options.label_column, str)
+        pasted = options.pasted and not options.header_line
+        if options.separator or named or delimited.makes_table(lines, dialect, start, meant, pasted, report):
+            report.format, report.separator, report.quoted = TABLE, mark, bool(dialect.quote)
+            return Table(delimited.parse(lines, dialect, options, report))
+    dialect = delimited.Dialect("\t", '"' if options.quoted else None)
+    if options.quoted is None and not options.pasted and options.separator != "":
+        dialect = delimited.column_quoting(lines, start)
+    report.format, report.separator, report.quoted = LINES, "", bool(dialect.quote)
+    rows: Iterator[Row] = ((number, [line]) for number, line in enumerate(lines, 1))
+    if dialect.quote or dialect.in_doubt:
+        parsed = delimited.parse(lines, dialect, options, report)
+        rows = ((number, ["\t".join(cells)]) for number, cells in parsed)
+    return Table(rows, plain_text=not meant)
 
 
 def mostly(pattern: re.Pattern[str], lines: list[str]) -> bool:

@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
 from looplab.engine.checks import InputError, refuse
 from looplab.engine.reading.limits import HEAD, MAX_COLUMNS
-from looplab.engine.reading.names import COMMON_LABELS, could_be_name, fold, is_known, words
+from looplab.engine.reading.names import COMMON_LABELS, could_be_name, fold, is_known, like_known, words
 from looplab.engine.reading.report import LINES, Options, Report, Row, quote
 
 TOP = 30  # a header is looked for in this many rows
-NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?(\d++([.,]\d*+)?|\.\d++)(e[-+]?\d++)?", re.IGNORECASE)
 PLACEHOLDER = re.compile(r"(v|x|c|col|column|field|var)[ _]?\d+", re.IGNORECASE)
 
 
@@ -30,6 +31,12 @@ def numeric(values: list[str]) -> bool:
 
 def repeats(values: list[str]) -> bool:
     return len(set(values)) <= 0.75 * len(values)
+
+
+def surely_labels(values: list[str]) -> bool:
+    """Numbers, usual labels or a few classes. Sentences that start with "Yes, …" and "No, …" are too few."""
+    few = 3 * len(set(values)) <= len(values) and sum(map(len, values)) <= 60 * len(values)
+    return bool(values) and (few or numeric(values) or COMMON_LABELS.issuperset(map(fold, set(values))))
 
 
 def usual(counts: list[int]) -> int:
@@ -52,25 +59,35 @@ def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
     return head
 
 
+class Header(NamedTuple):
+    position: int  # among the first rows
+    taken: bool  # if not, it is the first row that could be data
+    in_doubt: bool = False
+
+
 def split_header(
     head: list[Row], plain_text: bool, options: Options, report: Report
 ) -> tuple[list[str], list[Row]]:
     """The columns' names (none without a header) and the rows of data, from a table's first rows."""
-    if options.header_line == 0:
-        return [], head
-    if options.header_line is not None:
+    one_column = all(filled(cells) == 1 for _, cells in head)
+    start, taken, in_doubt = above_one_column(head, plain_text, report) if one_column else find_header(head)
+    line, cells = head[start]
+    report.possible_header = line if in_doubt else 0
+    if options.header_line:
         lines = [line for line, _ in head]
         if options.header_line not in lines:
             refuse("header_line", options.header_line, "0, or a line near the top that isn't empty")
-        start, named = lines.index(options.header_line), True
-    elif all(filled(cells) == 1 for _, cells in head):
-        start, named = single_column_header(head, plain_text, report)
-    elif (known := known_header(head)) is not None:
-        start, named = known, True
-    else:
-        start, named = unknown_header(head, report)
+        start, taken = lines.index(options.header_line), True
+    elif options.header_line == 0:
+        start, taken = start if in_doubt else 0, False
+    elif in_doubt:
+        reading, other = ("taken for a header", "data") if taken else ("read as data", "a header")
+        shown = quote(", ".join(filter(None, cells)))
+        report.doubt(f"Line {line} ({shown}) was {reading}. If it is {other}, choose that.")
+    if one_column and not taken:  # a title can't be told from a text
+        start = 0
     report.skipped["above the table"] += start
-    if not named:
+    if not taken:
         return [], head[start:]
     (report.header_line, names), rows = head[start], head[start + 1 :]
     if all(filled(cells) > len(names) for _, cells in rows) and numeric(column(rows, 0)):
@@ -78,46 +95,62 @@ def split_header(
     return names, rows
 
 
-def known_header(head: list[Row]) -> int | None:
-    """The position of the row with the most names like "text" or "label", if there is one."""
-    if not head:
-        return None
-    width = usual([filled(cells) for _, cells in head])
-    scores = {}
-    for position, (_, cells) in enumerate(head[:TOP]):
-        known = sum(map(is_known, cells))
-        beside_index = width == len(cells) == 2 and not cells[0]  # pandas gives its row numbers no name
-        if not known or (filled(cells) < min(width, 2) and not beside_index):
-            continue
-        # Known words may be chance: a text that reads "Review", or a label "question".
-        above = sum(filled(earlier) >= width for _, earlier in head[:position])
-        alone = above <= 2 * (width > 1) and 2 * sum(map(could_be_name, cells)) > len(cells)
-        if (alone and stands_out(head, position)) or (known > 1 and not holds_a_label(head, position)):
-            scores[position] = known, filled(cells)
-    return max(scores, key=scores.__getitem__, default=None)
+def find_header(head: list[Row]) -> Header:
+    """The top row whose cells vote most for a header. Below data, that takes two names such as "text"."""
+    least = min(usual([filled(cells) for _, cells in head]), 2)
+    # pandas gives its row numbers no name, so its header may be an empty cell and one name.
+    top = [at for at, (_, row) in enumerate(head[:TOP]) if filled(row) >= least or row[:-1] == [""]] or [0]
+    # The details of an export may be as wide as the table, but then an empty line parts them from it.
+    after_gap = [at for at in top[1:] if head[at][0] > head[at - 1][0] + 1]
+    early, ranks = top[:3] + after_gap[:1] if least > 1 else top[:1], {}
+    for at in top:
+        names = list(filter(None, head[at][1]))
+        if at in early and (all(map(PLACEHOLDER.fullmatch, names)) or counts_from_zero(names)):
+            return Header(at, True)
+        if at in early or sum(map(is_known, names)) > 1:
+            votes, known, recurs = vote(head, at)
+            if known > 1 or (at in early and sum(votes) > 0):
+                in_doubt = known < 2 and (min(votes) < 0 or not known or at > top[0])
+                ranks[Header(at, True, in_doubt)] = known, sum(votes), len(names), -at if known else at
+            elif at == top[0]:
+                close = sum(votes) == 0 or (sum(votes) == -1 and max(votes) > 0)
+                ranks[Header(at, False, close and len(head) > 1)] = 0, 0, 0, 0
+            early = [] if recurs else early
+    return max(ranks, key=ranks.__getitem__)
 
 
-def holds_a_label(head: list[Row], position: int) -> bool:
-    """Whether a row has a value that its column has elsewhere too, and that column is one of labels."""
-    cells = head[position][1]
-    others = [row for row in head if row[1] != cells and not row[1][0].startswith("#")]
-    columns = (column(others, place) for place in range(len(cells)))
-    return any(cell in values and repeats(values) for cell, values in zip(cells, columns, strict=True))
+def vote(head: list[Row], position: int) -> tuple[list[int], int, bool]:
+    """Each cell's vote for a header, the number of known names, and whether a cell recurs in its column."""
+    cells, votes, known, recurs = head[position][1], [], 0, False
+    others = [row for row in head if row[1] != cells and not row[1][0].startswith("# ")]
+    below = [column(head[position + 1 : position + 200], place) for place in range(min(len(cells), 50))]
+    longest = max(below, key=lambda values: sum(map(len, values)))
+    for place, (cell, values) in enumerate(zip(cells, below, strict=False)):
+        if (again := cell in column(others, place)) or NUMBER.fullmatch(cell):
+            points, recurs = -1, recurs or again
+        elif cell and stands_out(cell, values):
+            points = 1 + numeric(values) + is_known(cell) + 2 * cell.endswith("?")
+        elif not cell or is_known(cell) or like_known(cell) or PLACEHOLDER.fullmatch(cell):
+            points = bool(cell)
+        else:  # a name is short, and shorter than most of the texts below it
+            as_long = values is longest and 2 * sum(len(text) > len(cell) for text in values) <= len(values)
+            value = as_long or len(cell.split()) > 2 or fold(cell) in COMMON_LABELS
+            points = -value if could_be_name(cell) else -2
+        votes.append(points)
+        known += points > 0 and is_known(cell)
+    return votes, known + sum(map(is_known, cells[50:])), recurs
 
 
-def stands_out(head: list[Row], position: int) -> bool:
-    """Whether a row could be a header: no number or usual label, and no value that its column repeats."""
-    cells = head[position][1]
-    others = [row for row in head if row[1] != cells]
-    return not any(
-        NUMBER.fullmatch(cell) or fold(cell) in COMMON_LABELS or cell in column(others, place)
-        for place, cell in enumerate(cells)
-        if cell
-    )
+def stands_out(cell: str, below: list[str]) -> bool:
+    """Whether a cell would be the odd one in a column of numbers or of a few classes."""
+    capital = cell.istitle() and all(value.islower() and " " not in value for value in below)
+    few = repeats(below) and list(Counter(below).values()).count(1) <= 3 + len(below) // 8
+    classes = capital or few or COMMON_LABELS.issuperset(map(fold, below))
+    return bool(below) and (numeric(below) or (classes and fold(cell) not in COMMON_LABELS))
 
 
-def single_column_header(head: list[Row], plain_text: bool, report: Report) -> tuple[int, bool]:
-    """As `unknown_header`. With no labels beside it, only a known name proves that a row is no text."""
+def above_one_column(head: list[Row], plain_text: bool, report: Report) -> Header:
+    """With no labels beside it, only a known name proves that a row is no text."""
     lines, texts = [line for line, _ in head], ["".join(cells) for _, cells in head]
     start = next((at for at, text in enumerate(texts[:TOP]) if not text.startswith(("# ", "sep="))), 0)
     gaps = [below > line + 1 for line, below in pairwise(lines[start : start + 3])]
@@ -126,81 +159,19 @@ def single_column_header(head: list[Row], plain_text: bool, report: Report) -> t
     known = is_known(first) and (first.isidentifier() or report.format != LINES)
     numbered = rest and words(rest[0]) == words(first) and first[-1].isdigit()  # "Text 1", "Text 2"
     if (known or PLACEHOLDER.fullmatch(first)) and not numbered:
-        return start, True
-
+        return Header(start, True)
     short = could_be_name(first) and sum(len(text) > 1.5 * len(first) for text in rest) > len(rest) / 2
     asks = first.endswith(("?", ":")) and not any(text.endswith(first[-1]) for text in rest)
-    if rest and (short or asks or not (plain_text or first.endswith((".", "!", "。")))):
-        suspect_header(lines[start], first, report)
-    return 0, False
-
-
-def suspect_header(line: int, text: str, report: Report) -> None:
-    report.possible_header = line
-    report.notices.append(
-        f"Line {line} ({quote(text)}) was read as data. If it is a header, choose it as the header line."
-    )
-
-
-def unknown_header(head: list[Row], report: Report) -> tuple[int, bool]:
-    """Where a table without known names starts, and whether that row is a header."""
-    width = usual([filled(cells) for _, cells in head])
-    full = [position for position, (_, cells) in enumerate(head[:TOP]) if filled(cells) >= min(width, 2)]
-    if not full:
-        return 0, False
-    # Details of an export may be as wide as the table, but then an empty line parts them from it.
-    after_gap = [position for position in full[1:] if head[position][0] > head[position - 1][0] + 1]
-    for position in [*after_gap[:1], *last_above_labels(head), full[0]]:
-        line, cells = head[position]
-        names = [cell for cell in cells if cell]
-        if all(map(PLACEHOLDER.fullmatch, names)) or (len(names) > 1 and counts_from_zero(names)):
-            return position, True
-        if stands_out(head, position) and unlike_rest(head, position):
-            report.notices.append(
-                f"Line {line} ({quote(', '.join(names))}) was taken for a header, since it is unlike the "
-                "rows below. If it is data, choose no header."
-            )
-            return position, True
-    line, cells = head[full[0]]
-    if len(head) > 1 and all(re.fullmatch(r"\w*", cell) for cell in cells) and stands_out(head, full[0]):
-        suspect_header(line, ", ".join(filter(None, cells)), report)
-    return full[0], False
-
-
-def last_above_labels(head: list[Row]) -> Iterator[int]:
-    """For each column of labels, the last of the top rows to hold something else there."""
-    top, body = head[:5], head[5:]
-    for place in range(len(head[-1][1])):
-        counts = Counter(map(fold, column(body, place)))
-        if counts and min(counts.values()) > 1:
-            labelled = [fold("".join(cells[place : place + 1])) in counts for _, cells in top]
-            if any(labelled) and not labelled[0]:
-                yield labelled.index(True) - 1
+    phrase = not plain_text and not first.endswith((".", "!", "。"))
+    return Header(start, False, bool(rest) and (short or asks or phrase))
 
 
 def counts_from_zero(names: list[str]) -> bool:
     """The header that pandas writes for columns without names."""
-    return names == [str(number) for number in range(len(names))]
+    return len(names) > 1 and names == [str(number) for number in range(len(names))]
 
 
-def unlike_rest(head: list[Row], position: int) -> bool:
-    """Whether a row has names above numbers, or above labels and longer texts, or a question above labels."""
-    cells = head[position][1]
-    below = [(cell, column(head[position + 1 :], place)) for place, cell in enumerate(cells) if cell]
-    below = [(cell, values) for cell, values in below if values]
-    if any(cell.endswith("?") and (repeats(values) or numeric(values)) for cell, values in below):
-        return True  # a survey's export
-    labels = any(
-        len(set(values)) < len(values)
-        or COMMON_LABELS.issuperset(map(fold, values))
-        or (cell.istitle() and all(map(str.islower, values)))
-        for cell, values in below
-    )
-    texts = any(
-        len(cell.split()) <= 2 and sum(len(value) > len(cell) for value in values) > 0.7 * len(values)
-        for cell, values in below
-        if not repeats(values)
-    )
-    return all(map(could_be_name, cells)) and (
-        any(numeric(values) for _, values in below) or (labels and texts)
-    )
+def known_names(head: list[Row]) -> tuple[int, int]:
+    """The position of a table's header, and how many of its names are such as "text". 0 without one."""
+    position, taken, _ = find_header(head)
+    return position, taken * sum(is_known(c) or bool(PLACEHOLDER.fullmatch(c)) for c in head[position][1])

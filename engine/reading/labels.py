@@ -3,8 +3,7 @@
 import re
 from collections import Counter, defaultdict
 
-from looplab.engine.reading.columns import surely_labels
-from looplab.engine.reading.header import NUMBER
+from looplab.engine.reading.header import NUMBER, surely_labels
 from looplab.engine.reading.names import fold
 from looplab.engine.reading.report import LINES, Report, quote
 
@@ -39,30 +38,19 @@ def mention_odd_labels(labels: list[str], report: Report) -> None:
     """They all stay, since "NA" may be North America and a class may be rare."""
     counts, first, last = Counter(labels), labels[0], labels[-1]
     mostly_repeated = len(labels) >= 3 * len(counts) and list(counts.values()).count(1) <= 2
+    whole = [each for each in counts if counts[last] == 1 < counts[each] and each.startswith(last)]
+    words = [label for label in counts if not NUMBER.fullmatch(label)]
+    say = report.notices.append
     if gap := next(filter(GAP.fullmatch, counts), None):
-        report.notices.append(
-            f"The label {quote(gap)} may stand for a missing value, but was kept as a class."
-        )
-    elif counts[first] == 1 and mostly_repeated and not surely_labels([first]):
-        report.notices.append(
-            f"Only the first row has the label {quote(first)}. If that row is a header or a note, "
-            "choose it as the header line."
-        )
-    elif counts[last] == 1 and (
-        whole := [each for each in counts if each.startswith(last) and counts[each] > 1]
-    ):
-        report.notices.append(
-            f"The last row's label, {quote(last)}, looks like a part of {quote(whole[0])}. "
-            "Is the file truncated?"
-        )
+        say(f"The label {quote(gap)} may stand for a missing value, but was kept as a class.")
+    elif counts[first] == 1 and mostly_repeated and not surely_labels([first]) and not report.possible_header:
+        say(f"Only the first row has the label {quote(first)}. If it is a header or a note, choose its line.")
+    elif whole:
+        say(f"The last label, {quote(last)}, looks like a part of {quote(whole[0])}. Is the file truncated?")
     elif len(counts) == 1 and len(labels) > 2:
-        report.notices.append(
-            f"Every text has the label {quote(first)}. If that is a mistake, choose another label column."
-        )
-    elif len(words := [label for label in counts if not NUMBER.fullmatch(label)]) == 1 and (
-        5 * counts[words[0]] < len(labels)
-    ):
-        report.notices.append(f"All labels are numbers except {quote(words[0])}, which was kept as a class.")
+        say(f"Every text has the label {quote(first)}. If that is a mistake, choose another label column.")
+    elif len(words) == 1 and 5 * counts[words[0]] < len(labels):
+        say(f"All labels are numbers except {quote(words[0])}, which was kept as a class.")
 
 
 def mention_labels_in_texts(texts: list[str], report: Report) -> None:
@@ -74,9 +62,7 @@ def mention_labels_in_texts(texts: list[str], report: Report) -> None:
         if len(counts) > 1 and list(counts.values()).count(1) <= 1 and surely_labels(values):
             offered = side == "start" and report.format == LINES
             report.may_start_with_labels |= offered
-            advice = (
-                "choose that the first word is the label" if offered else "give them a column of their own"
-            )
+            advice = "choose that the first word is the label" if offered else "put them in a column"
             report.notices.append(
                 f"No labels were read, though all texts {side} with one of a few words, such as "
                 f"{quote(values[-1])}. If those are labels, {advice}."

@@ -15,8 +15,6 @@ MAX_LINES = 10 * MAX_ROWS  # empty lines and line breaks inside texts are not ro
 MAX_COLUMNS = 2_000
 MAX_CELLS = 20_000_000  # of a sheet or of JSON records, where empty cells take time but no room in the file
 HEAD = 1_000  # rows from which the header and the columns are judged
-MAX_WIDTH = 10_000  # numbers in a word's vector
-WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
 
 
 class TooLargeError(InputError):
@@ -47,11 +45,6 @@ def check_cells(count: int) -> None:
         raise InputError(
             f"The table has more than {MAX_CELLS:,} cells. Save the columns that you need as CSV."
         )
-
-
-def check_width(width: int) -> None:
-    if width > MAX_WIDTH:
-        raise InputError(f"The vectors have {width:,} numbers each; the limit is {MAX_WIDTH:,}.")
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 # Each list has tiers, the surest first.
-TEXT = [
+TEXT_TIERS = [
     "text texts texte texto testo tekst текст 文本 テキスト 텍스트",
     "sentence sentences review reviews tweet tweets message messages comment comments utterance content body "
     "document sms phrase satz frase kommentar nachricht rezension commentaire avis comentario reseña mensaje "
@@ -12,12 +12,13 @@ TEXT = [
     "question query headline post feedback description abstract paragraph article input prompt",
     "title summary",
 ]
-LABEL = [
+LABEL_TIERS = [
     "label labels étiquette etiqueta etichetta метка 标签 ラベル",
     "class category categories sentiment target intent polarity klasse kategorie classe catégorie clase "
     "categoría categoria класс категория 类别",
-    "emotion topic tag y gold genre",
-    "rating stars score type",
+    "emotion topic tag y gold",
+    "rating stars score",
+    "genre type",
 ]
 # A word that makes "review id" or "sentiment confidence" something other than a review or a sentiment.
 OTHER = (
@@ -27,8 +28,9 @@ OTHER = (
 # Values so common as labels that a row which holds one is not a header.
 LABEL_VALUES = "pos neg neu positive negative neutral ham spam good bad true false"
 
-TEXT_TIER = {name: tier for tier, names in enumerate(TEXT) for name in names.split()}
-LABEL_TIER = {name: tier for tier, names in enumerate(LABEL) for name in names.split()}
+TEXT = {name: tier for tier, names in enumerate(TEXT_TIERS) for name in names.split()}
+LABEL = {name: tier for tier, names in enumerate(LABEL_TIERS) for name in names.split()}
+UNKNOWN = 9, True  # the rank of any other name
 OTHER_WORDS = frozenset(OTHER.split())
 COMMON_LABELS = frozenset(LABEL_VALUES.split())
 
@@ -47,36 +49,40 @@ def could_be_name(cell: str) -> bool:
     return len(cell) <= 40 and len(cell.split()) <= 4 and not cell.endswith((".", "!", "?", "。"))
 
 
-def names_something_else(name: str) -> bool:
-    return not OTHER_WORDS.isdisjoint(words(name))
-
-
-def numbers_labels(name: str) -> bool:
-    """Such as "Class Index" or `label_id`."""
+def names_no_data(name: str) -> bool:
+    """Such as "review id" or "user", but not "Class Index", which numbers the labels."""
     parts = words(name)
-    return len(parts) == 2 and parts[0] in LABEL_TIER and parts[1] in ("id", "idx", "index", "num", "number")
+    numbered = len(parts) == 2 and parts[0] in LABEL and parts[1] in ("id", "idx", "index", "num", "number")
+    return not numbered and not OTHER_WORDS.isdisjoint(parts)
 
 
-def rank(name: str, tiers: dict[str, int]) -> tuple[int, bool] | None:
-    """How surely a name is one of `tiers`, lowest first: its tier, and whether it has other words too."""
-    parts = words(name)
+def rank(name: str, tiers: dict[str, int]) -> tuple[int, bool]:
+    """How surely a name is one of `tiers`, lowest first: its tier, and whether it says anything else."""
+    parts = words(name) if could_be_name(name) else []
     found = [tiers[part] for part in parts if part in tiers]
-    if not found or not could_be_name(name) or names_something_else(name):
-        return None
-    return min(found), len(parts) > 1
+    if not found or not OTHER_WORDS.isdisjoint(parts):
+        return UNKNOWN
+    return min(found), len(found) < len(parts) or name[-1].isdigit()
 
 
-def text_rank(name: str) -> tuple[int, bool] | None:
+def text_rank(name: str) -> tuple[int, bool]:
     """`rank` as a name for texts, which "label text", "review score" and "message type" are not."""
-    as_label = rank(name, LABEL_TIER)
-    if as_label and (as_label[0] == 0 or words(name)[-1] in LABEL_TIER):
-        return None
-    return rank(name, TEXT_TIER)
+    as_label = rank(name, LABEL)
+    return (
+        UNKNOWN
+        if as_label != UNKNOWN and (as_label[0] == 0 or words(name)[-1] in LABEL)
+        else rank(name, TEXT)
+    )
 
 
 def is_known(name: str) -> bool:
     """Whether a cell is a column's name and little else. "Great review" is too free to count."""
-    parts = words(name)
-    known = [part in TEXT_TIER or part in LABEL_TIER or part in OTHER_WORDS for part in parts]
-    plain = bool(parts) and (all(known) or (name.isidentifier() and any(known)))
-    return plain and could_be_name(name) and not OTHER_WORDS.issuperset(parts)
+    parts = words(name) if could_be_name(name) else []
+    known = [part in TEXT or part in LABEL or part in OTHER_WORDS for part in parts]
+    return (all(known) or (name.isidentifier() and any(known))) and not OTHER_WORDS.issuperset(parts)
+
+
+def like_known(name: str) -> bool:
+    """Such as "Customer comment" or "user", which could also be short texts."""
+    partly = len(words(name)) == 2 and min(rank(name, TEXT), rank(name, LABEL)) != UNKNOWN
+    return partly or (len(name) > 2 and fold(name) in OTHER_WORDS)

@@ -7,21 +7,16 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from looplab.engine.checks import InputError
-from looplab.engine.reading.limits import (
-    HEAD,
-    MB,
-    check_cells,
-    check_memory,
-    check_rows,
-    check_size,
-    refusing_damage,
-)
-from looplab.engine.reading.names import LABEL_TIER, TEXT_TIER, fold
+from looplab.engine.reading import limits
+from looplab.engine.reading.limits import HEAD, MAX_FILE, MB, refusing_damage
+from looplab.engine.reading.names import LABEL, TEXT, fold
+from looplab.engine.reading.parquet_pages import Page, read_pages
 from looplab.engine.reading.records import Record, flatten, record_table
 from looplab.engine.reading.report import Options, Report, Table, quote
 
 PARQUET = b"PAR1\x15"  # its mark, and the first byte of any page or footer
 NUMBER_TYPES = "BOOLEAN", "INT32", "INT64", "FLOAT", "DOUBLE"
+MAX_PARTS = 50_000  # row groups or columns. pyarrow makes room for as many as the file says it has.
 
 
 def parquet_table(file: BinaryIO, options: Options, report: Report) -> Table:
@@ -33,27 +28,28 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
     import pyarrow.parquet as pq
 
     with refusing_damage("Parquet"):
-        facts = pq.read_metadata(file)
+        facts = pq.ParquetFile(file, thrift_container_size_limit=MAX_PARTS).metadata
         columns = {place: each.path for place, each in enumerate(facts.schema) if is_readable(each)}
         singles = [each.path for each in facts.schema if each.physical_type == "FLOAT"]
         for name in sorted({each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}):
-            if fold(name) in TEXT_TIER or fold(name) in LABEL_TIER:
+            if fold(name) in TEXT or fold(name) in LABEL:
                 report.notices.append(
                     f"The column {quote(name)} was not read: it holds no text or single number."
                 )
         groups = map(facts.row_group, range(facts.num_row_groups))
         chunks = [group.column(place) for group in groups for place in columns]
-        check_chunks(facts.num_rows, chunks, options)
+        pages = checked_pages(file, facts.num_rows, chunks, options)
         # A text that is stored once for many rows stays so, until `text_size` has seen what it comes to.
-        delta = [chunk for chunk in chunks if any("BYTE_ARRAY" in name for name in chunk.encodings)]
-        shared = set(columns.values()) - {chunk.path_in_schema for chunk in delta}
-        longest = max((chunk.total_uncompressed_size for chunk in delta), default=1)
-        rows = max(1, min(HEAD, 64 * MB // max(longest, 1)))
+        delta = {page.column for page in pages if page.delta}
+        shared = set(columns.values()) - delta
+        longest = max((page.size for page in pages if page.column in delta), default=1)
+        room = min(64 * MB, (options.memory or MAX_FILE * 2) // 4)
+        rows = max(1, min(HEAD, room // max(longest * len(delta), 1)))
         table = pq.ParquetFile(file, metadata=facts, read_dictionary=list(shared), pre_buffer=False)
         classes, size = label_names(table.schema_arrow.metadata or {}, report), 0
         for batch in table.iter_batches(rows, columns=list(columns.values()), use_threads=False):
             size += sum(map(text_size, batch.columns))
-            check_size(size, options)
+            limits.check_size(size, options)
             for record in batch.to_pylist():
                 for name, names in classes.items():
                     if isinstance(number := record.get(name), int):  # the hub writes -1 for no label
@@ -73,15 +69,18 @@ def is_readable(column: Any) -> bool:
     )
 
 
-def check_chunks(rows: int, chunks: list[Any], options: Options) -> None:
-    """Refuse what is too large from the file's own account of its columns, before any is unpacked."""
+def checked_pages(file: BinaryIO, rows: int, chunks: list[Any], options: Options) -> list[Page]:
+    """Refuse what is too large before any of it is unpacked."""
     if not chunks or not rows:
         raise InputError("The Parquet file has no rows, or no column of texts.")
-    check_rows(rows)
-    check_size(sum(chunk.total_uncompressed_size for chunk in chunks), options)
-    values = sum(chunk.num_values for chunk in chunks)
-    check_cells(values)
-    check_memory(64 * values * min(rows, HEAD) // rows, options)  # a batch, as Python's objects
+    limits.check_rows(rows)
+    pages = list(read_pages(file, chunks))
+    limits.check_size(sum(page.size for page in pages), options)
+    limits.check_memory(3 * max([0, *(page.size for page in pages)]), options)  # it is copied twice
+    values = sum(page.values for page in pages)
+    limits.check_cells(values)
+    limits.check_memory(64 * values * min(rows, HEAD) // rows, options)  # a batch, as objects
+    return pages
 
 
 def text_size(array: Any) -> int:

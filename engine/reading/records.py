@@ -1,4 +1,4 @@
-"""Records with named values, from JSON Lines or from one JSON array, as the rows of a table."""
+"""Records with named values, from JSON Lines, a JSON array or an object of splits, as the rows of a table."""
 
 import json
 import math
@@ -8,17 +8,21 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count, islice
 
 from looplab.engine.checks import InputError
+from looplab.engine.reading import limits
 from looplab.engine.reading.files import FileText
-from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, MAX_LINE, MB, check_cells, check_rows, misfit
-from looplab.engine.reading.report import Options, Report, Row, Table, quote
+from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, MAX_LINE, MB, misfit
+from looplab.engine.reading.report import Options, Report, Row, Table
 
 Record = dict[str, str]
+Items = Iterator[tuple[int, object]]  # JSON values, each with its number
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # numbers stay as written
-ASIDE = r"(?:[\s\ufeff]|//.*|```\w*)*+"  # space, a comment, or the fence that comes with a copy from a chat
-# After the bracket comes a record, or a string and then another or the end. Prose may start with ["Yes"] too.
-JSON_ARRAY = re.compile(ASIDE + r'\[\s*(\{\s*"|"(\\.|[^"\\])*+"\s*(,\s*"|,?\s*\]' + ASIDE + r"(\[|\Z)))")
-BEFORE_RECORD = re.compile(ASIDE + r"(?:,\s*(?=\]))?([][,]?)" + ASIDE)
+ASIDE = r"(?:[\s\ufeff]|//.*+|```\w*+)*+"  # space, a comment, or the fence that comes with a copy from a chat
+# After the bracket comes a record, a row, or a string and then another or the end. Prose may start ["Yes"].
+STRINGS = rf'"(\\.|[^"\\])*+"\s*+(,\s*+"|,?\s*+\]{ASIDE}(\[|\Z))'
+JSON_ARRAY = re.compile(rf'{ASIDE}\[\s*+(\{{\s*+"|\[\s*+(-?\d++\s*+,\s*+)*+"|{STRINGS})')
+BEFORE_ITEM = re.compile(ASIDE + r"(?:,\s*+(?=\]))?([][,]?)" + ASIDE)
+SPLIT = re.compile(r'(?i)["_-](train(ing)?|test|val(id(ation)?)?|dev|eval)([_-]\w{1,20})?"\s*+:\s*+\[')
 ONE_DOCUMENT = (
     "This is one JSON document, but not a list of records. Save it as an array of objects, "
     "or with one object on each line."
@@ -46,7 +50,7 @@ def record_table(records: Iterator[tuple[int, Record]], options: Options, report
 
     def rows() -> Iterator[Row]:
         for seen, (number, record) in enumerate(chain(head, records), 1):
-            check_cells(seen * len(keys))
+            limits.check_cells(seen * len(keys))
             cells = record if record.keys() <= keys.keys() else {column(k): v for k, v in record.items()}
             if len(cells) < len(record):
                 misfit(f"Record {number:,} has two keys that differ only in letter case.", options, report)
@@ -56,62 +60,92 @@ def record_table(records: Iterator[tuple[int, Record]], options: Options, report
     return Table(rows(), list(keys))
 
 
-def array_records(text: FileText, options: Options, report: Report) -> Iterator[tuple[int, Record]]:
-    """Decodes one record at a time. `json.load` would build them all before any limit could be checked."""
+def json_table(items: Items, options: Options, report: Report) -> Table:
+    """The first item says whether all are records, or lists of cells. A string is a record of one text."""
+    head = list(islice(items, 1))
+    first = head[0][1] if head and report.format == "JSON" else None
+    width = len(first) if isinstance(first, list) and len(first) <= MAX_COLUMNS else 0
+
+    def records() -> Iterator[tuple[int, Record]]:
+        for number, item in chain(head, items):
+            if width and isinstance(item, list) and len(item) == width:
+                yield number, {str(at): flatten({"": cell}).get("", "") for at, cell in enumerate(item)}
+            elif not width and isinstance(item, dict | str):
+                yield number, flatten(item if isinstance(item, dict) else {"text": item})
+            else:
+                wanted = f"a list of {width:,} values" if width else "an object"
+                place = "Line" if report.format == "JSON Lines" else "Record"
+                misfit(f"{place} {number:,} is not {wanted}.", options, report)
+
+    table = record_table(records(), options, report)
+    return Table(table.rows) if width else table
+
+
+def has_splits(start: str) -> bool:
+    """Whether a file starts as one object with lists such as "train", and not as JSON Lines."""
+    first, _, rest = start.strip().partition("\n")
+    is_lines = rest and first.rstrip(", \r").endswith("}")
+    return first.startswith("{") and not is_lines and bool(SPLIT.search(start))
+
+
+def split_items(text: FileText, options: Options, report: Report) -> Items:
+    """The chosen list of such an object. It is decoded whole, so what that takes is checked first."""
+    limits.check_size(6 * len(text.data) + 120 * sum(map(text.data.count, b",:[{")), options)
+    try:
+        with text.opened() as stream:
+            whole = DECODER.decode(stream.read())
+    except json.JSONDecodeError as error:
+        raise InputError(f"Line {error.lineno:,} is not valid JSON ({error.msg}).") from error
+    splits = {whole_characters(name): each for name, each in whole.items() if each and type(each) is list}
+    if not splits:
+        raise InputError(ONE_DOCUMENT)
+    ranks = {name: ("train" in name.lower(), len(items)) for name, items in splits.items()}
+    if report.member:  # `member` has named this file in its zip archive
+        report.sheets, report.sheet = report.choose("split", "sheet", options.sheet, ranks)
+    else:
+        report.members, report.member = report.choose("split", "member", options.member, ranks)
+    return enumerate(splits[report.sheet or report.member or ""], 1)
+
+
+def array_items(text: FileText) -> Items:
+    """Decodes one item at a time. `json.load` would build them all before any limit could be checked."""
     with text.opened() as stream:
         window, at = "", 0
         for number in count(1):
-            check_rows(number - 1)
-            while True:
-                before = BEFORE_RECORD.match(window, at)
-                assert before, "the pattern matches anywhere"
+            while before := BEFORE_ITEM.match(window, at):  # it matches anywhere
                 if before[1] == "]" and not (window[before.end() :] + stream.read(MB)).strip():
                     return
                 try:
                     if before[1] != ("," if number > 1 else "["):
                         raise json.JSONDecodeError("Expecting a comma, or the end of the file", window, at)
                     value, at = DECODER.raw_decode(window, before.end())
-                    record = flatten(value if isinstance(value, dict) else {"text": value})
                     break
-                except (json.JSONDecodeError, RecursionError) as error:
+                except json.JSONDecodeError as error:
                     # It may only go on past the window.
                     if len(window) - at > MAX_LINE or before[1] == "]" or not (more := stream.read(MB)):
                         raise InputError(
-                            f"Record {number:,} of the JSON array is not valid ({reason(error)}), is longer "
+                            f"Record {number:,} of the JSON array is not valid ({error.msg}), is longer "
                             f"than {MAX_LINE // MB} MB, or the file is truncated."
                         ) from error
                     window, at = window[at:] + more, 0
-            if isinstance(value, dict | str):
-                yield number, record
-            else:
-                misfit(f"Record {number:,} of the JSON array is not an object.", options, report)
+            limits.check_rows(number)
+            yield number, value
 
 
-def reason(error: json.JSONDecodeError | RecursionError) -> str:
-    return error.msg if isinstance(error, json.JSONDecodeError) else "nested too deeply"
-
-
-def line_records(lines: Iterable[str], options: Options, report: Report) -> Iterator[tuple[int, Record]]:
+def line_items(lines: Iterable[str], options: Options, report: Report) -> Items:
     for number, line in enumerate(lines, 1):
         if not line.strip():
             report.skipped["empty"] += 1
             continue
         try:
             value = DECODER.decode(line.rstrip().removesuffix(","))
-            record = flatten(value if isinstance(value, dict) else {"text": value})
-        except (json.JSONDecodeError, RecursionError) as error:
-            misfit(
-                f"Line {number:,} is not valid JSON ({reason(error)}), or the file is truncated.",
-                options,
-                report,
-            )
+        except json.JSONDecodeError as error:
+            problem = f"Line {number:,} is not valid JSON ({error.msg}), or the file is truncated."
+            misfit(problem, options, report)
             continue
         if number == 1 and isinstance(value, dict) and is_document(value, lines):
             raise InputError(ONE_DOCUMENT)
-        if isinstance(value, dict | str):
-            yield number, record
-        else:
-            misfit(f"Line {number:,} is not a JSON object: {quote(line.strip())}.", options, report)
+        yield number, value
 
 
 def is_document(record: dict[str, object], lines: Iterable[str]) -> bool:

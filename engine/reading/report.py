@@ -1,7 +1,7 @@
 """What a caller may settle about a file, and what the reader says it did."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
 
@@ -9,7 +9,9 @@ from looplab.engine.checks import flag, refuse, whole
 
 # The formats that later steps ask about. A report's format is also shown to the user.
 TABLE, LINES, LABELLED_LINES = "table", "one text a line", "a label, then its text"
+MAX_OFFERED = 200  # files of an archive; any other can still be named
 
+Ranks = Mapping[str, tuple[int, ...]]
 Row = tuple[int, list[str]]
 """The number of the line on which a row starts, and its cells."""
 
@@ -35,7 +37,7 @@ class Options:
     skip_misfits: bool = False  # skip and count the rows that break the format, rather than refuse the file
     memory: int | None = None  # the most bytes that the unpacked file and what is read from it may take
     pasted: bool = False  # typed or pasted, so only tabs or a header make it a table
-    member: str | None = None  # which file of a zip archive
+    member: str | None = None  # which file of a zip archive, or which split of a JSON object
     label_first: bool = False  # each line is a label, a space and a text
     max_words: int | None = None  # of word vectors, read only the first ones
 
@@ -79,10 +81,27 @@ class Report:
     columns: list[str] = field(default_factory=list)
     text_column: int | None = None
     label_column: int | None = None
-    possible_header: int = 0  # a line that was read as data, and is worth a try as `header_line`
+    text_choices: list[int] = field(default_factory=list)  # the columns that could hold the texts
+    label_choices: list[int] = field(default_factory=list)
+    first_rows: dict[int, list[str]] = field(default_factory=dict)  # the first cells of each of those
+    possible_header: int = 0  # a line that could be the header and could be data
     may_start_with_labels: bool = False  # `label_first` is worth a try
     skipped: Counter[str] = field(default_factory=Counter)  # a count for each reason
     notices: list[str] = field(default_factory=list)  # doubts and changes, a sentence each
+    doubts: list[str] = field(default_factory=list)  # the notices that a look at the first rows settles
+
+    def doubt(self, notice: str) -> None:
+        self.notices.append(notice)
+        self.doubts.append(notice)
+
+    def choose(self, kind: str, argument: str, wanted: str | None, ranks: Ranks) -> tuple[list[str], str]:
+        """The names to offer of several files, sheets or splits, and the wanted one or else the highest."""
+        best = max(ranks, key=ranks.__getitem__) if wanted is None else wanted
+        if best not in ranks:
+            refuse(argument, wanted, f"one of {either(list(ranks), 20)}")
+        if wanted is None and (others := [name for name in ranks if name != best]):
+            self.notices.append(f"The {kind} {quote(best)} was read, and not {either(others)}.")
+        return list(ranks)[:MAX_OFFERED], best
 
     def remarks(self) -> list[str]:
         """The notices, and a sentence that counts what was skipped."""
@@ -93,3 +112,7 @@ class Report:
 def quote(text: str) -> str:
     """A piece of the user's file, short enough for a message."""
     return repr(text if len(text) <= 40 else text[:39] + "…")
+
+
+def either(names: list[str], most: int = 4) -> str:
+    return " or ".join(map(quote, names[:most])) + f" or {len(names) - most:,} more" * (len(names) > most)

@@ -6,19 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import IO, Any, BinaryIO
 
-from looplab.engine.checks import InputError, refuse
+from looplab.engine.checks import InputError
+from looplab.engine.reading import limits
 from looplab.engine.reading.archive import is_workbook
-from looplab.engine.reading.header import known_header
-from looplab.engine.reading.limits import (
-    HEAD,
-    MAX_COLUMNS,
-    MB,
-    check_cells,
-    check_memory,
-    check_rows,
-    check_size,
-    refusing_damage,
-)
+from looplab.engine.reading.header import known_names
+from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, MB, refusing_damage
 from looplab.engine.reading.report import Options, Report, Row, Table, quote
 
 MAX_RATIO = 100  # real sheets pack to between a fifth and a thirtieth
@@ -35,8 +27,8 @@ def check_archive(file: BinaryIO, options: Options) -> None:
         raise InputError("This is a zip archive inside another. Unpack it first.")
     parts = [part for part in archive.infolist() if not part.filename.startswith(NEVER_READ)]
     size = sum(part.file_size for part in parts)
-    check_size(size, options)
-    check_memory(2 * size, options)  # every string of every sheet is held
+    limits.check_size(size, options)
+    limits.check_memory(2 * size, options)  # every string of every sheet is held
     for part in parts:
         if part.file_size > max(4 * MB, MAX_RATIO * part.compress_size) or has_large_tree(archive.open(part)):
             raise InputError(
@@ -61,28 +53,23 @@ def workbook_table(file: BinaryIO, options: Options, report: Report) -> Table:
         check_archive(file, options)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         sheets = {sheet.title: sheet for sheet in book.worksheets}
+    ranks = rank_sheets(sheets) if options.sheet is None else dict.fromkeys(sheets, ())
+    if not ranks:
+        raise InputError("The workbook is empty.")
+    _, report.sheet = report.choose("sheet", "sheet", options.sheet, ranks)
     report.format, report.sheets = "xlsx", list(sheets)
-    if options.sheet is not None and options.sheet not in sheets:
-        refuse("sheet", options.sheet, "one of " + ", ".join(map(quote, sheets)))
-    report.sheet = options.sheet or best_sheet(sheets, report)
     return Table(sheet_rows(sheets[report.sheet]))
 
 
-def best_sheet(sheets: dict[str, Any], report: Report) -> str:
-    """The first visible sheet with known column names, or else the fullest."""
-    scores = {}
+def rank_sheets(sheets: dict[str, Any]) -> dict[str, tuple[int, ...]]:
+    """The first visible sheet with known column names ranks highest, or else the fullest."""
+    ranks: dict[str, tuple[int, ...]] = {}
     for title, sheet in islice(sheets.items(), MAX_SHEETS):
-        head = [row for row in islice(sheet_rows(sheet), HEAD) if any(row[1])]
-        header = known_header(head)
-        if head:
-            names = 0 if header is None else min(len(head[header][1]), 2)
-            scores[title] = sheet.sheet_state == "visible", names, 0 if names else len(head)
-    if not scores:
-        raise InputError("The workbook is empty.")
-    best = max(scores, key=scores.__getitem__)
-    if others := [quote(title) for title in scores if title != best]:
-        report.notices.append(f"The sheet {quote(best)} was read, and not {' or '.join(others[:3])}.")
-    return best
+        if head := [row for row in islice(sheet_rows(sheet), HEAD) if any(row[1])]:
+            position, known = known_names(head)
+            names = min(len(head[position][1]), 2) if known else 0
+            ranks[title] = sheet.sheet_state == "visible", names, 0 if names else len(head)
+    return ranks
 
 
 def sheet_rows(sheet: Any) -> Iterator[Row]:
@@ -91,9 +78,9 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
         sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table
         for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
             if line > EXCEL_ROWS:
-                check_rows(line)
+                limits.check_rows(line)
             cells += len(values)
-            check_cells(cells)
+            limits.check_cells(cells)
             # A row may be formatted to the sheet's edge, with nothing in those cells.
             if values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS:
                 values = values[:MAX_COLUMNS]

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.files import table
+from tests.files import ROWS, table
 
 MARKUP = [
     ("<img src=x onerror=alert(2)> stays as typed", "<i>odd</i>"),
@@ -62,3 +62,18 @@ def test_a_paste_comes_back_to_be_edited(visitor):
         visitor.settle()
         page.get_by_text("Edit or replace it").click()
         expect(page.get_by_label("Pasted text")).to_have_value(text)
+
+
+def test_on_a_phone_one_tap_changes_a_column_and_a_refusal_stands_beside_the_box(new_visitor):
+    visitor = new_visitor(phone=True)
+    page = visitor.open("buckets", corpus="own").page
+    upload(visitor, "pairs.csv", table([("text", "*reply*"), *((text, text[::-1]) for text, _ in ROWS)]))
+    visitor.control("corpus-pick-text_column").get_by_text("*reply*").click()
+    expect(page.get_by_role("columnheader", name="Texts *reply*")).to_be_visible()
+    visitor.settle()
+    page.get_by_text("Replace it", exact=True).click()
+    box = page.get_by_test_id("stFileUploaderDropzone")
+    box.evaluate("box => box.scrollIntoView({block: 'center'})")
+    upload(visitor, "empty.csv", "\n")
+    expect(page.get_by_role("alert").filter(has_text="empty.csv was not read")).to_be_in_viewport(ratio=1)
+    assert box.bounding_box()["y"] > 250  # it has not been scrolled under the figure

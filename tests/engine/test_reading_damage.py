@@ -35,6 +35,7 @@ CORPORA = [
     BOOK,
     json.dumps([{"text": text, "label": label} for text, label in ROWS]).encode(),
     parquet({"text": [text for text, _ in ROWS], "label": [0, 1] * 3}),
+    json.dumps({"test": ROWS[:2], "train": ROWS}, indent=1).encode(),
     zipped({"a.csv": table(), "b.txt": "A line"}),
 ]
 SYNTAX = [bytes([byte]) for byte in b"\0\t\n\r \"',;|\\{}[]<>-.e9\x85\xc3\xff"]

@@ -1,8 +1,9 @@
 import tracemalloc
 
+import pyarrow.parquet as pq
 import pytest
 
-from benchmarks.bombs import BOMBS
+from benchmarks.bombs import BOMBS, understated_parquet
 from looplab.engine import InputError
 from looplab.engine.reading.limits import MB
 from tests.files import ROWS, read, read_words, table, workbook
@@ -20,6 +21,14 @@ def test_a_bomb_is_refused_in_little_memory(bomb, tmp_path):
     finally:
         tracemalloc.stop()
         path.unlink()
+
+
+def test_a_parquet_page_that_would_not_fit_is_never_unpacked(tmp_path, monkeypatch):
+    """tracemalloc doesn't see pyarrow's memory."""
+    understated_parquet(path := tmp_path / "data", 130 * MB)
+    monkeypatch.setattr(pq.ParquetFile, "iter_batches", lambda *_, **__: pytest.fail("it was unpacked"))
+    with pytest.raises(InputError, match="more than the 150 MB of memory"):
+        read(path.read_bytes(), memory=150 * MB)
 
 
 def test_a_million_rows_and_no_more():

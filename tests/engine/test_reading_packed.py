@@ -29,6 +29,13 @@ SAME = {
     "with shared prefixes": parquet(
         {"text": TEXTS, "label": LABELS}, use_dictionary=False, column_encoding="DELTA_BYTE_ARRAY"
     ),
+    "in many pages of the second kind": parquet(
+        {"text": TEXTS, "label": LABELS},
+        data_page_version="2.0",
+        data_page_size=1,
+        write_batch_size=1,
+        write_page_checksum=True,
+    ),
     "with tokens": parquet({"tokens": [text.split() for text in TEXTS], "label": LABELS}),
     "beside other kinds of column": parquet(
         {
@@ -101,7 +108,7 @@ REFUSALS = {
     "Parquet file is truncated": PLAIN[:-20],
     "no column of texts": parquet({"picture": [b"\xff"]}),
     "zip or xlsx file is truncated": zipped({"a.csv": table()})[:-30],
-    "In the archive's 'train.csv': Line 8": zipped({"train.csv": table() + "Cut", "test.csv": table()}),
+    "In 'train.csv': Line 8": zipped({"train.csv": table() + "Cut", "test.csv": table()}),
     "no file with data": zipped({"README.md": "Hello"}),
     "inside another": zipped({"a.zip": zipped({"a.csv": table()})}),
 }

@@ -94,21 +94,29 @@ def test_reads_as_the_clean_file_without_a_doubt(content, name):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "texts"),
+    ("encoding", "word", "texts"),
     [
-        ("cp1252", ["It wasn’t worth £12 – sorry", "Un très bon café, près de la forêt"]),
-        ("cp1251", ["Очень вкусный кофе и тихий зал", "Ждали заказ почти целый час"]),
-        ("cp1250", ["Zażółć gęślą jaźń, było świetnie", "Obsługa była bardzo miła i życzliwa"]),
-        ("cp932", ["とても静かで居心地の良い店です", "料理が冷めていて残念でした"]),
-        ("gb18030", ["这家店的咖啡非常好喝，环境也很安静", "等了一个小时还没有上菜"]),
+        ("cp1252", "très", ["It wasn’t worth £12 – sorry", "Un très bon café, près de la forêt"]),
+        ("cp1251", "Очень", ["Очень вкусный кофе и тихий зал", "Ждали заказ почти целый час"]),
+        ("cp1250", "Zażółć", ["Zażółć gęślą jaźń, było świetnie", "Obsługa była bardzo miła i życzliwa"]),
+        (
+            "cp932",
+            "とても静かで居心地の良い店です",
+            ["とても静かで居心地の良い店です", "料理が冷めていて残念でした"],
+        ),
+        (
+            "gb18030",
+            "等了一个小时还没有上菜",
+            ["这家店的咖啡非常好喝，环境也很安静", "等了一个小时还没有上菜"],
+        ),
     ],
 )
-def test_a_guessed_encoding_is_shown_with_a_word_to_check(encoding, texts):
+def test_a_guessed_encoding_is_shown_with_a_word_to_check(encoding, word, texts):
     wanted = list(zip(texts, ["pos", "neg"], strict=True))
     rows, report = read(table([HEADED[0], *wanted]).encode(encoding))
     assert rows == wanted
     assert "encoding is a guess" in report.notices[0]
-    assert next(word for word in texts[0].split() if not word.isascii()) in report.notices[0]
+    assert repr(word) in report.notices[0]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
@@ -243,7 +251,7 @@ DOUBTS = {
     ),
     "'text' was taken, but 'Text'": columns(["text", "Text"], lambda n, text, _: [text, text[:9]]),
     "Is the file truncated": CLEAN[:-2],
-    "span lines with tabs": table([*HEADED, ("One\tpos\nTwo", "neg")], "\t"),
+    "Quotes join lines 8 to 9": table([*HEADED, ("One\tpos\nTwo", "neg")], "\t"),
 }
 
 

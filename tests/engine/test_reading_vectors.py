@@ -66,7 +66,7 @@ def test_the_first_words_of_a_file_past_the_limit_are_offered(name):
 
 BAD_BIN = {
     "truncated or damaged": BIN[:-5],
-    "promises 6 words, but the file has fewer": b"6" + BIN[1:],
+    "promises 6 words, but the file has only 5": b"6" + BIN[1:],
     "promises 4 words, but the file has more": b"4" + BIN[1:],
     "'the' holds a number that is not finite": word2vec_bin({"the": [1, float("inf")]}),
     "fastText model": struct.pack("<2i", 793712314, 12) + bytes(100),
@@ -93,8 +93,8 @@ def test_the_numbers_of_the_columns_are_doubted_as_a_vector():
 
 REFUSALS = {
     "only numbers. Each must start with its word": "0.5\t-1.25\t2.0\n-1e-05\t0.25\t4.5\n",
-    "promises 6 words, but the file has 5": "6 3\n" + GLOVE,
-    "promises 4 words, but the file has 5": "4 3\n" + GLOVE,
+    "promises 6 words, but the file has only 5": "6 3\n" + GLOVE,
+    "promises 4 words, but the file has more": "4 3\n" + GLOVE,
     "promises 300 numbers a word, but the lines have 3": "5 300\n" + GLOVE,
     "promises 9,000,000,000 words; the limit": "9000000000 3\n" + GLOVE,
     "a header but no vectors": "5 3\n",

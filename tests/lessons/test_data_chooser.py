@@ -1,6 +1,7 @@
 """The chooser on the real pages."""
 
 import gzip
+import json
 from collections import Counter
 from functools import partial
 
@@ -43,6 +44,11 @@ def unfold(app, key, action=lambda: None):
     app.session_state[key] = True
     action()
     return app.run()
+
+
+def pick(app, name, value):
+    """A click on one of the choices under the first rows."""
+    assert not app.pills(key=f"corpus-pick-{name}").set_value(value).run().exception
 
 
 def own(app):
@@ -100,7 +106,7 @@ def test_a_paste_stays_whole_until_its_visitor_says_otherwise_and_can_be_edited(
 
 def test_a_paste_whose_chosen_header_is_deleted_keeps_its_first_text():
     app = paste("What did you think?\nIt was fine.\nToo long.")
-    app.button(key="corpus-suggest-header_line").click().run()
+    pick(app, "header_line", "1")
     assert own(app).loaded.value.texts == ["It was fine.", "Too long."]
     own(app).offer_paste("It was fine.\nToo long.")
     assert own(app).loaded.value.texts == ["It was fine.", "Too long."]
@@ -155,8 +161,36 @@ def test_the_first_word_is_offered_as_the_label():
 def test_a_doubtful_first_line_is_offered_as_the_header():
     app = upload(open_page("buckets", corpus="own"), b"Opinion\nToo cold in here\nA very good lunch\n")
     assert in_use(app) == ["3 texts, no labels"]
-    app.button(key="corpus-suggest-header_line").click().run()
+    pick(app, "header_line", "1")
     assert own(app).loaded.value.texts == ["Too cold in here", "A very good lunch"]
+
+
+def test_rival_columns_are_shown_with_the_choice_marked_and_one_click_changes_it():
+    rows = [(text, f"<i>{text.upper()}", label, "ab"[n // 3]) for n, (text, label) in enumerate(ROWS)]
+    content = table([("review", "reply", "label", "shop"), *rows]).encode()
+    app = upload(open_page("buckets", corpus="own"), content)
+    for part in "<b>Texts</b> review", "<b>Labels</b> label", ">reply<", "&lt;i&gt;THE CAFÉ":
+        assert part in said(app)
+    pick(app, "text_column", "1")
+    pick(app, "label_column", "3")
+    corpus = own(app).loaded.value
+    assert (corpus.texts[2], corpus.labels) == ("<i>I'D GO BACK TOMORROW", list("aaabbb"))
+    assert "<b>Texts</b> reply" in said(app)
+    pick(app, "label_column", "False")
+    pick(app, "text_column", "0")
+    assert (own(app).loaded.value.texts[2], own(app).loaded.value.labels) == ("I'd go back tomorrow", None)
+
+
+def test_a_plain_table_asks_nothing():
+    assert "first-rows" not in said(upload(open_page("buckets", corpus="own")))
+
+
+def test_another_split_of_a_json_object_can_be_chosen():
+    content = json.dumps({"dev": ROWS[:4], "train": ROWS}).encode()
+    app = upload(open_page("buckets", corpus="own"), content, "splits.json")
+    assert in_use(app) == ["6 texts, 2 labels"]
+    menu = app.selectbox(key="corpus-read-member")
+    assert in_use(menu.set_value(menu.options.index("dev")).run()) == ["4 texts, 2 labels"]
 
 
 def test_no_labels_stays_chosen_when_the_text_column_is_automatic_again():

@@ -8,7 +8,7 @@ import streamlit as st
 
 from looplab.engine.reading import Report, delimited, scan_corpus
 from looplab.engine.reading.report import LABELLED_LINES, LINES, TABLE
-from looplab.lessons.kit.text import clip
+from looplab.lessons.kit.text import clip, for_markdown
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.uploads import OwnData
 
@@ -47,7 +47,7 @@ RESHAPING = ("separator", "sheet", "header_line", "label_first", "member")
 
 
 @dataclass(frozen=True)
-class _Form:
+class Form:
     key: str
     file: File
     report: Report
@@ -83,6 +83,19 @@ class _Form:
             filter_mode=None,
         )
 
+    def buttons(self, name: str, label: str, options: Pairs, chosen: object) -> None:
+        """As `menu`, with every choice in sight."""
+        widget, by_repr = f"{self.key}-{name}", {repr(value): (value, text) for value, text in options}
+        st.session_state[widget] = repr(chosen) if repr(chosen) in by_repr else None
+        st.pills(
+            label,
+            list(by_repr),
+            format_func=lambda each: for_markdown(clip(by_repr[each][1], 30)),
+            required=True,
+            key=widget,
+            on_change=lambda: self.overrule(name, by_repr[st.session_state[widget]][0]),
+        )
+
     def toggle(self, name: str, label: str) -> None:
         widget = f"{self.key}-{name}"
         st.session_state[widget] = getattr(self.file.options, name)
@@ -92,18 +105,19 @@ class _Form:
 def suggest(key: str, label: str, file: File, own: OwnData[Any], then: Then, **choice: Any) -> None:
     """A button that makes the one choice which a notice has just advised."""
     [(name, value)] = choice.items()
-    form = _Form(key, file, Report(), own, then)
+    form = Form(key, file, Report(), own, then)
     st.button(label, key=f"{key}-suggest-{name}", on_click=form.overrule, args=(name, value))
 
 
 def draw_members(key: str, file: File, report: Report, own: OwnData[Any], then: Then) -> None:
-    names = [(name, name[-60:]) for name in file.members]
-    _Form(key, file, report, own, then).menu("member", "File in the zip archive", names, report.member)
+    names = [(name, name[-60:]) for name in file.members or report.members]
+    label = "File in the zip archive" if file.members else "Split"
+    Form(key, file, report, own, then).menu("member", label, names, report.member)
 
 
 def draw(key: str, file: File, report: Report, own: OwnData[Any], then: Then) -> None:
     """A menu for each choice that the file's format has. An empty `report` stands for a refused file."""
-    form = _Form(key, file, report, own, then)
+    form = Form(key, file, report, own, then)
     if report.format not in ("xlsx", "Parquet"):
         form.menu("encoding", "Encoding", ENCODINGS.items(), report.encoding)
     if own.scan is scan_corpus:
@@ -113,17 +127,22 @@ def draw(key: str, file: File, report: Report, own: OwnData[Any], then: Then) ->
     form.toggle("skip_misfits", "Skip rows that don't fit")
 
 
-def _table_menus(form: _Form) -> None:
+def _table_menus(form: Form) -> None:
     menu, report = form.menu, form.report
     if report.format in (LINES, LABELLED_LINES, ""):
         form.toggle("label_first", LABEL_FIRST)
     if report.sheets:
-        menu("sheet", "Sheet", [(title, title) for title in report.sheets], report.sheet)
+        menu(
+            "sheet",
+            "Sheet" if report.format == "xlsx" else "Split",
+            [(title, title) for title in report.sheets],
+            report.sheet,
+        )
     elif report.format not in ("Parquet", LABELLED_LINES):
         menu("separator", "Separator", SEPARATORS.items(), report.separator and SEPARATORS[report.separator])
     if report.format in (TABLE, LINES, ""):
         menu("quoted", "Quotes", QUOTES.items(), report.quoted is not None and QUOTES[report.quoted])
-    if report.format in (TABLE, LINES, "xlsx", ""):
+    if report.format in (TABLE, LINES, "xlsx", "") or report.header_line:
         found = report.format and (f"line {report.header_line}" if report.header_line else "none")
         menu("header_line", "Header", HEADER_LINES.items(), found)
     if not report.format:  # the file was refused, so its columns are unknown

@@ -1,6 +1,7 @@
 """Draws a chooser: its menu, how its data was read, and what to do while that data is missing."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -42,9 +43,11 @@ def draw(chooser: Chooser[Any], settings: Settings) -> None:
         details.draw(key, found, own, use_own)
     elif found and found.error and (file := chooser.sources[value].file):
         details.draw_rescue(key, file, found.error, own, use_own)
-    details.draw_refusal(key, own, use_own)
+    refusal = partial(details.draw_refusal, key, own, use_own)
     if value == OWN:
-        upload_box.draw(key, own, chooser.takes_texts, from_link)
+        upload_box.draw(key, own, chooser.takes_texts, from_link, refusal)
+    else:
+        refusal()
 
 
 def draw_unseen(chooser: Chooser[Any], settings: Settings) -> None:

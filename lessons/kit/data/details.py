@@ -9,7 +9,7 @@ from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Report
 from looplab.engine.reading.report import TABLE
 from looplab.engine.reading.vectors import FIRST_WORDS
-from looplab.lessons.kit.data import choices
+from looplab.lessons.kit.data import choices, first_rows
 from looplab.lessons.kit.data.choices import ENCODINGS, SEPARATORS, Then
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage.table import table
@@ -30,10 +30,11 @@ def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
         if not loaded.shared:
             who = "Your room can read it" if ROOMS.sharing(loaded.key) else "Only you can see it"
             widgets.note(f"{clip(loaded.name, 60)}. {who}, and it isn't in the page's link.")
-        for doubt in report.notices:
-            widgets.notice(doubt)
-        if file and (line := report.possible_header):
-            choices.suggest(key, f"Line {line} is a header", file, own, then, header_line=line)
+        for notice in report.notices:
+            if not file or notice not in report.doubts:  # the first rows show those better
+                widgets.notice(notice)
+        if file and first_rows.in_doubt(report):
+            first_rows.draw(choices.Form(f"{key}-pick", file, report, own, then))
         if file and report.may_start_with_labels:
             choices.suggest(key, choices.LABEL_FIRST, file, own, then, label_first=True)
         if file and len(report.members) > 1:

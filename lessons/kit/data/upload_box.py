@@ -1,5 +1,6 @@
 """Takes in a visitor's upload or pasted text."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -17,23 +18,28 @@ FORMATS = {
 }
 
 
-def draw(key: str, own: OwnData[Any], takes_texts: bool, from_link: bool) -> None:
+def draw(
+    key: str, own: OwnData[Any], takes_texts: bool, from_link: bool, refusal: Callable[[], None]
+) -> None:
     """The uploader, and the box to paste in. Once they have done their job they fold away.
 
     `from_link` says that the visitor arrived with this choice made, and did not make it themselves.
+    `refusal` draws why the last file was refused, if it was.
     """
     if own.loaded:
         label = "Edit or replace it" if own.paste else "Replace it"
         fold = st.expander(label, key=f"{key}-replace-{own.key}", on_change="rerun", type="compact")
         if fold.open:
             with fold:
-                _inputs(key, own, takes_texts)
+                _inputs(key, own, takes_texts, refusal)
+        else:
+            refusal()
         return
     if own.key:
         widgets.notice("Your file lay unused, and was dropped to make room for others. Add it again.")
     elif from_link and not own.error:
         widgets.notice(f"{NOT_IN_LINK} Add it here.")
-    _inputs(key, own, takes_texts)
+    _inputs(key, own, takes_texts, refusal)
 
 
 def warn_if_framed(takes_texts: bool) -> None:
@@ -47,7 +53,7 @@ def warn_if_framed(takes_texts: bool) -> None:
         )
 
 
-def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
+def _inputs(key: str, own: OwnData[Any], takes_texts: bool, refusal: Callable[[], None]) -> None:
     # A new key for each upload empties the widget, which would otherwise hold the file outside the budget.
     turn = st.session_state.setdefault(f"{key}-turn", 0)
     uploader, box = f"{key}-upload-{turn}", f"{key}-paste"
@@ -60,6 +66,8 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool) -> None:
 
     warn_if_framed(takes_texts)
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
+    with st.container():  # between the two boxes, so that it is beside both
+        refusal()
     if takes_texts:
         st.session_state.setdefault(box, own.pasted_text)
         with st.form(f"{key}-form", border=False):
