@@ -75,5 +75,6 @@ def test_on_a_phone_one_tap_changes_a_column_and_a_refusal_stands_beside_the_box
     box = page.get_by_test_id("stFileUploaderDropzone")
     box.evaluate("box => box.scrollIntoView({block: 'center'})")
     upload(visitor, "empty.csv", "\n")
-    expect(page.get_by_role("alert").filter(has_text="empty.csv was not read")).to_be_in_viewport(ratio=1)
-    assert box.bounding_box()["y"] > 250  # it has not been scrolled under the figure
+    refusal = page.get_by_role("alert").filter(has_text="empty.csv was not read")
+    expect(refusal).to_be_in_viewport(ratio=1)
+    assert refusal.bounding_box()["y"] > 250  # the figure covers the top of the screen

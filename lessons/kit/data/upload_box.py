@@ -65,8 +65,11 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool, refusal: Callable[[]
             own.offer(File(upload.name[-100:], upload.getvalue()))
 
     warn_if_framed(takes_texts)
+    # A refusal takes the place of the box that was used, where the visitor is looking.
+    above_uploader = st.container()
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
-    with st.container():  # between the two boxes, so that it is beside both
+    above_paste = st.container()
+    with above_paste if own.refused and own.paste else above_uploader:
         refusal()
     if takes_texts:
         st.session_state.setdefault(box, own.pasted_text)
