@@ -93,8 +93,10 @@ RUNS = [
 
 @each(program_of, RUNS)
 def test_every_step_is_the_pages(case, kept):
-    assert_allclose(kept["weights"], case.page().weights[1:], rtol=0, atol=2e-5, equal_nan=False)
-    assert np.ptp(kept["weights"], axis=0).max() > 10 * 2e-5  # or standing still would pass
+    used = list(case.land.axes)
+    theirs = np.array(kept["weights"])[:, used]
+    assert_allclose(theirs, case.page().weights[1:, used], rtol=0, atol=2e-5, equal_nan=False)
+    assert np.ptp(theirs, axis=0).max() > 10 * 2e-5  # or standing still would pass
 
 
 def test_the_runs_cover_every_schedule_for_the_optimizers_without_momentum():

@@ -61,8 +61,8 @@ def test_every_optimizers_snippet_on_typed_losses_and_surfaces(seed, optimizer, 
             recipe = replace(recipe, epsilon=1e-12)
     names = {}
     exec(write(land, recipe).code, names)
-    expected = descend(land, recipe.make(20)).weights[-1]
-    np.testing.assert_allclose(names["end"], expected, rtol=0, atol=tolerance)
+    expected, used = descend(land, recipe.make(20)).weights[-1], list(land.axes)
+    np.testing.assert_allclose(np.array(names["end"])[used], expected[used], rtol=0, atol=tolerance)
 
 
 def test_keras_gives_two_rates_through_the_class_that_the_note_names():

@@ -15,19 +15,32 @@ from looplab.lessons.kit.declare.settings import Settings
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
 
+
+def unlike_frameworks(settings: Settings) -> str:
+    """Why no preset can make this optimizer Keras's or DJL's; nothing if one can. Ours are PyTorch's."""
+    optimizer = settings[OPTIMIZER]
+    if optimizer in ("adagrad", "rmsprop"):
+        return "divides by √(v + ε), and this page by √v + ε, as PyTorch does"
+    if optimizer in ("momentum", "nesterov") and (settings[SCHEDULE] != "fixed" or settings[WARM_UP]):
+        return "multiplies each gradient by its rate before adding it to m, which matters under a schedule"
+    return ""
+
+
 PRESET = Choice(
     "preset",
     "Set up like",
     "pytorch",
-    "Sets ε, its place, the kind of decay and the schedule's first index as that framework does.",
+    "Sets ε, its place, the kind of decay and the schedule's first index as that framework does. It is "
+    "offered only where that gives the framework's own steps.",
     options=FRAMEWORKS,
     style="buttons",
+    when=lambda settings: not unlike_frameworks(settings),
     clears=tuple(PRESETS["pytorch"]),
 )
 
 
 def _preset(key: str) -> Callable[[Settings], Any]:
-    return lambda settings: PRESETS[settings[PRESET]][key]
+    return lambda settings: PRESETS[settings[PRESET] if PRESET.applies(settings) else PRESET.default][key]
 
 
 def _usual_rate(settings: Settings) -> float:
@@ -125,12 +138,17 @@ DJL_CLIPPING = (
     "DJL as released would differ: its PyTorch engine clips only from above. Under Adam and RMSProp, "
     "its MXNet engine clips after adding the weight decay."
 )
+DJL_NESTEROV = (
+    "DJL's Nesterov takes the decay that it adds to m from the weights after the step, so its steps differ a "
+    "little from the page's."
+)
 CLIP_AT = Number("clip_at", "Clip at", 1.0, "The limit for clipping.", least=0.001, most=1000, scale="log")
 FIRST_INDEX = Whole(
     "first_index",
     "Schedule's first index",
     0,
-    "What the first step asks the schedule for: 0 in PyTorch and Keras, 1 in DJL.",
+    "What the first step asks the schedule for: 0 in PyTorch and Keras, 1 in DJL. The drops and 1/√t "
+    "count the steps themselves, so for them it moves only a warm-up.",
     least=0,
     most=1,
     default_for=_preset("first_index"),

@@ -37,7 +37,8 @@ def _steps(key: str, label: str, help: str, *under: str) -> Whole:
 MAX_UPDATES = _steps(
     "max_updates",
     "Length of the schedule, in steps",
-    "After this many steps, the rate stays as it is. A warm-up comes first, and is not counted.",
+    "After this many steps, the rate stays as it is, while PyTorch's ExponentialLR would go on falling and "
+    "its CosineAnnealingLR would rise again. A warm-up comes first, and is not counted.",
     "factor",
     "linear",
     "cosine",
@@ -77,7 +78,10 @@ SHAPE: tuple[Control[Any], ...] = (
         when=_under("multi_factor"),
     ),
     _steps(
-        "drop_every", "Steps between drops", "The rate drops after 1, 2 and 3 times this.", "multi_factor"
+        "drop_every",
+        "Steps between drops",
+        "The rate drops three times, this many steps apart. PyTorch's StepLR would go on dropping.",
+        "multi_factor",
     ),
     Number(
         "final",

@@ -62,10 +62,14 @@ def settled(good: Bools) -> int | None:
 def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[tuple[Floats, Floats, Any]]:
     """The weights, gradient and state of each step. The caller silences overflow warnings."""
     slopes, wall, state = problem.slopes(), problem.wall, optimizer.init(weights)
+    # A weight that the loss does not use is held still, so that its 0 / 0 or its decay cannot end the run.
+    unused = 1 - problem.axes[0] if isinstance(problem, Landscape) and len(problem.axes) == 1 else None
     for step in range(problem.steps):
         both = weights.T.astype(np.float64, copy=False)
         grad = np.array(slopes(both[0], both[1], step), weights.dtype).T
         weights, state = optimizer.update(weights, grad, state)
+        if unused is not None:
+            weights[..., unused] = both[unused]
         if wall is not None:
             weights = np.minimum(np.maximum(weights, -wall), wall)
         yield weights, grad, state

@@ -102,7 +102,8 @@ class Landscape:
         if not self.noise:
             return exact
         # Every run meets the same noise, so that runs differ only in their settings.
-        noise = np.random.default_rng(self.seed).normal(0, self.noise, (self.steps, 2)).tolist()
+        errors = np.random.default_rng(self.seed).normal(0, self.noise, (self.steps, 2))
+        noise = (errors * [axis in self.axes for axis in (0, 1)]).tolist()
 
         def noisy(x: Any, y: Any, step: int) -> Slope:
             along_x, along_y = exact(x, y, step)

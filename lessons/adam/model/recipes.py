@@ -89,15 +89,31 @@ class Recipe:
         }
         return {"base": self.lr, **arguments.get(self.schedule, {})}
 
+    @property
+    def numbers_steps(self) -> bool:
+        """Whether the schedule needs its steps numbered from 1, whatever index a framework begins with.
+
+        "A drop every 30 steps" and 1/√t speak of the steps themselves, and the others of an index from 0.
+        """
+        return self.schedule in ("multi_factor", "inverse_sqrt")
+
+    @property
+    def first_asked(self) -> int:
+        """What update 1 asks for. A warm-up keeps `first_index`, and always starts its schedule at 0."""
+        return 1 if self.numbers_steps and not self.warm_up else self.first_index
+
     def rates(self, steps: int) -> Floats:
         """The first weight's learning rate at each step, [steps]."""
         make = _inverse_sqrt if self.schedule == "inverse_sqrt" else getattr(schedules, self.schedule)
-        schedule = make(**self.schedule_arguments())
+        schedule = main = make(**self.schedule_arguments())
         if self.warm_up:
             schedule = schedules.warm_up(
-                schedule, self.warm_up, self.lr * self.warm_up_from, self.warm_up_mode
+                lambda t: main(t + self.numbers_steps),
+                self.warm_up,
+                self.lr * self.warm_up_from,
+                self.warm_up_mode,
             )
-        rates: Floats = schedule(self.begin_num_update + self.first_index + np.arange(steps))
+        rates: Floats = schedule(self.begin_num_update + self.first_asked + np.arange(steps))
         return rates
 
     def make(self, steps: int, **varied: Floats) -> Optimizer:
@@ -129,4 +145,4 @@ class Recipe:
 
 def _inverse_sqrt(base: float) -> Callable[[Any], Any]:
     """base / √t, the schedule of the convergence proofs. DJL has no tracker for it."""
-    return lambda t: base / np.sqrt(np.maximum(t, 1))
+    return lambda t: base / np.sqrt(t)

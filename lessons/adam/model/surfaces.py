@@ -25,6 +25,7 @@ class Surface:
     batch_slope: Callable[[Any, Any, int], Slope] | None = None  # the slope on one step's minibatch
     quadratic: bool = False  # its curvature is the same everywhere
     unbounded: bool = False  # the loss falls without end
+    many_minima: bool = False  # other points may be as low as `minima`, such as a whole line of them
 
     @property
     def lowest(self) -> float:

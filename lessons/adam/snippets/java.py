@@ -1,6 +1,6 @@
 """The page's optimizer, and a typed loss, as Java for DJL."""
 
-from looplab.lessons.adam.controls.optimizer import DJL_CLIPPING
+from looplab.lessons.adam.controls.optimizer import DJL_CLIPPING, DJL_NESTEROV
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.typed_loss import djl_loss
@@ -56,9 +56,12 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
         calls = zip(methods.split(), map(_literal, r.schedule_arguments().values()), strict=True)
         lines = [_build("Tracker schedule", f"{kind}.builder", dict(calls))]
     elif r.schedule == "inverse_sqrt":
-        lines = [f"Tracker schedule = t -> {_float(r.lr)} / (float) Math.sqrt(Math.max(t, 1));"]
+        lines = [f"Tracker schedule = t -> {_float(r.lr)} / (float) Math.sqrt(t);"]
     else:
         lines = [f"Tracker schedule = Tracker.fixed({_float(r.lr)});"]
+    if r.warm_up and r.numbers_steps:
+        lines.append("Tracker fromOne = t -> schedule.getNewValue(t + 1); // a warm-up asks for 0 first")
+        name = "fromOne"
     if r.warm_up:
         warm: dict[str, str | None] = {
             "setMainTracker": name,
@@ -68,7 +71,7 @@ def _trackers(r: Recipe) -> tuple[list[str], str]:
         }
         lines.append(_build("Tracker warmed", "WarmUpTracker.builder", warm))
         name = "warmed"
-    if r.first_index == 0 and (r.warm_up or r.schedule != "fixed"):
+    if r.first_asked == 0 and (r.warm_up or r.schedule != "fixed"):
         lines.append(f"Tracker shifted = t -> {name}.getNewValue(t - 1); // DJL asks for 1 first")
         name = "shifted"
     if r.second_rate != 1:
@@ -122,8 +125,7 @@ def djl(land: Landscape, r: Recipe) -> Snippet:
         "while √v is near ε.": divides,
         "DJL's AdaGrad throws an exception if it has weight decay, so this code has none.": r.weight_decay
         and not decays,
-        "DJL's Nesterov takes the decay that it adds to m from the weights after the step, so its steps "
-        "differ a little from the page's.": nag and decays,
+        DJL_NESTEROV: nag and decays,
         "DJL adds ε before v's bias correction, and this run adds it after. No one ε converts it: the "
         f"match is ε · √(1 − β₂ᵗ), which is {first:.2g} on the first step and {last:.2g} on the last. "
         "The code keeps ε as it is.": adam and r.epsilon_mode == "paper" and r.bias_correction,

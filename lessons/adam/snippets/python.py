@@ -17,6 +17,7 @@ from looplab.lessons.adam.snippets.script import (
     schedule_function,
     script,
 )
+from looplab.lessons.adam.snippets.torch_schedule import torch_schedule
 from looplab.lessons.adam.snippets.typed_loss import names_note, torch_loss
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
@@ -89,9 +90,8 @@ def _torch_gradient(land: Landscape, r: Recipe) -> tuple[list[str], list[str]]:
 
 
 def pytorch(land: Landscape, r: Recipe) -> Snippet:
-    notes, (set_up, loop), schedule = [], _torch_gradient(land, r), schedule_function(r)
+    notes, (set_up, loop), schedule = [], _torch_gradient(land, r), torch_schedule(r, land.steps)
     set_up += [
-        schedule,
         f"\nw = [torch.tensor(x, dtype=torch.{land.precision}, requires_grad=True) for x in {land.start}]",
         _torch_optimizer(r),
     ]
@@ -118,11 +118,9 @@ def pytorch(land: Landscape, r: Recipe) -> Snippet:
             '    for p in group["params"]:',
             f'        p.data *= 1 - group["lr"] * {r.weight_decay}',
         ]
-    loop.append("optimizer.step()")
-    if schedule:
-        set_up.append("scheduler = torch.optim.lr_scheduler.LambdaLR(optimizer, multiple)")
-        loop.append("scheduler.step()")
-    return Snippet("PyTorch", script("import torch", land, set_up, loop, "[p.item() for p in w]"), notes)
+    loop += ["optimizer.step()", *schedule.loop]
+    code = script("import torch", land, set_up + schedule.set_up, loop, "[p.item() for p in w]")
+    return Snippet("PyTorch", code, notes + schedule.notes)
 
 
 def _keras_optimizer(r: Recipe, **shared: Any) -> str:
@@ -185,19 +183,20 @@ def keras(land: Landscape, r: Recipe) -> Snippet:
 def loop_lab(land: Landscape, r: Recipe) -> Snippet:
     set_up, rate = [], str(r.lr)
     if r.schedule != "fixed" or r.warm_up:
-        main = f"schedule = lambda t: {r.lr} / np.sqrt(np.maximum(t, 1))"
+        name = "main" if r.warm_up else "schedule"
+        main = f"{name} = lambda t: {r.lr} / np.sqrt(t)"
         if r.schedule != "inverse_sqrt":
-            main = call(f"schedule = engine.schedules.{r.schedule}", **r.schedule_arguments())
+            main = call(f"{name} = engine.schedules.{r.schedule}", **r.schedule_arguments())
         warm = call(
             "schedule = engine.schedules.warm_up",
-            "schedule",
+            "lambda t: main(t + 1)" if r.numbers_steps else "main",
             steps=r.warm_up,
             begin=r.lr * r.warm_up_from,
             mode=r.warm_up_mode,
         )
         set_up, rate = (
             [main, warm * bool(r.warm_up)],
-            f"lambda t: schedule(t{'' if r.first_index else ' - 1'})",
+            f"lambda t: schedule(t{'' if r.first_asked else ' - 1'})",
         )
     if r.second_rate != 1:
         rate += f" * np.array([1, {r.second_rate}])"

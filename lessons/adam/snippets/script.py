@@ -18,7 +18,8 @@ _SLOPES = {
 
 
 def noise_table(land: Landscape) -> str:
-    return f"noise = np.random.default_rng({land.seed}).normal(0, {land.noise}, ({land.steps}, 2))"
+    used = f" * {[int(axis in land.axes) for axis in (0, 1)]}" if len(land.axes) == 1 else ""
+    return f"noise = np.random.default_rng({land.seed}).normal(0, {land.noise}, ({land.steps}, 2)){used}"
 
 
 def gradient_function(land: Landscape) -> str:
@@ -46,6 +47,11 @@ def gradient_function(land: Landscape) -> str:
     )
 
 
+def first_position(r: Recipe) -> int:
+    """Where the first step stands in the schedule, in PyTorch's count from 0."""
+    return r.begin_num_update + (0 if r.numbers_steps and not r.warm_up else r.first_index)
+
+
 def schedule_function(r: Recipe) -> str:
     """The schedule, as the function `multiple` of the step from 0; or nothing, for a fixed rate."""
     if r.schedule == "fixed" and not r.warm_up:
@@ -56,14 +62,14 @@ def schedule_function(r: Recipe) -> str:
     formula = {
         "fixed": "1.0",
         "factor": f"{r.factor} ** {held}",
-        "multi_factor": f"{r.drop} ** sum(t > at for at in {[r.drop_every * k for k in (1, 2, 3)]})",
+        "multi_factor": f"{r.drop} ** sum(t >= at for at in {[r.drop_every * k for k in (1, 2, 3)]})",
         "linear": f"1 - (1 - {r.final}) * {held} / {r.max_updates}",
         "cosine": f"{r.final} + (1 - {r.final}) * (1 + np.cos(np.pi * {held} / {r.max_updates})) / 2",
         "polynomial": f"{r.final} + (1 - {r.final}) * (1 - {held} / {r.max_updates}) ** {r.power}",
         "cyclical": f"1 + ({r.peak} - 1) * {wave}{height}",
-        "inverse_sqrt": "max(t, 1) ** -0.5",
+        "inverse_sqrt": "(t + 1) ** -0.5",
     }[r.schedule]
-    first = r.begin_num_update + r.first_index
+    first = first_position(r)
     lines = [f"t += {first}  # the first step asks for {first}"] if first else []
     if r.warm_up:
         ramp = f" + (1 - {r.warm_up_from}) * t / {r.warm_up}" if r.warm_up_mode == "linear" else ""

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -41,7 +42,8 @@ def _formula(typed: Formula) -> Markup:
 def curvature_note(land: Landscape, recipe: Recipe, weights: Floats) -> tuple[str, dict[str, Frames]]:
     """A caption and the values of its slots, for a scrubber whose frames stand at `weights` [frames, 2]."""
     if land.surface.quadratic:
-        return _everywhere(land, replace(recipe, lr=1.0)), {}  # the same words for every learning rate
+        words, limit = _everywhere(land, replace(recipe, lr=1.0))  # the same for every learning rate
+        return words + _limit_note(land, recipe, limit, arrived=bool(land.loss(weights[-1]) <= land.goal)), {}
     found, words = curvatures(land, weights), "Here, the <b>curvature</b> (second derivative) is "
     values = {"most": found.most}
     if len(land.axes) == 1:
@@ -62,8 +64,14 @@ def _or_undefined(numbers: Floats) -> Frames:
     return ["not defined" if np.isnan(each) else format_number(each) for each in numbers.tolist()]
 
 
+class _Limit(NamedTuple):
+    rate: float
+    worked: str  # the calculation that gives it
+    has_one_minimum: bool
+
+
 @lru_cache(maxsize=64)
-def _everywhere(land: Landscape, recipe: Recipe) -> str:
+def _everywhere(land: Landscape, recipe: Recipe) -> tuple[str, _Limit | None]:
     start = np.array(land.start)
     found, limit = curvatures(land, start), float(rate_limit(land, recipe, start))
     least, most = (format_number(float(each), 4) for each in (found.least, found.most))
@@ -78,7 +86,7 @@ def _everywhere(land: Landscape, recipe: Recipe) -> str:
         if found.least < 0 < found.most:
             words += " This is a saddle: it has no minimum, so no learning rate is safe."
     if np.isnan(limit):
-        return words
+        return words, None
     worked = format_number(limit, 4)
     if recipe.rescale_grad == recipe.second_rate == 1 and not recipe.weight_decay:
         curvature, _ = checkable(lambda each: limit * found.most / each, found.most, digits=4)
@@ -87,9 +95,25 @@ def _everywhere(land: Landscape, recipe: Recipe) -> str:
             "β": format_number(recipe.momentum, MOST_DIGITS),
         }
         worked = f"{_LIMITS[recipe.optimizer].format(**numbers)} = {worked}"
-    name = OPTIMIZER_NAMES[recipe.optimizer]
+    return words, _Limit(limit, worked, bool(found.least > 0))
+
+
+def _limit_note(land: Landscape, recipe: Recipe, limit: _Limit | None, arrived: bool) -> str:
+    """What the limit means for this run. The theory is that of a fixed rate, and of a start anywhere."""
+    if limit is None:
+        return ""
+    name, above = OPTIMIZER_NAMES[recipe.optimizer], f"a learning rate above <b>{limit.worked}</b>"
     if recipe.clip != "off":
-        return f"{words} Without clipping, {name} diverges at a learning rate above <b>{worked}</b>."
-    settles = found.least > 0 and not land.noise and not land.surface.batch_slope
-    below = ", and converges below it" if settles else ""
-    return f"{words} {name} diverges at a learning rate above <b>{worked}</b>{below}."
+        return f" Without clipping, {name} is unstable at {above}."
+    if recipe.schedule != "fixed" or recipe.warm_up:
+        return (
+            f" {name} is unstable at {above}. Under a schedule, a run can be above that limit for some "
+            "steps, and still settle later."
+        )
+    if arrived and recipe.lr > limit.rate:
+        return (
+            f" {name} is unstable at {above}. This run does not show it, because it has almost no distance "
+            "to go in the steepest direction."
+        )
+    settles = limit.has_one_minimum and not land.noise and not land.surface.batch_slope
+    return f" {name} diverges at {above}{', and converges below it' if settles else ''}."

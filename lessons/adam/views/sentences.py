@@ -4,12 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from looplab.lessons.adam.controls.optimizer import CLIP, DJL_CLIPPING, PRESET
+from looplab.lessons.adam.controls.optimizer import (
+    CLIP,
+    DJL_CLIPPING,
+    DJL_NESTEROV,
+    FRAMEWORKS,
+    OPTIMIZER,
+    PRESET,
+    WEIGHT_DECAY,
+    unlike_frameworks,
+)
 from looplab.lessons.adam.controls.surface import names_two_losses
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.adam.views.surface_image import visible_region
+from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import format_number
 
@@ -18,6 +28,7 @@ TWO_LOSSES = (
     "The link names both a surface and a formula. The formula takes the place of the surface. To choose a "
     "surface, empty the formula's box."
 )
+MANY = "Many points have the lowest loss, and not all of them are marked"
 NEAR = 0.025  # of the picture's width, which is about the size of the ring that marks a minimum
 
 
@@ -28,6 +39,8 @@ def outcome(land: Landscape, run: Trajectory) -> str:
     first, last = format_number(run.loss[0]), format_number(run.loss[-1])
     change, arrival = f"The loss went from {first} to {last}", run.arrival(land.goal)
     if arrival is not None:
+        if land.surface.many_minima:
+            return f"{verdict(land, run)}. {change}. {MANY}"
         # A long, flat valley can have a low loss far from its minimum.
         away = (run.weights[-1] - land.surface.minima)[:, list(land.axes)]
         gap = float(np.linalg.norm(away, axis=1).min())
@@ -43,6 +56,8 @@ def outcome(land: Landscape, run: Trajectory) -> str:
     if land.goal == -np.inf:
         why = "This loss can fall without end" if land.surface.unbounded else "No minimum was found for it"
         return f"took {steps(run.steps)}. {change}. {why}"
+    if (visits := np.flatnonzero(run.loss <= land.goal)).size:
+        return f"reached {TARGET} at step {visits[0]}, but did not stay there. {change}"
     return f"had not reached {TARGET} after {steps(run.steps)}. {change}"
 
 
@@ -51,7 +66,7 @@ def verdict(land: Landscape, run: Trajectory) -> str:
     if run.fault:
         return f"stopped at step {run.fault.step}"
     if (arrival := run.arrival(land.goal)) is not None:
-        return f"reached the target loss in {steps(arrival)}"
+        return f"reached the target loss in {steps(arrival)}" if arrival else "started at the target loss"
     how = "diverged to" if run.loss[-1] > run.loss[0] else "ended at"
     return f"{how} a loss of {format_number(run.loss[-1], 2)}"
 
@@ -63,9 +78,24 @@ def steps(count: int) -> str:
 def warning(settings: Settings, shown_runs: Sequence[DrawnRun]) -> str:
     """Why a run went up or stopped, and what to try."""
     lines = [line for shown in shown_runs for line in (_rise(shown), _fault(shown))]
-    lines += [DJL_CLIPPING] * (settings[CLIP] == "element" and settings[PRESET] == "djl")
+    lines += _about_the_preset(settings)
     lines += [TWO_LOSSES] * names_two_losses(settings)
     return " ".join(filter(None, lines))
+
+
+def _about_the_preset(settings: Settings) -> list[str]:
+    """Where the run is not that of the framework which the link names."""
+    preset, optimizer = settings[PRESET], settings[OPTIMIZER]
+    if preset != PRESET.default and (why := unlike_frameworks(settings)):
+        name = FRAMEWORKS[preset]
+        return [
+            f"“{PRESET.label} {name}” is not used here, because {name}'s {OPTIMIZER_NAMES[optimizer]} {why}."
+        ]
+    differs = {
+        DJL_CLIPPING: settings[CLIP] == "element",
+        DJL_NESTEROV: optimizer == "nesterov" and settings[WEIGHT_DECAY] > 0,
+    }
+    return [line for line, applies in differs.items() if applies and preset == "djl"]
 
 
 def _rise(shown: DrawnRun) -> str:
@@ -75,9 +105,14 @@ def _rise(shown: DrawnRun) -> str:
     why = {
         "above_limit": f"at step {rise.step} its learning rate, {rate}, was above {limit}, the most that the "
         "curvature there allows. Such a step jumps across the valley and lands higher on the other side",
+        "decay_limit": f"at step {rise.step} its learning rate, {rate}, was above {limit}, the most that the "
+        "curvature and the weight decay together allow. Such a step goes too far, and lands higher",
         "short_memory": "β₂ is below β₁², so v forgets a large gradient sooner than m does. Then m is "
         f"divided by a √v that is too small: step {rise.step} moved a weight by {move}. Raise β₂",
         "decay": "weight decay pulled the weights towards 0, where the loss is higher. Try less decay",
+        "decay_grows": f"its weight decay was too strong for its learning rate. Step {rise.step} multiplied "
+        f"a weight by 1 − lr · λ = {limit}, so the weight changed its sign and grew. Try less decay",
+        "decay_other": "of its weight decay. Without the decay, the loss goes down",
         "noise": "the noise was stronger than the gradient. Try less noise",
         "precision": f"{shown.run.precision} rounds the numbers too much. Try float64",
         "long_steps": f"its steps, of up to {move}, were so long that they jumped over the low part of the "

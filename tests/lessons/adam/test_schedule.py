@@ -42,3 +42,18 @@ def test_a_warm_up_puts_off_the_step_at_which_the_rate_levels_off():
     assert (
         "stays at 0.001 from step 141" in draw("schedule", schedule="linear", warm_up=20, steps=200).summary
     )
+
+
+@pytest.mark.parametrize("preset", ["pytorch", "keras", "djl"])
+@pytest.mark.parametrize("warm_up", [0, 1, 5])
+def test_the_drops_and_the_root_count_the_steps_under_every_preset(preset, warm_up):
+    def after_the_warm_up(**query):
+        scene = draw("schedule", preset=preset, warm_up=warm_up, lr=1, steps=30, **query)
+        # Counting from 1, DJL's warm-up is one step shorter.
+        return scene.table()["lr"][max(warm_up - (preset == "djl"), 0) :][:20]
+
+    close(
+        after_the_warm_up(schedule="multi_factor", drop=0.5, drop_every=5),
+        np.repeat([1, 0.5, 0.25, 0.125], 5),
+    )
+    close(after_the_warm_up(schedule="inverse_sqrt"), 1 / np.sqrt(np.arange(1, 21)))

@@ -4,9 +4,12 @@ import re
 
 import hypothesis
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
-from tests.lessons.adam.by_hand import close, draw, xy
+from looplab.lessons.adam.controls.optimizer import PRESET, recipe
+from looplab.lessons.adam.lesson import LESSON
+from tests.lessons.adam.by_hand import close, draw, link, xy
 from tests.scenes import number, panel, table_of, trace, traces
 
 NUMBER = r"(−?[\d,]*\d(?:\.\d+)?(?:e−?\d+)?)"
@@ -76,6 +79,118 @@ def test_path(query):
     if "arrived at the minimum" in scene.summary:
         gaps = xy(trace(scene, "Path", "minimum")) - xy(trace(scene, "Path", "now"))
         assert np.abs(gaps[:, 0]).min() < 0.03 * np.ptp(panel(scene, "Path").layout["xaxis"]["range"])
+
+
+def run_table(scene):
+    """The first and the last row of the main run's CSV, by column."""
+    return {
+        name: np.array(cells[:: len(cells) - 1], object)
+        for name, cells in scene.downloads[0].columns().items()
+    }
+
+
+@anywhere(["rmsprop", "adam", "momentum"], 40, lr=st.sampled_from([0.03, 0.07, 0.2]), steps=st.just(120))
+@hypothesis.example(query={"optimizer": "rmsprop", "lr": 0.07})
+def test_a_run_that_left_the_target_is_not_said_to_have_missed_it(query):
+    scene = draw("path", **query)
+    curve, lines = (
+        trace(scene, "Loss", NAMES[query["optimizer"]])["y"],
+        panel(scene, "Loss").layout.get("shapes"),
+    )
+    visits = np.flatnonzero(curve <= lines[0]["y0"]) if lines else []
+    if "had not reached" in scene.summary:
+        assert not len(visits)
+    elif len(visits) and curve[0] >= curve[-1] > lines[0]["y0"] and len(curve) == 121:
+        assert said("at step #, but did not stay", scene.summary) == [visits[0]]
+
+
+@hypothesis.settings(max_examples=60)
+@hypothesis.given(
+    optimizer=st.sampled_from(list(NAMES)),
+    loss=st.sampled_from(["x^2 + 10y^2", "(x - 1.2)^2", "(x - 1.1)^2 + (y - 0.9)^2"]),
+    decay=st.sampled_from(["coupled", "decoupled"]),
+    weight_decay=st.sampled_from([0.5, 5, 10]),
+    lr=st.sampled_from([0.01, 0.3, 0.5]),
+)
+@hypothesis.example(optimizer="adam", loss="x^2 + 10y^2", decay="decoupled", weight_decay=5, lr=0.5)
+@hypothesis.example(optimizer="adam", loss="(x - 1.2)^2", decay="coupled", weight_decay=5, lr=0.01)
+def test_what_decay_is_said_to_do_is_what_the_weights_did(**query):
+    scene = draw("path", steps=40, **query)
+    table, used = run_table(scene), ["w1", "w2"][: 1 + ("y" in query["loss"])]
+    first, last = np.linalg.norm(np.array([table[name] for name in used], float), axis=0)
+    factor = 1 - query["lr"] * query["weight_decay"]
+    if "towards 0" in scene.warning:
+        assert last < first
+    if query["decay"] == "decoupled" and factor < -1.2 and query["optimizer"] == "adam":
+        assert last > first
+        assert said("1 − lr · λ = #", scene.warning) == [factor]
+    assert "the curvature there allows" not in scene.warning  # with decay, the limit is lower than that
+
+
+@hypothesis.settings(max_examples=40)
+@hypothesis.given(
+    optimizer=st.sampled_from(["sgd", "momentum", "nesterov"]),
+    schedule=st.sampled_from(["fixed", "cosine", "linear", "inverse_sqrt"]),
+    lr=st.sampled_from([0.02, 0.105, 0.2]),
+    start_y=st.sampled_from([0, 1]),
+)
+@hypothesis.example(optimizer="sgd", schedule="cosine", lr=0.105, start_y=1)
+@hypothesis.example(optimizer="sgd", schedule="fixed", lr=0.2, start_y=0)
+def test_a_run_that_arrives_is_not_said_to_diverge(**query):
+    scene = draw("path", loss="x^2 + 10y^2", **query)
+    (limit,) = said("= #</b>", scene.caption)
+    if "arrived" in scene.summary and query["lr"] > limit:
+        assert "diverges" not in scene.caption
+    if query["schedule"] != "fixed":
+        assert "converges" not in scene.caption
+
+
+@pytest.mark.parametrize("view", [view.key for view in LESSON.views if view.listed])
+@pytest.mark.parametrize("more", [{"epsilon": 0}, {"precision": "float16", "optimizer": "adagrad"}])
+def test_a_weight_that_the_loss_lacks_does_not_stop_the_run(view, more):
+    scene = draw(view, loss="x^2", steps=8, **more)
+    assert "NaN" not in scene.summary + scene.warning + "".join(getattr(p, "html", "") for p in scene.panels)
+    assert "stopped" not in scene.summary + scene.warning
+
+
+def test_the_noise_of_a_weight_that_the_loss_lacks_is_not_clipped_with_the_other():
+    # One weight's norm is its size, so the two kinds of clipping are the same.
+    norm, element = (run_table(draw("path", loss="y^2", noise=3, clip=kind)) for kind in ("norm", "element"))
+    close(norm["w2"], element["w2"].astype(float))
+
+
+@pytest.mark.parametrize(
+    "loss", ["(x + 3y - 2)^2", "max(0, 1 - x)", "relu(2 - x - y)^2", "(x - 2y)^4", "(x*y - 3)^2", "sin(x)"]
+)
+@pytest.mark.parametrize("start_x", [-3, 60])
+def test_no_distance_is_given_to_one_of_many_minima(loss, start_x):
+    summary = draw(
+        "path", loss=loss, start_x=start_x, start_y=0.5, lr=0.3, beta1=0.7, beta2=0.99, steps=300
+    ).summary
+    assert "No minimum" not in summary
+    assert "from the marked" not in summary
+    assert ("Many points" in summary) == bool(
+        re.search("(reached|started at) the target loss[ .](in|The)", summary.replace(". ", " "))
+    )
+
+
+def test_the_hinge_loss_reaches_its_target():
+    assert re.match(
+        r"Adam reached the target loss in \d+ steps. The loss went from 2 to 0. Many",
+        draw("path", loss="max(0, 1-x)").summary,
+    )
+
+
+@pytest.mark.parametrize("preset", ["keras", "djl"])
+@pytest.mark.parametrize("optimizer", NAMES)
+@pytest.mark.parametrize("schedule", ["fixed", "cosine"])
+def test_a_preset_is_offered_and_used_only_where_it_is_true(preset, optimizer, schedule):
+    query = {"optimizer": optimizer, "schedule": schedule, "lr": 0.01, "steps": 3}
+    is_true = optimizer in ("adam", "sgd") or (optimizer in ("momentum", "nesterov") and schedule == "fixed")
+    settings = link(preset=preset, **query)
+    assert PRESET.applies(settings) == is_true
+    assert (recipe(settings) != recipe(link(**query))) == is_true
+    assert ("is not used here" in draw("path", settings).warning) != is_true
 
 
 def test_a_low_loss_far_from_the_minimum_is_no_arrival():

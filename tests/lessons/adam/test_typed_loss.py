@@ -86,6 +86,9 @@ def test_a_formula_is_read_as_it_is_meant(text, value):
         ("f(x) = x[1]^3 - 2x[0]", "x₀ x₁"),
         ("f(x) = y^3 - 2x", "x y"),
         ("loss = lambda q, p: p**3 - 2*q", "q p"),
+        ("return x2 ** 3 - 2 * x1  # the loss", "x₁ x₂"),
+        ("fun = @(q, p) p.^3 - 2*q;", "q p"),
+        ("f(u, t) &= t^3 - 2u.", "u t"),
         ("def f(m, c): return c**3 - 2*m", "m c"),
         (r"$\mathcal{L}\left(\theta_1, \alpha\right) = \alpha^3 - 2\theta_{1}$", "θ₁ α"),
     ],
@@ -186,7 +189,7 @@ def test_what_has_two_readings_is_refused_with_both(text, readings):
         ),
         *("f(x)^2", "g (x)", "a + asin(a)", "sqr x", "erf(x)", "x + inf", "np.sum(x**2)", "np.x", "xyz"),
         *("1 000 x", "sin^-1(x)", "cos⁻¹x", r"\sqrt[3]{x}", r"\frac123x", r"\sum x", "σ + σ(x)", "log1p(x)"),
-        *("w = w - 1", "sin(x) = y", "L(w) = (w - a)^2", "x; y", "Σx"),
+        *("w = w - 1", "sin(x) = y", "L(w) = (w - a)^2", "x; y", "Σx", r"2\frac{1}{2}x"),
     ],
 )
 def test_what_would_be_misread_is_refused_in_the_box_too(text):
@@ -377,7 +380,12 @@ def test_the_typeset_formula(text, loss, gradient):
         ("(y^2-4)^2", [(0, -2), (0, 2)]),
         ("x*log(x)", [(1 / e, 0)]),
         ("sqrt(x)", [(0, 0)]),
+        ("max(0, 1 - x)", [(1, 0)]),
+        ("relu(x)^2 + 3", [(0, 0)]),
         ("exp(x)", []),
+        ("tanh(20x)", []),
+        ("y^2 + e^x + 1", []),
+        ("exp(-9x^2)", []),
         ("(x-2y)^2 + e^x", []),
         ("log(1 + e^(-x-2y))", []),
     ],
@@ -398,7 +406,8 @@ def test_no_run_arrives_on_an_unbounded_loss(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "start"), [("x^2+10y^2", (1, 1)), ("(x-1)^2", (2, 2)), ("log(-x)", (-1, 1))]
+    ("text", "start"),
+    [("x^2+10y^2", (1, 1)), ("(x-1)^2", (2, 2)), ("log(-x)", (-1, 1)), ("max(0, 1-x)", (-1, 1))],
 )
 def test_the_start_has_a_loss_and_a_slope(text, start):
     assert typed_surface(text).start == start

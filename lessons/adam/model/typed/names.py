@@ -17,10 +17,11 @@ from looplab.lessons.adam.model.typed.tokens import (
 UNUSED = "an unused weight"  # the second name of a formula in one variable
 
 _OPENING = re.compile(r"\s*(?:(?:\$\$?|\\[\[(])\s*)?")
-_CLOSING = ("$", ";", ",", r"\]", r"\)")
-_LAMBDA = re.compile(r"\s*(?:lambda |def \w+\()(?P<listed>[\w ,]*)\)?:(?:\s*return\b)?")
+_CLOSING = ("$", r"\,", r"\;", ";", ",", ".", r"\]", r"\)")
+# The start of a function in Python or MATLAB, which may list its arguments.
+_CODE = re.compile(r"\s*(?:return\b|(?:lambda |def \w+\(|@\()(?P<listed>[\w ,]*)(?:\):?|:))")
 _HEADING = re.compile(
-    r"\s*(?P<name>[^\W\d][\w{}]*|\\[\w{}\\]+)\s*(?:(?:\\left)?\((?P<listed>[^()=]*)\)\s*)?:?=",
+    r"\s*(?P<name>[^\W\d][\w{}]*|\\[\w{}\\]+)\s*(?:(?:\\left)?\((?P<listed>[^()=]*)\)\s*)?[:&]?=",
 )
 _USUAL_PAIRS = (("x", "y"), ("w₁", "w₂"))
 _BIASES = ("b", "c", "bias", "intercept")
@@ -32,7 +33,7 @@ def read(text: str) -> tuple[list[Token], tuple[str, str]]:
     text = "".join(unicodedata.normalize("NFKC", each) if "𝐀" <= each <= "𝟿" else each for each in text)
     start, stop = _ends(text)
     titles, span = [], (0, 0)
-    while heading := _HEADING.match(text, start, stop) or _LAMBDA.match(text, start, stop):
+    while heading := _HEADING.match(text, start, stop) or _CODE.match(text, start, stop):
         start = heading.end()
         if heading.re is _HEADING:
             titles.append(heading)
@@ -53,8 +54,8 @@ def read(text: str) -> tuple[list[Token], tuple[str, str]]:
 
 
 def _ends(text: str) -> tuple[int, int]:
-    """Where the text starts and stops, without LaTeX's $ and the signs that end a line of code."""
-    opening, kept = _OPENING.match(text), text.rstrip()
+    """Where the text starts and stops, without LaTeX's $, a comment, and the signs that end a line."""
+    opening, kept = _OPENING.match(text), text.partition("#")[0].rstrip()
     while ending := next((each for each in _CLOSING if kept.endswith(each)), ""):
         kept = kept.removesuffix(ending).rstrip()
     return opening.end() if opening else 0, len(kept)

@@ -6,6 +6,7 @@ as a product there would change a link's loss.
 """
 
 import math
+import re
 from functools import reduce
 from typing import NoReturn
 
@@ -19,6 +20,7 @@ LARGEST_EXPONENT = 100
 
 _NAMES = {"weight", *CONSTANTS}
 _STARTS_A_VALUE = {"number", "(", "|", "frac", *FUNCTIONS, *_NAMES}
+_PLAIN_FRACTION = re.compile(r"\\[dt]?frac(?:[0-9]{2}|\{[0-9]+\}\{[0-9]+\})")
 _CLOSES = {"(": ")", "[": "]", "{": "}", "|": "|"}
 
 
@@ -126,6 +128,8 @@ class _Reader:
         after_a_factor = self.last.kind != "number" or self.tokens[self.position - 2].kind == "^"
         if self.next.kind == "number" and not (self.spaced and after_a_factor):
             self.refuse("a sign such as * or ^ is missing before this number.")
+        if not after_a_factor and _PLAIN_FRACTION.match(self.text, self.next.place):
+            self.refuse("this could be a mixed number or a product. Write + or * before the fraction.")
         if self.index_follows():
             self.refuse("this could be an index or a factor. Write an index as in x[0], or a product with *.")
         if self.spaced:

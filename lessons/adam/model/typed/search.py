@@ -1,11 +1,12 @@
 """A typed loss as a surface: a start, and a search for its lowest points.
 
 On a quadratic the answer is exact. Elsewhere it is a search from many starts, which can miss a narrow dip. It
-reports a minimum only where the loss rises all around, so exp(x) and max(x, 0) have none.
+reports a minimum only where the lowest loss is reached, so max(x, 0) has one, and exp(x) has none.
 """
 
 from functools import lru_cache
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,17 +27,28 @@ _STARTS = (
 _LATTICE = [sign * size for size in (0.3, 1.1, 2.3, 4.7, 11, 37, 97) for sign in (1, -1)]
 _ROUNDS = 120
 _MOST_MINIMA = 16
+_FEW_MINIMA = 4  # more than these are taken for a sample of many, as along a circle or on sin(x)
+_FAR = 200.0  # beyond the lattice
+
+
+class _Lowest(NamedTuple):
+    minima: Floats  # [K, 2]
+    unbounded: bool = False
+    many: bool = False
 
 
 @lru_cache(maxsize=128)
 @np.errstate(all="ignore")
 def typed_surface(text: str) -> Surface:
-    """It starts at (1, 1), unless the loss is flat there or has no value."""
+    """It starts at (1, 1), unless the loss is flat there, is at its lowest or has no value."""
     formula = formula_of(text)
+    minima, unbounded, many = _solve(formula) if formula.quadratic else _search(formula)
+    lowest = _heights(formula, minima).min() if len(minima) else -np.inf
     usable = (
-        at for at in _STARTS if np.isfinite(formula.loss(*at)) and 0 < np.hypot(*formula.slope(*at)) < np.inf
+        at
+        for at in _STARTS
+        if lowest < formula.loss(*at) < np.inf and 0 < np.hypot(*formula.slope(*at)) < np.inf
     )
-    minima, unbounded = _solve(formula) if formula.quadratic else _search(formula)
     return Surface(
         formula.loss,
         formula.slope,
@@ -44,22 +56,25 @@ def typed_surface(text: str) -> Surface:
         tuple((x + 0.0, y + 0.0) for x, y in minima.tolist()),
         quadratic=formula.quadratic,
         unbounded=unbounded,
+        many_minima=many,
     )
 
 
-def _solve(formula: Formula) -> tuple[Floats, bool]:
+def _solve(formula: Formula) -> _Lowest:
     """Where a quadratic's gradient is 0. If that is a whole line, its point nearest to the origin."""
     curvature, tilt = hessian(formula.slope, np.zeros(2), 1.0), np.array(formula.slope(0, 0))
     if not np.isfinite([*curvature, tilt]).all():
-        return np.empty((0, 2)), False
+        return _Lowest(np.empty((0, 2)))
     # Each weight is measured in its own unit, so that x² + 1e20·y² is not taken for a flat valley.
     unit = np.sqrt(np.abs(curvature.diagonal()))
     unit[unit == 0] = 1
     curvature, tilt = curvature / unit / unit[:, None], tilt / unit
     lowest = np.linalg.lstsq(curvature, -tilt, rcond=1e-13)[0]
     level = (np.abs(curvature @ lowest + tilt) <= 1e-9 * (np.abs(curvature) @ np.abs(lowest))).all()
-    unbounded = not level or np.linalg.eigvalsh(curvature)[0] < -1e-13
-    return np.empty((0, 2)) if unbounded else (lowest / unit)[None], bool(unbounded)
+    least = np.linalg.eigvalsh(curvature[np.ix_(formula.axes, formula.axes)])[0]
+    if not level or least < -1e-13:
+        return _Lowest(np.empty((0, 2)), unbounded=True)
+    return _Lowest((lowest / unit)[None], many=bool(least < 1e-13))
 
 
 def _heights(formula: Formula, points: Floats) -> Floats:
@@ -113,11 +128,11 @@ def _at_a_pole(formula: Formula, points: Floats) -> Bools:
     return pole
 
 
-def _search(formula: Formula) -> tuple[Floats, bool]:
+def _search(formula: Formula) -> _Lowest:
     points = np.array(list(product(*(_LATTICE if axis in formula.axes else [0.0] for axis in (0, 1)))))
     points = points[_heights(formula, points) < np.inf]
     if not len(points):
-        return points, False
+        return _Lowest(points)
     reach = np.full(len(points), 0.25)
     for done in range(_ROUNDS):
         if done == _ROUNDS * 2 // 3:
@@ -135,14 +150,47 @@ def _search(formula: Formula) -> tuple[Floats, bool]:
         or far_out < loss.min() - 1
         or _at_a_pole(formula, deepest)[0]
     ):
-        return points[:0], True
+        return _Lowest(points[:0], unbounded=True)
 
     tolerance = 1e-10 * max(abs(loss.min()), 1e-3)
     enclosed = np.any(
         [(_rises(formula, points, r) > tolerance).all(axis=0) for r in (0.01, 0.1, 0.5)], axis=0
     )
-    found = (loss <= min(loss.min(), far_out) + tolerance) & enclosed & (reach < 1e-4) & (distance < 1e9)
-    return _distinct(formula, points[found][distance[found].argsort()]), False
+    level = min(loss.min(), far_out) + tolerance
+    low = (loss <= level) & (reach < 1e-4) & (distance < 1e9)
+    minima = _distinct(formula, points[low & enclosed][distance[low & enclosed].argsort()])
+    if len(minima) or not low.any() or distance[low].min() > _FAR:
+        return _Lowest(minima, many=len(minima) > _FEW_MINIMA or bool((low & ~enclosed).any()))
+    return _flat_bottom(formula, points[low][distance[low].argmin()], level, tolerance)
+
+
+def _edges(formula: Formula, point: Floats, moves: Floats, level: float) -> Floats:
+    """The share [K] of each move [K, 2] from a point at which the loss passes `level`; 1 if it never does."""
+    below, above = np.zeros(len(moves)), np.ones(len(moves))
+    for _ in range(50):
+        middle = (below + above) / 2
+        is_low = _heights(formula, point + middle[:, None] * moves) <= level
+        below, above = np.where(is_low, middle, below), np.where(is_low, above, middle)
+    return above
+
+
+def _flat_bottom(formula: Formula, point: Floats, level: float, tolerance: float) -> _Lowest:
+    """A minimum, if the point is on a level floor, as in max(x, 0) or |x + y|.
+
+    Far enough out, exp(x) is as level as floats can tell. But a true floor has walls that rise at once.
+    """
+    ways = np.concatenate([_compass(formula, 16), *_valley(formula, point[None])])
+    ways = ways[np.isfinite(ways).all(axis=1)]
+    away = _FAR * _edges(formula, point, _FAR * ways, level)
+    rises = _heights(formula, point + (away[:, None] + 0.01) * ways) > level + 10 * tolerance
+    walls = away < _FAR
+    if not walls.any() or not (rises | (away < 0.05))[walls].all():
+        return _Lowest(np.empty((0, 2)))
+    # The floor is marked at its edge towards 0, if that is as low.
+    edge = (point * (1 - _edges(formula, point, -point[None], level))).round(4)
+    return _Lowest(
+        _distinct(formula, min(edge, point, key=lambda at: float(_heights(formula, at)))[None]), many=True
+    )
 
 
 def _distinct(formula: Formula, points: Floats) -> Floats:
