@@ -186,10 +186,9 @@ EXPERIMENTS = (
                 "everything.",
             ),
         ),
-        happened="c is {first} on the first steps, and at step {overflow} it passes float32's largest "
-        "number, about 3e38 (3 × 10³⁸). The memory goes out as h and comes back in the candidate, and "
-        "nothing limits it on the way. tanh stays from −1 to 1, so with tanh in both places c settles at "
-        "{settled:.2f}.",
+        happened="c begins {first}, and passes float32's limit of about 3e38 at step {overflow}. The memory "
+        "goes out as h and comes back in the candidate, and nothing limits it. With tanh in both places, c "
+        "settles at {settled:.2f}.",
         goal=Goal(
             "Replace only one of the two ReLUs, so that c settles between 2 and 20 over 150 steps.",
             _one_relu_is_calm,

@@ -54,7 +54,7 @@ VIEWS = [
         tab="Curves",
         folds={"α and β": OF_ALL},
     ),
-    View("table", "Formulas and names", function_table, (c.SHOW,), tab="Curves", folds={"α and β": OF_ALL}),
+    View("table", "Formulas", function_table, (c.SHOW,), tab="Curves", folds={"α and β": OF_ALL}),
     CELL_VIEW,
     View(
         "backwards",

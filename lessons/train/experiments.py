@@ -39,20 +39,20 @@ EXPERIMENTS = (
         options=(
             Option(
                 "both",
-                "Both do well: the average learns a vector for *not* that reverses the meaning",
+                "Both do well: each learns what *not* does",
                 "In an average, *not* adds the same amount wherever it stands. It can shift a score, but it "
                 "cannot reverse the word next to it.",
             ),
             Option(
                 "partly",
-                "The LSTM does best, and the average still gets most of them right",
+                "The average is worse, but gets most right",
                 "On everyday reviews it would, since single words show the label. Here each review has both "
                 "praise and blame, whatever its label.",
             ),
-            Option("order", "The LSTM does well, and the average no better than guessing"),
+            Option("order", "The LSTM does well; the average only guesses"),
             Option(
                 "neither",
-                "Neither beats guessing: negation needs a far larger model",
+                "Both only guess: they are too small",
                 "The rule is small: notice *not*, and remember it for a word or two. A small LSTM can.",
             ),
         ),
@@ -60,8 +60,8 @@ EXPERIMENTS = (
         "adjectives and its label changes, but its average is exactly the same. The average has lost "
         "the order of the words, and no training can restore it.",
         goal=Goal(
-            "A CNN looks at windows of a few neighbouring words. Choose a CNN, and find the smallest "
-            "single window width with which it passes 95%.",
+            "A CNN reads windows of a few words. Choose a CNN, and find the smallest single "
+            "width that passes 95%.",
             _narrowest_cnn,
             {MODEL: "cnn1d", WIDTHS: ("3",)},
         ),

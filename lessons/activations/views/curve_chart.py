@@ -107,7 +107,7 @@ def _beside_the_dots(shown: Sequence[Probed], part: Part, y_range: Range) -> lis
         # The number of a dot that is off the chart waits where its curve leaves the chart.
         inside = GRID[abs(getattr(curve_of(each.f), part) - (low + high) / 2) <= (high - low) / 2]
         near = x if low <= value <= high or not len(inside) else float(inside[abs(inside - x).argmin()])
-        places.append(near + (0.2 if side == "right" else -0.2))
+        places.append(near + (0.4 if side == "right" else -0.4))
     return numbers(shown, values, places, y_range, side, digits=3, lift=0.045)
 
 

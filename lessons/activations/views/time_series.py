@@ -30,7 +30,7 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
     label = {"x": 1, "y": 1, "xref": "paper", "yref": "paper", "yanchor": "bottom", "showarrow": False}
     return cursor | {"line": {"color": INK, "width": 1}}, {
         "showlegend": False,
-        "margin": {"l": 92, "r": 40, "t": 20 if spans else 6, "b": 36},
+        "margin": {"l": 106, "r": 44, "t": 20 if spans else 6, "b": 36},
         "xaxis": {"title": {"text": "step", "standoff": 2}, "range": [0.5, end + 0.5], "showgrid": False}
         | ({"dtick": 1} if end < 8 else {}),
         "yaxis": {"visible": False, "range": [0, 1], "fixedrange": True},
@@ -72,7 +72,7 @@ def time_series(run: CellRun, heights: dict[str, float]) -> Plot:
         # The inverse sinh is a log scale that also has room for 0 and for either sign.
         scale = np.arcsinh if huge else np.asarray
         middle = [sqrt(high)] if huge and high > HUGE and low == 0 else []
-        ticks = [low, *middle, high] if tall else [high]
+        ticks = [*(middle or [low]), high] if tall else [high]
         low, high = scale([low, high]).tolist()
         room = 0.12 * (high - low) / sqrt(heights[name])
         layout[f"yaxis{k}"] = {
