@@ -108,14 +108,14 @@ def reach_chart(reaches: dict[str, Floats]) -> Plot:
         f"The gradient's size at each earlier step, on a log scale, for the {' and the '.join(reaches)}.",
         traces,
         {
-            "xaxis": _step_axis(steps[0], "step (the gradient travels ←)"),
+            "xaxis": _step_axis(steps[0], "step (gradient goes ←)"),
             "yaxis": {
                 "type": "log",
                 "range": [low, high],
                 "dtick": 1 + (high - low) // 8,
                 "ticklabelstandoff": 12,
             },
-            "margin": {"r": 66},
+            "margin": {"r": 76},
             "shapes": [band | {"fillcolor": tint(GREEN, 0.1), "line": {"width": 0}, "layer": "below"}],
             "annotations": [
                 beside | {"text": z, "y": y, "font": {"color": c}} for z, (y, c) in zones.items()

@@ -100,7 +100,7 @@ def _summary(run: CellRun, unit: int) -> str:
     elif f.min() < 0:
         why = f"The forget gate falls to {format_number(f.min())}, and below 0 it flips the memory's sign"
     else:
-        why = f"On a typical step (the median), the forget gate keeps {percent(np.median(f), 1)} of it"
+        why = f"On a typical step (the median), the forget gate keeps {percent(float(np.median(f)), 1)} of it"
     return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
 
 

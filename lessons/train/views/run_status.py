@@ -15,7 +15,7 @@ def progress_of(run: RunReport | None) -> str:
     if run is None:
         return "Ready. Press Train to watch the model learn."
     review, name, epochs = run.review, f"Run {run.letter}", run.plan.settings[EPOCHS]
-    right = percent(review.accuracy) if review and review.epochs else ""
+    right = percent(review.accuracy) if review and review.accuracy is not None else ""
     so_far = right and f", with {right} of held-out texts right"
     if run.status is Status.WAITING:
         return f"{name} is waiting for its turn, in place {max(run.place, 1)} of the queue."
