@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from looplab.engine import InputError, Vectors
 from looplab.engine.explanation import Reading, read_text
@@ -181,9 +182,8 @@ class Histories:
 
 def histories_of(settings: Settings) -> Histories:
     visitor = settings.visitor
-    return visitor.own(
-        "training runs", lambda: Histories(*(RunHistory(visitor.present, visitor.owner) for _ in range(2)))
-    )
+    new = partial(RunHistory, visitor.present, visitor.owner)
+    return visitor.own("training runs", lambda: Histories(new(), new()))
 
 
 def history_of(settings: Settings) -> RunHistory:
