@@ -35,9 +35,10 @@ def event(identity: str, name: str, value: object) -> WidgetState:
     return WidgetState(id=f"$$STREAMLIT_INTERNAL_KEY_{identity}__events", json_trigger_value=payload)
 
 
-def moves(stage: str, key: str, text: str) -> WidgetState:
+def moves(stage: str, about: dict[str, Any], key: str, text: str) -> WidgetState:
     """What the browser sends when a slider is let go. `stage` is the id of the stage's component."""
-    return WidgetState(id=stage, json_value=json.dumps({"moves": [[time.time_ns() // 1000, key, text]]}))
+    move = [about["heard"] + 1, key, text, about["session"]]
+    return WidgetState(id=stage, json_value=json.dumps({"moves": [move]}))
 
 
 class Student:
@@ -185,7 +186,8 @@ class Student:
     async def set(self, control: Control[Any], value: Any) -> float:
         key = "stage" if self.widgets[control.key][0] == "bidi_component" else control.key
         if key == "stage":
-            self.states[key] = moves(self.widgets[key][1].id, control.key, control.write(value))
+            stage = self.widgets[key][1].id
+            self.states[key] = moves(stage, self.stage[0], control.key, control.write(value))
         else:
             self.states[key] = self.state(key, **self._entry(control, value))
         wait = await self.rerun(fragment=self.fragments[key])

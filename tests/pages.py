@@ -84,5 +84,5 @@ def move(app, key, value):
     """Let a slider go at a value, or type it, and run the page. AppTest has no way of its own to do that."""
     assert key in sliders(app)
     states = app._tree.get_widget_states()
-    states.widgets.append(moves(_sent_to_stage(app)[0], key, str(value)))
+    states.widgets.append(moves(*_sent_to_stage(app)[:2], key, str(value)))
     return app._run(states)

@@ -27,8 +27,7 @@ def show() -> None:
     header.header("Teach with Loop Lab")
     st.html(styles_beside(__file__))
     keys = {label: key for key, label in TAB.options.items()}
-    widgets.put("tabs", TAB.options[settings[TAB]])
-    chosen = widgets.by_hand("tabs", lambda: _open(keys[st.session_state["tabs"]]))
+    chosen = widgets.by_hand("tabs", TAB.options[settings[TAB]], lambda label: _open(keys[label]))
     st.tabs(list(keys), key="tabs", on_change=chosen)
     with st.container(key="teach"):
         TABS[settings[TAB]][1]()

@@ -178,6 +178,9 @@ def test_an_open_page_outlives_a_restart_and_drops_its_scripts_at_an_upgrade(new
     copy = {"command": streamlit(str(tmp_path / "app.py")), "cwd": tmp_path}
     with serve(**copy) as first:
         visitor = new_visitor(first.url).open("pacing")
+        visitor.nudge("work_ms")
+        visitor.button("Reset").click()
+        expect(visitor.box("work_ms")).to_have_value("150")  # and the next server must not repeat that move
         visitor.page.evaluate("window.sameLoad = true")
     with visitor.reconnection(serve(port=first.port, **copy)):
         visitor.hold("timer_ms")(0.5)

@@ -1,8 +1,10 @@
 """The link holds a page's state."""
 
 import pytest
+from streamlit import rerun
 from streamlit.testing.v1 import AppTest
 
+from looplab.lessons.kit.page import link
 from tests.pages import link_of, move, open_page, sliders, summary_of
 
 
@@ -198,3 +200,16 @@ def test_a_guide_leaves_the_chosen_texts_as_they_were(way_out):
     else:
         press(app, way_out)
     assert link_of(app)["corpus"] == "own"
+
+
+@pytest.mark.parametrize(
+    ("change", "wanted"),
+    [
+        (lambda app: app.text_input("loss").set_value("x^2").run(), {"loss": "x^2"}),
+        (lambda app: move(app, "lr", 0.3), {"lr": "0.3"}),
+    ],
+)
+def test_a_change_outlives_a_callback_that_streamlit_drops(change, wanted, monkeypatch):
+    app, enter = open_page("adam", hide=""), link.enter
+    monkeypatch.setattr(link, "enter", lambda *_: (monkeypatch.setattr(link, "enter", enter), rerun()))
+    assert link_of(change(app)) == wanted | {"hide": ""}

@@ -64,6 +64,8 @@ def test_playback_moves_the_figure_and_it_saves_as_a_picture(tourist):
     tourist.wait("seen.frames.size > 1 && seen.curves.size > 1")
     tourist.wait("document.querySelector('.stage').dataset.frame === arguments[0]", last)
     tourist.sees("Play", ".play")
+    tourist.click(".save summary")
+    tourist.press("as PNG")
     assert len(Image.open(BytesIO(tourist.downloaded("looplab-adam*.png"))).getcolors(2**24)) > 100
 
 

@@ -81,12 +81,10 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
 
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
     row = st.container(key="views", horizontal=True, vertical_alignment="center")
-    widgets.put("tabs", name)
-    chosen = widgets.by_hand("tabs", lambda: go_to(tabs[st.session_state["tabs"]][0].key))
+    chosen = widgets.by_hand("tabs", name, lambda label: go_to(tabs[label][0].key))
     row.tabs(list(tabs), key="tabs", on_change=chosen)
     if len(labels := {view.key: view.label for view in tabs[name]}) > 1:
         key = f"switch-{tabs[name][0].key}"
-        widgets.put(key, opened.key)
         row.segmented_control(
             f"Figures of the tab {name}",
             list(labels),
@@ -94,6 +92,6 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
             required=True,
             format_func=labels.__getitem__,
             key=key,
-            on_change=widgets.by_hand(key, lambda: go_to(st.session_state[key])),
+            on_change=widgets.by_hand(key, opened.key, go_to),
             label_visibility="collapsed",
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -113,14 +114,9 @@ def _text(control: Text, value: str, moved: Moved) -> None:
     key = control.key
     if key not in st.session_state:  # the box has been off the page, and has lost its text
         refuse(key, "")
-    if key not in refusals():
-        put(key, value)
-
-    def changed() -> None:
-        enter(control, st.session_state[key])
-        moved(control)
-
-    common: dict[str, Any] = {"key": key, "on_change": by_hand(key, changed), "disabled": link.fixed(key)}
+    shown = st.session_state[key] if key in refusals() else value
+    changed = by_hand(key, shown, partial(enter, control), partial(moved, control))
+    common: dict[str, Any] = {"key": key, "on_change": changed, "disabled": link.fixed(key)}
     common |= {"placeholder": control.placeholder, "help": control.help}
     if control.lines > 1:
         st.text_area(control.label, value, height=44 + 24 * control.lines, **common)
@@ -143,27 +139,38 @@ def put(key: str, value: Any) -> None:
     # Widgets get it as their default too, in case the run that sends it is cut short.
     if key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
-    old: _Shown = st.session_state.setdefault(f"{key} shown", _Shown(value))
-    if old.value != value:
-        st.session_state[f"{key} shown"] = _Shown(value, old.value, link.number())
 
 
-def by_hand(key: str, changed: Callable[[], None]) -> Callable[[], None]:
-    """A callback for a widget that `put` fills. It calls `changed` only if a person has changed the value.
+def by_hand(
+    key: str, value: Any, take: Callable[[Any], object], then: Callable[[], object] = lambda: None
+) -> Callable[[], None]:
+    """As `put`, and returns the widget's callback. `take` gets only the values that a person chose.
 
     Every request for a run has all the widgets' values. Streamlit takes one for a change even if it is only
-    out of date, or if its widget has been off the page.
+    out of date, or if its widget has been off the page. It also drops a callback when the next request comes.
     """
+    state, record = st.session_state, f"{key} shown"
 
-    def check() -> None:
-        value, known = st.session_state[key], st.session_state[f"{key} shown"]
-        if value == known.value or (value == known.replaced and not link.browser_has(known.since)):
-            st.session_state[key] = known.value
+    def accept() -> None:
+        take(state[key])
+        state[record] = _Shown(state[key])
+
+    def changed() -> None:
+        known = state[record]
+        if state[key] == known.value or (state[key] == known.replaced and not link.browser_has(known.since)):
+            state[key] = known.value
         else:
-            st.session_state[f"{key} shown"] = _Shown(value)
-            changed()
+            accept()
+            then()
 
-    return check
+    old: _Shown = state.setdefault(record, _Shown(value))
+    if state.get(key, old.value) not in (old.value, old.replaced):  # its callback was dropped
+        accept()
+        st.rerun()
+    put(key, value)
+    if old.value != value:
+        state[record] = _Shown(value, old.value, link.number())
+    return changed
 
 
 def _bind(
@@ -171,10 +178,5 @@ def _bind(
 ) -> dict[str, Any]:
     """The arguments that tie a widget to the link."""
     key = control.key
-    put(key, value)
-
-    def changed() -> None:
-        link.change({control: convert(st.session_state[key])})
-        moved(control)
-
-    return {"key": key, "help": control.help, "on_change": by_hand(key, changed), "disabled": link.fixed(key)}
+    changed = by_hand(key, value, lambda new: link.change({control: convert(new)}), partial(moved, control))
+    return {"key": key, "help": control.help, "on_change": changed, "disabled": link.fixed(key)}

@@ -14,6 +14,7 @@ from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.kit.stage.packing import pack
 from looplab.lessons.server import scenes
+from looplab.lessons.server.open_pages import fingerprint
 from looplab.lessons.server.scene_link import SceneLink
 
 _figure, _picture = component("figure"), component("picture")
@@ -24,7 +25,10 @@ def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], s
 
     Every run carries its scene, so a page works even where `api/` is blocked. The Code tab has no scene.
     """
+    if _take_moves(sliders):  # Streamlit drops a callback when the next request comes
+        st.rerun()
     about: dict[str, Any] = {"name": name, "fixed": link.fixed_keys(), "heard": _last_move()}
+    about |= {"presenting": settings[link.PRESENT], "session": _session()}
     about["sliders"] = [slider.state(control, settings) for control in sliders]
     about["present"] = settings[link.PRESENT]  # Streamlit calls the stage only when its data changes
     scene = b""
@@ -41,7 +45,8 @@ def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], s
 
 def picture(scene: Scene, name: str) -> None:
     """A scene to look at, on which nothing changes a setting."""
-    _picture(key="picture", data=json.dumps({"name": name, "fixed": ["all"]}).encode() + b"\n" + pack(scene))
+    about = {"name": name, "fixed": ["all"], "presenting": link.read()[0][link.PRESENT]}
+    _picture(key="picture", data=json.dumps(about).encode() + b"\n" + pack(scene))
 
 
 def _scene_and_access(shown: SceneLink) -> tuple[bytes, dict[str, str]]:
@@ -54,20 +59,27 @@ def _scene_and_access(shown: SceneLink) -> tuple[bytes, dict[str, str]]:
         return scenes.packed(shown, page.visitor), {"token": page.token}
 
 
+def _session() -> str:
+    """A browser keeps its last moves, which the session after a restart must not take for new ones."""
+    return fingerprint(this_page().token)
+
+
 def _last_move() -> int:
     number: int = st.session_state.get("last move", 0)
     return number
 
 
-def _take_moves(sliders: Sequence[slider.Slider]) -> None:
-    """The browser lists each move, by its number, until it hears that the server has it."""
-    by_key, moves = {control.key: control for control in sliders}, st.session_state["stage"].get("moves")
+def _take_moves(sliders: Sequence[slider.Slider]) -> bool:
+    """The browser lists each move until it hears that the server has it. Returns whether any was new."""
+    by_key, before = {control.key: control for control in sliders}, _last_move()
+    moves = st.session_state.get("stage", {}).get("moves")
     for move in moves if isinstance(moves, list) else ():
         match move:
-            case [int(number), str(key), str(text)] if number > _last_move():
+            case [int(number), str(key), str(text), whose] if number > _last_move() and whose == _session():
                 if key in by_key:
                     widgets.enter(by_key[key], text)
                 st.session_state["last move"] = number
+    return _last_move() != before
 
 
 def _take_event(shown: SceneLink) -> None:

@@ -1,7 +1,6 @@
 """The homework part of the instructor's page: the choices, the downloads, and one question as a sample."""
 
 import secrets
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -97,8 +96,7 @@ def _choices() -> Assignment:
     *columns, last = st.columns([1, 1, 2])
     for column, control in zip(columns, (COUNT, SEED), strict=True):
         key = f"homework-{control.key}"
-        widgets.put(key, settings[control])
-        typed = widgets.by_hand(key, _writer(control, key))
+        typed = widgets.by_hand(key, settings[control], partial(_write, control))
         column.text_input(
             control.label, settings[control], control.longest, key, help=control.help, on_change=typed
         )
@@ -115,8 +113,8 @@ def _choices() -> Assignment:
     return Assignment(kinds, _whole("seed", settings[SEED], 0, LARGEST_SEED), count, site.strip())
 
 
-def _writer(control: Text, key: str) -> Callable[[], None]:
-    return lambda: link.change({control: st.session_state[key]})
+def _write(control: Text, text: str) -> None:
+    link.change({control: text})
 
 
 def _whole(what: str, text: str, least: int, most: int) -> int:

@@ -45,7 +45,7 @@ export default function figure({ parentElement, data, setStateValue, setTriggerV
   if (page.parent !== parentElement || page.name !== name) begin(parentElement, name);
   page.paint = painter(parentElement, about);
   page.stage.report = (event) => setTriggerValue("event", event);
-  heard(about.heard, (moves) => setStateValue("moves", moves));
+  heard(about.heard, (moves) => setStateValue("moves", moves.map((move) => [...move, about.session])));
   parentElement.classList.toggle("no-scene", !json);
   if (json) page.scenes.arrive(about, json);
   else page.stage.clear();

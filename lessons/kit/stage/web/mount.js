@@ -6,15 +6,15 @@ import { Stage } from "./stage.js";
 
 const stages = new WeakMap();
 
-function look(element) {
+function look(element, presenting) {
   const style = getComputedStyle(element);
   const paper = style.getPropertyValue("--st-background-color").trim();
   return {
     paper,
     ink: style.getPropertyValue("--st-text-color").trim(),
     font: style.getPropertyValue("--st-font").trim(),
-    size: isPresenting() ? 17 : 13,
-    presenting: isPresenting(),
+    size: presenting ? 17 : 13,
+    presenting,
     dark: parseInt(paper.slice(3, 5), 16) < 128,
   };
 }
@@ -39,8 +39,8 @@ export function stageIn(parent, prepare = () => {}) {
 }
 
 /** Returns a function that draws scenes in the page's present theme, and passes over one that is already on show. */
-export function painter(parent, { name, fixed }) {
-  const [stage, now] = [stageIn(parent), look(parent)];
+export function painter(parent, { name, fixed, presenting }) {
+  const [stage, now] = [stageIn(parent), look(parent, presenting)];
   const setting = JSON.stringify([name, fixed, now]);
   return async (json, before) => {
     if (json === stage.latest && setting === stage.setting && before === stage.latestBefore) return;
