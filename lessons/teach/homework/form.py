@@ -80,7 +80,8 @@ def show() -> None:
     st.caption(
         "In Moodle, import the file into the question bank, and add one random question from each category "
         "to a quiz. In Canvas, choose Import Course Content and then QTI .zip file. Try the quiz once "
-        "before you publish it."
+        "before you publish it. The printed sheet shows the seed, and anyone who has the seed can get the "
+        "key on this page."
     )
     with st.expander("See the first variant of each kind"):
         for kind in assignment.kinds:
