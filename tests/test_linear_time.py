@@ -28,8 +28,6 @@ def slow_text(pattern, method):
     [pytest.param(p, m, id=f"{file} {m} {p.pattern[:40]!a}") for file, p, m in EXPRESSIONS],
 )
 def test_an_expression_takes_linear_time(pattern, method):
-    if r'"\s*(,\s*"|,?\s*\]' in str(pattern.pattern):
-        pytest.xfail("JSON_ARRAY is quadratic in the spaces after a first string.")
     assert slow_text(pattern, method) is None
 
 
