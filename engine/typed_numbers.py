@@ -39,6 +39,8 @@ def read_number(text: str, whole: bool = False) -> float:
 
 def _decimal(text: str, whole: bool) -> float:
     text = text.strip()
+    if "_" in text:  # Python would pass over it
+        raise ValueError(text)
     if grouped := _IN_THOUSANDS.fullmatch(text):
         mark = grouped[1]
         joined = text.replace(mark, "").replace(",", ".")

@@ -8,7 +8,7 @@ RENAMED_VIEWS = {("adam", "drag"): "path"}  # by the lesson and the old name
 REMOVED_CONTROLS = {"adam": {"drag"}}
 # By the lesson and the view: each old title in lower case, and the panels that now hold it.
 # A pointer goes to the first of those.
-REPLACED_PANELS = {
+REPLACED_PANELS: dict[tuple[str, str], dict[str, tuple[str, ...]]] = {
     **{
         ("buckets", view): dict.fromkeys(
             ("every batch", "all texts", "random batches", "the same texts in buckets"), ("Rows",)
