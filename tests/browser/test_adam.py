@@ -94,3 +94,46 @@ def test_the_race_goes_on_to_a_real_network(visitor):
     with visitor.page.expect_popup() as opened:
         visitor.stage.get_by_role("link", name="Race them on a real network").click()
     expect(opened.value.get_by_role("button", name="Start the race")).to_be_enabled()
+
+
+def test_the_run_before_a_change_stays_faintly_and_is_named_until_a_fresh_load(visitor):
+    visitor.open("adam")
+    key = visitor.stage.locator(".trail-key:visible")
+    trail = "graph => [...(graph.data.find((trace) => trace.meta === 'trail')?.y ?? [])]"
+    expect(key).to_have_count(0)
+    for before, value in [(0.9, 0.5), (0.5, 0.97)]:
+        with visitor.redraw():
+            visitor.type("beta1", value)
+        visitor.rest()
+        expect(key).to_have_text(["before the change"])
+        assert visitor.stage.locator(".graph").first.evaluate(trail) == pytest.approx(
+            adam(beta1=before).w[:, 1], abs=1e-5
+        )
+    visitor.open("adam", **visitor.link)
+    expect(key).to_have_count(0)
+    assert visitor.stage.locator(".graph").first.evaluate(trail) == []
+
+
+def test_the_chart_and_the_note_follow_the_slider_in_hand(visitor):
+    visitor.open("adam")
+    shown = visitor.stage.locator(".cell:visible .heading")
+    expect(shown).to_have_text(["Path", "Loss", "Note on the learning rate", "Tools"])
+    visitor.control("beta2").get_by_role("slider").focus()
+    expect(shown).to_have_text(["Path", "β₂", "Note on β₂", "Tools"])
+    visitor.hold("epsilon")(0.5)
+    expect(shown).to_have_text(["Path", "ε", "Note on ε", "Tools"])
+    visitor.page.mouse.up()
+    visitor.rest()
+    visitor.button("See where ε matters").click()
+    expect(visitor.stage.get_by_text("ε = 0.01", exact=True)).to_be_visible()
+
+
+def test_code_is_for_the_figure_from_which_it_was_opened(visitor):
+    code = visitor.open("adam", view="gradients").page.get_by_test_id("stCode").first
+    visitor.tab("Code")
+    expect(code).to_contain_text("gradients = [2.0, -1.0, 0.5, 3.0]")
+    expect(visitor.box("gradients")).to_be_visible()
+    visitor.tab("Path")
+    expect(visitor.summary).to_contain_text("arrived")
+    visitor.tab("Code")
+    expect(code).to_contain_text("60 * y")

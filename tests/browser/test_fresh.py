@@ -14,6 +14,7 @@ from looplab.lessons.catalog import COURSE
 VIEWS = [(lesson.path, view) for lesson in COURSE.lessons for view in lesson.views]
 STILL = """* { transition: none !important; caret-color: transparent !important }
 .hoverlayer, .scatterlayer > [style*='opacity: 0.4;'] { display: none }
+.stage .trail-key { display: none }
 .stage :focus-visible { outline: none !important }"""
 
 

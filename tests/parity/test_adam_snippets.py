@@ -8,9 +8,11 @@ import pytest
 
 from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.descent import descend
+from looplab.lessons.adam.model.gradient_list import listed_run
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets import python
+from looplab.lessons.adam.snippets.listed import listed_snippets
 from tests.adam_cases import TYPED_LOSSES, varied
 
 
@@ -26,6 +28,14 @@ def test_a_snippet_ends_where_the_page_does(seed, write, tolerance):
         assert any("one rate" in note for note in snippet.notes)
         recipe = replace(recipe, second_rate=1.0)
     np.testing.assert_allclose(names["end"], descend(land, recipe.make(20)).weights[-1], atol=tolerance)
+
+
+@pytest.mark.parametrize("optimizer", OWN_SETTINGS)
+def test_the_scripts_for_typed_gradients_end_where_the_table_does(optimizer):
+    typed = (3.0, -1.0, 0.5), Recipe(0.2, optimizer=optimizer, clip="norm", clip_at=2.0), 2.0, "float64"
+    for snippet in (each for each in listed_snippets(*typed) if each.language == "python"):
+        exec(snippet.code, names := {})
+        np.testing.assert_allclose(names["end"], listed_run(*typed)[0].weights[-1, :1], atol=2e-5)
 
 
 @pytest.mark.parametrize("precision", ["float16", "float32"])

@@ -143,7 +143,7 @@ EXPERIMENT = Experiment(
     picture=_picture,
     symptom="To save memory you store every number as float16, which has 16 bits. Two weights are both 1. "
     "In the first step, w₁ has a gradient of 0, and w₂ has a gradient of {g:g}. The learning rate is "
-    "{lr:g}. Adam's ε, which prevents division by zero, has its default of 1e−8.",
+    "{lr:g}. Adam's ε has its default of 1e−8.",
     question="What are w₁ and w₂ after that step?",
     options=(
         Option(
@@ -169,12 +169,12 @@ EXPERIMENT = Experiment(
     "0. The step of w₁ is 0 / 0, and that of w₂ divides by 0. Raising ε to 0.0001 only hides the problem: "
     "w₂ becomes {raised:.2f}, after a step that is {too_long:.0f} times too long.",
     goal=Goal(
-        "Keep float16 and this gradient, with ε at most 1e−6. Make w₁ stay finite, and give w₂ its true "
-        "step.",
+        "Keep float16 and this gradient, with ε at most 1e−6. Find an ε and a factor for rescaling the "
+        "gradient with which both weights end where they do in float32.",
         _met,
         {EPSILON: 1e-6, RESCALE: 1000.0},
     ),
-    further="Why not multiply every gradient by a million, so that nothing is ever too small?",
+    further="What would happen in float16 if you multiplied every gradient by a million?",
     further_answer="float16 also has a largest number, 65,504. v holds a square, so an ordinary gradient "
     "would overflow it. Mixed-precision training avoids both problems by keeping the weights, m and v in "
     "float32.",

@@ -119,9 +119,9 @@ def _facts(settings: Settings) -> dict[str, float | str]:
 
 
 def _met(settings: Settings) -> bool:
-    run = _run(settings)
-    course = _course(run)
-    return unmoved(settings, SETUP, LR, BETA2) and course is not None and bool(run.loss[course[1]] < JUMPED)
+    converged = _course(_run(settings)) is not None
+    stable = bool(_effective_rates(settings).max() < _limit())
+    return unmoved(settings, SETUP, LR, BETA2) and converged and stable
 
 
 VIEW = View("late-spike", "A long run", draw, always(EPSILON, AMSGRAD, BETA2, LR), listed=False, live=False)
@@ -159,11 +159,12 @@ EXPERIMENT = Experiment(
     "then on y jumps further past 0 in every step, until the loss reaches {peak:.1g}. This is not a bug: "
     "PyTorch's Adam does it too.",
     goal=Goal(
-        "Keep the learning rate and β₂. Bring the loss below 1e−12, and never let it rise above 1e−6 again.",
+        "Keep the learning rate and β₂. Bring the loss below 1e−12, with the effective rate of y, which is "
+        "rate ÷ (√v̂ + ε), below 1.9 in every step.",
         _met,
         {AMSGRAD: True},
     ),
-    further="Both AMSGrad and a larger ε prevent the jump. What do they have in common?",
+    further="Both AMSGrad and a larger ε can reach the goal. What do they have in common?",
     further_answer="Both keep the divisor from shrinking towards 0, so the effective rate stays below the "
     "limit. With ε, the effective rate is never more than rate ÷ ε. AMSGrad divides by the largest v so far. "
     "A schedule that lowers the learning rate helps too.",

@@ -91,7 +91,8 @@ def _facts(settings: Settings) -> dict[str, float]:
 
 def _met(settings: Settings) -> bool:
     kept = unmoved(settings, SETUP, BIAS_CORRECTION, BETA1, BETA2)
-    return kept and settings[WARM_UP] <= 150 and bool(_step_over_rate(settings).max() < 3)
+    pace = _step_over_rate(settings)[29:]
+    return kept and settings[WARM_UP] <= 150 and bool(pace.min() > 1 / 3 and pace.max() < 3)
 
 
 VIEW = View(
@@ -132,15 +133,15 @@ EXPERIMENT = Experiment(
     "{first:.2f} times the learning rate. m grows faster than √v, and step {at} is the longest, at "
     "{peak:.2f} times the learning rate. A warm-up can help: it raises the rate from 0 over the first steps.",
     goal=Goal(
-        "Keep the betas, and leave the correction off. With a warm-up of at most 150 steps, keep every step "
-        "below 3 times the learning rate.",
+        "Keep the betas, and leave the correction off. Find a warm-up of at most 150 steps with which, from "
+        "step 30 on, every step is between a third of the learning rate and 3 times it.",
         _met,
         {WARM_UP: 130},
     ),
     further="You resume training from saved weights and a saved step count, but m and v were not saved. "
-    "Does bias correction protect you?",
-    further_answer="No. When the step count t is large, the correction changes nothing. But m and v start "
-    "from 0 again, so the steps are too long in just this way. Try “Updates already made” under More "
-    "settings on the Path tab.",
+    "Bias correction is on. Are the next steps like those with the correction, or like those without it?",
+    further_answer="Like those without it. When the step count t is large, the correction changes nothing. "
+    "But m and v start from 0 again, so the steps are too long in just this way. Try “Updates already made” "
+    "under More settings on the Path tab.",
     reports=[("mlx #1640", "https://github.com/ml-explore/mlx/pull/1640")],
 )

@@ -1,15 +1,27 @@
 """A typed list of gradients for one weight, as an exam gives it, and every term of every step."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Any
 
 from looplab.engine.checks import Floats, InputError
 from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.adam.model.descent import Trajectory, descend
-from looplab.lessons.adam.model.problems import Script
+from looplab.lessons.adam.model.problems import Landscape, Script
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.model.step_terms import step_terms
+from looplab.lessons.adam.model.step_terms import alters_gradient, decay_moves, step_terms
 
 MOST_GRADIENTS = 50
+
+
+@dataclass(frozen=True)
+class ListedGradients(Landscape):
+    """Takes the place of a loss in the Code tab's scripts. It has one weight, which starts at `start_x`."""
+
+    listed: tuple[float, ...] = ()
+
+    @property
+    def start(self) -> Any:
+        return (self.start_x,)
 
 
 def read_gradients(text: str) -> tuple[float, ...]:
@@ -36,14 +48,14 @@ def term_table(run: Trajectory, recipe: Recipe) -> dict[str, Floats]:
     """A column [T] for each term that this optimizer has, in the order in which a step works them out.
 
     t, rate, gradient, g (only if clipping, rescaling or decay can change it), m, v, v_used (AMSGrad), m_hat,
-    v_hat, direction (Nesterov), divisor, step, and w after the step. An overflow ends the table.
+    v_hat, direction (Nesterov), divisor, step, decay (if it is decoupled), and w after the step.
+    An overflow ends the table.
     """
     terms, name = step_terms(run, recipe), recipe.optimizer
-    coupled = recipe.weight_decay > 0 and recipe.decay == "coupled"
     columns = {
         "rate": (terms.rate, True),
         "gradient": (run.grads, True),
-        "g": (terms.g, recipe.clip != "off" or recipe.rescale_grad != 1 or coupled),
+        "g": (terms.g, alters_gradient(recipe)),
         "m": (terms.m, name in ("momentum", "nesterov", "adam")),
         "v": (run.v, recipe.has("epsilon")),
         "v_used": (run.v_used, name == "adam" and recipe.amsgrad),
@@ -52,6 +64,7 @@ def term_table(run: Trajectory, recipe: Recipe) -> dict[str, Floats]:
         "direction": (terms.m_hat, name == "nesterov"),
         "divisor": (terms.root_v_hat + terms.epsilon[:, None], recipe.has("epsilon")),
         "step": (terms.step, True),
+        "decay": (decay_moves(run, recipe, terms), recipe.weight_decay > 0 and recipe.decay == "decoupled"),
         "w": (run.weights[1:], True),
     }
     return {"t": terms.t.astype(float)} | {key: both[:, 0] for key, (both, kept) in columns.items() if kept}

@@ -66,6 +66,18 @@ def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
     )
 
 
+def alters_gradient(recipe: Recipe) -> bool:
+    """Whether the rule's g can differ from the gradient, by clipping, rescaling or coupled decay."""
+    coupled = recipe.weight_decay > 0 and recipe.decay == "coupled"
+    return recipe.clip != "off" or recipe.rescale_grad != 1 or coupled
+
+
+@np.errstate(all="ignore")
+def decay_moves(run: Trajectory, recipe: Recipe, terms: StepTerms) -> Floats:
+    """What decoupled decay adds to the weights besides the step: −lr · λ · w, [T, 2]."""
+    return -terms.rate * recipe.weight_decay * run.weights[:-1]
+
+
 def turn(before: Floats, after: Floats) -> Floats:
     """The angle in degrees between vectors [..., 2]; 0 if either is zero."""
     cross = before[..., 0] * after[..., 1] - before[..., 1] * after[..., 0]

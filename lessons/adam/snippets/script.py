@@ -2,6 +2,7 @@
 
 from textwrap import indent
 
+from looplab.lessons.adam.model.gradient_list import ListedGradients
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.typed_loss import numpy_gradient
@@ -24,6 +25,11 @@ def noise_table(land: Landscape) -> str:
 
 def gradient_function(land: Landscape) -> str:
     """The surface, as the function `gradient`."""
+    if isinstance(land, ListedGradients):
+        body = (
+            "def gradient(w, step):  # stands in for backpropagation\n    return np.array([gradients[step]])"
+        )
+        return f"gradients = {list(land.listed)}\n\n{body}\n"
     lines, slope = [], numpy_gradient(land.typed) if land.typed else _SLOPES.get(land.name, "")
     if land.name == "ravine":
         (xx, xy), (_, yy) = land.surface.slope(1, 0), land.surface.slope(0, 1)

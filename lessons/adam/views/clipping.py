@@ -128,4 +128,4 @@ def _picture(shown_runs: list[DrawnRun], clipped: list[Floats], limit: float) ->
     )
 
 
-VIEW = View("clipping", "Clipping", draw, (*PROBLEM, CLIP_AT, *SAMPLE), folds=FOLDS)
+VIEW = View("clipping", "Clipping", draw, (CLIP_AT, *SAMPLE, *PROBLEM), folds=FOLDS)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from looplab.lessons.adam.controls import pins
-from looplab.lessons.adam.controls.optimizer import FOLDS, LR, OPTIMIZER, PROBLEM, recipe
-from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.controls.optimizer import FOLDS, LR, OPTIMIZER, recipe
+from looplab.lessons.adam.controls.surface import LOSS, SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.measures import rank
 from looplab.lessons.adam.model.problems import Landscape
@@ -170,11 +170,13 @@ def _results(settings: Settings, land: Landscape, entries: list[_Entry]) -> Mark
 
 
 _OWN_RATE = replace(LR, when=lambda settings: not (_racing(settings) and settings[TUNE]))
+# The race has many controls, so the box waits until the menu or a link asks for a formula.
+_TYPED_LOSS = replace(LOSS, when=lambda settings: bool(settings[LOSS].strip()))
 VIEW = View(
     "compare",
     "Race",
     draw,
-    (*PROBLEM, AGAINST, RIVALS, TUNE, _OWN_RATE),
+    (_OWN_RATE, RIVALS, TUNE, AGAINST, OPTIMIZER, SURFACE, _TYPED_LOSS),
     folds={"The other optimizers' learning rates": tuple(RATES.values()), **FOLDS},
     live=False,
 )

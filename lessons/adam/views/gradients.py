@@ -1,20 +1,26 @@
 """Your gradients: a typed list for one weight, as an exam gives it, and every term of every step."""
 
-from looplab.engine.checks import Floats
+from dataclasses import replace
+
+import numpy as np
+
+from looplab.engine.checks import Floats, Ints
 from looplab.lessons.adam.controls.optimizer import BETA1, BETA2, FOLDS, LR, OPTIMIZER, recipe
 from looplab.lessons.adam.controls.surface import GROUND, PRECISION
 from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS, listed_run, read_gradients, term_table
+from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
 from looplab.lessons.adam.views.drawn_run import DrawnRun, csv_cells
-from looplab.lessons.adam.views.rule import rule
+from looplab.lessons.adam.views.rule import rule, telling_digits
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.adam.views.steps_table import steps_table
-from looplab.lessons.kit.declare.controls import Number, Text
+from looplab.lessons.kit.declare.controls import Choice, Number, Text
 from looplab.lessons.kit.declare.downloads import TableDownload
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER_NAMES, RHO
 from looplab.lessons.kit.declare.scene import Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS
 from looplab.lessons.kit.text import format_number
 
 GRADIENTS = Text(
@@ -29,16 +35,34 @@ GRADIENTS = Text(
 FIRST_WEIGHT = Number(
     "first_weight", "Starting weight", 1.0, "The weight before step 1.", least=-100, most=100
 )
+# An exam gives the learning rate, so another optimizer keeps it.
+_OPTIMIZER = replace(OPTIMIZER, keeps=(LR,))
+CODE_FOR = Choice(
+    "code_for",
+    "Code for",
+    "path",
+    "Whether the Code tab's script runs on the loss or on your gradients. Opening the tab sets it.",
+    options={"path": "the loss", "gradients": "your gradients"},
+)
+
+
+def typed_run(settings: Settings) -> tuple[tuple[float, ...], Recipe, float, str]:
+    """The gradients, the optimizer, the first weight and the float type."""
+    return read_gradients(settings[GRADIENTS]), recipe(settings), settings[FIRST_WEIGHT], settings[PRECISION]
 
 
 def draw(settings: Settings) -> Scene:
-    gradients, start = read_gradients(settings[GRADIENTS]), settings[FIRST_WEIGHT]
-    run, chosen = listed_run(gradients, recipe(settings), start, settings[PRECISION])
+    (run, chosen), start = listed_run(*typed_run(settings)), settings[FIRST_WEIGHT]
     terms = term_table(run, chosen)
     shown = DrawnRun(OPTIMIZER_NAMES[chosen.optimizer], run, weights=("w", "w"))
+    sums = {"w": start} | ({"v": 0.0} if chosen.optimizer == "adagrad" else {})  # with their first values
+    digits = {
+        key: np.maximum.accumulate(telling_digits(np.append(first, terms[key][:-1]), terms[key]))
+        for key, first in sums.items()
+    }
     return Scene(
-        _summary(shown.name, start, terms),
-        [[steps_table(terms)], [rule(chosen, run, step_terms(run, chosen), 0, "w")]],
+        _summary(shown.name, start, terms, digits),
+        [[steps_table(terms, digits)], [rule(chosen, run, step_terms(run, chosen), 0, "w")]],
         scrubber=Scrubber("Step", terms["t"] - chosen.begin_num_update, form=".0f", start=0),
         warning=warning(settings, [shown]),
         downloads=[
@@ -47,9 +71,10 @@ def draw(settings: Settings) -> Scene:
     )
 
 
-def _summary(name: str, start: float, terms: dict[str, Floats]) -> str:
-    kept = " and ".join(f"{key} = {format_number(terms[key][-1], 4)}" for key in "mv" if key in terms)
-    moved = f"moves the weight from {format_number(start, 6)} to {format_number(terms['w'][-1], 4)}"
+def _summary(name: str, start: float, terms: dict[str, Floats], digits: dict[str, Ints]) -> str:
+    last = {key: format_number(terms[key][-1], digits.get(key, [4])[-1]) for key in "mvw" if key in terms}
+    kept = " and ".join(f"{key} = {last[key]}" for key in "mv" if key in last)
+    moved = f"moves the weight from {format_number(start, MOST_DIGITS)} to {last['w']}"
     return f"In {steps(len(terms['t']))}, {name} {moved}{f', and ends with {kept}' * bool(kept)}."
 
 
@@ -57,6 +82,6 @@ VIEW = View(
     "gradients",
     "Your gradients",
     draw,
-    (OPTIMIZER, GRADIENTS, FIRST_WEIGHT, LR, MOMENTUM, RHO, BETA1, BETA2),
+    (_OPTIMIZER, GRADIENTS, FIRST_WEIGHT, LR, MOMENTUM, RHO, BETA1, BETA2),
     folds={name: group for name, group in FOLDS.items() if group != GROUND},
 )

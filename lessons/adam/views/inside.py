@@ -8,7 +8,14 @@ from looplab.engine.checks import Floats, Ints
 from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import LOSS, landscape
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.model.step_terms import StepTerms, horizon, memory, step_terms
+from looplab.lessons.adam.model.step_terms import (
+    StepTerms,
+    alters_gradient,
+    decay_moves,
+    horizon,
+    memory,
+    step_terms,
+)
 from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
 from looplab.lessons.adam.views.drawn_run import (
     EPSILON_COLOUR,
@@ -22,7 +29,7 @@ from looplab.lessons.adam.views.drawn_run import (
 )
 from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
 from looplab.lessons.adam.views.markup import ButtonPanel
-from looplab.lessons.adam.views.rule import rule
+from looplab.lessons.adam.views.rule import rule, telling_digits
 from looplab.lessons.adam.views.sentences import steps, warning
 from looplab.lessons.adam.views.step_arrows import step_arrows
 from looplab.lessons.adam.views.steps_table import steps_table
@@ -64,7 +71,7 @@ def draw(settings: Settings) -> Scene:
     run, w = shown.run, shown.weights[weight]
     parts, count = step_terms(run, chosen), np.arange(1, run.steps + 1)
     m = parts.m_hat if chosen.optimizer == "adam" else parts.m if chosen.has("momentum") else None
-    summary = _summary(chosen, parts, weight, w)
+    summary = _summary(run.grads, parts, weight, w)
     below: list[Plot | Markup]
     if settings[CHARTS] == "table":
         below = [_first_steps(chosen, shown, parts)]
@@ -78,7 +85,7 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         summary,
         [
-            [step_arrows(land, run, parts, m), rule(chosen, run, parts, weight, w)],
+            [rule(chosen, run, parts, weight, w), step_arrows(land, run, parts, m)],
             *formula_row(land),
             [_buttons(settings, shown)],
             below,
@@ -99,8 +106,8 @@ def _columns(parts: StepTerms) -> Columns:
     return columns
 
 
-def _summary(chosen: Recipe, parts: StepTerms, weight: int, w: str) -> str:
-    steepest, longest = (format_number(np.abs(term[:, weight]).max()) for term in (parts.g, parts.step))
+def _summary(grads: Floats, parts: StepTerms, weight: int, w: str) -> str:
+    steepest, longest = (format_number(np.abs(term[:, weight]).max()) for term in (grads, parts.step))
     ruled = int(parts.epsilon_rules[:, weight].sum())
     epsilon = f" ε was larger than √v on {steps(ruled)}." if ruled else ""
     gradient = f"The size of the gradient of {w} was at most {steepest}"
@@ -120,20 +127,23 @@ def _buttons(settings: Settings, shown: DrawnRun) -> Markup:
             for key, w in zip(WEIGHT.options, shown.weights, strict=True)
         ]
     html = f'<div class="buttons">{"".join(buttons)}</div>'
-    return panel.markup("Show", "Choose what to show under the rule, and which weight to follow.", html)
+    return panel.strip("Show", "Choose what to show under the rule, and which weight to follow.", html)
 
 
 def _first_steps(chosen: Recipe, shown: DrawnRun, parts: StepTerms) -> Markup:
     run, axes = shown.run, list(shown.axes)
     names = ", ".join(shown.weights[axis] for axis in axes)
-    terms = {"gradient": parts.g}
+    terms = {"gradient": run.grads} | ({"g": parts.g} if alters_gradient(chosen) else {})
     terms |= {"m": parts.m} if chosen.has("momentum") or chosen.has("beta1") else {}
     terms |= {"v": run.v} if chosen.has("epsilon") else {}
-    terms |= {"step": parts.step, f"new ({names})" if len(axes) == 2 else f"new {names}": run.weights[1:]}
+    terms["step"] = parts.step
+    if chosen.weight_decay and chosen.decay == "decoupled":
+        terms["decay"] = decay_moves(run, chosen, parts)
+    new = f"new ({names})" if len(axes) == 2 else f"new {names}"
+    terms[new] = run.weights[1:]
     columns = {"t": parts.t.astype(float), **{key: both[:, axes] for key, both in terms.items()}}
-    return steps_table(
-        {key: column[:TABLE_ROWS] for key, column in (columns | {"loss": run.loss[1:]}).items()}
-    )
+    first = {key: column[:TABLE_ROWS] for key, column in (columns | {"loss": run.loss[1:]}).items()}
+    return steps_table(first, {new: telling_digits(run.weights[:-1], run.weights[1:])[:, axes]})
 
 
 def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: Ints | None = None) -> Plot:
@@ -233,5 +243,5 @@ def _corrections(parts: StepTerms, count: Ints) -> Plot:
 
 
 VIEW = View(
-    "inside", "On the loss", draw, (*PROBLEM, *MAIN), folds={"What is shown": (WEIGHT, CHARTS), **FOLDS}
+    "inside", "On the loss", draw, (*MAIN, *PROBLEM), folds={"What is shown": (WEIGHT, CHARTS), **FOLDS}
 )

@@ -1,5 +1,7 @@
 """Buttons and coloured names on the stage. A button there costs the server nothing until it is pressed."""
 
+from dataclasses import replace
+
 from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import Changes
@@ -23,9 +25,14 @@ class ButtonPanel:
         sets = " ".join(control.key for control in changes)
         return f'<button data-click="{key}" data-changes="{sets}" aria-label="{key}"{state}>{label}</button>'
 
-    def markup(self, title: str, alt: str, html: str) -> Markup:
-        html = f'{styles_beside(__file__)}<div class="adam-panel">{html}</div>'
+    def markup(self, title: str, alt: str, html: str, styled_by: str = __file__) -> Markup:
+        """`styled_by` is the module whose CSS it needs."""
+        html = f'{styles_beside(styled_by)}<div class="adam-panel">{html}</div>'
         return Markup(title, alt, html, heading=False, on_click=self._changes.__getitem__)
+
+    def strip(self, title: str, alt: str, html: str, styled_by: str = __file__) -> Markup:
+        """A low panel, which stays under whichever figure is chosen."""
+        return replace(self.markup(title, alt, html, styled_by), stays=True, height=40)
 
 
 def coloured(text: str, colour: str) -> str:

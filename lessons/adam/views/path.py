@@ -1,9 +1,12 @@
-"""The first view: the optimizer's path across a surface, beside its loss curve."""
+"""The first view: the optimizer's path across a surface, beside what the slider in hand acts on."""
+
+from dataclasses import replace
 
 from looplab.lessons.adam.controls import pins
-from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, LR, MAIN, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import ANGLE, GROUND, landscape
 from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.slider_terms import slider_terms
 from looplab.lessons.adam.views.charts import loss_curves, over_steps
 from looplab.lessons.adam.views.drawn_run import run_of
 from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
@@ -12,6 +15,8 @@ from looplab.lessons.adam.views.path_3d import path_3d
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.pinned_runs import pinned
 from looplab.lessons.adam.views.sentences import outcome, warning
+from looplab.lessons.adam.views.slider_charts import slider_charts
+from looplab.lessons.adam.views.slider_notes import slider_notes
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Frames, Markup, Scene
@@ -67,14 +72,21 @@ def draw(settings: Settings) -> Scene:
     land, chosen = landscape(settings), recipe(settings)
     own = run_of(land, chosen)
     shown_runs = [own, *pinned(settings).values()]
-    main = path_3d(land, shown_runs) if settings[LOOK] == "3d" else path_plot(land, shown_runs)
+    main = path_3d(land, shown_runs) if settings[LOOK] == "3d" else path_plot(land, shown_runs, trail=True)
+    loss = replace(loss_curves(land, shown_runs), width=0.8, zoom_key=f"{land.name} {land.formula}")
+    charts, notes = [replace(loss, for_control=LR.key, trails=(len(loss.data) - 2,))], []
+    if terms := slider_terms(own.run, chosen, land.axes):
+        charts += slider_charts(terms, own.weights, loss)
+        notes = slider_notes(settings, terms, own.weights)
     shape, lesson = _CAPTIONS.get(land.name, ("", ""))
     values: dict[str, Frames] = {}
     if land.typed or chosen.optimizer != "adam":
         lesson, values = curvature_note(land, chosen, own.run.weights[own.run.good])
+    if settings[LOOK] == "3d":
+        shape += " The height is compressed, so that the low ground shows."
     return Scene(
         f"{own.name} {outcome(land, own.run)}.",
-        [[main, loss_curves(land, shown_runs)], *formula_row(land), [_buttons(settings, land)]],
+        [[main, *charts], *[notes] * bool(notes), *formula_row(land), [_buttons(settings, land)]],
         scrubber=over_steps(land),
         caption=f"{shape} {lesson}".strip(),
         values=values,
@@ -95,7 +107,7 @@ def _buttons(settings: Settings, land: Landscape) -> Markup:
     if any(settings[each] for each in pins.PINS):
         buttons.append(panel.button("Clear pins", dict.fromkeys(pins.PINS)))
     html = f'<div class="buttons">{"".join(buttons)}</div>'
-    return panel.markup("Tools", "See the surface in 3-D, or pin this run to keep it in the picture.", html)
+    return panel.strip("Tools", "See the surface in 3-D, or pin this run to keep it in the picture.", html)
 
 
-VIEW = View("path", "Path", draw, (*PROBLEM, *MAIN), folds=FOLDS | {"Surface and start": (*GROUND, LOOK)})
+VIEW = View("path", "Path", draw, (*MAIN, *PROBLEM), folds=FOLDS | {"Surface and start": (*GROUND, LOOK)})

@@ -50,12 +50,12 @@ def path_3d(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
         "xaxis": {"title": {"text": names[0]}, "range": region.box[0], "nticks": 5},
         "yaxis": {"title": {"text": names[1]}, "range": region.box[1], "nticks": 5},
         "zaxis": {
-            "title": {"text": "loss (compressed scale)"},
+            "title": {"text": "loss"},
             "range": [0, top * 1.05],
             "showticklabels": False,
         },
         "aspectratio": {"x": 1.33, "y": 1, "z": 0.55},
-        "camera": {"eye": {"x": 0.7, "y": -1.5, "z": 1.3}, "center": {"x": 0, "y": 0, "z": -0.2}},
+        "camera": {"eye": {"x": 0.8, "y": -1.75, "z": 1.45}, "center": {"x": 0, "y": 0, "z": -0.2}},
     }
     return Plot(
         "Path",

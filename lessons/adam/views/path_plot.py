@@ -16,8 +16,11 @@ from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.palette import BLUE, INK, RED, tint
 
 
-def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1) -> Plot:
-    """Each run's path so far. The first is the main one: it lies on top, with a dot for every step."""
+def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1, trail: bool = False) -> Plot:
+    """Each run's path so far. The first is the main one: it lies on top, with a dot for every step.
+
+    With `trail`, its path from before a change stays faintly.
+    """
     runs = [shown.run for shown in shown_runs]
     region, traces = visible_region(land, runs), []
     for shown in reversed(shown_runs):
@@ -26,14 +29,20 @@ def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1)
         x, y = (
             on_map(places[run.good], region.far) if len(land.axes) == 2 else drawn(places[run.good].T, 1e15)
         )
-        trail = line(shown.name, upto(x), upto(y), shown.colour, shown.dash, 2 if main else 1.6) | QUIET
+        path = line(shown.name, upto(x), upto(y), shown.colour, shown.dash, 2.5 if main else 2)
+        path |= {"hoverinfo": "skip", "showlegend": len(runs) > 1}
         if main:
-            trail |= {"mode": "lines+markers", "marker": {"size": 5}}
+            path |= {"mode": "lines+markers", "marker": {"size": 5}}
         size = 20 if main and len(land.axes) == 1 else 12
-        traces += [trail, dot(point(x), point(y), shown.colour, shown.symbol, size, "now" * main)]
+        traces += [path, dot(point(x), point(y), shown.colour, shown.symbol, size, "now" * main)]
         if run.fault:
             traces.append(dot(x[-1:], y[-1:], RED, "x", 15, "stopped"))
-    return replace(loss_picture(land, region, runs, traces), width=width)
+    plot = loss_picture(land, region, runs, traces)
+    own = next(index for index, each in enumerate(plot.data) if each is path)  # the main run came last
+    layout: Spec = {**plot.layout, "showlegend": len(runs) > 1}
+    if len(runs) > 1:
+        layout["legend"] = {"traceorder": "reversed", "yref": "container", "y": 1, "yanchor": "top"}
+    return replace(plot, layout=layout, width=width, trails=(own,) * trail)
 
 
 def loss_picture(
@@ -67,7 +76,7 @@ def loss_picture(
         layout | {"margin": {"l": 40, "r": 4, "t": 4}},
         height=240,
         heading=False,
-        zoom_key=f"{land.name} {land.formula}",
+        zoom_key=f"{land.name} {land.formula} {land.angle}",
         on_click=move_start,
     )
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.adam.model.descent import Trajectory
+from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms
 from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, GRADIENT, MEAN, SIZE, STEP
@@ -68,6 +69,13 @@ def rule(r: Recipe, run: Trajectory, parts: StepTerms, weight: int, w: str) -> M
 _PARTS = {_G: "g", _M: "m", _V: "v", "c₁, c₂": "corrections", _STEP: "step"}
 
 
+@np.errstate(all="ignore")
+def telling_digits(before: Floats, after: Floats) -> Ints:
+    """How many digits `after` needs to show two digits of its change, so that 10 + 0.001 is not 10."""
+    extra = np.floor(np.log10(np.abs(after))) - np.floor(np.log10(np.abs(after - before)) + 1e-6)
+    return np.where(np.isfinite(extra), extra + 2, 4).clip(4, MOST_DIGITS - 1).astype(int)
+
+
 def _new(formula: str) -> str:
     return f"<mark>{formula}</mark>"
 
@@ -93,6 +101,7 @@ class _Sheet:
         self.slope, self.g = run.grads[:, weight], parts.g[:, weight]
         self.m, self.v, self.v_used = parts.m[:, weight], run.v[:, weight], run.v_used[:, weight]
         self.lr, self.step, self.w = parts.rate[:, weight], parts.step[:, weight], run.weights[:-1, weight]
+        self.new_w = run.weights[1:, weight]
         self.epsilon = coloured(_exact(r.epsilon), EPSILON_COLOUR)
         self.values: dict[str, Floats | Ints] = {}
 
@@ -101,9 +110,19 @@ class _Sheet:
         self.values[name] = numbers[:1] if (numbers == numbers[0]).all() else numbers
         return slot(name, form, colour, tag)
 
-    def work(self, form: str, compute: Callable[..., Any], colour: str, *terms: tuple[Floats, str]) -> str:
+    def work(
+        self,
+        form: str,
+        compute: Callable[..., Any],
+        colour: str,
+        *terms: tuple[Floats, str],
+        digits: Ints | int = 4,
+    ) -> str:
         """A calculation that checks on a calculator. `form` has a {} for each term, which has a colour."""
-        columns = np.array(checkable(compute, *(numbers for numbers, _ in terms), digits=4))  # [terms + 1, T]
+        columns = np.empty((len(terms) + 1, len(self.g)))
+        for count in np.unique(digits).tolist():
+            chosen = np.broadcast_to(digits, self.g.shape) == count
+            columns[:, chosen] = checkable(compute, *(numbers[chosen] for numbers, _ in terms), digits=count)
         looks = [*((own, "span") for _, own in terms), (colour, "b")]
 
         def on(frames: str, numbers: Iterable[str]) -> str:
@@ -130,12 +149,14 @@ class _Sheet:
         power, now, colour = (1, self.m, MEAN) if name == _M else (2, self.v, SIZE)
         kept, added = ("" if share is None else f"{_exact(share)} · " for share in (keep, add))
         keeps, adds = (1 if share is None else share for share in (keep, add))
+        before = np.append(0, now[:-1])
         numbers = self.work(
             f"{kept}{{}} + {added}({{}}){'²' * (power - 1)}",
             lambda old, g: keeps * old + adds * g**power,
             colour,
-            (np.append(0, now[:-1]), colour),
+            (before, colour),
             (self.g, GRADIENT),
+            digits=telling_digits(before, now) if keep is None else 4,
         )
         return name, form, numbers
 
@@ -154,10 +175,14 @@ class _Sheet:
             (self.w, ""),
             (self.step, STEP),
         )
+        digits = telling_digits(self.w, self.new_w)
+        digits[MOST_GRADIENTS:] = digits[MOST_GRADIENTS:].clip(max=5)  # or a long run's page would be heavy
         if not decay:
-            return w, f"{w} + {_STEP}", self.work("{} + ({})", np.add, "", old, step)
+            return w, f"{w} + {_STEP}", self.work("{} + ({})", np.add, "", old, step, digits=digits)
         form = f"{{}} · (1 − {{}} · {_exact(decay)}) + ({{}})"
-        numbers = self.work(form, lambda w, lr, by: w * (1 - lr * decay) + by, "", old, (self.lr, ""), step)
+        numbers = self.work(
+            form, lambda w, lr, by: w * (1 - lr * decay) + by, "", old, (self.lr, ""), step, digits=digits
+        )
         return w, f"{w} (1 − lr λ) + {_STEP}", numbers
 
 

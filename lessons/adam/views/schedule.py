@@ -125,6 +125,6 @@ VIEW = View(
     "schedule",
     "Schedule",
     draw,
-    (*PROBLEM, SCHEDULE, WARM_UP, LR),
+    (SCHEDULE, WARM_UP, LR, *PROBLEM),
     folds={"Shape of the schedule": (*SHAPE, *WARM_UP_SHAPE), **FOLDS},
 )

@@ -216,4 +216,4 @@ def _hover(keys: tuple[str, str], shades: Floats, result: str) -> Spec:
     return unseen | {"x": x, "y": y, "z": shades, "hovertemplate": words, "hoverongaps": False}
 
 
-VIEW = View("map", "Settings map", draw, (*PROBLEM, ACROSS, UP, COLOUR), folds=FOLDS, live=False)
+VIEW = View("map", "Settings map", draw, (ACROSS, UP, COLOUR, *PROBLEM), folds=FOLDS, live=False)

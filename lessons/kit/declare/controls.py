@@ -28,6 +28,7 @@ class Control(Generic[T]):
     when: Callable[[Settings], bool] | None = None  # shown only while this holds
     default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
     clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
+    keeps: tuple[Control[Any], ...] = ()  # these hold their present values instead, even if it clears them
     restores: bool = False  # what it cleared comes back when it returns to its own default
     sticky: bool = False  # follows the visitor from page to page
     tidy: Callable[[str], str] = str  # rewrites what was typed into the box, but not a link, before `parse`

@@ -87,6 +87,7 @@ class Lesson:
     exercises: Sequence[Exercise] = ()  # kinds of question, for homework and practice
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
+    code_for: Choice | None = None  # of views with code of their own. Opening Code from one chooses it.
     onward: Onward | None = None
     opening: Changes = field(default_factory=dict)  # what a bare address writes into the link
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click

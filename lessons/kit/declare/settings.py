@@ -31,10 +31,15 @@ class Settings:
 
     def but(self, changes: Changes) -> "Settings":
         """A copy with some controls changed, just as if their widgets had been."""
+        changes = self.with_kept(changes)
         cleared = {key for control in changes for key in control.clears}
         given = {key: value for key, value in self.given.items() if key not in cleared}
         given |= {control.key: value for control, value in changes.items()}
         return replace(self, given={key: value for key, value in given.items() if value is not None})
+
+    def with_kept(self, changes: Changes) -> Changes:
+        """The changes, with the present value of each control that they must leave as it is."""
+        return {**{kept: self[kept] for control in changes for kept in control.keeps}, **changes}
 
     def over(self, defaults: "Settings") -> "Settings":
         """A copy in which `defaults` stand in for the controls' own."""

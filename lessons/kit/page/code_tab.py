@@ -18,7 +18,7 @@ _KEYS = {label: key for key, label in FRAMEWORK.options.items()}
 
 
 @cache
-def view(lesson: Lesson) -> View:
+def view(lesson: Lesson, beside: str = "") -> View:
     """A view's controls, beside code in place of a figure."""
 
     def body(settings: Settings) -> None:
@@ -36,7 +36,7 @@ def view(lesson: Lesson) -> View:
         _offer_notebook(lesson, settings)
 
     return replace(
-        lesson.beside_code,
+        lesson.view(beside) if beside else lesson.beside_code,
         key="code",
         label="Code",
         tab="",

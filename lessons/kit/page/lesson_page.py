@@ -36,6 +36,8 @@ def show(course: Course, path: str) -> None:
 
     settings, notices = read()
     view = view_of(lesson, experiment.view if experiment else settings[tab])
+    if view.key == "code" and lesson.code_for:
+        view = code_tab.view(lesson, settings[lesson.code_for])
     code_tab.note_visit(lesson, view, settings)
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
     here = place_of(course, lesson, view, experiment, player)
@@ -77,7 +79,12 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
         old = link.read()[0]
         new: Changes = {tab: key}
         kept = {c: old[c] for c in view_of(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
-        link.replace(link.query() | link.write({**new, **kept}))
+        query = link.query()
+        if subject := lesson.code_for:
+            query = {name: text for name, text in query.items() if name != subject.key}
+            if key == "code" and old[tab] in subject.options.keys() - {subject.default}:
+                kept[subject] = old[tab]
+        link.replace(query | link.write({**new, **kept}))
 
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
     row = st.container(key="views", horizontal=True, vertical_alignment="center")

@@ -210,6 +210,8 @@ def go_back() -> NoReturn:
 
 def change(changes: Changes) -> None:
     """Set controls from a callback. Anywhere else, follow it with `st.rerun()`."""
+    if any(control.keeps for control in changes):
+        changes = read()[0].with_kept(changes)
     cleared = {key for control in changes for key in control.clears if not fixed(key)}
     for control in changes:
         _visit().unchosen.pop(control.key, None)

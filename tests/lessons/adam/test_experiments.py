@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 
@@ -123,3 +124,16 @@ def test_an_experiment_keeps_its_own_optimizer(name):
     usual, other = (Settings(rate | experiment.start.given | more) for more in ({}, {"optimizer": "sgd"}))
     assert view.draw(other).summary == view.draw(usual).summary
     assert [each.applies(other) for each in view.controls] == [each.applies(usual) for each in view.controls]
+
+
+@pytest.mark.parametrize(
+    ("name", "hints"),
+    [
+        ("no-bias-correction", "too long|keep every step below|protect"),
+        ("fp16-nan", "finite|NaN|division by zero|too small"),
+        ("late-spike", "jump|rise|spike|prevent"),
+    ],
+)
+def test_what_a_handout_prints_around_the_options_does_not_give_the_answer(name, hints):
+    each = LESSON.experiment(name)
+    assert not re.search(hints, " ".join([each.title, each.symptom, each.goal.text, each.further]))

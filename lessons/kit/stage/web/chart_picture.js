@@ -2,7 +2,7 @@
 
 const LEGEND_ROOM = 44; // px
 const isLine = (trace) => (trace.mode ?? "lines").includes("lines") && trace.line?.color;
-const isListed = (trace) => Boolean(trace.name) && trace.showlegend !== false;
+const isListed = (trace) => Boolean(trace.name) && (trace.showlegend !== false || trace.meta === "trail");
 
 /** Lists a chart's unlisted lines, if the stage's other charts have one name for each of their colours. */
 function withBorrowedNames(data, others) {

@@ -13,6 +13,7 @@ const address = (text, type) => URL.createObjectURL(new Blob([text], { type }));
 
 /** SVG is offered only where it would hold shapes and text, and not HTML or the pixels of a 3-D view. */
 function formats({ graph, element, panel }) {
+  if (panel.stays && panel.for_control) return []; // a slider's note
   if (graph) return "scene" in panel.layout ? ["png"] : ["png", "svg"];
   if (soleDrawing(element)) return ["png", "svg"];
   const rest = element.cloneNode(true);

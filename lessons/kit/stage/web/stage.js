@@ -5,10 +5,12 @@ import { MarkupPanel } from "./markup.js";
 import { PanelChoice } from "./panel_choice.js";
 import { Player } from "./player.js";
 import { PlotPanel } from "./plot.js";
-import { onFrame, unpack } from "./unpack.js";
+import { equal, onFrame, unpack } from "./unpack.js";
 
 const PHONE = matchMedia("(max-width: 760px)");
 const narrow = () => PHONE.matches;
+const LAST = Number.MAX_SAFE_INTEGER; // a frame on which every line has grown to its end
+const FAINT = { name: "before the change", mode: "lines", fill: "none", opacity: 0.4, showlegend: false, hoverinfo: "skip", meta: "trail" };
 
 export class Stage {
   /** `report` takes clicks and scrubber releases; `hasKeys` says whether Space and the arrows are ours. */
@@ -77,7 +79,7 @@ export class Stage {
       return new Kind((...click) => this.report({ panel: index, click }));
     });
     for (const panel of old) if (!this.panels.includes(panel)) panel.remove();
-    const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), make("p", { class: "pointer" }), panel.element));
+    const cells = this.panels.map((panel) => make("div", { class: "cell" }, make("p", { class: "heading" }), make("p", { class: "pointer" }), panel.element, make("p", { class: "trail-key" }, FAINT.name)));
     this.cells = [...cells];
     this.rows.replaceChildren(...rows.map((row) => make("div", { class: "row" }, ...cells.splice(0, row.length))));
   }
@@ -102,13 +104,15 @@ export class Stage {
     if (this.before?.json !== json || this.before.isDark !== isDark) {
       this.before = { json, isDark, specs: json ? unpack(json, isDark).rows.flat() : [] };
     }
-    for (const spec of specs.filter(({ trails }) => trails?.length)) {
+    specs.forEach((spec, index) => {
       const old = this.before.specs.find(({ title, zoom_key }) => title === spec.title && zoom_key === spec.zoom_key);
-      const faint = { name: "before the change", mode: "lines", opacity: 0.4, showlegend: false, hoverinfo: "skip", meta: "trail" };
-      const whole = (index) => onFrame(old.data[index], Number.MAX_SAFE_INTEGER, Number.MAX_SAFE_INTEGER);
-      const trails = (old?.trails ?? []).map((index) => ({ ...whole(index), ...faint, line: { ...old.data[index].line, dash: "dot" } }));
-      spec.data = [...trails, ...spec.data];
-    }
+      const [then, now] = [old, spec].map((each) => (each?.trails ?? []).map((at) => onFrame(each.data[at], LAST, LAST)));
+      const hasTrail = now.length > 0 && then.length > 0 && !equal(then, now);
+      this.cells[index].classList.toggle("has-trail", hasTrail);
+      if (!hasTrail) return;
+      this.cells[index].style.setProperty("--trail", then[0].line.color);
+      spec.data = [...then.map((trace) => ({ ...trace, ...FAINT })), ...spec.data];
+    });
   }
 
   show(frame) {
