@@ -26,7 +26,7 @@ Range = tuple[float, float]
 HIGHEST = 2.5  # The outputs' axis ends here, so that ReLU does not make the sigmoid look flat.
 LOWEST = -3
 QUIET = {"hoverinfo": "skip", "showlegend": False}
-_HALO = ", ".join(f"{x}px {y}px 2px {PAPER}" for x in (-2, 0, 2) for y in (-2, 0, 2))
+_HALO = ", ".join(f"{x}px {y}px 0 {PAPER}" for x in (-2, 0, 2) for y in (-2, 0, 2) if x or y)
 
 
 def band(low: float, high: float) -> dict[str, Any]:
