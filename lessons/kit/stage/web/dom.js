@@ -12,6 +12,12 @@ export function make(tag, attributes = {}, ...children) {
   return element;
 }
 
+/** Keeps the text node, since a new one makes the browser style much of the page again. */
+export function setText(element, text) {
+  if (!element.firstChild) element.append(text);
+  else if (element.firstChild.data !== text) element.firstChild.data = text;
+}
+
 /** A value as text. `form` is ".3g", ".2f", ".0%" or ",", as in Python. */
 export function format(value, form = ".3g") {
   if (typeof value !== "number") return String(value ?? "");

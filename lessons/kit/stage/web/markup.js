@@ -1,6 +1,6 @@
 // A diagram, formula or table on the stage. Its marked parts follow the scrubber; scene.py lists the marks.
 
-import { format, make } from "./dom.js";
+import { format, make, setText } from "./dom.js";
 import { entry, onFrame } from "./unpack.js";
 
 const words = (text) => text.split(" ");
@@ -66,10 +66,7 @@ export class MarkupPanel {
     if (this.panel.html.includes("--frame")) this.element.style.setProperty("--frame", frame);
     for (const element of this.marked) {
       const { show, form, set, frames } = element.dataset;
-      if (show) {
-        const text = format(value(show), form);
-        if (element.textContent !== text) element.textContent = text;
-      }
+      if (show) setText(element, format(value(show), form));
       if (frames !== undefined) element.classList.toggle("now", within(frames, frame));
       for (const [attribute, name] of set ? words(set).map((pair) => pair.split(":")) : []) {
         if (attribute.startsWith("--")) element.style.setProperty(attribute, value(name));

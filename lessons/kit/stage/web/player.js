@@ -1,6 +1,6 @@
 // Play, pause, step, speed and the scrubber. None of them asks the server for anything.
 
-import { format, make } from "./dom.js";
+import { format, make, setText } from "./dom.js";
 
 const ICONS = {
   Play: "M8 5v14l11-7z",
@@ -62,7 +62,9 @@ export class Player {
   write() {
     const { label: name, values, form } = this.scrubber;
     this.range.value = this.frame;
-    this.range.ariaValueText = this.readout.textContent = `${name} ${format(values[this.frame], form)}`;
+    const text = `${name} ${format(values[this.frame], form)}`;
+    this.range.ariaValueText = text;
+    setText(this.readout, text);
   }
 
   seek(frame) {
