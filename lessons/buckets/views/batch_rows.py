@@ -29,7 +29,7 @@ CLOCK = glide(np.array([0, LAST]))
 
 HEADER, LABEL = 0.14, 0.058  # shares of the height: for the counts, and above each batch
 LEAST_ACROSS, LEAST_ROWS = 20, 12  # so that a few short texts don't get huge cells
-MOST_CELLS_ACROSS = 80  # beyond this, single cells are too narrow to tell apart
+MOST_CELLS = 1500  # across × rows; more are too small to count and slow to paint, so rows are plain bars
 READABLE_ROWS = 18  # beyond this, a row is too thin to have its text beside it
 LETTERS_ACROSS = 106  # that fit in the whole figure on a projector
 ROW = "M%d %.1fh%d"
@@ -119,7 +119,7 @@ def _cells(sample: Sample, grid: _Grid, colours: Ints) -> str:
     )
     both_places = (np.arange(len(lengths)), left, y0, before.padded, right, y1, after.padded)
     to_point_at = each(f"<path data-link=%d d='{ROW}{ROW}'/>", *both_places)
-    dashes = " stroke-dasharray='.88 .12'" * (grid.width - grid.right <= MOST_CELLS_ACROSS)
+    dashes = " stroke-dasharray='.88 .12'" * ((grid.width - grid.right) * len(lengths) <= MOST_CELLS)
     return (
         f"<svg viewBox='0 0 {grid.width} {grid.height:.2f}' preserveAspectRatio=none>"
         f"<g fill-opacity=.1>{buckets}</g><g class=cells fill=none stroke-width=.86{dashes}>"
