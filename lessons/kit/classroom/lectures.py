@@ -79,7 +79,8 @@ def find(name: str) -> Lecture:
     """Raises InputError, with the reason, if there is no such lecture."""
     if name == ROOMS_LECTURE:
         room: Room | None = st.session_state.get(voting.LECTURES_ROOM)
-        if room is None or room.lecture is None:
+        # In a room of their own, a student would be its host, and could reveal every answer.
+        if room is None or room.lecture is None or voting.current_room() not in (None, room):
             raise InputError("This lecture shows only while its teacher presents it in a room.")
         return room.lecture if room.hosted_by(progress.current().browser) else _with_rooms_texts(room.lecture)
     if name == DRAFT:

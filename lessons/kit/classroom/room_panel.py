@@ -60,6 +60,8 @@ def open_button() -> None:
 
 
 def _open(browser: str) -> None:
+    if earlier := ROOMS.hosted_by(browser):  # it may have votes that no tab has saved yet
+        saved_rooms.keep(earlier)
     try:
         saved_rooms.keep(room := ROOMS.open(browser))
         code = room.code

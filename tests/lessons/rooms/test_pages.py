@@ -172,3 +172,20 @@ def test_a_long_reason_is_refused_and_stays_in_its_box():
     assert not app.text_input("why-first-step").max_chars
     app.text_input("why-first-step").set_value("x" * 300)
     assert press(app, "Skip").session_state["progress"].of("first-step").first.why == "x" * 300
+
+
+def test_a_student_cannot_present_the_rooms_lecture_in_a_room_of_their_own(room, host):
+    ada = press(student(room, "eve"), "Leave the room")
+    press(press(ada, "Share"), "Open a room")
+    own = ROOMS.hosted_by("eve")
+    own.close("eve")
+    assert "Reveal" not in [button.label for button in ada.button]
+    assert own.lecture is None
+
+
+def test_the_next_room_keeps_votes_that_came_while_the_host_had_no_tab(room, host):
+    answer(student(room), "b")
+    later = press(press(visit(room.host, "pacing"), "Share"), "Open a room, and close")
+    ROOMS.hosted_by(room.host).close(room.host)
+    run_with(later, "looplab.rooms", "stored", {"text": None, "blocked": False})
+    assert later.session_state["saved rooms"].record.codes_with_votes() == [room.code]
