@@ -30,7 +30,6 @@ def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], s
     about: dict[str, Any] = {"name": name, "fixed": link.fixed_keys(), "heard": _last_move()}
     about |= {"presenting": settings[link.PRESENT], "session": _session()}
     about["sliders"] = [slider.state(control, settings) for control in sliders]
-    about["present"] = settings[link.PRESENT]  # Streamlit calls the stage only when its data changes
     scene = b""
     if shown:
         scene, access = _scene_and_access(shown)
