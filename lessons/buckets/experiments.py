@@ -124,20 +124,20 @@ EXPERIMENTS = (
         options=(
             Option(
                 "none",
-                "About {sorted:.0%}: the texts in a batch now have the same length",
+                "About {sorted:.0%}: almost none",
                 "That needs a full sort. In one bucket, a message of 2 words can share a batch with one of "
                 "{first_edge}.",
             ),
             Option(
                 "tenth",
-                "About {divided:.0%}: ten buckets leave a tenth of the padding",
+                "About {divided:.0%}: a tenth of what it was",
                 "That assumes that all ten buckets are well used. But equal ranges of length do not hold "
                 "equal numbers of texts.",
             ),
             Option("half", "About {widths:.0%}: half of what it was"),
             Option(
                 "same",
-                "Still {random:.0%}: the lengths of the texts have not changed",
+                "Still {random:.0%}: the texts are the same",
                 "A batch is padded only to its own longest text. When the long texts go into their own "
                 "batches, the other batches become narrower.",
             ),
@@ -233,10 +233,9 @@ EXPERIMENTS = (
                 "where this rule puts the edges.",
             ),
         ),
-        happened="The bucket width is rounded down to {width}, so the edges do not reach the short texts. "
-        "The first bucket takes all that remains, which is {many_first:.0%} of the texts. With the best "
-        "edges, padding falls from {few_best:.0%} to {many_best:.0%}. But the number of incomplete batches, "
-        "which have fewer than {batch} texts, grows from {few_short} to {many_short}.",
+        happened="The width is rounded down to {width}, so the first bucket takes {many_first:.0%} of the "
+        "texts. The best edges leave {many_best:.0%} padding, but incomplete batches rise from {few_short} "
+        "to {many_short}.",
         goal=Goal(
             "Get under 15% padding with at most 9 incomplete batches. Change only the number of buckets "
             "and the rule.",
@@ -244,9 +243,9 @@ EXPERIMENTS = (
             {RULE: "best", NUM_BUCKETS: 8},
         ),
         further="A bucket for every length would leave no padding at all. Why not always do that?",
-        further_answer="Nearly every bucket ends with an incomplete batch. Its gradient comes from few "
-        "texts, so it is less reliable, but it still gets a full step. Also, a small bucket gives the same "
-        "batch in every epoch, so shuffling no longer mixes its texts.",
+        further_answer="Nearly every bucket ends with an incomplete batch, which has fewer texts than the "
+        "batch size. Its gradient is less reliable, but it still gets a full step. Also, a small bucket "
+        "gives the same batch in every epoch, so shuffling no longer mixes its texts.",
     ),
     Experiment(
         "token-budget",

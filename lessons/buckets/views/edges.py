@@ -33,8 +33,8 @@ def edges(settings: Settings) -> Scene:
     return Scene(
         summary,
         [[_histogram(plan), _padding_by_rule(settings, plans, costs)]],
-        caption=f"<b>Edges:</b> {_listed(plan.edges)}. A bucket's edge is the greatest length that it holds. "
-        "Click the histogram to add or remove an edge. Padding is an average over all shuffles.",
+        caption=f"<b>Edges:</b> {_listed(plan.edges)}. Each is the greatest length in its bucket. "
+        "Click the histogram to add or remove one.",
         downloads=[edges_file(settings, plan), batches_file(settings, plan, 1)],
     )
 

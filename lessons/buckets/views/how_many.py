@@ -34,10 +34,10 @@ def how_many(settings: Settings) -> Scene:
     first = f"lengths up to {slot('edge', '.0f')}, which is <b>{slot('first', '.0%')}</b> of the texts"
     if rule == "equal_widths":
         caption = (
-            f"<b>Why does the curve jump?</b> A bucket's width is {1 + longest - shortest} lengths ÷ "
+            f"<b>Why the jumps?</b> The width is {1 + longest - shortest} lengths ÷ "
             f"{slot('count')} buckets, rounded down but at least 1, which gives "
-            f"<b>{slot('width', '.0f')}</b>. The edges are counted down from the longest text, so the <b "
-            f"class=first-bucket>first bucket</b> takes all that remains: {first}. "
+            f"<b>{slot('width', '.0f')}</b>. Edges count down from the longest text, so the <b "
+            f"class=first-bucket>first bucket</b> takes the rest: {first}. "
             f"{result}{styles_beside(__file__)}"
         )
     else:
