@@ -74,7 +74,7 @@ def place(widths: list[list[int]], size: int, layout: Layout) -> Solid:
     lengths = [HIGH if down else max(column) for column in zip(*widths, strict=True)]
     starts = list(accumulate((length + STEP_GAP * (layout is RNN) for length in lengths[:-1]), initial=0))
     if down:
-        depths = [(x, -x // 4) for x in accumulate(map(max, widths), initial=0)]
+        depths = [(x, -14 * row) for row, x in enumerate(accumulate(map(max, widths), initial=0))]
     else:
         depths = [(16 * row, -HIGH * row) for row in range(len(widths) + 1)]
     return Solid(down, size, thick, starts, lengths, depths)
@@ -97,7 +97,10 @@ def drawing(batch: SentenceBatch, layout: Layout, widths: list[list[int]], playe
                 f'<text x="{x}" y="{y + 7}">{cells.name(batch, row, step, LETTERS)}</text></g>'
             )
             marks = cells.marks(batch, row, step, "vector behind" if row else "vector") + frame
-            bars.append((row, f"<g {marks}>{_vector(solid, row, step, values[row][step])}</g>"))
+            tag = (
+                "svg" if row else "g"
+            )  # a browser skips a hidden <svg>, but still styles all of a hidden <g>
+            bars.append((row, f"<{tag} {marks}>{_vector(solid, row, step, values[row][step])}</{tag}>"))
     # A bar behind the front shows only while it is lit, and must then be drawn over the front.
     parts = "".join(faces) + "".join(bar for _, bar in sorted(bars)) + _axes(batch, layout, solid)
     (wide, high), (deep, rise), has_channel = solid.front, solid.depths[-1], "1" in layout.axes
@@ -105,7 +108,7 @@ def drawing(batch: SentenceBatch, layout: Layout, widths: list[list[int]], playe
         left, right = -88, round(THICKEST * WIDE) + max(deep, 130) + 4
         top, bottom = min(rise, -48) - 4, high + 42
     else:
-        left, right = -104, wide + max(deep, 96 * has_channel, 50) + 2
+        left, right = -104, max(wide + max(deep, 96 * has_channel) + 2, 240)
         top, bottom = min(rise, -56) - 4, round(THICKEST * HIGH) + 42
     width = right - left
     return f'<svg viewBox="{left} {top} {width} {bottom - top}">{parts}</svg>', width
@@ -162,14 +165,14 @@ def _axes(batch: SentenceBatch, layout: Layout, solid: Solid) -> str:
             f'<path d="{line}"/>{label}</g>'
         )
 
-    upright, level = layout.axes[-2:]
+    upright, level = layout.axes[-2], layout.axes[-1]
     lines = [
         axis(upright, f"M-6 1h-6V{high - 1}h6", -16, high // 2, at_the_left=True),
         axis(level, f"M1 {high + 6}v6H{wide - 2}v-6", wide // 2, high + 36),
     ]
     if solid.down:
         line = f"M{wide + 4} {high + 5}v6l{deep - 5} {rise}v-6"
-        lines.append(axis("B", line, wide + max(deep // 2, 60) + 14, high + 36 - max(deep - 120, 0) // 8))
+        lines.append(axis("B", line, wide + max(deep // 2, 60) + 14, high + 40 + rise // 4))
         lines.append(axis("1", f"M0 -6v-6l{dx} {dy}v6", dx // 2 - 14, dy - 18))
     else:
         lines.append(axis("B", f"M-6 -3h-6l{deep} {rise + 3}h6", deep // 2 - 27, rise // 2 - 8, True))
