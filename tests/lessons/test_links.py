@@ -171,6 +171,11 @@ def test_an_experiment_says_when_a_lock_bars_its_goal_and_gives_the_locked_value
     assert link_of(app) == {"lr": "0.25", "lock": "lr,momentum"}
 
 
+def test_a_lock_goes_to_train_with_its_setting():
+    app = open_page("adam", lr=0.25, lock="lr,surface").button("onward").click().run()
+    assert (link_of(app)["lr"], link_of(app)["lock"]) == ("0.25", "lr")
+
+
 def test_a_locked_surface_locks_the_typed_loss_too():
     assert open_page("adam", lock="surface").text_input("loss").disabled
     assert not open_page("adam", lock="lr").selectbox("optimizer").disabled

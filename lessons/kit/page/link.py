@@ -289,14 +289,19 @@ def locks_for_script() -> dict[str, str]:
     return locks and locks | {HELD.key: visit.query.get(HELD.key, f"{visit.path}?{values}")}
 
 
+def locks_on(keys: Iterable[str]) -> dict[str, str]:
+    """The address's `hide` and `lock`, as far as they concern these controls."""
+    kept = {"all", *keys}
+    names = {each.key: [name for name in _listed(each, query()) if name in kept] for each in (HIDE, LOCK)}
+    return {key: ",".join(listed) for key, listed in names.items() if listed}
+
+
 def locks_for_lesson() -> dict[str, str]:
     """The address's `hide` and `lock` for the open page's whole lesson, with the values that waited."""
     visit = _visit()
-    keys = {"all", *(control.key for control in visit.controls)}
-    names = {each.key: [name for name in _listed(each, visit.query) if name in keys] for each in (HIDE, LOCK)}
     held_path, _, values = visit.query.get(HELD.key, "").partition("?")
     held = dict(parse_qsl(values, keep_blank_values=True)) if held_path == visit.path else {}
-    return held | {key: ",".join(listed) for key, listed in names.items() if listed}
+    return held | locks_on(control.key for control in visit.controls)
 
 
 def hidden(key: str) -> bool:

@@ -208,7 +208,7 @@ class ViewLayout:
                 link.tell(
                     f"These stayed behind on {lesson.name}, and change nothing here: {'; '.join(left)}."
                 )
-            link.go(onward.path, carried)
+            link.go(onward.path, carried | link.locks_on(control.key for control in onward.controls))
 
     def _left_behind(self, onward: Onward) -> list[str]:
         """The labels of the settings that the visitor has changed, and that the other page doesn't get."""

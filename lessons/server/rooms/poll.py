@@ -46,9 +46,13 @@ class Poll:
             return None
         if changed > max(1, MOST_CHANGED * old.total()):
             return None
+        keys = _new_keys(self.question, question)
+        stays_right = all(question.is_right(keys.get(o.key, "")) for o in self.question.options if o.right)
+        stays_right &= question.number == self.question.number
+        if question.text != self.question.text and not stays_right:
+            return None
         if not question.options:
             return replace(self, question=question)
-        keys = _new_keys(self.question, question)
         if any(choice not in keys for counts in self.rounds for choice in counts):
             return None
         votes = {voter: keys[choice] for voter, choice in self.votes.items()}

@@ -175,7 +175,7 @@ class Room:
             if moved and question != asked:
                 # Elsewhere than in its own sequence the host is explaining, until they ask something else.
                 is_listed = question in place.agenda
-                poll.out |= place.agenda.index(question) < place.index if is_listed else bool(asked)
+                poll.out |= question not in place.agenda[place.index :] if is_listed else bool(asked)
         if place.question and asked in self.polls:
             self.polls[asked].question = place.question
         elif place.question and len(self.polls) < MOST_QUESTIONS:

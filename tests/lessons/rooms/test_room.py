@@ -319,3 +319,25 @@ def test_sharing_texts_moves_those_who_follow_a_page_that_shows_them(room, host)
     assert room.follow(ada.seat) is None
     room.corpus_key = "room-texts"
     assert room.follow(ada.seat).shows_upload
+
+
+def test_another_question_in_similar_words_gets_neither_the_votes_nor_the_reveal(room, host):
+    vote(room, SLOPE.id, "a")
+    room.reveal(SLOPE.id, "host")
+    down, up, nowhere = SLOPE.options
+    other = replace(
+        SLOPE,
+        text="Which way does the gradient point from here?",
+        options=(replace(down, reply="No."), replace(up, reply=""), nowhere),
+    )
+    room.lead(host.seat, step(2, with_question(2, other)))
+    assert (room.poll(other.id).out, room.poll(other.id).votes) == (False, {})
+    assert room.poll(SLOPE.id).counts == {"a": 1}
+
+
+def test_a_question_that_is_asked_twice_stays_hidden_on_a_step_back(room, host):
+    twice = with_question(5, SLOPE)
+    room.lead(host.seat, step(5, twice))
+    room.vote_again(SLOPE.id, "host")
+    room.lead(host.seat, step(4, twice))
+    assert not room.poll(SLOPE.id).out
