@@ -107,16 +107,16 @@ EXPERIMENT = Experiment(
     picture=_picture,
     symptom="Adam steps along m, a running average of the gradients. β₁ is the share of the old average "
     "that each step keeps. Your gradients are noisy, so you raise β₁ from {usual} to {beta}. Later the true "
-    "gradient changes from +1 to −1. With the old β₁, m kept its old sign for {usual_wrong} more steps.",
+    "gradient changes from +1 to −1. With the old β₁, m followed with a delay of {usual_wrong} steps.",
     question="What does the higher β₁ do?",
     options=(
         Option(
             "free",
-            "m has less noise, and it changes sign as quickly as before",
+            "Less noise, and the same delay",
             "An average cannot tell a real change from noise. When it reduces the noise more, it also "
             "follows a real change later.",
         ),
-        Option("trade", "m has less noise, and it changes sign about ten times later"),
+        Option("trade", "Less noise, and about ten times the delay"),
         Option(
             "little",
             "Very little, because β₁ has grown by only a tenth",
@@ -130,9 +130,8 @@ EXPERIMENT = Experiment(
             "large as one gradient.",
         ),
     ),
-    happened="The share of the noise that is left in m falls from {usual_spread:.0%} to {spread:.0%}. But m "
-    "now points the wrong way for {wrong} steps instead of {usual_wrong}. The noise is about a third of "
-    "what it was, and the delay is about ten times as long.",
+    happened="The noise that is left in m falls from {usual_spread:.0%} to {spread:.0%}. But m now points "
+    "the wrong way for {wrong} steps instead of {usual_wrong}, which is about ten times as long.",
     goal=Goal(
         "Keep at most 13% of the noise, and point the wrong way for at most 25 steps.",
         lambda settings: noise_left(settings[BETA1]) <= 0.13 and _wrong_way(settings) <= 25,
