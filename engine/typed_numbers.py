@@ -6,8 +6,9 @@ from reprlib import repr as short
 
 from looplab.engine.checks import InputError
 
-_DASHES = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
+DASHES = dict.fromkeys(map(ord, "−‐‑‒–—―﹣－"), "-")
 _IN_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,. ])\d{3}(?:\1\d{3})*+(?:(?!\1)[.,]\d+)?")
+_SPACED_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\s0\d\d(?!\d)")  # 1 000, but not 100 200
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+,\d+(?:[eE][+-]?\d+)?")
 
 
@@ -23,7 +24,7 @@ def read_number(text: str, whole: bool = False) -> float:
     >>> read_number("1,250", whole=True)
     1250.0
     """
-    plain = " ".join(text.translate(_DASHES).split()).removesuffix(",")
+    plain = " ".join(text.translate(DASHES).split()).removesuffix(",")
     top, slash, bottom = plain.partition("/")
     try:
         value = _decimal(top, False) / _decimal(bottom, False) if slash else _decimal(plain, whole)
@@ -62,7 +63,13 @@ def read_numbers(text: str, whole: bool = False) -> tuple[float, ...]:
     >>> read_numbers("[2,3,−1/2,]"), read_numbers("0,5; 1,5")
     ((2.0, 3.0, -0.5), (0.5, 1.5))
     """
-    inside = text.translate(_DASHES).strip().strip("[]()").strip().rstrip(",;")
+    inside = text.translate(DASHES).strip().strip("[]()").strip().rstrip(",;")
+    if spaced := _SPACED_THOUSANDS.search(inside):
+        first, second = spaced[0].split()
+        raise TwoReadingsError(
+            f"The space in “{spaced[0]}” could be part of a number, or stand between two. "
+            f"Write {first}{second} for one number, or {first}, {int(second)} for two."
+        )
     groups = [group.strip(",") for group in inside.replace(";", " ").split()]
     pairs = [group for group in groups if _DECIMAL_COMMA.fullmatch(group)]
     if ";" in inside and not whole and all("," not in group for group in set(groups) - set(pairs)):

@@ -14,7 +14,7 @@ from looplab.engine.corpus import Corpus, has_unspaced_script
 from looplab.engine.reading.archive import in_memory, unzipped
 from looplab.engine.reading.columns import choose_columns
 from looplab.engine.reading.files import ZIP, FileText, opening, starts_with
-from looplab.engine.reading.formats import text_table
+from looplab.engine.reading.formats import JSON_LINES, text_table
 from looplab.engine.reading.header import filled, first_rows, split_header, usual
 from looplab.engine.reading.labels import is_total, mention_labels_in_texts, mention_odd_labels, one_spelling
 from looplab.engine.reading.limits import HEAD, MAX_ROWS, MAX_TEXT, check_memory, check_rows, misfit
@@ -78,14 +78,15 @@ def open_table(file: BinaryIO, name: str, options: Options, report: Report) -> t
     if starts_with(file, PARQUET):
         return parquet_table(in_memory(file), options, report), 0
     start = opening(file) if options.separator is None else ""
-    splits = has_splits(start)
+    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+    # One record of JSON Lines may look like an object of splits, if it is alone or very long.
+    splits = suffix not in JSON_LINES and has_splits(start)
     is_json = splits or bool(JSON_ARRAY.match(start))
     text = FileText(file, options, report, long_lines=is_json)
     if is_json:
         report.format = "JSON"
         items = split_items(text, options, report) if splits else array_items(text)
         return json_table(items, options, report), len(text.data)
-    suffix = PurePath(name.lower().removesuffix(".gz")).suffix
     return text_table(text, suffix, options, report), len(text.data)
 
 

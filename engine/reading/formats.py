@@ -12,6 +12,7 @@ from looplab.engine.reading.vectors import holds_vectors
 
 FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__([^\s,;]+(?:[,;][^\s,;]+)*)(?:\s+|$)")
 FASTTEXT_IN_CSV = re.compile(r"^__label__[^\s,;]+[,;]")
+JSON_LINES = ".jsonl", ".ndjson"
 JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
 OTHER_FORMATS = {  # what the start of each matches
     r"\s*+<(!doctype html|html[ >])": "a web page",
@@ -45,7 +46,7 @@ def text_table(lines: FileText, suffix: str, options: Options, report: Report) -
             if re.match(pattern, start):
                 raise InputError(problem)
         bracketed = suffix == ".json" and start.lstrip().startswith(("[", "{"))
-        if bracketed or suffix in (".jsonl", ".ndjson") or mostly(JSON_RECORD, top):
+        if bracketed or suffix in JSON_LINES or mostly(JSON_RECORD, top):
             report.format = "JSON Lines"
             return json_table(line_items(lines, options, report), options, report)
         if mostly(FASTTEXT_LABEL, top) and not mostly(FASTTEXT_IN_CSV, top):

@@ -148,6 +148,15 @@ def test_json_lines_with_a_key_like_a_split_are_still_lines():
     assert read("\n".join(lines))[0] == ROWS
 
 
+@pytest.mark.parametrize(
+    "rows", [ROWS[:1], [("tea " * 20_000 + "again", "pos"), *ROWS]], ids=["alone", "long"]
+)
+def test_the_first_record_of_a_jsonl_file_is_never_an_object_of_splits(rows, tmp_path):
+    lines = (json.dumps({"test_list": ["a"], "text": text, "label": label}) for text, label in rows)
+    (path := tmp_path / "tasks.jsonl").write_text("\n".join(lines))
+    assert list(engine.read_corpus(path).texts) == [text for text, _ in rows]
+
+
 OTHER_FORMATS = {
     "CoNLL-U": "# text = Go on\n1\tGo\t_\t_\t_\t_\t2\tnsubj\t_\t_\n2\ton\t_\t_\t_\t_\t0\troot\t_\t_\n",
     "CoNLL-2003": "-DOCSTART- -X- -X- O\n\nLima NNP B-NP B-LOC\n",

@@ -42,14 +42,16 @@ def test_anything_else_is_refused(text):
     [
         *[("2,3", (2, 3)), ("100,200", (100, 200)), ("[2 −1 0.5]", (2, -1, 0.5)), ("1, 2,", (1, 2))],
         *[("0,5; 1,25", (0.5, 1.25)), ("1;2", (1, 2)), ("1/2, –1", (0.5, -1)), ("1,2,3 4", (1, 2, 3, 4))],
-        ("", ()),
+        *[("", ()), ("100 200 0 0.05", (100, 200, 0, 0.05))],
     ],
 )
 def test_a_list(text, values):
     assert read_numbers(text) == values
 
 
-@pytest.mark.parametrize("text", ["0,5 0,7", "0,5, 1", "1,500", "1,05", "1,250; 2"])
+@pytest.mark.parametrize(
+    "text", ["0,5 0,7", "0,5, 1", "1,500", "1,05", "1,250; 2", "1 000, 2 000", "-2, 1\u202f024"]
+)
 def test_a_list_with_two_readings_is_refused(text):
     with pytest.raises(TwoReadingsError):
         read_numbers(text)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import pairwise
 
+from looplab.engine.typed_numbers import DASHES
 from looplab.lessons.adam.model.typed.tokens import (
     FUNCTIONS,
     LONGEST_NAME,
@@ -29,7 +30,8 @@ _BIASES = ("b", "c", "bias", "intercept")
 
 def read(text: str) -> tuple[list[Token], tuple[str, str]]:
     """The tokens of the formula itself, and the names of the first and the second weight."""
-    # A word processor writes 𝑥 for x.
+    # A word processor writes 𝑥 for x, and a dash for a minus.
+    text = text.translate(DASHES)
     text = "".join(unicodedata.normalize("NFKC", each) if "𝐀" <= each <= "𝟿" else each for each in text)
     start, stop = _ends(text)
     titles, span = [], (0, 0)
@@ -82,9 +84,10 @@ def _with_calls(text: str, found: list[Token], listed: list[str]) -> list[Token]
 def _check_indices(text: str, weights: list[Token], listed: list[str]) -> None:
     """Text that is copied from a page loses its raised digits, so x2 is a weight only beside x1."""
     indices = {(_letters(token.name), token.value) for token in weights if token.name[-1] in SUBSCRIPTS}
+    alone = {token.name for token in weights} == {"w₂"}  # the page's own name for the second weight
     for token in weights:
         letters = _letters(token.name)
-        is_clear = token.value < 2 or (letters, token.value - 1) in indices or token.name in (*listed, "w₂")
+        is_clear = token.value < 2 or (letters, token.value - 1) in indices or token.name in listed or alone
         if token.or_else and not is_clear:
             advice = f"Write {letters}_{token.value:g} or {token.or_else}."
             refuse_at(text, token.place, f"this number could be an index or part of the arithmetic. {advice}")

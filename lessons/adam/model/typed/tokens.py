@@ -26,14 +26,14 @@ _COMMANDS |= dict.fromkeys(("frac", "dfrac", "tfrac"), "frac")
 # These would otherwise pass for a weight's name, or for a product such as a·sin(x).
 _NOT_KNOWN = {"asin", "acos", "asinh", "acosh", "atanh", "sinc", "expm", "inf", "infinity", "nan", "eps"}
 
-_SIGNS = {"+": "+", "-": "- − –", "*": "* .* · ⋅ × ∗", "/": "/ ./ ÷", "^": "^ ** .^", ",": ","}
+_SIGNS = {"+": "+", "-": "-", "*": "* .* · ⋅ × ∗", "/": "/ ./ ÷", "^": "^ ** .^", ",": ","}
 _SIGN_KINDS = {spelling: kind for kind, spellings in _SIGNS.items() for spelling in spellings.split()}
-_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−" + SUBSCRIPTS, "0123456789--0123456789")
+_PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻" + SUBSCRIPTS, "0123456789-0123456789")
 _AS_SUBSCRIPT = str.maketrans("0123456789", SUBSCRIPTS)
 
 _GAP = re.compile(r"\s|\\[,;:! ]|\\q?quad|\\displaystyle")
 _TOKEN = re.compile(
-    r"(?P<number>½|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-−+]?[0-9]+)?)"
+    r"(?P<number>½|(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<raised>⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)"
     r"|(?:\\(?:left|right|[bB]igg?[lr]?) ?)?(?P<bracket>[][()|]|\\?[{}]|\\[lr]?vert)"
     r"|\\(?:operatorname|math[a-z]{2,3}|text|boldsymbol|vec)\{\\?(?P<styled>[A-Za-z]+)\}"
