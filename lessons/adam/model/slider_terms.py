@@ -70,5 +70,7 @@ def slider_terms(run: Trajectory, recipe: Recipe, axes: tuple[int, ...]) -> Slid
     parts = step_terms(run, recipe)
     m = parts.m_hat if recipe.optimizer == "adam" else parts.m
     weight = max(axes, key=lambda each: abs(run.grads[0, each]))
-    terms = (parts.g, m, parts.root_v_hat, parts.epsilon, parts.step)
+    # A weight that the loss lacks stays where it is, though its step is 0 / 0 when ε is 0.
+    step = np.where(np.isin((0, 1), axes), parts.step, 0.0)
+    terms = (parts.g, m, parts.root_v_hat, parts.epsilon, step)
     return SliderTerms(recipe, axes, weight, *(term[:count] for term in terms))
