@@ -4,10 +4,10 @@ from textwrap import fill
 
 from looplab.lessons.buckets.controls import MAX_TOKENS, RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan, released_buckets
-from looplab.lessons.buckets.views.wording import percent
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
+from looplab.lessons.kit.text import percent
 
 _IMPORTS = (
     "ai.djl.basicdataset.nlp.TextDataset",

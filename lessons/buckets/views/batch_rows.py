@@ -14,11 +14,11 @@ from looplab.lessons.buckets.model.costs import ratio
 from looplab.lessons.buckets.model.typical_sample import Batching, Sample
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.svg import each
-from looplab.lessons.buckets.views.wording import padding_count, percent
+from looplab.lessons.buckets.views.wording import padding_count
 from looplab.lessons.kit.declare.scene import Markup, Scrubber, glide, slot
 from looplab.lessons.kit.stage.palette import GREY
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.kit.text import clip, for_html, percent
 
 # The rows leave in waves, from the top down. Time is in frames, and the CSS has LAST and FLIGHT too.
 LAST, FLIGHT, WAVES, SECONDS = 420, 75, 16, 7

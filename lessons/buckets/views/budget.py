@@ -11,13 +11,13 @@ from looplab.lessons.buckets.model.budget import BatchShapes, by_budget, by_rows
 from looplab.lessons.buckets.model.samples import spread
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
-from looplab.lessons.buckets.views.wording import counted, percent
+from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import INK
 from looplab.lessons.kit.stage.table import Cell, table
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import format_number, percent
 
 MOST_BARS = 300
 HIDDEN, BYTES = 768, 4  # the numbers for one token in a layer of BERT or GPT-2, and the size of a float32

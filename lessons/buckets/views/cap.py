@@ -9,10 +9,10 @@ from looplab.lessons.buckets.model.costs import relative_to_first
 from looplab.lessons.buckets.model.edge_rules import Histogram, equal_counts
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.histogram import vertical_lines
-from looplab.lessons.buckets.views.wording import percent
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
+from looplab.lessons.kit.text import percent
 
 WAYS = {0: "Random", 2: "Random, truncated", 1: "Buckets", 3: "Buckets, truncated"}  # by place in the costs
 

@@ -12,11 +12,12 @@ from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file
 from looplab.lessons.buckets.views.svg import each
-from looplab.lessons.buckets.views.wording import counted, missing_batch, percent
+from looplab.lessons.buckets.views.wording import counted, missing_batch
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER
 from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.text import percent
 
 MOST_BATCHES, MOST_THREADS = 200, 48
 EPOCH_HEIGHT, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch

@@ -12,9 +12,10 @@ from looplab.lessons.buckets.views.count_curves import (
     padding_curves,
     sweep_columns,
 )
-from looplab.lessons.buckets.views.wording import counted, percent
+from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, slot
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import percent
 
 _NO_LABELS = (
     "<p>If long texts tend to have one label, a batch from one bucket has mostly that label. To measure "

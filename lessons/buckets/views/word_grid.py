@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from looplab.lessons.buckets.views.colours import COLOURS
-from looplab.lessons.buckets.views.wording import padding_count, percent
+from looplab.lessons.buckets.views.wording import padding_count
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.kit.text import clip, for_html, percent
 
 
 @dataclass(frozen=True)

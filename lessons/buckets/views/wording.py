@@ -4,11 +4,6 @@ from looplab.lessons.buckets.controls import BATCH
 from looplab.lessons.kit.declare.settings import Settings
 
 
-def percent(share: float) -> str:
-    """A whole percentage, with a decimal where that would hide a small share or a small remainder."""
-    return f"{share:.1%}" if 0.0005 <= min(share, 1 - share) < 0.0095 else f"{max(share, 0):.0%}"
-
-
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
 

@@ -4,6 +4,7 @@ from looplab.engine import InputError
 from looplab.lessons.kit.data.token_panels import comparison_panel, pieces_caption, pieces_panel
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import percent
 from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import TOKENIZER
 from looplab.lessons.layouts.views import cells
@@ -37,4 +38,4 @@ def _facts(settings: Settings) -> list[str]:
     except InputError:
         return ["empty, or too large", "", ""]
     real, positions = int(batch.lengths.sum()), batch.padded[..., 0].size
-    return [cells.shape(batch.padded.shape), f"{real:,}", f"{1 - real / positions:.0%}"]
+    return [cells.shape(batch.padded.shape), f"{real:,}", percent(1 - real / positions)]
