@@ -79,7 +79,7 @@ def test_the_presenters_keys_outlive_the_dialog_a_slider_a_tab_and_a_button(visi
     page = visitor.open("pacing").page
     visitor.button("Share").click()
     visitor.button("Presenter's view").click()
-    visitor.sees("reveals")  # the list of keys
+    visitor.sees("enlarges")  # the list of keys
     uses = [
         lambda: expect(page.get_by_role("dialog")).to_have_count(0),
         lambda: visitor.control("work_ms").get_by_role("slider").click(),
