@@ -173,9 +173,9 @@ def test_a_draft_survives_a_restart(new_visitor):
 
 
 def test_a_mistake_is_shown_and_the_draft_stays(teacher):
-    teacher.type("edit-answer", "1,5")
+    teacher.type("edit-answer", "1,250")
     teacher.sees("This is not saved yet")
-    expect(teacher.box("edit-answer")).to_have_value("1,5")
+    expect(teacher.box("edit-answer")).to_have_value("1,250")
     teacher.page.get_by_text("Replace or delete").click()
     upload(teacher, "bad.md", SHORT.replace("/pacing", "/pacing?mode=fast").encode())
     teacher.sees("Line 6")
