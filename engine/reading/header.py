@@ -114,6 +114,10 @@ def find_header(head: list[Row]) -> Header:
                 ranks[Header(at, True, in_doubt)] = known, sum(votes), len(names), -at if known else at
             elif at == top[0]:
                 close = sum(votes) == 0 or (sum(votes) == -1 and max(votes) > 0)
+                # Numbers alone, such as years, may well name the columns of a table of texts.
+                close |= all(map(NUMBER.fullmatch, names)) and not all(
+                    numeric(column(head[at + 1 :], place)) for place in range(len(names))
+                )
                 ranks[Header(at, False, close and len(head) > 1)] = 0, 0, 0, 0
             early = [] if recurs else early
     return max(ranks, key=ranks.__getitem__)

@@ -314,3 +314,9 @@ def test_a_bad_argument_is_named(tmp_path, argument):
     (path := tmp_path / "data.csv").write_text(table(), encoding="utf-8")
     with pytest.raises(InputError, match=f"{next(iter(argument))} must be"):
         engine.read_corpus(**{"path": path} | argument)
+
+
+def test_a_row_of_numbers_above_texts_is_offered_as_their_header():
+    content = b"2019,2020\nthe film was good,pos\nit was far too long,neg\nloved it,pos\nhated it,neg\n"
+    assert read(content, "years.csv")[1].possible_header == 1
+    assert read(content, "years.csv", header_line=1)[0][0] == ("the film was good", "pos")

@@ -432,3 +432,9 @@ def test_the_java(optimizer, calls):
     assert calls in re.sub(r"\n +", "", snippet.code)
     assert "x.pow(number.apply(2.0)).sub(number.apply(10.0).div(Activation.sigmoid(y)));" in snippet.code
     assert bool(snippet.notes) == (optimizer not in ("sgd", "momentum"))  # the others need the MXNet engine
+
+
+@pytest.mark.parametrize("text", ["x(1)^2 + x(10)", "x(10)", "x(25) + y^2"])
+def test_two_digits_in_brackets_after_a_weight_are_not_taken_for_a_factor(text):
+    with pytest.raises(FormulaError):
+        formula_of(text)
