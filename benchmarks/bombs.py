@@ -71,7 +71,7 @@ def parquet(path: Path, column: Any, groups: int = 1, **style: Any) -> None:
 
 def thrift_number(number: int) -> bytes:
     """As a Parquet footer holds it, always in five bytes."""
-    groups = [(2 * number >> 7 * place) & 127 for place in range(5)]
+    groups = [(2 * number >> 7 * index) & 127 for index in range(5)]
     return bytes([*(group | 128 for group in groups[:4]), groups[4]])
 
 

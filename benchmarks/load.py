@@ -20,7 +20,7 @@ from benchmarks.measure import report
 from benchmarks.serving import FLOOR, Server, files_of, serve, serve_floor
 from benchmarks.student import SLOPE, arrive
 from looplab.lessons import catalog
-from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.kit.declare.settings import Control
 
 ARRIVAL, LESSON, PAUSE = 10, 30, 3  # seconds: for all to arrive, for moving, and between one student's moves
 

@@ -15,7 +15,8 @@ from benchmarks.measure import report
 from benchmarks.serving import Server, serve, serve_floor
 from benchmarks.student import SLOPE, Student, arrive
 from looplab.lessons import catalog
-from looplab.lessons.kit.declare.controls import Control, Text
+from looplab.lessons.kit.declare.controls import Text
+from looplab.lessons.kit.declare.settings import Control
 
 NAME = Text("name", "Your name", "a name of several words", "")
 GRID = ("activations", "grid")  # it runs 121 cells at once

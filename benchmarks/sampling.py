@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.measure import best_times, report
-from looplab.engine.buckets import FixedBucketSampler
+from looplab.engine.batching.sampler import FixedBucketSampler
 from looplab.engine.reading import scan_corpus
 from looplab.lessons.buckets.controls import CORPUS, MAX_LENGTH, RULE
 from looplab.lessons.buckets.lesson import LESSON

@@ -19,8 +19,8 @@ from websockets.typing import Subprotocol
 
 from benchmarks.connections import Connections
 from looplab.lessons import catalog
-from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Text, Whole
-from looplab.lessons.kit.declare.settings import Settings, from_link
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Text, Whole
+from looplab.lessons.kit.declare.settings import Control, Settings, from_link
 from looplab.lessons.kit.page.widgets import PLAIN
 
 SLOPE = (Number("slope", "Slope", 1, "", least=0, most=10, step=0.01),)  # the floor page's control

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 from looplab.engine.checks import Floats
-from looplab.engine.classifier import Classifier, Texts
+from looplab.engine.training.classifier import Classifier, Texts
 
 
 class TorchClassifier(nn.Module):

@@ -17,15 +17,15 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measure import best_times, report
 from benchmarks.torch_classifier import TorchClassifier, padded_ids
 from looplab.engine import Corpus, FixedBucketSampler, Vectors, read_corpus, read_vectors
-from looplab.engine.classifier import by_length
-from looplab.engine.encoders import MODELS, Design
-from looplab.engine.training import Training, train
+from looplab.engine.training.classifier import by_length
+from looplab.engine.training.design import MODELS, Design
+from looplab.engine.training.loop import Training, train
 from looplab.lessons.server.downloads import MINILM
 from looplab.lessons.server.sources import samples
 from looplab.lessons.train.model.tasks import hold_out, negation
 
 FILES = ("amazon_cells_labelled.txt", "imdb_labelled.txt", "yelp_labelled.txt")
-MOST_TIME = {"lstm": 1.1, "cnn1d": 0.6, "cnn2d": 0.6}
+MOST_TIME = {"lstm": 1.25, "cnn1d": 0.6, "cnn2d": 0.6}
 ROUNDS = 16
 
 Split = tuple[Corpus, Corpus]

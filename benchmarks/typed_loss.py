@@ -19,8 +19,8 @@ _moves = count()
 
 def drag(link: dict[str, str], most: float) -> None:
     """Across a tenfold range of rates. No rate comes twice, so no run is found in a cache."""
-    for place in range(MOVES):
-        rate = most * 10 ** (-place / MOVES) * (1 + 1e-9 * next(_moves))
+    for index in range(MOVES):
+        rate = most * 10 ** (-index / MOVES) * (1 + 1e-9 * next(_moves))
         settings, notices = from_link(link | {"lr": repr(rate)}, LESSON.controls)
         draw = LESSON.views[0].draw
         assert draw is not None

@@ -11,10 +11,10 @@ from benchmarks.measure import report
 from looplab.engine import InputError
 from looplab.lessons import catalog
 from looplab.lessons.kit.data import Chooser
-from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.packing import pack
 
 MOST_SECONDS, MOST_MB = 2, 100

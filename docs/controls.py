@@ -4,9 +4,15 @@ from pathlib import Path
 from typing import Any
 
 from looplab.lessons import catalog
-from looplab.lessons.kit.declare.controls import Control
-from looplab.lessons.kit.declare.link_keys import FRAMEWORK, LECTURE, ON_EVERY_PAGE, STEP, page_controls
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.link_keys import (
+    FRAMEWORK,
+    LECTURE,
+    ON_EVERY_PAGE,
+    STEP,
+    code_for,
+    page_controls,
+)
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.practice import desk
 from looplab.lessons.teach.homework import form
 from looplab.lessons.teach.tabs import TAB
@@ -45,7 +51,12 @@ def page() -> str:
     tables = [_table("Every lesson", [*ON_EVERY_PAGE, FRAMEWORK, STEP, LECTURE])]
     for path in catalog.MENU:
         lesson = catalog.COURSE[path]
-        tables.append(_table(f"/{path}", [*page_controls(lesson), *lesson.controls]))
+        tables.append(
+            _table(
+                f"/{path}",
+                [*page_controls(lesson), *[code_for(lesson)] * bool(lesson.snippets), *lesson.controls],
+            )
+        )
     tables.append(_table("/practice", [desk.kind_control(catalog.COURSE), desk.SEED]))
     tables.append(_table("/teach", [TAB, *form.CONTROLS]))
     return OPENING + "".join(tables)

@@ -44,9 +44,9 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         visit(page, f"{app.url}/adam")
         shot(page).save(FOLDER / "adam.png", optimize=True)
-        for place, link in enumerate(GALLERY):
+        for index, link in enumerate(GALLERY):
             visit(page, f"{app.url}/{link}")
-            gallery.paste(shot(page, 900), (3 + 904 * (place % 2), 4 + 509 * (place // 2)))
+            gallery.paste(shot(page, 900), (3 + 904 * (index % 2), 4 + 509 * (index // 2)))
         for link in FILMS:
             visit(page, f"{app.url}/{link}")
             frames += film(page)

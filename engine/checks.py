@@ -39,6 +39,21 @@ def whole(name: str, value: object, least: int = 0, most: int | None = None) -> 
     refuse(name, value, f"a whole number {limits}")
 
 
+def whole_numbers(name: str, value: object) -> Ints:
+    """A list of lengths or indices, as int64 [n]."""
+    allowed = "a flat, non-empty list of whole numbers, none negative"
+    try:
+        array = np.asarray(value)
+    except ValueError:  # rows of unequal length
+        refuse(name, value, allowed)
+    if array.ndim != 1 or array.size == 0 or array.dtype.kind not in "iu":
+        refuse(name, value, allowed)
+    numbers = array.astype(np.int64, copy=False)
+    if numbers.min() < 0:
+        refuse(name, array[numbers.argmin()], allowed)
+    return numbers
+
+
 def floats(name: str, value: object) -> Floats:
     """An array of real numbers, NaN and infinity included. Floats keep their type; integers widen."""
     try:

@@ -28,14 +28,14 @@ def choose_columns(
             "expects another separator. Split the column, or use the original file."
         )
     names = names + [""] * (max(len(cells) for _, cells in rows) - len(names))
-    report.columns = [name or f"column {place + 1}" for place, name in enumerate(names)]
+    report.columns = [name or f"column {index + 1}" for index, name in enumerate(names)]
     text = position("text_column", options.text_column, report.columns)
     label = position("label_column", options.label_column, report.columns)
     if text is not None and text == label:
         refuse("label_column", options.label_column, "another column than text_column")
 
-    columns = {place: column(rows, place) for place in range(len(names))}
-    texts = rank_texts(names, {place: values for place, values in columns.items() if place != label})
+    columns = {index: column(rows, index) for index in range(len(names))}
+    texts = rank_texts(names, {index: values for index, values in columns.items() if index != label})
     if text is None:
         if not texts:
             listed = ", ".join(map(quote, report.columns[:10]))
@@ -45,21 +45,21 @@ def choose_columns(
             raise InputError(f"The text column, {quote(names[text])}, is empty in the first rows.")
         if len(names) > 1 and text_rank(names[text]) == UNKNOWN and repeats(columns[text]):
             report.notices.append(f"No column looks like texts; {quote(report.columns[text])} came closest.")
-    others = {place: values for place, values in columns.items() if place != text}
+    others = {index: values for index, values in columns.items() if index != text}
     labels = rank_labels(names, others)
     if options.label_column is None:
         if labels and not columns[labels[0]]:
             report.notices.append(f"The column {quote(names[labels[0]])} is empty, so no labels were read.")
         elif labels:
             label = take("label", labels, report)
-        elif unused := [report.columns[place] for place in others if columns[place] and place not in texts]:
+        elif unused := [report.columns[index] for index in others if columns[index] and index not in texts]:
             report.notices.append(f"No column looks like labels, so {either(unused)} was not used.")
 
     report.text_column, report.label_column = text, label
     report.text_choices = sorted({text, *texts[:OFFERED]})
     report.label_choices = sorted({*labels[:OFFERED], *([] if label is None else [label])})
-    for place in sorted({*report.text_choices, *report.label_choices}):
-        report.first_rows[place] = ["".join(cells[place : place + 1])[:100] for _, cells in rows[:3]]
+    for index in sorted({*report.text_choices, *report.label_choices}):
+        report.first_rows[index] = ["".join(cells[index : index + 1])[:100] for _, cells in rows[:3]]
     return text, label
 
 
@@ -77,7 +77,7 @@ def position(argument: str, wanted: str | int | None, columns: list[str]) -> int
 
 
 def take(role: str, ranking: list[int], report: Report) -> int:
-    best, *rivals = (report.columns[place] for place in ranking)
+    best, *rivals = (report.columns[index] for index in ranking)
     if rivals:
         choice = f"{quote(best)} was taken, but {either(rivals)} would fit too"
         report.doubt(f"The {role} column is ambiguous: {choice}.")

@@ -125,7 +125,7 @@ def fitting(
     rows: Iterable[Row], names: list[str], width: int, last_needed: int, options: Options, report: Report
 ) -> Iterator[Row]:
     """The rows that have the table's columns. In the others, a stray separator has moved the cells."""
-    named = max((place + 1 for place, name in enumerate(names) if name), default=width)
+    named = max((index + 1 for index, name in enumerate(names) if name), default=width)
     spilled = 0
     for line, cells in rows:
         if len(cells) > width == 2 == filled(cells) and report.separator == "\t":  # lined up with more tabs
@@ -136,7 +136,7 @@ def fitting(
         ):
             cause = "A text holds the separator without quotes" if count > width else "The row is truncated"
             start = quote((report.separator or "").join(cells))
-            problem = f"Line {line:,} ({start}) has {count} column{'s' * (count > 1)} instead of {width}."
+            problem = f"Line {line:,} ({start}) should have {width} columns, and has {count}."
             misfit(f"{problem} {cause}, or the separator is wrong.", options, report)
             continue
         if last_needed < named < count and "".join(cells[named:]).strip():

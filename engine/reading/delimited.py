@@ -209,7 +209,7 @@ def makes_table(
         return whole and not pasted and (meant or bool(known) or (tight and width > 1))
 
     even = widths.count(width) >= 0.8 * len(widths) or widths[2:].count(width) == len(widths) - 2 > 1
-    columns = [column(head, place) for place in range(min(width, 50))]
+    columns = [column(head, index) for index in range(min(width, 50))]
     labelled = any(surely_labels(values[len(values) > 3 :]) for values in columns)
     likely = meant or mark == "\t" or not all(columns) or (even and any(map(could_be_labels, columns)))
     table = width > 1 and ((tight and likely) or ((tight or even) and labelled))

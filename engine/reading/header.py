@@ -116,7 +116,7 @@ def find_header(head: list[Row]) -> Header:
                 close = sum(votes) == 0 or (sum(votes) == -1 and max(votes) > 0)
                 # Numbers alone, such as years, may well name the columns of a table of texts.
                 close |= all(map(NUMBER.fullmatch, names)) and not all(
-                    numeric(column(head[at + 1 :], place)) for place in range(len(names))
+                    numeric(column(head[at + 1 :], index)) for index in range(len(names))
                 )
                 ranks[Header(at, False, close and len(head) > 1)] = 0, 0, 0, 0
             early = [] if recurs else early
@@ -127,10 +127,10 @@ def vote(head: list[Row], position: int) -> tuple[list[int], int, bool]:
     """Each cell's vote for a header, the number of known names, and whether a cell recurs in its column."""
     cells, votes, known, recurs = head[position][1], [], 0, False
     others = [row for row in head if row[1] != cells and not row[1][0].startswith("# ")]
-    below = [column(head[position + 1 : position + 200], place) for place in range(min(len(cells), 50))]
+    below = [column(head[position + 1 : position + 200], index) for index in range(min(len(cells), 50))]
     longest = max(below, key=lambda values: sum(map(len, values)))
-    for place, (cell, values) in enumerate(zip(cells, below, strict=False)):
-        if (again := cell in column(others, place)) or NUMBER.fullmatch(cell):
+    for index, (cell, values) in enumerate(zip(cells, below, strict=False)):
+        if (again := cell in column(others, index)) or NUMBER.fullmatch(cell):
             points, recurs = -1, recurs or again
         elif cell and stands_out(cell, values):
             points = 1 + numeric(values) + is_known(cell) + 2 * cell.endswith("?")

@@ -56,8 +56,8 @@ def mention_odd_labels(labels: list[str], report: Report) -> None:
 def mention_labels_in_texts(texts: list[str], report: Report) -> None:
     """Texts such as "1 a fine film" or "Sales fell.@negative" hold labels that no separator sets apart."""
     words = [re.findall(r"\w+", f"{text[:100]} {text[-100:]}") or [""] for text in texts]
-    for side, place in ("start", 0), ("end", -1):
-        values = [each[place] for each in words]
+    for side, index in ("start", 0), ("end", -1):
+        values = [each[index] for each in words]
         counts = Counter(values)
         if len(counts) > 1 and list(counts.values()).count(1) <= 1 and surely_labels(values):
             offered = side == "start" and report.format == LINES

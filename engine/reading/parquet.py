@@ -29,7 +29,7 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
 
     with refusing_damage("Parquet"):
         facts = pq.ParquetFile(file, thrift_container_size_limit=MAX_PARTS).metadata
-        columns = {place: each.path for place, each in enumerate(facts.schema) if is_readable(each)}
+        columns = {index: each.path for index, each in enumerate(facts.schema) if is_readable(each)}
         singles = [each.path for each in facts.schema if each.physical_type == "FLOAT"]
         for name in sorted({each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}):
             if fold(name) in TEXT or fold(name) in LABEL:
@@ -37,7 +37,7 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
                     f"The column {quote(name)} was not read: it holds no text or single number."
                 )
         groups = map(facts.row_group, range(facts.num_row_groups))
-        chunks = [group.column(place) for group in groups for place in columns]
+        chunks = [group.column(index) for group in groups for index in columns]
         pages = checked_pages(file, facts.num_rows, chunks, options)
         # A text that is stored once for many rows stays so, until `text_size` has seen what it comes to.
         delta = {page.column for page in pages if page.delta}

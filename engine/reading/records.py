@@ -74,8 +74,8 @@ def json_table(items: Items, options: Options, report: Report) -> Table:
                 yield number, flatten(item if isinstance(item, dict) else {"text": item})
             else:
                 wanted = f"a list of {width:,} values" if width else "an object"
-                place = "Line" if report.format == "JSON Lines" else "Record"
-                misfit(f"{place} {number:,} is not {wanted}.", options, report)
+                unit = "Line" if report.format == "JSON Lines" else "Record"
+                misfit(f"{unit} {number:,} is not {wanted}.", options, report)
 
     table = record_table(records(), options, report)
     return Table(table.rows) if width else table

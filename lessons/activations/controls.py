@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from looplab.engine import Activation
-from looplab.engine.activations import GELU, SILU, Function
-from looplab.engine.typed_numbers import read_numbers
+from looplab.engine.activations.functions import GELU, SILU, Function
 from looplab.lessons.activations.model.cells import (
     NAMED,
     SIGNALS,
@@ -20,15 +19,16 @@ from looplab.lessons.activations.views.catalogue import CURVE_NAMES, NAMES, WIRE
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole, short_number
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_ALIASES, CELL, GATE, OUT
+from looplab.lessons.kit.model.typed_numbers import read_numbers
 
-PLACES = GATE, CELL, OUT
+ROLES = GATE, CELL, OUT
 EDGE = 5  # curves are drawn from −EDGE to EDGE
 MOST_STEPS, LARGEST_TYPED = 200, 100
 
 
-def placed(settings: Settings) -> tuple[str, ...]:
+def in_the_lstm(settings: Settings) -> tuple[str, ...]:
     """The functions in the LSTM's three places."""
-    return tuple(settings[place] for place in PLACES)
+    return tuple(settings[role] for role in ROLES)
 
 
 SHOW = Choices(
@@ -37,7 +37,7 @@ SHOW = Choices(
     ("SIGMOID", "TANH", "RELU"),
     "The activation functions to draw. If you choose none, all are drawn. Six have a parameter, α (alpha) or "
     "β (beta), which you can set under More settings.",
-    default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *placed(settings)))),
+    default_for=lambda settings: tuple(dict.fromkeys(("SIGMOID", "TANH", "RELU", *in_the_lstm(settings)))),
     options=CURVE_NAMES,
     aliases=ACTIVATION_ALIASES,
 )
@@ -351,7 +351,7 @@ def setup_of(settings: Settings) -> Setup:
     """The LSTM and its input."""
     name = settings[SIGNAL]
     x = _sequence(settings[TYPED]) if name == "typed" else signal(name, settings[STEPS], settings[SEED])
-    gate, cell, out = (function(settings, kind) for kind in placed(settings))
+    gate, cell, out = (function(settings, kind) for kind in in_the_lstm(settings))
     clip = settings[CELL_CLIP] or None
     return Setup(
         x, _weights(settings), gate, cell, out, settings[C0], clip, settings[PADS], settings[LENGTHS]

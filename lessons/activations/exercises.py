@@ -4,8 +4,8 @@ from random import Random
 
 import numpy as np
 
-from looplab.engine.activations import SIGMOID, TANH
-from looplab.engine.recurrent import lstm
+from looplab.engine.activations.functions import SIGMOID, TANH
+from looplab.engine.recurrent.lstm import lstm
 from looplab.lessons.kit.declare.exercise import TOLERANCE, Exercise, UsualMistake, Variant, printed, worked
 
 NAMES = {"f": "forget gate", "i": "input gate", "g": "candidate", "o": "output gate"}

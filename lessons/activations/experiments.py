@@ -19,9 +19,8 @@ from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
 from looplab.lessons.activations.views.set_ups import forget_gate, padded_input, relu_for_tanh
 from looplab.lessons.activations.views.three_gates import GATES, memories
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
-from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 from looplab.lessons.kit.declare.shared_controls import CELL, GATE, OUT
 
 BLANK: Changes = {WEIGHTS: "zeros", SIGNAL: "constant", STEPS: 20, C0: 1.0, FORGET_BIAS: 0.0}

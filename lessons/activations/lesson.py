@@ -7,6 +7,7 @@ from looplab.lessons.activations import controls as c
 from looplab.lessons.activations.card import CARD
 from looplab.lessons.activations.exercises import EXERCISES
 from looplab.lessons.activations.experiments import EXPERIMENTS
+from looplab.lessons.activations.how_it_works import equations
 from looplab.lessons.activations.snippets.frameworks import snippets
 from looplab.lessons.activations.views.all_pairs import all_pairs
 from looplab.lessons.activations.views.backwards import backwards
@@ -22,9 +23,9 @@ from looplab.lessons.kit.declare.shared_controls import CELL, GATE, train_with
 
 OF_DRAWN = c.parameters_for(c.drawn)
 OF_ALL = c.parameters_for(lambda _: c.PARAMETERS)
-OF_PLACED = c.parameters_for(c.placed)
+OF_THE_LSTM = c.parameters_for(c.in_the_lstm)
 FOLDS: dict[str, Controls] = {
-    "Activations, α and β": (*c.PLACES, *OF_PLACED),
+    "Activations, α and β": (*c.ROLES, *OF_THE_LSTM),
     "Input, length and padding": (c.SIGNAL, c.TYPED, c.STEPS, c.PADS, c.LENGTHS),
     "Edit the weights": (c.WEIGHTS, *c.GATE_WEIGHTS.values(), c.UNITS, c.SEED, c.FORGET_BIAS),
     "Peepholes, clip and start": (c.PEEPHOLES, c.PEEPHOLE_WEIGHTS, c.CELL_CLIP, c.C0),
@@ -35,13 +36,13 @@ CURVES = View(
     curves,
     (c.PROBE, c.SHOW, c.SECOND_CHART, c.LAYOUT),
     tab="Curves",
-    folds={"α, β and the LSTM": (*OF_DRAWN, *c.PLACES)},
+    folds={"α, β and the LSTM": (*OF_DRAWN, *c.ROLES)},
 )
 CELL_VIEW = View(
     "cell",
     "LSTM cell",
     cell_view,
-    (c.WEIGHTS, c.SIGNAL, c.TYPED, c.STEPS, c.FORGET_BIAS, c.UNITS, *OF_PLACED),
+    (c.WEIGHTS, c.SIGNAL, c.TYPED, c.STEPS, c.FORGET_BIAS, c.UNITS, *OF_THE_LSTM),
     folds=FOLDS,
 )
 VIEWS = [
@@ -100,10 +101,11 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
+    equations=equations,
     code_view="cell",
     # At −1 the three curves are far apart, and so are their slopes.
     # The counter never shuts its forget gate, so every tab shows a memory and a gradient that last.
     opening={c.PROBE: -1.0, c.WEIGHTS: "counter"},
     other_controls=(c.UNIT,),
-    onward=train_with(*c.PLACES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
+    onward=train_with(*c.ROLES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
 )

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.kit.declare.exercise import (
     DECIMALS,
     TOLERANCE,
@@ -18,6 +17,7 @@ from looplab.lessons.kit.declare.exercise import (
     printed,
     worked,
 )
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 
 _M, _V = "At the start m is 0.", "At the start v is 0. Leave out ε."
 # Each optimizer's name, and then the lines of its rule as the question states it.

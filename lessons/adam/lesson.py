@@ -20,11 +20,10 @@ from looplab.lessons.adam.experiments import (
     two_epsilons,
     wrong_way,
 )
+from looplab.lessons.adam.how_it_works import equations
 from looplab.lessons.adam.snippets import python
-from looplab.lessons.adam.snippets.listed import listed_snippets
 from looplab.lessons.adam.views import clipping, compare, gradients, inside, path, schedule, settings_map
-from looplab.lessons.kit.declare.lesson import Lesson, Snippet
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.declare.shared_controls import train_with
 
 TABS = {
@@ -48,12 +47,6 @@ IN_ORDER = (
 )
 
 
-def snippets(settings: Settings) -> list[Snippet]:
-    if settings[gradients.CODE_FOR] == "gradients":
-        return listed_snippets(*gradients.typed_run(settings))
-    return python.snippets(settings)
-
-
 LESSON = Lesson(
     Path(__file__).parent,
     "How does an optimizer find the minimum?",
@@ -62,8 +55,8 @@ LESSON = Lesson(
     card=CARD,
     experiments=[each.EXPERIMENT for each in IN_ORDER],
     exercises=EXERCISES,
-    snippets=snippets,
-    code_for=gradients.CODE_FOR,
-    onward=train_with(OPTIMIZER, *MAIN, EPSILON_MODE, used=(PRESET, gradients.CODE_FOR)),
-    other_controls=(*PINS, gradients.CODE_FOR),
+    snippets=python.snippets,
+    equations=equations,
+    onward=train_with(OPTIMIZER, *MAIN, EPSILON_MODE, used=(PRESET,)),
+    other_controls=PINS,
 )

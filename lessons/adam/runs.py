@@ -5,12 +5,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.causes import Rise, rise
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 
 
 @lru_cache(maxsize=256)  # at most 30 kB each

@@ -15,8 +15,8 @@ def _picture() -> list[str]:
     shapes, y = [], 2
     for batch in batches:
         for length in LENGTHS[batch]:
-            for place in range(LENGTHS[batch].max()):
-                shapes.append(box(12 + 26 * place, y, 23, 13, BLUE if place < length else FAINT))
+            for index in range(LENGTHS[batch].max()):
+                shapes.append(box(12 + 26 * index, y, 23, 13, BLUE if index < length else FAINT))
             y += 16
         y += 11
     return shapes

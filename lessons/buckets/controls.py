@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from looplab.engine.corpus import split_at_spaces
-from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.kit.data import corpus_chooser
 from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare.controls import Choice, Text, Whole
 from looplab.lessons.kit.declare.shared_controls import LR, NUM_BUCKETS
+from looplab.lessons.kit.model.typed_numbers import read_numbers
 
 LONGEST = 1_000_000  # tokens; no text that can be read is longer
 EPOCHS = 4

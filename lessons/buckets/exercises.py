@@ -2,7 +2,7 @@
 
 from random import Random
 
-from looplab.engine.buckets import padding_share
+from looplab.engine.batching.sampler import padding_share
 from looplab.lessons.kit.declare.exercise import Exercise, UsualMistake, Variant
 
 SENTENCES = (

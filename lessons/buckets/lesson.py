@@ -24,6 +24,7 @@ from looplab.lessons.buckets.controls import (
 )
 from looplab.lessons.buckets.exercises import EXERCISES
 from looplab.lessons.buckets.experiments import EXPERIMENTS
+from looplab.lessons.buckets.how_it_works import equations
 from looplab.lessons.buckets.plans import chosen_texts, credit, edges_note, unused_tokenizer
 from looplab.lessons.buckets.snippets import snippets
 from looplab.lessons.buckets.views.batch_order import batch_order
@@ -36,10 +37,9 @@ from looplab.lessons.buckets.views.how_many import how_many
 from looplab.lessons.buckets.views.price import price
 from looplab.lessons.buckets.views.small_examples import one_batch, two_epochs
 from looplab.lessons.buckets.views.tokens import tokens
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE, train_with
 
 TRAINS_MAX_LENGTH = 256  # the default on the train page
@@ -107,6 +107,7 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
+    equations=equations,
     onward=train_with(BATCH_SIZE, NUM_BUCKETS, SHUFFLE, SEED, more=_max_length_on_train, used=(MAX_LENGTH,)),
     opening={CORPUS: "samples", BATCH_SIZE: 4, NUM_BUCKETS: 4, RULE: "equal_counts"},
 )

@@ -77,12 +77,12 @@ def _ask(is_asking: bool) -> None:
     st.session_state[ASKING] = is_asking
 
 
-def _download(label: str, name: str, place: DeltaGenerator, **look: str) -> None:
+def _download(label: str, name: str, container: DeltaGenerator, **look: str) -> None:
     mine = progress.current()
     files.button(
         label,
         name,
         lambda: as_csv(answers(mine, COURSE.lessons, ROOMS.awaited_by(mine.browser))),
-        place,
+        container,
         **look,
     )

@@ -8,7 +8,7 @@ from looplab.lessons.catalog import COURSE, LOOP
 from looplab.lessons.home import hand_in
 from looplab.lessons.home.card import TEXT_CARD
 from looplab.lessons.kit.classroom import progress, room_panel, voting
-from looplab.lessons.kit.classroom.guides import places_to_go_on
+from looplab.lessons.kit.classroom.guides import steps_to_go_on
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.lesson import Card, Lesson
 from looplab.lessons.kit.page import header, link
@@ -59,7 +59,7 @@ def _way_in() -> None:
         )
     ways = [
         (lesson, "Start here" if is_new else f"Go on: {lesson.name}, step {step}", {"step": str(step)})
-        for lesson, step in places_to_go_on(mine, COURSE)
+        for lesson, step in steps_to_go_on(mine, COURSE)
     ] or [(lesson, f"Go on: {each.title}", {"experiment": each.id}) for lesson, each in left[:1]]
     for lesson, label, query in ways:
         row.page_link(page_file(lesson.path), label=label, icon=":material/play_arrow:", query_params=query)

@@ -121,6 +121,16 @@ def format_number(value: float, digits: int = 3) -> str:
     return text.replace("e-0", "e-").replace("e+0", "e").replace("e+", "e").replace("-", "−")
 
 
+def counted(number: float, one: str, many: str = "") -> str:
+    """A number with its noun: 1 step, 1,200 steps. Give `many` where the plural does not just add an s."""
+    return f"{number:,} {plural(number, one, many)}"
+
+
+def plural(number: float, one: str, many: str = "") -> str:
+    """The form of a noun or a verb that agrees with this number."""
+    return one if number == 1 else many or one + "s"
+
+
 def percent(share: float, decimals: int = 0) -> str:
     """A share as a percentage. A half goes up, as at school: 21 of 40 is 53%, where `:.0%` gives 52%.
 
@@ -129,5 +139,5 @@ def percent(share: float, decimals: int = 0) -> str:
     if not abs(share) < 1e6:
         return f"{format_number(100 * float(share))}%"
     exact = Decimal(f"{100 * float(share):.5f}")  # without the error of a float32, which could tip a half
-    rounded = [exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP) for places in range(decimals, 3)]
+    rounded = [exact.quantize(Decimal(10) ** -n, ROUND_HALF_UP) for n in range(decimals, 3)]
     return f"{next((each for each in rounded if each not in (0, 100)), rounded[0]) + 0}%".replace("-", "−")

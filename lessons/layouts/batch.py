@@ -8,8 +8,8 @@ import numpy as np
 
 from looplab.engine import Corpus, Format, InputError, Vectors
 from looplab.engine.corpus import tokenize
-from looplab.engine.lookup import UNKNOWN_WORD, look_up_tokens, stand_in_vectors
-from looplab.engine.tensors import pad
+from looplab.engine.tensors.formats import pad_sentences
+from looplab.engine.tensors.lookup import UNKNOWN_WORD, look_up_tokens, stand_in_vectors
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.data.tokenizer import WORDS
 from looplab.lessons.kit.declare.settings import Settings
@@ -106,7 +106,7 @@ def _new_batch(settings: Settings) -> SentenceBatch:
             if found.words
             else "There are no words to lay out. Type a sentence."
         )
-    padded, lengths = pad(found.sentences)
+    padded, lengths = pad_sentences(found.sentences)
     named = (word if known else UNKNOWN_WORD for word, known in zip(found.words, found.known, strict=True))
     used = compress(named, found.used)
     return SentenceBatch(texts, padded, lengths, [list(islice(used, length)) for length in lengths])

@@ -13,9 +13,9 @@ def _picture() -> list[str]:
     for depth, length in enumerate((5, 6, 4)):
         left, top = 52 - 19 * depth, 6 + 16 * depth
         shapes += [box(left - 5, top - 5, 122, 76, GREY, 0.6), box(left - 4, top - 4, 120, 74, PAPER)]
-        for (row, place), size in np.ndenumerate(numbers[depth]):
-            colour, opacity = (PURPLE, size) if place < length else (FAINT, 1)
-            shapes.append(box(left + 19 * place, top + 17 * row, 17, 15, colour, opacity))
+        for (row, index), size in np.ndenumerate(numbers[depth]):
+            colour, opacity = (PURPLE, size) if index < length else (FAINT, 1)
+            shapes.append(box(left + 19 * index, top + 17 * row, 17, 15, colour, opacity))
     return shapes
 
 

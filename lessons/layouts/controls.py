@@ -8,8 +8,8 @@ from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
 from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare import shared_controls
-from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.server.loaded import Data
 
 MOST_SENTENCES = 64

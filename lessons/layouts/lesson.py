@@ -13,6 +13,7 @@ from looplab.lessons.layouts import controls as c
 from looplab.lessons.layouts.card import CARD
 from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.experiments import EXPERIMENTS
+from looplab.lessons.layouts.how_it_works import equations
 from looplab.lessons.layouts.snippets.python import snippets
 from looplab.lessons.layouts.views.formats import formats
 from looplab.lessons.layouts.views.kernel import kernel
@@ -85,6 +86,7 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
+    equations=equations,
     onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, *_SIZES)),
     other_controls=(c.SENTENCE, c.FILTER),
 )

@@ -12,7 +12,14 @@ from looplab.lessons.kit.classroom.lecture_format import split_address
 from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS, Chooser
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, View
-from looplab.lessons.kit.declare.link_keys import LECTURE, STEP, is_bare, link_controls, page_controls
+from looplab.lessons.kit.declare.link_keys import (
+    LECTURE,
+    STEP,
+    code_for,
+    is_bare,
+    link_controls,
+    page_controls,
+)
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server import sources
 
@@ -39,7 +46,7 @@ def open_link(link: str) -> OpenLink:
     experiment = lesson.experiment(settings[chosen])
     if experiment:
         return OpenLink(lesson, lesson.view(experiment.view), settings.over(experiment.start), None)
-    view = lesson.beside_code if settings[tab] == "code" else lesson.view(settings[tab])
+    view = lesson.view(settings[code_for(lesson)] if settings[tab] == "code" else settings[tab])
     return OpenLink(lesson, view, settings, step)
 
 

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 
-from looplab.engine.pacing import TimeMode
+from looplab.engine.pacing.timers import TimeMode
 from looplab.lessons.kit.declare.exercise import Exercise, UsualMistake, Variant
 from looplab.lessons.pacing.model.timeline import simulate
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from looplab.engine.pacing.equations import additive_sleep, simple_sleep
 from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.shared_controls import MODE, TIMER_MS, TIMERS, train_with
 from looplab.lessons.pacing.card import CARD
@@ -29,5 +30,6 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
+    equations=lambda view, settings: [additive_sleep if settings[MODE] == "ADDITIVE" else simple_sleep],
     onward=train_with(MODE, *TIMERS.values(), EPOCHS),
 )

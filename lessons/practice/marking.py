@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from looplab.engine.typed_numbers import read_number
 from looplab.lessons.kit.declare.exercise import Variant, printed
+from looplab.lessons.kit.model.typed_numbers import read_number
 
 LONGEST_ANSWER = 30  # characters
 

@@ -15,11 +15,11 @@ from enum import Enum, auto
 from threadpoolctl import threadpool_limits
 
 from looplab.engine import Corpus, InputError
-from looplab.engine.classifier import Classifier
-from looplab.engine.listener import SleepyListener
-from looplab.engine.review import Review, review
-from looplab.engine.training import Training
+from looplab.engine.pacing.listener import SleepyListener
+from looplab.engine.training.classifier import Classifier
+from looplab.engine.training.loop import Training
 from looplab.lessons.kit.declare.visitor import Owner
+from looplab.lessons.kit.model.review import Review, review
 
 MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
 MOST_JOBS_EACH = 16  # for one browser; a race with its baseline has seven
@@ -137,7 +137,7 @@ class TrainingQueue:
                 job._stop = True
             self._changed.notify()
 
-    def place(self, job: TrainingJob) -> int:
+    def queue_position(self, job: TrainingJob) -> int:
         """1 for the next job to start, and 0 for one that isn't waiting."""
         with self._changed:
             waiting = self._waiting()
@@ -146,12 +146,12 @@ class TrainingQueue:
     def _waiting(self) -> list[TrainingJob]:
         """A host's jobs, then every browser's first, then every browser's second, and so on."""
         counts: Counter[object] = Counter()
-        turns = {}
+        priorities = {}
         for job in self._jobs:
             counts[job.owner.name] += 1
             if job.status is Status.WAITING:
-                turns[job] = not job.for_class, counts[job.owner.name]
-        return sorted(turns, key=turns.__getitem__)
+                priorities[job] = not job.for_class, counts[job.owner.name]
+        return sorted(priorities, key=priorities.__getitem__)
 
     def _serve(self) -> None:
         """The worker's life. It ends when there is nothing left to do."""
@@ -270,14 +270,14 @@ class TrainingQueue:
 
 def _has_a_lane(job: TrainingJob, unpaced: list[TrainingJob]) -> bool:
     """One whose twin is under way waits for that result."""
-    if len(unpaced) >= LANES and not _takes_the_hosts_place(job, unpaced):
+    if len(unpaced) >= LANES and not _may_use_the_spare_lane(job, unpaced):
         return False
     return job.key is None or all(other.key != job.key for other in unpaced)
 
 
 def _may_sleep(job: TrainingJob, paced: list[TrainingJob]) -> bool:
     """A browser's second paced run waits, if it would give that browser more than a quarter of the memory."""
-    if not paced or _takes_the_hosts_place(job, paced):
+    if not paced or _may_use_the_spare_lane(job, paced):
         return True
     if job.bytes + sum(other.bytes for other in paced) > PACED_BYTES:
         return False
@@ -285,7 +285,7 @@ def _may_sleep(job: TrainingJob, paced: list[TrainingJob]) -> bool:
     return not own or job.bytes + sum(own) <= PACED_BYTES / 4
 
 
-def _takes_the_hosts_place(job: TrainingJob, running: list[TrainingJob]) -> bool:
+def _may_use_the_spare_lane(job: TrainingJob, running: list[TrainingJob]) -> bool:
     """One more run may start if it is for a class, so that students can't keep their teacher waiting."""
     return job.for_class and not any(other.for_class for other in running)
 

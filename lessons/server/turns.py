@@ -13,7 +13,7 @@ from contextvars import ContextVar
 AT_ONCE = 3
 HEAD_START = 0.1  # seconds for which one run of a whole page may hold up the next
 
-_places = threading.Semaphore(AT_ONCE)
+_slots = threading.Semaphore(AT_ONCE)
 _queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 _entrance = threading.Lock()
 _last_in: deque[threading.Event] = deque(maxlen=1)  # set when the latest run to enter has made way
@@ -40,5 +40,5 @@ def turn(queue: str) -> Iterator[None]:
     """Waits for a turn. `queue` must come from a fixed set of names, and turns must not be nested."""
     if _queues[queue].locked() and (mine := _make_way.get()):
         mine.set()  # so that those behind get their pages, which tell them that they are waiting
-    with _queues[queue], _places:
+    with _queues[queue], _slots:
         yield

@@ -33,7 +33,7 @@ def act(action: Callable[..., object], *arguments: object) -> None:
 
 
 def unsaved_steps() -> set[int | None]:
-    return {place for place, _ in _refused()}
+    return {index for index, _ in _refused()}
 
 
 def field(
@@ -42,21 +42,21 @@ def field(
     key: str,
     value: Any,
     edit: Callable[[Lecture, Any], Lecture],
-    place: int | None = None,
+    index: int | None = None,
     **more: Any,
 ) -> None:
     """`edit` gives the lecture with the entry in it, or raises InputError."""
 
     def changed() -> None:
         mine, entry = draft.current(), st.session_state[key]
-        _refused().pop((place, key), None)
+        _refused().pop((index, key), None)
         try:
             if mine.lecture:
                 mine.change(edit(mine.lecture, entry))
         except InputError as error:
-            _refused()[place, key] = entry, without_line(str(error))
+            _refused()[index, key] = entry, without_line(str(error))
 
-    value, why = _refused().get((place, key), (value, ""))
+    value, why = _refused().get((index, key), (value, ""))
     widgets.put(key, value)
     widget(label, key=key, on_change=changed, **more)
     if why:
@@ -65,13 +65,13 @@ def field(
 
 @dataclass(frozen=True)
 class StepFields:
-    """The boxes of the step at `place`, counted from 0."""
+    """The boxes of the step at `index`, counted from 0."""
 
-    place: int
+    index: int
     step: Step
 
     def edited(self, lecture: Lecture, edit: Callable[[Step], Step]) -> Lecture:
-        steps = (edit(step) if place == self.place else step for place, step in enumerate(lecture.steps))
+        steps = (edit(step) if index == self.index else step for index, step in enumerate(lecture.steps))
         return replace(lecture, steps=tuple(steps))
 
     def field(
@@ -86,7 +86,7 @@ class StepFields:
         def in_lecture(lecture: Lecture, entry: Any) -> Lecture:
             return self.edited(lecture, lambda step: edit(step, entry))
 
-        field(widget, label, f"edit-{key}", value, in_lecture, self.place, **more)
+        field(widget, label, f"edit-{key}", value, in_lecture, self.index, **more)
 
     def button(self, label: str, edit: Callable[[Step], Step], **more: Any) -> None:
         def pressed() -> None:

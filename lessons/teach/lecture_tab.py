@@ -52,12 +52,12 @@ def show() -> None:
 
 def _editor(lecture: Lecture) -> None:
     mine = draft.current()
-    place = mine.open_step = max(min(mine.open_step, len(lecture.steps) - 1), 0)
+    index = mine.open_step = max(min(mine.open_step, len(lecture.steps) - 1), 0)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=340):
             field(st.text_input, "Title of the lecture", "lecture-title", lecture.title, _titled)
         if widgets.pressed("Preview as a student", icon=":material/visibility:", disabled=not lecture.steps):
-            preview(lectures.DRAFT, place + 1)
+            preview(lectures.DRAFT, index + 1)
         _download(lecture.title)
         _undo()
         if widgets.pressed("Next: run a class", type="primary", disabled=not lecture.steps):
@@ -73,11 +73,11 @@ def _editor(lecture: Lecture) -> None:
             )
     steps, editor = st.columns([1, 2], gap="large")
     with steps:
-        _step_list(lecture, place)
+        _step_list(lecture, index)
         _adding()
     with editor.container(key="step-editor"):
         if lecture.steps:
-            step_editor.show(lecture, place)
+            step_editor.show(lecture, index)
         else:
             st.info(
                 "Your lecture has no steps yet. Open one of the lessons, set it up as you like, and press "
@@ -102,7 +102,7 @@ def _undo() -> None:
     st.button("Undo", icon=":material/undo:", on_click=act, args=(mine.undo,), disabled=not mine.earlier)
 
 
-def _step_list(lecture: Lecture, place: int) -> None:
+def _step_list(lecture: Lecture, index: int) -> None:
     with st.container(key="step-list", gap="xxsmall"):
         for each, step in enumerate(lecture.steps):
             asks = step.question or "experiment" in step.query
@@ -110,15 +110,15 @@ def _step_list(lecture: Lecture, place: int) -> None:
             st.button(
                 label + " **(not saved)**" * (each in unsaved_steps()),
                 f"open-step-{each + 1}",
-                type="primary" if each == place else "secondary",
+                type="primary" if each == index else "secondary",
                 width="stretch",
                 on_click=setattr,
                 args=(draft.current(), "open_step", each),
             )
     with st.container(horizontal=True):
         moves = (
-            ("Move up", "arrow_upward", place - 1),
-            ("Move down", "arrow_downward", place + 1),
+            ("Move up", "arrow_upward", index - 1),
+            ("Move down", "arrow_downward", index + 1),
             ("Remove", "delete", None),
         )
         for label, icon, to in moves if lecture.steps else ():
@@ -129,16 +129,16 @@ def _step_list(lecture: Lecture, place: int) -> None:
                 type="tertiary",
                 disabled=off,
                 on_click=act,
-                args=(_move, place, to),
+                args=(_move, index, to),
             )
 
 
-def _move(place: int, to: int | None) -> None:
+def _move(index: int, to: int | None) -> None:
     """None takes the step out."""
     mine = draft.current()
-    if mine.lecture and place < len(mine.lecture.steps):
+    if mine.lecture and index < len(mine.lecture.steps):
         steps = list(mine.lecture.steps)
-        step = steps.pop(place)
+        step = steps.pop(index)
         if to is not None:
             steps.insert(to, step)
             mine.open_step = to

@@ -19,10 +19,10 @@ from looplab.lessons.teach import checks, question_editor
 from looplab.lessons.teach.fields import StepFields, filled
 
 
-def show(lecture: Lecture, place: int) -> None:
-    step = lecture.steps[place]
-    boxes, scene = StepFields(place, step), checks.scene_of(step)
-    boxes.field(st.text_input, f"Title of step {place + 1}", "title", step.title, _titled)
+def show(lecture: Lecture, index: int) -> None:
+    step = lecture.steps[index]
+    boxes, scene = StepFields(index, step), checks.scene_of(step)
+    boxes.field(st.text_input, f"Title of step {index + 1}", "title", step.title, _titled)
     boxes.field(
         st.text_area,
         "Text, in Markdown, with formulas between \\$ signs",

@@ -15,13 +15,13 @@ _name_large_files = component("large_files")
 
 
 def uploader(label: str, name: str, take: Callable[[Files], None], several: bool = False) -> None:
-    turn = st.session_state.setdefault(f"{name} uploads", 0)
-    key = f"{name}-upload-{turn}"
+    received = st.session_state.setdefault(f"{name} uploads", 0)
+    key = f"{name}-upload-{received}"
 
     def uploaded() -> None:
         if chosen := st.session_state[key]:
             uploads = chosen if several else [chosen]
-            st.session_state[f"{name} uploads"] = turn + 1  # a new key empties the widget
+            st.session_state[f"{name} uploads"] = received + 1  # a new key empties the widget
             for each in uploads:
                 forget_upload(each.file_id)
             take([(each.name, each.getvalue()) for each in uploads])

@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import Any
 
 from looplab.engine import Activation, FixedBucketSampler, InputError
-from looplab.engine.encoders import Design
-from looplab.engine.optimizer import Optimizer
-from looplab.engine.optimizer_names import optimizer_named
+from looplab.engine.optimizers.optimizer import Optimizer
+from looplab.engine.training.design import Design
 from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
 from looplab.lessons.kit.declare import shared_controls
-from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
 from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER, RHO, optimizer_has
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 
 TASKS = {"negation": "Negation (generated)", "memory": "Long memory (generated)"}
 CORPUS = corpus_chooser(TASKS)

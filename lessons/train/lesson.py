@@ -25,6 +25,7 @@ from looplab.lessons.train.controls import (
     WIDTHS,
 )
 from looplab.lessons.train.experiments import EXPERIMENTS
+from looplab.lessons.train.how_it_works import equations
 from looplab.lessons.train.runs.history import refresh
 from looplab.lessons.train.runs.unattended import train_to_the_end
 from looplab.lessons.train.snippets.frameworks import snippets
@@ -93,5 +94,6 @@ LESSON = Lesson(
     card=CARD,
     experiments=EXPERIMENTS,
     snippets=snippets,
+    equations=equations,
     opening={CORPUS: "negation"},
 )

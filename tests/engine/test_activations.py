@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from looplab.engine.activations import GELU, SILU, Activation, LSTMActivation
+from looplab.engine.activations.functions import GELU, SILU, Activation, LSTMActivation
 from looplab.engine.checks import InputError
 
 # In ND4J's order: f(−1) and f(2) with the default α and β.

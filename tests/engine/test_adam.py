@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from looplab.engine import InputError, schedules
-from looplab.engine.adam import Adam
-from looplab.engine.baselines import SGD, AdaGrad, RMSProp
-from looplab.engine.optimizer_names import optimizer_named
+from looplab.engine.optimizers.adam import Adam
+from looplab.engine.optimizers.baselines import SGD, AdaGrad, RMSProp
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 from tests.adam_cases import BASELINES, follow
 
 CASES = json.loads((Path(__file__).parents[1] / "reference/adam.json").read_text())
@@ -171,12 +171,12 @@ def test_a_setting_assigned_after_a_step_takes_full_effect(change):
 
 
 @pytest.mark.parametrize(("mode", "epsilon"), [("paper", 0.3), ("hat", 0.5)])
-def test_the_terms_of_a_first_step_are_those_worked_by_hand(mode, epsilon):
-    adam = Adam(beta1=0.75, beta2=0.64, epsilon=0.3, epsilon_mode=mode)
-    state, terms = adam.apply_rule(np.array(-2.0), adam.init(0.0), 0.1)
+def test_a_first_step_is_the_one_worked_by_hand(mode, epsilon):
+    adam = Adam(0.1, beta1=0.75, beta2=0.64, epsilon=0.3, epsilon_mode=mode)
+    weight, state = adam.step(0.0, -2.0, adam.init(0.0))
     assert state == pytest.approx((1, -0.5, 1.44, 1.44))
-    due = {"c1": 0.25, "c2": 0.36, "m_hat": -2, "root_v_hat": 2, "epsilon": epsilon, "divisor": 2 + epsilon}
-    assert terms == pytest.approx(due | {"scale": 0.3 / epsilon, "step": 0.2 / (2 + epsilon)})
+    assert adam.corrections(1) == pytest.approx((0.25, 0.36))
+    assert weight == pytest.approx(0.2 / (2 + epsilon))  # m̂ = −2 and √v̂ = 2
 
 
 @pytest.mark.parametrize(

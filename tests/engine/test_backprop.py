@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from looplab.engine.activations import Activation, LSTMActivation
-from looplab.engine.backprop import lstm_backward
+from looplab.engine.activations.functions import Activation, LSTMActivation
 from looplab.engine.checks import InputError
-from looplab.engine.recurrent import lstm
+from looplab.engine.recurrent.backprop import lstm_backward
+from looplab.engine.recurrent.lstm import lstm
 from tests.lstm_cases import random_arrays
 
 
@@ -29,11 +29,11 @@ def assert_matches_finite_differences(arrays, **options):
 
 
 @pytest.mark.parametrize("kind", LSTMActivation)
-@pytest.mark.parametrize("place", ["gate", "cell", "out"])
+@pytest.mark.parametrize("role", ["gate", "cell", "out"])
 @pytest.mark.parametrize("options", [{}, {"lengths": [5, 2, 0], "cell_clip": 0.6}], ids=["plain", "clipped"])
-def test_every_activation_in_every_place(kind, place, options):
+def test_every_activation_in_every_place(kind, role, options):
     arrays = random_arrays(3, units=4)
-    assert_matches_finite_differences(arrays, **{place: Activation(kind, 0.3, 0.6)}, **options)
+    assert_matches_finite_differences(arrays, **{role: Activation(kind, 0.3, 0.6)}, **options)
 
 
 def test_without_peepholes():

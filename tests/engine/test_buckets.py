@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from looplab.engine.buckets import FixedBucketSampler, padding_share
+from looplab.engine.batching.sampler import FixedBucketSampler, padding_share
 from looplab.engine.checks import InputError
 
 CASES = json.loads((Path(__file__).parents[1] / "reference" / "buckets.json").read_text())

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from looplab.engine import Activation, Vectors
-from looplab.engine.classifier import cross_entropy, untrained
-from looplab.engine.encoders import Design
+from looplab.engine.training.classifier import untrained
+from looplab.engine.training.design import Design
+from looplab.engine.training.equations import cross_entropy
 
 WORDS = list("abcdefg")
 TEXTS = [list("abcadef"), list("g"), list("fb"), list("??"), list("cc?dea")]

@@ -3,9 +3,9 @@ import threading
 import pytest
 
 from looplab.engine import InputError
-from looplab.engine.listener import CALLS_KEPT, SleepyListener
-from looplab.engine.pacing import HOOKS
-from looplab.engine.training import train
+from looplab.engine.pacing.listener import CALLS_KEPT, SleepyListener
+from looplab.engine.pacing.timers import HOOKS
+from looplab.engine.training.loop import train
 from looplab.lessons.train.model.tasks import hold_out, negation
 
 

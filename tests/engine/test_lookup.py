@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from looplab.engine import InputError
 from looplab.engine.corpus import Vectors
-from looplab.engine.lookup import look_up, look_up_tokens, one_hot, stand_in_vectors
+from looplab.engine.tensors.lookup import look_up, look_up_tokens, one_hot, stand_in_vectors
 
 VECTORS = Vectors(["cat", "sat", "nil", "UNK"], np.array([[3, 4], [0, -2], [0, 0], [5, 0]], np.float32))
 TEXTS = ["The cat sat", "xyzzy", "", "cat"]

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from looplab.engine.activations import Activation
+from looplab.engine.activations.functions import Activation
 from looplab.engine.checks import InputError
-from looplab.engine.recurrent import lstm
+from looplab.engine.recurrent.lstm import lstm
 from tests.lstm_cases import random_arrays
 
 CASES = json.loads((Path(__file__).parents[1] / "reference" / "lstm.json").read_text())

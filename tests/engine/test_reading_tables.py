@@ -262,8 +262,8 @@ def test_a_doubt_is_named(doubt, content):
 
 REFUSALS = {
     "Each row lies in a single cell": table([[line] for line in CLEAN.splitlines()]),
-    "Line 2 .* 3 columns instead of 2. A text holds the separator": joined(HEADED, ","),
-    "Line 8 .* 1 column instead of 2. The row is truncated": CLEAN + "The last row was cu",
+    "Line 2 .* 2 columns, and has 3. A text holds the separator": joined(HEADED, ","),
+    "Line 8 .* 2 columns, and has 1. The row is truncated": CLEAN + "The last row was cu",
     "quote on line 8 is never properly closed": CLEAN + '"The last row, which was cu',
     "quote on line 3 is never properly closed": 'label,text\npos,Good enough\nneg,"It was cu',
     "quote on line 7 is never properly closed": table(separator="\t", quoting=csv.QUOTE_ALL)[:-3],

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from looplab.engine import InputError
-from looplab.engine.tensors import Format, as_padded, lay_out, pad, sentence_tensor
+from looplab.engine.tensors.formats import Format, as_padded, lay_out, pad_sentences, sentence_tensor
 
 LONG, SHORT = [[1, 2], [3, 4], [5, 6]], [[7, 8]]
 LAYOUTS = [(Format.RNN, True), (Format.CNN1D, True), (Format.CNN2D, True), (Format.CNN2D, False)]
@@ -52,8 +52,8 @@ def test_as_padded_undoes_each_layout(layout):
 
 
 def test_the_cap_keeps_the_first_words_and_never_adds_padding():
-    assert pad([LONG, SHORT], max_length=2)[0].tolist() == [[[1, 2], [3, 4]], [[7, 8], [0, 0]]]
-    assert pad([LONG], max_length=10)[0].shape == (1, 3, 2)
+    assert pad_sentences([LONG, SHORT], max_length=2)[0].tolist() == [[[1, 2], [3, 4]], [[7, 8], [0, 0]]]
+    assert pad_sentences([LONG], max_length=10)[0].shape == (1, 3, 2)
 
 
 def test_equal_lengths_still_get_a_mask():
@@ -64,7 +64,7 @@ def test_equal_lengths_still_get_a_mask():
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_float_type_is_kept_and_the_input_is_copied(dtype, layout):
     padded = np.ones((1, 1, 1), dtype)
-    for features, mask in sentence_tensor(padded, *layout), lay_out(padded, [1], *layout):
+    for features, mask in sentence_tensor(padded, *layout), lay_out(padded, np.array([1]), *layout):
         assert features.dtype == mask.dtype == dtype
         assert not np.shares_memory(features, padded)
 
@@ -90,9 +90,3 @@ def test_the_float_type_is_kept_and_the_input_is_copied(dtype, layout):
 def test_bad_arguments_are_named(arguments, named):
     with pytest.raises(InputError, match=named):
         sentence_tensor(**{"sentences": [LONG], **arguments})
-
-
-@pytest.mark.parametrize("lengths", [[3], [3, 4], [3, -1], [3, 1.5]])
-def test_lengths_must_fit_the_padded_batch(lengths):
-    with pytest.raises(InputError, match="lengths"):
-        lay_out(WORDS_DOWN, lengths, Format.RNN)

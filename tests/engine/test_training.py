@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from looplab.engine import Activation, Adam, Corpus, FixedBucketSampler, InputError, Vectors
-from looplab.engine.encoders import MODELS
-from looplab.engine.training import train
+from looplab.engine.training.design import MODELS
+from looplab.engine.training.loop import train
 from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
 
 SMALL = hold_out(negation(100))

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.testing import assert_allclose
 
-from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.controls import schedule
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.java import djl
 from looplab.lessons.kit.declare.controls import Number, Whole
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 from tests.adam_cases import TYPED_LOSSES, varied
 from tests.java.programs import Program, each, running
 

@@ -1,7 +1,7 @@
 """The Pacing lesson's listener in a real `fit`. Bounds come from the run's own clock, so none is a race."""
 
 from looplab.engine import TimeMode, sleep_ms
-from looplab.engine.pacing import HOOKS
+from looplab.engine.pacing.timers import HOOKS
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.pacing.controls import timers
 from looplab.lessons.pacing.snippets import snippets

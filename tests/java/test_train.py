@@ -7,9 +7,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from looplab.engine import Vectors, encoders
-from looplab.engine.classifier import cross_entropy, log_softmax, untrained
+from looplab.engine import Vectors
 from looplab.engine.corpus import tokenize
+from looplab.engine.training import encoders
+from looplab.engine.training.classifier import untrained
+from looplab.engine.training.design import MODELS
+from looplab.engine.training.equations import cross_entropy, log_softmax
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.server.sources import samples
@@ -154,7 +157,7 @@ def test_the_librarys_forget_bias_starts_at_1(case, kept):
     assert kept["lstm_b"][0].reshape(4, -1).tolist() == [[bias] * SMALL["hidden"] for bias in (0, 1, 0, 0)]
 
 
-@each(program_of, [{"model": model, "dropout": 0.3, "shuffle": True} for model in encoders.MODELS])
+@each(program_of, [{"model": model, "dropout": 0.3, "shuffle": True} for model in MODELS])
 def test_dropout_zeroes_its_share_and_scales_the_rest(case, kept):
     numbers = np.concatenate([batch[batch != 0] for batch in kept["features"]])
     assert 1 - len(numbers) / (4 * sum(map(len, TOKENS))) == pytest.approx(0.3, abs=0.06)

@@ -3,7 +3,7 @@
 import pytest
 
 from looplab.lessons.catalog import COURSE
-from looplab.lessons.kit.classroom.guides import guide_of, places_to_go_on
+from looplab.lessons.kit.classroom.guides import guide_of, steps_to_go_on
 from looplab.lessons.kit.classroom.record import Bookmark, Progress
 from looplab.lessons.kit.classroom.step_scene import missing
 from tests.guides import OpenStep
@@ -56,8 +56,8 @@ def test_a_step_past_the_end_gives_the_lesson_and_a_notice():
 
 def test_a_student_can_go_on_with_every_unfinished_guide_and_the_latest_comes_first():
     first, second, *_ = GUIDED
-    assert places_to_go_on(Progress(), COURSE) == [(first, 1)]
+    assert steps_to_go_on(Progress(), COURSE) == [(first, 1)]
     marks = {first.path: Bookmark(at=5, step=2), second.path: Bookmark(at=9, step=2)}
-    assert places_to_go_on(Progress(guides=marks), COURSE) == [(second, 2), (first, 2)]
+    assert steps_to_go_on(Progress(guides=marks), COURSE) == [(second, 2), (first, 2)]
     marks[second.path] = Bookmark(at=9, step=len(guide_of(second).steps))
-    assert places_to_go_on(Progress(guides=marks), COURSE) == [(first, 2)]
+    assert steps_to_go_on(Progress(guides=marks), COURSE) == [(first, 2)]

@@ -159,7 +159,7 @@ def test_it_waits_for_data_that_is_slow_to_load(tmp_path, monkeypatch):
 def test_the_code_tab_offers_the_view_from_which_it_was_opened():
     app = open_page("adam", view="schedule", lr="0.25")
     summary = stage_of(app)["summary"]
-    app.query_params["view"] = "code"
+    app.session_state["tabs"] = "Code"
     *start, call = app.run().code[-1].value.splitlines()
     exec("\n".join(start), names := {})
     assert call == 'lessons.show("/adam?view=schedule&lr=0.25")'

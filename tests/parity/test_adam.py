@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 import torch
 
-from looplab.engine.adam import Adam
-from looplab.engine.optimizer_names import optimizer_named
+from looplab.engine.optimizers.adam import Adam
 from looplab.lessons.adam.lesson import LESSON
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.sweeps import RATES
 from looplab.lessons.adam.runs import tuned_rate
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 from tests.adam_cases import BASELINES, follow
 
 SEEDS = range(16)

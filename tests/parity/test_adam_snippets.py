@@ -6,13 +6,13 @@ import keras
 import numpy as np
 import pytest
 
-from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.gradient_list import listed_run
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets import python
 from looplab.lessons.adam.snippets.listed import listed_snippets
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 from tests.adam_cases import TYPED_LOSSES, varied
 
 

@@ -7,9 +7,9 @@ import torch
 from numpy.testing import assert_allclose
 from onnx import TensorProto, helper
 
-from looplab.engine.activations import Activation, LSTMActivation
-from looplab.engine.backprop import lstm_backward
-from looplab.engine.recurrent import lstm
+from looplab.engine.activations.functions import Activation, LSTMActivation
+from looplab.engine.recurrent.backprop import lstm_backward
+from looplab.engine.recurrent.lstm import lstm
 from looplab.lessons.activations.views.catalogue import FACTS
 from tests.lstm_cases import random_arrays
 

@@ -8,8 +8,8 @@ import torch
 
 from benchmarks.torch_classifier import TorchClassifier, padded_ids
 from looplab.engine import Adam, Corpus, FixedBucketSampler
-from looplab.engine.encoders import Design
-from looplab.engine.training import Training
+from looplab.engine.training.design import Design
+from looplab.engine.training.loop import Training
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from looplab.engine.activations import SIGMOID, TANH, Activation
+from looplab.engine.activations.functions import SIGMOID, TANH, Activation
 from looplab.engine.checks import Floats, one_of, whole
-from looplab.engine.recurrent import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace, lstm
+from looplab.engine.recurrent.lstm import CANDIDATE, FORGET, INPUT, OUTPUT, LSTMTrace, lstm
 
 Numbers = tuple[float, ...]
 
@@ -170,8 +170,8 @@ class CellRun:
             "out_c": out_c,
             "h": h[1:],
         }
-        for name, place in ("i", INPUT), ("f", FORGET), ("g", CANDIDATE), ("o", OUTPUT):
-            values[name], values[f"z_{name}"] = gates[:, place], z[:, place]
+        for name, index in ("i", INPUT), ("f", FORGET), ("g", CANDIDATE), ("o", OUTPUT):
+            values[name], values[f"z_{name}"] = gates[:, index], z[:, index]
         return {name: value[: self.steps] for name, value in values.items()}
 
 

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.engine.activations import Activation
-from looplab.engine.backprop import lstm_backward
+from looplab.engine.activations.functions import Activation
 from looplab.engine.checks import Floats, Ints
-from looplab.engine.recurrent import LSTMTrace, lstm
+from looplab.engine.recurrent.backprop import lstm_backward
+from looplab.engine.recurrent.lstm import LSTMTrace, lstm
 from looplab.lessons.activations.model.cells import CellRun, Numbers, Setup
 
 VANISHES_BELOW, EXPLODES_ABOVE = 0.01, 100.0

@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from looplab.engine.activations import Function, LSTMActivation, SmoothRelu
+from looplab.engine.activations.functions import Function, LSTMActivation, SmoothRelu
 from looplab.engine.checks import Bools, Floats, number
 
 FLAT = 0.05  # A slope smaller than this passes almost no gradient.

@@ -2,7 +2,7 @@
 
 from textwrap import fill, indent
 
-from looplab.engine.activations import SIGMOID, TANH, Function, SmoothRelu
+from looplab.engine.activations.functions import SIGMOID, TANH, Function, SmoothRelu
 from looplab.lessons.activations.controls import PROBE, any_function, drawn, setup_of
 from looplab.lessons.activations.model.cells import Numbers, Setup
 from looplab.lessons.activations.snippets.java import java
@@ -42,7 +42,7 @@ def _spell(f: Function, framework: str) -> str:
     return f"activations.{facts.keras}" if framework == "keras" else f"nn.{facts.pytorch}()"
 
 
-def _places(setup: Setup, framework: str) -> str:
+def _roles(setup: Setup, framework: str) -> str:
     return "\n".join(
         f"{name} = {_spell(getattr(setup, name), framework)}" for name in ("gate", "cell", "out")
     )
@@ -100,11 +100,11 @@ def _ramp_note(functions: list[Function], name: str) -> list[str]:
 
 def _pytorch(setup: Setup, shown: list[Function], probe: float) -> Snippet:
     units = setup.weights.units
-    places: list[Function] = [setup.gate, setup.cell, setup.out]
-    lacks = ["these activations"] * (places != [SIGMOID, TANH, TANH]) + _extras(setup)
+    roles: list[Function] = [setup.gate, setup.cell, setup.out]
+    lacks = ["these activations"] * (roles != [SIGMOID, TANH, TANH]) + _extras(setup)
     if lacks:
         step = indent(_step(setup, "{}.chunk({}, dim=-1)", "torch.clamp"), "    ")
-        run = f"""{_places(setup, "pytorch")}
+        run = f"""{_roles(setup, "pytorch")}
 
 h, c = torch.zeros_like(c0), c0
 for x_t in {f"x[:{setup.steps}]" if setup.use_lengths else "x"}:
@@ -136,9 +136,9 @@ for name, function in functions.items():
     y.backward()
     print(name, y.item(), "slope", probe.grad.item())"""
     notes = [f"`nn.LSTM` can't express {' or '.join(lacks)}, so the loop is written out."] * bool(lacks)
-    if any(f.kind.name == "LEAKY_RELU" for f in places + shown):
+    if any(f.kind.name == "LEAKY_RELU" for f in roles + shown):
         notes.append("At exactly 0, PyTorch gives leaky ReLU the slope α. This page, like ND4J, gives it 1.")
-    return Snippet("PyTorch", code, notes + _ramp_note(places + shown, "nn.Hardsigmoid"))
+    return Snippet("PyTorch", code, notes + _ramp_note(roles + shown, "nn.Hardsigmoid"))
 
 
 def _keras(setup: Setup, shown: list[Function], probe: float) -> Snippet:
@@ -165,7 +165,7 @@ from keras import activations, ops
 
 {_arrays(setup, 'ops.array({}, "float32")', "ops.reshape({}, {})")}
 
-{_places(setup, "keras")}
+{_roles(setup, "keras")}
 
 {layer}
 lstm.build((1, None, 1))
@@ -195,7 +195,7 @@ from looplab import engine
 
 {_arrays(setup, "np.float32({})")}
 
-{_places(setup, "engine")}
+{_roles(setup, "engine")}
 
 trace = engine.lstm(x, wx, wr, bias, gate=gate, cell=cell, out=out, c0=c0{options})
 h, c = trace.h_last, trace.c_last

@@ -38,7 +38,7 @@ def _array(name: str, values: Numbers, *shape: int) -> str:
 
 def java(setup: Setup) -> Snippet:
     weights, units = setup.weights, setup.weights.units
-    places = setup.gate, setup.cell, setup.out
+    roles = setup.gate, setup.cell, setup.out
     x = setup.padded_x
     # In the order in which the op takes them.
     inputs = {
@@ -51,8 +51,8 @@ def java(setup: Setup) -> Snippet:
         "peephole": _array("peephole", weights.peephole, 3 * units) if weights.peephole else "",
     }
     inputs = {name: line for name, line in inputs.items() if line}
-    numbers = [setup.cell_clip or 0, *(value for f in places for value in _parameters(f))]
-    kinds = ",\n                ".join(f"LSTMActivations.{nd4j_name(f.kind)}.ordinal()" for f in places)
+    numbers = [setup.cell_clip or 0, *(value for f in roles for value in _parameters(f))]
+    kinds = ",\n                ".join(f"LSTMActivations.{nd4j_name(f.kind)}.ordinal()" for f in roles)
     has = ", ".join(str(name in inputs).lower() for name in ("bias", "lengths", "h0", "c0", "peephole"))
     arrays = "\n".join(inputs.values())
     code = f"""import org.nd4j.linalg.api.ndarray.INDArray;

@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import isinf, log10
 
 from looplab.engine import Activation
-from looplab.engine.activations import SIGMOID, TANH
+from looplab.engine.activations.functions import SIGMOID, TANH
 from looplab.lessons.activations.controls import MEASURE, function, setup_of
 from looplab.lessons.activations.model.cells import Setup, run_cell
 from looplab.lessons.activations.model.reach import (

@@ -12,7 +12,7 @@ from looplab.lessons.activations.views.probed_curve import FEW, Probed
 from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.kit.declare.scene import Plot
 from looplab.lessons.kit.stage.palette import SYMBOLS
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import format_number, plural
 
 LAST = 10
 STEPS = np.arange(LAST + 1)
@@ -27,9 +27,9 @@ GATE_CAPTION = (
 def gate_summary(shown: Sequence[Probed]) -> str:
     fit = [each.name for each in shown if suits_a_gate(each.f)]
     if len(fit) == len(shown):
-        which = f"as {listed(fit)} always {'do' if len(fit) > 1 else 'does'}"
+        which = f"as {listed(fit)} always {plural(len(fit), 'does', 'do')}"
     else:
-        which = f"and here only {listed(fit)} always {'do' if len(fit) > 1 else 'does'}"
+        which = f"and here only {listed(fit)} always {plural(len(fit), 'does', 'do')}"
     rule = "A gate multiplies an LSTM's memory at every step. It should stay from 0 to 1, "
     rule += f"{which}." if fit else "and here no function always does."
     if len(shown) > FEW:

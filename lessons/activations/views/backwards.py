@@ -21,7 +21,7 @@ from looplab.lessons.activations.views.cell import overflow_in_words
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, point, slot, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, PURPLE, tint
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 LOOKS = {"LSTM": (BLUE, "solid", "circle"), "plain RNN": (PURPLE, "dash", "square")}
 
@@ -40,7 +40,7 @@ def backwards(settings: Settings) -> Scene:
     lstm_now, rnn_now = (slot(name, colour=LOOKS[name][0]) for name in reaches)
     overflow = overflow_in_words(run)
     return Scene(
-        f"Going back {steps} step{'s' * (steps > 1)}, the LSTM's gradient {lstm}. The plain RNN's {rnn}.",
+        f"Going back {counted(steps, 'step')}, the LSTM's gradient {lstm}. The plain RNN's {rnn}.",
         [[reach_chart(reaches), _factors(run, reaches)]],
         scrubber=Scrubber("Steps back", np.arange(steps + 1)),
         caption=f"The gradient is 1 at the last step. This far back, it is {lstm_now} in the LSTM and "

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from looplab.engine.activations import Function, LSTMActivation
+from looplab.engine.activations.functions import Function, LSTMActivation
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.kit.stage.palette import BLUE, GOLD, GREEN, GREY, INK, ORANGE, PURPLE, SKY
 from looplab.lessons.kit.text import format_number

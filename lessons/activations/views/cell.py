@@ -16,7 +16,7 @@ from looplab.lessons.kit.declare.scene import Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import EXACT, MOST_DIGITS
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import format_number, percent
+from looplab.lessons.kit.text import counted, format_number, percent
 
 CHART_HEIGHTS = {"x": 1, "f": 1, "i": 1, "g": 1, "o": 1, "c": 2.2, "h": 2.2}
 ODD_GATE = (
@@ -81,7 +81,7 @@ def _summary(run: CellRun, unit: int) -> str:
     c, h, f = (run.values[name][:, unit] for name in "chf")
     whose = f"Unit {unit + 1}'s" if setup.weights.units > 1 else "The"
     if setup.pads:
-        last, pads = len(setup.x) - 1, f"{setup.pads} padding step{'s' * (setup.pads > 1)}"
+        last, pads = len(setup.x) - 1, counted(setup.pads, "padding step")
         h_end, c_end = format_number(h[-1]), format_number(c[-1])
         if setup.use_lengths:
             return f"The LSTM skips {pads}, so h stays at {h_end} and c at {c_end}."

@@ -7,7 +7,7 @@ import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.controls import PLACES, UNIT
+from looplab.lessons.activations.controls import ROLES, UNIT
 from looplab.lessons.activations.model.cells import Setup, Weights
 from looplab.lessons.activations.views.catalogue import NAMES, WIRES, name_of
 from looplab.lessons.activations.views.cell_numbers import for_diagram
@@ -74,7 +74,7 @@ def _shapes(setup: Setup, wires: dict[str, Floats]) -> dict[str, Frames]:
 
 def _picked(value: str) -> Changes:
     key, _, text = value.partition("=")
-    return {control: control.parse(text) for control in (*PLACES, UNIT) if control.key == key}
+    return {control: control.parse(text) for control in (*ROLES, UNIT) if control.key == key}
 
 
 def _unit_menu(unit: int, units: int) -> str:
@@ -111,14 +111,14 @@ def _wire(path: str, name: str, colour: str) -> str:
 @lru_cache(maxsize=32)
 def _arrow(x: float, y: float, degrees: int, colour: str, size: float = 1) -> str:
     """A head whose tip is at x, y. At 0 degrees it points right."""
-    place = f"translate({x} {y}) rotate({degrees}) scale({size})"
-    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="{place}"/>'
+    transform = f"translate({x} {y}) rotate({degrees}) scale({size})"
+    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="{transform}"/>'
 
 
 def _node(x: float, y: float, sign: str, colour: str) -> str:
-    turn = 45 if sign == "×" else 0
+    angle = 45 if sign == "×" else 0
     return (
-        f'<g transform="translate({x} {y}) rotate({turn})" stroke="{colour}" stroke-width="2">'
+        f'<g transform="translate({x} {y}) rotate({angle})" stroke="{colour}" stroke-width="2">'
         f'<circle r="12" fill="{PAPER}"/><path d="M-6.5 0h13M0 -6.5v13"/></g>'
     )
 
@@ -197,13 +197,13 @@ def _boxes(setup: Setup) -> str:
     printed = _about if any(setup.weights.wr) or setup.weights.peephole else _value  # h and c are rounded
     for name, x in COLUMNS.items():
         colour, title = WIRES[name]
-        f, place = (setup.cell, "cell") if name == "g" else (setup.gate, "gate")
+        f, role = (setup.cell, "cell") if name == "g" else (setup.gate, "gate")
         parts += [
             f'<path d="M{x} {BUS_Y + 1}V{BUS_Y - 10}" stroke="{GREY}" stroke-width="2"/>',
             _arrow(x, BUS_Y - 13, -90, GREY, 0.8),
             _sum(x, BUS_Y - 17, setup.weights, name),
             _text(x, BUS_Y - 32, printed(f"z_{name}"), INK),
-            _box(x, BOX_Y, name, title, colour, f, place),
+            _box(x, BOX_Y, name, title, colour, f, role),
             _pill(x, VALUE_Y, name, name, colour),
         ]
     return "".join(parts) + _box(OUT_X, 66, "out", "", MEMORY, setup.out, "out")
@@ -241,12 +241,12 @@ def _in_box(x: Any, y: Any, low: Any, high: Any) -> tuple[Floats, Floats]:
 
 
 @lru_cache(maxsize=128)
-def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation, place: str) -> str:
+def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation, role: str) -> str:
     """An activation: its curve with a dot at this step's input. The whole box is its picker."""
     height, left, (low, high) = 76 if title else 58, x - BOX_WIDTH / 2, _span(f)
     _, zero = _in_box(0, 0, min(low, 0), max(high, 0))
     options = "".join(
-        f'<option value="{place}={kind}"{" selected" * (kind == f.kind.name)}>{label}</option>'
+        f'<option value="{role}={kind}"{" selected" * (kind == f.kind.name)}>{label}</option>'
         for kind, label in NAMES.items()
     )
     label = f"Activation of the {title or 'output'}"
@@ -261,7 +261,7 @@ def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation
         + polyline(*_in_box(_CURVE_X, f(_CURVE_X), low, high), colour, 1.8)
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
         + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
-        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{place}" {look}>'
+        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{role}" {look}>'
         f"{options}</select></foreignObject>"
     )
 

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from looplab.engine.activations import Function
+from looplab.engine.activations.functions import Function
 from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import EDGE, PROBE
 from looplab.lessons.activations.views.catalogue import FACTS, name_of
@@ -102,13 +102,13 @@ def _beside_the_dots(shown: Sequence[Probed], part: Part, y_range: Range) -> lis
     x, (low, high) = shown[0].x, y_range
     values = [getattr(each, part) for each in shown]
     side = "right" if x < 2 - EDGE else "left"
-    places = []
+    positions = []
     for each, value in zip(shown, values, strict=True):
         # The number of a dot that is off the chart waits where its curve leaves the chart.
         inside = GRID[abs(getattr(curve_of(each.f), part) - (low + high) / 2) <= (high - low) / 2]
         near = x if low <= value <= high or not len(inside) else float(inside[abs(inside - x).argmin()])
-        places.append(near + (0.4 if side == "right" else -0.4))
-    return numbers(shown, values, places, y_range, side, digits=3, lift=0.045)
+        positions.append(near + (0.4 if side == "right" else -0.4))
+    return numbers(shown, values, positions, y_range, side, digits=3, lift=0.045)
 
 
 def numbers(

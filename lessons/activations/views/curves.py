@@ -3,13 +3,13 @@
 from looplab.lessons.activations.controls import (
     LAYOUT,
     PARAMETERS,
-    PLACES,
     PROBE,
+    ROLES,
     SECOND_CHART,
     SHOW,
     any_function,
     drawn,
-    placed,
+    in_the_lstm,
 )
 from looplab.lessons.activations.model.saturation import FLAT
 from looplab.lessons.activations.views.as_gate import GATE_CAPTION, gate_charts, gate_summary
@@ -37,7 +37,7 @@ def curves(settings: Settings) -> Scene:
         output = curve_chart("Output", "y", shown, chosen, tangents=True)
         slope = curve_chart("Slope", "slope", shown, chosen, grey=(-FLAT, FLAT))
         rows = [[output, slope], [cards(shown, _roles(settings))]]
-    return Scene(summary + _placed(settings), rows, caption=caption, table=lambda: _columns(shown))
+    return Scene(summary + _roles_sentence(settings), rows, caption=caption, table=lambda: _columns(shown))
 
 
 def _columns(shown: list[Probed]) -> Columns:
@@ -48,15 +48,15 @@ def _columns(shown: list[Probed]) -> Columns:
 def _roles(settings: Settings) -> dict[str, str]:
     """Where in the LSTM each function is used."""
     roles: dict[str, list[str]] = {}
-    for kind, place in zip(placed(settings), ("gates", "cell", "output"), strict=True):
-        roles.setdefault(kind, []).append(place)
-    return {kind: ", ".join(places) for kind, places in roles.items()}
+    for kind, role in zip(in_the_lstm(settings), ("gates", "cell", "output"), strict=True):
+        roles.setdefault(kind, []).append(role)
+    return {kind: ", ".join(its_roles) for kind, its_roles in roles.items()}
 
 
-def _placed(settings: Settings) -> str:
-    if all(settings[place] == place.default for place in PLACES):
+def _roles_sentence(settings: Settings) -> str:
+    if all(settings[role] == role.default for role in ROLES):
         return ""
-    gate, cell, out = (place.options[settings[place]] for place in PLACES)
+    gate, cell, out = (role.options[settings[role]] for role in ROLES)
     return f" Your LSTM has {gate} gates, {cell} in the cell and {out} at the output."
 
 

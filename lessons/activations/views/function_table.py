@@ -3,7 +3,7 @@
 from functools import lru_cache
 from math import isinf
 
-from looplab.engine.activations import Activation, Function, LSTMActivation, SmoothKind
+from looplab.engine.activations.functions import Activation, Function, LSTMActivation, SmoothKind
 from looplab.lessons.activations.controls import SHOW, any_function
 from looplab.lessons.activations.model.saturation import largest_slope, suits_a_gate, value_range
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of, name_of, nd4j_name

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from looplab.engine.activations import Function
+from looplab.engine.activations.functions import Function
 from looplab.engine.checks import Floats
 from looplab.lessons.activations.controls import FUNCTION, MEAN, SPREAD, any_function
 from looplab.lessons.activations.model.saturation import (

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from looplab.engine.activations import Function
+from looplab.engine.activations.functions import Function
 from looplab.lessons.activations.controls import EDGE, SHOW
 from looplab.lessons.activations.model.saturation import FLAT, stretches
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of

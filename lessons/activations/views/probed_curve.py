@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.engine.activations import Function
+from looplab.engine.activations.functions import Function
 from looplab.engine.checks import Bools, Floats
 from looplab.lessons.activations.controls import EDGE
 from looplab.lessons.activations.model.saturation import flatness

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from looplab.engine import Activation
-from looplab.engine.activations import TANH
+from looplab.engine.activations.functions import TANH
 from looplab.lessons.activations.controls import EDGE, FORGET_BIAS, setup_of
 from looplab.lessons.activations.model.cells import Setup
 from looplab.lessons.activations.views.catalogue import FACTS, WIRES, name_of

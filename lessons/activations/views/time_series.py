@@ -41,8 +41,8 @@ def _timeline(run: CellRun) -> tuple[dict[str, Any], dict[str, Any]]:
 
 def _quantity_label(name: str, y: float) -> dict[str, Any]:
     colour, title = WIRES[name]
-    place = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "middle"}
-    return place | {
+    position = {"x": 0, "y": y, "xref": "paper", "yref": "paper", "xanchor": "right", "yanchor": "middle"}
+    return position | {
         "text": f"{title} <b>{name}</b>",
         "font": {"color": colour, "size": 13},
         "showarrow": False,

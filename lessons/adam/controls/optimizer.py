@@ -9,9 +9,9 @@ from looplab.lessons.adam.controls.surface import GROUND, LOSS, PRECISION, SURFA
 from looplab.lessons.adam.model.recipes import PRESETS, Recipe
 from looplab.lessons.adam.runs import starting_rate
 from looplab.lessons.kit.declare import optimizer_controls, shared_controls
-from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
+from looplab.lessons.kit.declare.controls import Choice, Number, Switch, Whole
 from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, RHO, optimizer_has
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from looplab.lessons.adam.model.problems import MOST_STEPS
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.kit.declare.controls import Choice, Control, Number, Whole
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.controls import Choice, Number, Whole
+from looplab.lessons.kit.declare.settings import Control, Settings
 
 SCHEDULE = Choice(
     "schedule",

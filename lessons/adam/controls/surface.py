@@ -1,11 +1,11 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
-from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape
 from looplab.lessons.adam.model.typed.formula import EXAMPLE, formula_of
 from looplab.lessons.adam.model.typed.parser import LONGEST, with_signs
 from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 
 _SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTINGS))
 

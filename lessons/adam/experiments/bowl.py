@@ -14,15 +14,15 @@ BOWL = Landscape("typed", formula="x^2 + 10y^2", start_x=1.0, start_y=1.0)
 
 
 def bowl_picture(settings: Settings) -> Scene:
-    places, loss = np.linspace(-1.3, 1.3, 53), BOWL.surface.loss
+    points, loss = np.linspace(-1.3, 1.3, 53), BOWL.surface.loss
     traces = [
-        line("x²", places, loss(places, 0), BLUE, "dash"),
-        line("10y²", places, loss(0, places), ORANGE),
+        line("x²", points, loss(points, 0), BLUE, "dash"),
+        line("10y²", points, loss(0, points), ORANGE),
         dot([1, 1], [loss(1, 0), loss(0, 1)], INK)
         | {"mode": "markers+text", "text": ["start"] * 2, "textposition": "top left"},
     ]
     alt = "Two parabolas: a gentle one for x and a steep one for y. Each weight starts at 1."
-    x, y = axis("x or y", places), axis("loss", loss(0, places))
+    x, y = axis("x or y", points), axis("loss", loss(0, points))
     return Scene(
         "The loss is the sum of a gentle parabola in x and a steep one in y.",
         [[chart("The two parts of the loss", alt, traces, x, y)]],

@@ -18,11 +18,10 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import warning
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable
 from looplab.lessons.kit.text import format_number
 

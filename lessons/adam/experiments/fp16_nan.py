@@ -22,11 +22,10 @@ from looplab.lessons.adam.views.drawn_run import (
 )
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
 from looplab.lessons.adam.views.sentences import warning
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import RED, tint
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number

@@ -22,14 +22,13 @@ from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, setting_axis, step_axis
 from looplab.lessons.adam.views.drawn_run import DrawnRun, runs_columns
-from looplab.lessons.adam.views.sentences import steps, warning
-from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 SCRIPT = Script(sizes=(0.0, 0.0), steady_steps=100, origin=1.0)
 SHOWN_STEPS = ShownSteps(np.arange(1, SCRIPT.steps + 1))
@@ -50,7 +49,7 @@ def _end(settings: Settings, kind: str) -> float:
 
 def draw(settings: Settings) -> Scene:
     courses, ends, shown_runs = [], [], []
-    place = sweeps.place(WEIGHT_DECAY.key, settings[WEIGHT_DECAY])
+    position = sweeps.position(WEIGHT_DECAY.key, settings[WEIGHT_DECAY])
     for kind, (colour, dash) in LOOKS.items():
         name, run = DECAY.options[kind], scripted(SCRIPT, settings.but({DECAY: kind}))[0]
         shown_runs.append(DrawnRun(f"The {kind} run", run))
@@ -58,10 +57,10 @@ def draw(settings: Settings) -> Scene:
         swept = _ends(replace(adam_recipe(settings), decay=kind, weight_decay=0))
         ends += [
             line("", np.linspace(0, 1, len(DECAYS)), swept, colour, dash),
-            dot([place], drawn(run.weights[-1:, 0]), colour),
+            dot([position], drawn(run.weights[-1:, 0]), colour),
         ]
     return Scene(
-        f"After {steps(SCRIPT.steps)}, the L2 penalty left the weight at "
+        f"After {counted(SCRIPT.steps, 'step')}, the L2 penalty left the weight at "
         f"{format_number(_end(settings, 'coupled'))} "
         f"and AdamW's decay left it at {format_number(_end(settings, 'decoupled'))}.",
         [
@@ -93,7 +92,7 @@ def _picture(settings: Settings) -> Scene:
     curve = line("AdamW", np.arange(run.steps + 1), drawn(run.weights[:, 0]), *LOOKS["decoupled"])
     alt, end = "The weight over time with AdamW.", format_number(run.weights[-1, 0])
     return Scene(
-        f"AdamW shrinks the weight from 1 to {end} in {steps(run.steps)}.",
+        f"AdamW shrinks the weight from 1 to {end} in {counted(run.steps, 'step')}.",
         [[chart("The weight", alt, [curve], step_axis(run.steps), axis("", 1.5))]],
     )
 

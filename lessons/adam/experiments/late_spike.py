@@ -16,11 +16,10 @@ from looplab.lessons.adam.model.step_terms import step_terms
 from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
 from looplab.lessons.adam.views.drawn_run import SIZE, run_columns
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.text import format_number
 
 LAND = replace(BOWL, steps=1500)

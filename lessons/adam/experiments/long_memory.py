@@ -16,12 +16,13 @@ from looplab.lessons.adam.model.descent import settled
 from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
 from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun, run_columns
-from looplab.lessons.adam.views.sentences import steps, warning
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, INK
+from looplab.lessons.kit.text import counted
 
 SCRIPT = Script("spike")
 SHOWN_STEPS = ShownSteps([*np.linspace(1, SCRIPT.steps, 200), EVENT, *(EVENT + np.geomspace(1, 1000, 60))])
@@ -51,9 +52,8 @@ def draw(settings: Settings) -> Scene:
     elif recovery == 0:
         summary = "After the large gradient, the step never fell below half the learning rate."
     else:
-        summary = (
-            f"After the large gradient, Adam took {steps(recovery)} to recover to half the learning rate."
-        )
+        took = counted(recovery, "step")
+        summary = f"After the large gradient, Adam took {took} to recover to half the learning rate."
     half = level(0.5, "half")
     return Scene(
         summary,

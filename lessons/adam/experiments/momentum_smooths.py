@@ -9,12 +9,13 @@ from looplab.lessons.adam.model.problems import EVENT, Script
 from looplab.lessons.adam.model.step_terms import noise_left
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, step_axis
 from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, DrawnRun, run_columns
-from looplab.lessons.adam.views.sentences import steps, warning
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, ORANGE, tint
+from looplab.lessons.kit.text import counted
 
 SHOWN = np.arange(EVENT - 40, Script("turn").steps)
 
@@ -52,7 +53,7 @@ def draw(settings: Settings) -> Scene:
     more = "at least " * (wrong == script.steps - EVENT)
     return Scene(
         f"With β₁ = {beta:g}, the average m̂ keeps about {noise_left(beta, script.steps):.0%} of the noise. "
-        f"After the turn, it points the wrong way for {more}{steps(wrong)}.",
+        f"After the turn, it points the wrong way for {more}{counted(wrong, 'step')}.",
         [
             [
                 chart(

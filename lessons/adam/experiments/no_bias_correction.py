@@ -20,11 +20,10 @@ from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, dot, step_axis
 from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun, run_columns
 from looplab.lessons.adam.views.sentences import warning
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import INK
 from looplab.lessons.kit.text import format_number
 

@@ -16,9 +16,9 @@ from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, step_terms
 from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
 from looplab.lessons.adam.views.drawn_run import GRADIENT
-from looplab.lessons.kit.declare.controls import Control, Number
+from looplab.lessons.kit.declare.controls import Number
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, upto
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import FAINT
 from looplab.lessons.kit.text import format_number
 

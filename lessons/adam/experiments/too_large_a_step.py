@@ -13,12 +13,11 @@ from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.runs import recipe_run
 from looplab.lessons.adam.views.charts import axis, step_axis
 from looplab.lessons.adam.views.drawn_run import run_columns
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE
 from looplab.lessons.kit.text import format_number
 

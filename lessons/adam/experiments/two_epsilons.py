@@ -19,11 +19,10 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.sweeps import first_steps
 from looplab.lessons.adam.views.charts import QUIET, axis, drawn, line, log_axis
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE, DASHES, GREEN, INK, ORANGE
 from looplab.lessons.kit.text import format_number
 

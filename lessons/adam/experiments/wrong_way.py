@@ -19,14 +19,13 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import Spec, axis, step_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, GRADIENT, STEP, DrawnRun, runs_columns
-from looplab.lessons.adam.views.sentences import steps, warning
-from looplab.lessons.kit.declare.controls import Control
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 SCRIPT = Script("cycle")
 # The ends of cycles, where the weight is comparable.
@@ -57,8 +56,8 @@ def draw(settings: Settings) -> Scene:
         _with_sum("after Adam scales them", -(parts.step / parts.rate)[-3:, 0], STEP),
     ]
     return Scene(
-        f"After {steps(SCRIPT.steps)} Adam is at {format_number(_end(settings, False), 2)} and AMSGrad at "
-        f"{format_number(_end(settings, True), 2)}. The best weight is −1.",
+        f"After {counted(SCRIPT.steps, 'step')} Adam is at {format_number(_end(settings, False), 2)} "
+        f"and AMSGrad at {format_number(_end(settings, True), 2)}. The best weight is −1.",
         [
             [
                 chart(

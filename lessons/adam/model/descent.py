@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from looplab.engine.checks import Bools, Floats, InputError
-from looplab.engine.optimizer import Optimizer
+from looplab.engine.optimizers.optimizer import Optimizer
 from looplab.lessons.adam.model.problems import Landscape, Problem
 
 
@@ -85,8 +85,8 @@ def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     """One run, which ends with the first step that overflows or leaves the loss's domain."""
     start = np.array(problem.start, problem.precision)
     if isinstance(problem, Landscape) and not np.isfinite(problem.loss(start)):
-        place = ", ".join(f"{problem.start[axis]:g}" for axis in problem.axes)
-        raise InputError(f"The loss has no finite value at the start, ({place}). Choose another start.")
+        point = ", ".join(f"{problem.start[axis]:g}" for axis in problem.axes)
+        raise InputError(f"The loss has no finite value at the start, ({point}). Choose another start.")
     zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
         rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]

@@ -22,9 +22,9 @@ def frame(land: Landscape, runs: Sequence[Trajectory]) -> tuple[Point, Point]:
     def span(axis: int, margin: float) -> Point:
         centre, below, above = nearest[axis] + (start[axis] - nearest[axis]) / 4, 1.0, 1.0
         for run in runs:
-            places, most = run.weights[run.good, axis], 8 if run.loss[run.good][-1] > run.loss[0] else 2**20
-            below = max(below, min((centre - float(places.min())) * 1.05 / margin, most))
-            above = max(above, min((float(places.max()) - centre) * 1.05 / margin, most))
+            points, most = run.weights[run.good, axis], 8 if run.loss[run.good][-1] > run.loss[0] else 2**20
+            below = max(below, min((centre - float(points.min())) * 1.05 / margin, most))
+            above = max(above, min((float(points.max()) - centre) * 1.05 / margin, most))
         below, above = (2 ** math.ceil(math.log2(needed)) for needed in (below, above))
         return centre - margin * below, centre + margin * above
 

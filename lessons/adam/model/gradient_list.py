@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from looplab.engine.checks import Floats, InputError
-from looplab.engine.typed_numbers import read_numbers
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Landscape, Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import alters_gradient, decay_moves, step_terms
+from looplab.lessons.kit.model.typed_numbers import read_numbers
 
 MOST_GRADIENTS = 50
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from looplab.engine import schedules
 from looplab.engine.checks import Floats
-from looplab.engine.optimizer import Optimizer
-from looplab.engine.optimizer_names import has_setting, optimizer_named
+from looplab.engine.optimizers.optimizer import Optimizer
+from looplab.lessons.kit.model.optimizer_names import has_setting, optimizer_named
 
 PRESETS: dict[str, dict[str, Any]] = {
     "pytorch": {"epsilon": 1e-8, "epsilon_mode": "paper", "decay": "coupled", "first_index": 0},

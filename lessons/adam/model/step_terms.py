@@ -4,7 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from looplab.engine import SGD, Adam
 from looplab.engine.checks import Bools, Floats, Ints
+from looplab.engine.optimizers.equations import adam_estimates
+from looplab.engine.optimizers.optimizer import stored
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.recipes import Recipe
 
@@ -27,7 +30,7 @@ class StepTerms:
     m_hat: Floats  # m / c₁
     root_v_hat: Floats  # √(v / c₂)
     epsilon: Floats  # [T], ε as it stands beside √(v / c₂): the "hat" form makes it ε / √c₂
-    divisor: Floats  # √(v / c₂) + ε, or √v + ε in the "hat" form; in float16, as it was rounded
+    divisor: Floats  # √(v / c₂) + ε, or √v + ε in the "hat" form
     step: Floats  # what the rule adds to the weights, besides decoupled decay
 
     @property
@@ -44,25 +47,30 @@ def step_terms(run: Trajectory, recipe: Recipe) -> StepTerms:
     g = optimizer.prepare(run.weights[:-1].astype(run.precision), run.grads.astype(run.precision))
     kept = (getattr(run, name) for name in optimizer.State._fields[1:])
     before = (np.vstack([[0, 0], after[:-1]]).astype(run.precision) for after in kept)
-    _, found = optimizer.apply_rule(g, optimizer.State(t[:, None] - 1, *before), rate)
-    if recipe.optimizer != "adam":
-        root, epsilon = (np.sqrt(run.v), recipe.epsilon) if recipe.has("epsilon") else (1, 0)
-        plain = {"c1": 1, "c2": 1, "scale": 1, "divisor": 1, "root_v_hat": root, "epsilon": epsilon}
-        found = plain | {"m_hat": found.get("direction", g)} | found
-    terms = {name: np.full(g.shape, term, np.float64) for name, term in found.items()}
+    step, _ = optimizer.apply_rule(g, optimizer.State(t[:, None] - 1, *before), rate)
+    g, kind, ones = g.astype(np.float64), np.dtype(run.precision), np.ones((run.steps, 1))
+    c1 = c2 = ones
+    if isinstance(optimizer, Adam):
+        c1, c2 = (c * ones for c in optimizer.corrections(t[:, None]))
+        m_hat, root_v_hat = adam_estimates(run.m, run.v_used, c1, c2)
+        epsilon = optimizer.epsilon_beside_root_v_hat(c2, kind) * ones
+    elif isinstance(optimizer, SGD):
+        m_hat, root_v_hat, epsilon = optimizer.direction(g, run.m), np.ones_like(g), 0 * ones
+    else:
+        m_hat, root_v_hat, epsilon = g, np.sqrt(run.v), stored(recipe.epsilon, kind) * ones
     return StepTerms(
         t=t,
         rate=rate,
-        g=g.astype(np.float64),
+        g=g,
         # With a momentum of 0 the engine keeps no m, since m is g.
-        m=g.astype(np.float64) if recipe.has("momentum") and not recipe.momentum else run.m,
-        c1=terms["c1"][:, 0],
-        c2=terms["c2"][:, 0],
-        m_hat=terms["m_hat"],
-        root_v_hat=terms["root_v_hat"],
-        epsilon=terms["epsilon"][:, 0],
-        divisor=terms["divisor"] * terms["scale"],
-        step=terms["step"],
+        m=g if recipe.has("momentum") and not recipe.momentum else run.m,
+        c1=c1[:, 0],
+        c2=c2[:, 0],
+        m_hat=m_hat,
+        root_v_hat=root_v_hat,
+        epsilon=epsilon[:, 0],
+        divisor=(root_v_hat + epsilon) * (c2**0.5 if recipe.epsilon_mode == "hat" else 1),
+        step=step.astype(np.float64),
     )
 
 
@@ -78,7 +86,7 @@ def decay_moves(run: Trajectory, recipe: Recipe, terms: StepTerms) -> Floats:
     return -terms.rate * recipe.weight_decay * run.weights[:-1]
 
 
-def turn(before: Floats, after: Floats) -> Floats:
+def angle_between(before: Floats, after: Floats) -> Floats:
     """The angle in degrees between vectors [..., 2]; 0 if either is zero."""
     cross = before[..., 0] * after[..., 1] - before[..., 1] * after[..., 0]
     angle: Floats = np.degrees(np.abs(np.arctan2(cross, (before * after).sum(axis=-1) + 0.0)))

@@ -7,11 +7,11 @@ from functools import cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.optimizer import Optimizer
-from looplab.engine.optimizer_names import optimizer_named
+from looplab.engine.optimizers.optimizer import Optimizer
 from looplab.lessons.adam.model.descent import Outcomes, outcomes, paths
 from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 
 # Each is spread evenly in the logarithm. For those in `NEAR_ONE` that is the logarithm of 1 − β.
 SPANS = {
@@ -43,7 +43,7 @@ def sweep_values(setting: str, count: int) -> Floats:
     return (1 - values).round(10) if setting in NEAR_ONE else values
 
 
-def place(setting: str, value: float) -> float:
+def position(setting: str, value: float) -> float:
     """Where a value stands in its span, from 0 to 1. One beyond the span stands at the nearer end."""
     first, last = SPANS[setting]
     size = np.clip(1 - value if setting in NEAR_ONE else value, min(first, last), max(first, last))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.controls.optimizer import recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.problems import Landscape
@@ -21,6 +20,7 @@ from looplab.lessons.adam.snippets.torch_schedule import torch_schedule
 from looplab.lessons.adam.snippets.typed_loss import names_note, torch_loss
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 
 _EPSILON_NOTE = (
     "{0} adds ε {1} v's bias correction, and this run adds it {2}. The two agree when ε before = ε after · "

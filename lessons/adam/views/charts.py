@@ -143,7 +143,7 @@ def setting_axis(key: str, room: float = 0.03) -> Spec:
     return {
         "title": {"text": SYMBOLS[key]},
         "range": [-room, 1 + room],
-        "tickvals": [sweeps.place(key, mark) for mark in marks],
+        "tickvals": [sweeps.position(key, mark) for mark in marks],
         "ticktext": [format_number(mark, 4) for mark in marks],
         "zeroline": False,
     }

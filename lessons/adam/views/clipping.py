@@ -8,7 +8,7 @@ from looplab.engine import Adam
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.optimizer import CLIP, CLIP_AT, FOLDS, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import landscape
-from looplab.lessons.adam.model.step_terms import turn
+from looplab.lessons.adam.model.step_terms import angle_between
 from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
 from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
@@ -54,7 +54,7 @@ def draw(settings: Settings) -> Scene:
         [
             badge(shown),
             _pair(after),
-            f"{turn(sample, after):.0f}°",
+            f"{angle_between(sample, after):.0f}°",
             verdict(land, shown.run),
             panel.button("use", {CLIP: kind}, kind == settings[CLIP], says=f"{shown.name}: use"),
         ]
@@ -73,8 +73,8 @@ def draw(settings: Settings) -> Scene:
     _, by_element, by_norm = clipped
     return Scene(
         f"The sample gradient is {_pair(sample)}. Clipping by element gives {_pair(by_element)}, "
-        f"which turns it by {turn(sample, by_element):.0f}°. Clipping by norm gives {_pair(by_norm)}, and "
-        "keeps its direction.",
+        f"which turns it by {angle_between(sample, by_element):.0f}°. Clipping by norm gives "
+        f"{_pair(by_norm)}, and keeps its direction.",
         [
             [_picture(shown_runs, clipped, limit), path_plot(land, shown_runs, width=1.1)],
             [

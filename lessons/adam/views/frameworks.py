@@ -25,9 +25,8 @@ from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_c
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import warning
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number
 
@@ -87,9 +86,11 @@ def _differences(settings: Settings, shown_runs: list[DrawnRun], recipes: list[R
         on = settings[control] != control.default
         return panel.button(label, {control: None if on else value}, on)
 
-    places = (f"{format_number(each.epsilon)}, {EPSILON_MODE.options[each.epsilon_mode]}" for each in recipes)
+    epsilons = (
+        f"{format_number(each.epsilon)}, {EPSILON_MODE.options[each.epsilon_mode]}" for each in recipes
+    )
     rows = [
-        ["ε is added", *places, show("tiny gradients", RESCALE, 1e-6)],
+        ["ε is added", *epsilons, show("tiny gradients", RESCALE, 1e-6)],
         [
             "Weight decay",
             *(DECAY.options[each.decay] for each in recipes),

@@ -10,18 +10,19 @@ from looplab.lessons.adam.controls.surface import GROUND, PRECISION
 from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS, listed_run, read_gradients, term_table
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
+from looplab.lessons.adam.snippets.listed import listed_snippets
 from looplab.lessons.adam.views.drawn_run import DrawnRun, csv_cells
 from looplab.lessons.adam.views.rule import rule, telling_digits
-from looplab.lessons.adam.views.sentences import steps, warning
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.adam.views.steps_table import steps_table
-from looplab.lessons.kit.declare.controls import Choice, Number, Text
+from looplab.lessons.kit.declare.controls import Number, Text
 from looplab.lessons.kit.declare.downloads import TableDownload
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER_NAMES, RHO
 from looplab.lessons.kit.declare.scene import Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 GRADIENTS = Text(
     "gradients",
@@ -37,13 +38,6 @@ FIRST_WEIGHT = Number(
 )
 # An exam gives the learning rate, so another optimizer keeps it.
 _OPTIMIZER = replace(OPTIMIZER, keeps=(LR,))
-CODE_FOR = Choice(
-    "code_for",
-    "Code for",
-    "path",
-    "Whether the Code tab's script runs on the loss or on your gradients. Opening the tab sets it.",
-    options={"path": "the loss", "gradients": "your gradients"},
-)
 
 
 def typed_run(settings: Settings) -> tuple[tuple[float, ...], Recipe, float, str]:
@@ -75,7 +69,7 @@ def _summary(name: str, start: float, terms: dict[str, Floats], digits: dict[str
     last = {key: format_number(terms[key][-1], digits.get(key, [4])[-1]) for key in "mvw" if key in terms}
     kept = " and ".join(f"{key} = {last[key]}" for key in "mv" if key in last)
     moved = f"moves the weight from {format_number(start, MOST_DIGITS)} to {last['w']}"
-    return f"In {steps(len(terms['t']))}, {name} {moved}{f', and ends with {kept}' * bool(kept)}."
+    return f"In {counted(len(terms['t']), 'step')}, {name} {moved}{f', and ends with {kept}' * bool(kept)}."
 
 
 VIEW = View(
@@ -84,4 +78,5 @@ VIEW = View(
     draw,
     (_OPTIMIZER, GRADIENTS, FIRST_WEIGHT, LR, MOMENTUM, RHO, BETA1, BETA2),
     folds={name: group for name, group in FOLDS.items() if group != GROUND},
+    snippets=lambda settings: listed_snippets(*typed_run(settings)),
 )

@@ -30,7 +30,7 @@ from looplab.lessons.adam.views.drawn_run import (
 from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
 from looplab.lessons.adam.views.markup import ButtonPanel
 from looplab.lessons.adam.views.rule import rule, telling_digits
-from looplab.lessons.adam.views.sentences import steps, warning
+from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.adam.views.step_arrows import step_arrows
 from looplab.lessons.adam.views.steps_table import steps_table
 from looplab.lessons.kit.declare.controls import Choice
@@ -39,7 +39,7 @@ from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, at, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import INK, tint
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 OPENS_AT = 16  # just past the floor of the ravine, where the gradient and the momentum disagree
 TABLE_ROWS = 4
@@ -109,7 +109,7 @@ def _columns(parts: StepTerms) -> Columns:
 def _summary(grads: Floats, parts: StepTerms, weight: int, w: str) -> str:
     steepest, longest = (format_number(np.abs(term[:, weight]).max()) for term in (grads, parts.step))
     ruled = int(parts.epsilon_rules[:, weight].sum())
-    epsilon = f" ε was larger than √v on {steps(ruled)}." if ruled else ""
+    epsilon = f" ε was larger than √v on {counted(ruled, 'step')}." if ruled else ""
     gradient = f"The size of the gradient of {w} was at most {steepest}"
     return f"{gradient}, and its longest step was {longest}.{epsilon}"
 
@@ -208,7 +208,9 @@ def _memory_summary(chosen: Recipe) -> str:
     if chosen.optimizer == "sgd":
         return "SGD remembers nothing. Each step uses only the newest gradient."
     return " ".join(
-        f"{name} remembers {f'about the last {steps(round(horizon(beta)))}' if beta < 1 else 'every step'}."
+        f"{name} remembers about the last {counted(round(horizon(beta)), 'step')}."
+        if beta < 1
+        else f"{name} remembers every step."
         for name, beta in _shares(chosen).items()
     )
 

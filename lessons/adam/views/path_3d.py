@@ -34,11 +34,11 @@ def path_3d(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
     for shown in shown_runs:
         run = shown.run
         # Lifted a little, so that the surface's flat facets don't swallow it.
-        place = drawn(
+        position = drawn(
             [*run.weights[run.good].T, region.height(run.loss[run.good]) + top / 40],
             max(region.far, 10 * top),
         )
-        base, parts = QUIET | {"type": "scatter3d"}, dict(zip("xyz", place, strict=True))
+        base, parts = QUIET | {"type": "scatter3d"}, dict(zip("xyz", position, strict=True))
         look = {"color": shown.colour, "width": 7, "dash": shown.dash}
         traces += [
             base | {"mode": "lines", "line": look} | {name: upto(part) for name, part in parts.items()},

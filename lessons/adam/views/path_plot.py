@@ -25,9 +25,11 @@ def path_plot(land: Landscape, shown_runs: Sequence[DrawnRun], width: float = 1,
     region, traces = visible_region(land, runs), []
     for shown in reversed(shown_runs):
         run, main = shown.run, shown is shown_runs[0]
-        places = run.weights if len(land.axes) == 2 else np.c_[run.weights[:, land.axes[0]], run.loss]
+        positions = run.weights if len(land.axes) == 2 else np.c_[run.weights[:, land.axes[0]], run.loss]
         x, y = (
-            on_map(places[run.good], region.far) if len(land.axes) == 2 else drawn(places[run.good].T, 1e15)
+            on_map(positions[run.good], region.far)
+            if len(land.axes) == 2
+            else drawn(positions[run.good].T, 1e15)
         )
         path = line(shown.name, upto(x), upto(y), shown.colour, shown.dash, 2.5 if main else 2)
         path |= {"hoverinfo": "skip", "showlegend": len(runs) > 1}
@@ -61,10 +63,10 @@ def loss_picture(
     else:
         start["textposition"] = "middle right" if y[0] > top - (top - bottom) / 8 else "top center"
 
-    def move_start(*place: float) -> Changes:
+    def move_start(*position: float) -> Changes:
         return {
             control: round(min(max(at, control.least), control.most), 2)
-            for axis, at in zip(land.axes, place, strict=False)
+            for axis, at in zip(land.axes, position, strict=False)
             for control in [(START_X, START_Y)[axis]]
         }
 

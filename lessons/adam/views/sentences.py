@@ -21,7 +21,7 @@ from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.adam.views.surface_image import visible_region
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 
 TARGET = "the target loss (99.99% of the way down)"
 TWO_LOSSES = (
@@ -50,15 +50,15 @@ def outcome(land: Landscape, run: Trajectory) -> str:
             )
         if arrival == 0:
             return "started at the minimum and stayed there"
-        return f"arrived at the minimum in {steps(arrival)}. {change}"
+        return f"arrived at the minimum in {counted(arrival, 'step')}. {change}"
     if run.loss[-1] > run.loss[0]:
         return f"ended higher than it began. {change}"
     if land.goal == -np.inf:
         why = "This loss can fall without end" if land.surface.unbounded else "No minimum was found for it"
-        return f"took {steps(run.steps)}. {change}. {why}"
+        return f"took {counted(run.steps, 'step')}. {change}. {why}"
     if (visits := np.flatnonzero(run.loss <= land.goal)).size:
         return f"reached {TARGET} at step {visits[0]}, but did not stay there. {change}"
-    return f"had not reached {TARGET} after {steps(run.steps)}. {change}"
+    return f"had not reached {TARGET} after {counted(run.steps, 'step')}. {change}"
 
 
 def verdict(land: Landscape, run: Trajectory) -> str:
@@ -66,13 +66,13 @@ def verdict(land: Landscape, run: Trajectory) -> str:
     if run.fault:
         return f"stopped at step {run.fault.step}"
     if (arrival := run.arrival(land.goal)) is not None:
-        return f"reached the target loss in {steps(arrival)}" if arrival else "started at the target loss"
+        return (
+            f"reached the target loss in {counted(arrival, 'step')}"
+            if arrival
+            else "started at the target loss"
+        )
     how = "diverged to" if run.loss[-1] > run.loss[0] else "ended at"
     return f"{how} a loss of {format_number(run.loss[-1], 2)}"
-
-
-def steps(count: int) -> str:
-    return f"{count:,} step{'s' * (count != 1)}"
 
 
 def warning(settings: Settings, shown_runs: Sequence[DrawnRun]) -> str:

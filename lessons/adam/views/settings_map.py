@@ -17,13 +17,14 @@ from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.views.charts import QUIET, Spec, dot, drawn, line, over_steps, setting_axis
 from looplab.lessons.adam.views.drawn_run import ADAM, run_of
 from looplab.lessons.adam.views.path_plot import path_plot
-from looplab.lessons.adam.views.sentences import steps, verdict, warning
+from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.downloads import Columns
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.stage.palette import FAINT, INK, RED, SEQUENTIAL, tint
+from looplab.lessons.kit.text import counted
 
 
 def _usual_up(settings: Settings) -> str:
@@ -103,7 +104,7 @@ def _summary(land: Landscape, found: Outcomes, keys: tuple[str, str]) -> str:
         f"{SYMBOLS[key]} {sweeps.sweep_values(key, size)[at]:.6g}"
         for key, at in zip(keys, (column, row), strict=True)
     ]
-    took = steps(int(found.arrival[row, column]))
+    took = counted(int(found.arrival[row, column]), "step")
     return f"{counts} The quickest, at {' and '.join(best)}, took {took}."
 
 
@@ -111,7 +112,7 @@ def _cells(
     settings: Settings, land: Landscape, found: Outcomes, keys: tuple[str, str], limit: list[Spec]
 ) -> Plot:
     size = len(found.loss)
-    places = np.linspace(0, 1, size)
+    positions = np.linspace(0, 1, size)
 
     def load(*where: float) -> Changes:
         cells = np.rint(np.clip(where, 0, 1) * (size - 1)).astype(int)
@@ -119,7 +120,7 @@ def _cells(
             SWEPT[key]: sweeps.sweep_values(key, size)[cell] for key, cell in zip(keys, cells, strict=True)
         }
 
-    cells: Spec = {"type": "heatmap", "x": places, "y": places}
+    cells: Spec = {"type": "heatmap", "x": positions, "y": positions}
     bar: Spec = {
         "thickness": 12,
         "outlinewidth": 0,
@@ -142,11 +143,12 @@ def _cells(
     }
     rows, columns = np.nonzero(found.diverged[1::3, 1::3])
     crosses = {"symbol": "x-thin", "size": 5, "line": {"color": RED, "width": 1.3}}
-    x, y = (sweeps.place(key, settings[SWEPT[key]]) for key in keys)
+    x, y = (sweeps.position(key, settings[SWEPT[key]]) for key in keys)
     traces = [
         cells | beneath | {"name": "diverged cells", "colorscale": [[0, FAINT], [1, tint(RED, 0.25)]]},
         cells | scale | {"name": "cells", "z": shades, "hoverinfo": "skip"},
-        QUIET | {"x": places[1::3][columns], "y": places[1::3][rows], "mode": "markers", "marker": crosses},
+        QUIET
+        | {"x": positions[1::3][columns], "y": positions[1::3][rows], "mode": "markers", "marker": crosses},
         dot([x], [y], ADAM, size=15, name="your run") | {"cliponaxis": False},
         dot([None], [None], RED, "x") | {"name": "diverged", "showlegend": True},
         dot([None], [None], FAINT, "square", 14)
@@ -203,7 +205,7 @@ def _limit(land: Landscape, chosen: Recipe, keys: tuple[str, str]) -> list[Spec]
     (other,), size = set(keys) - {"lr"}, sweeps.grid_size(land)
     limits = rate_limit(land, chosen, np.array(land.start), **{other: sweeps.sweep_values(other, size)})
     low, high = sweeps.SPANS["lr"]
-    rates = [sweeps.place("lr", limit) if low <= limit <= high else np.nan for limit in limits.tolist()]
+    rates = [sweeps.position("lr", limit) if low <= limit <= high else np.nan for limit in limits.tolist()]
     x, y = (drawn(rates) if key == "lr" else np.linspace(0, 1, size) for key in keys)
     return [line("limit from the curvature", x, y, INK, "dash") | {"hoverinfo": "skip"}]
 

@@ -11,11 +11,10 @@ from looplab.lessons.adam.model.slider_terms import SliderTerms
 from looplab.lessons.adam.model.step_terms import horizon
 from looplab.lessons.adam.views.drawn_run import EPSILON_COLOUR, MEAN, SIZE
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
-from looplab.lessons.adam.views.sentences import steps
 from looplab.lessons.adam.views.slider_charts import TITLES
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.declare.settings import Changes, Settings
-from looplab.lessons.kit.text import for_html, format_number
+from looplab.lessons.kit.text import counted, for_html, format_number
 
 SLIGHT = 0.15  # a share of a step that the eye hardly sees
 CASES: dict[str, Changes] = {
@@ -60,7 +59,7 @@ def _rate(terms: SliderTerms, keys: Sequence[str]) -> str:
 def _memory(terms: SliderTerms, key: str, name: str, colour: str) -> tuple[str, float]:
     """How many steps m or v remembers, in words and as a number."""
     beta = getattr(terms.recipe, key)
-    span = f"about {steps(round(horizon(beta)))}" if beta else "only the newest gradient"
+    span = f"about {counted(round(horizon(beta)), 'step')}" if beta else "only the newest gradient"
     setting = f"<b>{TITLES[key]} = {format_number(beta, 7)}</b>"
     return f"At {setting}, {coloured(name, colour)} remembers {span}", horizon(beta)
 
@@ -75,7 +74,7 @@ def _mean(terms: SliderTerms, key: str, w: str) -> Note:
         return f"{memory}, so there is no momentum.", False
     if span >= 8 * count and terms.are_means:
         return _too_long(memory, count)
-    uphill = f"{terms.uphill_steps or 'none'} of the {steps(count)}"
+    uphill = f"{terms.uphill_steps or 'none'} of the {counted(count, 'step')}"
     return f"{memory}, so it lags behind the gradient. It carries {w} uphill in {uphill}.", False
 
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from looplab.engine.buckets import Epoch, bucket_epoch, increments
+from looplab.engine.batching.epoch import Epoch, bucket_epoch, increments
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.model.costs import Costs, epoch_costs
 from looplab.lessons.buckets.model.djl_buckets import released_ends

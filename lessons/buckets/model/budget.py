@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from looplab.engine.batch_sampler import budget_buckets
-from looplab.engine.buckets import Epoch, bucket_epoch
+from looplab.engine.batching.batch_sampler import budget_buckets
+from looplab.engine.batching.epoch import Epoch, bucket_epoch
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 

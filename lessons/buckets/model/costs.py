@@ -9,7 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from looplab.engine.buckets import increments
+from looplab.engine.batching.epoch import increments
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.model.edge_rules import Histogram
 
@@ -48,8 +48,8 @@ def _padded_sums(histogram: Histogram, ends: Ints, batch_size: int, shuffle: boo
     stops = np.concatenate([(histogram.running[1:] + offsets).ravel(), bounds])
     stops.sort(kind="stable")
     stops = stops[increments(stops) > 0]
-    plan, place = np.divmod(stops - 1, histogram.texts)
-    length = histogram.lengths[histogram.running[1:].searchsorted(place, side="right")].astype(float)
+    plan, index = np.divmod(stops - 1, histogram.texts)
+    length = histogram.lengths[histogram.running[1:].searchsorted(index, side="right")].astype(float)
     bucket = bounds.searchsorted(stops)
     begin = bounds[bucket - 1]
     size, seen = bounds[bucket] - begin, stops - begin

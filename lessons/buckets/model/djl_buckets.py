@@ -7,7 +7,8 @@ from collections import Counter
 
 import numpy as np
 
-from looplab.engine.buckets import FixedBucketSampler, increments
+from looplab.engine.batching.epoch import increments
+from looplab.engine.batching.sampler import FixedBucketSampler
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.model.edge_rules import Histogram
 

@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from looplab.engine.buckets import equal_width_edges, whole_numbers
-from looplab.engine.checks import Ints, refuse, whole
-from looplab.engine.edges import best_edge_rows
+from looplab.engine.batching.edges import best_edge_rows
+from looplab.engine.batching.equations import equal_width_edges
+from looplab.engine.checks import Ints, refuse, whole, whole_numbers
 
 MOST_BUCKETS = 1000
 

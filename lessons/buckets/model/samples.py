@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from looplab.engine.buckets import Epoch
+from looplab.engine.batching.epoch import Epoch
 from looplab.engine.checks import Ints
 
 
@@ -12,7 +12,7 @@ def spread(total: int, most: int) -> Ints:
     return (2 * np.arange(count) + 1) * total // (2 * count)
 
 
-def batch_of_place(epoch: Epoch) -> Ints:
+def batch_of_row(epoch: Epoch) -> Ints:
     """The batch that each entry of `epoch.order` is in, [texts]."""
     return np.repeat(np.arange(len(epoch.sizes)), epoch.sizes)
 
@@ -26,7 +26,7 @@ def middle_batch(epoch: Epoch, widths: Ints) -> int:
 def follow(epoch: Epoch, texts: Ints) -> tuple[Ints, float]:
     """The batch that each of `texts` is in, and the share of their pairs that are in one batch."""
     of_text = np.empty_like(epoch.order)
-    of_text[epoch.order] = batch_of_place(epoch)
+    of_text[epoch.order] = batch_of_row(epoch)
     batch = of_text[texts]
     together = np.bincount(batch)
     return batch, float(together @ (together - 1)) / max(len(texts) * (len(texts) - 1), 1)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from looplab.engine.buckets import Epoch
+from looplab.engine.batching.epoch import Epoch
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.costs import ratio
-from looplab.lessons.buckets.model.samples import batch_of_place, spread
+from looplab.lessons.buckets.model.samples import batch_of_row, spread
 
 MOST_ROWS = 16  # that are drawn of one batch
 WHOLE_EPOCH = 8  # an epoch of at most this many batches is drawn whole
@@ -23,7 +23,7 @@ class Batching:
     """How the drawn texts are divided into batches."""
 
     batch: Ints  # [texts] the batch that each is in
-    place: Ints  # [texts] its row, counted through all the batches
+    row_number: Ints  # [texts] its row, counted through all the batches
     widths: Ints  # [batches] the longest text in each, drawn or not
 
     @property
@@ -50,7 +50,7 @@ def typical_sample(plan: BucketPlan, lengths: Ints, epoch: Epoch, wanted: int | 
     rng, widths = np.random.default_rng([plan.seed, 1]), epoch.widths(lengths)
     numbers = _pick_batches(plan, lengths, epoch, widths, wanted, rng)
     picked = Epoch(np.arange(epoch.sizes[numbers].sum()), epoch.sizes[numbers])
-    batch = batch_of_place(picked)
+    batch = batch_of_row(picked)
     row = picked.order - picked.starts[batch]
     texts, drawn = epoch.order[epoch.starts[numbers][batch] + row], row < MOST_ROWS
     in_buckets = Batching(batch[drawn], np.arange(np.count_nonzero(drawn)), widths[numbers])
@@ -66,8 +66,8 @@ def _pick_batches(
     if len(widths) <= WHOLE_EPOCH:
         return by_width
     parts, texts = (4 if plan.batch_size in (3, 4) else 5), plan.histogram.texts
-    places = (np.arange(parts) + rng.random((TRIES, parts))) * (texts / parts)
-    ranks = epoch.sizes[by_width].cumsum()[:-1].searchsorted(places, "right")  # [tries, parts]
+    positions = (np.arange(parts) + rng.random((TRIES, parts))) * (texts / parts)
+    ranks = epoch.sizes[by_width].cumsum()[:-1].searchsorted(positions, "right")  # [tries, parts]
     if wanted is not None:
         ranks = np.sort(np.column_stack([ranks, np.full(TRIES, np.argmax(by_width == wanted))]))
     is_new = np.diff(ranks, prepend=-1) > 0  # a large batch can lie in two parts
@@ -109,5 +109,5 @@ def _deal(
     is_one_bucket = np.count_nonzero(plan.sizes) == 1 and plan.shuffle
     if is_one_bucket or (len(drawn) < whole and (direction == 0 or agreement[best] < 0)):
         return in_buckets  # a shuffle can give these batches too
-    place = orders[best].argsort()
-    return Batching(batch[place], place, widths[best])
+    row_number = orders[best].argsort()
+    return Batching(batch[row_number], row_number, widths[best])

@@ -2,7 +2,7 @@
 
 from textwrap import fill
 
-from looplab.engine.batch_sampler import budget_buckets
+from looplab.engine.batching.batch_sampler import budget_buckets
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.controls import MAX_TOKENS, RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from looplab.engine.batching.equations import share_of_padding
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.costs import ratio
@@ -18,7 +19,7 @@ from looplab.lessons.buckets.views.wording import padding_count
 from looplab.lessons.kit.declare.scene import Markup, Scrubber, glide, slot
 from looplab.lessons.kit.stage.palette import GREY
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html, percent
+from looplab.lessons.kit.text import clip, counted, for_html, percent
 
 # The rows leave in waves, from the top down. Time is in frames, and the CSS has LAST and FLIGHT too.
 LAST, FLIGHT, WAVES, SECONDS = 420, 75, 16, 7
@@ -52,7 +53,7 @@ class _Grid:
 
     def middles(self, batching: Batching) -> Floats:
         """The y of each text's row, [texts]."""
-        return (HEADER + LABEL * (batching.batch + 1)) * self.height + batching.place + 0.5
+        return (HEADER + LABEL * (batching.batch + 1)) * self.height + batching.row_number + 0.5
 
     def tops(self, batching: Batching) -> Floats:
         """The y at which each batch begins, [batches]."""
@@ -67,15 +68,15 @@ class _Grid:
 
 def _waves(sample: Sample) -> Ints:
     """The wave in which each text leaves, [texts]. The last text leaves in the last."""
-    return ((sample.at_random.place + 1) * WAVES - 1) // len(sample.texts)
+    return ((sample.at_random.row_number + 1) * WAVES - 1) // len(sample.texts)
 
 
 def _colours(plan: BucketPlan, sample: Sample) -> Ints:
     """Each bucketed batch's colour, [batches]. It is that of the other views, unless two buckets share it."""
     widths = sample.in_buckets.widths
     usual, buckets = colour_of(plan, widths), plan.edges.searchsorted(widths)
-    in_turn = (np.diff(buckets, prepend=-1) > 0).cumsum()
-    return usual if len(set(usual.tolist())) == in_turn[-1] else (in_turn - 1) % len(COLOURS)
+    bucket_number = (np.diff(buckets, prepend=-1) > 0).cumsum()
+    return usual if len(set(usual.tolist())) == bucket_number[-1] else (bucket_number - 1) % len(COLOURS)
 
 
 def texts_moved(sample: Sample) -> Scrubber:
@@ -117,8 +118,8 @@ def _cells(sample: Sample, grid: _Grid, colours: Ints) -> str:
         f"<rect fill={COLOURS[colour]} x={grid.right} y={top:.1f} width={width} height={rows} />"
         for colour, top, width, rows in zip(*(column.tolist() for column in blocks), strict=True)
     )
-    both_places = (np.arange(len(lengths)), left, y0, before.padded, right, y1, after.padded)
-    to_point_at = each(f"<path data-link=%d d='{ROW}{ROW}'/>", *both_places)
+    both_positions = (np.arange(len(lengths)), left, y0, before.padded, right, y1, after.padded)
+    to_point_at = each(f"<path data-link=%d d='{ROW}{ROW}'/>", *both_positions)
     dashes = " stroke-dasharray='.88 .12'" * ((grid.width - grid.right) * len(lengths) <= MOST_CELLS)
     return (
         f"<svg viewBox='0 0 {grid.width} {grid.height:.2f}' preserveAspectRatio=none>"
@@ -167,7 +168,7 @@ def _counts(grid: _Grid, tokens: int, before: int, after: int) -> str:
             f"<tspan data-only data-frames={LAST}>{landed}</tspan>"
         )
 
-    shares = [percent(1 - tokens / cells if cells else 0) for cells in (before, after)]
+    shares = [percent(share_of_padding(tokens, cells)) for cells in (before, after)]
     pads, cells = (slot(name, ",", tag="tspan") for name in ("pads", "cells"))
     title = by_frame("Moving into buckets…", "The same texts in buckets")
     return side(0, "Random batches", f"{before - tokens:,}", f"{before:,}", shares[0]) + side(
@@ -187,7 +188,7 @@ def _batch_labels(plan: BucketPlan, sample: Sample, grid: _Grid, colours: Ints, 
     buckets = plan.edges.searchsorted(after.widths)
     columns = (grid.tops(after), after.widths, firsts[buckets], plan.edges[buckets], sample.numbers, colours)
     for top, width, first, last, number, colour in zip(*(column.tolist() for column in columns), strict=True):
-        span = f"{first:,}–" * (first < last) + f"{last:,} {plan.unit}" + "s" * (last != 1)
+        span = f"{first:,}–" * (first < last) + counted(last, plan.unit)
         name = f"Batch {number + 1:,}:" if number == wanted else "Bucket of"
         labels += label(grid.right, top, COLOURS[colour], f"{name} {span}", width)
     return f"<g class=labels>{labels}</g>"

@@ -12,11 +12,11 @@ from looplab.lessons.buckets.model.typical_sample import MOST_ROWS, Sample, typi
 from looplab.lessons.buckets.plans import CorpusLengths, chosen_texts, plan_of
 from looplab.lessons.buckets.views.batch_rows import batch_rows, texts_moved
 from looplab.lessons.buckets.views.downloads import batches_file
-from looplab.lessons.buckets.views.wording import counted, missing_batch
+from looplab.lessons.buckets.views.wording import missing_batch
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html, percent
+from looplab.lessons.kit.text import clip, counted, for_html, percent
 
 MOST_LETTERS = 240  # of one text
 TEXT_BYTES = 24_000  # for all the rows' texts together

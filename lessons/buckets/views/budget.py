@@ -5,19 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from looplab.engine.batching.equations import share_of_padding
 from looplab.lessons.buckets.controls import MAX_TOKENS
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.budget import BatchShapes, by_budget, by_rows
 from looplab.lessons.buckets.model.samples import spread
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
-from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import INK
 from looplab.lessons.kit.stage.table import Cell, table
-from looplab.lessons.kit.text import format_number, percent
+from looplab.lessons.kit.text import counted, format_number, percent
 
 MOST_BARS = 300
 HIDDEN, BYTES = 768, 4  # the numbers for one token in a layer of BERT or GPT-2, and the size of a float32
@@ -96,7 +96,7 @@ def _comparison(ways: dict[str, BatchShapes], tokens: int) -> Markup:
             f"{shapes.rows[peak]:,} × {shapes.widths[peak]:,}",
             f"{format_number(shapes.largest * HIDDEN * BYTES / 1e6)} MB",
             f"{shapes.steps:,}",
-            percent(1 - tokens / cells if cells else 0),
+            percent(share_of_padding(tokens, cells)),
         ]
 
     number = {"class": "number"}

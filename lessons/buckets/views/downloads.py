@@ -8,7 +8,7 @@ import numpy as np
 
 from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
-from looplab.lessons.buckets.model.samples import batch_of_place
+from looplab.lessons.buckets.model.samples import batch_of_row
 from looplab.lessons.buckets.plans import chosen_texts, lengths_in
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.downloads import Columns, Download, TableDownload
@@ -49,7 +49,7 @@ def batches_file(settings: Settings, plan: BucketPlan, number: int) -> TableDown
         data = held.value if isinstance(held, Loaded) else None
         lengths = plan.cut(lengths_in(held, tokenizer) if isinstance(held, Loaded) else held.lengths)
         epoch = next(islice(plan.epochs(lengths), number - 1, None))
-        batch, ordered = batch_of_place(epoch), lengths[epoch.order]
+        batch, ordered = batch_of_row(epoch), lengths[epoch.order]
         columns = {
             "batch": batch + 1,
             "index": epoch.order,

@@ -13,11 +13,10 @@ from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file, edges_file
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
-from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent
 
 
 def edges(settings: Settings) -> Scene:

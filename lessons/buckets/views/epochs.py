@@ -12,12 +12,12 @@ from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.views.colours import COLOURS, by_colour, colour_of
 from looplab.lessons.buckets.views.downloads import batches_file
 from looplab.lessons.buckets.views.svg import each
-from looplab.lessons.buckets.views.wording import counted, missing_batch
+from looplab.lessons.buckets.views.wording import missing_batch
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent, plural
 
 MOST_BATCHES, MOST_THREADS = 200, 48
 EPOCH_HEIGHT, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the height and width of a batch
@@ -26,10 +26,10 @@ EPOCH_HEIGHT, STRIP, CELL = 100, 20, 16  # the height of an epoch, and the heigh
 def epochs(settings: Settings) -> Scene:
     plan = plan_of(settings)
     lengths = plan.cut(chosen_texts(settings).lengths)
-    places: list[Ints] = []
+    positions: list[Ints] = []
     colours, together = [], []
     for epoch in islice(plan.epochs(lengths), EPOCHS):  # one at a time, since a large one takes much memory
-        if not places:
+        if not positions:
             total, start = len(epoch.sizes), settings[BATCH] - 1
             if not 0 <= start < total:
                 start = middle_batch(epoch, epoch.widths(lengths))
@@ -37,15 +37,15 @@ def epochs(settings: Settings) -> Scene:
             shown = spread(total, MOST_BATCHES)
         batch, share = follow(epoch, followed)
         colours.append(colour_of(plan, lengths[epoch.order[epoch.starts[shown]]]))
-        places.append(batch)
+        positions.append(batch)
         together.append(share)
     now = settings[EPOCH] - 1
     sample = f" {len(shown)} of the {total:,} batches are drawn." if len(shown) < total else ""
     pairs = f"Of the pairs of texts in batch {start + 1}, <b>{slot('together')}</b> share a batch now. "
     pairs *= len(followed) > 1
     return Scene(
-        _summary(start + 1, len(followed), now + 1, len(np.unique(places[now])), plan.shuffle),
-        [[_strips(colours, shown, (np.stack(places) + 0.5) / total)]],
+        _summary(start + 1, len(followed), now + 1, len(np.unique(positions[now])), plan.shuffle),
+        [[_strips(colours, shown, (np.stack(positions) + 0.5) / total)]],
         scrubber=Scrubber("Epoch", range(1, EPOCHS + 1), start=now, seconds=7, control=EPOCH),
         caption=f"Each block is a batch, in the order of training and in the colour of its bucket.{sample} "
         f"{pairs}Click a batch of epoch 1 to follow its texts.",
@@ -62,13 +62,13 @@ def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> s
     if epoch == 1:
         return f"Go to the next epoch to see where shuffling sends {who}."
     spread_over = f"{homes} different batches" if homes > 1 else "one batch"
-    return f"In epoch {epoch}, {who} {'is' if texts == 1 else 'are'} in {spread_over} of the same bucket."
+    return f"In epoch {epoch}, {who} {plural(texts, 'is', 'are')} in {spread_over} of the same bucket."
 
 
-def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
+def _strips(colours: list[Ints], shown: Ints, positions: Floats) -> Markup:
     """`places`, [epochs, texts], runs from 0 to 1 along an epoch."""
     width, height = CELL * len(shown), EPOCH_HEIGHT * (EPOCHS - 1) + 2.5 * STRIP
-    x = (places[:, spread(places.shape[1], MOST_THREADS)] * width).round().astype(int)
+    x = (positions[:, spread(positions.shape[1], MOST_THREADS)] * width).round().astype(int)
     middles = CELL * np.arange(len(shown)) + CELL // 2
     threads = strips = labels = ""
     for number, colour in enumerate(colours):
@@ -104,6 +104,6 @@ def _strips(colours: list[Ints], shown: Ints, places: Floats) -> Markup:
 def _dots(x: Floats, y: float) -> str:
     """A dot on each batch that holds followed texts, larger for more of them."""
     return "".join(
-        f"<circle cx='{place:.2%}' cy='{y:.2%}' r='{min(2.5 + count**0.5, 8):.1f}'/>"
-        for place, count in Counter(x.tolist()).items()
+        f"<circle cx='{position:.2%}' cy='{y:.2%}' r='{min(2.5 + count**0.5, 8):.1f}'/>"
+        for position, count in Counter(x.tolist()).items()
     )

@@ -50,5 +50,5 @@ def axes(histogram: Histogram, counts: Ints, unit: str) -> dict[str, Any]:
 def vertical_lines(x: Ints) -> dict[str, Any]:
     """A line from bottom to top at each x, [lines] or [frames, lines]. As tall markers, they move quickly."""
     marker = {"symbol": "line-ns", "size": 4000, "line": {"color": GREY, "width": 1}}
-    places = {"x": at(x) if x.ndim == 2 else x, "y": np.zeros(x.shape[-1], dtype=int)}
-    return places | {"mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}
+    positions = {"x": at(x) if x.ndim == 2 else x, "y": np.zeros(x.shape[-1], dtype=int)}
+    return positions | {"mode": "markers", "marker": marker, "hoverinfo": "skip", "showlegend": False}

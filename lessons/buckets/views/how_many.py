@@ -4,19 +4,18 @@ from typing import Any
 
 import numpy as np
 
-from looplab.engine.buckets import bucket_width
+from looplab.engine.batching.equations import bucket_width
 from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, padding_curves, sweep_columns
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
-from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.scene import Plot, Scene, at, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, tint
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent
 
 
 def how_many(settings: Settings) -> Scene:

@@ -12,10 +12,9 @@ from looplab.lessons.buckets.views.count_curves import (
     padding_curves,
     sweep_columns,
 )
-from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, slot
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent, plural
 
 _NO_LABELS = (
     "<p>If long texts tend to have one label, a batch from one bucket has mostly that label. To measure "
@@ -73,7 +72,7 @@ def _summary(sweep: CountSweep, now: int, texts: int, at_random: float) -> str:
     short, batches = sweep.costs.short_batches[now], sweep.costs.batches[now]
     opening = (
         f"With {counted(sweep.counts[now], 'bucket')}, {short} of {counted(batches, 'batch', 'batches')} "
-        f"{'is' if short == 1 else 'are'} incomplete"
+        f"{plural(short, 'is', 'are')} incomplete"
     )
     if batches == texts:
         return f"{opening}. No two texts share a batch."

@@ -3,11 +3,10 @@
 from looplab.lessons.buckets.controls import CORPUS, EXAMPLE, TOKENIZER
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
-from looplab.lessons.buckets.views.wording import counted
 from looplab.lessons.kit.data.token_panels import comparison_panel, pieces_caption, pieces_panel
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent
 
 _HEADER = ("Mean length", "Longest", "Padding, random", "Padding, buckets")
 _NO_TEXTS = (

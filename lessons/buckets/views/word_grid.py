@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from looplab.engine.batching.equations import share_of_padding
 from looplab.lessons.buckets.views.colours import COLOURS
 from looplab.lessons.buckets.views.wording import padding_count
 from looplab.lessons.kit.declare.scene import Markup
@@ -34,7 +35,7 @@ def word_grid(title: str, batches: Sequence[Batch], across: int) -> Markup:
     """The batches under one another, with room for `across` cells, above their count."""
     words, cells = words_and_cells(batches)
     name = "This batch" if len(batches) == 1 else f"These {len(batches)} batches"
-    share = 1 - words / cells if cells else 0
+    share = share_of_padding(words, cells)
     return Markup(
         title,
         f"A row for each text and a cell for each word, or other token. {padding_count(words, cells)}.",

@@ -2,14 +2,11 @@
 
 from looplab.lessons.buckets.controls import BATCH
 from looplab.lessons.kit.declare.settings import Settings
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
+from looplab.lessons.kit.text import counted, plural
 
 
 def padding_count(words: int, cells: int) -> str:
-    return f"{cells - words:,} of {counted(cells, 'cell')} {'is' if cells - words == 1 else 'are'} padding"
+    return f"{cells - words:,} of {counted(cells, 'cell')} {plural(cells - words, 'is', 'are')} padding"
 
 
 def missing_batch(settings: Settings, batches: int) -> str:

@@ -45,7 +45,7 @@ def answers(progress: Progress, lessons: Iterable[Lesson], awaited: Container[st
     for question in sorted(progress.wordings, key=lambda question: progress.of(question).first.at):
         wording = progress.wordings[question]
         rows.append(row(question, (wording.lecture, wording.question), "", partial(_kept_mark, wording)))
-    return {heading: [row[place] for row in rows] for place, heading in enumerate(HEADINGS)}
+    return {heading: [row[index] for row in rows] for index, heading in enumerate(HEADINGS)}
 
 
 def _mark(experiment: Experiment, choice: str) -> tuple[str, str]:

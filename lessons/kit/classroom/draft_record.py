@@ -97,18 +97,18 @@ def _merged(base: Lecture | None, mine: Lecture, theirs: Lecture | None) -> Lect
         return mine
     old, ours = _counted(base.steps if base else ()), _counted(mine.steps)
     steps = [step for step in _counted(theirs.steps) if step in ours or step not in old]
-    place = 0
+    position = 0
     for index, step in enumerate(ours):
         if step in steps:
-            place = steps.index(step) + 1
+            position = steps.index(step) + 1
         elif step not in old:
-            place = max(place, index)
-            steps.insert(place, step)
-            place += 1
+            position = max(position, index)
+            steps.insert(position, step)
+            position += 1
     title = mine.title if base and mine.title != base.title else theirs.title
     return Lecture(title, tuple(step for step, _ in steps))
 
 
 def _counted(steps: tuple[Step, ...]) -> list[tuple[Step, int]]:
     """Each step with the number of equal ones before it, so that a repeated step is a step of its own."""
-    return [(step, steps[:place].count(step)) for place, step in enumerate(steps)]
+    return [(step, steps[:position].count(step)) for position, step in enumerate(steps)]

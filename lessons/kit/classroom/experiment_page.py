@@ -69,8 +69,8 @@ def _ask(lesson: Lesson, experiment: Experiment, lead_in: Callable[[], None] | N
         if lead_in:
             lead_in()
         else:
-            place = lesson.experiments.index(experiment) + 1
-            st.caption(f"Experiment {place} of {len(lesson.experiments)}. A wrong guess costs nothing.")
+            number = lesson.experiments.index(experiment) + 1
+            st.caption(f"Experiment {number} of {len(lesson.experiments)}. A wrong guess costs nothing.")
         st.markdown(experiment.say(experiment.symptom))
         with st.form(f"predict-{experiment.id}"):
             question = f"**{experiment.say(experiment.question)}**"

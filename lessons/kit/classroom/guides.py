@@ -23,7 +23,7 @@ def next_step(progress: Progress, lesson: Lesson) -> int | None:
     return max(mark.step, 1) if mark else 1
 
 
-def places_to_go_on(progress: Progress, course: Course) -> list[tuple[Lesson, int]]:
+def steps_to_go_on(progress: Progress, course: Course) -> list[tuple[Lesson, int]]:
     """Each guide that is begun and unfinished, the latest first. Without any, the first that is not begun."""
     steps = [(lesson, step) for lesson in course.lessons if (step := next_step(progress, lesson))]
     begun = [(lesson, step) for lesson, step in steps if lesson.path in progress.guides]

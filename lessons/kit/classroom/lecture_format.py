@@ -81,7 +81,7 @@ def read_lecture(text: str) -> Lecture:
     title, body = _front_matter(lines)
     body = _with_code_marked(body)
     _check_nesting(body)
-    starts = [place for place, line in enumerate(body) if _HEADING.fullmatch(line.bare) and not line.in_code]
+    starts = [index for index, line in enumerate(body) if _HEADING.fullmatch(line.bare) and not line.in_code]
     if stray := next((line for line in body[: starts[0] if starts else None] if line.bare), None):
         refuse(
             stray.number, "This text belongs to no step. Begin each step with a heading, such as ## Title."
@@ -123,7 +123,7 @@ def _as_shown(line: Line) -> str:
 
 def _front_matter(lines: list[Line]) -> tuple[str, list[Line]]:
     """The title, and the lines that follow."""
-    fences = [place for place, line in enumerate(lines) if line.bare == "---"]
+    fences = [index for index, line in enumerate(lines) if line.bare == "---"]
     if len(fences) < 2 or any(line.bare for line in lines[: fences[0]]):
         refuse(1, f"A lecture begins with the lines ---, looplab: {VERSION}, title: … and ---.")
     title, has_version = "Untitled lecture", False
@@ -158,7 +158,7 @@ def _step(lines: list[Line]) -> Step:
         used += 1
     step, rest = upgraded(replace(step, lines=numbers)), rest[used:]
     asked = [p for p, line in enumerate(rest) if _OPTION.fullmatch(line.bare) or _ANSWER.fullmatch(line.bare)]
-    first = next((place for place in asked if not rest[place].in_code), None)
+    first = next((index for index in asked if not rest[index].in_code), None)
     if first is None:
         return replace(step, text=_joined(rest))
     text, _, question = _joined(rest[:first]).rpartition("\n\n")

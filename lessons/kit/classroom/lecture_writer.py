@@ -59,14 +59,14 @@ def _answers(question: Question) -> list[str]:
 
 def _escaped(lines: list[str]) -> list[str]:
     """A backslash keeps a line from being read as a heading, a link, a setting or an answer."""
-    fences = [place for place, line in enumerate(lines) if is_fence(line)]
+    fences = [index for index, line in enumerate(lines) if is_fence(line)]
     blocks = zip(fences[::2], fences[1::2], strict=False)  # a fence that nothing closes is text
-    code = {place for start, end in blocks for place in range(start, end + 1)}
+    code = {index for start, end in blocks for index in range(start, end + 1)}
     return [
         line.replace(line.lstrip(), "\\" + line.lstrip())
-        if place not in code and looks_like_format(line)
+        if index not in code and looks_like_format(line)
         else line
-        for place, line in enumerate(lines)
+        for index, line in enumerate(lines)
     ]
 
 

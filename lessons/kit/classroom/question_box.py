@@ -3,10 +3,10 @@
 import streamlit as st
 
 from looplab.engine import InputError
-from looplab.engine.typed_numbers import read_number
 from looplab.lessons.kit.classroom import progress, tally, voting
 from looplab.lessons.kit.declare.controls import short_number
 from looplab.lessons.kit.declare.lecture import Question
+from looplab.lessons.kit.model.typed_numbers import read_number
 from looplab.lessons.kit.page import widgets
 from looplab.lessons.kit.text import code, for_choice, for_markdown, without_images
 

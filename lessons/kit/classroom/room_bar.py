@@ -80,7 +80,7 @@ def _student(room: Room, seat: Seat, here: Place | None) -> None:
 
     def state() -> object:
         is_open = ROOMS.find(room.code) is room
-        return is_open, room.cue, room.turn, room.corpus_key, room.vote_of(question, seat.browser)
+        return is_open, room.cue, room.changes, room.corpus_key, room.vote_of(question, seat.browser)
 
     def follow() -> None:
         if place := room.follow(seat):

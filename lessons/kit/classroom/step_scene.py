@@ -56,14 +56,16 @@ def _marked(panel: Plot | Markup, pointer: Pointer | None) -> Plot | Markup:
             pointer.part in names.split() for names in re.findall('data-(?:link|part)="(.*?)"', panel.html)
         )
         return replace(panel, pointed={"words": pointer.words, "part": pointer.part}) if found else panel
-    place = _place(panel, pointer.part)
-    if place is None:
+    position = _position(panel, pointer.part)
+    if position is None:
         return panel
     # The words stand above the plot, where they can't cover a line or be cut off by an axis.
-    return replace(panel, data=[*panel.data, *_ring(place)], pointed={"words": pointer.words, "ring": True})
+    return replace(
+        panel, data=[*panel.data, *_ring(position)], pointed={"words": pointer.words, "ring": True}
+    )
 
 
-def _place(plot: Plot, part: str) -> dict[str, Any] | None:
+def _position(plot: Plot, part: str) -> dict[str, Any] | None:
     """The x and y of a ring, and the axes that they belong to."""
     numbers = [read_number(each) for each in part.split(",")]
     if len(numbers) == 2 and None not in numbers:
@@ -88,9 +90,9 @@ def _one(values: Any, at: int | None) -> Any:
     return [values[-1 if at is None else min(at, len(values) - 1)]] if len(values) else []
 
 
-def _ring(place: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _ring(position: Mapping[str, Any]) -> list[dict[str, Any]]:
     """A dark ring on a light one, so that it shows on any background."""
-    common = {**place, "mode": "markers", "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
+    common = {**position, "mode": "markers", "hoverinfo": "skip", "showlegend": False, "cliponaxis": False}
     return [
         common | {"marker": {"symbol": "circle-open", "size": 30, "color": colour, "line": {"width": width}}}
         for colour, width in ((PAPER, 7), (INK, 3))

@@ -19,7 +19,7 @@ MOST_NUMBERS = 5  # different typed answers that get a bar of their own
 HEADINGS = ("room", "question", "answer", "right", "votes", "round", "opened")
 
 
-def counted(question: Question, counts: Counter[str]) -> list[tuple[str, int, bool]]:
+def count_rows(question: Question, counts: Counter[str]) -> list[tuple[str, int, bool]]:
     """Each answer as Markdown, its votes, and whether it is right. Typed numbers come commonest first."""
     if question.options:
         return [(option.text, counts[option.key], option.right) for option in question.options]
@@ -33,7 +33,7 @@ def counted(question: Question, counts: Counter[str]) -> list[tuple[str, int, bo
 def bars(room: Room, question: Question) -> None:
     """Until the reveal nothing marks the right answer, and the counts show only if the host asks for them."""
     poll = room.poll(question.id) or Poll(question)
-    answers, has_counts = counted(question, poll.counts), poll.out or poll.shows_counts
+    answers, has_counts = count_rows(question, poll.counts), poll.out or poll.shows_counts
     total = sum(votes for _, votes, _ in answers)
     with st.container(key="tally", gap=None):
         for text, votes, right in answers if question.options else answers[: MOST_NUMBERS * has_counts]:
@@ -78,6 +78,6 @@ def table(rooms: Iterable[Room]) -> Columns:
         for room in rooms
         for poll in list(room.polls.values())
         for number, counts in enumerate(poll.rounds or [Counter()], 1)
-        for text, votes, right in counted(poll.question, counts)
+        for text, votes, right in count_rows(poll.question, counts)
     ]
     return {heading: [row[column] for row in rows] for column, heading in enumerate(HEADINGS)}

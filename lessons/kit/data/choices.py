@@ -60,7 +60,7 @@ class Form:
             changes |= {"sheet": None, "header_line": None}
         if name.endswith("_column") and type(value) is int:  # taking the other's column frees it
             taken = {"text_column": self.report.text_column, "label_column": self.report.label_column}
-            changes = {column: None for column, place in taken.items() if place == value}
+            changes = {column: None for column, index in taken.items() if index == value}
         if self.own.offer(replace(self.file, options=replace(self.file.options, **changes | {name: value}))):
             self.then()
 
@@ -146,11 +146,11 @@ def _table_menus(form: Form) -> None:
         found = report.format and (f"line {report.header_line}" if report.header_line else "none")
         menu("header_line", "Header", HEADER_LINES.items(), found)
     if not report.format:  # the file was refused, so its columns are unknown
-        numbered = [(place, f"column {place + 1}") for place in range(20)]
+        numbered = [(index, f"column {index + 1}") for index in range(20)]
         menu("text_column", "Text column", numbered, None)
         menu("label_column", "Label column", [(False, "no labels"), *numbered], None)
     elif len(report.columns) > 1 and report.text_column is not None:
-        columns = {place: clip(name, 30) for place, name in enumerate(report.columns)}
+        columns = {index: clip(name, 30) for index, name in enumerate(report.columns)}
         label = "none" if report.label_column is None else columns[report.label_column]
         menu("text_column", "Text column", columns.items(), columns[report.text_column])
         menu("label_column", "Label column", [(False, "no labels"), *columns.items()], label)

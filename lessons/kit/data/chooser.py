@@ -6,8 +6,8 @@ from typing import Any, Generic
 
 from looplab.engine.corpus import Corpus, Vectors
 from looplab.engine.reading import Scanner, scan_corpus, scan_vectors
-from looplab.lessons.kit.declare.controls import Choice, Control
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.controls import Choice
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.declare.visitor import NOBODY, PrivateError, Visitor
 from looplab.lessons.server import sources
 from looplab.lessons.server.loaded import Data, Loaded

@@ -13,7 +13,7 @@ from looplab.lessons.kit.data import choices, first_rows
 from looplab.lessons.kit.data.choices import ENCODINGS, SEPARATORS, Then
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.stage.table import table
-from looplab.lessons.kit.text import clip, for_html
+from looplab.lessons.kit.text import clip, counted, for_html
 from looplab.lessons.server.loaded import File, Loaded
 from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.uploads import OwnData
@@ -91,14 +91,10 @@ def draw_rescue(key: str, file: File, error: str, own: OwnData[Any], then: Then)
 
 
 def _summary(data: Corpus | Vectors) -> str:
-    def count(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
-
     if isinstance(data, Vectors):
-        return f"{count(len(data), 'word')} × {count(data.matrix.shape[1], 'number')}"
-    return (
-        f"{count(len(data), 'text')}, {count(len(set(data.labels)), 'label') if data.labels else 'no labels'}"
-    )
+        return f"{counted(len(data), 'word')} × {counted(data.matrix.shape[1], 'number')}"
+    labels = counted(len(set(data.labels)), "label") if data.labels else "no labels"
+    return f"{counted(len(data), 'text')}, {labels}"
 
 
 def _description(report: Report) -> str:

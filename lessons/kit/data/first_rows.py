@@ -18,10 +18,10 @@ def draw(form: Form) -> None:
     if line := report.possible_header:
         form.buttons("header_line", f"Line {line} is", [(line, "a header"), (0, "data")], report.header_line)
     if len(report.text_choices) > 1:
-        columns = [(place, report.columns[place]) for place in report.text_choices]
+        columns = [(index, report.columns[index]) for index in report.text_choices]
         form.buttons("text_column", "The texts are in", columns, report.text_column)
     if len(report.label_choices) > 1:
-        columns = [*((place, report.columns[place]) for place in report.label_choices), (False, "no column")]
+        columns = [*((index, report.columns[index]) for index in report.label_choices), (False, "no column")]
         label = False if report.label_column is None else report.label_column
         form.buttons("label_column", "The labels are in", columns, label)
 
@@ -30,12 +30,12 @@ def marked_table(report: Report) -> str:
     """Only the columns that could be chosen. The chosen ones are named in words, and not by colour alone."""
     roles = {report.text_column: "Texts", report.label_column: "Labels"}
 
-    def cell(place: int, text: str, heading: bool = False) -> Cell:
-        role = f"<b>{roles[place]}</b> " if heading and place in roles else ""
-        kinds = ["chosen"] * (place in roles) + ["wide"] * (place in report.text_choices)
+    def cell(index: int, text: str, heading: bool = False) -> Cell:
+        role = f"<b>{roles[index]}</b> " if heading and index in roles else ""
+        kinds = ["chosen"] * (index in roles) + ["wide"] * (index in report.text_choices)
         return Cell(role + for_html(clip(text, 32)).replace("_", "_<wbr>"), {"class": " ".join(kinds)})
 
-    header = [cell(place, report.columns[place], heading=True) for place in report.first_rows]
-    columns = ([cell(place, text) for text in texts] for place, texts in report.first_rows.items())
+    header = [cell(index, report.columns[index], heading=True) for index in report.first_rows]
+    columns = ([cell(index, text) for text in texts] for index, texts in report.first_rows.items())
     rows = zip(*columns, strict=True)
     return table(header, rows, {"aria-label": "The file's first rows"}, named_rows=False)

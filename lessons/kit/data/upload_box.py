@@ -55,12 +55,12 @@ def warn_if_framed(takes_texts: bool) -> None:
 
 def _inputs(key: str, own: OwnData[Any], takes_texts: bool, refusal: Callable[[], None]) -> None:
     # A new key for each upload empties the widget, which would otherwise hold the file outside the budget.
-    turn = st.session_state.setdefault(f"{key}-turn", 0)
-    uploader, box = f"{key}-upload-{turn}", f"{key}-paste"
+    uploads = st.session_state.setdefault(f"{key}-uploads", 0)
+    uploader, box = f"{key}-upload-{uploads}", f"{key}-paste"
 
     def uploaded() -> None:
         if upload := st.session_state[uploader]:
-            st.session_state[f"{key}-turn"] = turn + 1
+            st.session_state[f"{key}-uploads"] = uploads + 1
             forget_upload(upload.file_id)
             own.offer(File(upload.name[-100:], upload.getvalue()))
 

@@ -1,62 +1,13 @@
-"""A control is declared once. Its widget, its link value, its checks and its row in the manual follow."""
-
-from __future__ import annotations
+"""The kinds of control. A control's widget, link value, checks and row in the manual follow from its kind."""
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+from typing import Literal
 
-from looplab.engine.typed_numbers import read_number
-
-if TYPE_CHECKING:
-    from looplab.lessons.kit.declare.settings import Settings
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Control(Generic[T]):
-    """What every kind of control has. `key` is its name in a link, so it never changes once released."""
-
-    key: str
-    label: str
-    default: T
-    help: str
-    _: KW_ONLY
-    when: Callable[[Settings], bool] | None = None  # shown only while this holds
-    default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
-    clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
-    keeps: tuple[Control[Any], ...] = ()  # these hold their present values instead, even if it clears them
-    restores: bool = False  # what it cleared comes back when it returns to its own default
-    sticky: bool = False  # follows the visitor from page to page
-    tidy: Callable[[str], str] = str  # rewrites what was typed into the box, but not a link, before `parse`
-    origin: object = field(default_factory=object, repr=False)  # shared by its copies
-
-    @property
-    def allowed(self) -> str:
-        """What `parse` accepts, in words."""
-        raise NotImplementedError
-
-    def parse(self, text: str) -> T:
-        """The value that a link or a typed entry stands for. Raises ValueError for any other text."""
-        raise NotImplementedError
-
-    def write(self, value: T) -> str:
-        """The text that `parse` turns back into `value`."""
-        return str(value)
-
-    def applies(self, settings: Settings) -> bool:
-        return self.when is None or self.when(settings)
-
-    def carries(self, value: T) -> bool:
-        """Whether this value follows the visitor to the next page."""
-        return self.sticky
-
-    def is_variant_of(self, other: Control[Any]) -> bool:
-        """Whether it is a copy of `other`, made by `dataclasses.replace`, that reads a link the same way."""
-        return (self.origin, self.default, self.allowed) == (other.origin, other.default, other.allowed)
+from looplab.lessons.kit.declare.settings import Control
+from looplab.lessons.kit.model.typed_numbers import read_number
 
 
 def short_number(value: float) -> str:

@@ -33,5 +33,5 @@ class Course:
     def following(self, lesson: Lesson, experiment: Experiment | None) -> tuple[Lesson, Experiment] | None:
         """The experiment after this one, or the lesson's first. It runs on into the next lesson."""
         ahead = Course(self.lessons[self.lessons.index(lesson) :]).experiments
-        place = ahead.index((lesson, experiment)) + 1 if experiment else 0
-        return ahead[place] if place < len(ahead) else None
+        index = ahead.index((lesson, experiment)) + 1 if experiment else 0
+        return ahead[index] if index < len(ahead) else None

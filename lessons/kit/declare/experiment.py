@@ -5,9 +5,8 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 
 
 @dataclass(frozen=True)

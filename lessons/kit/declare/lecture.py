@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from looplab.engine import InputError, typed_numbers
+from looplab.engine import InputError
 from looplab.lessons.kit.declare.experiment import Experiment, Option
+from looplab.lessons.kit.model import typed_numbers
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,44 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.exercise import Exercise
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.scene import Scene
-from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 
 Controls = Sequence[Control[Any]]
+Equations = Sequence[Callable[..., Any]]  # functions whose source the Code tab shows as “How it works”
 
 # The link keys that every lesson's page has.
-PAGE_KEYS = ("view", "experiment", "code", "step", "lecture", "present", "hide", "lock", "held", "room")
+PAGE_KEYS = (
+    "view",
+    "experiment",
+    "code",
+    "code_for",
+    "step",
+    "lecture",
+    "present",
+    "hide",
+    "lock",
+    "held",
+    "room",
+)
 REQUEST_KEYS = ("narrow", "token", "version")  # and those that only a request for a scene has
 VIEW = Choice("view", "View", "", "The open tab.", options={})  # each lesson's page fills in its own views
+
+
+@dataclass(frozen=True)
+class Snippet:
+    """The current settings as code. `notes`, in Markdown, say what the framework can't express."""
+
+    framework: Literal["DJL", "Deeplearning4j", "PyTorch", "Keras", "Loop Lab"]
+    code: str
+    notes: Sequence[str] = ()
+
+    @property
+    def language(self) -> str:
+        return "java" if self.framework in ("DJL", "Deeplearning4j") else "python"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,21 +64,9 @@ class View:
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
+    snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # its own code, in place of the lesson's
     live: bool = True  # False for a slow view, which is drawn only when a slider is let go
     listed: bool = True  # False for a view that only an experiment, a guide or a link opens
-
-
-@dataclass(frozen=True)
-class Snippet:
-    """The current settings as code. `notes`, in Markdown, say what the framework can't express."""
-
-    framework: Literal["DJL", "Deeplearning4j", "PyTorch", "Keras", "Loop Lab"]
-    code: str
-    notes: Sequence[str] = ()
-
-    @property
-    def language(self) -> str:
-        return "java" if self.framework in ("DJL", "Deeplearning4j") else "python"
 
 
 @dataclass(frozen=True)
@@ -87,7 +101,9 @@ class Lesson:
     exercises: Sequence[Exercise] = ()  # kinds of question, for homework and practice
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # without them, there is no Code tab
     code_view: str = ""  # the view whose controls stand beside the code, if not the first
-    code_for: Choice | None = None  # of views with code of their own. Opening Code from one chooses it.
+    equations: Callable[[str, Settings], Equations] | None = (
+        None  # the engine's functions behind a view's key
+    )
     onward: Onward | None = None
     opening: Changes = field(default_factory=dict)  # what a bare address writes into the link
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click

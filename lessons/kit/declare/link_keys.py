@@ -5,8 +5,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from looplab.lessons.kit.declare.controls import Choice, Control, Switch, Text, Whole
+from looplab.lessons.kit.declare.controls import Choice, Switch, Text, Whole
 from looplab.lessons.kit.declare.lesson import VIEW, Lesson
+from looplab.lessons.kit.declare.settings import Control
 
 _KEYS = "control keys separated by commas, or all"
 PRESENT = Switch("present", "Presenter's view", False, "Large type, and a large figure.", sticky=True)
@@ -41,10 +42,16 @@ LECTURE = Text(
 ON_EVERY_PAGE = (PRESENT, HIDE, LOCK, HELD, ROOM)
 FRAMEWORK = Choice(
     "code",
-    "Framework",
+    "Code",
     "pytorch",
-    "Whose code the Code tab shows.",
-    options={"pytorch": "PyTorch", "keras": "Keras", "java": "Java", "engine": "Loop Lab"},
+    "These settings in a framework, or the engine's own functions that compute the figure.",
+    options={
+        "pytorch": "PyTorch",
+        "keras": "Keras",
+        "java": "Java",
+        "engine": "Loop Lab",
+        "how": "How it works",
+    },
     style="buttons",
 )
 
@@ -61,12 +68,21 @@ def page_controls(lesson: Lesson) -> tuple[Choice, Choice]:
     )
 
 
+@cache
+def code_for(lesson: Lesson) -> Choice:
+    """The view that the Code tab is about."""
+    views = {view.key: view.label for view in lesson.views}
+    why = "The view whose code the Code tab shows. Opening that tab sets it."
+    return Choice("code_for", "Code for", lesson.beside_code.key, why, options=views)
+
+
 def link_controls(lesson: Lesson) -> tuple[Control[Any], ...]:
     """Every key that a link to the lesson may have."""
     return (
         *page_controls(lesson),
         *lesson.controls,
         FRAMEWORK,
+        code_for(lesson),
         STEP,
         LECTURE,
         *ON_EVERY_PAGE,

@@ -1,15 +1,15 @@
 """The choice of optimizer, which the Adam lesson shares with the train page.
 
 Show a control only for the optimizers that have it with `replace(BETA1, when=optimizer_has("beta1"))`.
-`engine.optimizer_names.optimizer_named(settings[OPTIMIZER], rate, momentum=..., rho=..., beta1=..., ...)`
+`optimizer_named(settings[OPTIMIZER], rate, momentum=..., rho=..., beta1=..., ...)`
 makes the optimizer. A change of optimizer clears `lr`, so give each page's `lr` a `default_for`.
 """
 
 from collections.abc import Callable
 
-from looplab.engine.optimizer_names import has_setting
 from looplab.lessons.kit.declare.controls import Choice, Number
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.optimizer_names import has_setting
 
 OPTIMIZER_NAMES = {
     "sgd": "SGD",

@@ -7,9 +7,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.downloads import Columns, Download, TableDownload
-from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.declare.settings import Changes, Control
 
 # One entry a frame, along the first axis.
 Frames = NDArray[Any] | Sequence[Any]

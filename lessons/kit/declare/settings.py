@@ -1,16 +1,61 @@
-"""The values of a page's controls, read from a link. Nothing here touches Streamlit."""
+"""Controls, and their values as a link gives them. Nothing here touches Streamlit."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field, replace
 from difflib import get_close_matches
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from looplab.engine import InputError
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import code, for_markdown
 
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Control(Generic[T]):
+    """What every kind of control has. `key` is its name in a link, so it never changes once released."""
+
+    key: str
+    label: str
+    default: T
+    help: str
+    _: KW_ONLY
+    when: Callable[[Settings], bool] | None = None  # shown only while this holds
+    default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
+    clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
+    keeps: tuple[Control[Any], ...] = ()  # these hold their present values instead, even if it clears them
+    restores: bool = False  # what it cleared comes back when it returns to its own default
+    sticky: bool = False  # follows the visitor from page to page
+    tidy: Callable[[str], str] = str  # rewrites what was typed into the box, but not a link, before `parse`
+    origin: object = field(default_factory=object, repr=False)  # shared by its copies
+
+    @property
+    def allowed(self) -> str:
+        """What `parse` accepts, in words."""
+        raise NotImplementedError
+
+    def parse(self, text: str) -> T:
+        """The value that a link or a typed entry stands for. Raises ValueError for any other text."""
+        raise NotImplementedError
+
+    def write(self, value: T) -> str:
+        """The text that `parse` turns back into `value`."""
+        return str(value)
+
+    def applies(self, settings: Settings) -> bool:
+        return self.when is None or self.when(settings)
+
+    def carries(self, value: T) -> bool:
+        """Whether this value follows the visitor to the next page."""
+        return self.sticky
+
+    def is_variant_of(self, other: Control[Any]) -> bool:
+        """Whether it is a copy of `other`, made by `dataclasses.replace`, that reads a link the same way."""
+        return (self.origin, self.default, self.allowed) == (other.origin, other.default, other.allowed)
+
 
 # New values for some controls. None returns a control to its default.
 Changes = Mapping[Control[Any], Any]
@@ -29,7 +74,7 @@ class Settings:
             return value
         return control.default_for(self) if control.default_for else control.default
 
-    def but(self, changes: Changes) -> "Settings":
+    def but(self, changes: Changes) -> Settings:
         """A copy with some controls changed, just as if their widgets had been."""
         changes = self.with_kept(changes)
         cleared = {key for control in changes for key in control.clears}
@@ -41,7 +86,7 @@ class Settings:
         """The changes, with the present value of each control that they must leave as it is."""
         return {**{kept: self[kept] for control in changes for kept in control.keeps}, **changes}
 
-    def over(self, defaults: "Settings") -> "Settings":
+    def over(self, defaults: Settings) -> Settings:
         """A copy in which `defaults` stand in for the controls' own."""
         return replace(self, given={**defaults.given, **self.given})
 

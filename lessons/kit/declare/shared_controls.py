@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from looplab.lessons.kit.declare.controls import Choice, Control, Number, Switch, Whole
+from looplab.lessons.kit.declare.controls import Choice, Number, Switch, Whole
 from looplab.lessons.kit.declare.lesson import Controls, Onward
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 
 
 def train_with(

@@ -1,7 +1,9 @@
-"""The Code tab: the page's current settings, written for each framework."""
+"""The Code tab: the page's current settings written for each framework, and the engine's own source."""
 
+import inspect
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -18,49 +20,56 @@ _KEYS = {label: key for key, label in FRAMEWORK.options.items()}
 
 
 @cache
-def view(lesson: Lesson, beside: str = "") -> View:
-    """A view's controls, beside code in place of a figure."""
+def view(lesson: Lesson, about: str = "") -> View:
+    """The code of the view with the key `about`, beside the controls that the code depends on."""
+    subject = lesson.view(about) if about else lesson.beside_code
 
     def body(settings: Settings) -> None:
         widgets.draw(FRAMEWORK, settings)
-        with turn(f"{lesson.path} code"):
-            snippets = lesson.snippets(settings) if lesson.snippets else ()
-        for snippet in snippets:
-            if _KEYS.get(snippet.framework, "java") != settings[FRAMEWORK]:
-                continue
-            if snippet.language == "java":
-                st.caption(java_libraries.caption(snippet.framework))
-            if snippet.notes:
-                st.info("\n\n".join(snippet.notes))
-            st.code(snippet.code, snippet.language)
-        _offer_notebook(lesson, settings)
+        if settings[FRAMEWORK] == "how":
+            _how_it_works(lesson, subject, settings)
+        else:
+            _snippets(lesson, subject, settings)
+            _offer_notebook(lesson, subject, settings)
 
-    return replace(
-        lesson.view(beside) if beside else lesson.beside_code,
-        key="code",
-        label="Code",
-        tab="",
-        draw=None,
-        body=body,
-        refresh=None,
-    )
+    beside = subject if subject.snippets else lesson.beside_code
+    return replace(beside, key="code", label="Code", tab="", draw=None, body=body, refresh=None)
 
 
-def note_visit(lesson: Lesson, opened: View, settings: Settings) -> None:
-    """Remember the visitor's last figure, which is the one that they will want in a notebook."""
-    if opened.draw:
-        _last_views(settings)[lesson.path] = opened.key
+def _snippets(lesson: Lesson, subject: View, settings: Settings) -> None:
+    write = subject.snippets or lesson.snippets
+    with turn(f"{lesson.path} code"):
+        snippets = write(settings) if write else ()
+    for snippet in snippets:
+        if _KEYS.get(snippet.framework, "java") != settings[FRAMEWORK]:
+            continue
+        if snippet.language == "java":
+            st.caption(java_libraries.caption(snippet.framework))
+        if snippet.notes:
+            st.info("\n\n".join(snippet.notes))
+        st.code(snippet.code, snippet.language)
 
 
-def _last_views(settings: Settings) -> dict[str, str]:
-    return settings.visitor.own("last views", dict)
+def _how_it_works(lesson: Lesson, subject: View, settings: Settings) -> None:
+    functions = dict.fromkeys(lesson.equations(subject.key, settings) if lesson.equations else ())
+    if not functions:
+        st.markdown(f"“{subject.label}” uses none of the engine's equations.")
+        return
+    st.markdown(f"These functions compute “{subject.label}”. This is the source that the app runs.")
+    for module, together in groupby(functions, inspect.getmodule):
+        assert module
+        file = module.__name__.removeprefix("looplab.").replace(".", "/") + ".py"
+        # A file's opening words say what its letters stand for. Its example is left to the file.
+        about = (module.__doc__ or "").split(">>>")[0].strip()
+        source = "\n\n".join(map(inspect.getsource, together))
+        st.caption(f"From `{file}`")
+        st.code(f'"""{about}"""\n\n\n{source}', "python", wrap_lines=True)
 
 
-def _offer_notebook(lesson: Lesson, settings: Settings) -> None:
-    last = lesson.view(_last_views(settings).get(lesson.path, lesson.beside_code.key))
+def _offer_notebook(lesson: Lesson, subject: View, settings: Settings) -> None:
     given = link.write({c: settings[c] for c in lesson.controls if c.key in settings.given})
-    query = urlencode({"view": last.key, **given}, safe=",")
-    st.markdown(f"**In a notebook.** This shows “{last.label}” with these settings, and needs no server.")
+    query = urlencode({"view": subject.key, **given}, safe=",")
+    st.markdown(f"**In a notebook.** This shows “{subject.label}” with these settings, and needs no server.")
     st.code(f'from looplab import lessons\n\nlessons.show("/{lesson.path}?{query}")', wrap_lines=True)
     st.caption(
         "Loop Lab is not on PyPI. To install it, clone its repository and run `pip install .` in that folder."

@@ -18,14 +18,18 @@ from looplab.lessons.server.turns import turn
 
 
 def button(
-    label: str, name: str, make: Callable[[], bytes | str], place: DeltaGenerator | None = None, **more: Any
+    label: str,
+    name: str,
+    make: Callable[[], bytes | str],
+    container: DeltaGenerator | None = None,
+    **more: Any,
 ) -> None:
     """`name` is the file's. `make` runs outside Streamlit, and `more` goes to `st.button`."""
     key = "download-" + re.sub(r"\W", "-", name, flags=re.ASCII)
     if not more.get("disabled"):
         this_page().files[key] = Download(label, name, make)
         st.session_state.setdefault("files offered", set()).add(key)
-    if (place or st).button(label, key, **{"icon": ":material/download:", **more}):
+    if (container or st).button(label, key, **{"icon": ":material/download:", **more}):
         with turn("downloads"):
             content = make()
         send(name, content)

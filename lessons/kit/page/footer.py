@@ -10,10 +10,10 @@ from looplab.lessons.kit.stage.component import component
 _mount = component("page")
 
 
-def footer(place: str = "", stamped: bool = False) -> None:
+def footer(page: str = "", stamped: bool = False) -> None:
     """Call it last, so that the browser has all the rest of the page by the time that it gets this.
 
-    When `place` changes, the page scrolls to its top. `stamped` says that a figure has drawn the stamp.
+    When `page` changes, the page scrolls to its top. `stamped` says that a figure has drawn the stamp.
     """
     st.session_state.pop(widgets.PRESS, None)  # its button has left the page
     with st.container(key="footer"):
@@ -24,7 +24,7 @@ def footer(place: str = "", stamped: bool = False) -> None:
         progress.sync()
         draft.sync()
         answer, token = st.session_state.get("presses answer"), this_page().token
-        data = {"answer": answer, "place": place, "token": token, "file": files.finish_run()}
+        data = {"answer": answer, "page": page, "token": token, "file": files.finish_run()}
         _mount(key="presses", data=[data], on_asked_change=_answer)
 
 

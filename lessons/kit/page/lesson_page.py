@@ -8,7 +8,7 @@ from looplab.lessons.kit.classroom.places import place_of
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.course import Course
 from looplab.lessons.kit.declare.lesson import Lesson, View
-from looplab.lessons.kit.declare.link_keys import link_controls, page_controls
+from looplab.lessons.kit.declare.link_keys import code_for, link_controls, page_controls
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
@@ -36,9 +36,8 @@ def show(course: Course, path: str) -> None:
 
     settings, notices = read()
     view = view_of(lesson, experiment.view if experiment else settings[tab])
-    if view.key == "code" and lesson.code_for:
-        view = code_tab.view(lesson, settings[lesson.code_for])
-    code_tab.note_visit(lesson, view, settings)
+    if view.key == "code":
+        view = code_tab.view(lesson, settings[code_for(lesson)])
     layout = ViewLayout(lesson, view, experiment, settings, read, notices)
     here = place_of(course, lesson, view, experiment, player)
     if player:
@@ -79,11 +78,10 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
         old = link.read()[0]
         new: Changes = {tab: key}
         kept = {c: old[c] for c in view_of(lesson, old[tab]).carries if old.but(new)[c] != old[c]}
-        query = link.query()
-        if subject := lesson.code_for:
-            query = {name: text for name, text in query.items() if name != subject.key}
-            if key == "code" and old[tab] in subject.options.keys() - {subject.default}:
-                kept[subject] = old[tab]
+        subject = code_for(lesson)
+        query = {name: text for name, text in link.query().items() if name != subject.key}
+        if key == "code" and old[tab] not in ("code", subject.default):
+            kept[subject] = old[tab]
         link.replace(query | link.write({**new, **kept}))
 
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.

@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
 
-from looplab.lessons.kit.declare.controls import Control, Text
+from looplab.lessons.kit.declare.controls import Text
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.lesson import PAGE_KEYS
 from looplab.lessons.kit.declare.link_keys import HELD as HELD
@@ -24,7 +24,7 @@ from looplab.lessons.kit.declare.link_keys import PRESENT as PRESENT
 from looplab.lessons.kit.declare.link_keys import ROOM as ROOM
 from looplab.lessons.kit.declare.link_keys import STEP as STEP
 from looplab.lessons.kit.declare.link_keys import is_bare
-from looplab.lessons.kit.declare.settings import Changes, Settings, from_link
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings, from_link
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.text import code
 

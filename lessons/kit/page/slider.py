@@ -5,8 +5,8 @@ During a drag the browser fetches scenes by itself. It reports the last value th
 
 from typing import Any, cast
 
-from looplab.lessons.kit.declare.controls import Control, Number, Whole
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.controls import Number, Whole
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.stage.component import component
 
@@ -40,7 +40,7 @@ def _track(control: Slider, value: Any) -> dict[str, Any]:
     """An even slider runs over the values themselves, and an uneven one over a list of stops."""
     uneven = control.scale != "linear" if isinstance(control, Number) else bool(control.marks)
     if not uneven:
-        return {"least": control.least, "most": control.most, "step": control.step, "place": value}
+        return {"least": control.least, "most": control.most, "step": control.step, "position": value}
     stops = sorted({*control.marks, value})
-    track = {"least": 0, "most": len(stops) - 1, "step": 1, "place": stops.index(value)}
+    track = {"least": 0, "most": len(stops) - 1, "step": 1, "position": stops.index(value)}
     return track | {"stops": [_text(control, stop) for stop in stops]}

@@ -14,11 +14,10 @@ from streamlit.delta_generator import DeltaGenerator
 
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.page import link, widgets
 from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display

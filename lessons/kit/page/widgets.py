@@ -8,8 +8,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from looplab.lessons.kit.declare.controls import Choice, Choices, Control, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.settings import Settings, complaint
+from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
+from looplab.lessons.kit.declare.settings import Control, Settings, complaint
 from looplab.lessons.kit.page import link, slider
 from looplab.lessons.kit.text import code, for_html
 
@@ -80,10 +80,10 @@ def refusal(key: str) -> None:
         st.warning(refusals()[key])
 
 
-def pressed(label: str, key: str | None = None, place: DeltaGenerator | None = None, **more: Any) -> bool:
+def pressed(label: str, key: str | None = None, container: DeltaGenerator | None = None, **more: Any) -> bool:
     """Draws a button whose press outlasts a run that is begun again, as for news from a room."""
     press = key or label, link.path(), link.start_of_place()
-    (place or st).button(label, key, on_click=lambda: st.session_state.update({PRESS: press}), **more)
+    (container or st).button(label, key, on_click=lambda: st.session_state.update({PRESS: press}), **more)
     return st.session_state.get(PRESS) == press and bool(st.session_state.pop(PRESS))
 
 

@@ -18,16 +18,16 @@ _WHOLE = (("<u1", 0, 2**8), ("<i2", -(2**15), 2**15), ("<i4", -(2**31), 2**31))
 def pack(scene: Scene, refresh: float | None = None) -> bytes:
     """`refresh` is the seconds after which the browser asks for the scene again, while it changes."""
     arrays: list[dict[str, Any]] = []
-    places: dict[int, tuple[int, object]] = {}  # holds each array too, so that its id can't be reused
+    indices: dict[int, tuple[int, object]] = {}  # holds each array too, so that its id can't be reused
 
     def encode(value: object) -> object:
         if isinstance(value, Moving):
             return {"$how": value.how, "frames": value.frames}
         if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "fiub":
-            if id(value) not in places:
-                places[id(value)] = len(arrays), value
+            if id(value) not in indices:
+                indices[id(value)] = len(arrays), value
                 arrays.append(_typed(value))
-            return {"$array": places[id(value)][0]}
+            return {"$array": indices[id(value)][0]}
         if isinstance(value, np.ndarray | np.generic):
             return value.tolist()
         if isinstance(value, range):

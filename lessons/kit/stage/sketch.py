@@ -14,8 +14,8 @@ def either(colour: str) -> str:
 
 
 def box(x: float, y: float, width: float, height: float, colour: str, opacity: float = 1) -> str:
-    place = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
-    return f'<rect {place} rx="2" opacity="{opacity:.2f}" style="fill:{either(colour)}"/>'
+    geometry = f'x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}"'
+    return f'<rect {geometry} rx="2" opacity="{opacity:.2f}" style="fill:{either(colour)}"/>'
 
 
 def line(x: Floats, y: Floats, colour: str, width: float = 2.5) -> str:

@@ -37,7 +37,7 @@ def table(
 
 
 def _row(row: Row, named: bool) -> str:
-    cells = (_cell(cell, "row" if named and place == 0 else "") for place, cell in enumerate(row.cells))
+    cells = (_cell(cell, "row" if named and index == 0 else "") for index, cell in enumerate(row.cells))
     return _element("tr", row.attributes, "".join(cells))
 
 

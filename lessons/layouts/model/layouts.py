@@ -8,8 +8,8 @@ import numpy as np
 
 from looplab.engine.checks import Bools, Floats, Ints
 from looplab.engine.corpus import Vectors
-from looplab.engine.lookup import UNKNOWN_WORD
-from looplab.engine.tensors import Format
+from looplab.engine.tensors.formats import Format
+from looplab.engine.tensors.lookup import UNKNOWN_WORD
 
 T = TypeVar("T")
 
@@ -47,13 +47,13 @@ def layout_of(format: Format, along_height: bool) -> Layout:
     return {Format.RNN: RNN, Format.CNN1D: CNN1D, Format.CNN2D: TALL if along_height else WIDE}[format]
 
 
-def in_order(axes: str, sentence: T, word: T, place: T, channel: T | int = 1) -> tuple[T | int, ...]:
+def in_order(axes: str, sentence: T, word: T, index: T, channel: T | int = 1) -> tuple[T | int, ...]:
     """Sizes or indexes, arranged as `axes` says. `place` belongs to the vector's axis.
 
     >>> in_order("B1VT", 2, 6, 4)
     (2, 1, 4, 6)
     """
-    by_axis: dict[str, T | int] = {"B": sentence, "T": word, "V": place, "1": channel}
+    by_axis: dict[str, T | int] = {"B": sentence, "T": word, "V": index, "1": channel}
     return tuple(by_axis[axis] for axis in axes)
 
 

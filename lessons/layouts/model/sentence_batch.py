@@ -7,8 +7,8 @@ import numpy as np
 
 from looplab.engine import Vectors
 from looplab.engine.checks import Floats, Ints
-from looplab.engine.lookup import Found, one_hot
-from looplab.engine.tensors import lay_out
+from looplab.engine.tensors.formats import lay_out
+from looplab.engine.tensors.lookup import Found, one_hot
 from looplab.lessons.layouts.model.layouts import Layout
 
 
@@ -16,9 +16,9 @@ def with_closing_token(found: Found, vector: Floats) -> Found:
     """For texts that all end with one token, such as [SEP]. Where it was cut off, it takes the last place."""
     used = found.used.copy()
     for text in found.kept:
-        places = np.flatnonzero(found.text_of == text)
-        used[places[used[places]][-1]] = False
-        used[places[-1]] = True
+        indices = np.flatnonzero(found.text_of == text)
+        used[indices[used[indices]][-1]] = False
+        used[indices[-1]] = True
     return replace(found, used=used, sentences=[np.vstack([each[:-1], vector]) for each in found.sentences])
 
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from looplab.engine.checks import Floats, Ints, one_of
-from looplab.engine.convolution import conv1d, conv2d, count_windows, max_pool
-from looplab.engine.tensors import Format, lay_out
+from looplab.engine.tensors.convolution import conv1d, conv2d, count_windows
+from looplab.engine.tensors.equations import max_pool, padding_mask
+from looplab.engine.tensors.formats import Format, lay_out
 from looplab.lessons.layouts.model.layouts import Layout, in_order
 
 
@@ -72,8 +73,9 @@ def scan(
     scores = feature_maps(sentence[None], lengths, layout, kernel, bias, stride, padding)
     maps = np.maximum(scores, 0)
     counts = count_windows(lengths, width, stride, padding)
-    masked, masked_winners = max_pool(maps, counts)
-    unmasked, unmasked_winners = max_pool(maps)
+    mask = padding_mask(counts, maps.shape[2])
+    masked, masked_winners = max_pool(maps, mask)
+    unmasked, unmasked_winners = max_pool(maps, np.ones_like(mask))
     return KernelScan(
         kernel=kernel,
         starts=np.arange(maps.shape[2]) * stride - padding,

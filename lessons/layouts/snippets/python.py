@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from looplab.engine.lookup import UNKNOWN_WORD
+from looplab.engine.tensors.lookup import UNKNOWN_WORD
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, make_batch
@@ -108,7 +108,7 @@ _, (last_state, _) = lstm(nn.utils.rnn.pack_padded_sequence(x, lengths, enforce_
     numbers, steps = _numbers(batch, settings)
     if steps > longest:
         code += f"padded = nn.functional.pad(padded, (0, 0, 0, {steps - longest}))  # for the widest kernel\n"
-    turn, layer = {
+    transpose, layer = {
         CNN1D: (".transpose(1, 2)", f"Conv1d({size}, filters, width, stride, padding)"),
         TALL: (".unsqueeze(1)", f"Conv2d(1, filters, (width, {size}), (stride, 1), (padding, 0))"),
         WIDE: (
@@ -116,7 +116,7 @@ _, (last_state, _) = lstm(nn.utils.rnn.pack_padded_sequence(x, lengths, enforce_
             f"Conv2d(1, filters, ({size}, width), (1, stride), (0, padding))",
         ),
     }[layout]
-    code += f"""x = padded{turn}  # {shape(in_order(layout.pytorch, rows, steps, size))}
+    code += f"""x = padded{transpose}  # {shape(in_order(layout.pytorch, rows, steps, size))}
 
 {numbers}
 convs = nn.ModuleList(nn.{layer} for width in widths)
@@ -157,7 +157,7 @@ lstm = layers.LSTM({UNITS})
 last_state = lstm(x, mask=ops.convert_to_tensor(mask))"""
         return Snippet("Keras", code, [*notes, "Keras pads on the left unless it is told otherwise."])
     numbers, steps = _numbers(batch, settings)
-    turn, layer = {
+    transpose, layer = {
         CNN1D: ("", "Conv1D(filters, width, stride"),
         TALL: ("[..., None]", f"Conv2D(filters, (width, {size}), (stride, 1)"),
         WIDE: (".swapaxes(1, 2)[..., None]", f"Conv2D(filters, ({size}, width), (1, stride)"),
@@ -166,7 +166,7 @@ last_state = lstm(x, mask=ops.convert_to_tensor(mask))"""
     code += f"""padded = keras.utils.pad_sequences(sentences, {steps}, padding="post", dtype="float32")
 
 {numbers}
-x = np.pad(padded, ((0, 0), (padding, padding), (0, 0))){turn}  # {shape(sizes)}
+x = np.pad(padded, ((0, 0), (padding, padding), (0, 0))){transpose}  # {shape(sizes)}
 convs = [layers.{layer}, activation="relu") for width in widths]
 dense = layers.Dense({batch.texts.outputs})
 

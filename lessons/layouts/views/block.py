@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells, solid
@@ -50,7 +51,7 @@ def _heading(batch: SentenceBatch, layout: Layout) -> str:
     sizes = cells.sizes(batch)
     numbers = "<b>,</b> ".join(
         f'<span data-link="axis-{axis}" tabindex="0"><b>{sizes[axis]}</b> '
-        f"<small>{cells.count(sizes[axis], cells.AXES[axis]).split()[1]}</small></span>"
+        f"<small>{counted(sizes[axis], cells.AXES[axis]).split()[1]}</small></span>"
         for axis in layout.axes
     )
     return f"<figcaption><strong>{layout.format.name}</strong> <b>[</b>{numbers}<b>]</b></figcaption>"

@@ -20,7 +20,7 @@ from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 
 NAMES = {RNN: "RNN", CNN1D: "CNN1D", TALL: "CNN2D along height", WIDE: "CNN2D along width"}
 AXES = {"B": "sentence", "1": "channel", "T": "word", "V": "number"}  # what each one counts
-CORNER = ROWS, WORDS, PLACES = 6, 12, 6  # the part of a large batch that is drawn
+CORNER = ROWS, WORDS, NUMBERS = 6, 12, 6  # the part of a large batch that is drawn
 LINE = 1.4  # a cell's height in em, as in the style sheet
 
 
@@ -106,10 +106,6 @@ def shape(entries: Iterable[object]) -> str:
 def index(layout: Layout) -> str:
     """Where a word's vector is, with the fields that `each_word` fills."""
     return shape(in_order(layout.axes, "{row}", "{step}", ":", 0))
-
-
-def count(amount: int, noun: str) -> str:
-    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
 
 
 def sizes(batch: SentenceBatch) -> dict[str, int]:

@@ -3,6 +3,7 @@
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.table import table
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.model.layouts import CNN1D, LAYOUTS, RNN, Layout, in_order
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
@@ -18,8 +19,8 @@ def formats(settings: Settings) -> Scene:
     batch = make_batch(settings)
     rows, steps, size = batch.padded.shape
     summary = (
-        f"One batch of {cells.count(batch.padded.size, 'number')} is {cells.count(steps, 'time step')} for "
-        f"the RNN, {cells.count(size, 'channel')} for CNN1D, and {cells.count(rows, 'image')} for CNN2D."
+        f"One batch of {counted(batch.padded.size, 'number')} is {counted(steps, 'time step')} for "
+        f"the RNN, {counted(size, 'channel')} for CNN1D, and {counted(rows, 'image')} for CNN2D."
     )
     sentences = "".join(
         '<span class="sentence">'
@@ -60,9 +61,9 @@ def _card(batch: SentenceBatch, layout: Layout, picture: str) -> str:
     shape = cells.shape(f'<span data-link="axis-{axis}">{sizes[axis]}</span>' for axis in layout.axes)
     high, wide = (sizes[axis] for axis in layout.axes[-2:])
     pieces = {
-        RNN: f"{cells.count(sizes['T'], 'step')}, read one at a time",
-        CNN1D: f"{cells.count(sizes['V'], 'channel')} of length {sizes['T']}",
-    }.get(layout, f"{cells.count(sizes['B'], 'image')}, {high} high and {wide} wide")
+        RNN: f"{counted(sizes['T'], 'step')}, read one at a time",
+        CNN1D: f"{counted(sizes['V'], 'channel')} of length {sizes['T']}",
+    }.get(layout, f"{counted(sizes['B'], 'image')}, {high} high and {wide} wide")
     lines = cells.each_word(batch, f"x{cells.index(layout)}", cells.corner(batch, DRAWN)[:2])
     mask = cells.shape(in_order(layout.mask_axes, *batch.padded.shape))
     return (
@@ -88,8 +89,8 @@ def _picture(batch: SentenceBatch, layout: Layout) -> tuple[str, tuple[int, int,
     # What is drawn later covers what is behind it, below it or to its left.
     for row in reversed(range(rows)):
         for step in reversed(range(steps)) if down else range(steps):
-            places = [(apart * v, along * step) if down else (along * step, apart * v) for v in range(size)]
-            corners = [f"M{x + dx * row} {y - dy * row}" for x, y in places]
+            indices = [(apart * v, along * step) if down else (along * step, apart * v) for v in range(size)]
+            corners = [f"M{x + dx * row} {y - dy * row}" for x, y in indices]
             paths = "".join(
                 f'<path class="{face}" d="{faces[face].join(corners)}{faces[face]}"/>'
                 for face in (("side", "top", "front") if down else faces)

@@ -3,6 +3,7 @@
 from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.batch import followed_row, make_batch, run_kernel
 from looplab.lessons.layouts.controls import BIAS, FILTER, PADDING, SENTENCE, STRIDE, WIDTH
 from looplab.lessons.layouts.model.layouts import CNN1D
@@ -40,7 +41,7 @@ def kernel(settings: Settings) -> Scene:
         + "“!” marks a window with padding that wins the max-pool. " * bool(scan.changed)
         + notes.last_instead(settings, SENTENCE, row)
         + notes.last_instead(settings, FILTER, followed)
-        + notes.left_out(sizes, (shown, cells.PLACES, FILTERS), nouns)
+        + notes.left_out(sizes, (shown, cells.NUMBERS, FILTERS), nouns)
         + notes.vectors_note(batch.texts),
         table=lambda: stacked(
             "filter",
@@ -54,7 +55,7 @@ def kernel(settings: Settings) -> Scene:
 
 def _summary(scan: KernelScan, batched: bool) -> str:
     filters, windows = scan.maps.shape
-    has = f"The kernel has {cells.count(windows, 'window')}"
+    has = f"The kernel has {counted(windows, 'window')}"
     if scan.own == windows:
         return f"{has}." + " The batch's padding adds none, so the mask changes nothing." * batched
     pools = "the max-pool" if filters == 1 else f"the max-pool of {scan.changed} of the {filters} filters"
@@ -73,14 +74,14 @@ def _name(batch: SentenceBatch, row: int, step: int, padding: int) -> str:
 def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed: int, shown: int) -> Markup:
     row, width, padding = followed_row(batch, settings), settings[WIDTH], settings[PADDING]
     _, steps, size = batch.padded.shape
-    places, more = min(size, cells.PLACES), size > cells.PLACES
+    indices, more = min(size, cells.NUMBERS), size > cells.NUMBERS
     columns = range(-padding, max(steps + padding, width - padding))[:COLUMNS]
     strips = "".join(
         f"<div {cells.marks(batch, row, step, 'word')}><b>{_name(batch, row, step, padding)}</b>"
-        f"{cells.numbers(batch.padded[row, step, :places].tolist(), more)}</div>"
+        f"{cells.numbers(batch.padded[row, step, :indices].tolist(), more)}</div>"
         if 0 <= step < steps
         else f'<div class="word pad"><b>{_name(batch, row, step, padding)}</b>'
-        f"{cells.numbers([0] * places, more)}</div>"
+        f"{cells.numbers([0] * indices, more)}</div>"
         for step in columns
     )
     drawn = sorted({*range(min(len(scan.maps), FILTERS) - (followed >= FILTERS)), followed})
@@ -103,7 +104,7 @@ def _slide(batch: SentenceBatch, scan: KernelScan, settings: Settings, followed:
         "The kernel",
         "The sentence with the kernel's window on it. Below are the feature maps and their max-pools.",
         html,
-        (max(3.4 * len(columns) + 13, 28), cells.LINE * (places + more + 1) + 2 * len(drawn) + 8.5),
+        (max(3.4 * len(columns) + 13, 28), cells.LINE * (indices + more + 1) + 2 * len(drawn) + 8.5),
         "kernel",
         width=1.9,
         values={"at": (scan.starts[:shown] + padding).tolist()},

@@ -2,9 +2,10 @@
 
 from looplab.engine import InputError
 from looplab.engine.checks import Floats
-from looplab.engine.lookup import vector_lengths
+from looplab.engine.tensors.lookup import vector_lengths
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.batch import make_batch, read_texts, unknown_tokens
 from looplab.lessons.layouts.controls import UNKNOWN, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
@@ -24,14 +25,14 @@ def look_up(settings: Settings) -> Scene:
     unknown, cut = int((~found.known).sum()), int(((found.known | replaced) & ~found.used).sum())
     skipped = len(texts.tokens) - len(found.kept)
     events = [
-        f"{'replaces' if replaced else 'removes'} {cells.count(unknown, f'unknown {texts.unit}')}"
+        f"{'replaces' if replaced else 'removes'} {counted(unknown, f'unknown {texts.unit}')}"
         * bool(unknown),
-        f"cuts {cells.count(cut, texts.unit)} to fit the maximum length" * bool(cut),
-        f"skips {cells.count(skipped, 'empty sentence')}" * bool(skipped),
+        f"cuts {counted(cut, texts.unit)} to fit the maximum length" * bool(cut),
+        f"skips {counted(skipped, 'empty sentence')}" * bool(skipped),
     ]
     summary = (
-        f"From {cells.count(len(texts.tokens), 'sentence')}, the batch gets "
-        f"{cells.count(len(found.kept), 'row')}. "
+        f"From {counted(len(texts.tokens), 'sentence')}, the batch gets "
+        f"{counted(len(found.kept), 'row')}. "
         f"The look-up {' and '.join(filter(None, events)) or f'finds a vector for every {texts.unit}'}."
     )
     sizes = len(texts.tokens), max(map(len, texts.tokens), default=0), len(texts.classes)
@@ -54,11 +55,11 @@ def _given(texts: LookedUpTexts, settings: Settings) -> Markup:
     lines, start = [], 0
     for text, words in enumerate(texts.tokens[:TEXTS]):
         chips, step = [], 0
-        for place, word in enumerate(words[:WORDS], start):
-            known, used = found.known[place], found.used[place]
+        for index, word in enumerate(words[:WORDS], start):
+            known, used = found.known[index], found.used[index]
             fate = ("" if known else "replaced") if used else "cut" if known or replaced else "removed"
             link = f' data-link="w{rows[text]}-{step}"' if used else ""
-            tag, click = ("button", f' data-click="{place}"') if editable else ("span", "")
+            tag, click = ("button", f' data-click="{index}"') if editable else ("span", "")
             chips.append(
                 f'<{tag} class="chip {fate}"{link}{click}>{cells.word(word, 14)}<small>{fate}</small></{tag}>'
             )
@@ -70,8 +71,8 @@ def _given(texts: LookedUpTexts, settings: Settings) -> Markup:
             f"<div>{''.join(chips)}{'…' * (len(words) > WORDS)}</div><b>→ {where}</b></div>"
         )
 
-    def toggle(place: str) -> Changes:
-        listed = unknown_tokens(settings) ^ {found.words[int(place)].lower()}
+    def toggle(index: str) -> Changes:
+        listed = unknown_tokens(settings) ^ {found.words[int(index)].lower()}
         return {UNKNOWN: " ".join(sorted(listed)) or ("" if UNKNOWN.key in settings.given else None)}
 
     hint = "<p><small>Click a word to make it unknown, or known again.</small></p>" * editable

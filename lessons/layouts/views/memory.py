@@ -46,8 +46,8 @@ def _ribbon(batch: SentenceBatch, layout: Layout, buffer: FlatBuffer) -> Markup:
         f"<small>{looks[owner][1]}</small></i>"
         for offset, (owner, value) in enumerate(zip(owners, buffer.numbers.tolist(), strict=True))
     )
-    places = [f"<strong>{slot(axis, '.0f')}</strong>" for axis in layout.axes]
-    terms = " + ".join(f"{place} × {stride:,}" for place, stride in zip(places, buffer.strides, strict=True))
+    indices = [f"<strong>{slot(axis, '.0f')}</strong>" for axis in layout.axes]
+    terms = " + ".join(f"{index} × {stride:,}" for index, stride in zip(indices, buffer.strides, strict=True))
     order = (
         "Fortran order: the first index changes fastest"
         if layout is RNN
@@ -56,7 +56,7 @@ def _ribbon(batch: SentenceBatch, layout: Layout, buffer: FlatBuffer) -> Markup:
     html = (
         f"<p><span><strong>{cells.NAMES[layout]}</strong> &nbsp; {order}</span> "
         f"<span>strides <strong>{cells.shape(buffer.strides)}</strong></span> "
-        f"<span>{cells.shape(places)} is at offset {terms} = {slot('offset', '.0f')}</span></p>"
+        f"<span>{cells.shape(indices)} is at offset {terms} = {slot('offset', '.0f')}</span></p>"
         f'<div class="line">{line}</div>'
     )
     return cells.panel(

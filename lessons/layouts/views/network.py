@@ -8,7 +8,7 @@ from looplab.engine.checks import Floats
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.table import Cell, table
-from looplab.lessons.kit.text import format_number
+from looplab.lessons.kit.text import counted, format_number
 from looplab.lessons.layouts.batch import (
     chosen_layout,
     chosen_widths,
@@ -34,9 +34,9 @@ def network(settings: Settings) -> Scene:
     total, dense = sum(layer.parameters for layer in stack), stack[-1].parameters
     summary = (
         f"The {'convolution has' if len(widths) == 1 else 'convolutions have'} {total - dense:,} weights and "
-        f"biases, and the whole network has {total:,}. With {cells.count(len(widths), 'kernel width')} and "
-        f"{cells.count(settings[FILTERS], 'filter')} for each, a sentence of any length becomes "
-        f"{cells.count(stack[-2].output[1], 'number')}."
+        f"biases, and the whole network has {total:,}. With {counted(len(widths), 'kernel width')} and "
+        f"{counted(settings[FILTERS], 'filter')} for each, a sentence of any length becomes "
+        f"{counted(stack[-2].output[1], 'number')}."
     )
     sizes, nouns = scans[0].maps.shape, ("filters", "windows")
     note = "Each row is a filter, and each column is a window. "

@@ -6,10 +6,11 @@ from looplab.engine.corpus import has_unspaced_script
 from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE, WORDS
 from looplab.lessons.kit.declare.controls import Whole
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.batch import followed_row, typed_labels
 from looplab.lessons.layouts.controls import CORPUS, PADDING, TEXT, TOKENIZER, VECTORS
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
-from looplab.lessons.layouts.views.cells import CORNER, corner, count, word
+from looplab.lessons.layouts.views.cells import CORNER, corner, word
 
 
 def left_out(sizes: Sequence[int], drawn: Sequence[int], nouns: Sequence[str]) -> str:
@@ -54,7 +55,7 @@ def zero_fill(batch: SentenceBatch, settings: Settings, widths: Sequence[int]) -
     if not too_wide:
         return ""
     return (
-        f"The sentence has only {count(length, batch.texts.unit)}, so zeros fill the rest of a window of "
+        f"The sentence has only {counted(length, batch.texts.unit)}, so zeros fill the rest of a window of "
         f"{' or '.join(too_wide)}. "
     )
 
@@ -65,4 +66,4 @@ def labels_note(texts: LookedUpTexts, settings: Settings) -> str:
     if not CORPUS.local_now(settings) or given in (0, wanted):
         return ""
     outcome = "the list starts again" if given < wanted else "the last of them label nothing"
-    return f"You have {count(given, 'label')} for {count(wanted, 'sentence')}, so {outcome}. "
+    return f"You have {counted(given, 'label')} for {counted(wanted, 'sentence')}, so {outcome}. "

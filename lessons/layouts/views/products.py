@@ -32,20 +32,20 @@ def worked(windows: Floats, weights: Floats, bias: float) -> Worked:
     exact, tenths = windows.astype(np.float64), weights.astype(np.float64).round(1)
     sums = (exact * tenths).sum(axis=(1, 2))
     # A sum has as many decimals as the bias, so that adding the two needs no further rounding.
-    places = next((each for each in DECIMALS if round(bias, each) == bias), DECIMALS[-1])
-    is_drawn_whole = exact.shape[2] <= cells.PLACES  # or else nobody can add the products up
+    digits = next((each for each in DECIMALS if round(bias, each) == bias), DECIMALS[-1])
+    is_drawn_whole = exact.shape[2] <= cells.NUMBERS  # or else nobody can add the products up
 
     def rounded(window: Floats, total: float) -> Floats:
         for decimals in DECIMALS:
             printed = window.round(decimals)
             if (
                 not is_drawn_whole
-                or abs((printed * tenths).sum() - round(total, places)) < 0.499 / 10**places
+                or abs((printed * tenths).sum() - round(total, digits)) < 0.499 / 10**digits
             ):
                 break
         return printed
 
-    return Worked(np.array(list(map(rounded, exact, sums))), tenths, bias, sums, places)
+    return Worked(np.array(list(map(rounded, exact, sums))), tenths, bias, sums, digits)
 
 
 def _exact(value: float) -> str:
@@ -71,17 +71,17 @@ def sums(work: Worked) -> str:
 def products(work: Worked, words: list[list[str]], row: int, followed: int) -> Markup:
     """`words` names the columns of each window, in HTML."""
     _, width, size = work.windows.shape
-    more = size > cells.PLACES
+    more = size > cells.NUMBERS
 
     def grid(values: Floats, look: str, frame: int | None = None) -> str:
         only = "" if frame is None else f' data-frames="{frame}" data-only'
         strips = "".join(
             '<div class="word">'
             + "".join(
-                f'<i data-link="p{word}-{place}">{_exact(value)}</i>' for place, value in enumerate(vector)
+                f'<i data-link="p{word}-{index}">{_exact(value)}</i>' for index, value in enumerate(vector)
             )
             + f"{'<i>…</i>' * more}</div>"
-            for word, vector in enumerate(values[:, : cells.PLACES].tolist())
+            for word, vector in enumerate(values[:, : cells.NUMBERS].tolist())
         )
         return f'<div class="across products {look}"{only}>{strips}</div>'
 
@@ -96,6 +96,6 @@ def products(work: Worked, words: list[list[str]], row: int, followed: int) -> M
         + f"<p>× the weights of filter {followed}</p>{grid(work.weights, 'c3')}<p>= the products</p>"
         + "".join(grid(each, "c5", frame) for frame, each in enumerate(work.products))
     )
-    room = max(4.2 * width + 1, 15), 3 * (cells.LINE * (min(size, cells.PLACES) + more) + 2.1) + cells.LINE
+    room = max(4.2 * width + 1, 15), 3 * (cells.LINE * (min(size, cells.NUMBERS) + more) + 2.1) + cells.LINE
     alt = "The window's numbers, the filter's weights, and their products cell by cell."
     return cells.panel("The products", alt, html, room, "kernel")

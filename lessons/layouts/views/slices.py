@@ -15,10 +15,10 @@ def slices(
     part: tuple[int, int] = (cells.ROWS, cells.WORDS),
 ) -> Markup:
     """`part` is the most sentences and words to draw."""
-    rows, steps, size = cells.corner(batch, (*part, cells.PLACES))
+    rows, steps, size = cells.corner(batch, (*part, cells.NUMBERS))
     more = size < batch.padded.shape[2]
     drawn = batch.padded[:rows, :steps, :size].tolist()
-    ruler = "".join(f"<i>{place}</i>" for place in range(size)) + "<i></i>" * more + "<u>mask</u>" * masked
+    ruler = "".join(f"<i>{index}</i>" for index in range(size)) + "<i></i>" * more + "<u>mask</u>" * masked
     tables = []
     for row in range(rows):
         strips = "".join(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from math import log10
 
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.model.layouts import RNN, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells
@@ -66,7 +67,7 @@ def room_for_names(batch: SentenceBatch) -> list[list[int]]:
     return [row[:fitting] for row in widths]
 
 
-def place(widths: list[list[int]], size: int, layout: Layout) -> Solid:
+def index(widths: list[list[int]], size: int, layout: Layout) -> Solid:
     down = layout.words_down
     thick = round(
         (WIDE if down else HIGH) * min(size, NUMBERED + log10(max(size / NUMBERED, 1)) / 5, THICKEST)
@@ -82,7 +83,7 @@ def place(widths: list[list[int]], size: int, layout: Layout) -> Solid:
 
 def drawing(batch: SentenceBatch, layout: Layout, widths: list[list[int]], played: bool) -> tuple[str, int]:
     """The SVG and its width. If it is `played`, each word has a frame, in reading order."""
-    solid, rows, steps = place(widths, batch.padded.shape[2], layout), len(widths), len(widths[0])
+    solid, rows, steps = index(widths, batch.padded.shape[2], layout), len(widths), len(widths[0])
     values = batch.padded[:rows, :steps, : solid.size * (solid.size <= NUMBERED)].tolist()
     faces, bars = [], []
     for step in range(steps):
@@ -121,10 +122,10 @@ def _vector(solid: Solid, row: int, step: int, values: list[float]) -> str:
     rule = min(pitch / 3, 1.5)
     if solid.down:
         line = f'd="M{x} {y + high // 2}h{wide}" style="stroke-width:{high}"'
-        middles = [(x + WIDE * place + WIDE // 2, y + high // 2) for place in range(len(values))]
+        middles = [(x + WIDE * index + WIDE // 2, y + high // 2) for index in range(len(values))]
     else:
         line = f'd="M{x + wide // 2} {y}v{high}" style="stroke-width:{wide}"'
-        middles = [(x + wide // 2, y + HIGH * place + HIGH // 2) for place in range(len(values))]
+        middles = [(x + wide // 2, y + HIGH * index + HIGH // 2) for index in range(len(values))]
     numbers = "".join(
         f'<text x="{across}" y="{down + 7}">{cells.number(value)}</text>'
         for (across, down), value in zip(middles, values, strict=True)
@@ -149,14 +150,14 @@ def _axes(batch: SentenceBatch, layout: Layout, solid: Solid) -> str:
     drawn = sizes | {"B": len(solid.depths) - 1, "T": len(solid.starts)}
 
     def axis(name: str, line: str, x: int, y: int, at_the_left: bool = False) -> str:
-        words = cells.count(sizes[name], cells.AXES[name]).split()
+        words = counted(sizes[name], cells.AXES[name]).split()
         if drawn[name] < sizes[name]:
             words.append(f"({drawn[name]} here)")
         if at_the_left:
             top = y + 19 - 23 * len(words) // 2
             label = "".join(
-                f'<text class="left" x="{x}" y="{top + 23 * place}">{word}</text>'
-                for place, word in enumerate(words)
+                f'<text class="left" x="{x}" y="{top + 23 * index}">{word}</text>'
+                for index, word in enumerate(words)
             )
         else:
             label = f'<text x="{x}" y="{y}">{" ".join(words)}{", one at a time" * (layout is RNN)}</text>'

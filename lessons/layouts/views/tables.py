@@ -18,7 +18,7 @@ def word_rows(settings: Settings) -> Columns:
     words = [
         batch.words[b][t] if is_real else None for b, t, is_real in zip(sentence, position, real, strict=True)
     ]
-    numbers = {f"v{place}": values.ravel() for place, values in enumerate(batch.padded.transpose(2, 0, 1))}
+    numbers = {f"v{index}": values.ravel() for index, values in enumerate(batch.padded.transpose(2, 0, 1))}
     return {"sentence": sentence, "position": position, "word": words, "mask": real.astype(int), **numbers}
 
 

@@ -2,7 +2,7 @@
 
 from looplab.lessons.kit.declare.scene import Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import clip
+from looplab.lessons.kit.text import clip, counted
 from looplab.lessons.layouts.batch import chosen_layout, make_batch
 from looplab.lessons.layouts.controls import ALONG_HEIGHT
 from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE, Layout, in_order
@@ -25,9 +25,9 @@ def shapes(settings: Settings) -> Scene:
         for step in range(steps)
     ]
     return Scene(
-        f"CNN1D stores {cells.count(sentences, 'sentence')} as {_shape(batch, CNN1D)}, with "
-        f"{cells.count(size, 'channel')}. CNN2D stores the same numbers as {_shape(batch, image)}: "
-        f"{cells.count(sentences, 'image')} with 1 channel.",
+        f"CNN1D stores {counted(sentences, 'sentence')} as {_shape(batch, CNN1D)}, with "
+        f"{counted(size, 'channel')}. CNN2D stores the same numbers as {_shape(batch, image)}: "
+        f"{counted(sentences, 'image')} with 1 channel.",
         [[blocks("CNN1D and CNN2D", batch, (CNN1D, image), played=True)]],
         scrubber=Scrubber("Word", words, start=min(1, len(words) - 1), seconds=0.8 * len(words)),
         caption=HINT
@@ -45,7 +45,7 @@ def tensor(settings: Settings) -> Scene:
     positions = sizes[0] * sizes[1]
     padding = positions - batch.lengths.sum()
     summary = (
-        f"The {layout.format.name} format stores {cells.count(sizes[0], 'sentence')} as {shape}, "
+        f"The {layout.format.name} format stores {counted(sizes[0], 'sentence')} as {shape}, "
         f"with a {'row' if layout.words_down else 'column'} for each {batch.texts.unit}. "
         f"Padding fills {padding:,} of the {positions:,} {batch.texts.unit} positions."
     )
@@ -62,7 +62,7 @@ def tensor(settings: Settings) -> Scene:
         ],
         caption=HINT
         + notes.labels_note(batch.texts, settings)
-        + notes.batch_note(batch, (rows, steps, cells.PLACES)),
+        + notes.batch_note(batch, (rows, steps, cells.NUMBERS)),
         downloads=[batch_file.offer(batch, layout)],
         table=lambda: word_rows(settings),
     )

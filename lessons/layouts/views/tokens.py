@@ -4,7 +4,7 @@ from looplab.engine import InputError
 from looplab.lessons.kit.data.token_panels import comparison_panel, pieces_caption, pieces_panel
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import percent
+from looplab.lessons.kit.text import counted, percent
 from looplab.lessons.layouts.batch import make_batch
 from looplab.lessons.layouts.controls import TOKENIZER
 from looplab.lessons.layouts.views import cells
@@ -19,7 +19,7 @@ def tokens(settings: Settings) -> Scene:
     longest = batch.texts.lines[batch.texts.found.kept[batch.lengths.argmax()]]
     facts = {each: _facts(settings.but({TOKENIZER: key})) for key, each in TOKENIZER.ready().items()}
     return Scene(
-        f"The batch's longest row has {cells.count(steps, used.unit)}, so T is {steps:,}. Padding fills "
+        f"The batch's longest row has {counted(steps, used.unit)}, so T is {steps:,}. Padding fills "
         f"{rows * steps - batch.lengths.sum():,} of the {rows * steps:,} positions.",
         [
             [pieces_panel("The longest sentence", longest, TOKENIZER, used)],

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from looplab.engine.checks import Floats, Ints
-from looplab.engine.pacing import HOOKS, TimeMode, sleep_ms
+from looplab.engine.pacing.timers import HOOKS, TimeMode, sleep_ms
 
 # How an iteration's work is assumed to divide among the stretches that end at these hooks.
 WORK_SHARES = {"forward": 0.3, "backward": 0.6, "iteration": 0.1}

@@ -3,6 +3,7 @@
 from looplab.lessons.kit.declare.scene import Markup, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.text import plural
 from looplab.lessons.pacing.controls import WORK_MS, timers
 from looplab.lessons.pacing.model.timeline import WORK_SHARES
 
@@ -27,7 +28,7 @@ def loop(settings: Settings) -> Scene:
             f" The listener has {'a timer' if len(on) == 1 else f'{len(on)} timers'} in each iteration."
         )
     elif work and not timers(settings):
-        rate = f"{1000 / work:,.4g} iteration{'s' * (work != 1000)}"
+        rate = f"{1000 / work:,.4g} {plural(1000 / work, 'iteration')}"
         summary += f" With no pause, the loop runs {rate} a second."
     html = f'<div class="loop"><ol>{boxes}</ol><p>Then the loop starts again, with the next batch.</p></div>'
     alt = "The three parts of an iteration in order, each with its time and any timer that follows it."

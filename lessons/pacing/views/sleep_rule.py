@@ -3,7 +3,7 @@
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.pacing import HOOKS
+from looplab.engine.pacing.timers import HOOKS
 from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.pacing.model.timeline import Timeline
@@ -31,8 +31,8 @@ def sleep_rule(run: Timeline, mode: str, on: dict[str, int], clock: Floats) -> M
     calls = np.flatnonzero([HOOKS[hook] in on for hook in run.hook])
     latest = np.maximum(np.searchsorted(run.reached[calls], clock, side="right") - 1, 0)
     lines = []
-    for place, call in enumerate(calls):
-        frames = np.flatnonzero(latest == place)
+    for index, call in enumerate(calls):
+        frames = np.flatnonzero(latest == index)
         if not frames.size:
             continue
         hook = HOOKS[run.hook[call]]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.pacing import HOOKS
+from looplab.engine.pacing.timers import HOOKS
 from looplab.lessons.kit.declare.downloads import Columns, stacked
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at, slot
 from looplab.lessons.kit.declare.settings import Settings

@@ -67,7 +67,7 @@ class Room:
 
     def __post_init__(self) -> None:
         self.leader = Lead(self.clock)
-        self.turn = 0  # counts the changes that every student's page must show
+        self.changes = 0  # counts the changes that every student's page must show
         self._has_led = False  # whether the leading tab is the one that brought the class to its place
         self._edition = 0  # counts the lectures shown
         self._agenda: tuple[str, ...] = ()  # of the last step or experiment that the host showed
@@ -78,7 +78,7 @@ class Room:
     def _changed(self, for_everyone: bool = True) -> None:
         with self.lock:
             self.revision, self.changed_at = self.revision + 1, time.time()
-            self.turn += for_everyone
+            self.changes += for_everyone
 
     # What anyone may ask
 

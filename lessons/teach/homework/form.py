@@ -8,12 +8,12 @@ from typing import Any
 import streamlit as st
 
 from looplab.engine import InputError
-from looplab.engine.typed_numbers import read_number
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.classroom.exercise_text import asked, case_link, exercises_of, solution
-from looplab.lessons.kit.declare.controls import Choices, Control, Text
+from looplab.lessons.kit.declare.controls import Choices, Text
 from looplab.lessons.kit.declare.exercise import LARGEST_SEED, MOST_VARIANTS
-from looplab.lessons.kit.declare.settings import Changes
+from looplab.lessons.kit.declare.settings import Changes, Control
+from looplab.lessons.kit.model.typed_numbers import read_number
 from looplab.lessons.kit.page import files, link, widgets
 from looplab.lessons.kit.page.addresses import address, warn_if_local
 from looplab.lessons.teach.homework import paper

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from looplab.engine.buckets import Epoch, FixedBucketSampler
+from looplab.engine.batching.epoch import Epoch
+from looplab.engine.batching.sampler import FixedBucketSampler
 from looplab.engine.checks import Ints
-from looplab.engine.classifier import CELLS_AT_ONCE
 from looplab.engine.corpus import tokenize
-from looplab.engine.encoders import Design
-from looplab.engine.training import LARGEST_VOCABULARY
+from looplab.engine.training.classifier import CELLS_AT_ONCE
+from looplab.engine.training.design import Design
+from looplab.engine.training.loop import LARGEST_VOCABULARY
 
 # Rough seconds on one core of a laptop: for a batch's calls into numpy, for one turn of the LSTM's loop,
 # for a number that Adam or an element-wise rule passes over, and for a multiply-add of a matrix product.

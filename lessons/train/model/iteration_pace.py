@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Sequence
 
-from looplab.engine.listener import Call
+from looplab.engine.pacing.listener import Call
 
 
 def mean_iteration(calls: Sequence[Call], timed_hooks: Container[str]) -> tuple[float, float] | None:
     """Its period and its sleep in ms, from the end of the first one on record to the end of the last."""
-    ends = [place for place, call in enumerate(calls) if call.hook == "iteration"]
+    ends = [index for index, call in enumerate(calls) if call.hook == "iteration"]
     if len(ends) < 2:
         return None
     period = (calls[ends[-1]].left - calls[ends[0]].left) / (len(ends) - 1)

@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.classifier import Classifier, cross_entropy, log_softmax
-from looplab.engine.encoders import Design
+from looplab.engine.training.classifier import Classifier
+from looplab.engine.training.design import Design
+from looplab.engine.training.equations import cross_entropy, log_softmax
 
 WORDS = {"great": 2.0, "good": 1.0, "fun": 1.0, "film": 0.0, "not": 0.0, "dull": -2.0}
 TEXTS = ("great film", "great fun", "dull film", "not good")

@@ -6,9 +6,9 @@ import numpy as np
 
 from looplab.engine import Corpus
 from looplab.engine.checks import Floats
-from looplab.engine.encoders import Design
-from looplab.engine.optimizer import Optimizer
-from looplab.engine.training import Training
+from looplab.engine.optimizers.optimizer import Optimizer
+from looplab.engine.training.design import Design
+from looplab.engine.training.loop import Training
 
 TWINS = {"the film was not good , it was bad": "negative", "the film was not bad , it was good": "positive"}
 

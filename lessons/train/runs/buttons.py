@@ -14,6 +14,7 @@ from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.page import files, link, news, widgets
 from looplab.lessons.kit.stage.styles import styles_beside
+from looplab.lessons.kit.text import plural
 from looplab.lessons.server.open_pages import Topic
 from looplab.lessons.server.training import QUEUE
 from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS
@@ -110,7 +111,7 @@ def _versus(plan: TrainingPlan) -> list[TrainingPlan]:
 
 def _warn_of_loss(press: str, runs: RunHistory, plans: list[TrainingPlan]) -> None:
     if letters := [entry.letter for entry in runs.pushed_out(plans)]:
-        which = f"run{'s' * (len(letters) > 1)} {', '.join(letters)}"
+        which = f"{plural(len(letters), 'run')} {', '.join(letters)}"
         st.caption(f"{len(LETTERS)} runs are kept, so “{press}” would replace {which}.")
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from looplab.engine import InputError, Vectors
-from looplab.engine.explanation import Reading, read_text
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Owner
 from looplab.lessons.server.rooms import ROOMS
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob
 from looplab.lessons.train.controls import SEED, VECTORS
+from looplab.lessons.train.model.explanation import Reading, read_text
 from looplab.lessons.train.runs.data import ChosenData, chosen
 from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
 from looplab.lessons.train.runs.report import RunReport
@@ -64,7 +64,7 @@ class KeptRun:
             {seed: review for seed, job in seeds.items() if (review := job.review())},
             baseline=baseline.accuracy if baseline else None,
             live=live,
-            place=QUEUE.place(self.job),
+            queue_position=QUEUE.queue_position(self.job),
             error=self.job.error,
             reused=self.job.reused,
             repeat_stopped=seeds != self.latest,

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from looplab.engine import Corpus, InputError, SleepyListener
-from looplab.engine.training import Training
+from looplab.engine.training.loop import Training
 from looplab.lessons.kit.data.chooser import OWN, ROOMS_TEXTS
-from looplab.lessons.kit.declare.controls import Choice, Control
+from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
-from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.kit.declare.visitor import Visitor
 from looplab.lessons.kit.text import clip

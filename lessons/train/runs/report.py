@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import mean
 
-from looplab.engine.listener import Call
-from looplab.engine.review import Review
+from looplab.engine.pacing.listener import Call
+from looplab.lessons.kit.model.review import Review
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.controls import EPOCHS, SEED
 from looplab.lessons.train.runs.plans import TrainingPlan
@@ -24,7 +24,7 @@ class RunReport:
     reviews: Mapping[int, Review]  # by seed, for those that have begun
     baseline: float | None = None  # the baseline's held-out accuracy, once it has finished
     live: bool = False  # whether a seed or the baseline has yet to end
-    place: int = 0  # in the queue, while it waits
+    queue_position: int = 0  # in the queue, while it waits
     error: str = ""
     reused: bool = False
     repeat_stopped: bool = False  # it was being trained again, and this is the earlier result

@@ -1,6 +1,6 @@
 """The run's settings as code. The data comes from files that the Code tab offers."""
 
-from looplab.engine.encoders import Design
+from looplab.engine.training.design import Design
 from looplab.lessons.kit.declare.lesson import Controls, Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
@@ -45,9 +45,9 @@ def _engine(settings: Settings, design: Design) -> Snippet:
     if settings[VECTORS] != "none":
         arguments.append('vectors=engine.read_vectors("vectors.txt")')
     arguments += [
-        f"{place.key}=engine.Activation(engine.LSTMActivation.{settings[place]})"
-        for place in (GATE, CELL, OUT)
-        if applies(place, settings)
+        f"{role.key}=engine.Activation(engine.LSTMActivation.{settings[role]})"
+        for role in (GATE, CELL, OUT)
+        if applies(role, settings)
     ]
     if applies(WIDTHS, settings):
         arguments.append(f"widths={list(design.widths)}")

@@ -1,6 +1,6 @@
 """The run as a Deeplearning4j network, fed by its sentence iterator."""
 
-from looplab.engine.encoders import FORMATS, Design
+from looplab.engine.training.design import FORMATS, Design
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE

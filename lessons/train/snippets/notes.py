@@ -10,10 +10,10 @@ def epsilon_note(settings: Settings, framework: str, its_mode: str) -> list[str]
     """ε before the correction equals ε after it times √(1 − β₂ᵗ), so no one number converts it."""
     if not applies(EPSILON_MODE, settings) or settings[EPSILON_MODE] == its_mode or not settings[EPSILON]:
         return []
-    place, power = ("before", 0.5) if its_mode == "hat" else ("after", -0.5)
+    when, power = ("before", 0.5) if its_mode == "hat" else ("after", -0.5)
     first = format_number(settings[EPSILON] * (1 - settings[BETA2]) ** power)
     return [
-        f"{framework} adds ε {place} the bias correction. The matching ε changes with the step: "
+        f"{framework} adds ε {when} the bias correction. The matching ε changes with the step: "
         f"{first} at the first, and {format_number(settings[EPSILON])} in the long run, which the code uses."
     ]
 

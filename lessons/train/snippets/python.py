@@ -1,9 +1,9 @@
 """The whole run as a PyTorch script and as a Keras one, which read and batch the texts in the same way."""
 
-from looplab.engine.classifier import VECTOR_SPREAD
 from looplab.engine.corpus import TOKEN
-from looplab.engine.encoders import Design
-from looplab.engine.training import LARGEST_VOCABULARY
+from looplab.engine.training.classifier import VECTOR_SPREAD
+from looplab.engine.training.design import Design
+from looplab.engine.training.loop import LARGEST_VOCABULARY
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import (
@@ -67,8 +67,8 @@ def step(texts, labels):
 @torch.no_grad()
 def score(texts):
     return model.eval()(*map(torch.from_numpy, pad(texts))).numpy()"""
-    if design.model == "lstm" and any(settings[place] != place.default for place in (GATE, CELL, OUT)):
-        chosen = ", ".join(ACTIVATION_NAMES[settings[place]] for place in (GATE, CELL, OUT))
+    if design.model == "lstm" and any(settings[role] != role.default for role in (GATE, CELL, OUT)):
+        chosen = ", ".join(ACTIVATION_NAMES[settings[role]] for role in (GATE, CELL, OUT))
         notes.append(f"`nn.LSTM` always uses sigmoid, tanh and tanh. It can't express {chosen}.")
     code = _script("import numpy as np\nimport torch\nfrom torch import nn", model, settings, design)
     return Snippet("PyTorch", code, [*notes, *_common_notes(settings)])

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.review import Review
 from looplab.lessons.kit.declare.scene import Plot, upto
+from looplab.lessons.kit.model.review import Review
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE
 from looplab.lessons.train.runs.report import RunReport
 

@@ -5,10 +5,9 @@ from itertools import combinations
 from statistics import mean
 from typing import Any
 
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
-from looplab.lessons.kit.declare.settings import Changes, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.stage.palette import DASHES, GREY, SERIES, SYMBOLS, tint
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -51,8 +50,8 @@ def compare(runs: list[RunReport], plan: TrainingPlan, gone: Collection[str] = (
 
 
 def _look(run: RunReport) -> tuple[str, str, str]:
-    place = LETTERS.index(run.letter)
-    return SERIES[place], DASHES[place], SYMBOLS[place]
+    index = LETTERS.index(run.letter)
+    return SERIES[index], DASHES[index], SYMBOLS[index]
 
 
 def _chart(runs: list[RunReport]) -> Plot:

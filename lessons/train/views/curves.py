@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from looplab.engine.review import Review, noise
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, at
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.review import Review, noise
 from looplab.lessons.kit.stage.palette import ORANGE, tint
 from looplab.lessons.kit.text import percent
 from looplab.lessons.train.controls import CELL, EPOCHS, EPSILON, GATE, MODEL, OUT
@@ -69,7 +69,7 @@ def _trouble(run: RunReport) -> str:
 
 
 def _cause(plan: TrainingPlan, diverged: str) -> str:
-    gate, cell, out = (plan.values.get(place, place.default) for place in (GATE, CELL, OUT))
+    gate, cell, out = (plan.values.get(role, role.default) for role in (GATE, CELL, OUT))
     if plan.values.get(EPSILON) == 0 and "a weight became NaN" in diverged:
         return "With an ε of 0, the optimizer divides 0 by 0 for a weight with no gradient yet. Raise ε."
     if gate not in AT_MOST_ONE or not {cell, out} & {*AT_MOST_ONE, "SCALED_TANH"}:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.downloads import Columns
+from looplab.lessons.kit.declare.settings import Control
 from looplab.lessons.train.controls import RUN_CONTROLS, SEED
 from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
@@ -27,7 +27,7 @@ def epoch_columns(runs: list[RunReport]) -> Columns:
             lines += [[run.letter, epoch, *numbers, *facts, *values] for epoch, numbers in epochs]
     facts_head = ["parameters", "padding_share", "run_seconds", "diverged", "status"]
     header = ["run", "epoch", *MEASURES, *facts_head, *(control.key for control in RUN_CONTROLS)]
-    return {name: [line[place] for line in lines] for place, name in enumerate(header)}
+    return {name: [line[index] for line in lines] for index, name in enumerate(header)}
 
 
 def _cell(plan: TrainingPlan, control: Control[Any]) -> object:

@@ -3,9 +3,9 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from looplab.lessons.kit.declare.controls import Control
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.settings import Control
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html

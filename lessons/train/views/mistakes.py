@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from looplab.engine.review import Review
 from looplab.lessons.kit.declare.downloads import stacked
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.review import Review
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE, PAPER, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, table

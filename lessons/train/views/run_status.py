@@ -18,7 +18,7 @@ def progress_of(run: RunReport | None) -> str:
     right = percent(review.accuracy) if review and review.accuracy is not None else ""
     so_far = right and f", with {right} of held-out texts right"
     if run.status is Status.WAITING:
-        return f"{name} is waiting for its turn, in place {max(run.place, 1)} of the queue."
+        return f"{name} is waiting for its turn, in place {max(run.queue_position, 1)} of the queue."
     if run.status is Status.RUNNING:
         epoch = min(review.epochs + 1, epochs) if review else 1
         return f"{name} is training: epoch {epoch} of {epochs}{so_far}."

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from looplab.engine import InputError
-from looplab.engine.explanation import Reading
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, DASHES, GOLD, GREEN, GREY, ORANGE, PURPLE, SYMBOLS, tint
 from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, for_html, for_plotly, percent
+from looplab.lessons.kit.text import clip, counted, for_html, for_plotly, percent
 from looplab.lessons.train.controls import SEED, TEXT, design_of
+from looplab.lessons.train.model.explanation import Reading
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
@@ -76,19 +76,19 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
 def _weightiest(reading: Reading) -> str:
     """The word on which the answer depends most. A punctuation mark is named only with the reason."""
     falls = reading.probabilities.max() - reading.without
-    places = [int(place) for place in np.argsort(-falls, kind="stable") if falls[place] >= SLIGHT]
-    if not places:
+    indices = [int(index) for index in np.argsort(-falls, kind="stable") if falls[index] >= SLIGHT]
+    if not indices:
         return "Leaving out any one word lowers that by less than one point."
 
-    def left_out(place: int, how: str = "") -> str:
-        word, left = clip(reading.words[place], 40), percent(reading.without[place])
+    def left_out(index: int, how: str = "") -> str:
+        word, left = clip(reading.words[index], 40), percent(reading.without[index])
         return f"Leaving out “{word}” lowers that{how} to {left}."
 
-    words = [place for place in places if not _is_punctuation(reading.words[place])]
-    if words[:1] == places[:1]:
-        return left_out(places[0], " the most,")
+    words = [index for index in indices if not _is_punctuation(reading.words[index])]
+    if words[:1] == indices[:1]:
+        return left_out(indices[0], " the most,")
     among_words = left_out(words[0]) if words else "No word lowers that by one point when it is left out."
-    mark, left = reading.words[places[0]], percent(reading.without[places[0]])
+    mark, left = reading.words[indices[0]], percent(reading.without[indices[0]])
     return (
         f"{among_words} Without the mark “{mark}” it is {left}, because the model reads punctuation marks as "
         "words, and learns from them too."
@@ -127,11 +127,11 @@ def _odds(ranked: list[tuple[str, float]]) -> Markup:
 
 def _gates(reading: Reading) -> Plot:
     assert reading.gates is not None
-    places, words = np.arange(len(reading.words)), [for_plotly(clip(word, 14)) for word in reading.words]
+    indices, words = np.arange(len(reading.words)), [for_plotly(clip(word, 14)) for word in reading.words]
     traces = [
         {
             "name": name,
-            "x": places,
+            "x": indices,
             "y": values,
             "text": words,
             "mode": "lines+markers",
@@ -148,7 +148,7 @@ def _gates(reading: Reading) -> Plot:
         "How far the input, forget and output gates are open at each word, averaged over the units.",
         traces,
         {
-            "xaxis": {"tickvals": places, "ticktext": words, "zeroline": False},
+            "xaxis": {"tickvals": indices, "ticktext": words, "zeroline": False},
             "yaxis": {"title": {"text": "gate value, mean of the units"}},
         },
     )
@@ -160,7 +160,7 @@ def _windows(reading: Reading, answer: str, second: str, pooled: bool) -> Plot:
         for_plotly(clip(" ".join(reading.words[start:stop]), 36)) for start, stop in reading.windows[best]
     ]
     if pooled:
-        won = (f"{wins} filter{'s' * (wins != 1)}" for wins in reading.wins[best].tolist())
+        won = (counted(wins, "filter") for wins in reading.wins[best].tolist())
         names = [f"<b>{name}</b>  ({filters})" for name, filters in zip(names, won, strict=True)]
     reach = 1.05 * float(abs(reading.votes).max()) or 1.0  # so that 0 is in the middle, between the labels
     trace = {

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from looplab.engine.listener import Call
-from looplab.engine.pacing import HOOKS
+from looplab.engine.pacing.listener import Call
+from looplab.engine.pacing.timers import HOOKS
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.arithmetic import MOST_DIGITS, checkable

@@ -6,9 +6,9 @@ from statistics import mean
 
 import numpy as np
 
-from looplab.engine.review import noise
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
+from looplab.lessons.kit.model.review import noise
 from looplab.lessons.kit.text import format_number, percent
 from looplab.lessons.train.controls import CORPUS, GAP, PARTS, ROWS
 from looplab.lessons.train.runs.report import RunReport

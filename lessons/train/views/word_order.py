@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.engine.encoders import Design
+from looplab.engine.training.design import Design
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, Scrubber, slot
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY

@@ -103,7 +103,7 @@ def test_gelu_and_silu_are_curves_but_no_activations_of_the_lstm():
     # Φ(−1) = 0.1587 and φ(1) = 0.2420 in a table of the normal distribution; sigmoid(−1) = 0.2689.
     assert printed(scene, "Output") == ["−0.159", "−0.269"]
     assert printed(scene, "Slope") == ["−0.0833", "0.0723"]
-    assert all("GELU" not in place.options for place in controls.PLACES)
+    assert all("GELU" not in role.options for role in controls.ROLES)
 
 
 @pytest.mark.parametrize("second_chart", ["slope", "gate"])

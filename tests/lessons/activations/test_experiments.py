@@ -51,9 +51,9 @@ def picture(name):
 
 
 def test_the_pictures_show_the_set_ups():
-    for name, place in {"forget-bias": [[0], [0.5]], "two-hard-sigmoids": [[2.5], [1]]}.items():
+    for name, role in {"forget-bias": [[0], [0.5]], "two-hard-sigmoids": [[2.5], [1]]}.items():
         dot = trace(picture(name), "The forget gate", "this gate")
-        assert [dot["x"], dot["y"]] == place
+        assert [dot["x"], dot["y"]] == role
     assert traces(picture("padding-erases"), "The input")[0]["y"] == [1, 1, 0, 0, 0, 0]
     relu = trace(picture("relu-explodes"), "The candidate and the output", "ReLU")
     assert list(relu["y"]) == [max(x, 0) for x in relu["x"]]

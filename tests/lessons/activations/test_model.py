@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from looplab.engine.activations import Activation, LSTMActivation
+from looplab.engine.activations.functions import Activation, LSTMActivation
 from looplab.lessons.activations.model import saturation
 from looplab.lessons.activations.model.cells import NAMED, Setup, Weights, random_weights, run_cell, signal
 from looplab.lessons.activations.model.reach import (

@@ -88,7 +88,7 @@ def test_saturation(settings):
 
 
 @pytest.mark.parametrize("view", ["cell", "time"])
-@over_random_settings(c.WEIGHTS, c.STEPS, *c.PLACES)
+@over_random_settings(c.WEIGHTS, c.STEPS, *c.ROLES)
 def test_the_cell(view, settings):
     scene = LESSON.view(view).draw(settings)
     summary, wires = scene.summary, drawn_wires(scene)
@@ -129,7 +129,7 @@ def drawn_wires(scene):
     return {name: np.array(values, float) for name, values in wires.items()}
 
 
-@over_random_settings(c.WEIGHTS, c.STEPS, c.RNN_GAIN, *c.PLACES)
+@over_random_settings(c.WEIGHTS, c.STEPS, c.RNN_GAIN, *c.ROLES)
 def test_backwards(settings):
     scene = LESSON.view("backwards").draw(settings)
     parts = re.fullmatch(
@@ -141,7 +141,7 @@ def test_backwards(settings):
         check_gradient(words, line)
 
 
-@over_random_settings(c.WEIGHTS, c.MEASURE, *c.PLACES)
+@over_random_settings(c.WEIGHTS, c.MEASURE, *c.ROLES)
 def test_all_pairs(settings):
     scene = LESSON.view("grid").draw(settings.but({c.STEPS: min(settings[c.STEPS], 50)}))
     _, *rows = table_of(scene, "All pairs")
@@ -174,7 +174,7 @@ def test_three_gates(settings):
     assert [*map(number, re.findall(f"at {NUMBER}", scene.summary))] == rounded(ends, 3)
 
 
-@over_random_settings(c.WEIGHTS, c.C0, *c.PLACES)
+@over_random_settings(c.WEIGHTS, c.C0, *c.ROLES)
 def test_the_cells_arithmetic_checks_on_a_calculator(settings):
     scene = LESSON.view("cell").draw(settings.but({c.PADS: 0}))
     for frame in range(min(len(scene.scrubber.values), 8)):

@@ -73,6 +73,6 @@ def test_the_sentence_of_a_step_gives_the_gradient_before_clipping():
 
 def test_the_code_runs_the_typed_list():
     gradients, found = [3, -1, 0.5], {}
-    settings = link(code_for="gradients", gradients="3, -1, 0.5", first_weight=2, lr=0.2)
-    exec(LESSON.snippets(settings)[-1].code, found)
+    settings = link(gradients="3, -1, 0.5", first_weight=2, lr=0.2)
+    exec(LESSON.view("gradients").snippets(settings)[-1].code, found)
     close(found["end"], adam(0.2, steps=3, slope=lambda w, t: gradients[t - 1], start=(2, 2)).w[-1, :1])

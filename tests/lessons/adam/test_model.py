@@ -4,12 +4,12 @@ from functools import partial
 import numpy as np
 import pytest
 
-from looplab.engine.optimizer_names import optimizer_named
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.descent import descend, outcomes, paths, settled
 from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape, Script
 from looplab.lessons.adam.model.recipes import Recipe
-from looplab.lessons.adam.model.step_terms import memory, noise_left, step_terms, turn
+from looplab.lessons.adam.model.step_terms import angle_between, memory, noise_left, step_terms
+from looplab.lessons.kit.model.optimizer_names import optimizer_named
 from tests.adam_cases import follow, varied
 
 LANDSCAPES = [Landscape(angle=30), Landscape("regression"), *map(Landscape, FIXED_SURFACES)]
@@ -103,7 +103,7 @@ def test_the_noise_left_is_that_of_a_simulated_mean():
 
 def test_turn():
     before, after = np.array([[1.0, 0], [1, 1], [0, 0]]), np.array([[0, -2.0], [3, 3], [-1, -1]])
-    assert turn(before, after).tolist() == [90, 0, 0]
+    assert angle_between(before, after).tolist() == [90, 0, 0]
 
 
 @pytest.mark.parametrize(("first_index", "moved"), [(0, 0), (1, 0.01)])
@@ -174,5 +174,5 @@ def test_a_sweep_is_blank_from_an_overflow_on_and_spares_the_other_runs():
 @pytest.mark.parametrize("setting", sweeps.SPANS)
 def test_a_value_finds_its_own_place_in_the_span(setting):
     values = sweeps.sweep_values(setting, 64)
-    assert [round(63 * sweeps.place(setting, value)) for value in values] == list(range(64))
-    assert sweeps.place(setting, 0) == 0
+    assert [round(63 * sweeps.position(setting, value)) for value in values] == list(range(64))
+    assert sweeps.position(setting, 0) == 0

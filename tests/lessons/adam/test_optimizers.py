@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from looplab.engine import InputError
-from looplab.engine.optimizer_names import OWN_SETTINGS
 from looplab.lessons.adam.controls.optimizer import LR, RECIPE, recipe
 from looplab.lessons.adam.controls.surface import SURFACE, landscape
 from looplab.lessons.adam.model import sweeps
@@ -18,6 +17,7 @@ from looplab.lessons.adam.model.gradient_list import listed_run, read_gradients,
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 from tests.adam_cases import BASELINES
 from tests.lessons.adam.by_hand import link
 
@@ -62,18 +62,18 @@ def test_a_control_is_shown_exactly_if_its_setting_has_an_effect(optimizer):
 
 @pytest.mark.parametrize("optimizer", BASELINES)
 def test_the_starting_rate_works(optimizer):
-    places = [{"surface": name} for name in SURFACE.options] + [
+    positions = [{"surface": name} for name in SURFACE.options] + [
         {"loss": "1000x^2+y^2"},
         {"loss": "x^4", "start_x": 30},
     ]
-    for place in places:
-        settings = link(optimizer=optimizer, steps=300, **place)
+    for position in positions:
+        settings = link(optimizer=optimizer, steps=300, **position)
         land = landscape(settings)
         run = run_of(land, recipe(settings))
         # SGD cannot cross the plateau in 300 steps at any rate that the control allows.
         left = 1 if (optimizer, land.name) == ("sgd", "plateau") else 0.5
-        assert run.loss[-1] - land.surface.lowest < left * (run.loss[0] - land.surface.lowest), place
-        assert run.loss[120] < run.loss[0], place  # where a run usually ends
+        assert run.loss[-1] - land.surface.lowest < left * (run.loss[0] - land.surface.lowest), position
+        assert run.loss[120] < run.loss[0], position  # where a run usually ends
     assert link(loss="1000x^2")[LR] == 0.1  # Adam's never changes
 
 

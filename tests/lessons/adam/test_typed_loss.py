@@ -234,7 +234,7 @@ def test_what_would_be_misread_is_refused_in_the_box_too(text):
 def test_a_refusal_points_at_the_place(marked, advice):
     with pytest.raises(FormulaError, match=re.escape(advice)) as refusal:
         formula_of(marked.replace("▸", ""))
-    assert refusal.value.place == marked.index("▸")
+    assert refusal.value.offset == marked.index("▸")
 
 
 def test_the_control_refuses_with_the_parsers_words():

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from looplab.engine.buckets import bucket_epoch
+from looplab.engine.batching.epoch import bucket_epoch
 from looplab.lessons.buckets.controls import METHOD, RULE, SENTENCE
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from looplab.engine.buckets import bucket_epoch
+from looplab.engine.batching.epoch import bucket_epoch
 from looplab.lessons.buckets.model.batch_order import batch_labels, follow_labels
 from looplab.lessons.buckets.model.costs import AT_ONCE, epoch_costs, label_table, meet_again, same_label
 from looplab.lessons.buckets.model.edge_rules import Histogram, equal_widths

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from looplab.engine.buckets import FixedBucketSampler, cut_buckets
+from looplab.engine.batching.epoch import cut_buckets
+from looplab.engine.batching.sampler import FixedBucketSampler
 from looplab.engine.checks import InputError
 from looplab.lessons.buckets.model.djl_buckets import hash_set_order, released_ends
 from looplab.lessons.buckets.model.edge_rules import (

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from looplab.engine.buckets import Epoch
+from looplab.engine.batching.epoch import Epoch
 from looplab.lessons.buckets.model.samples import follow, middle_batch, spread
 
 

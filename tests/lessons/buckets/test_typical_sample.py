@@ -44,7 +44,7 @@ def test_the_batches_are_real_and_never_show_the_opposite_of_the_whole(counts, e
     for number, batch in enumerate(epoch.batches()[each] for each in sample.numbers):
         assert sample.texts[own.batch == number].tolist() == batch[:MOST_ROWS].tolist()
         assert own.widths[number] == lengths[batch].max()
-    assert sorted(dealt.place) == list(range(len(set(sample.texts))))
+    assert sorted(dealt.row_number) == list(range(len(set(sample.texts))))
     assert np.bincount(dealt.batch).max() <= plan.batch_size
     assert (sample.lengths <= dealt.widths[dealt.batch]).all()
     if len(sample.texts) < len(lengths):  # otherwise the sentence counts the drawn cells

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from looplab.engine.review import Review
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.review import Review
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.plans import plan_of

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from looplab.engine.listener import Call
+from looplab.engine.pacing.listener import Call
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.server.training import Status
 from looplab.lessons.train.model.word_order import WordOrderResult

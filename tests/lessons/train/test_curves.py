@@ -67,7 +67,7 @@ def test_the_summary_judges_the_last_epoch(held, seen, said):
 )
 def test_an_unfinished_run_says_where_it_stands(status, said):
     assert (
-        curves(report(review(epochs=1), status=status, place=4, error="No room."), plan()).summary
+        curves(report(review(epochs=1), status=status, queue_position=4, error="No room."), plan()).summary
         == f"Run A {said}"
     )
 

@@ -1,6 +1,6 @@
 import numpy as np
 
-from looplab.engine.review import Mistake
+from looplab.lessons.kit.model.review import Mistake
 from looplab.lessons.train.views.mistakes import mistakes
 from tests.lessons.train.made_up import plan, report, review
 from tests.scenes import panel, table_of, text_of, traces

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from looplab.engine import Corpus, FixedBucketSampler, InputError
-from looplab.engine.encoders import MODELS, Design
-from looplab.engine.explanation import read_text
-from looplab.engine.review import POINTS, noise, review
-from looplab.engine.training import Training, train
+from looplab.engine.training.design import MODELS, Design
+from looplab.engine.training.loop import Training, train
+from looplab.lessons.kit.model.review import POINTS, noise, review
 from looplab.lessons.train.model.cost import estimate, sizes_of
+from looplab.lessons.train.model.explanation import read_text
 from looplab.lessons.train.model.tasks import BLAME, PRAISE, hold_out, long_memory, negation
 
 

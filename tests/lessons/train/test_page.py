@@ -7,11 +7,11 @@ import pytest
 
 from looplab.engine import Adam, InputError, Vectors, train
 from looplab.engine.reading import Report
-from looplab.engine.review import Mistake
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.visitor import Visitor
+from looplab.lessons.kit.model.review import Mistake
 from looplab.lessons.server.loaded import File
 from looplab.lessons.server.sources import samples
 from looplab.lessons.server.training import QUEUE, Status

@@ -6,9 +6,9 @@ import weakref
 import pytest
 
 from looplab.engine import Corpus, InputError, Vectors
-from looplab.engine.encoders import Design
-from looplab.engine.listener import SleepyListener
-from looplab.engine.training import Training, train
+from looplab.engine.pacing.listener import SleepyListener
+from looplab.engine.training.design import Design
+from looplab.engine.training.loop import Training, train
 from looplab.lessons.kit.declare.visitor import Owner
 from looplab.lessons.server import training
 from looplab.lessons.server.training import Status, TrainingJob, TrainingQueue
@@ -60,10 +60,10 @@ def test_runs_wait_in_order_and_move_up(queue):
     long, waiting = [job(FOR_EVER) for _ in range(training.LANES)], [job(FOR_EVER), job(), job()]
     queue.submit(*long, *waiting)
     until(lambda: all(each.review() and each.review().epochs for each in long))
-    assert [queue.place(each) for each in (long[0], *waiting)] == [0, 1, 2, 3]
+    assert [queue.queue_position(each) for each in (long[0], *waiting)] == [0, 1, 2, 3]
     queue.stop(long[0])
     until(lambda: waiting[0].status is Status.RUNNING)
-    assert queue.place(waiting[2]) == 2
+    assert queue.queue_position(waiting[2]) == 2
     assert long[0].status is Status.STOPPED
     assert long[0].result.review.epochs > 0
 
@@ -191,7 +191,7 @@ def test_browsers_take_turns_and_a_host_waits_for_no_student(queue):
     queue.submit(*greedy)
     until(lambda: greedy[1].status is Status.RUNNING)
     queue.submit(other)
-    assert [queue.place(each) for each in (other, *greedy[2:])] == [1, 2, 3, 4]
+    assert [queue.queue_position(each) for each in (other, *greedy[2:])] == [1, 2, 3, 4]
     assert finish(queue, job(for_class=True))[0].status is Status.DONE
     assert other.status is Status.WAITING
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from looplab.engine.explanation import Reading
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE, tint
+from looplab.lessons.train.model.explanation import Reading
 from looplab.lessons.train.views.sentence import sentence
 from tests.lessons.train.made_up import plan, report, review
 from tests.scenes import panel, text_of, trace

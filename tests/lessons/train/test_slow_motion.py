@@ -1,4 +1,4 @@
-from looplab.engine.listener import Call
+from looplab.engine.pacing.listener import Call
 from looplab.lessons.train.views.slow_motion import slow_motion
 from tests.lessons.train.made_up import plan, report, review
 from tests.scenes import panel, trace

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from itertools import pairwise
 
-from looplab.engine.typed_numbers import DASHES
 from looplab.lessons.adam.model.typed.tokens import (
     FUNCTIONS,
     LONGEST_NAME,
@@ -14,6 +13,7 @@ from looplab.lessons.adam.model.typed.tokens import (
     refuse_name,
     tokens,
 )
+from looplab.lessons.kit.model.typed_numbers import DASHES
 
 UNUSED = "an unused weight"  # the second name of a formula in one variable
 
@@ -70,13 +70,13 @@ def _with_calls(text: str, found: list[Token], listed: list[str]) -> list[Token]
     for token, after in pairwise(found):
         if token.kind == "weight" and token.name not in listed and token.name[-1] not in SUBSCRIPTS:
             if len(token.name) > 1 and after.kind in ("(", "weight", "number", "pi", "e"):
-                refuse_name(text, token.place)
+                refuse_name(text, token.offset)
             if after.kind == "(" and token.name == "σ" and "σ" not in free:
                 read.append(token._replace(kind="sigmoid"))
                 continue
             if after.kind == "(" and (token.name == "σ" or token.name not in {*free, *"xyw"}):
                 advice = f"Write the function out, or write {token.name}*(…) for a product."
-                refuse_at(text, token.place, f"this could be a function or a weight. {advice}")
+                refuse_at(text, token.offset, f"this could be a function or a weight. {advice}")
         read.append(token)
     return [*read, found[-1]]
 
@@ -90,7 +90,9 @@ def _check_indices(text: str, weights: list[Token], listed: list[str]) -> None:
         is_clear = token.value < 2 or (letters, token.value - 1) in indices or token.name in listed or alone
         if token.or_else and not is_clear:
             advice = f"Write {letters}_{token.value:g} or {token.or_else}."
-            refuse_at(text, token.place, f"this number could be an index or part of the arithmetic. {advice}")
+            refuse_at(
+                text, token.offset, f"this number could be an index or part of the arithmetic. {advice}"
+            )
 
 
 def _letters(name: str) -> str:
@@ -103,21 +105,21 @@ def _in_order(text: str, weights: list[Token], listed: list[str]) -> tuple[str, 
     used = list(dict.fromkeys(token.name for token in weights))
     usual = next((pair for pair in _USUAL_PAIRS if set(used) <= set(pair)), None)
     # A heading may name a whole vector, as in f(x) = x[0] + x[1].
-    places = {name: listed.index(each) for name in used for each in (_letters(name), name) if each in listed}
-    if listed and not usual and (strangers := [name for name in used if name not in places]):
+    order = {name: listed.index(each) for name in used for each in (_letters(name), name) if each in listed}
+    if listed and not usual and (strangers := [name for name in used if name not in order]):
         advice = "Put a number in its place, or add it to the heading."
-        refuse_at(text, first_use[strangers[0]].place, f"the heading does not name {strangers[0]}. {advice}")
+        refuse_at(text, first_use[strangers[0]].offset, f"the heading does not name {strangers[0]}. {advice}")
     if len(used) > 2:
         advice = "Put numbers in place of the others."
         why = f"a loss may have two weights, and this one has {', '.join(used)}. {advice}"
-        refuse_at(text, first_use[used[2]].place, why)
+        refuse_at(text, first_use[used[2]].offset, why)
     if len(used) < 2:
         only = used[0] if used else UNUSED
         pair = listed if only in listed and len(listed) == 2 else usual
         is_second = pair is not None and only == pair[1]
         return (UNUSED, only) if is_second else (only, UNUSED)
-    places = places if len(places) == 2 else {}
+    order = order if len(order) == 2 else {}
     first, second = sorted(
-        used, key=lambda name: (places.get(name, 0), name in _BIASES, _letters(name), first_use[name].value)
+        used, key=lambda name: (order.get(name, 0), name in _BIASES, _letters(name), first_use[name].value)
     )
     return first, second

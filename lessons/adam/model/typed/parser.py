@@ -61,7 +61,7 @@ class _Reader:
 
     @property
     def spaced(self) -> bool:
-        return any(map(str.isspace, self.text[self.last.end : self.next.place]))
+        return any(map(str.isspace, self.text[self.last.end : self.next.offset]))
 
     def ahead(self, count: int) -> Token:
         return self.tokens[min(self.position + count, len(self.tokens) - 1)]
@@ -72,10 +72,10 @@ class _Reader:
 
     def since(self, token: Token) -> str:
         """The text from this token to the last one taken."""
-        return self.text[token.place : self.last.end]
+        return self.text[token.offset : self.last.end]
 
     def refuse(self, why: str) -> NoReturn:
-        refuse_at(self.text, self.next.place, why)
+        refuse_at(self.text, self.next.offset, why)
 
     def refuse_both(self, doubt: str, one: tuple[str, str], other: tuple[str, str]) -> NoReturn:
         """Refuse what comes next. Each reading is given as the text before it and the text after it."""
@@ -84,7 +84,7 @@ class _Reader:
             self.signed()
         rest = "*" * (first.kind in _STARTS_A_VALUE) + self.since(first)
         advice = f"Write {rest.join(one)} or {rest.join(other)}."
-        refuse_at(self.text, first.place, f"this could be {doubt}. {advice}")
+        refuse_at(self.text, first.offset, f"this could be {doubt}. {advice}")
 
     def whole(self) -> Node:
         tree = self.sum()
@@ -110,7 +110,7 @@ class _Reader:
             if sign.kind in ("*", "/"):
                 kind = self.take().kind
             elif kind == "/":
-                below = f"{self.text[first.place : factor.place]}({self.since(factor)}"
+                below = f"{self.text[first.offset : factor.offset]}({self.since(factor)}"
                 self.refuse_both("above or below the line", (f"({self.since(first)})", ""), (below, ")"))
             factor = self.next
             node = self.join(kind, sign, node, self.signed())
@@ -128,12 +128,12 @@ class _Reader:
         after_a_factor = self.last.kind != "number" or self.tokens[self.position - 2].kind == "^"
         if self.next.kind == "number" and not (self.spaced and after_a_factor):
             self.refuse("a sign such as * or ^ is missing before this number.")
-        if not after_a_factor and _PLAIN_FRACTION.match(self.text, self.next.place):
+        if not after_a_factor and _PLAIN_FRACTION.match(self.text, self.next.offset):
             self.refuse("this could be a mixed number or a product. Write + or * before the fraction.")
         if self.index_follows():
             self.refuse("this could be an index or a factor. Write an index as in x[0], or a product with *.")
         if self.spaced:
-            self.gaps.add((self.last.end, self.next.place))
+            self.gaps.add((self.last.end, self.next.offset))
         return True
 
     def index_follows(self) -> bool:
@@ -144,7 +144,7 @@ class _Reader:
         inside, is_alone = self.ahead(1 + signed), self.ahead(2 + signed).kind == ")"
         if self.next.name == "[":
             return is_alone or inside.name in ("i", "j", "k")
-        is_a_digit = inside.kind == "number" and inside.end - inside.place == 1 and not signed
+        is_a_digit = inside.kind == "number" and inside.end - inside.offset == 1 and not signed
         return self.last.kind == "weight" and is_alone and is_a_digit
 
     def signed(self) -> Node:
@@ -174,7 +174,7 @@ class _Reader:
             # x^2y is clear, and so is e^x y. But e^xy and e^2 x are not.
             is_clear = self.last.kind == ")" or (self.spaced if exponent.axes else node.axes)
             if not is_clear and self.value_follows():
-                inside = f"{self.text[base.place : first.place]}({self.since(first)}"
+                inside = f"{self.text[base.offset : first.offset]}({self.since(first)}"
                 self.refuse_both("inside or outside the exponent", (inside, ")"), (self.since(base), ""))
             node = self.join("^", sign, node, exponent)
         if self.next.kind == "raised":
@@ -199,7 +199,7 @@ class _Reader:
         r"""LaTeX's \frac{a}{b}. A part that is one digit needs no braces, as in \frac12."""
         parts: list[Node] = []
         while len(parts) < 2:
-            typed = self.text[self.next.place : self.next.end]
+            typed = self.text[self.next.offset : self.next.end]
             if self.next.name == "{":
                 parts += self.enclosed(most=1)
             elif self.next.kind == "number" and typed.isdecimal() and len(parts) + len(typed) <= 2:
@@ -221,7 +221,7 @@ class _Reader:
         else:
             parts = [] if takes_more else [self.argument(token)]
         if takes_more and len(parts) < 2:
-            refuse_at(self.text, token.place, f"{kind} needs two values, as in {kind}(x, 2).")
+            refuse_at(self.text, token.offset, f"{kind} needs two values, as in {kind}(x, 2).")
         node = self.applied(token, parts)
         return self.join("^", token, node, number(exponent)) if exponent else node
 
@@ -240,7 +240,7 @@ class _Reader:
             exponent = inside.value if inside.kind == "number" else 0.0
         if exponent <= 0:
             advice = f"Write a power as in {function.kind}(x)^-1, or write the inverse function out."
-            refuse_at(self.text, sign.place, f"this could be a power or the inverse function. {advice}")
+            refuse_at(self.text, sign.offset, f"this could be a power or the inverse function. {advice}")
         return exponent
 
     def argument(self, function: Token) -> Node:
@@ -248,7 +248,7 @@ class _Reader:
         name, first, is_a_root = self.since(function), self.next, function.kind == "sqrt"
         if first.kind not in ("number", *_NAMES):
             self.refuse(f"{function.kind} needs a bracket straight after it, as in {function.kind}(x).")
-        if first.kind == "number" and first.place == function.end and not is_a_root:
+        if first.kind == "number" and first.offset == function.end and not is_a_root:
             other = f"log_{first.value:g}(x)" if function.kind == "log" else f"{name}(x)^{first.value:g}"
             self.refuse(f"this number has two readings. Write {name}({first.value:g}*x) or {other}.")
         node = self.value()
@@ -293,9 +293,9 @@ class _Reader:
         node, last = Node(kind, parts), None if parts[-1].axes else constant_value(parts[-1])
         if kind == "^" and last is not None and abs(last) > LARGEST_EXPONENT:
             limits = f"from −{LARGEST_EXPONENT} to {LARGEST_EXPONENT}"
-            refuse_at(self.text, token.place, f"an exponent must be {limits}.")
+            refuse_at(self.text, token.offset, f"an exponent must be {limits}.")
         if kind == "/" and last == 0:
-            refuse_at(self.text, token.place, "this divides by 0.")
+            refuse_at(self.text, token.offset, "this divides by 0.")
         if not node.axes and not math.isfinite(constant_value(node)):
-            refuse_at(self.text, token.place, "this part is too large, or is not a real number.")
+            refuse_at(self.text, token.offset, "this part is too large, or is not a real number.")
         return node

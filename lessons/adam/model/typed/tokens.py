@@ -54,29 +54,29 @@ LONGEST_NAME = 12
 class FormulaError(InputError):
     """A formula that cannot be read. `place` is the index of the character where the trouble begins."""
 
-    place = 0
+    offset = 0
 
 
-def refuse_at(text: str, place: int, why: str) -> NoReturn:
+def refuse_at(text: str, offset: int, why: str) -> NoReturn:
     """The message quotes a little of the text, with ▸ at the place."""
-    before, after = text[max(place - 15, 0) : place], text[place : place + 15]
-    quoted = f"{'…' * (place > 15)}{before}▸{after}{'…' * (len(text) > place + 15)}"
-    where = f"At character {place + 1}" if place < len(text) else "At the end"
+    before, after = text[max(offset - 15, 0) : offset], text[offset : offset + 15]
+    quoted = f"{'…' * (offset > 15)}{before}▸{after}{'…' * (len(text) > offset + 15)}"
+    where = f"At character {offset + 1}" if offset < len(text) else "At the end"
     error = FormulaError(f"{where} of “{' '.join(quoted.split())}”: {why}")
-    error.place = place
+    error.offset = offset
     raise error
 
 
-def refuse_name(text: str, place: int) -> NoReturn:
+def refuse_name(text: str, offset: int) -> NoReturn:
     known = f"one or two weights, pi, e, {', '.join(FUNCTIONS)}"
-    refuse_at(text, place, f"this name is not known. A formula may use {known}.")
+    refuse_at(text, offset, f"this name is not known. A formula may use {known}.")
 
 
 class Token(NamedTuple):
     # A function, a constant or a sign in its usual spelling; "(" or ")" for any bracket; "|" for a bar that
     # could open or close; "weight", "number", "raised" (as in x²), "frac" or "end".
     kind: str
-    place: int
+    offset: int
     end: int
     value: float = 0.0  # of a number, or the base of a logarithm
     name: str = ""  # of a weight, such as "θ₁", or the shape of a bracket
@@ -86,69 +86,69 @@ class Token(NamedTuple):
 def tokens(text: str, start: int, stop: int, declared: frozenset[str]) -> list[Token]:
     """The tokens of text[start:stop]. The words in `declared` are weights, whatever else they could be."""
     letters = {*"xywXYW", *_LONE_LETTER.findall(text, start, stop)}
-    found, place = [], start
-    while place < stop:
-        if gap := _GAP.match(text, place, stop):
-            place = gap.end()
+    found, offset = [], start
+    while offset < stop:
+        if gap := _GAP.match(text, offset, stop):
+            offset = gap.end()
             continue
-        match = _TOKEN.match(text, place, stop)
+        match = _TOKEN.match(text, offset, stop)
         if not match:
-            refuse_at(text, place, "this character cannot be part of a formula.")
+            refuse_at(text, offset, "this character cannot be part of a formula.")
         *first, last = _read(text, match, declared, letters)
         found += [*first, _with_index(text, last, stop)]
-        place = found[-1].end
+        offset = found[-1].end
     return [*found, Token("end", len(text), len(text))]
 
 
 def _read(text: str, match: re.Match[str], declared: frozenset[str], letters: set[str]) -> list[Token]:
-    group, (place, end) = str(match.lastgroup), match.span()
+    group, (offset, end) = str(match.lastgroup), match.span()
     typed = match[group]
     if group in ("number", "raised"):
-        return [Token(group, place, end, _value(text, match))]
+        return [Token(group, offset, end, _value(text, match))]
     if group == "sign":
-        return [Token(_SIGN_KINDS[typed], place, end)]
+        return [Token(_SIGN_KINDS[typed], offset, end)]
     if group == "bracket":
         shape = "|" if "vert" in typed else typed[-1]
         opens = shape in "([{" or match[0].startswith((r"\left", r"\lvert"))
         closes = shape in ")]}" or match[0].startswith((r"\right", r"\rvert"))
-        return [Token("(" if opens else ")" if closes else "|", place, end, name=shape)]
+        return [Token("(" if opens else ")" if closes else "|", offset, end, name=shape)]
     if group == "command" and typed in _COMMANDS:
-        return [Token(_COMMANDS[typed], place, end)]
+        return [Token(_COMMANDS[typed], offset, end)]
     if group == "letters":
         return _words(text, match, declared, letters)
-    token = _word(typed, place, end, declared)
+    token = _word(typed, offset, end, declared)
     is_a_name = group != "called" and (typed in _GREEK or (group == "styled" and len(typed) == 1))
     if token.kind == "weight" and not (is_a_name or typed in declared):
-        refuse_name(text, place)
+        refuse_name(text, offset)
     return [token]
 
 
-def _word(word: str, place: int, end: int, declared: frozenset[str]) -> Token:
+def _word(word: str, offset: int, end: int, declared: frozenset[str]) -> Token:
     if word not in declared and word.lower() in _WORDS:
-        return Token(_WORDS[word.lower()], place, end)
-    return Token("weight", place, end, name=word.lower() if word in "XYW" else _GREEK.get(word, word))
+        return Token(_WORDS[word.lower()], offset, end)
+    return Token("weight", offset, end, name=word.lower() if word in "XYW" else _GREEK.get(word, word))
 
 
 def _words(text: str, match: re.Match[str], declared: frozenset[str], letters: set[str]) -> list[Token]:
     """Letters with no space between them. They are a product, as in 2xy, if each part is known on its own."""
-    run, (place, end) = match[0], match.span()
+    run, (offset, end) = match[0], match.span()
     if run.lower() in _NOT_KNOWN and run not in declared:
-        refuse_name(text, place)
+        refuse_name(text, offset)
     parts = list(_cut(run, declared))
-    found = [_word(part, place + at, place + at + len(part), declared) for at, part in parts]
+    found = [_word(part, offset + at, offset + at + len(part), declared) for at, part in parts]
     known = letters | declared | set(_GREEK)
     if len(found) == 1 or all(
         token.kind != "weight" or part in known for token, (_, part) in zip(found, parts, strict=True)
     ):
         return found
     if text[end:].lstrip().startswith(("(", r"\left")) or len(run) > LONGEST_NAME:
-        refuse_name(text, place)
+        refuse_name(text, offset)
     is_a_word = len(run) > 2 and set(run.lower()) & set("aeiou") and set(run.lower()) - set("abcewxyz")
     if not is_a_word or found[0].kind in FUNCTIONS:
-        apart = "".join(text[each.place : each.end] + "* "[each.kind in FUNCTIONS] for each in found)
+        apart = "".join(text[each.offset : each.end] + "* "[each.kind in FUNCTIONS] for each in found)
         advice = f"Write {apart[:-1]}, or begin with a heading such as f({run}) =."
-        refuse_at(text, place, f"this could be several names or one. {advice}")
-    return [Token("weight", place, end, name=run)]
+        refuse_at(text, offset, f"this could be several names or one. {advice}")
+    return [Token("weight", offset, end, name=run)]
 
 
 def _cut(run: str, declared: frozenset[str]) -> Iterator[tuple[int, str]]:

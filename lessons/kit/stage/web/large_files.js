@@ -2,20 +2,20 @@
 
 import { make } from "./dom.js";
 
-let shown = null; // the place for the notice, and the box that it is about
+let shown = null; // what holds the notice, and the box that it is about
 
 function chosen({ target, dataTransfer }) {
   if (!shown || !target.closest?.(`[class*=st-key-${shown.box}-]`)) return;
   const large = [...((dataTransfer ?? target).files ?? [])].filter((file) => file.size > shown.megabytes * 1e6);
   const notice = ({ name }) =>
     make("p", { class: "notice", role: "alert" }, `${name} was left out. It is larger than ${shown.megabytes} MB.`);
-  shown.place.replaceChildren(...large.map(notice));
+  shown.container.replaceChildren(...large.map(notice));
 }
 
 for (const name of ["change", "drop"]) addEventListener(name, chosen, true);
 
 export default function nameLargeFiles({ parentElement, data }) {
-  const place = shown?.place.isConnected ? shown.place : make("div");
-  parentElement.append(place);
-  shown = { ...data, place };
+  const container = shown?.container.isConnected ? shown.container : make("div");
+  parentElement.append(container);
+  shown = { ...data, container };
 }

@@ -6,7 +6,7 @@ import { joinHalfMoves } from "./history.js";
 import { listenForKeys } from "./keys.js";
 import { caughtUp, guardPresses } from "./presses.js";
 
-let place = null;
+let page = null;
 listenForKeys();
 joinHalfMoves();
 listenForDownloads();
@@ -37,9 +37,9 @@ export default function page({ data: [data], parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   takeFiles(data.token, data.file);
   // A new step, an experiment and its result are each read from the top.
-  if (place !== null && place !== data.place) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
-  if (place !== data.place) showOpenTab();
-  place = data.place;
+  if (page !== null && page !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  if (page !== data.page) showOpenTab();
+  page = data.page;
   document.documentElement.classList.toggle("lacks-cookie", lacksCookie());
   parentElement.dataset.guarded = true;
 }

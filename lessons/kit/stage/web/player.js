@@ -92,12 +92,12 @@ export class Player {
     if (this.frame === this.count - 1) this.seek(0);
     this.playing = true;
     label(this.toggler, "Pause");
-    let [place, last] = [this.frame, performance.now()];
+    let [position, last] = [this.frame, performance.now()];
     const tick = (now) => {
       // Go by the clock, so that a slow laptop drops frames and stays level with the projector.
-      place += ((Math.max(now - last, 0) / 1000) * this.speed.value * this.count) / this.scrubber.seconds;
+      position += ((Math.max(now - last, 0) / 1000) * this.speed.value * this.count) / this.scrubber.seconds;
       last = now;
-      this.seek(Math.floor(place));
+      this.seek(Math.floor(position));
       if (this.frame === this.count - 1) this.toggle();
       else this.request = requestAnimationFrame(tick);
     };

@@ -59,12 +59,12 @@ export class PlotPanel {
   constructor(onClick) {
     this.graph = make("div", { class: "graph", role: "img" });
     this.unzoom = make("button", { class: "unzoom", hidden: "", onclick: () => this.resetZoom() }, "Reset zoom");
-    // On a touch screen a swipe scrolls the page, until the visitor asks to turn a 3-D figure instead.
-    this.turn = make("button", { class: "turn", "aria-pressed": "false" }, "Turn by touch");
-    this.turn.onclick = () => {
-      this.turn.ariaPressed = String(this.element.classList.toggle("turning"));
+    // On a touch screen a swipe scrolls the page, until the visitor asks to rotate a 3-D figure instead.
+    this.rotate = make("button", { class: "rotate", "aria-pressed": "false" }, "Turn by touch");
+    this.rotate.onclick = () => {
+      this.rotate.ariaPressed = String(this.element.classList.toggle("rotating"));
     };
-    this.element = make("div", { class: "plot" }, this.graph, this.unzoom, this.turn);
+    this.element = make("div", { class: "plot" }, this.graph, this.unzoom, this.rotate);
     this.zoom = {};
     this.listenForClicks(onClick);
     this.resizes = new ResizeObserver(() => this.size !== this.measure() && this.draw());
@@ -179,7 +179,7 @@ export class PlotPanel {
     this.draw();
   }
 
-  // Plotly reports clicks on data points only, so find the place from the axes instead.
+  // Plotly reports clicks on data points only, so find the point from the axes instead.
   listenForClicks(onClick) {
     const pressed = (down) => {
       const isSecond = Boolean(this.pendingClick);
@@ -191,9 +191,9 @@ export class PlotPanel {
         const box = this.graph.getBoundingClientRect();
         const [x, y] = [up.x - box.left - xaxis._offset, up.y - box.top - yaxis._offset];
         if (x < 0 || x > xaxis._length || y < 0 || y > yaxis._length) return;
-        const place = [xaxis.p2d(x), yaxis.p2d(y)];
+        const point = [xaxis.p2d(x), yaxis.p2d(y)];
         // A double click zooms out, so a click counts only once it is clear that no second one follows.
-        if (!isSecond) this.pendingClick = setTimeout(() => ((this.pendingClick = null), onClick(...place)), DOUBLE_CLICK_MS);
+        if (!isSecond) this.pendingClick = setTimeout(() => ((this.pendingClick = null), onClick(...point)), DOUBLE_CLICK_MS);
       };
       if (down.button === 0) addEventListener("pointerup", released, { once: true, capture: true });
     };

@@ -58,13 +58,13 @@ class Slider {
   /** The values so many stops from the present one, as far as the track goes. */
   stopsAt(...distances) {
     const { stops, least, most, step } = this.track;
-    const places = distances.map((distance) => Number((this.range.valueAsNumber + distance * step).toFixed(10)));
-    return places.filter((place) => least <= place && place <= most).map((place) => stops?.[place] ?? String(place));
+    const positions = distances.map((distance) => Number((this.range.valueAsNumber + distance * step).toFixed(10)));
+    return positions.filter((position) => least <= position && position <= most).map((position) => stops?.[position] ?? String(position));
   }
 
   moved() {
-    const stride = Math.round((this.range.valueAsNumber - this.place) / this.track.step);
-    this.place = this.range.valueAsNumber;
+    const stride = Math.round((this.range.valueAsNumber - this.position) / this.track.step);
+    this.position = this.range.valueAsNumber;
     this.show(this.stopsAt(0)[0]);
     // A quick hand jumps over the next stops, so fetching them would be wasted.
     scenes?.drag(this.data.key, this.text, Math.abs(stride) === 1 ? this.stopsAt(stride, 2 * stride) : []);
@@ -108,12 +108,12 @@ class Slider {
 
   /** Takes the server's value, unless the visitor's hand is ahead of it. */
   follow() {
-    const { key, least, most, step, place, text } = this.data;
+    const { key, least, most, step, position, text } = this.data;
     if (this.track && (this.isHeld || isUnheard(key))) return;
     this.track = this.data;
     Object.assign(this.range, { min: least, max: most, step });
-    this.range.value = place;
-    this.place = this.range.valueAsNumber;
+    this.range.value = position;
+    this.position = this.range.valueAsNumber;
     this.show(text);
     scenes?.settle(key);
   }

@@ -39,9 +39,9 @@ function slice({ $how: how, frames }, frame, count) {
   if (how === "at") return entry(frames, frame);
   if (how === "point") return [entry(frames, frame)];
   if (how === "upto") return frames.slice(0, frame + 1);
-  const place = (frame / Math.max(count - 1, 1)) * (frames.length - 1);
-  const key = Math.floor(place);
-  return between(frames[key], entry(frames, key + 1), place - key);
+  const position = (frame / Math.max(count - 1, 1)) * (frames.length - 1);
+  const key = Math.floor(position);
+  return between(frames[key], entry(frames, key + 1), position - key);
 }
 
 const isBranch = (value) => value !== null && typeof value === "object" && !ArrayBuffer.isView(value);

@@ -1,0 +1,1 @@
+"""What several lessons' models share. Like them, it knows nothing of Streamlit or Plotly."""

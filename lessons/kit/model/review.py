@@ -1,0 +1,95 @@
+"""What a run came to: its curves, its confusions and its worst mistakes."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from looplab.engine.checks import Floats, Ints
+from looplab.engine.corpus import Corpus
+from looplab.engine.training.loop import Training
+
+POINTS = 200  # of the batch-loss curve
+MISTAKES = 8
+LONGEST_TEXT = 200
+
+
+class Mistake(NamedTuple):
+    text: str
+    label: str
+    predicted: str
+    confidence: float
+
+    @property
+    def whole(self) -> bool:
+        """Whether `text` is all of the text, and not only its start."""
+        return len(self.text) <= LONGEST_TEXT
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """A run so far, in a few kilobytes. It keeps neither the corpus nor the weights."""
+
+    classes: list[str]
+    curves: dict[str, Floats]  # train_loss, train_accuracy, test_loss and test_accuracy, each [epochs]
+    batch_loss: Floats  # [2, points]: how many epochs had passed, and the mean loss of the latest batches
+    progress: float  # from 0 to 1
+    chance: float  # the accuracy of always answering with the commonest training label
+    tested: int
+    parameters: int
+    padding_share: float | None
+    seconds: float
+    diverged: str | None
+    confusion: Ints  # [true class, predicted class]
+    mistakes: list[Mistake]
+
+    @property
+    def epochs(self) -> int:
+        return len(self.curves["test_accuracy"])
+
+    @property
+    def accuracy(self) -> float | None:
+        """On the held-out texts after the last whole epoch."""
+        return float(self.curves["test_accuracy"][-1]) if self.epochs else None
+
+
+def review(training: Training, test_corpus: Corpus) -> Review:
+    """Sum up a run. Another thread may still be training it."""
+    run, labels = training.run, training.test_labels
+    classes, padding = list(run.classifier.classes), run.padding_share[:]  # an epoch appends this one last
+    names = "train_loss", "train_accuracy", "test_loss", "test_accuracy"
+    losses, per_epoch = np.array(run.batch_loss[:]), max(run.batches_per_epoch, 1)
+    batches_per_point = -(-per_epoch * training.epochs // POINTS)  # rounded up
+    starts = np.arange(0, len(losses), batches_per_point)
+    ends = np.append(starts, len(losses))[1:]
+
+    confusion, mistakes = np.zeros((len(classes), len(classes)), np.int32), []
+    if (probabilities := run.test_probabilities) is not None:
+        predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+        np.add.at(confusion, (labels, predicted), 1)
+        wrong = np.flatnonzero(predicted != labels)
+        for row in wrong[np.argsort(-confidence[wrong], kind="stable")][:MISTAKES]:
+            text = test_corpus.texts[row]
+            text = text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "…"
+            mistakes.append(
+                Mistake(text, classes[labels[row]], classes[predicted[row]], float(confidence[row]))
+            )
+    return Review(
+        classes=classes,
+        curves={name: np.array(getattr(run, name)[: len(padding)]) for name in names},
+        batch_loss=np.array([ends / per_epoch, np.add.reduceat(losses, starts) / (ends - starts)]),
+        progress=len(losses) / (per_epoch * training.epochs),
+        chance=float(np.mean(labels == np.bincount(training.train_labels).argmax())),
+        tested=len(labels),
+        parameters=run.parameters,
+        padding_share=float(np.mean(padding)) if padding else None,
+        seconds=run.seconds,
+        diverged=run.diverged,
+        confusion=confusion,
+        mistakes=mistakes,
+    )
+
+
+def noise(accuracy: float, tested: int) -> float:
+    """Two standard errors of an accuracy measured on this many texts: luck alone moves it about so far."""
+    return 2 * float(np.sqrt(accuracy * (1 - accuracy) / tested))
