@@ -86,4 +86,4 @@ class Adam(Optimizer):
     def epsilon_beside_root_v_hat(self, c2: Any, kind: DTypeLike) -> Any:
         """The "hat" form divides by √v + ε = √c₂ · (√v̂ + ε / √c₂). So it is the paper's with ε / √c₂."""
         epsilon = stored(self.epsilon, kind)
-        return epsilon / c2**0.5 if self.epsilon_mode == "hat" else epsilon
+        return epsilon / np.sqrt(c2) if self.epsilon_mode == "hat" else epsilon

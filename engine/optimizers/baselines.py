@@ -68,7 +68,7 @@ class AdaGrad(Optimizer):
         return AdaGradState(state.t + 1, equations.adagrad_sum(state.v, g))
 
     def move(self, g: Floats, state: AdaGradState, lr: Any, kind: DTypeLike) -> Floats:
-        return equations.adaptive_step(g, np.sqrt(state.v), lr, stored(self.epsilon, kind))
+        return equations.adaptive_step(g, stored(np.sqrt(state.v), kind), lr, stored(self.epsilon, kind))
 
 
 class RMSPropState(NamedTuple):
@@ -94,4 +94,4 @@ class RMSProp(Optimizer):
         return RMSPropState(state.t + 1, equations.rmsprop_mean(state.v, g, self.rho))
 
     def move(self, g: Floats, state: RMSPropState, lr: Any, kind: DTypeLike) -> Floats:
-        return equations.adaptive_step(g, np.sqrt(state.v), lr, stored(self.epsilon, kind))
+        return equations.adaptive_step(g, stored(np.sqrt(state.v), kind), lr, stored(self.epsilon, kind))

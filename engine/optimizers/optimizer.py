@@ -149,9 +149,9 @@ class Optimizer(ABC):
             fit(name, value, weights)
 
 
-def stored(epsilon: Any, kind: DTypeLike) -> Any:
-    """ε as it is left in this float type. Float16 has no number between 0 and 6e-8, so 1e-8 becomes 0."""
-    return np.asarray(epsilon, np.float16).astype(np.float32) if kind == np.float16 else epsilon
+def stored(value: Any, kind: DTypeLike) -> Any:
+    """What float16 leaves of a value. It has no number between 0 and 6e-8, so an ε of 1e-8 becomes 0."""
+    return np.asarray(value, np.float16) if kind == np.float16 else value
 
 
 def widen(array: Floats) -> Floats:

@@ -6,7 +6,7 @@ import { joinHalfMoves } from "./history.js";
 import { listenForKeys } from "./keys.js";
 import { caughtUp, guardPresses } from "./presses.js";
 
-let page = null;
+let shownPage = null;
 listenForKeys();
 joinHalfMoves();
 listenForDownloads();
@@ -37,9 +37,9 @@ export default function page({ data: [data], parentElement, setTriggerValue }) {
   guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   takeFiles(data.token, data.file);
   // A new step, an experiment and its result are each read from the top.
-  if (page !== null && page !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
-  if (page !== data.page) showOpenTab();
-  page = data.page;
+  if (shownPage !== null && shownPage !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  if (shownPage !== data.page) showOpenTab();
+  shownPage = data.page;
   document.documentElement.classList.toggle("lacks-cookie", lacksCookie());
   parentElement.dataset.guarded = true;
 }
