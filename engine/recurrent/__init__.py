@@ -1,5 +1,5 @@
 """Recurrent layers. Read `equations.py` first.
 
-`lstm.py` repeats the step through time, and `backprop.py` goes back through it. You can skip `tape.py`,
-which stores each step's values, and `arguments.py`, which has the checks.
+`rnn.py` repeats a plain RNN's step through time, forwards and backwards. `lstm.py` and `backprop.py` do the
+same for an LSTM. You can skip `tape.py`, which stores each step's values, and `arguments.py`, the checks.
 """

@@ -1,7 +1,7 @@
-"""One step of an LSTM, forwards and backwards.
+"""One step of a plain RNN and of an LSTM, forwards and backwards.
 
 As in a textbook, a vector is a column. A batch is B columns side by side, so h, c and each gate are [H, B].
-z is a gate before its activation. The gates are always in the order i, f, g, o: input, forget, candidate
+z is a value before its activation. The gates are always in the order i, f, g, o: input, forget, candidate
 and output. Usually `gate` is the sigmoid, and `cell` and `out` are tanh.
 
 `d_c` is the loss's gradient for c, ∂loss/∂c. A slope is an activation's derivative where it was applied.
@@ -17,11 +17,24 @@ Function = Callable[[Floats], Floats]
 
 
 def weighted_sums(weights: Floats, inputs: Floats) -> Floats:
-    """z = Wr·h + Wx·x + b, for all the gates at once.
+    """z = Wr·h + Wx·x + b, for all of an LSTM's gates at once.
 
     `inputs` [H + I + 1, B] stacks the old h, x and a 1. `weights` has Wr, Wx and b side by side.
     """
     return np.dot(weights, inputs)
+
+
+def rnn_step(weights: Floats, inputs: Floats, cell: Function) -> tuple[Floats, Floats]:
+    """A plain RNN has no gates and no memory c. Its whole state is computed anew at every step."""
+    z = weighted_sums(weights, inputs)
+    h = cell(z)
+    return z, h
+
+
+def rnn_step_backward(d_h: Floats, slope: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Every step back multiplies the gradient by a slope and by Wr, so it soon vanishes or explodes."""
+    d_z = d_h * slope
+    return d_z, weighted_sums_backward(d_z, weights)
 
 
 def lstm_memory(z: Floats, c_old: Floats, gate: Function, cell: Function) -> tuple[Floats, ...]:
