@@ -86,7 +86,8 @@ class Classifier:
         keep = dropout_mask(words, design.dropout, rng) if rng and design.dropout else 1.0
         padded = pad(words * keep, real)
         # A text with no known word still needs a prediction, so it is read as one vector of zeros.
-        encoded = encode(design, weights, padded, np.maximum(lengths, 1))
+        read = np.maximum(lengths, 1) if design.mask else np.full_like(lengths, steps)
+        encoded = encode(design, weights, padded, read)
         scores = linear(encoded.features, weights["head"], weights["head_bias"])
 
         @np.errstate(all="ignore")

@@ -185,9 +185,9 @@ def train(
 ) -> Run:
     """Train a classifier on one corpus, and test it on the other after every epoch.
 
-    `model` is "lstm", "cnn1d", "cnn2d" or "mean". Word vectors are learned for the training texts' words,
-    unless `vectors` gives frozen ones. `listener` is called with each hook's name, and ends training by
-    returning True. Any other keyword is a field of `Design`, such as `dropout`, `pool` or `widths`.
+    `model` is "lstm", "rnn", "cnn1d", "cnn2d" or "mean". Word vectors are learned for the training texts'
+    words, unless `vectors` gives frozen ones. `listener` is called with each hook's name, and ends training
+    by returning True. Any other keyword is a field of `Design`, such as `dropout`, `pool` or `mask`.
     """
     for name in design:
         one_of("each further keyword", name, [option.name for option in fields(Design)])

@@ -13,9 +13,10 @@ from looplab.engine.training.classifier import CELLS_AT_ONCE
 from looplab.engine.training.design import Design
 from looplab.engine.training.loop import LARGEST_VOCABULARY
 
-# Rough seconds on one core of a laptop: for a batch's calls into numpy, for one turn of the LSTM's loop,
-# for a number that Adam or an element-wise rule passes over, and for a multiply-add of a matrix product.
-BATCH, TIME_STEP, NUMBER, MULTIPLY = 5e-4, 3e-5, 5e-9, 5e-11
+# Rough seconds on one core of a laptop: for a batch's calls into numpy, for a number that Adam or an
+# element-wise rule passes over, for a multiply-add of a matrix product, and for one step of a loop over time.
+BATCH, NUMBER, MULTIPLY = 5e-4, 5e-9, 5e-11
+TIME_STEP = {"lstm": 3e-5, "rnn": 1e-5}
 
 
 class TextSizes(NamedTuple):
@@ -49,9 +50,12 @@ def estimate(
     # The encoder's weights, and how many numbers a forward and a backward pass keep for each word.
     if design.model == "lstm":
         weights, kept = 4 * hidden * (size + hidden), 17 * hidden + 7 * size
+    elif design.model == "rnn":
+        weights, kept = hidden * (size + hidden), 8 * hidden + 7 * size
     elif design.convolves:
-        weights = hidden * size * sum(design.widths)
-        kept = hidden * (len(design.widths) + 2) + size * (2 * max(design.widths) + 7)
+        filters = design.filters_by_width
+        weights = size * sum(width * count for width, count in filters.items())
+        kept = sum(filters.values()) + 2 * max(filters.values()) + size * (2 * max(design.widths) + 7)
     else:
         weights, kept = 0, 5 * size
     table = 0 if frozen_size else min(sizes.vocabulary, LARGEST_VOCABULARY) * size
@@ -66,8 +70,7 @@ def estimate(
     seconds = len(batches) * (BATCH + parameters * NUMBER) + cells.sum() * (
         kept * NUMBER / 2 + 3 * weights * MULTIPLY
     )
-    if design.model == "lstm":
-        seconds += steps.sum() * TIME_STEP
+    seconds += steps.sum() * TIME_STEP.get(design.model, 0)
     largest = max(min(sampler.batch_size, len(lengths)) * int(lengths.max()), CELLS_AT_ONCE // 2)
     texts = 10 * int(sizes.lengths.sum()) + 100 * min(sizes.vocabulary, LARGEST_VOCABULARY)
     resting = 4 * 4 * parameters + texts  # the weights, their gradient, m and v

@@ -6,6 +6,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.engine.corpus import tokenize
+from looplab.engine.recurrent.lstm import LSTMTrace
 from looplab.engine.training.classifier import Classifier
 from looplab.engine.training.equations import log_softmax
 
@@ -47,7 +48,9 @@ def read_text(classifier: Classifier, text: str) -> Reading:
         votes = classifier.vectors(numbered.ids) @ lead / max(len(words), 1)
     else:
         starts = np.full(len(lead), max(len(words) - 1, 0)) if encoded.winners is None else encoded.winners[0]
-        widths = np.repeat(design.widths, design.hidden) if design.convolves else np.array(1)
+        widths = (
+            np.repeat(design.widths, design.filters or design.hidden) if design.convolves else np.array(1)
+        )
         votes = encoded.features[0] * lead
     base = len(words) + 1  # a start and a stop as one number, which sorts far faster than a pair
     spans = starts * base + np.minimum(starts + widths, len(words))
@@ -55,6 +58,8 @@ def read_text(classifier: Classifier, text: str) -> Reading:
     windows = np.column_stack(np.divmod(distinct, base))
 
     trace = encoded.trace
-    gates = None if trace is None else np.array([trace.i, trace.f, trace.o])[:, : len(words), 0].mean(axis=2)
+    gates = None
+    if isinstance(trace, LSTMTrace):
+        gates = np.array([trace.i, trace.f, trace.o])[:, : len(words), 0].mean(axis=2)
     summed = np.bincount(which, votes).astype(np.float64)
     return Reading(words, unknown, probabilities, without, gates, windows, wins, summed)

@@ -16,10 +16,18 @@ from looplab.lessons.kit.page import files, link, news, widgets
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import plural
 from looplab.lessons.server.open_pages import Topic
+from looplab.lessons.server.trained_runs import offer_runs
 from looplab.lessons.server.training import QUEUE
-from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS
+from looplab.lessons.train.controls import GAP, RACE, ROWS, TIMER_MS, WIDTHS
 from looplab.lessons.train.runs.data import ChosenData, as_glove, as_lines, chosen
-from looplab.lessons.train.runs.history import LETTERS, RunHistory, histories_of, history_of
+from looplab.lessons.train.runs.history import (
+    LETTERS,
+    KeptRun,
+    RunHistory,
+    find_trained,
+    histories_of,
+    history_of,
+)
 from looplab.lessons.train.runs.plans import TrainingPlan, cost_of, plan_of
 from looplab.lessons.train.runs.unattended import SEEDS, seeds_at_first
 from looplab.lessons.train.views.epoch_table import epoch_columns
@@ -84,6 +92,8 @@ def actions(view: str, settings: Settings) -> None:
         _warn_of_loss("Train", runs, [plan])
         live = runs.live
         row.button("Stop", "stop", on_click=_stop, args=(runs,), icon=":material/stop:", disabled=not live)
+        if (cnn := _finished_cnn(runs, plan)) and not step:
+            _draw_on_layouts(cnn, settings)
         if live:
             news.rerun("run", Topic(lambda: runs.live), live)
 
@@ -96,7 +106,21 @@ def followed(view: str, settings: Settings) -> object:
         (settings[GAP], settings[ROWS], settings[RACE]),
         _state_of(settings).refused and plan.values,
         [runs.pushed_out(plans) for plans in ([plan], *more.get(view, ()))],
+        _finished_cnn(runs, plan),
     )
+
+
+def _finished_cnn(runs: RunHistory, plan: TrainingPlan) -> KeptRun | None:
+    """The run on show, if the Layouts lesson can draw it."""
+    kept = runs.showing(plan)
+    return kept if kept and kept.finished and WIDTHS in kept.plan.values else None
+
+
+def _draw_on_layouts(kept: KeptRun, settings: Settings) -> None:
+    label = f"Draw the network of run {kept.letter}"
+    if widgets.pressed(label, "draw-network", icon=":material/arrow_forward:", width="stretch"):
+        offer_runs(settings.visitor, find_trained)
+        link.go("layouts", {"view": "network", "weights": "trained", "run": kept.plan.key})
 
 
 def _race(plan: TrainingPlan) -> list[TrainingPlan]:

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from looplab.engine import InputError, Vectors
+from looplab.engine.training.classifier import Classifier
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.declare.visitor import Owner
+from looplab.lessons.kit.declare.visitor import Owner, Visitor
 from looplab.lessons.server.rooms import ROOMS
+from looplab.lessons.server.trained_runs import TrainedRun
 from looplab.lessons.server.training import QUEUE, Status, TrainingJob
-from looplab.lessons.train.controls import SEED, VECTORS
+from looplab.lessons.train.controls import EPOCHS, SEED, VECTORS
 from looplab.lessons.train.model.explanation import Reading, read_text
 from looplab.lessons.train.runs.data import ChosenData, chosen
 from looplab.lessons.train.runs.plans import TrainingPlan, job_for, plan_of
@@ -73,13 +75,19 @@ class KeptRun:
             sleep_used_up=listener is not None and listener.sleep_left_ms <= 0,
         )
 
-    def read(self, text: str, vectors: Loaded[Vectors] | None) -> Reading:
-        """How the ended run reads a text. It is kept without frozen vectors, so it needs the chooser's."""
+    @property
+    def finished(self) -> bool:
+        """Whether the plan's own seed went through every epoch."""
+        result = self.job.result
+        return result is not None and result.review.epochs == self.plan.settings[EPOCHS]
+
+    def classifier(self, vectors: Loaded[Vectors] | None) -> Classifier:
+        """The ended run's model. It is kept without frozen vectors, so it needs the chooser's."""
         classifier = self.job.result.classifier if self.job.result else None
         if classifier is None:
             raise InputError(
                 f"The server needed the memory that held run {self.letter}'s weights. "
-                "Press Train to get them back."
+                "Train it again to get them back."
             )
         if self.plan.frozen_size is not None:
             if vectors is None or vectors.key != self.plan.values[VECTORS]:
@@ -87,6 +95,11 @@ class KeptRun:
                     f"Run {self.letter} used other word vectors. Choose them again, or press Train."
                 )
             classifier = replace(classifier, frozen=vectors.value, vocabulary=vectors.value.index)
+        return classifier
+
+    def read(self, text: str, vectors: Loaded[Vectors] | None) -> Reading:
+        """How the ended run reads a text."""
+        classifier = self.classifier(vectors)
         if self.last_read is None or self.last_read[0] != text:
             self.last_read = text, read_text(classifier, text)
         return self.last_read[1]
@@ -190,6 +203,23 @@ def history_of(settings: Settings) -> RunHistory:
     """The runs that the visitor whose settings these are now sees."""
     both = histories_of(settings)
     return both.of_steps if both.in_step else both.own
+
+
+def find_trained(visitor: Visitor, key: str) -> TrainedRun | None:
+    """The visitor's own finished run with this key, for another lesson to draw."""
+    runs = histories_of(Settings({}, visitor)).own.entries
+    kept = next((each for each in runs if each.plan.key == key and each.finished), None)
+    if kept is None:
+        return None
+    settings, name = Settings(kept.plan.settings.given, visitor), f"Run {kept.letter}"
+    data = chosen(settings)
+    if plan_of(settings, data).values != kept.plan.values:
+        raise InputError(
+            f"The server no longer has the texts or the word vectors of run {kept.letter}. "
+            "Choose them again on the Train page, and open the run from there."
+        )
+    accuracy = float(kept.report().reviews[settings[SEED]].curves["test_accuracy"][-1])
+    return TrainedRun(name, kept.classifier(data.vectors), accuracy, data.split(settings).train)
 
 
 def refresh(settings: Settings) -> float | None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 from looplab.engine import Corpus, InputError, SleepyListener
@@ -52,6 +53,12 @@ class TrainingPlan:
         values = {c: self.settings[c] for c in RUN_CONTROLS if controls.applies(c, self.settings)}
         values = {c: tuple(sorted(v)) if isinstance(v, tuple) else v for c, v in values.items()}
         return values | {chooser: key for chooser, (key, _) in self.sources.items()}
+
+    @property
+    def key(self) -> str:
+        """A short name for a link. A run's letter won't do, because a later run may get the same one."""
+        named = [(control.key, value) for control, value in self.values.items()]
+        return blake2b(repr(named).encode(), digest_size=4).hexdigest()
 
     @property
     def paced(self) -> bool:
