@@ -102,6 +102,9 @@ class Markup(Panel):
     - `data-set="fill:name opacity:other"` sets attributes in the same way; `--x:name` sets a CSS variable.
     - `data-frames="3 7-9"` gives it the class `now` on those frames; with `data-only`, it shows only then.
     - `data-link="a b"` gives the class `lit` to all that share a name with it, on hover or focus.
+    - `data-value="c" data-from="a b"` says that c was computed from a and b. With an `aria-label`, it can
+      be pointed at: then c gets the class `target`, all that it came from `source`, and the panel `tracing`.
+      `data-tells="hint"` prints that label, and `data-at-rest="c"` names the target while there is no other.
     - `data-part="a b"` gives it names at which a guide's step can point. So does `data-link`.
     - The CSS variable `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.

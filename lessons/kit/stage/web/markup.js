@@ -1,6 +1,7 @@
 // A diagram, formula or table on the stage. Its marked parts follow the scrubber; scene.py lists the marks.
 
 import { format, make, setText } from "./dom.js";
+import { Sources } from "./sources.js";
 import { entry, onFrame } from "./unpack.js";
 
 const words = (text) => text.split(" ");
@@ -17,6 +18,7 @@ export class MarkupPanel {
   constructor(onClick) {
     this.element = make("div", { class: "markup" });
     this.style = make("style");
+    this.sources = new Sources(this.element);
     const on = (name, handle) => this.element.addEventListener(name, handle);
     for (const name of ["pointerover", "focusin"]) on(name, (event) => this.light(event.target));
     on("pointerleave", (event) => event.pointerType === "mouse" && this.light(null));
@@ -37,6 +39,7 @@ export class MarkupPanel {
       const focused = focusable().indexOf(document.activeElement);
       this.write(panel.html);
       focusable()[focused]?.focus();
+      this.sources.read();
       this.marked = [...this.element.querySelectorAll("[data-show], [data-set], [data-frames]")];
     }
     for (const element of this.element.querySelectorAll(".pointed")) element.classList.remove("pointed");
