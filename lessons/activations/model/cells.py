@@ -185,7 +185,7 @@ def run_cell(setup: Setup) -> CellRun:
 
 def memory_under(gate: Activation, setup: Setup) -> Floats:
     """The first unit's c, from c0 on, with another activation in the gates."""
-    return np.append(setup.c0, run_cell(replace(setup, gate=gate)).values["c"][:, 0])
+    return np.concatenate([[setup.c0], run_cell(replace(setup, gate=gate)).values["c"][:, 0]])
 
 
 @np.errstate(all="ignore")
