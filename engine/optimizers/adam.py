@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from looplab.engine.checks import Floats, flag, one_of
 from looplab.engine.optimizers.equations import adam_estimates, adam_moments, adaptive_step, bias_corrections
-from looplab.engine.optimizers.optimizer import Optimizer, Rate, stored
+from looplab.engine.optimizers.optimizer import Optimizer, Rate, stored, widen
 from looplab.engine.optimizers.settings import numeric, setting
 
 EPSILON_MODES = ("hat", "paper")
@@ -85,5 +85,5 @@ class Adam(Optimizer):
 
     def epsilon_beside_root_v_hat(self, c2: Any, kind: DTypeLike) -> Any:
         """The "hat" form divides by √v + ε = √c₂ · (√v̂ + ε / √c₂). So it is the paper's with ε / √c₂."""
-        epsilon = stored(self.epsilon, kind)
-        return epsilon / np.sqrt(c2) if self.epsilon_mode == "hat" else epsilon
+        epsilon = widen(stored(self.epsilon, kind)) if kind == np.float16 else self.epsilon
+        return epsilon / c2**0.5 if self.epsilon_mode == "hat" else epsilon

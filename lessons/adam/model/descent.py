@@ -75,10 +75,41 @@ def _walk(problem: Problem, optimizer: Optimizer, weights: Floats) -> Iterator[t
         yield weights, grad, state
 
 
-def _memory(state: Any, zeros: Floats) -> tuple[Floats, Floats, Floats]:
+def _memory(state: Any, zeros: Any) -> tuple[Floats, Floats, Floats]:
     """m, v and the v that was used, with `zeros` for what this optimizer does not keep."""
     v = getattr(state, "v", zeros)
     return getattr(state, "m", zeros), v, getattr(state, "v_used", v)
+
+
+def _history(problem: Problem, optimizer: Optimizer) -> Floats:
+    """[T, 5, 2]: the weights, the gradient, m, v and the v that was used, for each step."""
+    start, zeros = np.array([problem.start, (0, 0)], problem.precision)
+    rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]
+    return np.array(rows, np.float64)
+
+
+def _is_rule_alone(problem: Problem, optimizer: Optimizer) -> bool:
+    """Whether a step is the optimizer's rule in float64 and nothing else, as it is in the usual run."""
+    extras = optimizer.clip_grad, optimizer.clip_norm, optimizer.weight_decay, optimizer.rescale_grad
+    is_plain = extras == (None, None, 0, 1) and isinstance(optimizer.learning_rate, float)
+    is_free = problem.wall is None and not (isinstance(problem, Landscape) and len(problem.axes) == 1)
+    return is_plain and is_free and problem.precision == "float64"
+
+
+def _history_by_number(problem: Problem, optimizer: Optimizer) -> Floats:
+    """`_history` for a rule alone, which treats each weight by itself.
+
+    Two numbers take a third of the time of an array of two, and a slider asks for many runs a second.
+    """
+    slopes, lr, rows = problem.slopes(), optimizer.learning_rate, []
+    x, y = map(np.float64, problem.start)
+    of_x = of_y = optimizer.init(0.0)
+    for step in range(problem.steps):
+        g_x, g_y = slopes(x, y, step)
+        of_x, of_y = optimizer.remember(g_x, of_x), optimizer.remember(g_y, of_y)
+        x, y = x + optimizer.move(g_x, of_x, lr, float), y + optimizer.move(g_y, of_y, lr, float)
+        rows.append((x, g_x, *_memory(of_x, 0.0), y, g_y, *_memory(of_y, 0.0)))
+    return np.array(rows, np.float64).reshape(-1, 2, 5).mT
 
 
 def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
@@ -87,10 +118,8 @@ def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:
     if isinstance(problem, Landscape) and not np.isfinite(problem.loss(start)):
         point = ", ".join(f"{problem.start[axis]:g}" for axis in problem.axes)
         raise InputError(f"The loss has no finite value at the start, ({point}). Choose another start.")
-    zeros = np.zeros_like(start)
     with np.errstate(all="ignore"):
-        rows = [(w, g, *_memory(state, zeros)) for w, g, state in _walk(problem, optimizer, start)]
-    history = np.array(rows, np.float64)  # [T, 5, 2]
+        history = (_history_by_number if _is_rule_alone(problem, optimizer) else _history)(problem, optimizer)
     weights = np.concatenate([start[None], history[:, 0]])
     loss = problem.loss(weights) if isinstance(problem, Landscape) else np.zeros(len(weights))
 

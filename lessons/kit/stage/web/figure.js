@@ -14,7 +14,7 @@ function begin(parent, name) {
   if (page.name) forget();
   const stage = stageIn(parent, (made) => made.bar.append(saveMenu(made, saveFile)));
   const scenes = new Scenes({
-    draw: (json, before) => page.paint(json, before).then(() => stage.scene?.refresh),
+    draw: (...scene) => page.paint(...scene).then(() => stage.scene?.refresh),
     rerun: () => reportHeldSliders() || stage.report({}),
     markLate: (isLate) => (stage.element.ariaBusy = String(isLate)),
   });

@@ -42,7 +42,7 @@ export function stageIn(parent, prepare = () => {}) {
 export function painter(parent, { name, fixed, presenting }) {
   const [stage, now] = [stageIn(parent), look(parent, presenting)];
   const setting = JSON.stringify([name, fixed, now]);
-  return async (json, before) => {
+  return async (json, before, isDrag) => {
     if (json === stage.latest && setting === stage.setting && before === stage.latestBefore) return;
     Object.assign(stage, { latest: json, setting, latestBefore: before });
     const scene = JSON.parse(json);
@@ -54,6 +54,6 @@ export function painter(parent, { name, fixed, presenting }) {
     // A newer scene may have come while we waited.
     if (json !== stage.latest || setting !== stage.setting || !parent.isConnected) return;
     if (!stage.element.isConnected) parent.append(stage.element);
-    await stage.update(json, now, { name, fixed, before });
+    await stage.update(json, now, { name, fixed, before, isDrag });
   };
 }

@@ -5,7 +5,6 @@ import { equal, moves, onFrame } from "./unpack.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
 const DOUBLE_CLICK_MS = 300;
-const QUICK_MS = 150; // scenes that follow each other so closely belong to a drag
 const AXES_MS = 300;
 const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", doubleClickDelay: DOUBLE_CLICK_MS, showTips: false };
 
@@ -75,7 +74,7 @@ export class PlotPanel {
     return `${this.element.clientWidth} ${this.element.clientHeight}`;
   }
 
-  async update(panel, look, frame, count) {
+  async update(panel, look, frame, count, isDrag) {
     if (panel.zoom_key !== this.panel?.zoom_key) this.zoom = {};
     const old = { ...this };
     Object.assign(this, { panel, look, frame, count });
@@ -83,15 +82,14 @@ export class PlotPanel {
     this.graph.ariaLabel = panel.alt;
     this.element.classList.toggle("clickable", panel.on_click);
     this.element.classList.toggle("solid", "scene" in panel.layout);
+    if (this.size === null) return; // It is hidden. Measuring it again would make the browser lay out the page.
     // In a drag the lines follow the hand, and the axes, which are slow to draw, catch up several times a second.
-    const isDrag = performance.now() - this.updatedAt < QUICK_MS;
     const changed = this.changedLines(old, isDrag ? withoutScales : (layout) => layout);
     if (!changed) await this.draw();
     else {
       this.slide(changed);
       if (!equal(panel.layout, old.panel.layout)) this.axesDue ??= setTimeout(() => this.draw(), AXES_MS);
     }
-    this.updatedAt = performance.now();
   }
 
   /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else that `matters` differs. */

@@ -9,7 +9,7 @@ const PAUSE = 2000; // ms from a failed request to a plain run of the page
 const LATE = 600; // ms after which a figure that lags behind its slider turns pale
 
 export class Scenes {
-  /** `draw` takes a scene's JSON, and that of the scene before the last change. `rerun` is for when no request can bring the wanted one. */
+  /** `draw` takes a scene's JSON, that of the scene before the last change, and whether a hand is dragging. `rerun` is for when no request can bring the wanted one. */
   constructor({ draw, rerun, markLate }) {
     Object.assign(this, { draw, rerun, markLate });
     this.kept = new Map(); // address → JSON, the oldest first
@@ -98,7 +98,7 @@ export class Scenes {
     if (this.wanted.length > 1) this.late ??= setTimeout(() => this.markLate(true), LATE);
     this.frame = null;
     const isAhead = this.dragged.size > 0 && this.wanted[0] !== this.addressWith();
-    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0]), isAhead ? this.settled : this.before));
+    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0]), isAhead ? this.settled : this.before, isAhead));
   }
 
   /** The scene of a training run says after how many seconds it is out of date. */

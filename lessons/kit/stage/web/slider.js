@@ -7,6 +7,7 @@ import { isUnheard, report } from "./moves.js";
 
 // A phone's keyboard must leave the text as it is typed.
 const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+const REST_MS = 120; // A hand that has been still for so long may go on in either direction.
 const sliders = new Map(); // by their controls' keys
 let scenes = null;
 const pretty = (text) => text.replaceAll("-", "−");
@@ -28,7 +29,7 @@ class Slider {
       if (button !== 0) return; // a context menu would swallow the release
       this.box.blur(); // after a touch the box would keep its text, and later undo the drag with it
       this.holdUntil("pointerup", "touchend", "touchcancel");
-      scenes?.drag(this.data.key, this.text, this.stopsAt(1, -1, 2, -2));
+      this.fetchAround(0);
     };
     // A key that is held down moves the slider like a hand.
     this.range.addEventListener("keydown", ({ repeat }) => repeat && this.holdUntil("keyup"));
@@ -68,6 +69,12 @@ class Slider {
     this.show(this.stopsAt(0)[0]);
     // A quick hand jumps over the next stops, so fetching them would be wasted.
     scenes?.drag(this.data.key, this.text, Math.abs(stride) === 1 ? this.stopsAt(stride, 2 * stride) : []);
+    this.fetchAround(REST_MS);
+  }
+
+  fetchAround(afterMs) {
+    clearTimeout(this.rest);
+    this.rest = setTimeout(() => this.isHeld && scenes?.drag(this.data.key, this.text, this.stopsAt(1, -1, 2, -2, 3, -3, 4, -4)), afterMs);
   }
 
   /** Returns whether there was a new value to report. A drag that returns to its start has none. */

@@ -39,8 +39,9 @@ export class Stage {
    * `look` has the page's ink, paper, font and text size, and whether it is dark.
    * A new `name` starts zoom and playback afresh. `fixed` has the keys of the controls that are out of reach.
    * `before` is the JSON of the scene before the last change, if there has been one.
+   * `isDrag` says that more scenes are about to follow.
    */
-  async update(json, look, { name = "", fixed = [], before = null } = {}) {
+  async update(json, look, { name = "", fixed = [], before = null, isDrag = false } = {}) {
     const scene = unpack(json, look.dark);
     const isNewView = name !== this.name;
     const isNewScreen = look.presenting !== this.look?.presenting;
@@ -58,11 +59,13 @@ export class Stage {
     this.choice.update(this.cells, scene.rows.flat(), isNewView);
     this.bar.hidden = !scene.rows.length;
     this.player.update(scene.scrubber, isNewView);
+    this.element.classList.toggle("can-play", !this.player.element.hidden);
+    this.element.classList.toggle("can-enlarge", !this.choice.button.hidden);
     const { frame, count } = this.player;
     this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
     const specs = scene.rows.flat();
     if (specs.some((spec) => spec.trails?.length)) this.addTrails(specs, before, look.dark);
-    await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count)));
+    await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count, isDrag)));
     for (const element of this.element.querySelectorAll("[data-changes]")) {
       element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => fixed.includes(key));
     }
