@@ -48,7 +48,7 @@ async def compare(app: Server, floor: Server, path: str, view: str, controls: Se
             theirs += (await spend(floor, other, SLOPE))[0]
     each = 1000 / (ROUNDS * MOVES)
     name = f"/{path} {view}"
-    first = not path or view == catalog.COURSE[path].views[0].key
+    first = not path or view == next(iter(catalog.COURSE[path].tabs().values()))[0].key  # of a bare address
     most = 15 if (path, view) == GRID else 2 if first else 4
     cheap = report(
         f"{name}: CPU {ours * each:.1f} ms, floor {theirs * each:.1f} ms", ours / theirs, most=most

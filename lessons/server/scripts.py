@@ -1,4 +1,4 @@
-"""Sends scripts and style sheets compressed, and compresses each only once.
+"""Sends scripts, style sheets and fonts from memory, and compresses each only once.
 
 Streamlit sends its own uncompressed, and would compress plotly.js again for every visitor.
 """
@@ -24,7 +24,7 @@ class CompressedScripts:
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:
         self._app = app
-        self._script = re.compile(rf"{re.escape(prefix)}/(static|component)/\w[\w.-]*/[\w.-]+\.(js|css)")
+        self._script = re.compile(rf"{re.escape(prefix)}/(static|component)/\w[\w.-]*/[\w.-]+\.(js|css|woff2)")
         self._kept: dict[str, tuple[bytes, str]] = {}  # each path's compressed content and media type
         self._compressing = asyncio.Lock()
 

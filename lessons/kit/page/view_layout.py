@@ -51,6 +51,7 @@ class ViewLayout:
     drawn: list[Control[Any]] = field(default_factory=list)
     around: dict[str, object] = field(default_factory=dict)
     run: int = field(default_factory=link.runs)
+    note: DeltaGenerator | None = None
     finished: bool = False
 
     def show(self) -> None:
@@ -88,16 +89,20 @@ class ViewLayout:
 
     def _main(self, controls: Sequence[Control[Any]]) -> None:
         self._draw(controls)
-        if note := self._note(self.settings):
-            widgets.note(note)
+        if self.view.note:
+            self.note = st.empty()  # The figure's fragment fills it, so a new note needs no run of the page.
         if self.view.side:
             self.view.side(self.settings)
 
-    def _note(self, settings: Settings) -> str:
-        if self.view.note is None:
-            return ""
-        with turn(f"{self.lesson.path} {self.view.key}"):
-            return self.view.note(settings)
+    def _write_note(self) -> None:
+        if self.note and self.view.note:
+            with turn(f"{self.lesson.path} {self.view.key}"):
+                text = self.view.note(self.settings)
+            with self.note:
+                if text:
+                    widgets.note(text)
+                else:
+                    st.empty()
 
     def _fill(self, figure: DeltaGenerator) -> None:
         self.around = self._around(self.settings)
@@ -110,9 +115,8 @@ class ViewLayout:
         view, page_keys = self.view, ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
         return {
             **{c.key: c.applies(settings) and [isinstance(c, Slider) or settings[c]] for c in self.drawn},
-            "the place": [settings.given.get(key) for key in page_keys],
+            "the page": [settings.given.get(key) for key in page_keys],
             "the refusals": {key: (why, settings.given.get(key)) for key, why in widgets.refusals().items()},
-            "the note": self._note(settings),
             "the side": view.side and (view.side_follows(settings) if view.side_follows else settings),
             "the goal": self.experiment and self.experiment.goal.met(settings),
             "the notices": self.notices and settings,  # they go with the next change
@@ -131,6 +135,7 @@ class ViewLayout:
         shown = SceneLink.showing(self.lesson, view, settings, step) if view.draw else None
         sliders = [c for c in self.drawn if isinstance(c, Slider) and c.applies(settings)]
         display.show(shown, f"{self.lesson.path}-{name}", sliders, settings)
+        self._write_note()
         try:
             if view.body:
                 view.body(settings)
@@ -224,7 +229,7 @@ class ViewLayout:
 
 
 def _frame(parent: DeltaGenerator) -> DeltaGenerator:
-    """The figure's place. Its sign shows while the figure is computed, or plotly.js is on its way."""
+    """The figure's container. Its sign shows while the figure is computed, or plotly.js is on its way."""
     figure = parent.container(key="figure")
     figure.html('<p class="working">Working…<span> The server is busy, and you are in its queue.</span></p>')
     return figure
