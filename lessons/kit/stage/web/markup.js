@@ -37,6 +37,7 @@ export class MarkupPanel {
     if (panel.html !== this.panel?.html) {
       const focusable = () => [...this.element.querySelectorAll("select, button, [tabindex]")];
       const focused = focusable().indexOf(document.activeElement);
+      if (this.element.querySelector(".lit")) this.light(null);
       this.write(panel.html);
       focusable()[focused]?.focus();
       this.sources.read();
@@ -84,6 +85,7 @@ export class MarkupPanel {
     const names = target?.closest("[data-link]")?.dataset.link;
     if (names === stage.litNames) return;
     stage.litNames = names;
+    stage.classList.toggle("has-lit", Boolean(names));
     for (const element of stage.querySelectorAll(".lit")) element.classList.remove("lit");
     for (const name of names ? words(names) : []) {
       for (const element of stage.querySelectorAll(`[data-link~="${CSS.escape(name)}"]`)) element.classList.add("lit");

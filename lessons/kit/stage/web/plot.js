@@ -5,7 +5,8 @@ import { equal, moves, onFrame } from "./unpack.js";
 
 const TOUCH = matchMedia("(pointer: coarse)");
 const DOUBLE_CLICK_MS = 300;
-const AXES_MS = 300;
+// Axes are slow to draw. In a drag they catch up when the scenes pause, or at the latest after the longer time.
+const [PAUSE_MS, LATEST_MS] = [150, 700];
 const CONFIG = { displayModeBar: false, scrollZoom: false, doubleClick: "autosize", doubleClickDelay: DOUBLE_CLICK_MS, showTips: false };
 
 function template({ ink, paper, font, size }) {
@@ -66,7 +67,7 @@ export class PlotPanel {
     this.element = make("div", { class: "plot" }, this.graph, this.unzoom, this.rotate);
     this.zoom = {};
     this.listenForClicks(onClick);
-    this.resizes = new ResizeObserver(() => this.size !== this.measure() && this.draw());
+    this.resizes = new ResizeObserver(() => this.size !== this.measure() && (this.isDrag && this.size ? this.drawSoon() : this.draw()));
     this.resizes.observe(this.element);
   }
 
@@ -77,19 +78,24 @@ export class PlotPanel {
   async update(panel, look, frame, count, isDrag) {
     if (panel.zoom_key !== this.panel?.zoom_key) this.zoom = {};
     const old = { ...this };
-    Object.assign(this, { panel, look, frame, count });
+    Object.assign(this, { panel, look, frame, count, isDrag });
     this.moving = panel.data.flatMap((trace, index) => (moves(trace) ? [index] : []));
     this.graph.ariaLabel = panel.alt;
     this.element.classList.toggle("clickable", panel.on_click);
     this.element.classList.toggle("solid", "scene" in panel.layout);
     if (this.size === null) return; // It is hidden. Measuring it again would make the browser lay out the page.
-    // In a drag the lines follow the hand, and the axes, which are slow to draw, catch up several times a second.
-    const changed = this.changedLines(old, isDrag ? withoutScales : (layout) => layout);
+    const changed = (isDrag || !this.behindSince) && this.changedLines(old, isDrag ? withoutScales : (layout) => layout);
     if (!changed) await this.draw();
     else {
       this.slide(changed);
-      if (!equal(panel.layout, old.panel.layout)) this.axesDue ??= setTimeout(() => this.draw(), AXES_MS);
+      if (this.behindSince || !equal(panel.layout, old.panel.layout)) this.drawSoon();
     }
+  }
+
+  drawSoon() {
+    this.behindSince ??= performance.now();
+    clearTimeout(this.axesDue);
+    this.axesDue = setTimeout(() => this.draw(), Math.min(PAUSE_MS, this.behindSince + LATEST_MS - performance.now()));
   }
 
   /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else that `matters` differs. */
@@ -116,7 +122,7 @@ export class PlotPanel {
   }
 
   async draw() {
-    this.axesDue = clearTimeout(this.axesDue);
+    this.behindSince = clearTimeout(this.axesDue);
     // It has no size while it is hidden, and is drawn when it comes back.
     this.size = this.panel && this.element.clientWidth ? this.measure() : null;
     if (!this.size) return;

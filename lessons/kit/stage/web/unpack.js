@@ -18,12 +18,18 @@ function typed({ kind, shape, data }) {
 const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)).join(",");
 
 export function unpack(json, isDark) {
-  const { arrays, dark } = JSON.parse(json);
-  const decoded = arrays.map(typed);
-  for (const [light, twin] of isDark ? Object.entries(dark) : []) {
+  for (const [light, twin] of isDark ? Object.entries(JSON.parse(json).dark) : []) {
     json = json.replaceAll(light, twin).replaceAll(`rgba(${channels(light)},`, `rgba(${channels(twin)},`);
   }
-  return JSON.parse(json, (_, value) => (value?.$array === undefined ? value : decoded[value.$array]));
+  const scene = JSON.parse(json);
+  const decoded = scene.arrays.map(typed);
+  const withArrays = (value) => {
+    if (value === null || typeof value !== "object") return value;
+    if ("$array" in value) return decoded[value.$array];
+    for (const key of Object.keys(value)) value[key] = withArrays(value[key]);
+    return value;
+  };
+  return withArrays(scene);
 }
 
 const isList = (value) => Array.isArray(value) || ArrayBuffer.isView(value);
