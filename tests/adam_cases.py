@@ -3,9 +3,9 @@
 import numpy as np
 
 from looplab.engine import schedules
-from looplab.lessons.adam.controls.schedule import SCHEDULE
 from looplab.lessons.adam.model.problems import FIXED_SURFACES, Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 
 BASELINES = ("sgd", "momentum", "nesterov", "adagrad", "rmsprop")
 

@@ -14,6 +14,7 @@ from looplab.engine.batching.sampler import FixedBucketSampler, padding_share
 from looplab.engine.checks import Floats, InputError, Ints, one_of, refuse, whole
 from looplab.engine.corpus import Corpus, Vectors, tokenize
 from looplab.engine.optimizers.adam import Adam
+from looplab.engine.optimizers.equations import norm
 from looplab.engine.optimizers.optimizer import Optimizer
 from looplab.engine.training.classifier import Classifier, by_length, untrained
 from looplab.engine.training.design import Design
@@ -29,10 +30,12 @@ DEFAULT_SAMPLER = FixedBucketSampler(32)
 
 @dataclass(eq=False)
 class Run:
-    """What training has measured so far. Every list has one value an epoch, except `batch_loss`."""
+    """What training has measured so far. Every list has one value an epoch, unless it says otherwise."""
 
     classifier: Classifier
-    batch_loss: list[float] = field(default_factory=list)
+    batch_loss: list[float] = field(default_factory=list)  # one value a batch
+    gradient_norm: list[float] = field(default_factory=list)  # one a batch: over all weights, before clipping
+    largest_gradient: list[float] = field(default_factory=list)  # one a batch, only under `clip_grad`
     train_loss: list[float] = field(default_factory=list)  # over the epoch's batches, so with dropout
     train_accuracy: list[float] = field(default_factory=list)
     test_loss: list[float] = field(default_factory=list)
@@ -87,7 +90,8 @@ class Training:
             if words:
                 refuse("vectors", vectors, "vectors for at least one word of the training texts")
             refuse("train_corpus.texts", train_corpus.texts, "texts with at least one word among them")
-        # The optimizer sees all the weights as one long vector, and so takes one step a batch.
+        # The optimizer sees all the weights as one long vector, so it takes one step a batch, and
+        # clipping takes one norm over all of them.
         self.flat = self._flatten(self.run.classifier.weights)
         self.state = optimizer.init(self.flat)
 
@@ -125,6 +129,7 @@ class Training:
             grad = self._flatten(forward.backward(d_scores))
             del forward  # It holds every value of the pass, which a sleeping run has no use for.
             _check("the gradient", grad)
+            self._measure(grad)
             yield "backward"
 
             with np.errstate(all="ignore"):
@@ -150,7 +155,7 @@ class Training:
     def _test(self) -> Iterator[None]:
         run, labels = self.run, self.test_labels
         scores = np.zeros((len(labels), len(run.classifier.classes)), self.flat.dtype)
-        for rows in by_length(self.test_texts.lengths):
+        for rows in self._test_batches():
             scores[rows] = run.classifier.forward(self.test_texts, rows).scores
             yield
         _check("the model's output for a test text", scores)
@@ -158,6 +163,20 @@ class Training:
             run.test_probabilities = np.exp(log_softmax(scores))
             run.test_loss.append(cross_entropy(scores, labels)[0])
         run.test_accuracy.append(float(np.mean(scores.argmax(axis=1) == labels)))
+
+    def _test_batches(self) -> list[Ints]:
+        """Without the mask, a text's scores depend on its batch, so these are a plain data loader's."""
+        count, size = len(self.test_labels), self.sampler.batch_size
+        if self.run.classifier.design.mask:
+            return by_length(self.test_texts.lengths)
+        return np.split(np.arange(count), range(size, count, size))
+
+    @np.errstate(over="ignore")
+    def _measure(self, grad: Floats) -> None:
+        size = np.linalg.norm(grad)  # far faster than `norm`, but its sum of squares can overflow
+        self.run.gradient_norm.append(float(size if np.isfinite(size) else norm(grad)[0]))
+        if self.optimizer.clip_grad is not None:
+            self.run.largest_gradient.append(float(abs(grad).max()))
 
     def _flatten(self, arrays: Weights) -> Floats:
         return np.concatenate([arrays[name].ravel() for name in self.run.classifier.weights])

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from looplab.lessons.adam.card import CARD
-from looplab.lessons.adam.controls.optimizer import EPSILON_MODE, MAIN, OPTIMIZER, PRESET
+from looplab.lessons.adam.controls.optimizer import TO_TRAIN
 from looplab.lessons.adam.controls.pins import PINS
 from looplab.lessons.adam.exercises import EXERCISES
 from looplab.lessons.adam.experiments import (
@@ -24,7 +24,6 @@ from looplab.lessons.adam.how_it_works import equations
 from looplab.lessons.adam.snippets import python
 from looplab.lessons.adam.views import clipping, compare, gradients, inside, path, schedule, settings_map
 from looplab.lessons.kit.declare.lesson import Lesson
-from looplab.lessons.kit.declare.shared_controls import train_with
 
 TABS = {
     "Path": (path,),
@@ -57,6 +56,6 @@ LESSON = Lesson(
     exercises=EXERCISES,
     snippets=python.snippets,
     equations=equations,
-    onward=train_with(OPTIMIZER, *MAIN, EPSILON_MODE, used=(PRESET,)),
+    onward=TO_TRAIN,
     other_controls=PINS,
 )

@@ -4,14 +4,22 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.adam.controls.surface import GROUND, LOSS, PRECISION, SURFACE, landscape
 from looplab.lessons.adam.model.recipes import PRESETS, Recipe
 from looplab.lessons.adam.runs import starting_rate
-from looplab.lessons.kit.declare import optimizer_controls, shared_controls
+from looplab.lessons.kit.declare import optimizer_controls, schedule_controls, shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Number, Switch, Whole
-from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, RHO, optimizer_has
+from looplab.lessons.kit.declare.optimizer_controls import (
+    CLIP,
+    CLIP_AT,
+    MOMENTUM,
+    RHO,
+    WEIGHT_DECAY,
+    optimizer_has,
+)
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.kit.declare.settings import Control, Settings
+from looplab.lessons.kit.declare.shared_controls import train_with
 
 FRAMEWORKS = {"pytorch": "PyTorch", "djl": "DJL", "keras": "Keras"}
 
@@ -98,25 +106,7 @@ SECOND_RATE = Number(
     most=100,
     scale="log",
 )
-WEIGHT_DECAY = Number(
-    "weight_decay",
-    "Weight decay λ",
-    0.0,
-    "How hard the weights are pulled towards 0.",
-    least=1e-4,
-    most=10,
-    scale="log",
-    zero="off",
-)
-DECAY = Choice(
-    "decay",
-    "Kind of decay",
-    "coupled",
-    "Coupled decay adds λw to the gradient. Decoupled decay multiplies w by 1 − lr·λ.",
-    options={"coupled": "coupled (L2)", "decoupled": "decoupled (AdamW)"},
-    style="buttons",
-    default_for=_preset("decay"),
-)
+DECAY = replace(optimizer_controls.DECAY, default_for=_preset("decay"))
 RESCALE = Number(
     "rescale_grad",
     "Rescale the gradient by",
@@ -126,14 +116,6 @@ RESCALE = Number(
     most=1e6,
     scale="log",
 )
-CLIP = Choice(
-    "clip",
-    "Clip the gradient",
-    "off",
-    "Limit each element of the gradient, or its length.",
-    options={"off": "off", "element": "by element", "norm": "by norm"},
-    style="buttons",
-)
 DJL_CLIPPING = (
     "DJL as released would differ: its PyTorch engine clips only from above. Under Adam and RMSProp, "
     "its MXNet engine clips after adding the weight decay."
@@ -142,17 +124,7 @@ DJL_NESTEROV = (
     "DJL's Nesterov takes the decay that it adds to m from the weights after the step, so its steps differ a "
     "little from the page's."
 )
-CLIP_AT = Number("clip_at", "Clip at", 1.0, "The limit for clipping.", least=0.001, most=1000, scale="log")
-FIRST_INDEX = Whole(
-    "first_index",
-    "Schedule's first index",
-    0,
-    "What the first step asks the schedule for: 0 in PyTorch and Keras, 1 in DJL. The drops and 1/√t "
-    "count the steps themselves, so for them it moves only a warm-up.",
-    least=0,
-    most=1,
-    default_for=_preset("first_index"),
-)
+FIRST_INDEX = replace(schedule_controls.FIRST_INDEX, default_for=_preset("first_index"))
 
 FOLDS: dict[str, tuple[Control[Any], ...]] = {
     "Optimizer and learning rate": (OPTIMIZER, *MAIN),
@@ -187,3 +159,22 @@ SWEPT = {control.key: control for control in (*MAIN, WEIGHT_DECAY)}
 
 def recipe(settings: Settings) -> Recipe:
     return Recipe(**{control.key: settings[control] for control in RECIPE})
+
+
+def _details_in_use(settings: Settings) -> dict[str, str]:
+    """Only these go into the link to the train page, so that it has no keys that do nothing."""
+    chosen = recipe(settings)
+    in_use: dict[Control[Any], bool] = {
+        CLIP_AT: chosen.clip != "off",
+        DECAY: chosen.weight_decay > 0,
+        FIRST_INDEX: chosen.changes_rate,
+    }
+    return {c.key: c.write(settings[c]) for c in _DETAILS if in_use.get(c, c.applies(settings))}
+
+
+_DETAILS: tuple[Control[Any], ...] = (CLIP_AT, DECAY, FIRST_INDEX, *SHAPE, *WARM_UP_SHAPE)
+TO_TRAIN = train_with(
+    *(OPTIMIZER, *MAIN, EPSILON_MODE, CLIP, WEIGHT_DECAY, SCHEDULE, WARM_UP),
+    more=_details_in_use,
+    used=(PRESET, *_DETAILS),
+)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.optimizer import DECAY, EPSILON, LR, WEIGHT_DECAY
+from looplab.lessons.adam.controls.optimizer import DECAY, EPSILON, LR
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     adam_recipe,
@@ -25,6 +25,7 @@ from looplab.lessons.adam.views.drawn_run import DrawnRun, runs_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.optimizer_controls import WEIGHT_DECAY
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.optimizer import BETA2, CLIP, CLIP_AT, LR
+from looplab.lessons.adam.controls.optimizer import BETA2, LR
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
@@ -19,6 +19,7 @@ from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun,
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, CLIP_AT
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, INK

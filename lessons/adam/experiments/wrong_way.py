@@ -6,7 +6,6 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.optimizer import AMSGRAD, BETA1, BETA2, FIRST_INDEX, LR
-from looplab.lessons.adam.controls.schedule import SCHEDULE
 from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
@@ -23,6 +22,7 @@ from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Scene
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.palette import BLUE
 from looplab.lessons.kit.text import counted, format_number

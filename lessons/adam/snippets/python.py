@@ -8,19 +8,13 @@ from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.java import djl
-from looplab.lessons.adam.snippets.script import (
-    call,
-    gradient_function,
-    literal,
-    noise_table,
-    schedule_function,
-    script,
-)
-from looplab.lessons.adam.snippets.torch_schedule import torch_schedule
+from looplab.lessons.adam.snippets.script import gradient_function, noise_table, script
 from looplab.lessons.adam.snippets.typed_loss import names_note, torch_loss
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
+from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS, clipping_and_decay
+from looplab.lessons.kit.python_code import call, literal
+from looplab.lessons.kit.schedule_code import engine_schedule, schedule_function, torch_schedule
 
 _EPSILON_NOTE = (
     "{0} adds ε {1} v's bias correction, and this run adds it {2}. The two agree when ε before = ε after · "
@@ -90,7 +84,8 @@ def _torch_gradient(land: Landscape, r: Recipe) -> tuple[list[str], list[str]]:
 
 
 def pytorch(land: Landscape, r: Recipe) -> Snippet:
-    notes, (set_up, loop), schedule = [], _torch_gradient(land, r), torch_schedule(r, land.steps)
+    notes, (set_up, loop) = [], _torch_gradient(land, r)
+    schedule = torch_schedule(r, land.steps, one_rate=r.second_rate == 1)
     set_up += [
         f"\nw = [torch.tensor(x, dtype=torch.{land.precision}, requires_grad=True) for x in {land.start}]",
         _torch_optimizer(r),
@@ -181,30 +176,12 @@ def keras(land: Landscape, r: Recipe) -> Snippet:
 
 
 def loop_lab(land: Landscape, r: Recipe) -> Snippet:
-    set_up, rate = [], str(r.lr)
-    if r.schedule != "fixed" or r.warm_up:
-        name = "main" if r.warm_up else "schedule"
-        main = f"{name} = lambda t: {r.lr} / np.sqrt(t)"
-        if r.schedule != "inverse_sqrt":
-            main = call(f"{name} = engine.schedules.{r.schedule}", **r.schedule_arguments())
-        warm = call(
-            "schedule = engine.schedules.warm_up",
-            "lambda t: main(t + 1)" if r.numbers_steps else "main",
-            steps=r.warm_up,
-            begin=r.lr * r.warm_up_from,
-            mode=r.warm_up_mode,
-        )
-        set_up, rate = (
-            [main, warm * bool(r.warm_up)],
-            f"lambda t: schedule(t{'' if r.first_asked else ' - 1'})",
-        )
+    set_up, rate = engine_schedule(r)
     if r.second_rate != 1:
         rate += f" * np.array([1, {r.second_rate}])"
     options = {
         "weight_decay": r.weight_decay or None,
-        "decoupled": r.decay == "decoupled" or None,
-        "clip_grad": r.clip_at if r.clip == "element" else None,
-        "clip_norm": r.clip_at if r.clip == "norm" else None,
+        **{name: value or None for name, value in clipping_and_decay(r.clip, r.clip_at, r.decay).items()},
         "rescale_grad": None if r.rescale_grad == 1 else r.rescale_grad,
         "begin_num_update": r.begin_num_update or None,
         "bias_correction": False if _uncorrected(r) else None,

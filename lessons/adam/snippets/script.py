@@ -1,10 +1,9 @@
-"""The parts that the Python scripts share: the gradient, the schedule, and the loop around them."""
+"""The parts that the Python scripts share: the gradient, and the loop around it."""
 
 from textwrap import indent
 
 from looplab.lessons.adam.model.gradient_list import ListedGradients
 from looplab.lessons.adam.model.problems import Landscape
-from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.typed_loss import numpy_gradient
 
 _SLOPES = {
@@ -53,50 +52,7 @@ def gradient_function(land: Landscape) -> str:
     )
 
 
-def first_position(r: Recipe) -> int:
-    """Where the first step stands in the schedule, in PyTorch's count from 0."""
-    return r.begin_num_update + (0 if r.numbers_steps and not r.warm_up else r.first_index)
-
-
-def schedule_function(r: Recipe) -> str:
-    """The schedule, as the function `multiple` of the step from 0; or nothing, for a fixed rate."""
-    if r.schedule == "fixed" and not r.warm_up:
-        return ""
-    held, period = f"min(t, {r.max_updates})", r.steps_up + r.steps_down
-    height = {"triangular2": f" * 0.5 ** (t // {period})", "exp_range": f" * {r.gamma}**t"}.get(r.cycle, "")
-    wave = f"min(t % {period} / {r.steps_up}, ({period} - t % {period}) / {r.steps_down})"
-    formula = {
-        "fixed": "1.0",
-        "factor": f"{r.factor} ** {held}",
-        "multi_factor": f"{r.drop} ** sum(t >= at for at in {[r.drop_every * k for k in (1, 2, 3)]})",
-        "linear": f"1 - (1 - {r.final}) * {held} / {r.max_updates}",
-        "cosine": f"{r.final} + (1 - {r.final}) * (1 + np.cos(np.pi * {held} / {r.max_updates})) / 2",
-        "polynomial": f"{r.final} + (1 - {r.final}) * (1 - {held} / {r.max_updates}) ** {r.power}",
-        "cyclical": f"1 + ({r.peak} - 1) * {wave}{height}",
-        "inverse_sqrt": "(t + 1) ** -0.5",
-    }[r.schedule]
-    first = first_position(r)
-    lines = [f"t += {first}  # the first step asks for {first}"] if first else []
-    if r.warm_up:
-        ramp = f" + (1 - {r.warm_up_from}) * t / {r.warm_up}" if r.warm_up_mode == "linear" else ""
-        lines += [f"if t < {r.warm_up}:", f"    return {r.warm_up_from}{ramp}", f"t -= {r.warm_up}"]
-    body = indent("\n".join([*lines, f"return {formula}"]), "    ")
-    return f"\ndef multiple(t):  # of the learning rate\n{body}\n"
-
-
 def script(imports: str, land: Landscape, set_up: list[str], loop: list[str], end: str) -> str:
     body = indent("\n".join(filter(None, loop)), "    ")
     parts = [f"import numpy as np\n{imports}\n", *filter(None, set_up)]
     return "\n".join([*parts, f"for step in range({land.steps}):\n{body}", f"end = {end}\nprint(end)"])
-
-
-def call(function: str, *first: str, **arguments: object) -> str:
-    """A call, on several lines if it is long. Arguments that are None are left out."""
-    parts = [*first, *(f"{name}={literal(value)}" for name, value in arguments.items() if value is not None)]
-    if len(function) + sum(map(len, parts)) < 80:
-        return f"{function}({', '.join(parts)})"
-    return function + "(\n" + "".join(f"    {part},\n" for part in parts) + ")"
-
-
-def literal(value: object) -> str:
-    return repr(float(f"{value:.12g}")) if isinstance(value, float) else repr(value).replace("'", '"')

@@ -6,7 +6,7 @@ import numpy as np
 
 from looplab.engine import Adam
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.controls.optimizer import CLIP, CLIP_AT, FOLDS, PROBLEM, recipe
+from looplab.lessons.adam.controls.optimizer import FOLDS, PROBLEM, recipe
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.step_terms import angle_between
 from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
@@ -16,7 +16,7 @@ from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.controls import Number
 from looplab.lessons.kit.declare.lesson import View
-from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, CLIP_AT, OPTIMIZER_NAMES
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import tint

@@ -13,10 +13,8 @@ from looplab.lessons.adam.controls.optimizer import (
     FIRST_INDEX,
     FRAMEWORKS,
     RESCALE,
-    WEIGHT_DECAY,
     recipe,
 )
-from looplab.lessons.adam.controls.schedule import WARM_UP
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.measures import distances
 from looplab.lessons.adam.model.recipes import Recipe
@@ -25,7 +23,9 @@ from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_c
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import warning
+from looplab.lessons.kit.declare.optimizer_controls import WEIGHT_DECAY
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point, upto
+from looplab.lessons.kit.declare.schedule_controls import WARM_UP
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.stage.table import table
 from looplab.lessons.kit.text import format_number

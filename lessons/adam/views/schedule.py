@@ -7,7 +7,6 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.optimizer import FOLDS, LR, PROBLEM, recipe
-from looplab.lessons.adam.controls.schedule import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.adam.controls.surface import landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, over_steps, step_axis
@@ -17,6 +16,7 @@ from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
 from looplab.lessons.kit.declare.lesson import View
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, point
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE, SHAPE, WARM_UP, WARM_UP_SHAPE
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREY, RED, tint
 from looplab.lessons.kit.stage.table import table

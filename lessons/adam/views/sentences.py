@@ -5,13 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from looplab.lessons.adam.controls.optimizer import (
-    CLIP,
     DJL_CLIPPING,
     DJL_NESTEROV,
     FRAMEWORKS,
     OPTIMIZER,
     PRESET,
-    WEIGHT_DECAY,
     unlike_frameworks,
 )
 from looplab.lessons.adam.controls.surface import names_two_losses
@@ -19,7 +17,7 @@ from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.adam.views.surface_image import visible_region
-from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER_NAMES, WEIGHT_DECAY
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import counted, format_number
 

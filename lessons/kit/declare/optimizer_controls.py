@@ -1,4 +1,4 @@
-"""The choice of optimizer, which the Adam lesson shares with the train page.
+"""The optimizer, its clipping and its weight decay, which the Adam lesson shares with the train page.
 
 Show a control only for the optimizers that have it with `replace(BETA1, when=optimizer_has("beta1"))`.
 `optimizer_named(settings[OPTIMIZER], rate, momentum=..., rho=..., beta1=..., ...)`
@@ -55,4 +55,31 @@ RHO = Number(
     most=0.999999,
     scale="near_one",
     when=optimizer_has("rho"),
+)
+CLIP = Choice(
+    "clip",
+    "Clip the gradient",
+    "off",
+    "Limit each element of the gradient, or its norm, which is its length over all the weights.",
+    options={"off": "off", "element": "by element", "norm": "by norm"},
+    style="buttons",
+)
+CLIP_AT = Number("clip_at", "Clip at", 1.0, "The limit for clipping.", least=0.001, most=1000, scale="log")
+WEIGHT_DECAY = Number(
+    "weight_decay",
+    "Weight decay λ",
+    0.0,
+    "How hard the weights are pulled towards 0.",
+    least=1e-4,
+    most=10,
+    scale="log",
+    zero="off",
+)
+DECAY = Choice(
+    "decay",
+    "Kind of decay",
+    "coupled",
+    "Coupled decay adds λw to the gradient. Decoupled decay multiplies w by 1 − lr·λ.",
+    options={"coupled": "coupled (L2)", "decoupled": "decoupled (AdamW)"},
+    style="buttons",
 )

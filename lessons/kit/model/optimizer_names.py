@@ -35,3 +35,12 @@ def optimizer_named(name: str, learning_rate: Rate, **settings: Any) -> Optimize
         used = {"momentum": 0.9, "nesterov": name == "nesterov"} | used
     classes: dict[str, type[Optimizer]] = {"adagrad": AdaGrad, "rmsprop": RMSProp, "adam": Adam}
     return classes.get(name, SGD)(learning_rate, **used)
+
+
+def clipping_and_decay(clip: str, clip_at: float, decay: str) -> dict[str, Any]:
+    """An optimizer's arguments for the link keys of these names."""
+    return {
+        "decoupled": decay == "decoupled",
+        "clip_grad": clip_at if clip == "element" else None,
+        "clip_norm": clip_at if clip == "norm" else None,
+    }

@@ -1,12 +1,13 @@
-"""The learning rate's schedule. The keys are fields of `Recipe`."""
+"""The learning rate's schedule, for the Adam lesson and the train page. The keys are `RateSchedule`'s."""
 
 from collections.abc import Callable
 from typing import Any
 
-from looplab.lessons.adam.model.problems import MOST_STEPS
-from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.kit.declare.controls import Choice, Number, Whole
 from looplab.lessons.kit.declare.settings import Control, Settings
+from looplab.lessons.kit.model.rate_schedule import RateSchedule
+
+MOST_STEPS = 300  # as many as the longest run of the Adam lesson. The train page allows more.
 
 SCHEDULE = Choice(
     "schedule",
@@ -31,7 +32,7 @@ def _under(*names: str) -> Callable[[Settings], bool]:
 
 
 def _steps(key: str, label: str, help: str, *under: str) -> Whole:
-    return Whole(key, label, getattr(Recipe, key), help, least=1, most=MOST_STEPS, when=_under(*under))
+    return Whole(key, label, getattr(RateSchedule, key), help, least=1, most=MOST_STEPS, when=_under(*under))
 
 
 MAX_UPDATES = _steps(
@@ -149,4 +150,13 @@ WARM_UP_SHAPE: tuple[Control[Any], ...] = (
         style="buttons",
         when=lambda settings: settings[WARM_UP] > 0,
     ),
+)
+FIRST_INDEX = Whole(
+    "first_index",
+    "Schedule's first index",
+    0,
+    "What the first step asks the schedule for: 0 in PyTorch and Keras, 1 in DJL. The drops and 1/√t "
+    "count the steps themselves, so for them it moves only a warm-up.",
+    least=0,
+    most=1,
 )
