@@ -168,4 +168,4 @@ def _branch(design: Design, weights: Weights, tensor: Floats, lengths: Ints, wid
 def _mean_pool_backward(d_pooled: Floats, real: Bools) -> Floats:
     """The gradient for the maps [B, F, T]: the real positions share `d_pooled` [B, F] equally."""
     shares = d_pooled / real.sum(axis=1, keepdims=True, dtype=d_pooled.dtype)
-    return shares[..., None] * real[:, None]
+    return np.where(real[:, None], shares[..., None], 0)
