@@ -36,7 +36,7 @@ class Epoch:
 
     def padding_share(self, lengths: Ints) -> float:
         cells = self.sizes @ self.widths(lengths).astype(np.float64)  # as integers, the sums could overflow
-        return share_of_padding(float(lengths[self.order].sum(dtype=np.float64)), float(cells))
+        return float(share_of_padding(lengths[self.order].sum(dtype=np.float64), cells))
 
     def shuffled(self, rng: np.random.Generator) -> "Epoch":
         """The same batches in a random order."""

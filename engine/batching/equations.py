@@ -9,15 +9,16 @@
 (array([5, 9]), array([1, 2, 8, 9]), array([2, 4]))
 >>> rows = np.array(batch_sizes(ends, [2, 2]))
 >>> cells = int(rows @ batch_widths(lengths[order], rows))
->>> cells, round(share_of_padding(20, cells), 2)
-(22, 0.09)
+>>> cells, f"{share_of_padding(20, cells):.0%}"
+(22, '9%')
 """
 
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from looplab.engine.checks import Ints
+from looplab.engine.checks import Floats, Ints
 
 
 def bucket_width(shortest: int, longest: int, num_buckets: int) -> int:
@@ -60,6 +61,6 @@ def batch_widths(lengths: Ints, rows: Ints) -> Ints:
     return np.maximum.reduceat(lengths, starts)
 
 
-def share_of_padding(tokens: float, cells: float) -> float:
-    """A batch has rows × width cells, and each cell holds a token or padding."""
-    return 1 - tokens / cells if cells else 0.0
+def share_of_padding(tokens: float | Ints, cells: float | Ints | Floats) -> Any:
+    """A batch has rows × width cells, and each holds a token or padding. Without cells, the share is 0."""
+    return (1 - tokens / np.maximum(cells, 1)) * (cells > 0)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from looplab.engine.corpus import split_at_spaces
+from looplab.lessons.buckets.model.typed_sentences import MOST_SENTENCES, MOST_WORDS, read_sentences
 from looplab.lessons.kit.data import corpus_chooser
 from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare.controls import Choice, Text, Whole
@@ -88,7 +89,7 @@ BATCH = Whole(
     "batch",
     "Batch to look at",
     0,
-    "The number of a batch in the first epoch. Padding draws its rows, and Shuffling follows its texts.",
+    "The number of a batch in the first epoch. Padding and Packing draw it, and Shuffling follows its texts.",
     least=0,
     most=1_000_000,
     marks=tuple(range(101)),
@@ -103,8 +104,6 @@ EPOCH = Whole(
     most=EPOCHS,
 )
 SEED = Whole("seed", "Seed", 0, "Each seed gives a different random shuffle.", least=0, most=99)
-
-MOST_WORDS = 10  # in a row that is drawn with its words; more would be too narrow to read
 
 
 def _check_sentence(text: str) -> None:
@@ -148,4 +147,59 @@ RATE = replace(
     help="Each step moves w this fraction of the way to the batch's label.",
     least=1e-3,
     most=1,
+)
+
+SENTENCES = Text(
+    "sentences",
+    "Sentences, one on each line",
+    "no fun\nthe food was very good\ni like this song",
+    "Together they make one batch. Each word gets a number from its spelling. To choose it yourself, write "
+    "good=2. A line can also be a list of numbers, such as 2, -1, 0.5.",
+    longest=600,
+    lines=3,
+    check=read_sentences,
+    rule=f"1 to {MOST_SENTENCES} lines of 1 to {MOST_WORDS} words or numbers",
+    clears=("row",),
+)
+OPERATION = Choice(
+    "operation",
+    "Operation",
+    "mean",
+    "A mean or a max-pool reduces each sentence to one number. A softmax gives each position a weight, as "
+    "attention does. The mean loss is one number for all the tokens of the batch.",
+    options={"mean": "Mean", "max": "Max-pool", "softmax": "Softmax (attention)", "loss": "Mean loss"},
+    style="list",
+)
+EXTRA_PADDING = Whole(
+    "extra_padding",
+    "Extra padding",
+    2,
+    "Adds columns of padding, as a longer sentence in the batch would. A correct result does not change.",
+    least=0,
+    most=6,
+)
+PAD_VALUE = Whole(
+    "pad_value",
+    "Number in a pad cell",
+    0,
+    "Padding starts as 0. But a layer adds its bias to every cell, so later the padding holds other numbers.",
+    least=-9,
+    most=9,
+)
+ROW = Whole(
+    "row",
+    "Sentence to follow",
+    1,
+    "The sentence whose calculation is drawn. A click on a sentence also chooses it.",
+    least=1,
+    most=MOST_SENTENCES,
+)
+ROW_LENGTH = Whole(
+    "row_length",
+    "Row length",
+    32,
+    "The words, or other tokens, in each packed row. For a language model, this is its context length.",
+    least=2,
+    most=LONGEST,
+    marks=(4, 8, 12, 16, 20, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 2048, 4096, 8192),
 )

@@ -1,9 +1,11 @@
-"""A question to work by hand: how much of one batch is padding?"""
+"""Questions to work by hand: how much of one batch is padding, and what is a sentence's masked mean?"""
 
 from random import Random
 
 from looplab.engine.batching.sampler import padding_share
-from looplab.lessons.kit.declare.exercise import Exercise, UsualMistake, Variant
+from looplab.lessons.buckets.model.masked_batch import PaddedBatch, without_and_with_mask
+from looplab.lessons.buckets.model.typed_sentences import read_sentences
+from looplab.lessons.kit.declare.exercise import TOLERANCE, Exercise, UsualMistake, Variant, printed, worked
 
 SENTENCES = (
     "great value",
@@ -45,10 +47,48 @@ def _padding(random: Random) -> Variant:
                 longest - min(lengths), "That is the padding of the shortest row. Add up every row's."
             ),
         ],
-        # This lesson's link can't hold a whole batch of typed sentences, and that one's can.
+        # The mask view takes only four sentences, and does not count the batch's padding.
         path="layouts",
         query={"view": "tensor", "text": "\n".join(batch)},
     )
 
 
-EXERCISES = [Exercise("padding", "The padding in a batch", _padding)]
+def _masked_mean(random: Random) -> Variant:
+    numbers = [random.choice([-4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7, 8]) for _ in range(random.randint(3, 5))]
+    pads, pad_value = random.randint(2, 4), random.choice([-2, -1, 1, 2, 3])
+    words, total, typed = len(numbers), sum(numbers), ", ".join(map(str, numbers))
+    plain, masked = without_and_with_mask(PaddedBatch.of(read_sentences(typed), pads, pad_value), "mean")
+    return Variant(
+        [
+            f"A layer gives one number for each position of a padded sentence: "
+            f"{', '.join(map(printed, numbers + [pad_value] * pads))}.",
+            f"Its mask is {', '.join('1' * words + '0' * pads)}. A mask is 1 at a word and 0 at padding.",
+            "What is the masked mean of the sentence, which is the mean over its words?",
+        ],
+        masked.result(0),
+        tolerance=TOLERANCE,
+        working=[
+            f"The mask keeps the first {words} numbers, and its sum is {words}.",
+            worked(f"sum = {' + '.join(['{}'] * words)}", lambda *each: sum(each), *numbers),
+            worked("mean = {} / {}", lambda a, b: a / b, total, words),
+        ],
+        mistakes=[
+            UsualMistake(plain.result(0), "That is the mean without the mask. Leave out the padding."),
+            UsualMistake(
+                total / (words + pads), "You divided by every position. Divide by the sum of the mask."
+            ),
+            UsualMistake(
+                (total + pads * pad_value) / words,
+                "You added the padding too. Multiply each number by its mask first.",
+            ),
+        ],
+        path="buckets",
+        query={"view": "mask", "sentences": typed, "extra_padding": pads, "pad_value": pad_value},
+    )
+
+
+# The last one is in the homework that the Teach page offers first.
+EXERCISES = [
+    Exercise("masked-mean", "A masked mean", _masked_mean),
+    Exercise("padding", "The padding in a batch", _padding),
+]

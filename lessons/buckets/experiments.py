@@ -1,11 +1,33 @@
 """The buckets lesson's experiments."""
 
-from looplab.lessons.buckets.controls import CORPUS, EDGES, MAX_LENGTH, MAX_TOKENS, ORDER, RATE, RULE, SEED
+from math import exp
+
+from looplab.lessons.buckets.controls import (
+    CORPUS,
+    EDGES,
+    EXTRA_PADDING,
+    MAX_LENGTH,
+    MAX_TOKENS,
+    OPERATION,
+    ORDER,
+    PAD_VALUE,
+    RATE,
+    RULE,
+    SEED,
+    SENTENCES,
+)
 from looplab.lessons.buckets.model.batch_order import BATCHES_OF_EACH, BEST
+from looplab.lessons.buckets.model.masked_batch import without_and_with_mask
 from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.batch_order import EPOCHS, labels_and_weights
 from looplab.lessons.buckets.views.budget import both_ways
-from looplab.lessons.buckets.views.experiment_pictures import cells_picture, labels_picture, lengths_picture
+from looplab.lessons.buckets.views.experiment_pictures import (
+    cells_picture,
+    labels_picture,
+    lengths_picture,
+    scores_picture,
+)
+from looplab.lessons.buckets.views.mask import batch_of
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
@@ -14,6 +36,11 @@ _SAME_JOB: Changes = {BATCH_SIZE: 32, SHUFFLE: True, MAX_LENGTH: 0}
 _SMS: Changes = {**_SAME_JOB, CORPUS: "sms-lengths"}
 _REVIEWS: Changes = {**_SAME_JOB, CORPUS: "sentiment-lengths"}
 _SMS_IN_BUCKETS: Changes = {**_SMS, RULE: "best", NUM_BUCKETS: 10, SEED: 0}
+_SCORES: Changes = {
+    SENTENCES: "good=2 film=1\nthe food was very good today",
+    OPERATION: "softmax",
+    EXTRA_PADDING: 2,
+}
 
 
 def _keeps(settings: Settings, job: Changes) -> bool:
@@ -106,6 +133,27 @@ def _small_and_quick(settings: Settings) -> bool:
         return False
     fixed, budgeted, _ = both_ways(settings)
     return budgeted.largest <= 700 and budgeted.steps <= fixed.steps
+
+
+def _attention_on_padding(settings: Settings) -> float:
+    return without_and_with_mask(batch_of(settings), "softmax")[0].result(0)
+
+
+def _attention_facts(settings: Settings) -> dict[str, float]:
+    batch = batch_of(settings)
+    (first, second), cells = batch.sentences[0].numbers, batch.x.shape[1]
+    pads, share = cells - 2, _attention_on_padding(settings)
+    return {
+        "first": first,
+        "second": second,
+        "first_power": exp(first),
+        "second_power": exp(second),
+        "cells": cells,
+        "pads": pads,
+        "share": share,
+        "one": share / pads,
+        "even": pads / cells,
+    }
 
 
 EXPERIMENTS = (
@@ -290,5 +338,49 @@ EXPERIMENTS = (
         further_answer="No. A text in a batch of {fitting} has a much larger share of its batch's loss than "
         "a text in a batch of {most_rows}, so long texts count for more. To give all texts the same weight, "
         "divide the sum of their losses by a fixed number, such as the average number of rows.",
+    ),
+    Experiment(
+        "padding-gets-attention",
+        "Attention without a mask",
+        view="mask",
+        setup={**_SCORES, PAD_VALUE: 0},
+        controls=(PAD_VALUE, EXTRA_PADDING),
+        facts=_attention_facts,
+        picture=scores_picture,
+        symptom="**Attention** gives each position of a sentence a score x. A **softmax** changes the "
+        "scores into weights: each weight is eˣ, divided by the sum of all the eˣ. The two words of "
+        "“good film” score {first:g} and {second:g}. The sentence is padded to {cells} cells, and each pad "
+        "cell scores 0. Your code has no **mask** to mark the padding.",
+        question="How much of the weight do the {pads} pad cells get together?",
+        options=(
+            Option(
+                "none",
+                "None: their scores are 0",
+                "A softmax uses eˣ, and e⁰ is 1. So a score of 0 does not give a weight of 0.",
+            ),
+            Option(
+                "little",
+                "About {one:.0%}: the words have higher scores",
+                "That is the weight of one pad cell. There are {pads} of them, and their weights add up.",
+            ),
+            Option("third", "About {share:.0%}: more than the word “film” gets"),
+            Option(
+                "even",
+                "{even:.0%}: they are {pads} of the {cells} cells",
+                "That would be true if all the scores were equal. A higher score gets more weight.",
+            ),
+        ),
+        happened="Each pad cell has e⁰ = 1, so padding gets {pads} ÷ ({first_power:.2f} + "
+        "{second_power:.2f} + {pads}) = {share:.0%}. The result for a sentence then depends on the width of "
+        "its batch. With the mask, padding gets 0% at every width.",
+        goal=Goal(
+            "Without the mask, give the padding less than 1% of the weight. Change only the number in a pad "
+            "cell.",
+            lambda settings: _keeps(settings, _SCORES) and _attention_on_padding(settings) < 0.01,
+            {PAD_VALUE: -5},
+        ),
+        further="A classmate multiplies the scores by the mask, and then takes the softmax. Does that work?",
+        further_answer="No. Multiplying gives each pad cell the score 0, which it already had here. The "
+        "score must become −∞, or a very negative number such as −10⁹, so that its eˣ is 0.",
     ),
 )

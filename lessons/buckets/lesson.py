@@ -12,14 +12,20 @@ from looplab.lessons.buckets.controls import (
     EDGES,
     EPOCH,
     EXAMPLE,
+    EXTRA_PADDING,
     MAX_LENGTH,
     MAX_TOKENS,
     METHOD,
+    OPERATION,
     ORDER,
+    PAD_VALUE,
     RATE,
+    ROW,
+    ROW_LENGTH,
     RULE,
     SEED,
     SENTENCE,
+    SENTENCES,
     TOKENIZER,
 )
 from looplab.lessons.buckets.exercises import EXERCISES
@@ -27,6 +33,8 @@ from looplab.lessons.buckets.experiments import EXPERIMENTS
 from looplab.lessons.buckets.how_it_works import equations
 from looplab.lessons.buckets.plans import chosen_texts, credit, edges_note, unused_tokenizer
 from looplab.lessons.buckets.snippets import snippets
+from looplab.lessons.buckets.snippets.mask import mask_snippets
+from looplab.lessons.buckets.snippets.packing import packing_snippets
 from looplab.lessons.buckets.views.batch_order import batch_order
 from looplab.lessons.buckets.views.batches import batches
 from looplab.lessons.buckets.views.budget import token_budget
@@ -34,6 +42,8 @@ from looplab.lessons.buckets.views.cap import length_cap
 from looplab.lessons.buckets.views.edges import edges
 from looplab.lessons.buckets.views.epochs import epochs
 from looplab.lessons.buckets.views.how_many import how_many
+from looplab.lessons.buckets.views.mask import mask
+from looplab.lessons.buckets.views.packing import packing
 from looplab.lessons.buckets.views.price import price
 from looplab.lessons.buckets.views.small_examples import one_batch, two_epochs
 from looplab.lessons.buckets.views.tokens import tokens
@@ -48,6 +58,8 @@ _EITHER = (replace(NUM_BUCKETS, when=lambda settings: settings[RULE] != "own"), 
 _FIRST = (*_EITHER, BATCH_SIZE, replace(RULE, style="list"), CORPUS)
 _SAMPLER = (*_EITHER, BATCH_SIZE, SHUFFLE, CORPUS)
 _RULES = (RULE, *_EITHER, BATCH_SIZE, CORPUS)
+_MASK = (OPERATION, EXTRA_PADDING, PAD_VALUE, SENTENCES)
+_PACKING = (ROW_LENGTH, BATCH_SIZE, *_EITHER, CORPUS)
 _BUDGET_ELSEWHERE = "Your token budget is used only under “Token budget” and “Code”."
 
 
@@ -98,6 +110,11 @@ LESSON = Lesson(
             _view("tokens", "Tokens", tokens, (TOKENIZER, EXAMPLE, *_EITHER, BATCH_SIZE, CORPUS)),
             _view("cap", "Maximum length", length_cap, (MAX_LENGTH, *_EITHER, BATCH_SIZE, CORPUS)),
             _view("budget", "Token budget", token_budget, (MAX_TOKENS, BATCH_SIZE, *_EITHER, CORPUS), SEED),
+        ),
+        *_tab(
+            "Mask and packing",
+            View("mask", "Mask", mask, _MASK, folds={"Sentence": (ROW,)}, snippets=mask_snippets),
+            replace(_view("packing", "Packing", packing, _PACKING, BATCH, SEED), snippets=packing_snippets),
         ),
         View("order", "Batch order", batch_order, (ORDER, RATE), folds={"Shuffling": (SEED,)}, listed=False),
         View("one_batch", "One batch", one_batch, (SENTENCE,), listed=False),

@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 
+from looplab.lessons.buckets.controls import OPERATION
+from looplab.lessons.buckets.lesson import LESSON
 from looplab.lessons.buckets.model.bucket_plan import released_buckets
 from looplab.lessons.buckets.plans import chosen_texts, plan_of
 from looplab.lessons.buckets.snippets import snippets
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import NUM_BUCKETS
 from tests.java.programs import Program, each, java_of
+from tests.lessons.buckets.by_hand import MASK_CASES, mask_results
 
 # Each text's label is its index. Only the first batches are padded, as that is the slow part.
 AFTER = """for (var sample : dataset.getSamples()) {
@@ -101,3 +104,35 @@ def test_djls_sampler_pads_as_the_page_says_and_differs_only_with_a_warning(case
 @each(lambda given: program_for(Settings(given), range(1, 101)), [{"batch_size": 100, "shuffle": True}])
 def test_djls_sampler_on_lengths_1_to_100_in_ten_buckets(case, kept):
     assert sorted(map(len, kept["epochs"][0])) == [1, 1, 18, 80]
+
+
+def view_program(view, before, after):
+    return lambda given: Program(
+        "DJL", java_of(LESSON.view(view).snippets(Settings(given))).code, before, after
+    )
+
+
+@each(
+    view_program(
+        "mask",
+        "",
+        'Runner.keep("unmasked", unmasked.toFloatArray()); Runner.keep("masked", masked.toFloatArray());',
+    ),
+    [case | {"operation": operation} for case in MASK_CASES for operation in OPERATION.options],
+)
+def test_the_masks_code_gives_the_pages_results(case, kept):
+    for name, expected in mask_results(case).items():
+        assert kept[name][0] == pytest.approx(expected, rel=1e-5, abs=1e-6)
+
+
+@each(
+    view_program(
+        "packing",
+        "var sequences = java.util.List.of(new long[] {1, 2, 3}, new long[] {4, 5, 6, 7}, new long[] {8, 9});",
+        'for (int row = 0; row < rows; row++) Runner.keep("rows", packed.get(row).toLongArray());',
+    ),
+    [{"row_length": 4}, {"row_length": 4, "max_length": 3}],
+)
+def test_packing_joins_the_texts_and_pads_the_last_row(case, kept):
+    whole, truncated = [[1, 2, 3, 4], [5, 6, 7, 8], [9, 0, 0, 0]], [[1, 2, 3, 4], [5, 6, 8, 9]]
+    assert kept["rows"] == (truncated if "max_length" in case else whole)

@@ -39,6 +39,10 @@ class BucketPlan:
 
     def costs(self) -> Costs:
         """Of an average epoch: [0] in random batches, and [1] in these buckets."""
+        return self._both_costs
+
+    @cached_property
+    def _both_costs(self) -> Costs:
         return joined(random_costs(self.histogram, self.batch_size), self.costs_of(self.ends))
 
     def costs_of(self, ends: Ints) -> Costs:

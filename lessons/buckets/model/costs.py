@@ -10,6 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.batching.epoch import increments
+from looplab.engine.batching.equations import share_of_padding
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.buckets.model.edge_rules import Histogram
 
@@ -22,7 +23,7 @@ class Costs:
 
     cells: Floats  # the sum over texts of T, the length that the text is padded to
     squares: Floats  # the sum of T², which is what attention pays
-    padding: Floats  # 1 − real tokens / cells
+    padding: Floats  # the share of the cells
     batches: Ints
     short_batches: Ints
 
@@ -36,7 +37,8 @@ def epoch_costs(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool
     cells, squares = np.concatenate(parts, axis=1)
     full, rest = np.divmod(increments(ends), batch_size)
     short = (rest > 0).sum(axis=1)
-    padding = ratio(np.maximum(cells - histogram.tokens, 0), cells)
+    # Where there is no padding, a rounding error could leave slightly fewer cells than tokens.
+    padding = share_of_padding(histogram.tokens, np.maximum(cells, histogram.tokens))
     return Costs(cells, squares, padding, full.sum(axis=1) + short, short)
 
 
@@ -79,7 +81,7 @@ def _log_factorials(bits: int) -> Floats:
 
 
 def ratio(part: Floats | Ints, total: Floats | Ints) -> Floats:
-    """part / total, and 0 where there is nothing to share."""
+    """part / total, and 0 where the total is 0."""
     return np.divide(part, total, out=np.zeros(np.shape(part)), where=total > 0)
 
 
@@ -115,7 +117,7 @@ def _batch_mates(sizes: Ints, batch_size: int) -> Ints:
 
 
 def _among_batch_mates(pairs: Ints, sizes: Ints, batch_size: int) -> Floats:
-    """The chance that two batch-mates, who are a random pair from their bucket, are among its `pairs`."""
+    """The chance that two texts in a batch, a random pair from their bucket, are among its `pairs`."""
     mates = _batch_mates(sizes, batch_size)
     return ratio((mates * ratio(pairs, sizes * (sizes - 1))).sum(axis=1), mates.sum(axis=1))
 

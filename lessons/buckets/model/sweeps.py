@@ -19,7 +19,7 @@ class CountSweep:
     edges: Ints  # [counts, most buckets]
     ends: Ints  # the same shape
     costs: Costs
-    again: Floats  # the chance that two batch-mates meet again
+    again: Floats  # the chance that two texts in a batch share one again in the next epoch
 
 
 def _measures(histogram: Histogram, ends: Ints, batch_size: int, shuffle: bool) -> tuple[Costs, Floats]:

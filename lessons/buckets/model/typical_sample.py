@@ -4,10 +4,12 @@ So few texts taken by chance can show the opposite of the whole. We therefore tr
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from looplab.engine.batching.epoch import Epoch
+from looplab.engine.batching.epoch import Epoch, increments
+from looplab.engine.batching.equations import share_of_padding
 from looplab.engine.checks import Ints
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.costs import ratio
@@ -26,7 +28,7 @@ class Batching:
     row_number: Ints  # [texts] its row, counted through all the batches
     widths: Ints  # [batches] the longest text in each, drawn or not
 
-    @property
+    @cached_property
     def padded(self) -> Ints:
         """The length to which each text is padded, [texts]."""
         return self.widths[self.batch]
@@ -70,17 +72,18 @@ def _pick_batches(
     ranks = epoch.sizes[by_width].cumsum()[:-1].searchsorted(positions, "right")  # [tries, parts]
     if wanted is not None:
         ranks = np.sort(np.column_stack([ranks, np.full(TRIES, np.argmax(by_width == wanted))]))
-    is_new = np.diff(ranks, prepend=-1) > 0  # a large batch can lie in two parts
+    is_new = increments(ranks + 1) > 0  # a large batch can lie in two parts
     tries, row = by_width[ranks], np.arange(min(plan.batch_size, MOST_ROWS))
 
-    drawn = row < (epoch.sizes[tries] * is_new)[..., None]  # [tries, parts, rows]
-    rows = lengths[epoch.order[np.minimum(epoch.starts[tries][..., None] + row, texts - 1)]] * drawn
-    tokens, count = rows.sum(axis=(1, 2)), drawn.sum(axis=(1, 2))
+    sizes = np.minimum(epoch.sizes[tries], MOST_ROWS) * is_new  # [tries, parts] the rows that are drawn
+    indices = epoch.order.take(epoch.starts[tries][..., None] + row, mode="clip")
+    rows = (lengths[indices] * (row < sizes[..., None])).reshape(TRIES, -1)  # [tries, parts × rows]
+    tokens, count = rows.sum(axis=1), sizes.sum(axis=1)
     before, after = plan.costs().padding
-    in_buckets = 1 - ratio(tokens, (drawn.sum(axis=2) * widths[tries]).sum(axis=1))
+    in_buckets = share_of_padding(tokens, (sizes * widths[tries]).sum(axis=1))
     # Random batches have the most padding when each gets one of the longest texts.
-    longest = np.sort(rows.reshape(TRIES, -1))[:, -parts:].mean(axis=1)
-    at_most = 1 - ratio(tokens, count * longest)
+    longest = np.sort(rows)[:, -parts:].sum(axis=1) / parts
+    at_most = share_of_padding(tokens, count * longest)
     mean_length = ratio(tokens * texts, count * plan.histogram.tokens)  # 1 is that of all the texts
     error = abs(in_buckets - after) + np.maximum(before - at_most, 0) + abs(mean_length - 1) / 4
     best = error.argmin()
@@ -92,22 +95,37 @@ def _deal(
     plan: BucketPlan, drawn: Ints, hidden: Ints, in_buckets: Batching, rng: np.random.Generator
 ) -> Batching:
     """Shuffle texts of these lengths into batches. Those that are not drawn can still widen a batch."""
-    total, whole = len(drawn) + len(hidden), plan.histogram.texts
-    slots = spread(total, len(drawn))
-    orders = rng.permuted(np.tile(np.arange(len(drawn)), (TRIES, 1)), axis=1)
-    dealt = np.empty((TRIES, total), dtype=np.int64)
-    dealt[:, slots] = drawn[orders]
-    dealt[:, np.delete(np.arange(total), slots)] = rng.permuted(np.tile(hidden, (TRIES, 1)), axis=1)
-    used, batch = np.unique(slots // plan.batch_size, return_inverse=True)
-    widths = np.maximum.reduceat(dealt, np.arange(0, total, plan.batch_size), axis=1)[:, used]
+    if np.count_nonzero(plan.sizes) == 1 and plan.shuffle:
+        return in_buckets  # One shuffled bucket already gives random batches.
+    total = len(drawn) + len(hidden)
+    batch_of_slot = spread(total, len(drawn)) // plan.batch_size  # the drawn rows are evenly spaced
+    sizes = np.minimum(total - np.arange(0, total, plan.batch_size), plan.batch_size)
+    shown = np.bincount(batch_of_slot, minlength=len(sizes))  # [batches] the drawn rows of each
+    orders = _shuffles(np.arange(len(drawn)), rng)
+    widths = _longest(drawn[orders], shown)
+    if len(hidden):
+        widths = np.maximum(widths, _longest(_shuffles(hidden, rng), sizes - shown))
 
-    cells, costs = widths[:, batch].sum(axis=1), plan.costs()
-    direction = np.sign(np.round(costs.padding[0] - costs.padding[1], 9))
+    cells, (before, after) = widths @ shown, plan.costs().padding.tolist()
+    direction = np.sign(round(before - after, 9))
     agreement = np.sign(cells - in_buckets.cells) * direction  # 1, 0 for a tie, or −1
-    error = abs(1 - ratio(np.full(TRIES, drawn.sum()), cells) - costs.padding[0])
+    error = abs(share_of_padding(drawn.sum(), cells) - before)
     best = (error - 2 * agreement).argmin()
-    is_one_bucket = np.count_nonzero(plan.sizes) == 1 and plan.shuffle
-    if is_one_bucket or (len(drawn) < whole and (direction == 0 or agreement[best] < 0)):
+    if len(drawn) < plan.histogram.texts and (direction == 0 or agreement[best] < 0):
         return in_buckets  # a shuffle can give these batches too
+    batch = (shown > 0).cumsum()[batch_of_slot] - 1  # A batch without a drawn row is left out.
     row_number = orders[best].argsort()
-    return Batching(batch[row_number], row_number, widths[best])
+    return Batching(batch[row_number], row_number, widths[best, shown > 0])
+
+
+def _shuffles(values: Ints, rng: np.random.Generator) -> Ints:
+    """[tries, values]"""
+    copies = values[None].repeat(TRIES, axis=0)
+    return rng.permuted(copies, axis=1, out=copies)
+
+
+def _longest(lengths: Ints, rows: Ints) -> Ints:
+    """Each batch's longest text, [tries, batches]. Batch n takes the next `rows[n]` texts, maybe none."""
+    longest = np.zeros((TRIES, len(rows)), np.int64)
+    longest[:, rows > 0] = np.maximum.reduceat(lengths, (rows.cumsum() - rows)[rows > 0], axis=1)
+    return longest

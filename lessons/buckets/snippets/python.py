@@ -25,7 +25,7 @@ def _edges(edges: Ints) -> str:
     return fill(f"EDGES = {edges.tolist()}", 88, subsequent_indent=" " * 9)
 
 
-def _capped(settings: Settings, plan: BucketPlan) -> str:
+def capped(settings: Settings, plan: BucketPlan) -> str:
     """As `Tokenizer.truncated` does it."""
     closed = chosen_texts(settings).tokenizer.closing
     kept = f"tokens[:-1][:{plan.cap - 1}] + tokens[-1:]" if closed else f"tokens[:{plan.cap}]"
@@ -53,7 +53,7 @@ def collate(pairs):
 
 def make_loader(sequences, labels):
     """`sequences` holds a list of token ids for each text. 0 is padding."""
-    pairs = list(zip({_capped(settings, plan)}, labels))
+    pairs = list(zip({capped(settings, plan)}, labels))
     lengths = [len(tokens) for tokens, _ in pairs]
     batches = {_sampler(settings, plan)}
     return torch.utils.data.DataLoader(pairs, batch_sampler=batches, collate_fn=collate)'''
@@ -103,7 +103,7 @@ class Buckets(keras.utils.PyDataset):
 
     def __init__(self, sequences, labels):
         super().__init__()
-        self.sequences, self.labels = {_capped(settings, plan)}, np.array(labels)
+        self.sequences, self.labels = {capped(settings, plan)}, np.array(labels)
         self.on_epoch_end()
 
     def on_epoch_end(self):

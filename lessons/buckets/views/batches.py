@@ -1,56 +1,33 @@
 """The first view: a typical sample of the texts, in random batches and in buckets."""
 
-import json
-from collections.abc import Sequence
-
 import numpy as np
 
-from looplab.lessons.buckets.controls import BATCH, RULE
+from looplab.engine.batching.equations import share_of_padding
+from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
-from looplab.lessons.buckets.model.costs import ratio
-from looplab.lessons.buckets.model.typical_sample import MOST_ROWS, Sample, typical_sample
-from looplab.lessons.buckets.plans import CorpusLengths, chosen_texts, plan_of
-from looplab.lessons.buckets.views.batch_rows import batch_rows, texts_moved
+from looplab.lessons.buckets.model.typical_sample import Sample
+from looplab.lessons.buckets.views.batch_rows import batch_rows
 from looplab.lessons.buckets.views.downloads import batches_file
-from looplab.lessons.buckets.views.wording import missing_batch
+from looplab.lessons.buckets.views.drawn_texts import DrawnTexts
+from looplab.lessons.buckets.views.moving_rows import texts_moved
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.stage.styles import styles_beside
-from looplab.lessons.kit.text import clip, counted, for_html, percent
-
-MOST_LETTERS = 240  # of one text
-TEXT_BYTES = 24_000  # for all the rows' texts together
+from looplab.lessons.kit.text import percent
 
 
 def batches(settings: Settings) -> Scene:
-    corpus, plan = chosen_texts(settings), plan_of(settings)
-    lengths = plan.cut(corpus.lengths)
-    epoch = next(plan.epochs(lengths))
-    wanted = settings[BATCH] - 1 if 0 < settings[BATCH] <= len(epoch.sizes) else None
-    sample = typical_sample(plan, lengths, epoch, wanted)
-    texts = _texts(corpus, sample)
-    key = _what_is_drawn(plan, len(sample.texts), epoch.sizes[sample.numbers].max() > MOST_ROWS)
+    drawn = DrawnTexts.of(settings)
+    plan, sample = drawn.plan, drawn.sample
     return Scene(
         _summary(settings, plan, sample),
-        [[batch_rows(plan, sample, texts, wanted)]],
+        [[batch_rows(plan, sample, drawn.texts, drawn.wanted)]],
         scrubber=texts_moved(sample),
-        caption=_with_row_texts(key, sample, texts, plan.unit) if texts else key,
-        warning=missing_batch(settings, len(epoch.sizes)),
+        caption=drawn.caption(
+            f"A row is a text, with a cell for each {plan.unit}. Grey cells are <b>padding</b>."
+        ),
+        warning=drawn.warning,
         table=lambda: batches_file(settings, plan, 1).columns(),
     )
-
-
-def _texts(corpus: CorpusLengths, sample: Sample) -> list[str]:
-    """What is left of each drawn text after truncation, or nothing if only the lengths are known."""
-    if corpus.loaded is None:
-        return []
-    texts = []
-    for index, length in zip(sample.texts.tolist(), sample.lengths.tolist(), strict=True):
-        text = corpus.loaded.value.texts[index]
-        if length < corpus.lengths[index]:
-            text = " ".join(corpus.tokenizer.truncated(text, length))
-        texts.append(text if len(text) <= MOST_LETTERS else clip(text, MOST_LETTERS))
-    return texts
 
 
 def _summary(settings: Settings, plan: BucketPlan, sample: Sample) -> str:
@@ -59,7 +36,7 @@ def _summary(settings: Settings, plan: BucketPlan, sample: Sample) -> str:
         return "A batch of one text has no padding, so at batch size 1 buckets cannot help."
     if len(sample.texts) == plan.histogram.texts:
         cells = np.array([sample.at_random.cells, sample.in_buckets.cells])
-        opening, shares = "In the shuffle drawn here", ratio(cells - plan.histogram.tokens, cells)
+        opening, shares = "In the shuffle drawn here", share_of_padding(plan.histogram.tokens, cells)
     else:
         opening, shares = f"Over all {plan.histogram.texts:,} texts", plan.costs().padding
     before, after = map(percent, shares)
@@ -80,23 +57,3 @@ def _wide_first_bucket(plan: BucketPlan) -> str:
     if first < 1.5 * width:
         return ""
     return f" The bucket width is rounded down to {width}, so the first bucket must hold {first} lengths."
-
-
-def _what_is_drawn(plan: BucketPlan, drawn: int, hides_rows: bool) -> str:
-    key = f"A row is a text, with a cell for each {plan.unit}. Grey cells are <b>padding</b>."
-    if drawn == plan.histogram.texts:
-        return f"{key} Every text is drawn."
-    rows = ", so some rows of a batch are left out" * bool(hides_rows)
-    return f"{key} {drawn} typical texts of the {plan.histogram.texts:,} are drawn{rows}."
-
-
-def _with_row_texts(key: str, sample: Sample, texts: Sequence[str], unit: str) -> str:
-    """A caption that gives way to the text of the row under the pointer."""
-    for longest in (MOST_LETTERS, 120, 60, 30, 8):
-        quotes = [for_html(text if len(text) <= longest else clip(text, longest)) for text in texts]
-        if len(json.dumps(quotes)) <= TEXT_BYTES:
-            break
-    rows = enumerate(zip(sample.lengths.tolist(), quotes, strict=True))
-    lines = "".join(f"<q data-link={row}>{counted(size, unit)}: {quote}</q>" for row, (size, quote) in rows)
-    hint = f"<span>{key} Point at a row to read it.</span>"
-    return f"{styles_beside(__file__)}<div class=row-text>{lines}{hint}</div>"

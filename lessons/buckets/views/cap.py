@@ -14,7 +14,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE, PAPER, PURPLE
 from looplab.lessons.kit.text import percent
 
-WAYS = {0: "Random", 2: "Random, truncated", 1: "Buckets", 3: "Buckets, truncated"}  # by place in the costs
+WAYS = {0: "Random", 2: "Random, truncated", 1: "Buckets", 3: "Buckets, truncated"}  # by index in the costs
 
 
 def length_cap(settings: Settings) -> Scene:

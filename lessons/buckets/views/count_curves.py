@@ -23,7 +23,7 @@ LOOKS = {
 
 
 def count_scrubber(settings: Settings) -> tuple[Scrubber, int]:
-    """The scrubber, and the place of the current setting in the chosen rule's sweep."""
+    """The scrubber, and the index of the current setting in the chosen rule's sweep."""
     start = settings[NUM_BUCKETS] - 1
     scrubber = Scrubber("Buckets", COUNTS, start=start, seconds=25, control=NUM_BUCKETS)
     return scrubber, 0 if settings[RULE] == "own" else start
@@ -72,11 +72,6 @@ def curves_by_rule(
         phone={"showlegend": True, "legend": {"font": {"size": 11}, "itemwidth": 30}},
         **more,
     )
-
-
-def padding_curves(sweeps: dict[str, CountSweep], rule: str, **more: Any) -> Plot:
-    alt = "The padding share against the number of buckets, under each rule for the edges."
-    return curves_by_rule("Padding", alt, sweeps, rule, lambda sweep: sweep.costs.padding, **more)
 
 
 def sweep_columns(sweeps: dict[str, CountSweep], alike: dict[CountSweep, Floats] | None = None) -> Columns:

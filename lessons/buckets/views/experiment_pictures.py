@@ -6,13 +6,15 @@ from looplab.lessons.buckets.plans import plan_of
 from looplab.lessons.buckets.views.batch_order import label_markers, labels_and_weights, weight_plot
 from looplab.lessons.buckets.views.budget import both_ways, cell_bars
 from looplab.lessons.buckets.views.histogram import axes, bars, bins
+from looplab.lessons.buckets.views.mask import batch_of
+from looplab.lessons.buckets.views.mask_picture import batch_html, mask_picture
 from looplab.lessons.kit.declare.scene import Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.stage.palette import BLUE
 
 
 def lengths_picture(settings: Settings) -> Scene:
-    """Without the edges, since their places would give the answer away."""
+    """Without the edges, since their positions would give the answer away."""
     plan = plan_of(settings)
     histogram, unit = plan.histogram, plan.unit
     first, counts, step = bins(histogram)
@@ -36,3 +38,12 @@ def labels_picture(settings: Settings) -> Scene:
     alt = "The label of each batch, in the order of training."
     plot = weight_plot("Labels", alt, label_markers(labels_and_weights(settings)[0]))
     return Scene("Each mark is one batch, at the height of its label.", [[replace(plot, height=200)]])
+
+
+def scores_picture(settings: Settings) -> Scene:
+    """Only the batch, since the weights are the answer."""
+    batch = batch_of(settings)
+    picture = mask_picture(
+        batch, "A padded batch, with a score in each cell.", batch_html(batch, "softmax", (), 0)
+    )
+    return Scene("Each cell has a score. A pad cell's score is 0.", [[replace(picture, height=150)]])

@@ -9,7 +9,7 @@ from looplab.lessons.buckets.controls import RULE
 from looplab.lessons.buckets.model.bucket_plan import BucketPlan
 from looplab.lessons.buckets.model.sweeps import CountSweep, sweeps_of
 from looplab.lessons.buckets.plans import plan_of
-from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, padding_curves, sweep_columns
+from looplab.lessons.buckets.views.count_curves import LOOKS, count_scrubber, curves_by_rule, sweep_columns
 from looplab.lessons.buckets.views.histogram import axes, bars, bins, vertical_lines
 from looplab.lessons.kit.declare.scene import Plot, Scene, at, slot
 from looplab.lessons.kit.declare.settings import Settings
@@ -42,9 +42,13 @@ def how_many(settings: Settings) -> Scene:
         )
     else:
         caption = f"The first bucket holds {first}. {result}"
+    alt = "The padding share against the number of buckets, under each rule for the edges."
+    curves = curves_by_rule(
+        "Padding", alt, sweeps, rule, lambda each: each.costs.padding, legend=True, height=280
+    )
     return Scene(
         _gain(sweep, now),
-        [[padding_curves(sweeps, rule, legend=True, height=280), _moving_edges(plan, sweep, LOOKS[rule][0])]],
+        [[curves, _moving_edges(plan, sweep, LOOKS[rule][0])]],
         scrubber=scrubber,
         caption=caption,
         values=values,

@@ -1,4 +1,4 @@
-"""What more buckets cost: short batches, and batches that are less random."""
+"""What more buckets cost: incomplete batches, and batches that are less random."""
 
 from typing import Any
 
@@ -9,7 +9,6 @@ from looplab.lessons.buckets.plans import MOST_LABELS, chosen_texts, plan_of
 from looplab.lessons.buckets.views.count_curves import (
     count_scrubber,
     curves_by_rule,
-    padding_curves,
     sweep_columns,
 )
 from looplab.lessons.kit.declare.scene import Markup, Plot, Scene, slot
@@ -38,7 +37,11 @@ def price(settings: Settings) -> Scene:
         f"<b>{slot('again', '.1%')}</b> share a batch again in the next epoch"
     )
     labels: Plot | Markup = Markup(
-        "Same label", "Why labels are not shown.", _NO_LABELS, on_click=lambda _: {CORPUS: "samples"}
+        "Same label",
+        "Why labels are not shown.",
+        _NO_LABELS,
+        height=60,
+        on_click=lambda _: {CORPUS: "samples"},
     )
     alike = None
     if (table := texts.labelled()) is not None:
@@ -55,12 +58,18 @@ def price(settings: Settings) -> Scene:
     short_alt = "How many batches of an epoch have too few texts, against the number of buckets."
     again_alt = "The chance that two texts in a batch share one in the next epoch, by number of buckets."
     short = curves_by_rule(
-        "Incomplete batches", short_alt, sweeps, rule, lambda each: each.costs.short_batches
+        "Incomplete batches",
+        short_alt,
+        sweeps,
+        rule,
+        lambda each: each.costs.short_batches,
+        legend=True,
+        height=230,
     )
     again = curves_by_rule("Pairs that share a batch again", again_alt, sweeps, rule, lambda each: each.again)
     return Scene(
         _summary(sweep, now, plan.histogram.texts, at_random),
-        [[padding_curves(sweeps, rule, legend=True, height=230), short], [again, labels]],
+        [[short, again], [labels]],
         scrubber=scrubber,
         caption=f"{caption}.",
         values=values,

@@ -5,7 +5,8 @@ import numpy as np
 from looplab.engine import FixedBucketSampler
 from looplab.engine.checks import Ints
 from looplab.engine.corpus import has_unspaced_script, split_at_spaces
-from looplab.lessons.buckets.controls import METHOD, MOST_WORDS, SEED, SENTENCE
+from looplab.lessons.buckets.controls import METHOD, SEED, SENTENCE
+from looplab.lessons.buckets.model.typed_sentences import MOST_WORDS
 from looplab.lessons.buckets.views.word_grid import WordRow, word_grid, words_and_cells
 from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE
 from looplab.lessons.kit.declare.downloads import Columns, stacked

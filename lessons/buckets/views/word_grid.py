@@ -13,7 +13,7 @@ from looplab.lessons.kit.text import clip, for_html, percent
 
 @dataclass(frozen=True)
 class WordRow:
-    """One text. `colour` is its place in `COLOURS`."""
+    """One text. `colour` is its index in `COLOURS`."""
 
     words: Sequence[str]
     colour: int = 0

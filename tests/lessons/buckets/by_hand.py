@@ -23,6 +23,20 @@ def draw(view, **given):
     return LESSON.view(view).draw(Settings(GIVEN | given))
 
 
+MASK_CASES = [
+    {},
+    {"sentences": "1.5, -2, 0\n-7\ngood film=0.125", "extra_padding": 0, "pad_value": -3},
+    {"sentences": "-60, 40", "extra_padding": 6, "pad_value": 9},
+]
+
+
+def mask_results(given):
+    """The page's results, as flat as the Code tab's `unmasked` and `masked`."""
+    table = draw("mask", **given).columns()
+    cells = {"softmax": 1, "loss": len(table["x"])}.get(given["operation"], max(table["position"]))
+    return {"unmasked": table["without_mask"][::cells], "masked": table["with_mask"][::cells]}
+
+
 def grid_of(panel):
     """The cells of each row of each batch in a grid of words, with None for padding."""
     return [
@@ -41,8 +55,8 @@ def rows_drawn(scene):
         colour, y, length = re.search(r"stroke=(\S+) d='M\d+ (\S+?)h(\d+)", shapes).groups()
         pads = dict(re.findall(r"<path (?:class=(\w+) )?d='\S+ \S+?h(\d+)", shapes))
         kept, lost, gained = (int(pads.get(name, 0)) for name in ("", "lost", "gained"))
-        start, length = round(float(y) + float(way), 1), int(length)
-        rows.append(Row(colour, length, (start, float(y)), (length + kept + lost, length + kept + gained)))
+        start, y, length = (int(y) + int(way)) / 10, int(y) / 10, int(length)  # y is in tenths of a row
+        rows.append(Row(colour, length, (start, y), (length + kept + lost, length + kept + gained)))
     return rows
 
 

@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from looplab.lessons.buckets.views import batch_rows
+from looplab.lessons.buckets.views import moving_rows
 from looplab.lessons.kit.classroom.lecture_format import read_lecture
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, ORANGE
 from looplab.lessons.teach import checks
@@ -20,7 +20,10 @@ def test_each_rows_text():
     landed = [row for batch in batches_drawn(scene, 1) for row in batch]
     for (number, length, _), row in zip(rows, landed, strict=True):
         assert int(length) == row.length
-        assert re.search(rf"data-link={number} d='M0 {row.y[0]}h\d+M\d+ {row.y[1]}h", scene.panels[0].html)
+        assert re.search(
+            rf"data-link={number} d='M0 {10 * row.y[0]:.0f}h\d+M\d+ {10 * row.y[1]:.0f}h",
+            scene.panels[0].html,
+        )
 
 
 def test_rows_move_from_random_batches_to_the_samplers():
@@ -37,8 +40,9 @@ def test_rows_move_from_random_batches_to_the_samplers():
     assert re.findall(r"Bucket of (\S+) words", text_of(scene, 0)) == ["2–8"] * 3 + ["9–14", "15–20"]
     for row in rows_drawn(scene):
         assert row.colour == (BLUE if row.length <= 8 else ORANGE if row.length <= 14 else GREEN)
-        assert re.search(f"stroke={row.colour} d='[^']*M0 {row.y[0]}h{row.length}[M']", scene.panels[0].html)
-        assert f"M{row.length} {row.y[0]}h{row.padded[0] - row.length}" in scene.panels[0].html
+        y = round(10 * row.y[0])
+        assert re.search(f"stroke={row.colour} d='[^']*M0 {y}h{row.length}[M']", scene.panels[0].html)
+        assert f"M{row.length} {y}h{row.padded[0] - row.length}" in scene.panels[0].html
 
 
 def test_the_count_goes_from_the_random_batches_to_the_buckets_as_the_texts_land():
@@ -54,9 +58,9 @@ def test_the_count_goes_from_the_random_batches_to_the_buckets_as_the_texts_land
 
 def test_the_styles_keep_the_same_clock():
     html = draw("batches").panels[0].html
-    assert f"initial-value: {batch_rows.LAST};" in html
-    assert f"var(--start))/{batch_rows.FLIGHT}," in html
-    assert f"var(--start) + {batch_rows.FLIGHT} -" in html
+    assert f"initial-value: {moving_rows.LAST};" in html
+    assert f"var(--start))/{moving_rows.FLIGHT}," in html
+    assert f"var(--start) + {moving_rows.FLIGHT} -" in html
 
 
 def test_two_drawn_buckets_do_not_share_a_colour(use):
@@ -81,7 +85,7 @@ def test_a_lecture_that_names_the_grids_of_words_gets_the_moving_figure():
         assert (step.show, list(checks.mistakes_in(step, draw("batches")))) == (("Rows",), [])
 
 
-@pytest.mark.parametrize("view", ["batches", "epochs"])
+@pytest.mark.parametrize("view", ["batches", "epochs", "packing"])
 def test_a_batch_past_the_end_gets_a_warning(view):
     assert draw(view, batch=6).warning == "There is no batch 6: an epoch has 5 batches."
     assert not draw(view, batch=5).warning

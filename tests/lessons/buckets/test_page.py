@@ -75,7 +75,7 @@ def test_the_first_view_explains_a_rise_too():
 
 
 def test_playing_runs_from_random_batches_to_buckets():
-    shares = draw("batches").panels[0].values["share"]
+    shares = draw("batches").panels[0].values["percent"] / 100
     assert [shares[0], shares[-1]] == pytest.approx([0.646, 0.209], abs=0.03)
 
 
@@ -119,7 +119,7 @@ def test_the_box_for_edges_is_offered_only_where_typing_in_it_has_an_effect(rule
 )
 def test_a_setting_of_the_edges_that_has_no_effect_is_named(link, said):
     settings = Settings(link)
-    assert all(said in LESSON.view(view).note(settings) for view in LISTED)
+    assert all(said in LESSON.view(view).note(settings) for view in LISTED if view != "mask")
     assert any(said in each.proto.body for each in open_page("buckets", view="code", **link).get("html"))
 
 

@@ -1,6 +1,8 @@
 import pytest
 
 from looplab.lessons.buckets.controls import CORPUS
+from looplab.lessons.kit.classroom.lecture_format import read_lecture
+from looplab.lessons.teach import checks
 from tests.lessons.buckets.by_hand import EDGES, TEXTS, again, alike, batches, draw, padding, short
 from tests.scenes import panel, text_of, trace
 
@@ -11,7 +13,6 @@ pytestmark = pytest.mark.usefixtures("eleven_texts")
     ("view", "title", "measure"),
     [
         ("count", "Padding", padding),
-        ("price", "Padding", padding),
         ("price", "Incomplete batches", short),
         ("price", "Pairs that share a batch again", again),
         ("price", "Pairs with the same label", alike),
@@ -42,6 +43,22 @@ def test_the_sentences(rule):
         f"{short(edges)}. Of the pairs of texts in a batch, {again(edges):.1%} share a batch again in the "
         f"next epoch, and {alike(edges):.1%} have the same label ({alike([20]):.1%} in random batches)."
     )
+
+
+@pytest.mark.parametrize(
+    ("names", "view", "shown"),
+    [
+        ("show: Padding", "count", ("Padding",)),
+        ("point: Padding > Best edges", "count", ("Padding",)),
+        ("show: padding, caption", "count", ("Padding", "caption")),
+        ("show: Padding, Incomplete batches", "price", ("caption", "Incomplete batches")),
+        ("", "price", ()),
+    ],
+)
+def test_a_lecture_that_names_the_padding_curve_still_shows_the_padding(names, view, shown):
+    (step,) = read_lecture(f"---\nlooplab: 1\ntitle: Old\n---\n## One\n/buckets?view=price\n{names}\n").steps
+    assert (step.query["view"], step.show) == (view, shown)
+    assert list(checks.mistakes_in(step, draw(view))) == []
 
 
 def test_without_labels_the_samples_are_offered(use):
