@@ -116,7 +116,7 @@ def view_program(view, before, after):
     view_program(
         "mask",
         "",
-        'Runner.keep("unmasked", unmasked.toFloatArray()); Runner.keep("masked", masked.toFloatArray());',
+        'Runner.keep("unmasked", unmasked.toFloatArray());Runner.keep("masked", masked.toFloatArray());',
     ),
     [case | {"operation": operation} for case in MASK_CASES for operation in OPERATION.options],
 )
@@ -128,7 +128,8 @@ def test_the_masks_code_gives_the_pages_results(case, kept):
 @each(
     view_program(
         "packing",
-        "var sequences = java.util.List.of(new long[] {1, 2, 3}, new long[] {4, 5, 6, 7}, new long[] {8, 9});",
+        "var sequences = java.util.List.of("
+        "new long[] {1, 2, 3}, new long[] {4, 5, 6, 7}, new long[] {8, 9});",
         'for (int row = 0; row < rows; row++) Runner.keep("rows", packed.get(row).toLongArray());',
     ),
     [{"row_length": 4}, {"row_length": 4, "max_length": 3}],

@@ -1,4 +1,4 @@
-"""The masked operations against PyTorch's own, and the code of the mask and packing views against the page."""
+"""The masked operations against PyTorch's own, and the mask's and packing's code against the page."""
 
 import keras
 import numpy as np

@@ -31,7 +31,22 @@ def upgraded(step: Step) -> Step:
         if not removed.isdisjoint(keys):
             query[listing] = ",".join(key for key in keys if key not in removed)
     controls = tuple(key for key in step.controls if key not in removed)
-    return _with_new_panels(replace(step, query=query, controls=controls))
+    return _with_new_panels(_with_padding_curves(replace(step, query=query, controls=controls)))
+
+
+def _with_padding_curves(step: Step) -> Step:
+    """“Side effects” on /buckets had a copy of the panel “Padding”, which is in “Number of buckets”.
+
+    A step about that panel now opens that view. One about others too gets the caption, which has the padding.
+    """
+    if (step.path, step.query.get("view", "").strip().lower()) != ("buckets", "price"):
+        return step
+    titles = {title.casefold() for title in step.show}
+    if (step.pointer and step.pointer.panel.casefold() == "padding") or titles - {"caption"} == {"padding"}:
+        alone = ("Padding", "caption") if "caption" in titles else ("Padding",)
+        return replace(step, query={**step.query, "view": "count"}, show=alone)
+    show = ("caption" if title.casefold() == "padding" else title for title in step.show)
+    return replace(step, show=tuple(dict.fromkeys(show)))
 
 
 def _with_new_panels(step: Step) -> Step:

@@ -42,7 +42,8 @@ def test_rows_move_from_random_batches_to_the_samplers():
         assert row.colour == (BLUE if row.length <= 8 else ORANGE if row.length <= 14 else GREEN)
         y = round(10 * row.y[0])
         assert re.search(f"stroke={row.colour} d='[^']*M0 {y}h{row.length}[M']", scene.panels[0].html)
-        assert f"M{row.length} {y}h{row.padded[0] - row.length}" in scene.panels[0].html
+        pads = re.findall(rf"M{row.length} {y}h(\d+)", scene.panels[0].html)
+        assert row.length + sum(map(int, pads)) == row.padded[0]
 
 
 def test_the_count_goes_from_the_random_batches_to_the_buckets_as_the_texts_land():

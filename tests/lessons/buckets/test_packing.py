@@ -50,17 +50,17 @@ def test_the_costs_and_the_pieces(lengths, size, most_rows):
 
 @pytest.mark.usefixtures("eleven_texts")
 def test_the_first_views_texts_travel_into_full_rows():
-    scene, left = (
-        draw("packing", row_length=10),
-        [row for batch in batches_drawn(draw("batches"), 0) for row in batch],
-    )
+    scene = draw("packing", row_length=10)
+    left = [row for batch in batches_drawn(draw("batches"), 0) for row in batch]
     rows, html = packed([row.length for row in left], 10), scene.panels[0].html
     flights = re.findall(r"--y:(\S+?)px(?:;--x:\S+?px)?><path stroke=\S+ d='M(\d+) (\d+)h(\d+)", html)
     pieces = sorted((int(y), int(x), int(length), int(y) + int(way)) for way, x, y, length in flights)
+    starts = sorted({start for *_, start in pieces})  # the y of each text on the left
     drawn = [
-        [(length, start) for *_, length, start in row] for _, row in groupby(pieces, lambda each: each[0])
+        [(starts.index(start), length) for *_, length, start in row]
+        for _, row in groupby(pieces, lambda piece: piece[0])
     ]
-    assert drawn == [[(length, round(10 * left[text].y[0])) for text, length in runs(row)] for row in rows]
+    assert drawn == list(map(runs, rows))
     assert text_of(scene, 0).count(" cut") == sum(a[-1] == b[0] for a, b in pairwise(rows))
 
     before = sum(row.padded[0] for row in left)
@@ -74,8 +74,8 @@ def test_the_first_views_texts_travel_into_full_rows():
 def test_the_saving_and_the_cost_are_of_all_the_texts():
     _, cut, seeing = by_hand(np.random.default_rng(4).permutation(LENGTHS), 10)
     assert text_of(draw("packing", row_length=10), 1).startswith(
-        f"Padding in 11 texts Random batches {padding([20]):.0%} Buckets {padding([8, 14, 20]):.0%} Packing 9% "
-        f"What packing costs Texts that are cut {cut:.0%} Words that see another text {seeing:.0%}"
+        f"Padding in 11 texts Random batches {padding([20]):.0%} Buckets {padding([8, 14, 20]):.0%} "
+        f"Packing 9% What packing costs Texts that are cut {cut:.0%} Words that see another text {seeing:.0%}"
     )
 
 

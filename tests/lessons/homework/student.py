@@ -54,6 +54,14 @@ def padding(question, r, slip):
     return wrong.get(slip, sum(pads))
 
 
+def masked_mean(question, r, slip):
+    values = numbers(question.text[0])
+    mask = numbers(question.text[1])[: len(values)]
+    kept = [value * keep for value, keep in zip(values, mask, strict=True)]
+    total = sum(values if slip in ("without the mask", "added the padding") else kept)
+    return r(total / (len(values) if slip in ("without the mask", "every position") else sum(mask)))
+
+
 def output_length(question, r, slip):
     length, _, _, _, width, stride, zeros = map(int, numbers(question.text[0]))
     zeros, stride = zeros * (slip != "left out the padding"), 1 if slip == "left out the stride" else stride
@@ -76,6 +84,7 @@ def period(question, r, slip):
 SOLVERS = {
     "lstm-step": lstm_step,
     "padding": padding,
+    "masked-mean": masked_mean,
     "output-length": output_length,
     "parameters": parameters,
     "period": period,
@@ -83,6 +92,7 @@ SOLVERS = {
 # Words from the sentence that names each mistake.
 SLIPS = re.compile(
     "left out the 2|plain momentum|is AdaGrad|after one step|first gradient twice|exactly lr|at 0 again|"
+    "without the mask|every position|added the padding|"
     "bias correction|sigmoid for the candidate|left out the old memory|is the new memory|used the old memory|"
     "left out the tanh|all of the cells|number of words|shortest|left out the padding|left out the stride|"
     "one short|each word one weight|one filter|left out the biases|one bias for|SIMPLE's period|sleep alone|"
