@@ -52,7 +52,7 @@ def _memory(shown: Sequence[Probed]) -> Plot:
         for each, symbol in zip(shown, cycle(SYMBOLS))
     ]
     left = [each.y**LAST for each in shown]
-    ends = numbers(shown, left, [LAST + 0.3] * len(shown), Y_RANGE, "right", 2) if few else []
+    ends = [numbers(shown, left, [LAST + 0.3] * len(shown), Y_RANGE, "right", 2)] if few else []
     # A long legend would cover the lines, so it stands beside the chart.
     side = {"x": 0.99, "xanchor": "right"} if few else {"x": 1.02, "xanchor": "left"}
     return Plot(

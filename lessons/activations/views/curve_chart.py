@@ -1,6 +1,7 @@
 """A chart of the functions or of their slopes, with each one's number beside its dot.
 
-When the probe moves, only the x, y and text of traces change, which the browser draws quickly.
+When the probe moves, only the x, y and text of a few traces change, which the browser draws quickly. So all
+the dots are one trace, and so are all the tangents and all the numbers.
 """
 
 import math
@@ -48,21 +49,27 @@ def curve_chart(
     """Among many curves, those that are `chosen` are bold. `grey` is the range of a stripe."""
     functions, x, few = tuple(each.f for each in shown), shown[0].x, len(shown) <= FEW
     low, high = y_range or _range(functions, part)
-    lines, dots = [], []
-    for each in shown:
-        width = 4 if few else 3 if each.kind in chosen else 1.5
+    lines, widths = [], [4 if few else 3 if each.kind in chosen else 1.5 for each in shown]
+    for each, width in zip(shown, widths, strict=True):
         line = {"color": each.colour, "dash": FACTS[each.kind].dash, "width": width}
         y = getattr(curve_of(each.f), part)
         lines.append({"x": GRID, "y": y, "name": each.name, "mode": "lines", "line": line})
-        marker = {"color": each.colour, "size": 4 + 3 * width, "line": {"color": PAPER, "width": 2}}
-        dots.append({"x": [x], "y": [getattr(each, part)], "mode": "markers", "marker": marker} | QUIET)
+    marker = {"color": [each.colour for each in shown], "size": [4 + 3 * width for width in widths]}
+    dots: Trace = {"x": [x] * len(shown), "y": [getattr(each, part) for each in shown], "mode": "markers"}
+    dots["marker"] = marker | {"opacity": 1, "line": {"color": PAPER, "width": 2}}
     cursor = {"x": [x, x], "y": [low, high], "mode": "lines", "line": {"color": GREY, "width": 1.5}} | QUIET
-    touching = [_tangent(each, high - low) for each in shown] if tangents and few else []
+    touching = [_tangents(shown, high - low)] if tangents and few else []
     longest = max(len(each.name) for each in shown)
     return Plot(
         title,
         f"The {'output' if part == 'y' else 'slope'} of {', '.join(each.name for each in shown)}, against x.",
-        [cursor, *lines, *touching, *dots, *(_beside_the_dots(shown, part, (low, high)) if few else [])],
+        [
+            cursor,
+            *lines,
+            *touching,
+            dots | QUIET,
+            *([_beside_the_dots(shown, part, (low, high))] if few else []),
+        ],
         {
             "showlegend": False,
             "xaxis": {"title": {"text": "input x"}, "range": [-EDGE - 0.1, EDGE + 0.1]},
@@ -90,21 +97,24 @@ def _range(functions: tuple[Function, ...], part: Part) -> Range:
     return low - 0.12 * (high - low), high + 0.1 * (high - low)
 
 
-def _tangent(at: Probed, height: float) -> Trace:
-    """A straight line with the curve's slope, of about one length on the screen however steep it is."""
-    reach = 1.1 / math.hypot(1, at.slope * 2 * EDGE / height)
-    x, y = [at.x - reach, at.x + reach], [at.y - reach * at.slope, at.y + reach * at.slope]
+def _tangents(shown: Sequence[Probed], height: float) -> Trace:
+    """Straight lines with the curves' slopes, of about one length on the screen however steep they are."""
+    ends: list[tuple[float | None, float | None]] = []
+    for at in shown:
+        reach = 1.1 / math.hypot(1, at.slope * 2 * EDGE / height)
+        ends += [(None, None), *((at.x + side, at.y + side * at.slope) for side in (-reach, reach))]
+    x, y = map(list, zip(*ends[1:], strict=True))  # None leaves a gap between two lines
     return {"x": x, "y": y, "mode": "lines", "line": {"color": INK, "width": 2}, "meta": "tangent"} | QUIET
 
 
-def _beside_the_dots(shown: Sequence[Probed], part: Part, y_range: Range) -> list[Trace]:
+def _beside_the_dots(shown: Sequence[Probed], part: Part, y_range: Range) -> Trace:
     """Above and to the left of each dot, where a rising curve leaves room. Near the edge, to the right."""
     x, (low, high) = shown[0].x, y_range
     values = [getattr(each, part) for each in shown]
     side = "right" if x < 2 - EDGE else "left"
     positions = []
     for each, value in zip(shown, values, strict=True):
-        # The number of a dot that is off the chart waits where its curve leaves the chart.
+        # The number of a dot that is off the chart stays where its curve leaves the chart.
         inside = GRID[abs(getattr(curve_of(each.f), part) - (low + high) / 2) <= (high - low) / 2]
         near = x if low <= value <= high or not len(inside) else float(inside[abs(inside - x).argmin()])
         positions.append(near + (0.4 if side == "right" else -0.4))
@@ -119,23 +129,19 @@ def numbers(
     side: str,
     digits: int,
     lift: float = 0,
-) -> list[Trace]:
+) -> Trace:
     """Each value as text, raised by `lift` of the chart's height. An arrow marks one off the chart."""
     low, high = y_range
     heights = _apart(np.add(values, lift * (high - low)), (high - low) / 12, low, high)
-    return [
-        {
-            "x": [across],
-            "y": [height],
-            "text": [format_number(value, digits) + " ↑" * (value > high) + " ↓" * (value < low)],
-            "mode": "text",
-            "textposition": f"middle {side}",
-            "textfont": {"color": each.colour, "size": 19, "weight": 700, "shadow": _HALO},
-            "cliponaxis": False,
-        }
-        | QUIET
-        for each, value, across, height in zip(shown, values, x, heights.tolist(), strict=True)
-    ]
+    return {
+        "x": list(x),
+        "y": heights.tolist(),
+        "text": [format_number(v, digits) + " ↑" * (v > high) + " ↓" * (v < low) for v in values],
+        "mode": "text",
+        "textposition": f"middle {side}",
+        "textfont": {"color": [each.colour for each in shown], "size": 19, "weight": 700, "shadow": _HALO},
+        "cliponaxis": False,
+    } | QUIET
 
 
 def _apart(wanted: Floats, gap: float, low: float, high: float) -> Floats:
@@ -150,7 +156,7 @@ def _apart(wanted: Floats, gap: float, low: float, high: float) -> Floats:
 
 @lru_cache(maxsize=64)
 def _names(functions: tuple[Function, ...], part: Part, low: float, high: float) -> list[dict[str, Any]]:
-    """Each line's name beside its last visible point. Names that would collide move apart, on a leader."""
+    """Each line's name beside its last visible point. Names that would collide move apart, with a line."""
     ys, few = _lines(functions, part), len(functions) <= FEW
     gap = (high - low) / (12 if few else 15)
     last_x = GRID[-1 - ((low <= ys) & (ys <= high))[:, ::-1].argmax(axis=1)]

@@ -68,7 +68,7 @@ def cards(shown: Sequence[Probed], roles: Mapping[str, str]) -> Markup:
 
 @lru_cache(maxsize=64)
 def _sketch(f: Function) -> str:
-    """The curve and its slope. The drawing's units are those of x and y, turned so that y points up."""
+    """The curve and its slope. The drawing's units are those of x and y, flipped so that y points up."""
     curve, kind = curve_of(f), f.kind.name
     colour, x = FACTS[kind].colour, GRID[::2]
     dot = f"x1:x x2:x y1:y-{kind} y2:y-{kind}"

@@ -61,7 +61,7 @@ def test_one_chart_draws_outputs_and_the_other_slopes(layout):
     }
     for title, lines in expected.items():
         drawn = traces(scene, title)
-        dots = [(each["x"][0], each["y"][0]) for each in drawn if each["mode"] == "markers"]
+        dots = next([*zip(each["x"], each["y"], strict=True)] for each in drawn if each["mode"] == "markers")
         ends = {label["text"]: label["y"] for label in panel(scene, title).layout["annotations"]}
         top = panel(scene, title).layout["yaxis"]["range"][1]
         for name, values in lines.items():
@@ -80,7 +80,7 @@ def test_the_strip_marks_where_there_is_no_slope():
 
 
 def printed(scene, title):
-    return [each["text"][0] for each in traces(scene, title) if each["mode"] == "text"]
+    return next(each["text"] for each in traces(scene, title) if each["mode"] == "text")
 
 
 def test_each_number_stands_beside_its_dot():
@@ -120,6 +120,17 @@ def test_one_slider_moves_only_points_and_text(second_chart):
         return looks, [chart.layout for chart in charts], [each.html for each in scene.panels[2:]]
 
     assert rest(-2) == rest(0.5) == rest(5)
+
+
+def test_the_slider_moves_no_more_traces_for_four_functions_than_for_one():
+    def moved(show):
+        before, after = (draw("curves", show=show, probe=probe).panels[:2] for probe in (0.5, 1))
+        pairs = (
+            pair for a, b in zip(before, after, strict=True) for pair in zip(a.data, b.data, strict=True)
+        )
+        return sum(str(a) != str(b) for a, b in pairs)
+
+    assert moved("TANH") == moved("TANH,RELU,ELU,SIGMOID") == 7
 
 
 def test_the_summary_of_all_functions_names_the_flat_ones():
