@@ -325,6 +325,18 @@ RNN_GAIN = Number(
     most=3,
     step=0.05,
 )
+RNN_INPUT = Number(
+    "rnn_input",
+    "Input x",
+    0.5,
+    "The plain RNN reads this same number at every step.",
+    least=-2,
+    most=2,
+    step=0.05,
+)
+RNN_ACTIVATION = replace(
+    CELL, label="Activation", help="The function that gives the new h. The LSTM uses it for its candidate."
+)
 MEASURE = Choice(
     "measure",
     "Colour by",

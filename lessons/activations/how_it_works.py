@@ -9,6 +9,7 @@ from looplab.lessons.kit.declare.settings import Settings
 _RULES = {kind.name: (rule.value, rule.slope) for kind, rule in RULES.items()}
 FORWARDS: Equations = eq.weighted_sums, eq.lstm_memory, eq.lstm_output
 BACKWARDS: Equations = eq.lstm_output_backward, eq.lstm_memory_backward, eq.weighted_sums_backward
+PLAIN_RNN: Equations = eq.weighted_sums, eq.rnn_step, eq.rnn_step_backward, eq.weighted_sums_backward
 
 
 def equations(view: str, settings: Settings) -> Equations:
@@ -16,4 +17,8 @@ def equations(view: str, settings: Settings) -> Equations:
         return [function for name in settings[c.SHOW] for function in _RULES[name]]
     if view == "spread":
         return _RULES[settings[c.FUNCTION]]
-    return [*FORWARDS, *BACKWARDS] if view in ("backwards", "grid") else FORWARDS
+    return {
+        "rnn": PLAIN_RNN,
+        "backwards": (*FORWARDS, *BACKWARDS, *PLAIN_RNN),
+        "grid": (*FORWARDS, *BACKWARDS),
+    }.get(view, FORWARDS)

@@ -9,6 +9,7 @@ from looplab.lessons.activations.exercises import EXERCISES
 from looplab.lessons.activations.experiments import EXPERIMENTS
 from looplab.lessons.activations.how_it_works import equations
 from looplab.lessons.activations.snippets.frameworks import snippets
+from looplab.lessons.activations.snippets.plain_rnn import rnn_snippets
 from looplab.lessons.activations.views.all_pairs import all_pairs
 from looplab.lessons.activations.views.backwards import backwards
 from looplab.lessons.activations.views.cell import cell_view, over_time
@@ -17,7 +18,7 @@ from looplab.lessons.activations.views.function_table import function_table
 from looplab.lessons.activations.views.input_distribution import input_distribution
 from looplab.lessons.activations.views.plain_rnn import plain_rnn
 from looplab.lessons.activations.views.three_gates import three_gates
-from looplab.lessons.kit.declare.lesson import Controls, Lesson, View
+from looplab.lessons.kit.declare.lesson import VIEW, Controls, Lesson, View
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import CELL, GATE, train_with
 
@@ -58,6 +59,14 @@ VIEWS = [
     View("table", "Formulas", function_table, (c.SHOW,), tab="Curves", folds={"α and β": OF_ALL}),
     CELL_VIEW,
     View(
+        "rnn",
+        "Plain RNN",
+        plain_rnn,
+        (c.RNN_GAIN, c.RNN_INPUT, c.RNN_ACTIVATION, *c.parameters_for(lambda settings: [settings[CELL]])),
+        tab="Gradient over time",
+        snippets=rnn_snippets,
+    ),
+    View(
         "backwards",
         "LSTM and plain RNN",
         backwards,
@@ -83,14 +92,15 @@ VIEWS = [
         tab="LSTM cell",
         listed=False,
     ),
-    View("rnn", "Plain RNN", plain_rnn, (c.RNN_GAIN,), tab="Gradient over time", listed=False),
 ]
 
 
-def _units_for_train(settings: Settings) -> dict[str, str]:
-    """Only a number that was chosen: the default suits a diagram, and is too small to learn much."""
-    chosen = c.UNITS.key in settings.given and c.UNITS.applies(settings)
-    return {"hidden": str(settings[c.UNITS])} if chosen else {}
+def _for_train(settings: Settings) -> dict[str, str]:
+    """The model that is on show, and its size if one was chosen. The diagram's is too small to learn much."""
+    link = {"model": "rnn"} if "rnn" in (settings[VIEW], settings.given.get("code_for")) else {}
+    if c.UNITS.key in settings.given and c.UNITS.applies(settings):
+        link["hidden"] = str(settings[c.UNITS])
+    return link
 
 
 LESSON = Lesson(
@@ -107,5 +117,5 @@ LESSON = Lesson(
     # The counter never shuts its forget gate, so every tab shows a memory and a gradient that last.
     opening={c.PROBE: -1.0, c.WEIGHTS: "counter"},
     other_controls=(c.UNIT,),
-    onward=train_with(*c.ROLES, c.FORGET_BIAS, c.SEED, more=_units_for_train, used=(c.UNITS,)),
+    onward=train_with(*c.ROLES, c.FORGET_BIAS, c.SEED, more=_for_train, used=(c.UNITS,)),
 )

@@ -13,6 +13,7 @@ from looplab.lessons.activations.model.cells import run_cell
 from looplab.lessons.activations.model.reach import lstm_reach
 from looplab.lessons.activations.views.catalogue import FACTS, NAMES
 from looplab.lessons.kit.declare.settings import Settings
+from tests.lessons.activations.drawing import settings_of
 from tests.scenes import panel
 
 KINDS = list(NAMES)
@@ -81,3 +82,17 @@ def test_gelu_and_silu_are_the_frameworks(kind):
     assert_allclose([ours(numbers(x)), ours.derivative(numbers(x))], [numbers(y), x.grad], atol=1e-12)
     assert_allclose(numbers(getattr(keras.activations, facts.keras)(x.float())), ours(numbers(x)), atol=1e-5)
     assert onnx.defs.has(facts.onnx)
+
+
+@pytest.mark.parametrize("cell", ["TANH", "RELU", "SCALED_TANH", "AFFINE", "SOFTPLUS"])
+def test_the_plain_rnns_code_gives_the_pictures_numbers(cell):
+    view, settings = (
+        LESSON.view("rnn"),
+        settings_of(cell=cell, rnn_gain=1.3, rnn_input=0.2, affine_alpha=-0.8),
+    )
+    drawn = view.draw(settings).columns()
+    for snippet in view.snippets(settings)[1:]:
+        exec(snippet.code, made := {})
+        assert made["h"].item() == pytest.approx(drawn["h"][0], rel=1e-5)
+        if snippet.framework != "Keras":
+            assert made["gradient"].item() == pytest.approx(drawn["gradient"][-1], rel=1e-4)

@@ -10,6 +10,7 @@ from looplab.engine.activations.functions import Activation
 from looplab.engine.checks import Floats, Ints
 from looplab.engine.recurrent.backprop import lstm_backward
 from looplab.engine.recurrent.lstm import LSTMTrace, lstm
+from looplab.engine.recurrent.rnn import rnn_backward, run_rnn
 from looplab.lessons.activations.model.cells import CellRun, Numbers, Setup
 
 VANISHES_BELOW, EXPLODES_ABOVE = 0.01, 100.0
@@ -60,37 +61,34 @@ def lstm_reach(run: CellRun) -> Floats:
     return _reach(trace)[: steps + 1, 0]
 
 
-def rnn_slopes(setup: Setup, gain: float, steps: int) -> Floats:
-    """The slopes [T, H] that h = cell(x·wx + h·wr + bias) meets, with the candidate's wx and bias.
+@dataclass(frozen=True, eq=False)
+class RNNRun:
+    """One sequence of T steps through a plain RNN of H units, and a gradient back through it."""
 
-    wr is `gain` times `rotation`. A rotation neither shrinks nor stretches, which is this RNN's best case.
-    """
-    weights, x = setup.weights, setup.padded_x
-    candidate = slice(2 * weights.units, 3 * weights.units)
-    return _rnn_slopes(x[:steps], weights.wx[candidate], weights.bias[candidate], setup.cell, gain)
+    z: Floats  # [T, H]: h before its activation
+    h: Floats  # [T, H]
+    slopes: Floats  # [T, H]
+    reach: Floats  # [T + 1]: the share of the last h's gradient at h0, h1, …
 
 
 @lru_cache(maxsize=64)  # Most of the LSTM's settings leave the RNN as it was.
 @np.errstate(all="ignore")
-def _rnn_slopes(x: Numbers, wx: Numbers, bias: Numbers, f: Activation, gain: float) -> Floats:
-    steps, units = len(x), len(wx)
-    wr, z = gain * rotation(units), np.outer(x, wx) + np.array(bias, float)
-    h = np.zeros((steps + 1, units))
-    for t in range(steps):
-        z[t] += h[t] @ wr
-        h[t + 1] = f.value(z[t])
-    return f.slope(z, h[1:])
+def rnn_run(x: Numbers, cell: Activation, gain: float, wx: Numbers = (1,), bias: Numbers = (0,)) -> RNNRun:
+    """Its recurrent weights are `gain` times a rotation, which neither shrinks nor stretches a vector."""
+    units, inputs = len(wx), np.array(x, float)[:, None, None]
+    wr = gain * rotation(units)
+    trace = run_rnn(inputs, np.array([wx], float), wr, np.array(bias, float), np.array([len(x)]), cell)
+    grads = rnn_backward(trace, dh_last=np.full((1, units), units**-0.5))
+    z, h = trace.z[..., 0], trace.h[:, 0]
+    return RNNRun(z, h, cell.slope(z, h), np.linalg.norm(np.concatenate([grads.h0, grads.h[:, 0]]), axis=1))
 
 
-@np.errstate(all="ignore")
 def rnn_reach(setup: Setup, gain: float, steps: int) -> Floats:
-    """The share of the last h's gradient at h0, h1, … of that plain RNN."""
-    slopes, units = rnn_slopes(setup, gain, steps), setup.weights.units
-    wr, dh = gain * rotation(units), np.full((steps + 1, units), units**-0.5)
-    for t in reversed(range(steps)):
-        dh[t] = wr @ (slopes[t] * dh[t + 1])
-    lengths: Floats = np.linalg.norm(dh, axis=1)
-    return lengths
+    """The reach of a plain RNN with the LSTM's input and cell activation, and its candidate's wx and bias."""
+    weights = setup.weights
+    candidate = slice(2 * weights.units, 3 * weights.units)
+    wx, bias = weights.wx[candidate], weights.bias[candidate]
+    return rnn_run(setup.padded_x[:steps], setup.cell, gain, wx, bias).reach
 
 
 @lru_cache(maxsize=16)

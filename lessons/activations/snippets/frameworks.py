@@ -28,7 +28,7 @@ def snippets(settings: Settings) -> list[Snippet]:
     return [java(setup), *(write(setup, shown, probe) for write in (_pytorch, _keras, _engine))]
 
 
-def _spell(f: Function, framework: str) -> str:
+def spell(f: Function, framework: str) -> str:
     kind, facts = f.kind.name, FACTS[f.kind.name]
     if framework == "engine" and isinstance(f, SmoothRelu):
         return f"engine.activations.{kind}"
@@ -43,13 +43,11 @@ def _spell(f: Function, framework: str) -> str:
 
 
 def _roles(setup: Setup, framework: str) -> str:
-    return "\n".join(
-        f"{name} = {_spell(getattr(setup, name), framework)}" for name in ("gate", "cell", "out")
-    )
+    return "\n".join(f"{name} = {spell(getattr(setup, name), framework)}" for name in ("gate", "cell", "out"))
 
 
 def _functions(shown: list[Function], framework: str) -> str:
-    entries = "".join(f'    "{name_of(f)}": {_spell(f, framework)},\n' for f in shown)
+    entries = "".join(f'    "{name_of(f)}": {spell(f, framework)},\n' for f in shown)
     return f"# The functions of the Curves tab, and their values at one input.\nfunctions = {{\n{entries}}}"
 
 

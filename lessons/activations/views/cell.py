@@ -82,13 +82,11 @@ def _summary(run: CellRun, unit: int) -> str:
     whose = f"Unit {unit + 1}'s" if setup.weights.units > 1 else "The"
     if setup.pads:
         last, pads = len(setup.x) - 1, counted(setup.pads, "padding step")
-        h_end, c_end = format_number(h[-1]), format_number(c[-1])
         if setup.use_lengths:
+            h_end, c_end = format_number(h[-1]), format_number(c[-1])
             return f"The LSTM skips {pads}, so h stays at {h_end} and c at {c_end}."
-        return (
-            f"{whose} output h goes from {format_number(h[last])} to {h_end} over {pads}, and c from "
-            f"{format_number(c[last])} to {c_end}."
-        )
+        h_course, c_course = _course(h[last], h[-1]), _course(c[last], c[-1])
+        return f"Over {pads}, {whose.lower()} output h {h_course}, and c {c_course}."
     if not c.any():
         shut = "the input gate is shut or the candidate is 0 at every step, so nothing is added"
         why = "the first step erases it, and nothing is added later" if setup.c0 else shut
@@ -102,6 +100,11 @@ def _summary(run: CellRun, unit: int) -> str:
     else:
         why = f"On a typical step (the median), the forget gate keeps {percent(float(np.median(f)), 1)} of it"
     return f"{whose} memory c {course} at {format_number(c[-1])}. {why}."
+
+
+def _course(before: float, after: float) -> str:
+    first, last = format_number(before), format_number(after)
+    return f"is about {last} before and after" if first == last else f"goes from {first} to {last}"
 
 
 @lru_cache(maxsize=32)

@@ -1,19 +1,24 @@
 """One LSTM cell, with the values of the scrubbed step on its wires. It is drawn to be read on a phone."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
 from looplab.engine import Activation
 from looplab.engine.checks import Floats
-from looplab.lessons.activations.controls import ROLES, UNIT
+from looplab.lessons.activations.controls import UNIT
 from looplab.lessons.activations.model.cells import Setup, Weights
-from looplab.lessons.activations.views.catalogue import NAMES, WIRES, name_of
+from looplab.lessons.activations.views.catalogue import WIRES, name_of
 from looplab.lessons.activations.views.cell_numbers import for_diagram
-from looplab.lessons.activations.views.small_spaces import polyline
+from looplab.lessons.activations.views.diagram_parts import (
+    SmallCurve,
+    activation_options,
+    arrow_head,
+    label,
+    node,
+    picked,
+)
 from looplab.lessons.kit.declare.scene import Frames, Markup
-from looplab.lessons.kit.declare.settings import Changes
 from looplab.lessons.kit.stage.palette import GREY, INK, PAPER, RED, tint
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import format_number
@@ -22,8 +27,7 @@ MEMORY, OUTPUT = WIRES["c"][0], WIRES["h"][0]
 # The middle of each box, and the heights of the memory line, the gates' values, their boxes and the inputs.
 COLUMNS, OUT_X, SUM_X = {"f": 66, "i": 152, "g": 238, "o": 324}, 400, 195
 LINE_Y, VALUE_Y, BOX_Y, BUS_Y = 50, 160, 180, 306
-BOX_WIDTH, CURVE_WIDTH, CURVE_HEIGHT, CURVE_EDGE = 80, 64, 30, 6
-_CURVE_X = np.linspace(-CURVE_EDGE, CURVE_EDGE, 49)
+BOX_WIDTH, CURVE = 80, SmallCurve(width=64, height=30, edge=6)
 
 _STYLE = styles_beside(__file__)
 
@@ -44,7 +48,7 @@ def diagram(setup: Setup, wires: dict[str, Floats], unit: int) -> Markup:
         width=1.45,
         height=300,
         heading=False,
-        on_click=_picked,
+        on_click=picked,
     )
 
 
@@ -56,8 +60,8 @@ def _shapes(setup: Setup, wires: dict[str, Floats]) -> dict[str, Frames]:
 
     thick, boxes = (*"figoch", "old_c", "kept", "added", "out_c"), (*"fiog", "out")
     inputs, outputs = stacked("z_f", "z_i", "z_o", "z_g", "c"), stacked(*"fiog", "out_c")
-    spans = np.array([_span(f) for f in (*[setup.gate] * 3, setup.cell, setup.out)]).T[..., None]
-    dot_x, dot_y = _in_box(inputs, outputs, *spans)
+    spans = np.array([CURVE.span(f) for f in (*[setup.gate] * 3, setup.cell, setup.out)]).T[..., None]
+    dot_x, dot_y = CURVE.position(inputs, outputs, *spans)
     gates = outputs[:3]
     parts = {
         "w": (thick, 13.2 - 12 / (1 + abs(stacked(*thick)))),
@@ -72,11 +76,6 @@ def _shapes(setup: Setup, wires: dict[str, Floats]) -> dict[str, Frames]:
     return dict(zip(names, pixels.tolist(), strict=True))
 
 
-def _picked(value: str) -> Changes:
-    key, _, text = value.partition("=")
-    return {control: control.parse(text) for control in (*ROLES, UNIT) if control.key == key}
-
-
 def _unit_menu(unit: int, units: int) -> str:
     options = "".join(
         f'<option value="{UNIT.key}={k + 1}"{" selected" * (k == unit)}>unit {k + 1} of {units}</option>'
@@ -84,14 +83,10 @@ def _unit_menu(unit: int, units: int) -> str:
     )
     frame = f'x="262" y="{BUS_Y + 2}" width="98" height="24"'
     return (
-        f'<rect {frame} rx="8" fill="none" stroke="{GREY}"/>{_arrow(354, BUS_Y + 17, 90, INK, 0.55)}'
+        f'<rect {frame} rx="8" fill="none" stroke="{GREY}"/>{arrow_head(354, BUS_Y + 17, 90, INK, 0.55)}'
         f'<foreignObject {frame}><select aria-label="{UNIT.label}" data-changes="{UNIT.key}" '
         f'style="--above:0px">{options}</select></foreignObject>'
     )
-
-
-def _text(x: float, y: float, text: str, colour: str = GREY, kind: str = "") -> str:
-    return f'<text x="{x}" y="{y}" fill="{colour}" class="{kind}">{text}</text>'
 
 
 def _value(name: str, form: str = ".2f") -> str:
@@ -108,23 +103,8 @@ def _wire(path: str, name: str, colour: str) -> str:
     return f'<path class="wire" d="{path}" stroke="{colour}" data-set="stroke-width:w-{name}"/>'
 
 
-@lru_cache(maxsize=32)
-def _arrow(x: float, y: float, degrees: int, colour: str, size: float = 1) -> str:
-    """A head whose tip is at x, y. At 0 degrees it points right."""
-    transform = f"translate({x} {y}) rotate({degrees}) scale({size})"
-    return f'<path d="M0 0l-8 -6v12z" fill="{colour}" transform="{transform}"/>'
-
-
-def _node(x: float, y: float, sign: str, colour: str) -> str:
-    angle = 45 if sign == "×" else 0
-    return (
-        f'<g transform="translate({x} {y}) rotate({angle})" stroke="{colour}" stroke-width="2">'
-        f'<circle r="12" fill="{PAPER}"/><path d="M-6.5 0h13M0 -6.5v13"/></g>'
-    )
-
-
 @lru_cache(maxsize=8)
-def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
+def _pill(x: float, y: float, name: str, letter: str, colour: str) -> str:
     shape = f'x="{x - 33}" y="{y - 11}" height="22" rx="6"'
     outline = f'{shape} width="66" fill="none"'
     gate = (
@@ -134,7 +114,7 @@ def _pill(x: float, y: float, name: str, label: str, colour: str) -> str:
     return (
         f'<rect {shape} width="66" fill="{PAPER}" stroke="{colour}" stroke-width="1.2"/>'
         + (gate if name in ("f", "i", "o") else "")
-        + _text(x, y + 5, f"{label} {_value(name)}", INK)
+        + label(x, y + 5, f"{letter} {_value(name)}", INK)
     )
 
 
@@ -144,42 +124,42 @@ def _wiring(peepholes: bool, clip: float | None) -> str:
     colours = {name: WIRES[name][0] for name in COLUMNS}
     parts = [
         f'<path d="M2 {BUS_Y}H{o}" stroke="{GREY}" stroke-width="2"/>',
-        _text(2, BUS_Y + 20, f"input x {_value('x', '.4g')}", INK, "start"),
-        _text(112, BUS_Y + 20, f"old output h {_value('old_h')}", INK, "start"),
+        label(2, BUS_Y + 20, f"input x {_value('x', '.4g')}", INK, "start"),
+        label(112, BUS_Y + 20, f"old output h {_value('old_h')}", INK, "start"),
         _peepholes() if peepholes else "",
         _wire(f"M0 {LINE_Y}H{f}", "old_c", MEMORY),
         _wire(f"M{f} {LINE_Y}H{SUM_X}", "kept", MEMORY),
         _wire(f"M{SUM_X} {LINE_Y}H431M{OUT_X} {LINE_Y}V66", "c", MEMORY),
-        _arrow(442, LINE_Y, 0, MEMORY, 1.6),
+        arrow_head(442, LINE_Y, 0, MEMORY, 1.6),
         _wire(f"M{f} {BOX_Y}V{LINE_Y + 20}", "f", colours["f"]),
-        _arrow(f, LINE_Y + 12, -90, colours["f"], 1.3),
+        arrow_head(f, LINE_Y + 12, -90, colours["f"], 1.3),
         _wire(f"M{i} {BOX_Y}V132q0 -16 16 -16H{SUM_X}", "i", colours["i"]),
         _wire(f"M{g} {BOX_Y}V132q0 -16 -16 -16H{SUM_X}", "g", colours["g"]),
         _wire(f"M{SUM_X} 116V{LINE_Y + 20}", "added", MEMORY),
-        _arrow(SUM_X, LINE_Y + 12, -90, MEMORY, 1.3),
+        arrow_head(SUM_X, LINE_Y + 12, -90, MEMORY, 1.3),
         _wire(f"M{o} {BOX_Y}V{VALUE_Y}H362q12 0 20 8L{OUT_X} 186", "o", colours["o"]),
         _wire(f"M{OUT_X} 124V186", "out_c", MEMORY),
         _wire(f"M{OUT_X} 186V280", "h", OUTPUT),
-        _arrow(OUT_X, 291, 90, OUTPUT, 1.6),
-        _node(f, LINE_Y, "×", colours["f"]),
-        _node(SUM_X, 116, "×", colours["i"]),
-        _node(SUM_X, LINE_Y, "+", MEMORY),
-        _node(OUT_X, 186, "×", colours["o"]),
-        _text(208, 93, f"added {_about('added')}", MEMORY, "start"),
+        arrow_head(OUT_X, 291, 90, OUTPUT, 1.6),
+        node(f, LINE_Y, "×", colours["f"]),
+        node(SUM_X, 116, "×", colours["i"]),
+        node(SUM_X, LINE_Y, "+", MEMORY),
+        node(OUT_X, 186, "×", colours["o"]),
+        label(208, 93, f"added {_about('added')}", MEMORY, "start"),
         _pill(OUT_X, 142, "out_c", "", MEMORY),
-        _text(OUT_X, BUS_Y + 2, "output h", OUTPUT) + _text(OUT_X, BUS_Y + 20, _about("h"), OUTPUT),
+        label(OUT_X, BUS_Y + 2, "output h", OUTPUT) + label(OUT_X, BUS_Y + 20, _about("h"), OUTPUT),
     ]
-    for x, label, value in (
+    for x, words, value in (
         (2, "old memory c", _value("old_c")),
         (116, "kept", _about("kept")),
         (350, "new memory c", _value("c")),
     ):
-        parts += [_text(x, 17, label, MEMORY, "start"), _text(x, 35, value, MEMORY, "start")]
+        parts += [label(x, 17, words, MEMORY, "start"), label(x, 35, value, MEMORY, "start")]
     if clip:
         parts += [
             f'<rect x="216" y="{LINE_Y - 11}" width="62" height="22" rx="6" fill="{PAPER}" '
             f'stroke="{MEMORY}"/>',
-            _text(247, LINE_Y + 4, f"clip ±{format_number(clip, 2)}", MEMORY),
+            label(247, LINE_Y + 4, f"clip ±{format_number(clip, 2)}", MEMORY),
         ]
     return "".join(parts)
 
@@ -188,7 +168,7 @@ def _peepholes() -> str:
     path = f"M14 {LINE_Y}V200H26M14 132H104q5 0 5 5V200h3M300 {LINE_Y}V130L281 149V200h3"
     return (
         f'<path class="wire" d="{path}" stroke="{MEMORY}" stroke-width="1.3" stroke-dasharray="3 3"/>'
-        + _text(106, 126, "peepholes", MEMORY)
+        + label(106, 126, "peepholes", MEMORY)
     )
 
 
@@ -200,9 +180,9 @@ def _boxes(setup: Setup) -> str:
         f, role = (setup.cell, "cell") if name == "g" else (setup.gate, "gate")
         parts += [
             f'<path d="M{x} {BUS_Y + 1}V{BUS_Y - 10}" stroke="{GREY}" stroke-width="2"/>',
-            _arrow(x, BUS_Y - 13, -90, GREY, 0.8),
+            arrow_head(x, BUS_Y - 13, -90, GREY, 0.8),
             _sum(x, BUS_Y - 17, setup.weights, name),
-            _text(x, BUS_Y - 32, printed(f"z_{name}"), INK),
+            label(x, BUS_Y - 32, printed(f"z_{name}"), INK),
             _box(x, BOX_Y, name, title, colour, f, role),
             _pill(x, VALUE_Y, name, name, colour),
         ]
@@ -212,7 +192,7 @@ def _boxes(setup: Setup) -> str:
 def _sum(x: float, y: float, weights: Weights, name: str) -> str:
     """What a box is given, written out where there is one unit."""
     if weights.units > 1:
-        return _text(x, y, "weighted sum")
+        return label(x, y, "weighted sum")
     k = "ifgo".index(name)
     peep = weights.peephole["ifo".index(name)] if weights.peephole and name != "g" else 0
     terms = {"x": weights.wx[k], "h": weights.wr[k], "c": peep, "": weights.bias[k]}
@@ -223,56 +203,35 @@ def _sum(x: float, y: float, weights: Weights, name: str) -> str:
     )
     text = text.replace("+ −", "− ") or "0"
     text = text if len(text) <= 13 else text.replace(" ", "")
-    return _text(x, y, text if len(text) <= 13 else "weighted sum")
-
-
-@lru_cache(maxsize=64)
-def _span(f: Activation) -> tuple[float, float]:
-    """The least and the most that a box's curve reaches."""
-    y = f(_CURVE_X)
-    return float(y.min()), float(y.max())
-
-
-def _in_box(x: Any, y: Any, low: Any, high: Any) -> tuple[Floats, Floats]:
-    """Where points of a curve fall in its box, from the bottom middle. Those beyond it rest at its ends."""
-    bottom, top = np.minimum(low, 0), np.maximum(high, 1)
-    x, y = np.fmin(np.fmax(x, -CURVE_EDGE), CURVE_EDGE), np.fmin(np.fmax(y, low), high)
-    return x * (CURVE_WIDTH / 2 / CURVE_EDGE), (bottom - y) * (CURVE_HEIGHT / (top - bottom))
+    return label(x, y, text if len(text) <= 13 else "weighted sum")
 
 
 @lru_cache(maxsize=128)
 def _box(x: float, top: float, name: str, title: str, colour: str, f: Activation, role: str) -> str:
     """An activation: its curve with a dot at this step's input. The whole box is its picker."""
-    height, left, (low, high) = 76 if title else 58, x - BOX_WIDTH / 2, _span(f)
-    _, zero = _in_box(0, 0, min(low, 0), max(high, 0))
-    options = "".join(
-        f'<option value="{role}={kind}"{" selected" * (kind == f.kind.name)}>{label}</option>'
-        for kind, label in NAMES.items()
-    )
-    label = f"Activation of the {title or 'output'}"
+    height, left = 76 if title else 58, x - BOX_WIDTH / 2
+    purpose = f"Activation of the {title or 'output'}"
     look = f'class="{"long-name" * (len(name_of(f)) >= 11)}" style="--above:{height - 22}px"'
     frame = f'x="{left}" y="{top}" width="{BOX_WIDTH}" height="{height}"'
     return (
         f'<rect {frame} rx="8" fill="{tint(colour, 0.07)}" stroke="{colour}" stroke-width="1.5" '
         f'data-part="{name}"/>'
-        + _text(x, top + 15, f'<tspan class="title">{title}</tspan>', colour)
-        + f'<g transform="translate({x} {top + height - 22})"><path d="M{-CURVE_WIDTH / 2} '
-        f'{zero:.1f}h{CURVE_WIDTH}M0 0v-{CURVE_HEIGHT}" stroke="{tint(GREY, 0.4)}"/>'
-        + polyline(*_in_box(_CURVE_X, f(_CURVE_X), low, high), colour, 1.8)
+        + label(x, top + 15, f'<tspan class="title">{title}</tspan>', colour)
+        + f'<g transform="translate({x} {top + height - 22})">{CURVE.drawing(f, colour)}'
         + f'<circle r="4" fill="{INK}" stroke="{PAPER}" data-set="cx:x-{name} cy:y-{name}"/></g>'
-        + _arrow(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
-        + f'<foreignObject {frame}><select aria-label="{label}" data-changes="{role}" {look}>'
-        f"{options}</select></foreignObject>"
+        + arrow_head(left + BOX_WIDTH - 7, top + height - (8 if len(name_of(f)) < 11 else 19), 90, INK, 0.55)
+        + f'<foreignObject {frame}><select aria-label="{purpose}" data-changes="{role}" {look}>'
+        f"{activation_options(role, f)}</select></foreignObject>"
     )
 
 
 def _skipped(setup: Setup) -> str:
-    """A veil over the gates, on the steps that a known length leaves out."""
+    """Covers the gates on the padding steps that the LSTM skips."""
     if not (setup.pads and setup.use_lengths):
         return ""
     return (
         f'<g data-only data-frames="{setup.steps}-{setup.steps + setup.pads}" pointer-events="none">'
         f'<rect y="63" width="442" height="232" fill="{tint(PAPER, 0.9)}"/>'
-        + _text(221, 140, "Padding, skipped: c and h stay as they were.", INK, "value")
+        + label(221, 140, "Padding, skipped: c and h stay as they were.", INK, "value")
         + "</g>"
     )

@@ -30,9 +30,9 @@ def function_table(settings: Settings) -> Scene:
         [
             [
                 Markup(
-                    "The eleven",
+                    "Functions",
                     "Each function's formula, range and largest slope, and its name in each framework.",
-                    _STYLE + table(("Function", *_COLUMNS), rows, {"class": "eleven"}),
+                    _STYLE + table(("Function", *_COLUMNS), rows, {"class": "function-table"}),
                     heading=False,
                 )
             ]

@@ -128,7 +128,7 @@ def test_the_summary_reads_the_memory_and_the_padding():
         return [number(n) for n in re.findall(r"−?\d+(?:\.\d+)?%?", draw("cell", **UNEVEN, **more).summary)]
 
     c, h, f = (by_hand(pads=2)[name] for name in "chf")
-    assert numbers(pads=2) == pytest.approx([h[3], h[5], 2, c[3], c[5]], rel=0.01)
+    assert numbers(pads=2) == pytest.approx([2, h[3], h[5], c[3], c[5]], rel=0.01)
     assert numbers(pads=2, lengths=True) == pytest.approx([2, h[3], c[3]], rel=0.01)
     median = sum(sorted(f[:4])[1:3]) / 2
     assert numbers() == pytest.approx([c[:4].max(), c[:4].argmax() + 1, c[3], median], rel=0.005)

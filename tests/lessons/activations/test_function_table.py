@@ -18,7 +18,7 @@ def test_the_table_has_nd4js_numbers_and_spellings():
 
 
 def rows_by_name(**query):
-    header, *rows = table_of(draw("table", **query), "The eleven")
+    header, *rows = table_of(draw("table", **query), "Functions")
     return {row[0]: dict(zip(header, row, strict=True)) for row in rows if row[0]}
 
 

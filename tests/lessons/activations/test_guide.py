@@ -36,11 +36,9 @@ def test_the_slopes():
     assert "0 for ReLU (dead)" in tried(2, "curves", {c.PROBE: -3}).summary
 
 
-def test_no_weight_helps_the_plain_rnn():
+def test_no_weight_helps_the_plain_rnn_with_tanh():
     for w in np.arange(0, 3.01, 0.05):
-        assert trace(tried(3, "rnn", {c.RNN_GAIN: w}), 0, "gradient")["y"][-1] < 0.01
-    raised = tried(3, "rnn", {c.RNN_GAIN: 2})
-    assert trace(raised, 0, "gradient")["y"][-1] < trace(step(3).scene, 0, "gradient")["y"][-1]
+        assert tried(3, "rnn", {c.RNN_GAIN: w}).columns()["gradient"][-1] < 0.01
 
 
 def test_the_gates():

@@ -52,7 +52,7 @@ def test_curves(settings):
     lines = [line for line in traces(scene, "Slope") if "name" in line]
     x = said("At x = #", scene.summary)
     assert x == pytest.approx(settings[c.PROBE], abs=1e-5)
-    marks = [each["y"][0] for each in traces(scene, "Slope") if each["mode"] == "markers"]
+    marks = next(each["y"] for each in traces(scene, "Slope") if each["mode"] == "markers")
     dots = dict(zip((line["name"] for line in lines), marks, strict=True))
     for line in lines:
         slope = dots[line["name"]]
@@ -102,7 +102,8 @@ def test_the_cell(view, settings):
             assert (number(size), int(step)) == (rounded(sizes.max(), 3), sizes.argmax() + 1)
     elif "padding" in summary:
         end = -1 - int(said("# padding", summary))
-        told = [number(each) for each in re.findall(f"(?:from|to|at) {NUMBER}", summary)]
+        in_full = re.sub(r"is about (\S+) before and after", r"from \1 to \1", summary)
+        told = [number(each) for each in re.findall(f"(?:from|to|at) {NUMBER}", in_full)]
         steps = [end] if "skips" in summary else [end, -1]
         assert told == [rounded(wires[name][step], 3) for name in "hc" for step in steps]
         assert "skips" not in summary or memory[end] == memory[-1]
@@ -160,7 +161,7 @@ def test_all_pairs(settings):
 @over_random_settings(*c.PARAMETERS["AFFINE"])
 def test_the_table(settings):
     scene = LESSON.view("table").draw(settings)
-    header, *rows = table_of(scene, "The eleven")
+    header, *rows = table_of(scene, "Functions")
     ranges = {row[0]: [*map(number, row[header.index("Range")].split(" to "))] for row in rows if row[0]}
     assert said("# are bounded", scene.summary) == np.isfinite([*ranges.values()]).all(axis=1).sum()
     named = re.split(", | and ", re.search("only (.*) stay", scene.summary)[1])
@@ -200,27 +201,10 @@ def test_the_diagrams_sum_checks_on_a_calculator(settings):
 def test_curves_used_as_gates(settings):
     few = {c.LAYOUT: "chosen", c.SECOND_CHART: "gate", c.SHOW: settings[c.SHOW][:4] or ("TANH",)}
     scene = LESSON.view("curves").draw(settings.but(few))
-    drawn = traces(scene, "Memory")
-    for line, label in zip(drawn[: len(drawn) // 2], drawn[len(drawn) // 2 :], strict=True):
+    *lines, labels = traces(scene, "Memory")
+    for line, label in zip(lines, labels["text"], strict=True):
         told = said(f"# with {line['name']}", scene.summary)
-        assert told == said("#", label["text"][0]) == rounded(line["y"][-1], 2)
+        assert told == said("#", label) == rounded(line["y"][-1], 2)
         if re.search(f"(only|as|,|and) {line['name']}(,| and| always).* With x", scene.summary):
             gate = trace(scene, "Gate", line["name"])["y"]
             assert 0 <= gate.min() <= gate.max() <= 1
-
-
-@over_random_settings(c.RNN_GAIN)
-def test_the_plain_rnn(settings):
-    scene, w, h, slopes = LESSON.view("rnn").draw(settings), settings[c.RNN_GAIN], 0, []
-    for _ in range(5):
-        h = np.tanh(0.5 + w * h)
-        slopes.insert(0, 1 - h**2)
-    bars = trace(scene, "Gradient that arrives", "gradient")
-    assert list(bars["x"]) == [4, 3, 2, 1, 0]
-    assert list(bars["y"]) == rounded(np.cumprod(w * np.array(slopes)), 6)
-    assert said("shrunk to #", scene.summary) == rounded(bars["y"][-1], 2)
-    assert max(bars["y"]) < 1
-    for frame, slope in enumerate(slopes):
-        _, numbers, result = text_of(scene, frame=frame).split(" = ")
-        assert [evaluate(numbers), bars["y"][frame]] == [rounded(number(result), 3)] * 2
-        assert number(numbers.split(" × ")[1]) == rounded(slope, 3)
