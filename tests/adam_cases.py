@@ -1,5 +1,7 @@
 """Seeded random settings for the Adam lesson, and a plain loop over an optimizer's public step."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from looplab.engine import schedules
@@ -29,6 +31,7 @@ def varied(seed):
     land = Landscape(
         names[seed % 7], angle=pick(0, 30), noise=pick(0, 0.5), seed=seed, steps=20, start_y=pick(None, 1.0)
     )
+    land = replace(land, batch_size=(8, 3, 200)[seed // 7 % 3], scatter=(0.05, 0.7)[seed // 7 % 2])
     return land, Recipe(
         lr=pick(0.01, 0.05),
         beta1=pick(0.5, 0.9),

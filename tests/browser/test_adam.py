@@ -137,3 +137,26 @@ def test_code_is_for_the_figure_from_which_it_was_opened(visitor):
     expect(visitor.summary).to_contain_text("arrived")
     visitor.tab("Code")
     expect(code).to_contain_text("60 * y")
+
+
+def test_each_error_ends_on_its_fitted_line_and_a_larger_batch_draws_the_gradients_together(visitor):
+    """The browser computes these positions itself, from the weights."""
+    gaps = """(svg) => [...svg.querySelectorAll(".mark.now line")].map((error) => {
+      const isRare = error.nextSibling.localName === "path";
+      const line = svg.querySelectorAll(".fitted")[Number(isRare)];
+      const end = new DOMPoint(0, 1).matrixTransform(error.getScreenCTM());
+      return end.matrixTransform(line.getScreenCTM().inverse()).y;
+    })"""
+    across = "(dots) => dots.map((dot) => dot.getScreenCTM().e)"
+    spreads = []
+    for size in (4, 64, 200):
+        svg = visitor.open("adam", surface="regression", scatter=1, steps=20, batch_size=size).stage.locator(
+            ".batch"
+        )
+        found = svg.evaluate(gaps)
+        assert len(found) >= size
+        assert found == pytest.approx([0] * len(found), abs=0.5)
+        others = svg.locator(".others circle").evaluate_all(across)
+        spreads.append(np.std(others))
+    assert spreads[0] / spreads[1] == pytest.approx(4, rel=0.35)
+    assert others == pytest.approx(svg.locator("line.at").evaluate_all(across) * 40, abs=0.5)

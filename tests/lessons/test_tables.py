@@ -28,7 +28,7 @@ def sigmoid(z):
         ("/adam?view=compare", "run.str.startswith('SGD')", "w2", "Path", "SGD"),
         ("/adam?view=clipping", "run.str.startswith('By norm')", "w2", "Path", "By norm"),
         ("/adam?view=schedule&warm_up=10", None, "lr", "Rate", "learning rate"),
-        ("/adam?view=inside", None, "m_hat2", "Terms", "m / c₁"),
+        ("/adam?view=inside", None, "step2", "Steps", "step of w₂"),
         ("/adam?view=inside", None, "step1", "Steps", "step of w₁"),
         ("/adam?view=two-epsilons&lr=1", None, "Keras", "For any gradient", "Keras"),
         ("/activations?view=curves", "function == 'tanh'", "y", "Output", "tanh"),

@@ -1,12 +1,15 @@
 """The surface that the optimizers cross, and the arithmetic that they use."""
 
 from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape
+from looplab.lessons.adam.model.regression import ROWS
 from looplab.lessons.adam.model.typed.formula import EXAMPLE, formula_of
 from looplab.lessons.adam.model.typed.parser import LONGEST, with_signs
 from looplab.lessons.kit.declare.controls import Choice, Number, Text, Whole
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 
+# A label cannot change with the link, and a typed loss has its own names for the weights.
+ORDINALS = ("first", "second")
 _SET_FOR_ONE_LOSS = ("start_x", "start_y", *(f"{kind}_lr" for kind in OWN_SETTINGS))
 
 
@@ -69,11 +72,38 @@ ANGLE = Number(
     "angle",
     "Rotation (°)",
     0.0,
-    "Turns the ravine against the axes of the weights.",
+    "Rotates the ravine against the axes of the weights.",
     least=-90,
     most=90,
     step=15,
     when=_on_ravine,
+)
+
+
+def _on_regression(settings: Settings) -> bool:
+    return settings[SURFACE] == "regression" and not settings[LOSS].strip()
+
+
+BATCH_SIZE = Whole(
+    "batch_size",
+    "Batch size",
+    Landscape.batch_size,
+    "How many rows each step's gradient comes from. They are drawn at random, so a row may repeat. "
+    f"At {ROWS}, every step uses each row once.",
+    least=1,
+    most=ROWS,
+    marks=(1, 2, 4, 8, 16, 32, 64, ROWS),
+    when=_on_regression,
+)
+SCATTER = Number(
+    "scatter",
+    "Scatter of the data",
+    Landscape.scatter,
+    "How far the rows lie from the true line: the standard deviation of each target's random error.",
+    least=0.01,
+    most=2,
+    scale="log",
+    when=_on_regression,
 )
 NOISE = Number(
     "noise",
@@ -95,9 +125,10 @@ def _start(axis: int) -> Number:
 
     return Number(
         f"start_{'xy'[axis]}",
-        f"Start of w{'₁₂'[axis]}",
+        f"Start of the {ORDINALS[axis]} weight",
         Landscape().start[axis],
-        f"The {('first', 'second')[axis]} weight at step 0. A click on the map sets it too.",
+        f"The weight on the map's {('horizontal', 'vertical')[axis]} axis, at step 0. "
+        "A click on the map sets it too.",
         least=-100,
         most=100,
         default_for=usual,
@@ -113,11 +144,12 @@ PRECISION = Choice(
     options={name: name for name in ("float16", "float32", "float64")},
     style="buttons",
 )
-GROUND = (SURFACE, LOSS, STEEPNESS, ANGLE, NOISE, SEED, STEPS, START_X, START_Y)
+GROUND = (SURFACE, LOSS, STEEPNESS, ANGLE, BATCH_SIZE, SCATTER, NOISE, SEED, STEPS, START_X, START_Y)
 
 
 def landscape(settings: Settings) -> Landscape:
     shape = settings if _on_ravine(settings) else Settings()  # so that the other surfaces stay in the caches
+    data = settings if _on_regression(settings) else Settings()
     formula = settings[LOSS] if settings[LOSS].strip() else EXAMPLE * (settings[SURFACE] == "typed")
     return Landscape(
         name="typed" if formula else settings[SURFACE],
@@ -130,4 +162,6 @@ def landscape(settings: Settings) -> Landscape:
         seed=settings[SEED],
         steps=settings[STEPS],
         precision=settings[PRECISION],
+        batch_size=data[BATCH_SIZE],
+        scatter=data[SCATTER],
     )

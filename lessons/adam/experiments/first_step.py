@@ -11,12 +11,13 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     always,
     bar_chart,
     bars,
+    drawn_script,
     gradient_bars,
     scripted,
     unmoved,
 )
 from looplab.lessons.adam.model.problems import Script
-from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, DrawnRun, run_columns
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, WEIGHTS, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -57,7 +58,7 @@ def draw(settings: Settings) -> Scene:
         f"weights by {format_number(step[0])} and {format_number(step[1])}.",
         [[bar_chart("Learning rate × gradient ÷ size = step", alt, groups)]],
         caption=caption,
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(_script(settings), settings)]),
         table=lambda: run_columns(run),
     )
 

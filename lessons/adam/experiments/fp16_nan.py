@@ -7,7 +7,15 @@ import numpy as np
 
 from looplab.lessons.adam.controls.optimizer import BIAS_CORRECTION, EPSILON, EPSILON_MODE, LR, RESCALE
 from looplab.lessons.adam.controls.surface import PRECISION
-from looplab.lessons.adam.experiments.scripted_runs import G2, always, chart, gradient_bars, scripted, unmoved
+from looplab.lessons.adam.experiments.scripted_runs import (
+    G2,
+    always,
+    chart,
+    drawn_script,
+    gradient_bars,
+    scripted,
+    unmoved,
+)
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import dot, drawn, log_axis
 from looplab.lessons.adam.views.drawn_run import (
@@ -17,7 +25,6 @@ from looplab.lessons.adam.views.drawn_run import (
     SIZE,
     STEP,
     WEIGHTS,
-    DrawnRun,
     run_columns,
 )
 from looplab.lessons.adam.views.markup import ButtonPanel, coloured
@@ -44,7 +51,7 @@ def draw(settings: Settings) -> Scene:
     return Scene(
         f"After one step in {settings[PRECISION]}, w₁ is {first} and w₂ is {second}.",
         [[_number_line(settings), _step(settings)]],
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(_script(settings), settings)]),
         table=lambda: run_columns(run),
     )
 

@@ -13,6 +13,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     adam_recipe,
     always,
     chart,
+    drawn_script,
     heights,
     scripted,
     unmoved,
@@ -21,7 +22,7 @@ from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, setting_axis, step_axis
-from looplab.lessons.adam.views.drawn_run import DrawnRun, runs_columns
+from looplab.lessons.adam.views.drawn_run import runs_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -52,8 +53,9 @@ def draw(settings: Settings) -> Scene:
     courses, ends, shown_runs = [], [], []
     position = sweeps.position(WEIGHT_DECAY.key, settings[WEIGHT_DECAY])
     for kind, (colour, dash) in LOOKS.items():
-        name, run = DECAY.options[kind], scripted(SCRIPT, settings.but({DECAY: kind}))[0]
-        shown_runs.append(DrawnRun(f"The {kind} run", run))
+        shown = drawn_script(SCRIPT, settings.but({DECAY: kind}))
+        name, run = DECAY.options[kind], shown.run
+        shown_runs.append(replace(shown, name=f"The {kind} run"))
         courses.append(SHOWN_STEPS.curve(name, run.weights[1:, 0], colour, dash, 3))
         swept = _ends(replace(adam_recipe(settings), decay=kind, weight_decay=0))
         ends += [

@@ -8,6 +8,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
     chart,
+    drawn_script,
     gradient_curves,
     heights,
     scripted,
@@ -15,7 +16,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 from looplab.lessons.adam.model.descent import settled
 from looplab.lessons.adam.model.problems import EVENT, SPIKE, Script
 from looplab.lessons.adam.views.charts import level, log_axis, step_axis
-from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, DrawnRun, run_columns
+from looplab.lessons.adam.views.drawn_run import GRADIENT, SIZE, STEP, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -79,7 +80,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         scrubber=SHOWN_STEPS.scrubber,
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(SCRIPT, settings)]),
         table=lambda: run_columns(run),
     )
 

@@ -4,11 +4,17 @@ import numpy as np
 
 from looplab.lessons.adam.controls.optimizer import BETA1
 from looplab.lessons.adam.controls.surface import SEED
-from looplab.lessons.adam.experiments.scripted_runs import always, chart, gradient_curves, scripted
+from looplab.lessons.adam.experiments.scripted_runs import (
+    always,
+    chart,
+    drawn_script,
+    gradient_curves,
+    scripted,
+)
 from looplab.lessons.adam.model.problems import EVENT, Script
 from looplab.lessons.adam.model.step_terms import noise_left
 from looplab.lessons.adam.views.charts import axis, dot, drawn, line, step_axis
-from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, DrawnRun, run_columns
+from looplab.lessons.adam.views.drawn_run import GRADIENT, MEAN, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -75,7 +81,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         caption="m̂ is m after bias correction, which makes up for its start at 0.",
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(script, settings)]),
         table=lambda: run_columns(run),
     )
 

@@ -10,6 +10,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
     chart,
+    drawn_script,
     gradient_curves,
     heights,
     scripted,
@@ -17,7 +18,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
 )
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.views.charts import axis, dot, step_axis
-from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, DrawnRun, run_columns
+from looplab.lessons.adam.views.drawn_run import MEAN, SIZE, STEP, run_columns
 from looplab.lessons.adam.views.sentences import warning
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.lesson import View
@@ -71,7 +72,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         scrubber=SHOWN_STEPS.scrubber,
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(SCRIPT, settings)]),
         table=lambda: run_columns(run),
     )
 

@@ -7,6 +7,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     ShownSteps,
     always,
     chart,
+    drawn_script,
     gradient_curves,
     heights,
     scripted,
@@ -60,7 +61,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         scrubber=SHOWN_STEPS.scrubber,
-        warning=warning(settings, [DrawnRun("Adam", adam)]),
+        warning=warning(settings, [drawn_script(SCRIPT, settings)]),
         table=lambda: runs_columns([DrawnRun("Adam", adam), DrawnRun("SGD", sgd)]),
     )
 

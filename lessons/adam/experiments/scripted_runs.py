@@ -10,12 +10,13 @@ from numpy.typing import ArrayLike
 
 from looplab.engine.checks import Ints
 from looplab.lessons.adam.controls.optimizer import recipe
+from looplab.lessons.adam.model.causes import cure_of_fault
 from looplab.lessons.adam.model.descent import Trajectory, descend
 from looplab.lessons.adam.model.problems import Script
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import StepTerms, step_terms
 from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
-from looplab.lessons.adam.views.drawn_run import GRADIENT
+from looplab.lessons.adam.views.drawn_run import GRADIENT, DrawnRun
 from looplab.lessons.kit.declare.controls import Number
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber, upto
 from looplab.lessons.kit.declare.settings import Control, Settings
@@ -37,6 +38,12 @@ def _scripted(script: Script, adam: Recipe) -> tuple[Trajectory, StepTerms]:
 def scripted(script: Script, settings: Settings) -> tuple[Trajectory, StepTerms]:
     """The page's Adam on a script, and the terms of its steps."""
     return _scripted(script, adam_recipe(settings))
+
+
+def drawn_script(script: Script, settings: Settings) -> DrawnRun:
+    """The same run, with the change that prevents its fault, if it has one."""
+    run, _ = scripted(script, settings)
+    return DrawnRun("Adam", run, cure=cure_of_fault(script, adam_recipe(settings), run.fault))
 
 
 def adam_recipe(settings: Settings) -> Recipe:

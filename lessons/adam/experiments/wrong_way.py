@@ -12,6 +12,7 @@ from looplab.lessons.adam.experiments.scripted_runs import (
     bar_chart,
     bars,
     chart,
+    drawn_script,
     gradient_bars,
     scripted,
 )
@@ -73,7 +74,7 @@ def draw(settings: Settings) -> Scene:
             ]
         ],
         scrubber=SHOWN_STEPS.scrubber,
-        warning=warning(settings, [DrawnRun("Adam", run)]),
+        warning=warning(settings, [drawn_script(SCRIPT, settings.but({AMSGRAD: False}))]),
         table=lambda: runs_columns([DrawnRun("Adam", run), DrawnRun("AMSGrad", amsgrad)]),
     )
 

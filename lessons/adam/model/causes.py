@@ -1,17 +1,29 @@
-"""Why a run ended higher than it began. A setting is blamed only if the run goes down once it is changed."""
+"""Why a run went up or broke, and a change that prevents it. A change is tried before it is named."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.model.curvature import rate_limit
-from looplab.lessons.adam.model.descent import Trajectory, descend
-from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.descent import Fault, Trajectory, descend
+from looplab.lessons.adam.model.problems import Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.regression import ROWS
+
+LEAST_RATE = 1e-6  # that the page accepts
+
+
+class Cure(NamedTuple):
+    """A change of one field of the recipe or of the problem, after which the run ends without going up."""
+
+    setting: str
+    old: Any
+    new: Any
 
 
 class Rise(NamedTuple):
@@ -24,8 +36,9 @@ class Rise(NamedTuple):
     "decay_grows"   decoupled decay multiplied the weights by 1 − rate · λ, which is `limit` and below −1
     "decay_other"   the run goes down without weight decay, but for neither of those reasons
     "noise"         the noise outweighed the gradient
+    "small_batch"   so did the noise of the regression's batches
     "precision"     rounding in float16 or float32
-    "long_steps"    the steps jumped over the low ground; with the rate `limit` the run goes down
+    "long_steps"    the steps jumped over the low ground
     "unknown"       none of those changes helps, as when the run starts at the minimum
 
     For all but the first two, `step` is the longest step, counted from 1, and `rate` is its learning rate.
@@ -36,23 +49,51 @@ class Rise(NamedTuple):
     rate: float
     move: float  # the furthest that one weight went in that step
     limit: float = np.nan
+    cure: Cure | None = None
 
 
 def _rose(run: Trajectory) -> bool:
     return bool(run.loss[run.good][-1] > run.loss[0])
 
 
-def _cures(land: Landscape, recipe: Recipe) -> Iterator[tuple[str, Landscape, Recipe]]:
+def _works(problem: Problem, recipe: Recipe, cure: Cure) -> bool:
+    if hasattr(recipe, cure.setting):
+        recipe = replace(recipe, **{cure.setting: cure.new})
+    else:
+        problem = replace(problem, **{cure.setting: cure.new})
+    run = descend(problem, recipe.make(problem.steps))
+    return not run.fault and not _rose(run)
+
+
+def _candidates(problem: Problem, recipe: Recipe) -> Iterator[tuple[str, Cure]]:
+    """The changes that are worth trying, each with the cause that it would show."""
     if recipe.optimizer == "adam" and recipe.beta2 < recipe.beta1**2:
-        yield "short_memory", land, replace(recipe, beta2=max(Recipe.beta2, recipe.beta1))
+        yield "short_memory", Cure("beta2", recipe.beta2, max(Recipe.beta2, recipe.beta1))
     if recipe.weight_decay:
-        yield "decay", land, replace(recipe, weight_decay=0.0)
-    if land.noise:
-        yield "noise", replace(land, noise=0.0), recipe
-    if land.precision != "float64":
-        yield "precision", replace(land, precision="float64"), recipe
-    for divisor in (10, 100, 10_000):
-        yield "long_steps", land, replace(recipe, lr=recipe.lr / divisor)
+        yield "decay", Cure("weight_decay", recipe.weight_decay, 0.0)
+    if isinstance(problem, Landscape) and problem.noise:
+        yield "noise", Cure("noise", problem.noise, 0.0)
+    if isinstance(problem, Landscape) and problem.name == "regression" and problem.batch_size < ROWS:
+        yield "small_batch", Cure("batch_size", problem.batch_size, ROWS)
+    for wider in {"float16": ("float32", "float64"), "float32": ("float64",)}.get(problem.precision, ()):
+        yield "precision", Cure("precision", problem.precision, wider)
+    lower = (max(float(f"{recipe.lr / divisor:.2g}"), LEAST_RATE) for divisor in (10, 100, 10_000))
+    for rate in sorted(set(lower) - {recipe.lr}, reverse=True):
+        yield "long_steps", Cure("lr", recipe.lr, rate)
+
+
+@lru_cache(maxsize=256)
+def cure_of_fault(problem: Problem, recipe: Recipe, fault: Fault | None) -> Cure | None:
+    """None if the run has no fault, or if no one change that is tried here prevents it."""
+    if fault is None:
+        return None
+    cures = [cure for _, cure in _candidates(problem, recipe)]
+    if fault.cause in ("zero_by_zero", "by_zero"):
+        cures = [cure for cure in cures if cure.setting == "precision"]
+        cures += [Cure("epsilon", recipe.epsilon, new) for new in (1e-8, 1e-4, 0.01) if new > recipe.epsilon]
+    elif recipe.rescale_grad > 1:
+        cures.append(Cure("rescale_grad", recipe.rescale_grad, 1.0))
+    return next((cure for cure in cures if _works(problem, recipe, cure)), None)
 
 
 def _by_decay(land: Landscape, recipe: Recipe, weights: Floats, found: Rise) -> Rise:
@@ -74,7 +115,7 @@ def rise(land: Landscape, recipe: Recipe, run: Trajectory) -> Rise | None:
     moves = np.abs(np.diff(weights, axis=0)).max(axis=1)
     rates, limits = recipe.rates(len(moves)), rate_limit(land, recipe, weights[:-1])
     overshot = (rates > limits) & (np.diff(loss) > 0)
-    # One steep spot on the way explains little, unless the loss never came back from it.
+    # A step above the limit is the cause only if the loss stayed above its first value from then on.
     overshot[: np.flatnonzero(loss <= loss[0])[-1]] = False
     if overshot.any():
         at = int(overshot.argmax())
@@ -82,10 +123,8 @@ def rise(land: Landscape, recipe: Recipe, run: Trajectory) -> Rise | None:
         return Rise(cause, at + 1, float(rates[at]), float(moves[at]), float(limits[at]))
     at = int(moves.argmax())
     found = Rise("unknown", at + 1, float(rates[at]), float(moves[at]))
-    for cause, other_land, other in _cures(land, recipe):
-        cured = descend(other_land, other.make(land.steps))
-        if not cured.fault and not _rose(cured):
-            if cause == "decay":
-                return _by_decay(land, recipe, weights, found)
-            return found._replace(cause=cause, limit=other.lr if cause == "long_steps" else np.nan)
+    for cause, cure in _candidates(land, recipe):
+        if _works(land, recipe, cure):
+            found = found._replace(cause=cause, cure=cure)
+            return _by_decay(land, recipe, weights, found) if cause == "decay" else found
     return found

@@ -34,13 +34,17 @@ def read_gradients(text: str) -> tuple[float, ...]:
     return gradients
 
 
+def listed_script(gradients: tuple[float, ...], start: float, precision: str) -> Script:
+    return Script("listed", listed=gradients, origin=start, precision=precision)
+
+
 def listed_run(
     gradients: tuple[float, ...], recipe: Recipe, start: float = 0.0, precision: str = "float64"
 ) -> tuple[Trajectory, Recipe]:
     """The run, in which only the first weight counts, and the recipe that made it."""
     # One weight's norm is its size, whatever the script's other weight does.
     recipe = replace(recipe, clip="element" if recipe.clip == "norm" else recipe.clip, second_rate=1.0)
-    script = Script("listed", listed=gradients, origin=start, precision=precision)
+    script = listed_script(gradients, start, precision)
     return descend(script, recipe.make(script.steps)), recipe
 
 

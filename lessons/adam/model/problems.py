@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.model import surfaces
+from looplab.lessons.adam.model import regression, surfaces
 from looplab.lessons.adam.model.surfaces import Point, Slope, Surface
 from looplab.lessons.adam.model.typed.formula import Formula, formula_of
 from looplab.lessons.adam.model.typed.search import typed_surface
@@ -27,7 +27,7 @@ FIXED_SURFACES = {
     "cliff": surfaces.cliff,
 }
 MOST_STEPS = 300
-ARRIVED = 1e-4  # a run has arrived once no more than this share of the loss it could shed is left, for good
+ARRIVED = 1e-4  # a run has arrived once at most this share of its loss above the minimum is left
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,8 @@ class Landscape:
     steps: int = 120
     precision: str = "float64"
     formula: str = ""
+    batch_size: int = 8  # this and `scatter` are for the regression alone
+    scatter: float = 0.05
 
     wall = None  # the weights may go anywhere
 
@@ -68,7 +70,8 @@ class Landscape:
         if self.name == "ravine":
             return surfaces.ravine(self.steepness, self.angle)
         if self.name == "regression":
-            return surfaces.regression(self.seed, self.steps)
+            batches = regression.batches(self.batch_size, self.steps, self.seed)
+            return surfaces.regression(regression.rows(self.scatter), batches)
         return FIXED_SURFACES[self.name]()
 
     @property

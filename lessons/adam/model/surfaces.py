@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from looplab.engine.checks import Floats
+from looplab.engine.checks import Floats, Ints
+from looplab.lessons.adam.model.regression import Rows, gradient
 
 Point = tuple[float, float]
 Slope = tuple[Any, Any]
@@ -116,36 +117,21 @@ def cliff() -> Surface:
     )
 
 
-def regression(seed: int, steps: int) -> Surface:
-    """Half the mean squared error of a line through 200 rows, whose second feature is set in only 6.
-
-    Each of `steps` steps sees its own 8 rows, drawn with `seed`.
-    """
-    data = np.random.default_rng(0)
-    features = np.stack([data.normal(size=200), np.arange(200) < 6], axis=1)  # [rows, 2]
-    targets = features @ [1.5, 1.5] + data.normal(scale=0.05, size=200)
-    best = np.linalg.lstsq(features, targets)[0]
-    floor = np.mean((features @ best - targets) ** 2) / 2
-
-    # A squared error is a quadratic, so a set of rows comes down to five means.
-    a, b = features.T
-    products = np.stack([a * a, a * b, b * b, a * targets, b * targets], axis=1)
-    whole = products.mean(axis=0)
-    batches = products[np.random.default_rng(seed).integers(200, size=(steps, 8))].mean(axis=1).tolist()
+def regression(data: Rows, batches: Ints) -> Surface:
+    """Half the mean squared error of a linear model. Step t sees only the rows `batches[t]`."""
+    best = np.linalg.lstsq(data.features, data.targets)[0]
+    floor = np.mean((data.features @ best - data.targets) ** 2) / 2
+    whole, of_batches = data.products.mean(axis=0), data.products[batches].mean(axis=1).tolist()
 
     def loss(x: Any, y: Any) -> Any:
         dx, dy = x - best[0], y - best[1]
         return floor + (whole[0] * dx * dx + 2 * whole[1] * dx * dy + whole[2] * dy * dy) / 2
 
-    def slope(x: Any, y: Any, means: Any = whole) -> Slope:
-        aa, ab, bb, at, bt = means
-        return aa * x + ab * y - at, ab * x + bb * y - bt
-
     return Surface(
         loss,
-        slope,
+        lambda x, y: gradient(x, y, whole),
         start=(-2.5, -2.0),
         minima=((float(best[0]), float(best[1])),),
-        batch_slope=lambda x, y, step: slope(x, y, batches[step]),
+        batch_slope=lambda x, y, step: gradient(x, y, of_batches[step]),
         quadratic=True,
     )

@@ -4,6 +4,7 @@ from textwrap import indent
 
 from looplab.lessons.adam.model.gradient_list import ListedGradients
 from looplab.lessons.adam.model.problems import Landscape
+from looplab.lessons.adam.model.regression import ROWS
 from looplab.lessons.adam.snippets.typed_loss import numpy_gradient
 
 _SLOPES = {
@@ -13,7 +14,7 @@ _SLOPES = {
     "minima": "g = [x / 2 + 1.5 * np.sin(3 * x), y / 2 + 1.5 * np.sin(3 * y)]",
     "cliff": "g = [(x - 2.5) / 10 - 80 * (1 - np.tanh(8 * (x + 2)) ** 2), y / 5]",
     "regression": "rows = batches[step]\n"
-    "g = features[rows].T @ (features[rows] @ [x, y] - targets[rows]) / 8",
+    "g = features[rows].T @ (features[rows] @ [x, y] - targets[rows]) / len(rows)",
 }
 
 
@@ -38,11 +39,14 @@ def gradient_function(land: Landscape) -> str:
             else f"g = [{xx:.12g} * x, {yy:.12g} * y]"
         )
     if land.name == "regression":
+        shape = land.steps, land.batch_size
         lines += [
             "data = np.random.default_rng(0)",
             "features = np.stack([data.normal(size=200), np.arange(200) < 6], axis=1)",
-            "targets = features @ [1.5, 1.5] + data.normal(scale=0.05, size=200)",
-            f"batches = np.random.default_rng({land.seed}).integers(200, size=({land.steps}, 8))",
+            f"targets = features @ [1.5, 1.5] + data.normal(scale={land.scatter}, size=200)",
+            f"batches = [np.arange(200)] * {land.steps}"
+            if land.batch_size == ROWS
+            else f"batches = np.random.default_rng({land.seed}).integers(200, size={shape})",
         ]
     if land.noise:
         lines.append(noise_table(land))

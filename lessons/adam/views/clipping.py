@@ -7,10 +7,10 @@ import numpy as np
 from looplab.engine import Adam
 from looplab.engine.checks import Floats
 from looplab.lessons.adam.controls.optimizer import FOLDS, PROBLEM, recipe
-from looplab.lessons.adam.controls.surface import landscape
+from looplab.lessons.adam.controls.surface import ORDINALS, landscape
 from looplab.lessons.adam.model.step_terms import angle_between
 from looplab.lessons.adam.views.charts import QUIET, arrow, line, over_steps
-from looplab.lessons.adam.views.drawn_run import WEIGHTS, DrawnRun, rival, run_of, runs_columns
+from looplab.lessons.adam.views.drawn_run import DrawnRun, rival, run_of, runs_columns
 from looplab.lessons.adam.views.markup import ButtonPanel, badge
 from looplab.lessons.adam.views.path_plot import path_plot
 from looplab.lessons.adam.views.sentences import verdict, warning
@@ -26,14 +26,14 @@ from looplab.lessons.kit.text import format_number
 SAMPLE = tuple(
     Number(
         f"sample_{name}",
-        f"Sample gradient, {weight}",
+        f"Sample gradient, {ordinal} weight",
         default,
         "The gradient that the picture clips.",
         least=-50,
         most=50,
         step=0.5,
     )
-    for name, weight, default in zip("xy", WEIGHTS, (3.0, -40.0), strict=True)
+    for name, ordinal, default in zip("xy", ORDINALS, (3.0, -40.0), strict=True)
 )
 _CIRCLE = np.exp(2j * np.pi * np.linspace(0, 1, 61))
 
@@ -64,7 +64,7 @@ def draw(settings: Settings) -> Scene:
         [
             "",
             "The sample becomes",
-            "Turned by",
+            "Rotated by",
             f"{OPTIMIZER_NAMES[chosen.optimizer]} on this loss",
             "In the other tabs",
         ],
@@ -73,7 +73,7 @@ def draw(settings: Settings) -> Scene:
     _, by_element, by_norm = clipped
     return Scene(
         f"The sample gradient is {_pair(sample)}. Clipping by element gives {_pair(by_element)}, "
-        f"which turns it by {angle_between(sample, by_element):.0f}°. Clipping by norm gives "
+        f"which rotates it by {angle_between(sample, by_element):.0f}°. Clipping by norm gives "
         f"{_pair(by_norm)}, and keeps its direction.",
         [
             [_picture(shown_runs, clipped, limit), path_plot(land, shown_runs, width=1.1)],
@@ -117,7 +117,7 @@ def _picture(shown_runs: list[DrawnRun], clipped: list[Floats], limit: float) ->
     }
     return Plot(
         "One gradient",
-        "A gradient, clipped to a square by element and to a circle by norm. Only the square turns it.",
+        "A gradient, clipped to a square by element and to a circle by norm. Only the square rotates it.",
         traces,
         {
             "xaxis": square_axis | {"title": {"text": f"gradient of {raw.weights[0]}"}},

@@ -128,6 +128,8 @@ def _entries(settings: Settings, land: Landscape) -> list[_Entry]:
         best = tuned_rate(land, each, control.most)
         used = replace(each, lr=best if settings[TUNE] else settings[control])
         shown = run_of(land, used)
+        if control is not LR or settings[TUNE]:  # The advice would name controls that this run ignores.
+            shown = replace(shown, cure=None)
         if control is not LR:
             name = f"Second {shown.name}" if each.optimizer == own.optimizer else shown.name
             shown = rival(list(OPTIMIZER_NAMES).index(each.optimizer), replace(shown, name=name))

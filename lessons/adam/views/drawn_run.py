@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.adam.model.causes import Rise
+from looplab.lessons.adam.model.causes import Cure, Rise, cure_of_fault
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
@@ -44,6 +44,7 @@ class DrawnRun:
     symbol: str = "circle"
     detail: str = ""  # what sets it apart
     rise: Rise | None = None  # why it ended higher than it began
+    cure: Cure | None = None  # only for a run that follows the page's controls
     weights: tuple[str, str] = WEIGHTS  # their names
     axes: tuple[int, ...] = (0, 1)  # those that the loss depends on
 
@@ -89,7 +90,8 @@ def run_of(land: Landscape, recipe: Recipe, name: str = "") -> DrawnRun:
     run = recipe_run(land, recipe)
     rise = rise_of(land, recipe) if run.arrival(land.goal) is None else None
     name = name or OPTIMIZER_NAMES[recipe.optimizer]
-    return DrawnRun(name, run, rise=rise, weights=weight_names(land), axes=land.axes)
+    cure = cure_of_fault(land, recipe, run.fault) if run.fault else rise and rise.cure
+    return DrawnRun(name, run, rise=rise, cure=cure, weights=weight_names(land), axes=land.axes)
 
 
 def rival(index: int, shown: DrawnRun) -> DrawnRun:

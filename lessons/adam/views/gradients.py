@@ -7,7 +7,14 @@ import numpy as np
 from looplab.engine.checks import Floats, Ints
 from looplab.lessons.adam.controls.optimizer import BETA1, BETA2, FOLDS, LR, OPTIMIZER, recipe
 from looplab.lessons.adam.controls.surface import GROUND, PRECISION
-from looplab.lessons.adam.model.gradient_list import MOST_GRADIENTS, listed_run, read_gradients, term_table
+from looplab.lessons.adam.model.causes import cure_of_fault
+from looplab.lessons.adam.model.gradient_list import (
+    MOST_GRADIENTS,
+    listed_run,
+    listed_script,
+    read_gradients,
+    term_table,
+)
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import step_terms
 from looplab.lessons.adam.snippets.listed import listed_snippets
@@ -46,9 +53,11 @@ def typed_run(settings: Settings) -> tuple[tuple[float, ...], Recipe, float, str
 
 
 def draw(settings: Settings) -> Scene:
-    (run, chosen), start = listed_run(*typed_run(settings)), settings[FIRST_WEIGHT]
+    gradients, given, start, precision = typed_run(settings)
+    run, chosen = listed_run(gradients, given, start, precision)
+    cure = cure_of_fault(listed_script(gradients, start, precision), chosen, run.fault)
     terms = term_table(run, chosen)
-    shown = DrawnRun(OPTIMIZER_NAMES[chosen.optimizer], run, weights=("w", "w"))
+    shown = DrawnRun(OPTIMIZER_NAMES[chosen.optimizer], run, cure=cure, weights=("w", "w"))
     sums = {"w": start} | ({"v": 0.0} if chosen.optimizer == "adagrad" else {})  # with their first values
     digits = {
         key: np.maximum.accumulate(telling_digits(np.append(first, terms[key][:-1]), terms[key]))
@@ -68,7 +77,10 @@ def draw(settings: Settings) -> Scene:
 def _summary(name: str, start: float, terms: dict[str, Floats], digits: dict[str, Ints]) -> str:
     last = {key: format_number(terms[key][-1], digits.get(key, [4])[-1]) for key in "mvw" if key in terms}
     kept = " and ".join(f"{key} = {last[key]}" for key in "mv" if key in last)
-    moved = f"moves the weight from {format_number(start, MOST_DIGITS)} to {last['w']}"
+    first = format_number(start, MOST_DIGITS)
+    moved = f"moves the weight from {first} to {last['w']}"
+    if first == last["w"]:
+        moved = f"leaves the weight where it began, at {first}"
     return f"In {counted(len(terms['t']), 'step')}, {name} {moved}{f', and ends with {kept}' * bool(kept)}."
 
 

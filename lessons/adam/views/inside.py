@@ -1,12 +1,12 @@
-"""Inside a step: its arrows, its rule, and each of its terms over time."""
+"""Inside a step: its arrows, its rule, and the steps over time."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from looplab.engine.checks import Floats, Ints
+from looplab.engine.checks import Bools, Floats, Ints
 from looplab.lessons.adam.controls.optimizer import FOLDS, MAIN, PROBLEM, recipe
-from looplab.lessons.adam.controls.surface import LOSS, landscape
+from looplab.lessons.adam.controls.surface import LOSS, ORDINALS, landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.model.step_terms import (
     StepTerms,
@@ -19,11 +19,9 @@ from looplab.lessons.adam.model.step_terms import (
 from looplab.lessons.adam.views.charts import QUIET, Spec, axis, drawn, line, step_axis
 from looplab.lessons.adam.views.drawn_run import (
     EPSILON_COLOUR,
-    GRADIENT,
     MEAN,
     SIZE,
     STEP,
-    WEIGHTS,
     DrawnRun,
     run_of,
 )
@@ -48,8 +46,8 @@ WEIGHT = Choice(
     "weight",
     "Weight to follow",
     "2",
-    "The weight whose numbers the rule and the charts show.",
-    options={"1": WEIGHTS[0], "2": WEIGHTS[1]},
+    "The weight whose numbers the rule shows.",
+    options={"1": ORDINALS[0], "2": ORDINALS[1]},
     style="buttons",
     when=lambda settings: len(landscape(settings).axes) == 2,
 )
@@ -57,8 +55,8 @@ CHARTS = Choice(
     "charts",
     "Under the rule, show",
     "terms",
-    "Each term over time, a table of the first steps, or how much an earlier gradient still counts.",
-    options={"terms": "charts", "table": "first steps", "memory": "memory"},
+    "The steps over time, a table of the first steps, or how much an earlier gradient still counts.",
+    options={"terms": "all steps", "table": "first steps", "memory": "memory"},
     style="buttons",
     default_for=lambda settings: "table" if settings[LOSS].strip() else "terms",
 )
@@ -76,7 +74,7 @@ def draw(settings: Settings) -> Scene:
     if settings[CHARTS] == "table":
         below = [_first_steps(chosen, shown, parts)]
     elif settings[CHARTS] == "terms":
-        below = [_terms(chosen, parts, m, count, weight, w), _steps(shown, parts, count, weight)]
+        below = [_steps(shown, parts, count, weight)]
     else:
         summary, below = _memory_summary(chosen), [_memory(chosen, count)]
         below += [_corrections(parts, count)] * (chosen.optimizer == "adam")
@@ -154,29 +152,13 @@ def _chart(title: str, alt: str, traces: Sequence[Spec], x: Spec, y: Spec, now: 
     return Plot(title, alt, traces, layout, height=185, heading=False)
 
 
-def _terms(chosen: Recipe, parts: StepTerms, m: Floats | None, count: Ints, weight: int, w: str) -> Plot:
-    corrected = chosen.optimizer == "adam"
-    traces = [line("g", count, drawn(parts.g[:, weight]), GRADIENT, "dot", 1.8)]
-    if m is not None:
-        traces.append(line("m / c₁" if corrected else "m", count, drawn(m[:, weight]), MEAN))
-    if chosen.has("epsilon"):
-        root = drawn(parts.root_v_hat[:, weight])
-        traces.append(line("√(v / c₂)" if corrected else "√v", count, root, SIZE, "dash"))
-    y, ruled = axis(f"for {w}", *(trace["y"] for trace in traces)), parts.epsilon_rules[:, weight]
-    if ruled.any():
-        edges = np.flatnonzero(np.diff(ruled, prepend=False, append=False)) + 0.5
-        band = line(
-            "ε is larger",
-            edges.repeat(2),
-            np.resize([*y["range"], *y["range"][::-1]], 2 * len(edges)),
-            EPSILON_COLOUR,
-            width=0,
-        )
-        traces.insert(
-            0, band | {"fill": "toself", "fillcolor": tint(EPSILON_COLOUR, 0.2), "hoverinfo": "skip"}
-        )
-    alt = "The gradient, and what the optimizer keeps of it, at each step. Shading marks where ε is above √v."
-    return _chart("Terms", alt, traces, step_axis(len(count), 1), y, count)
+def _epsilon_band(ruled: Bools, y: Spec) -> list[Spec]:
+    """Shades the steps in which ε is larger than √v, if there are any."""
+    edges = np.flatnonzero(np.diff(ruled, prepend=False, append=False)) + 0.5
+    heights = np.resize([*y["range"], *y["range"][::-1]], 2 * len(edges))
+    band = line("ε is larger than √v", edges.repeat(2), heights, EPSILON_COLOUR, width=0)
+    shading = {"fill": "toself", "fillcolor": tint(EPSILON_COLOUR, 0.2), "hoverinfo": "skip"}
+    return [band | shading] if ruled.any() else []
 
 
 def _steps(shown: DrawnRun, parts: StepTerms, count: Ints, weight: int) -> Plot:
@@ -192,9 +174,10 @@ def _steps(shown: DrawnRun, parts: StepTerms, count: Ints, weight: int) -> Plot:
         for each, name in enumerate(shown.weights)
         if each in shown.axes
     ]
-    return _chart(
-        "Steps", "Each weight's step over time.", traces, step_axis(len(count), 1), axis("move", moves), count
-    )
+    y = axis("move", moves)
+    traces = _epsilon_band(parts.epsilon_rules[:, weight], y) + traces
+    alt = "Each weight's step over time. Shading marks where ε is larger than √v."
+    return _chart("Steps", alt, traces, step_axis(len(count), 1), y, count)
 
 
 def _shares(chosen: Recipe) -> dict[str, float]:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from looplab.lessons.adam.controls import pins
-from looplab.lessons.adam.controls.optimizer import FOLDS, LR, MAIN, PROBLEM, recipe
-from looplab.lessons.adam.controls.surface import ANGLE, GROUND, landscape
+from looplab.lessons.adam.controls.optimizer import FOLDS, LR, MAIN, OPTIMIZER, recipe
+from looplab.lessons.adam.controls.surface import ANGLE, BATCH_SIZE, GROUND, LOSS, SCATTER, SURFACE, landscape
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.slider_terms import slider_terms
+from looplab.lessons.adam.views.batch_diagram import batch_diagram, batch_note
 from looplab.lessons.adam.views.charts import loss_curves, over_steps
 from looplab.lessons.adam.views.drawn_run import run_of
 from looplab.lessons.adam.views.loss_notes import curvature_note, formula_row
@@ -19,7 +20,7 @@ from looplab.lessons.adam.views.slider_charts import slider_charts
 from looplab.lessons.adam.views.slider_notes import slider_notes
 from looplab.lessons.kit.declare.controls import Choice
 from looplab.lessons.kit.declare.lesson import View
-from looplab.lessons.kit.declare.scene import Frames, Markup, Scene
+from looplab.lessons.kit.declare.scene import Frames, Markup, Plot, Scene
 from looplab.lessons.kit.declare.settings import Settings
 
 LOOK = Choice(
@@ -62,8 +63,8 @@ _CAPTIONS = {
         "That makes v large, so Adam's later steps are short. Clipping the gradient prevents this.",
     ),
     "regression": (
-        "A linear model is fitted on minibatches of 8 rows.",
-        "Only 6 rows in 200 have the feature that w₂ multiplies, so w₂ learns more slowly than w₁.",
+        "The loss is half the mean squared error of the line w₁·x.",
+        "For 6 rare rows, the model adds w₂. Few batches have one, so w₂ learns more slowly than w₁.",
     ),
 }
 
@@ -74,10 +75,13 @@ def draw(settings: Settings) -> Scene:
     shown_runs = [own, *pinned(settings).values()]
     main = path_3d(land, shown_runs) if settings[LOOK] == "3d" else path_plot(land, shown_runs, trail=True)
     loss = replace(loss_curves(land, shown_runs), width=0.8, zoom_key=f"{land.name} {land.formula}")
-    charts, notes = [replace(loss, for_control=LR.key, trails=(len(loss.data) - 2,))], []
+    charts: list[Plot | Markup] = [replace(loss, for_control=LR.key, trails=(len(loss.data) - 2,))]
+    notes, has_batch = [], land.name == "regression" and settings[LOOK] == "map"
     if terms := slider_terms(own.run, chosen, land.axes):
         charts += slider_charts(terms, own.weights, loss)
-        notes = slider_notes(settings, terms, own.weights)
+        notes = slider_notes(settings, terms, own.weights, has_batch)
+    if has_batch:  # As the first chart, it shows on opening.
+        charts, notes = [batch_diagram(land, own.run), *charts], [batch_note(land), *notes]
     shape, lesson = _CAPTIONS.get(land.name, ("", ""))
     values: dict[str, Frames] = {}
     if land.typed or chosen.optimizer != "adam":
@@ -98,8 +102,11 @@ def draw(settings: Settings) -> Scene:
 def _buttons(settings: Settings, land: Landscape) -> Markup:
     panel, in_3d, buttons = ButtonPanel(), settings[LOOK] == "3d", []
     if land.name == "ravine":
-        turned = settings[ANGLE] == 45
-        buttons.append(panel.button("Rotate 45°", {ANGLE: None if turned else 45.0}, turned))
+        rotated = settings[ANGLE] == 45
+        buttons.append(panel.button("Rotate 45°", {ANGLE: None if rotated else 45.0}, rotated))
+    if land.name == "regression":
+        is_wide = settings[SCATTER] == 1
+        buttons.append(panel.button("Scatter the data", {SCATTER: None if is_wide else 1.0}, is_wide))
     if in_3d or len(land.axes) == 2:
         buttons.append(panel.button("3-D", {LOOK: None if in_3d else "3d"}, in_3d))
     if pin := pins.pin(settings):
@@ -110,4 +117,10 @@ def _buttons(settings: Settings, land: Landscape) -> Markup:
     return panel.strip("Tools", "See the surface in 3-D, or pin this run to keep it in the picture.", html)
 
 
-VIEW = View("path", "Path", draw, (*MAIN, *PROBLEM), folds=FOLDS | {"Surface and start": (*GROUND, LOOK)})
+VIEW = View(
+    "path",
+    "Path",
+    draw,
+    (*MAIN, OPTIMIZER, SURFACE, BATCH_SIZE, LOSS),
+    folds=FOLDS | {"Surface and start": (*GROUND, LOOK)},
+)

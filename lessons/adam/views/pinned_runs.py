@@ -17,7 +17,7 @@ def pinned(settings: Settings) -> dict[Text, DrawnRun]:
             kept = read_pin(settings[control])
             land = replace(landscape(settings), precision=kept[PRECISION])
             shown = replace(run_of(land, recipe(kept), control.label), detail=_differences(kept, settings))
-            shown_runs[control] = rival(6 + index, shown)
+            shown_runs[control] = rival(6 + index, replace(shown, cure=None))  # no control changes a pin
     return shown_runs
 
 

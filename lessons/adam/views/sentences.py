@@ -13,6 +13,7 @@ from looplab.lessons.adam.controls.optimizer import (
     unlike_frameworks,
 )
 from looplab.lessons.adam.controls.surface import names_two_losses
+from looplab.lessons.adam.model.causes import Cure
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.views.drawn_run import DrawnRun
@@ -27,6 +28,15 @@ TWO_LOSSES = (
     "surface, empty the formula's box."
 )
 MANY = "Many points have the lowest loss, and not all of them are marked"
+_SETTINGS = {
+    "lr": "the learning rate",
+    "beta2": "β₂",
+    "epsilon": "ε",
+    "weight_decay": "the weight decay",
+    "noise": "the gradient noise",
+    "batch_size": "the batch size",
+    "rescale_grad": "the factor that rescales the gradient",
+}
 NEAR = 0.025  # of the picture's width, which is about the size of the ring that marks a minimum
 
 
@@ -34,8 +44,7 @@ def outcome(land: Landscape, run: Trajectory) -> str:
     """What happened, to follow the optimizer's name in a sentence."""
     if run.fault:
         return verdict(land, run)
-    first, last = format_number(run.loss[0]), format_number(run.loss[-1])
-    change, arrival = f"The loss went from {first} to {last}", run.arrival(land.goal)
+    change, arrival = _change(run.loss[0], run.loss[-1]), run.arrival(land.goal)
     if arrival is not None:
         if land.surface.many_minima:
             return f"{verdict(land, run)}. {change}. {MANY}"
@@ -59,6 +68,16 @@ def outcome(land: Landscape, run: Trajectory) -> str:
     return f"had not reached {TARGET} after {counted(run.steps, 'step')}. {change}"
 
 
+def _change(first: float, last: float) -> str:
+    before, after = format_number(first), format_number(last)
+    if before != after:
+        return f"The loss went from {before} to {after}"
+    if first == last:
+        return f"The loss ended where it began, at {before}"
+    gap = format_number(abs(last - first), 2)
+    return f"The loss began at {before}, and {'rose' if last > first else 'fell'} by only {gap}"
+
+
 def verdict(land: Landscape, run: Trajectory) -> str:
     """The same in a few words, for a table."""
     if run.fault:
@@ -75,10 +94,19 @@ def verdict(land: Landscape, run: Trajectory) -> str:
 
 def warning(settings: Settings, shown_runs: Sequence[DrawnRun]) -> str:
     """Why a run went up or stopped, and what to try."""
-    lines = [line for shown in shown_runs for line in (_rise(shown), _fault(shown))]
+    lines = [line for shown in shown_runs for line in (_rise(shown), _fault(shown), _advice(shown.cure))]
     lines += _about_the_preset(settings)
     lines += [TWO_LOSSES] * names_two_losses(settings)
     return " ".join(filter(None, lines))
+
+
+def _advice(cure: Cure | None) -> str:
+    if cure is None:
+        return ""
+    if cure.setting == "precision":
+        return f"To prevent this, change the float type to {cure.new}."
+    verb, name = "raise" if cure.new > cure.old else "lower", _SETTINGS[cure.setting]
+    return f"To prevent this, {verb} {name} to {format_number(cure.new, 6)}."
 
 
 def _about_the_preset(settings: Settings) -> list[str]:
@@ -106,15 +134,16 @@ def _rise(shown: DrawnRun) -> str:
         "decay_limit": f"at step {rise.step} its learning rate, {rate}, was above {limit}, the most that the "
         "curvature and the weight decay together allow. Such a step goes too far, and lands higher",
         "short_memory": "β₂ is below β₁², so v forgets a large gradient sooner than m does. Then m is "
-        f"divided by a √v that is too small: step {rise.step} moved a weight by {move}. Raise β₂",
-        "decay": "weight decay pulled the weights towards 0, where the loss is higher. Try less decay",
+        f"divided by a √v that is too small: step {rise.step} moved a weight by {move}",
+        "decay": "weight decay pulled the weights towards 0, where the loss is higher",
         "decay_grows": f"its weight decay was too strong for its learning rate. Step {rise.step} multiplied "
-        f"a weight by 1 − lr · λ = {limit}, so the weight changed its sign and grew. Try less decay",
+        f"a weight by 1 − lr · λ = {limit}, so the weight changed its sign and grew",
         "decay_other": "of its weight decay. Without the decay, the loss goes down",
-        "noise": "the noise was stronger than the gradient. Try less noise",
-        "precision": f"{shown.run.precision} rounds the numbers too much. Try float64",
+        "noise": "the noise was stronger than the gradient",
+        "small_batch": "the gradients of its small batches were too noisy for its learning rate",
+        "precision": f"{shown.run.precision} rounds the numbers too much",
         "long_steps": f"its steps, of up to {move}, were so long that they jumped over the low part of the "
-        f"surface. With a learning rate of {limit}, the loss goes down",
+        "surface",
     }
     if rise.cause not in why:
         return f"{shown.name} ended higher than it began, and a lower learning rate does not prevent it."
@@ -127,22 +156,21 @@ def _fault(shown: DrawnRun) -> str:
         return ""
     w, largest = shown.weights[fault.weight], format_number(float(np.finfo(precision).max))
     past = f"passed {largest}, the largest {precision} number"
-    lower = "Try a lower learning rate" + ("" if precision == "float64" else ", or float64")
-    too_small = f"ε is too small to count in {precision}. Try a larger ε"
+    too_small = f"ε is too small to count in {precision}"
     before, after = (
         " and ".join(f"{shown.weights[axis]} = {format_number(at[axis])}" for axis in shown.axes)
         for at in shown.run.weights[-2:]
     )
     why = {
-        "gradient": f"the gradient of {w} {past}. {lower}",
-        "m": f"m for {w} {past}. {lower}",
-        "v": f"v for {w} {past}, because it holds the squared gradient. Try smaller gradients",
+        "gradient": f"the gradient of {w} {past}",
+        "m": f"m for {w} {past}",
+        "v": f"v for {w} {past}, because it holds the squared gradient",
         "zero_by_zero": f"{w} became NaN (not a number), because its step was 0 / 0. Its gradient was 0, and "
         f"{too_small}",
         "by_zero": f"{w} became infinite, because its step divided by 0. v was rounded to 0, and {too_small}",
-        "weight": f"{w} {past}. {lower}",
-        "loss": f"the loss overflowed: its size is too large to store. {lower}",
+        "weight": f"{w} {past}",
+        "loss": "the loss overflowed: its size is too large to store",
         "domain": f"it stepped to {after}, where the formula has no value",
-        "no_slope": f"the formula has no gradient at {before}. Try another start",
+        "no_slope": f"the formula has no gradient at {before}" + ". Try another start" * (fault.step == 1),
     }
     return f"{shown.name} stopped at step {fault.step}: {why[fault.cause]}."

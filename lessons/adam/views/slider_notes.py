@@ -25,14 +25,17 @@ CASES: dict[str, Changes] = {
 Note = tuple[str, bool]  # its HTML, and whether the slider has little effect here
 
 
-def slider_notes(settings: Settings, terms: SliderTerms, names: Sequence[str]) -> list[Markup]:
-    """SGD has only its learning rate, and gets none."""
+def slider_notes(
+    settings: Settings, terms: SliderTerms, names: Sequence[str], has_batch: bool
+) -> list[Markup]:
+    """SGD has only its learning rate, and gets none. With `has_batch`, the batch size has a chart too."""
     keys = [key for key in TITLES if terms.recipe.has(key)]
-    w, notes = for_html(names[terms.weight]), {"lr": (_rate(terms, keys), False)} if keys else {}
+    sliders = ["the batch size"] * has_batch + [TITLES[key] for key in keys]
+    w, notes = for_html(names[terms.weight]), {"lr": (_rate(terms, sliders), False)} if keys else {}
     for key in keys:
         write = {"beta1": _mean, "momentum": _mean, "beta2": _size, "rho": _size, "epsilon": _epsilon}[key]
         notes[key] = write(terms, key, w)
-    return [_panel(settings, key, *note) for key, note in notes.items()]
+    return [_panel(settings, key, *each) for key, each in notes.items()]
 
 
 def _panel(settings: Settings, key: str, words: str, is_slight: bool) -> Markup:
@@ -42,13 +45,19 @@ def _panel(settings: Settings, key: str, words: str, is_slight: bool) -> Markup:
         others = (each for each in (*RECIPE, *GROUND, PRECISION) if each is not OPTIMIZER)
         usual: Changes = {each: None for each in others if each.key in settings.given}
         words += " " + panel.button(f"See where {name} matters", {**usual, **CASES[key]})
+    return note(key, name, words, panel)
+
+
+def note(key: str, name: str, words: str, panel: ButtonPanel | None = None) -> Markup:
+    """Shows while the slider with this key is in hand. `panel` has made any buttons among the words."""
     html = f'<p class="slider-note">{words}</p>'
-    note = panel.strip(f"Note on {name}", f"What {name} does in this run.", html, __file__)
-    return replace(note, for_control=key)
+    panel = panel or ButtonPanel()
+    strip = panel.strip(f"Note on {name}", f"What {name} does in this run.", html, __file__)
+    return replace(strip, for_control=key)
 
 
-def _rate(terms: SliderTerms, keys: Sequence[str]) -> str:
-    *most, last = (TITLES[key] for key in keys)
+def _rate(terms: SliderTerms, others: Sequence[str]) -> str:
+    *most, last = others
     sliders = f"{', '.join(most)} or {last}" if most else last
     return (
         "The <b>learning rate</b> scales every step. Here the longest step moves a weight by "

@@ -28,7 +28,7 @@ def step_arrows(land: Landscape, run: Trajectory, parts: StepTerms, m: Floats | 
     return replace(
         plot,
         title="Arrows",
-        alt="The place of this step on the loss, with the direction of the gradient and of the step.",
+        alt="The position of this step on the loss, with the direction of the gradient and of the step.",
         layout={**plot.layout, **bare, **legend, "margin": dict.fromkeys("lrtb", 0)},
         height=200,
     )

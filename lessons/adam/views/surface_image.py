@@ -77,11 +77,12 @@ def visible_region(land: Landscape, runs: Sequence[Trajectory] = ()) -> SurfaceR
         for (low, high), at in zip(land.surface.box, land.start, strict=True)
     )
     plain = replace(land, start_x=None, start_y=None, noise=0, seed=0, steps=1, precision="float64")
+    plain = replace(plain, batch_size=1)
     return SurfaceRegion(plain, frame(land, runs) if land.typed else (x, y))
 
 
 def _colour_numbers(height: Floats) -> Ints:
-    """Each pixel's place in the palette: its band, and how near it is to a contour line.
+    """Each pixel's index in the palette: its band, and how near it is to a contour line.
 
     It works in place, since making a new array of this size takes longer than the arithmetic does.
     """

@@ -26,5 +26,5 @@ def test_each_kind_of_clipping_has_its_own_arrow_row_and_path():
         ["◆ By norm", "(1, −2.4)", "0°"],
     ]
     assert [row[3] for row in rows] == [f"ended at a loss of {run.loss[-1]:.2g}" for run in runs]
-    assert "gives (1.5, −2.6), which turns it by 7°. Clipping by norm gives (1, −2.4)" in scene.summary
+    assert "gives (1.5, −2.6), which rotates it by 7°. Clipping by norm gives (1, −2.4)" in scene.summary
     assert list(panel(scene, "Results").on_click("By norm: use").values()) == ["norm"]

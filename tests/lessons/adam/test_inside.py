@@ -135,10 +135,10 @@ def test_amsgrad_divides_by_the_largest_v():
 
 
 @pytest.mark.parametrize("weight", [0, 1])
-def test_the_charts_draw_the_chosen_weights_terms(weight):
+def test_the_terms_and_the_chart_of_the_steps(weight):
     scene, run = draw("inside", weight=weight + 1, **UNEVEN), adam(**UNEVEN)
-    for name, term in [("g", run.g), ("m / c₁", run.m_hat), ("√(v / c₂)", run.root)]:
-        close(xy(trace(scene, "Terms", name)), np.c_[1:13, term[:, weight]])
+    for name, term in [("g", run.g), ("m_hat", run.m_hat), ("root_v_hat", run.root)]:
+        close(scene.columns()[f"{name}{weight + 1}"], term[:, weight])
     for name, steps in zip(("step of w₁", "step of w₂"), run.step.T, strict=True):
         close(xy(trace(scene, "Steps", name)), np.c_[1:13, steps])
     assert traces(scene, "Steps")[weight]["line"]["dash"] == "solid"
@@ -151,7 +151,7 @@ def test_the_band_covers_the_steps_where_epsilon_is_the_larger():
     settings = UNEVEN | {"epsilon": 2.2}
     scene = draw("inside", weight=1, **settings)
     ruled = np.flatnonzero(adam(**settings).root[:, 0] < 2.2) + 1
-    close(trace(scene, "Terms", "ε is larger")["x"], np.repeat([ruled[0] - 0.5, 12.5], 2))
+    close(trace(scene, "Steps", "ε is larger than √v")["x"], np.repeat([ruled[0] - 0.5, 12.5], 2))
     assert f"ε was larger than √v on {len(ruled)} step" in scene.summary
 
 

@@ -73,12 +73,40 @@ def test_path(query):
         return
     assert ("higher than it began" in scene.summary) == bool(curve[-1] > curve[0]) <= bool(scene.warning)
     if np.abs(curve).max() < 1e29:
-        printed(said("from # to #", scene.summary), curve[[0, -1]])
+        ends = said("from # to #", scene.summary)
+        assert not ends or ends[0] != ends[1]
+        printed(
+            ends or said("at #", scene.summary.split("The loss ")[1]) * 2, curve[[0, -1]], 3 if ends else 2
+        )
     step = reached(scene, curve)
     assert said("in # step", scene.summary) == (None if step is None else [step])
     if "arrived at the minimum" in scene.summary:
         gaps = xy(trace(scene, "Path", "minimum")) - xy(trace(scene, "Path", "now"))
         assert np.abs(gaps[:, 0]).min() < 0.03 * np.ptp(panel(scene, "Path").layout["xaxis"]["range"])
+
+
+@pytest.mark.parametrize(
+    ("lr", "words"),
+    [
+        (1, "The loss ended where it began, at 1."),
+        (1e-6, "The loss began at 1, and fell by only 4e−5."),  # (1 − 2e−6)²⁰
+        (1.00001, "The loss began at 1, and rose by only 0.0004."),  # (1 + 2e−5)²⁰
+    ],
+)
+def test_a_loss_that_hardly_changes_is_not_said_to_go_from_a_number_to_itself(lr, words):
+    assert draw("path", optimizer="sgd", loss="x^2", lr=lr, steps=10).summary.endswith(words)
+
+
+@pytest.mark.parametrize("view", [view for view in LESSON.views if view.listed], ids=lambda view: view.key)
+@pytest.mark.parametrize("more", [{}, {"look": "3d", "charts": "terms", "against": "frameworks"}])
+def test_nothing_calls_a_typed_losss_weights_w1_and_w2(view, more):
+    settings = link(loss="(a - 2)^2 + 3b^2", steps=5, **more)
+    scene = view.draw(settings)
+    controls = [each for group in (view.controls, *view.folds.values()) for each in group]
+    labels = [(each.label, getattr(each, "options", "")) for each in controls if each.key != "second_rate"]
+    assert not re.search("w[₁₂]", f"{scene.summary} {scene.caption} {scene.rows} {labels}")
+    if view.key == "path":
+        assert {"w1", "w2"} <= scene.columns().keys()
 
 
 def run_table(scene):
@@ -201,13 +229,14 @@ def test_a_low_loss_far_from_the_minimum_is_no_arrival():
 @anywhere(weight=st.sampled_from("12"))
 def test_inside(query):
     scene = draw("inside", charts="terms", **query)
+    weight = 1 if query.get("loss") == "(x-1)^2-3" else query["weight"]
     g, steps = (
-        trace(scene, "Terms", "g")["y"],
+        scene.columns()[f"g{weight}"],
         next(each["y"] for each in traces(scene, "Steps") if each["line"]["width"] > 2),
     )
     hypothesis.assume(np.abs([g, steps]).max() < 1e29)
     printed(said("at most #, and its longest step was #", scene.summary), np.abs([g, steps]).max(axis=1))
-    bands = [each["x"] for each in traces(scene, "Terms") if each["name"] == "ε is larger"]
+    bands = [each["x"] for each in traces(scene, "Steps") if each["name"] == "ε is larger than √v"]
     shaded = sum((edges[2::4] - edges[::4]).sum() for edges in bands)
     assert said("larger than √v on # step", scene.summary) == ([shaded] if shaded else None)
 
@@ -245,7 +274,13 @@ def test_your_gradients(optimizer, gradients, start, lr, beta, epsilon):
     last = dict(zip(header, map(number, rows[-1]), strict=True))
     w, kept = by_the_textbook(optimizer, gradients, start, lr, beta, epsilon)
     assert said("In # step", scene.summary) == [len(rows)] == [len(gradients)]
-    assert said(f"{NAMES[optimizer]} moves the weight from # to #", scene.summary) == [start, last["new w"]]
+    if start == last["new w"]:
+        assert said("where it began, at #", scene.summary) == [start]
+    else:
+        assert said(f"{NAMES[optimizer]} moves the weight from # to #", scene.summary) == [
+            start,
+            last["new w"],
+        ]
     printed(last["new w"], w, 4)
     for name in "mv":
         assert said(f"{name} = #", scene.summary) == ([last[name]] if name in kept else None)
