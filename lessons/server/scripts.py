@@ -24,7 +24,9 @@ class CompressedScripts:
 
     def __init__(self, app: ASGIApp, prefix: str) -> None:
         self._app = app
-        self._script = re.compile(rf"{re.escape(prefix)}/(static|component)/\w[\w.-]*/[\w.-]+\.(js|css|woff2)")
+        self._script = re.compile(
+            rf"{re.escape(prefix)}/(static|component)/\w[\w.-]*/[\w.-]+\.(js|css|woff2)"
+        )
         self._kept: dict[str, tuple[bytes, str]] = {}  # each path's compressed content and media type
         self._compressing = asyncio.Lock()
 

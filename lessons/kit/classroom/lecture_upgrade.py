@@ -15,9 +15,18 @@ REPLACED_PANELS: dict[tuple[str, str], dict[str, tuple[str, ...]]] = {
         )
         for view in ("", "batches")
     },
+    ("activations", "rnn"): {"gradient that arrives": ("The RNN",)},
+    ("activations", "table"): {"the eleven": ("Functions",)},
+    ("adam", "inside"): {"terms": ("Rule",)},
     ("layouts", "formats"): dict.fromkeys(
         ("rnn", "cnn1d", "cnn2d along height", "cnn2d along width"), ("Four layouts", "PyTorch and Keras")
     ),
+}
+# By the old title in lower case: the part of the new panel that stands for each of its lines.
+# A pointer at anything else in it goes to the whole of the new panel.
+REPLACED_PARTS = {
+    "gradient that arrives": {"gradient": "gradient"},
+    "terms": {"g": "g", "m": "m", "m / c₁": "m", "√v": "v", "√(v / c₂)": "v"},
 }
 
 
@@ -59,4 +68,8 @@ def _with_new_panels(step: Step) -> Step:
         return step
     show = tuple(dict.fromkeys(new for title in step.show for new in now(title)))
     pointer = step.pointer and replace(step.pointer, panel=now(step.pointer.panel)[0])
+    old = step.pointer.panel.casefold() if step.pointer else ""
+    if pointer and old in replaced and old in REPLACED_PARTS:
+        line = pointer.part.partition("@")[0].strip().casefold()
+        pointer = replace(pointer, part=REPLACED_PARTS[old].get(line, ""))
     return replace(step, show=show, pointer=pointer)
