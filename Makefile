@@ -21,10 +21,13 @@ browser: $(VENV)/.with-test
 		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq chromium-headless-shell; \
 	else $(BIN)/playwright install --with-deps chromium; fi
 
+# An editor must find `looplab` from every folder. One file of each shows that it does.
+EDITOR_SAMPLE := app.py engine/__init__.py lessons/pacing/lesson.py tests/guides.py benchmarks/load.py docs/controls.py
 lint: $(VENV)/.with-test $(VENV)/.with-lint $(VENV)/.with-parity
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	npx --yes pyright@1.1.414 --pythonpath $(BIN)/python $(EDITOR_SAMPLE)
 	cd .ci/typed && $(abspath $(BIN))/lint-imports --no-cache --no-logo ../../pyproject.toml
 	npx --yes oxlint@1.99.0 --config .ci/oxlint.json --deny-warnings lessons
 
@@ -36,16 +39,19 @@ parity-java: $(VENV)/.with-test
 	$(BIN)/python -m pytest tests/java $(ARGS)
 
 # The wheel, the git URL, Community Cloud's route and the nginx configuration. Needs git and nginx.
+# It gets Python 3.11 and 3.15 from conda-forge with micromamba, unless they are on the PATH.
 test-install: browser
 	$(BIN)/python -m pytest tests/install $(ARGS)
 
 # Firefox and WebKit, on Debian, or on Ubuntu with Mozilla's own Firefox.
-WEBKIT := webkit2gtk-driver gir1.2-webkit2-4.1 python3-gi xvfb
+# Ubuntu 26.04 has renamed webkit2gtk-driver to webkitgtk-webdriver.
+WEBKIT := gir1.2-webkit2-4.1 python3-gi xvfb
 test-browsers: browser
-	@command -v firefox && dpkg -s $(WEBKIT) >/dev/null 2>&1 || { \
+	@command -v firefox && command -v WebKitWebDriver && dpkg -s $(WEBKIT) >/dev/null 2>&1 || { \
 		as_root=$$([ "$$(id -u)" = 0 ] || echo sudo); $$as_root apt-get update -qq && \
+		driver=$$(apt-cache pkgnames webkitgtk-webdriver | grep -x webkitgtk-webdriver || echo webkit2gtk-driver) && \
 		$$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
-			$(WEBKIT) $$(command -v firefox >/dev/null || echo firefox-esr); }
+			$(WEBKIT) $$driver $$(command -v firefox >/dev/null || echo firefox-esr); }
 	$(BIN)/python -m pytest tests/other_browsers $(ARGS)
 
 test-hub: $(VENV)/.with-test

@@ -10,22 +10,26 @@ permissions:
 
 jobs:
   check:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04 # a later release may rename the packages that the tests install
     timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
         target: [lint, test, parity, parity-java, test-install, test-browsers]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # the install tests clone this checkout
-      - uses: actions/setup-python@v5
+      - if: matrix.target == 'test-install'
+        uses: actions/setup-python@v7
+        with:
+          python-version: "3.15" # it stays on the PATH, as python3.15
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
           cache: pip
       - if: matrix.target == 'parity-java'
-        uses: actions/setup-java@v4
+        uses: actions/setup-java@v6
         with:
           distribution: temurin
           java-version: "17"

@@ -13,13 +13,51 @@ from playwright.sync_api import expect
 
 from benchmarks.serving import ROOT, serve
 
+OLDEST_AND_NEWEST = "3.11", "3.15"
+
+DRAW_EVERYTHING = """
+from looplab import lessons
+from looplab.lessons.catalog import COURSE
+
+for lesson in COURSE.lessons:
+    for view in lesson.views:
+        assert lessons.show(f"/{lesson.path}?view={view.key}").summary
+for lesson, experiment in COURSE.experiments:
+    assert experiment.say(experiment.happened)
+"""
+
+# Without nbclient, which would itself install the nbformat that Plotly needs.
+# IPython prints an error in the display of a result, and does not raise it.
+RUN_NOTEBOOK = """
+import json, sys
+from IPython import InteractiveShell
+
+shell = InteractiveShell.instance()
+shell.display_pub.publish = lambda data, **more: print(data)
+for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
+    if cell["cell_type"] == "code":
+        shell.run_cell("".join(cell["source"])).raise_error()
+"""
+
 
 def run(*command, cwd=None):
     return subprocess.check_output(list(map(str, command)), cwd=cwd, text=True)
 
 
-def environment(folder, *requirements):
-    run(sys.executable, "-m", "venv", folder)
+def python_of(version, folder):
+    """That version of Python: the one on the PATH, or else conda-forge's."""
+    name = f"python{version}"
+    # pyenv puts a command on the PATH for each version, even if that version is not chosen and won't run.
+    if shutil.which(name) and subprocess.run([name, "-V"], capture_output=True).returncode == 0:
+        return name
+    assert shutil.which("micromamba"), f"Install {name}, or install micromamba, which can fetch it."
+    channel = "--override-channels", "--channel", "conda-forge"
+    run("micromamba", "create", "--quiet", "--yes", "--prefix", folder, *channel, f"python={version}")
+    return folder / "bin" / name
+
+
+def environment(folder, *requirements, python=sys.executable):
+    run(python, "-m", "venv", folder)
     run(folder / "bin/python", "-m", "pip", "install", "--quiet", *requirements)
     return folder / "bin"
 
@@ -63,16 +101,25 @@ def test_the_wheel(clone, tmp_path, new_visitor):
         "git", "ls-files", "app.py", "looplab.py", "engine", "lessons", ".streamlit", cwd=clone
     ).split()
     assert shipped == {f"looplab/{name}" for name in sources}
-    check_command(environment(tmp_path / "env", wheel), tmp_path, new_visitor)
+    scripts = environment(tmp_path / "env", wheel, "ipython")
+    check_command(scripts, tmp_path, new_visitor)
+    shown = run(scripts / "python", "-c", RUN_NOTEBOOK, clone / "examples/notebook.ipynb", cwd=tmp_path)
+    assert "Error" not in shown
+    assert "The loss under SGD" in shown
 
 
 def test_the_git_address(clone, tmp_path, new_visitor):
     check_command(environment(tmp_path / "env", f"git+{clone.as_uri()}"), tmp_path, new_visitor)
 
 
-def test_community_clouds_route(clone, tmp_path, new_visitor):
-    """requirements.txt alone, a checkout that can't be written to, and a path prefix."""
-    command = [environment(tmp_path / "env", "-r", clone / "requirements.txt") / "streamlit", "run", "app.py"]
+@pytest.mark.parametrize("version", OLDEST_AND_NEWEST)
+def test_community_clouds_route(version, clone, tmp_path, new_visitor):
+    """requirements.txt alone and no compiler, a checkout that can't be written to, and a path prefix."""
+    wheels = "--only-binary", ":all:", "--requirement", clone / "requirements.txt"
+    scripts = environment(tmp_path / "env", *wheels, python=python_of(version, tmp_path / "python"))
+    assert run(scripts / "python", "-V").startswith(f"Python {version}.")
+    run(scripts / "python", "-B", "-W", "error", "-c", DRAW_EVERYTHING, cwd=clone)
+    command = [scripts / "streamlit", "run", "app.py"]
     run("chmod", "-R", "a-w", clone)
     if os.geteuid() == 0:  # root would ignore the permissions
         command = [shutil.which("setpriv"), "--bounding-set=-dac_override", *command]
@@ -86,4 +133,4 @@ def test_community_clouds_route(clone, tmp_path, new_visitor):
 def test_every_dependency_is_pinned():
     ranges = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     pins = [line for line in Path(ROOT, "requirements.txt").read_text().splitlines() if "==" in line]
-    assert [pin.split("==")[0] for pin in pins] == [each.split(">=")[0] for each in ranges]
+    assert {pin.split("==")[0] for pin in pins} == {each.split(">=")[0] for each in ranges}

@@ -1,1 +1,1 @@
-"""mypy and import-linter ignore the `__path__` in looplab.py, and find the package through these links."""
+"""Editors, mypy and import-linter ignore the `__path__` in looplab.py, so they read these links."""
