@@ -54,6 +54,17 @@ def test_a_drag_fetches_scenes_and_letting_go_makes_one_run(proxy, new_visitor):
     shows_its_timer(visitor)
 
 
+@pytest.mark.parametrize("embedded", [{}, {"embed": "true"}], ids=["alone", "embedded"])
+def test_shared_links_leave_out_the_clouds_prefix(proxy, new_visitor, embedded):
+    site = proxy.url.removesuffix("/~/+")
+    visitor = new_visitor(proxy.url).open("pacing", timer_ms=300, **embedded)
+    visitor.button("Share").click()
+    expect(visitor.page.locator(".copy input")).to_have_value(f"{site}/pacing?timer_ms=300")
+    visitor.page.get_by_text("Embed in a course page").click()
+    visitor.sees(f'<iframe src="{site}/pacing?timer_ms=300&amp;embed=true"')
+    assert f"{site}/pacing?experiment=two-timers".encode() in visitor.download("Handout")
+
+
 def test_the_next_stops_are_fetched_before_the_hand_reaches_them(proxy, new_visitor):
     visitor = new_visitor(proxy.url).open("pacing")
     with visitor.page.expect_response(re.compile("work_ms=250")):

@@ -11,12 +11,16 @@ from looplab.lessons.kit.stage.component import component
 
 LONGEST_QR = 1200  # characters; a denser code can't be read from the back of a room
 
+# Community Cloud shows the app in a frame, under this prefix. An address with it can't wake a sleeping app.
+CLOUD_PREFIX = "/~/+"
+
 _copy = component("copy")
 
 
 def address(path: str, query: Mapping[str, str]) -> str:
     """A page's full address, as the visitor's browser reaches this server."""
-    page = (st.context.url or "").removesuffix(f"/{link.path()}").rstrip("/") + f"/{path}"
+    home = (st.context.url or "").removesuffix(f"/{link.path()}").rstrip("/")
+    page = f"{home.removesuffix(CLOUD_PREFIX)}/{path}"
     return f"{page}?{urlencode(query, safe=',')}" if query else page
 
 
