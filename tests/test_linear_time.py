@@ -54,6 +54,8 @@ def show_lecture(body):
         (step,) = read_lecture(f"---\nlooplab: 1\n---\n## A\n{body}").steps
         for write in text.without_images, text.for_choice, text.for_markdown, text.markdown_as_text:
             write(step.text)
+        return True
+    return False
 
 
 MARKS = [*"~`>*_[]()<&$\\|!#- \n", "a", "1", "2*3", "](", "![", "\\frac", "^", "{", "}", "www.", "&#"]
@@ -63,4 +65,6 @@ def test_a_lecture_takes_linear_time_from_its_file_to_the_page():
     chance = Random(0)
     parts = ["~", ">", "[", "`", *("".join(chance.choices(MARKS, k=chance.randint(1, 4))) for _ in range(40))]
     shapes = [(chance.choice(["", "2*3 ", "$"]), part, chance.choice(["", "$"])) for part in parts]
+    read = [show_lecture(start + part * 10 + end) for start, part, end in shapes]
+    assert sum(read) > len(shapes) / 2  # a refusal is quick, and would prove nothing
     assert [shape for shape in shapes if outgrows(show_lecture, shape, 600)] == []

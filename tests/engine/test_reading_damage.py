@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import re
 from contextlib import suppress
 
 from hypothesis import given, settings
@@ -21,6 +22,7 @@ from tests.files import (
     workbook,
     zipped,
 )
+from tests.refusals import may_refuse
 
 BOOK = workbook(Data=HEADED)
 VECTORS = b"3 2\nthe 0.5 -1\ncat 2e-1 3\n, 4 5\n"
@@ -48,6 +50,8 @@ edits = st.lists(
     min_size=1,
     max_size=5,
 )
+# Most of those edits break a file's structure. One changed byte often leaves a file that can be read.
+edits |= st.tuples(st.integers(0, 9_999), st.just(1), st.binary(min_size=1, max_size=1)).map(lambda e: [e])
 choices = st.fixed_dictionaries(
     {},
     optional={
@@ -63,43 +67,59 @@ choices = st.fixed_dictionaries(
 
 
 def damaged(content, edits):
-    for place, lost, added in edits:
-        place %= len(content) + 1
-        content = content[:place] + added + content[place + lost :]
+    for start, lost, added in edits:
+        start %= len(content) + 1
+        content = content[:start] + added + content[start + lost :]
     return content
 
 
 def check_corpus(content, **options):
-    with suppress(InputError):
-        rows, _ = read(content, "data.csv", **options)
-        assert all(text.encode() and (label is None or label.encode()) for text, label in rows)
+    rows, _ = read(content, "data.csv", **options)
+    assert rows
+    assert all(text.encode() and (label is None or label.encode()) for text, label in rows)
 
 
+@may_refuse(at_most=0.8)
 @settings(max_examples=400)
 @given(st.sampled_from(CORPORA), edits, st.just({}) | choices)
 def test_a_damaged_corpus_is_read_or_refused(content, edits, options):
     check_corpus(damaged(content, edits), **options)
 
 
-@given(st.sampled_from(["xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet1.xml"]), edits)
-def test_a_workbook_damaged_inside_is_read_or_refused(part, edits):
-    check_corpus(repacked(BOOK, part, lambda xml: damaged(xml, edits)))
+def with_other_value(xml, index, value):
+    """Still well-formed XML, so that the reader gets past the parser."""
+    values = list(re.finditer(rb'(?<==")[^"]*|(?<=>)[^<>]+', xml))
+    start, end = values[index % len(values)].span()
+    return xml[:start] + value + xml[end:]
 
 
+@may_refuse(at_most=0.8)
+@given(
+    st.sampled_from(["xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet1.xml"]),
+    edits,
+    st.integers(0, 999),
+    st.sampled_from([b"", b"0", b"-1", b"1e999", b"99999999999", b"ZZZ9", b"x", b"s", b"#N/A"]),
+)
+def test_a_workbook_damaged_inside_is_read_or_refused(part, edits, index, value):
+    with suppress(InputError):  # broken XML is nearly always refused, and must cause no other error
+        check_corpus(repacked(BOOK, part, lambda xml: damaged(xml, edits)))
+    check_corpus(repacked(BOOK, part, lambda xml: with_other_value(xml, index, value)))
+
+
+@may_refuse(at_most=0.8)
 @settings(max_examples=200)
 @given(edits, st.booleans(), st.booleans())
 def test_damaged_vectors_are_read_or_refused(edits, headed, skip):
-    with suppress(InputError):
-        words, _ = read_words(damaged(VECTORS if headed else VECTORS[4:], edits), skip_misfits=skip)
-        assert all(abs(number) < float("inf") for row in words.values() for number in row)
+    words, _ = read_words(damaged(VECTORS if headed else VECTORS[4:], edits), skip_misfits=skip)
+    assert all(abs(number) < float("inf") for row in words.values() for number in row)
 
 
+@may_refuse(at_most=0.9)
 @given(edits, st.booleans())
 def test_damaged_binary_vectors_are_read_or_refused(edits, in_zip):
     content = word2vec_bin({"the": [0.5, -1], "cat": [2, 3]})
-    with suppress(InputError):
-        words, _ = read_words(damaged(zipped({"a.bin": content}) if in_zip else content, edits), "a.bin")
-        assert all(abs(number) < float("inf") for row in words.values() for number in row)
+    words, _ = read_words(damaged(zipped({"a.bin": content}) if in_zip else content, edits), "a.bin")
+    assert all(abs(number) < float("inf") for row in words.values() for number in row)
 
 
 pieces = st.sampled_from(["so", "good", "né", "12", " ", ", ", ",", ";", "|", '"', "'", "\\", "\n", "\t"])

@@ -2,20 +2,19 @@
 
 import ast
 import re
-from contextlib import suppress
 
 import hypothesis
 import pytest
 from hypothesis import strategies as st
 
-from looplab.engine import InputError
 from looplab.lessons import catalog
 from looplab.lessons.kit.classroom import handouts
 from looplab.lessons.kit.declare.link_keys import page_controls
-from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.kit.page import link
 from looplab.lessons.kit.text import markdown_as_html
 from tests.pages import check_scene, open_page, stage_of
+from tests.refusals import may_refuse
 from tests.strategies import links_of, settings_of
 
 LESSONS = [catalog.COURSE[path] for path in catalog.MENU]
@@ -55,12 +54,12 @@ def test_a_view_is_valid_and_light(lesson, view):
 
 
 @each_view(lambda view: view.draw)
+@may_refuse(at_most=0.8)
 @hypothesis.settings(max_examples=40)
 @hypothesis.given(data=st.data())
 def test_any_settings_give_a_scene_or_a_clear_refusal(lesson, view, data):
     settings = data.draw(settings_of(lesson.controls))
-    with suppress(InputError):
-        assert check_scene(view.draw(settings), validate=False) < 2_000_000
+    assert check_scene(view.draw(settings), validate=False) < 2_000_000
 
 
 @each_lesson
@@ -75,16 +74,16 @@ def test_any_link_opens(lesson, data):
 @pytest.mark.parametrize(
     "lesson", [each for each in LESSONS if each.snippets], ids=lambda lesson: lesson.path
 )
+@may_refuse(at_most=0.8)
 @hypothesis.settings(max_examples=25)
 @hypothesis.given(data=st.data())
 def test_snippets_cover_four_frameworks_and_parse(lesson, data):
-    with suppress(InputError):
-        snippets = lesson.snippets(data.draw(settings_of(lesson.controls)))
-        assert {snippet.language for snippet in snippets} == {"java", "python"}
-        assert {"PyTorch", "Keras", "Loop Lab"} < {snippet.framework for snippet in snippets}
-        for snippet in snippets:
-            if snippet.language == "python":
-                ast.parse(snippet.code)
+    snippets = lesson.snippets(data.draw(settings_of(lesson.controls)))
+    assert {snippet.language for snippet in snippets} == {"java", "python"}
+    assert {"PyTorch", "Keras", "Loop Lab"} < {snippet.framework for snippet in snippets}
+    for snippet in snippets:
+        if snippet.language == "python":
+            ast.parse(snippet.code)
 
 
 @each_lesson
@@ -112,12 +111,15 @@ def test_a_goal_starts_unmet_and_can_be_met(lesson, experiment):
 
 
 @each_experiment
+@may_refuse(at_most=0.8)
 @hypothesis.settings(max_examples=15)
 @hypothesis.given(data=st.data())
-def test_a_goal_can_be_checked_under_any_settings(lesson, experiment, data):
-    moved = data.draw(settings_of(lesson.controls))
-    with suppress(InputError):
-        assert experiment.goal.met(Settings({**experiment.start.given, **moved.given})) in (True, False)
+def test_a_goal_gives_the_same_verdict_after_a_reload_under_any_settings(lesson, experiment, data):
+    moved = data.draw(settings_of(lesson.controls)).over(experiment.start.but(experiment.goal.solution))
+    query = link.write({control: moved[control] for control in lesson.controls if control.key in moved.given})
+    reloaded, notices = from_link(query, lesson.controls)
+    assert notices == []
+    assert experiment.goal.met(reloaded) == experiment.goal.met(moved)
 
 
 @each_experiment
