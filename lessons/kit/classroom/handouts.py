@@ -13,16 +13,21 @@ def sheet(lesson: Lesson, page: str, answers: bool) -> str:
         ""
         if answers
         else _line("Name")
-        + f"<p>{for_html(lesson.card.purpose)} New to this? Read {for_html(page)}?step=1 first.</p>"
+        + f"<p>{for_html(lesson.card.purpose)} New to this? Read {_link(f'{page}?step=1')} first.</p>"
     )
     sections = [
         f"<section><h2>{number}. {for_html(experiment.title)}</h2>"
-        f"<small>{for_html(page)}?experiment={experiment.id}</small>"
+        f"<small>Open it at {_link(f'{page}?experiment={experiment.id}')}</small>"
         f"{_answers(experiment) if answers else _questions(experiment)}</section>"
         for number, experiment in enumerate(lesson.experiments, 1)
     ]
     head = f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>'
     return f"{head}{styles_beside(__file__)}<h1>{title}</h1>{opening}{''.join(sections)}</html>"
+
+
+def _link(address: str) -> str:
+    """Its text is the address, which a reader of the printed page must type."""
+    return f'<a href="{for_html(address)}">{for_html(address)}</a>'
 
 
 def _line(prompt: str) -> str:
