@@ -1,7 +1,7 @@
 """Read corpora and word vectors from files as people save them.
 
-`archive` takes a file out of a zip, and `files` turns bytes into lines. `formats`, with `delimited` and
-`records`, turns lines into rows, which `workbook` and `parquet` give too. `header` and `columns` find the
+`archive` takes a file out of a zip, and `files` decodes bytes into lines. `formats`, with `delimited` and
+`records`, splits lines into rows, which `workbook` and `parquet` give too. `header` and `columns` find the
 text and the label, `corpora` collects them, and `labels` looks the result over.
 """
 

@@ -71,7 +71,7 @@ def unzipped(
             return
         member = choose_member(archive, prefer, options, report)
         if options.max_words is None:
-            check_size(member.file_size, options)  # zipfile never gives more than the directory says
+            check_size(member.file_size, options)  # zipfile never unpacks more than the size in the directory
         with archive.open(member) as inner:
             yield cast(BinaryIO, inner), member.filename
     except InputError:
@@ -101,7 +101,7 @@ def choose_member(
 
 
 def in_memory(file: BinaryIO) -> BinaryIO:
-    """For formats that are read out of order, which would unpack an archive's file again at every jump."""
+    """Unpacks the file once, for formats that seek. Each seek in a zip would unpack it from its start."""
     if not isinstance(file, zipfile.ZipExtFile):
         return file
     file.seek(0)

@@ -85,7 +85,11 @@ def take(role: str, ranking: list[int], report: Report) -> int:
 
 
 def rank_texts(names: list[str], columns: Columns) -> list[int]:
-    """By the name, and then by the vocabulary. A rival has a name for texts, or a fair share of the words."""
+    """Ranks the columns that could hold texts, by name and then by vocabulary.
+
+    After the first, a column is listed only if it is named like texts, or its vocabulary is over a fifth of
+    the first's.
+    """
     size = {at: vocabulary(columns[at]) / (10 if names_no_data(names[at]) else 1) for at in columns}
     tier = {at: text_rank(names[at]) for at in columns}
     named = [at for at in columns if tier[at] != UNKNOWN and (size[at] or (columns[at] and not tier[at][1]))]
@@ -97,14 +101,17 @@ def rank_texts(names: list[str], columns: Columns) -> list[int]:
 
 
 def vocabulary(values: list[str]) -> float:
-    """The letters in a column's different words. They are few for labels, and for credits that repeat."""
+    """The number of letters in a column's distinct words. It is small for labels and repeated values."""
     words = {word for value in values for word in value[:200].split()}
     codes = {word for word in words if word.isascii() and CODE.search(word)}
     return sum(sum(map(str.isalpha, word)) / (20 if word in codes else 1) for word in words)
 
 
 def rank_labels(names: list[str], columns: Columns) -> list[int]:
-    """By the name, and then by the fewest classes. Fractions and a constant come late, unless well named."""
+    """Ranks the columns that could hold labels, by name and then by the fewest classes.
+
+    Columns of fractions or of one value come last, unless their name clearly means a label.
+    """
     keys = {}
     for at, values in columns.items():
         tier, classes = rank(names[at], LABEL), len(set(values))

@@ -27,7 +27,7 @@ from looplab.engine.reading.workbook import workbook_table
 RULE = re.compile(r":?-{3,}:?")  # under the header of a Markdown table
 TABLES = ".csv", ".tsv", ".xlsx", ".parquet", ".jsonl", ".ndjson", ".json"
 ESCAPE = re.compile(r"""\\([tnr"'\\]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})""")
-LIST_SLOTS = 32  # bytes a row for its places in the lists of texts and labels, which Corpus copies
+LIST_SLOTS = 32  # bytes a row for its entries in the lists of texts and labels, which Corpus copies
 
 
 def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Report]:
@@ -40,7 +40,7 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     except RecursionError as error:
         raise InputError("The file's records are nested too deeply.") from error
     except InputError as error:
-        if report.member:  # a line's number is of no use without the file that it is in
+        if report.member:  # a message with a line's number must also name the archive's file
             raise InputError(f"In {quote(report.member)}: {error}") from error
         raise
     if report.separator is not None or report.format in ("fastText", LABELLED_LINES):
@@ -54,7 +54,7 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
 
 
 def mention_escapes(texts: Sequence[str], report: Report) -> None:
-    """Databases write a line break as \\n, but the same two characters may be part of a file's path."""
+    """Gives a notice about \\n in texts. It may stand for a line break, or be part of a file's path."""
     found = [match[0] for text in texts if "\\" in text and (match := ESCAPE.search(text))]
     if found:
         report.notices.append(
@@ -124,7 +124,7 @@ def table_corpus(table: Table, held: int, options: Options, report: Report) -> C
 def fitting(
     rows: Iterable[Row], names: list[str], width: int, last_needed: int, options: Options, report: Report
 ) -> Iterator[Row]:
-    """The rows that have the table's columns. In the others, a stray separator has moved the cells."""
+    """The rows that have the table's number of columns. The others are refused or skipped."""
     named = max((index + 1 for index, name in enumerate(names) if name), default=width)
     spilled = 0
     for line, cells in rows:
@@ -161,7 +161,7 @@ def collect(
     classes: dict[str, str] = {}  # one string for each label, however many rows carry it
     needed = max(text_at, label_at or 0) + 1
     room = sys.maxsize if options.memory is None else options.memory
-    # Files joined end to end repeat their header. With one column there is no telling it from a text.
+    # Files that were joined repeat their header. With one column, it can't be told from a text.
     heading = header[text_at].lower() if len(header) > max(text_at, 1) else None
     for line, cells in rows:
         if len(cells) < needed:

@@ -1,4 +1,4 @@
-"""CSV and its kin: find the separator and the quotes, and check that they make a table."""
+"""CSV and similar formats: find the separator and the quotes, and check that they make a table."""
 
 import csv
 import re
@@ -13,7 +13,8 @@ from looplab.engine.reading.limits import MAX_LINE, MAX_TEXT, misfit
 from looplab.engine.reading.report import Options, Report, Row
 
 SEPARATORS = {"\t": "tab", ",": "comma", ";": "semicolon", "|": "bar"}
-BETWEEN_CELLS = {  # and not as in an indent, a list, "1,000 men" or a wink
+# Each separator as it stands between cells, and not as in an indent, a list, "1,000 men" or ";)".
+BETWEEN_CELLS = {
     "\t": re.compile(r"^\t*+[^\t]++\t"),
     ",": re.compile(r",(?! |$|(?<=\d,)\d{3}[ .])"),
     ";": re.compile(r";(?![ )]|$)"),
@@ -31,7 +32,7 @@ class Dialect:
     in_doubt: bool = False  # the quotes could be taken the other way
 
     def split(self, text: str) -> tuple[list[str], list[str]]:
-        """The fields that are properly quoted, and the text's rows with `_` in place of each."""
+        """The fields that are properly quoted, and the text's rows with each such field replaced by `_`."""
         mark, q = re.escape(self.separator), self.quote
         inside = rf"[^{q}\\]++|\\." if self.backslash else f"[^{q}]++|{q}{q}"
         pad = "" if self.separator == " " else " *+"
@@ -64,16 +65,16 @@ def shortened(row: str) -> str:
 
 
 def unlike_prose(separator: str, text: str) -> bool:
-    """Whether most rows use a mark as sentences don't."""
+    """Whether most rows use this mark as a separator, and not as punctuation."""
     _, rows = Dialect(separator).split(text)
     return 2 * sum(bool(BETWEEN_CELLS[separator].search(row)) for row in rows) > len(rows)
 
 
 def find_separator(start: str, pasted: bool) -> str:
-    """The mark that gives most rows one width. In a tie it is a tab, or else gives the most columns."""
+    """The mark that gives the most rows one width. A tie goes to the tab, and then to the most columns."""
     marks = [mark for mark in SEPARATORS if unlike_prose(mark, start)] or list(SEPARATORS)
     if marks == [",", ";"] and not unlike_prose(",", re.sub(r"(?<=\d),(?=\d)", ".", start)):
-        return ";"  # countries that write 2,5 part their columns with semicolons
+        return ";"  # countries that write 2,5 for 2.5 separate their columns with semicolons
 
     def fit(mark: str) -> tuple[float, bool, int]:
         counts = [row.count(mark) for row in Dialect(mark).split(start)[1]]
@@ -97,11 +98,12 @@ def find_quoting(lines: Iterable[str], start: str, mark: str, quoted: bool | Non
     joins, strays = len(fields) - len(sure), sum('"' in row for row in rest)
     doubled = any('""' in field for field in sure)
     needed = sum(mark in field or "\n" in field for field in sure)
-    # No writer leaves a quote open, except on a last line that was cut off.
+    # A program that writes CSV closes every quote. Only a last line that was cut off may be open.
     whole = rest if text.endswith("\n") else rest[:-1]
     if broken := sum(any(cell.lstrip()[:1] == '"' for cell in row.split(mark)) for row in whole):
         likely = needed >= broken or (len(sure) > 2 * broken and all('"' in row for row in rows[1:]))
-    elif mark == "\t":  # a writer of tab files quotes out of need, as a habit, or for commas like Excel
+    # Programs quote a tab file's fields when they must, or always, or around commas as Excel does.
+    elif mark == "\t":
         reason = needed or 2 * len(sure) > len(rows) or only_around(",", sure, start)
         likely = doubled or (len(sure) > strays + joins and bool(reason))
     else:
@@ -112,7 +114,11 @@ def find_quoting(lines: Iterable[str], start: str, mark: str, quoted: bool | Non
 
 
 def single_quoting(lines: Iterable[str], start: str, mark: str) -> Dialect | None:
-    """`'` wraps a field in every row, or just those that need it. After a comma it starts a quotation."""
+    """The dialect if `'` wraps fields, and otherwise None.
+
+    It must wrap a field in every row, or just the fields that need it. With commas only the first case
+    counts, since in prose a comma and `'` start a quotation.
+    """
     dialect = Dialect(mark, "'", backslash="\\'" in start)
     fields, rows = dialect.split(start)
     if len(fields) >= max(start.count("\n") - 1, 2):
@@ -177,7 +183,8 @@ def parse(lines: Iterable[str], dialect: Dialect, options: Options, report: Repo
                 f"A quote on line {line:,} is never properly closed. The file is truncated, or its quotes "
                 "are only text, which you can choose."
             )
-            if reader.line_num > line:  # it has swallowed other rows, so skipping it would lose those too
+            # An open quote has joined several lines, and skipping it would lose them all.
+            if reader.line_num > line:
                 raise InputError(problem) from error
             misfit(problem, options, report)
             line = reader.line_num + 1
@@ -191,7 +198,10 @@ def holds_rows(cells: list[str], mark: str) -> bool:
 def makes_table(
     lines: Iterable[str], dialect: Dialect, start: str, meant: bool, pasted: bool, report: Report
 ) -> bool:
-    """Whether a dialect finds columns, and doesn't cut sentences. `meant`: its name is a table's."""
+    """Whether a dialect splits the file into real columns, and does not just cut its sentences.
+
+    `meant` says that the file has the name of a table, such as data.csv.
+    """
     mark, tight = dialect.separator, unlike_prose(dialect.separator, start)
     pasted &= mark != "\t"  # a spreadsheet copies its cells with tabs, and anything else needs a header
     try:

@@ -15,7 +15,7 @@ from looplab.engine.reading.limits import MAX_LINE, MAX_LINES, MB, check_size
 from looplab.engine.reading.report import Options, Report, either
 
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
-FENCE = re.compile(r"```\w*+\s*+")  # comes along with a copy from a chat or a README
+FENCE = re.compile(r"```\w*+\s*+")  # a Markdown code fence, which is often copied along with the data
 LETTERS = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 OTHER_FORMATS = {  # how each starts. chardet names pictures, sounds and most archives.
     rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc)",
@@ -78,7 +78,8 @@ def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
                 )
             if max(newlines, returns) > MAX_LINES:
                 raise InputError(f"The file has more than {MAX_LINES:,} lines; the limit is a million rows.")
-            if options.max_words and newlines > options.max_words + 2:  # a header, and one to spare
+            # Besides the words, allow for a header and one more line.
+            if options.max_words and newlines > options.max_words + 2:
                 size -= open_line + 1
                 break
         stream.seek(0)
@@ -106,7 +107,10 @@ class FileText:
             )
 
     def words_in_doubt(self) -> list[str]:
-        """Words with a letter beyond ASCII. A dash or a quote, which many encodings share, comes last."""
+        """Up to three words with characters beyond ASCII, by which a user can check the encoding.
+
+        Words with such letters are preferred, since many encodings agree on dashes and quotes.
+        """
         lines = islice((line[:10_000] for line in self if not line.isascii()), 300)
         words = dict.fromkeys(word for line in lines for word in LETTERS.findall(line) if not word.isascii())
         lettered = (word for word in words if any(c > "~" and category(c)[0] in "LM" for c in word[:39]))
@@ -120,7 +124,7 @@ class FileText:
             return isinstance(stream.newlines, tuple)
 
     def __iter__(self) -> Iterator[str]:
-        """The lines, each ending in \\n. Unlike `str.splitlines`, this leaves U+0085 and its kin as text."""
+        """The lines, each ending in \\n. Unlike `str.splitlines`, this does not break a line at U+0085."""
         with self.opened() as lines:
             for line in lines:
                 # Files joined end to end keep their byte-order marks, and old exports pad with NUL.

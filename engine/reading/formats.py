@@ -1,4 +1,4 @@
-"""Tell the text formats apart by their content, and turn each into rows."""
+"""Tell the text formats apart by their content, and read each as rows."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -87,7 +87,7 @@ def label_first_rows(lines: Iterable[str]) -> Iterator[Row]:
 def fasttext_rows(lines: Iterable[str], report: Report) -> Iterator[Row]:
     several = 0
     for number, line in enumerate(lines, 1):
-        parts = FASTTEXT_LABEL.split(line)  # text and labels take turns
+        parts = FASTTEXT_LABEL.split(line)  # texts at the even positions, and labels at the odd ones
         several += len(parts) > 3
         yield number, ["".join(parts[::2]), parts[1] if len(parts) > 1 else ""]
     if several:

@@ -34,13 +34,13 @@ def repeats(values: list[str]) -> bool:
 
 
 def surely_labels(values: list[str]) -> bool:
-    """Numbers, usual labels or a few classes. Sentences that start with "Yes, …" and "No, …" are too few."""
+    """Whether the values are numbers, common labels, or a few short classes that each occur often."""
     few = 3 * len(set(values)) <= len(values) and sum(map(len, values)) <= 60 * len(values)
     return bool(values) and (few or numeric(values) or COMMON_LABELS.issuperset(map(fold, set(values))))
 
 
 def usual(counts: list[int]) -> int:
-    """The most common count; in a tie the latest, since titles come first."""
+    """The most common count. In a tie it is the later one, since a title stands above the table."""
     return Counter(reversed(counts)).most_common(1)[0][0]
 
 
@@ -61,7 +61,7 @@ def first_rows(rows: Iterator[Row], report: Report) -> list[Row]:
 
 class Header(NamedTuple):
     position: int  # among the first rows
-    taken: bool  # if not, it is the first row that could be data
+    taken: bool  # whether this row is a header; if not, it is the first row that could be data
     in_doubt: bool = False
 
 
@@ -96,11 +96,14 @@ def split_header(
 
 
 def find_header(head: list[Row]) -> Header:
-    """The top row whose cells vote most for a header. Below data, that takes two names such as "text"."""
+    """The row near the top that looks most like a header.
+
+    A row below some data needs two known names, such as "text" and "label".
+    """
     least = min(usual([filled(cells) for _, cells in head]), 2)
     # pandas gives its row numbers no name, so its header may be an empty cell and one name.
     top = [at for at, (_, row) in enumerate(head[:TOP]) if filled(row) >= least or row[:-1] == [""]] or [0]
-    # The details of an export may be as wide as the table, but then an empty line parts them from it.
+    # Notes above an exported table may be as wide as the table, but an empty line then follows them.
     after_gap = [at for at in top[1:] if head[at][0] > head[at - 1][0] + 1]
     early, ranks = top[:3] + after_gap[:1] if least > 1 else top[:1], {}
     for at in top:
@@ -146,7 +149,7 @@ def vote(head: list[Row], position: int) -> tuple[list[int], int, bool]:
 
 
 def stands_out(cell: str, below: list[str]) -> bool:
-    """Whether a cell would be the odd one in a column of numbers or of a few classes."""
+    """Whether a cell differs from the rest of a column of numbers or of a few classes."""
     capital = cell.istitle() and all(value.islower() and " " not in value for value in below)
     few = repeats(below) and list(Counter(below).values()).count(1) <= 3 + len(below) // 8
     classes = capital or few or COMMON_LABELS.issuperset(map(fold, below))
@@ -154,7 +157,7 @@ def stands_out(cell: str, below: list[str]) -> bool:
 
 
 def above_one_column(head: list[Row], plain_text: bool, report: Report) -> Header:
-    """With no labels beside it, only a known name proves that a row is no text."""
+    """The header of a table with one column. Only a known name can show that a row is not a text."""
     lines, texts = [line for line, _ in head], ["".join(cells) for _, cells in head]
     start = next((at for at, text in enumerate(texts[:TOP]) if not text.startswith(("# ", "sep="))), 0)
     gaps = [below > line + 1 for line, below in pairwise(lines[start : start + 3])]

@@ -1,4 +1,4 @@
-"""A last look at the labels, where a misread file shows most plainly."""
+"""Checks the labels after reading, since odd labels are the clearest sign of a misread file."""
 
 import re
 from collections import Counter, defaultdict
@@ -35,7 +35,7 @@ def one_spelling(labels: list[str], report: Report) -> list[str]:
 
 
 def mention_odd_labels(labels: list[str], report: Report) -> None:
-    """They all stay, since "NA" may be North America and a class may be rare."""
+    """Gives a notice about odd labels, but keeps them: "NA" may be North America, and a class may be rare."""
     counts, first, last = Counter(labels), labels[0], labels[-1]
     mostly_repeated = len(labels) >= 3 * len(counts) and list(counts.values()).count(1) <= 2
     whole = [each for each in counts if counts[last] == 1 < counts[each] and each.startswith(last)]

@@ -1,4 +1,4 @@
-"""How much the readers take, and what they say past that."""
+"""The readers' limits, and the messages for a file that passes one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ MAX_TEXT = MB  # in UTF-8
 MAX_LINE = 8 * MB  # room for the longest text in JSON's escapes, beside other columns
 MAX_LINES = 10 * MAX_ROWS  # empty lines and line breaks inside texts are not rows, but they take time
 MAX_COLUMNS = 2_000
-MAX_CELLS = 20_000_000  # of a sheet or of JSON records, where empty cells take time but no room in the file
+MAX_CELLS = 20_000_000  # of a sheet or of JSON records; empty cells cost time without making the file larger
 HEAD = 1_000  # rows from which the header and the columns are judged
 
 
@@ -49,7 +49,7 @@ def check_cells(count: int) -> None:
 
 @contextmanager
 def refusing_damage(kind: str) -> Iterator[None]:
-    """openpyxl and pyarrow pass on whatever their zip, XML and type checks raise."""
+    """Raises InputError for any error from openpyxl or pyarrow, which raise many kinds on a damaged file."""
     try:
         yield
     except InputError:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-# Each list has tiers, the surest first.
+# Each list is divided into tiers. The names in the first tier are the most certain.
 TEXT_TIERS = [
     "text texts texte texto testo tekst текст 文本 テキスト 텍스트",
     "sentence sentences review reviews tweet tweets message messages comment comments utterance content body "
@@ -57,7 +57,7 @@ def names_no_data(name: str) -> bool:
 
 
 def rank(name: str, tiers: dict[str, int]) -> tuple[int, bool]:
-    """How surely a name is one of `tiers`, lowest first: its tier, and whether it says anything else."""
+    """How well a name matches `tiers`, where lower is better: its tier, and whether it has other words."""
     parts = words(name) if could_be_name(name) else []
     found = [tiers[part] for part in parts if part in tiers]
     if not found or not OTHER_WORDS.isdisjoint(parts):
@@ -76,7 +76,7 @@ def text_rank(name: str) -> tuple[int, bool]:
 
 
 def is_known(name: str) -> bool:
-    """Whether a cell is a column's name and little else. "Great review" is too free to count."""
+    """Whether a cell is a usual name for a column. "Great review" is not, since it could be a text."""
     parts = words(name) if could_be_name(name) else []
     known = [part in TEXT or part in LABEL or part in OTHER_WORDS for part in parts]
     return (all(known) or (name.isidentifier() and any(known))) and not OTHER_WORDS.issuperset(parts)

@@ -39,7 +39,7 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
         groups = map(facts.row_group, range(facts.num_row_groups))
         chunks = [group.column(index) for group in groups for index in columns]
         pages = checked_pages(file, facts.num_rows, chunks, options)
-        # A text that is stored once for many rows stays so, until `text_size` has seen what it comes to.
+        # Parquet may store a repeated text once. It is not expanded until `text_size` has checked the total.
         delta = {page.column for page in pages if page.delta}
         shared = set(columns.values()) - delta
         longest = max((page.size for page in pages if page.column in delta), default=1)

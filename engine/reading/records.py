@@ -17,7 +17,8 @@ Record = dict[str, str]
 Items = Iterator[tuple[int, object]]  # JSON values, each with its number
 
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)  # numbers stay as written
-ASIDE = r"(?:[\s\ufeff]|//.*+|```\w*+)*+"  # space, a comment, or the fence that comes with a copy from a chat
+# Skipped between values: space, a comment, or a Markdown code fence.
+ASIDE = r"(?:[\s\ufeff]|//.*+|```\w*+)*+"
 # After the bracket comes a record, a row, or a string and then another or the end. Prose may start ["Yes"].
 STRINGS = rf'"(\\.|[^"\\])*+"\s*+(,\s*+"|,?\s*+\]{ASIDE}(\[|\Z))'
 JSON_ARRAY = re.compile(rf'{ASIDE}\[\s*+(\{{\s*+"|\[\s*+(-?\d++\s*+,\s*+)*+"|{STRINGS})')
@@ -121,7 +122,7 @@ def array_items(text: FileText) -> Items:
                     value, at = DECODER.raw_decode(window, before.end())
                     break
                 except json.JSONDecodeError as error:
-                    # It may only go on past the window.
+                    # The record may just continue past the window, so try again with more text.
                     if len(window) - at > MAX_LINE or before[1] == "]" or not (more := stream.read(MB)):
                         raise InputError(
                             f"Record {number:,} of the JSON array is not valid ({error.msg}), is longer "
@@ -175,6 +176,6 @@ def flatten(record: dict[str, object], prefix: str = "") -> Record:
 
 
 def whole_characters(text: str) -> str:
-    """JSON can hold half of an emoji, which no page or file could be written with."""
+    """Replaces half of a surrogate pair, which JSON allows but which can't be encoded as UTF-8."""
     text = text.replace("\0", "")
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,4 +1,4 @@
-"""What a caller may settle about a file, and what the reader says it did."""
+"""The options with which a caller overrules the reader, and the reader's report of what it did."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -88,14 +88,18 @@ class Report:
     may_start_with_labels: bool = False  # `label_first` is worth a try
     skipped: Counter[str] = field(default_factory=Counter)  # a count for each reason
     notices: list[str] = field(default_factory=list)  # doubts and changes, a sentence each
-    doubts: list[str] = field(default_factory=list)  # the notices that a look at the first rows settles
+    # The notices that the user can settle by looking at the first rows.
+    doubts: list[str] = field(default_factory=list)
 
     def doubt(self, notice: str) -> None:
         self.notices.append(notice)
         self.doubts.append(notice)
 
     def choose(self, kind: str, argument: str, wanted: str | None, ranks: Ranks) -> tuple[list[str], str]:
-        """The names to offer of several files, sheets or splits, and the wanted one or else the highest."""
+        """Chooses among files, sheets or splits.
+
+        Returns the names to offer, and the wanted one or else the best ranked.
+        """
         best = max(ranks, key=ranks.__getitem__) if wanted is None else wanted
         if best not in ranks:
             refuse(argument, wanted, f"one of {either(list(ranks), 20)}")

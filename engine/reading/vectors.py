@@ -29,7 +29,7 @@ VECTOR_LINE = re.compile(
 )
 MAX_WIDTH = 10_000  # numbers in a word's vector
 LONGEST_WORD = 1_000  # bytes, in a binary file
-WORD_SLOTS = 100  # bytes a word for its places in lists and in the index
+WORD_SLOTS = 100  # bytes a word for its entries in the lists and in the index
 
 Line = tuple[int, str]
 Entries = Iterator[tuple[str, bytes]]  # each word, and its numbers as float32
@@ -166,7 +166,7 @@ def text_vectors(text: FileText, options: Options, report: Report) -> Vectors:
 def tidy_lines(text: FileText, report: Report) -> Iterator[Line]:
     """Numbered lines with single spaces. Other white space, such as a no-break space, belongs to words."""
     for number, line in enumerate(text, 1):
-        # A space before a number may be a word. Before anything else it is an indent.
+        # In a line of a space and numbers, the space is the word. Otherwise it is an indent.
         if line := line.rstrip(" \t\n") if line[:1] == " " and DECIMAL.match(line) else line.strip(" \t\n"):
             yield number, SPACES.sub(" ", line) if "\t" in line or "  " in line else line
         else:
@@ -182,7 +182,7 @@ def count_numbers(line: str) -> int:
 
 
 def text_entries(lines: Iterator[Line], width: int, options: Options, report: Report) -> Entries:
-    """In blocks, which numpy parses at full speed."""
+    """Parses the lines in blocks, since numpy is much faster on many lines at once."""
     while block := list(islice(lines, 50_000 // width)):
         words, rests = [], []
         for number, line in block:

@@ -1,1 +1,1 @@
-"""The home page: the loop, a way in, and what has been done."""
+"""The home page: a diagram of the training loop, buttons to start with, and the student's progress."""

@@ -1,4 +1,4 @@
-"""The card with which the loop begins. It belongs to no lesson."""
+"""The first card in the diagram of the loop. It belongs to no lesson."""
 
 from looplab.lessons.kit.declare.lesson import Card
 from looplab.lessons.kit.stage.palette import INK

@@ -60,8 +60,8 @@ def _offer_a_fresh_start(row: DeltaGenerator) -> None:
         return
     with st.container(border=True):
         st.markdown(
-            "Starting afresh erases your name, your answers and your place in each guide from this browser. "
-            "It can't be undone, so download your answers first."
+            "Starting afresh erases your name, your answers and your progress in the guides from this "
+            "browser. It can't be undone, so download your answers first."
         )
         buttons = st.container(horizontal=True)
         _download("Download them first", "looplab-my-answers.csv", buttons, type="primary")

@@ -1,4 +1,4 @@
-"""The training loop as a diagram to click into, and a student's way through the experiments."""
+"""The training loop as a diagram with links to the lessons, and the student's progress."""
 
 from functools import cache
 
@@ -43,7 +43,7 @@ def show() -> None:
 
 
 def _way_in() -> None:
-    """How far the student has come, and the buttons that take them on: guides first, then an experiment."""
+    """The student's progress, and buttons that lead to their next guide or, after those, experiment."""
     mine, course = progress.current(), COURSE.experiments
     left = [(lesson, experiment) for lesson, experiment in course if not mine.of(experiment.id).tried]
     is_new = len(left) == len(course) and not mine.guides

@@ -1,1 +1,1 @@
-"""The pacing lesson: sleep for a time, or until it."""
+"""The pacing lesson: sleep for a fixed time, or until a fixed time has passed."""

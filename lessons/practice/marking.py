@@ -1,4 +1,4 @@
-"""Reads a typed answer, and says what to make of it."""
+"""Reads a typed answer, and says whether it is right or is a usual mistake."""
 
 from typing import NamedTuple
 

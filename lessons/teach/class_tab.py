@@ -25,7 +25,7 @@ def show() -> None:
     if not draft.current().heard:
         return
     room = ROOMS.hosted_by(progress.current().browser)
-    if room and voting.current_room() is None:  # a preview has taken it out of the link
+    if room and voting.current_room() is None:  # `preview` removed the room from the link
         link.change({link.ROOM: room.code})
         st.rerun()
     left, right = st.columns([3, 2], gap="large")
@@ -98,7 +98,7 @@ def _link(name: str, lecture: Lecture) -> None:
 
 
 def preview(name: str, number: int) -> NoReturn:
-    """Open a step as a student who is alone gets it. A room stays behind, or its class would follow."""
+    """Opens a step as a student sees it alone. It leaves the room first, so the class does not follow."""
     link.change({link.ROOM: None})
     link.publish()
     _open(name, number, {})

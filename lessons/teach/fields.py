@@ -1,4 +1,4 @@
-"""Boxes that write into the draft as soon as they are left, so that nothing needs saving."""
+"""Boxes that write into the draft as soon as they lose the focus, so there is no Save button."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from looplab.lessons.teach.checks import without_line
 
 
 def _refused() -> dict[tuple[int | None, str], tuple[Any, str]]:
-    """By step and box: an entry that the draft could not take, and why. It stays in its box, to be mended."""
+    """Each entry that the draft refused, and why, by step and box. It stays in its box to be corrected."""
     refused: dict[tuple[int | None, str], tuple[Any, str]] = st.session_state.setdefault(
         "refused entries", {}
     )

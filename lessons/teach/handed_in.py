@@ -114,7 +114,10 @@ def _add(merged: Merged, student: Student) -> None:
 
 
 def _told_apart(students: list[Student]) -> list[Student]:
-    """Numbers the files that share their own name and their student's, so that the table reads back."""
+    """Numbers the files that have the same file name and the same student's name.
+
+    Otherwise they would become one student when the merged table is uploaded again.
+    """
     seen: dict[tuple[str, str], Student] = {}
     for student in students:
         names = (student.file if number == 1 else f"{student.file} ({number})" for number in count(1))
@@ -124,7 +127,7 @@ def _told_apart(students: list[Student]) -> list[Student]:
 
 
 def _students(file: str, data: bytes) -> list[Student]:
-    """A student's file has one. The table of a class has many, each with the file that they came from."""
+    """The students in a file. A student's file has one, and a merged table has many."""
     if not 0 < len(data) <= MOST_BYTES:
         raise InputError("It is larger than 1 MB." if data else "It is empty.")
     rows: dict[tuple[str, str], list[Row]] = defaultdict(list)
@@ -152,7 +155,8 @@ def _records(data: bytes) -> Iterator[dict[str, str]]:
             raise InputError(f"Row {number} has {len(line)} cells, and the headings have {len(headings)}.")
         elif headings:
             cells = dict(zip(headings, line, strict=True))
-            guarded = set(cells.get(GUARD_HEADING, "").split(", "))  # the merged file is guarded anew
+            # Cells to which `as_csv` added an apostrophe.
+            guarded = set(cells.get(GUARD_HEADING, "").split(", "))
             yield {heading: cell.removeprefix("'" * (heading in guarded)) for heading, cell in cells.items()}
 
 

@@ -79,7 +79,7 @@ def _handed_in() -> None:
 
 
 def _key() -> str:
-    """The table lives in the store alone, so that it counts in the memory budget and can be freed."""
+    """The table's key in the store. It is kept only there, so the memory budget counts it and can free it."""
     return f"handed-in-{this_page().token}"
 
 

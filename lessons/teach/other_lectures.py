@@ -1,4 +1,4 @@
-"""Lets a ready lecture, or one from a file, take the draft's place."""
+"""Replaces the draft with a built-in lecture, or with one from a file."""
 
 import streamlit as st
 

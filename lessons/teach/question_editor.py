@@ -103,7 +103,7 @@ def _without(question: Question, key: str) -> Question:
 
 
 def _with_right(question: Question, key: str) -> Question:
-    """A right choice has no reply. The one that it had says why it is wrong, so it is no explanation."""
+    """Makes this choice the right one. Its reply said why it was wrong, so the reply is removed."""
     chosen = question.option(key)
     if chosen is None:
         raise InputError("That choice has been removed.")

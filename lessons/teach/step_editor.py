@@ -60,7 +60,7 @@ def _controls(boxes: StepFields, view: View, settings: Settings) -> None:
     labels |= {key: others.get(key, key) for key in boxes.step.controls if key not in labels}
 
     def chosen(step: Step, keys: list[str]) -> Step:
-        """ "all" would hide any other choice, so the newer of the two wins."""
+        """ "all" can't be combined with single controls, so keep whichever was chosen last."""
         named = ["all"] if keys[-1:] == ["all"] else [key for key in keys if key != "all"]
         return replace(step, controls=tuple(named))
 
@@ -97,7 +97,7 @@ def _rare(boxes: StepFields) -> None:
         pointer_line(step.pointer),
         lambda step, text: replace(step, pointer=read_pointer(text)),
         placeholder="panel > part > a few words",
-        help="The part is a line's name, or a place such as `2, 0.5`. Without it, the panel is outlined.",
+        help="The part is a line's name, or a point such as `2, 0.5`. Without it, the panel is outlined.",
     )
 
 

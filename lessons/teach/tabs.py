@@ -21,7 +21,7 @@ TAB = Choice("tab", "Tab", "lecture", "The open tab.", options={key: tab[0] for 
 def show() -> None:
     link.open_page("teach", (TAB, link.PRESENT, link.ROOM, *form.CONTROLS))
     settings = link.read()[0]
-    if settings[link.PRESENT]:  # it follows the teacher here, and would hide the menu
+    if settings[link.PRESENT]:  # the presenter's view stays on from page to page, and would hide the menu
         link.change({link.PRESENT: None})
         st.rerun()
     header.header("Teach with Loop Lab")

@@ -30,5 +30,5 @@ def uploader(label: str, name: str, take: Callable[[Files], None], several: bool
     st.file_uploader(
         label, key=key, on_change=uploaded, accept_multiple_files=several, max_upload_size=MOST_MB
     )
-    if several:  # the box's own message about a large file goes when the other files arrive
+    if several:  # Streamlit removes its message about a large file when the other files arrive
         _name_large_files(key=f"{name}-large", data={"box": f"{name}-upload", "megabytes": MOST_MB})

@@ -195,9 +195,9 @@ def test_another_split_of_a_json_object_can_be_chosen():
 
 def test_no_labels_stays_chosen_when_the_text_column_is_automatic_again():
     app = upload(open_page("buckets", corpus="own"))
-    for name, place in ("label_column", 1), ("text_column", 1), ("text_column", 0):
+    for name, index in ("label_column", 1), ("text_column", 1), ("text_column", 0):
         menu = unfold(app, "corpus-details").selectbox(key=f"corpus-read-{name}")
-        unfold(app, "corpus-details", partial(menu.set_value, place))
+        unfold(app, "corpus-details", partial(menu.set_value, index))
     assert in_use(app) == ["6 texts, no labels"]
 
 

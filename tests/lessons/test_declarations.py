@@ -18,7 +18,7 @@ SIZE = Whole("size", "Size", 3, "How many.", least=1, most=9)
 
 
 def lesson_with(*controls):
-    views = [View(f"tab{place}", "Tab", None, [control]) for place, control in enumerate(controls)]
+    views = [View(f"tab{index}", "Tab", None, [control]) for index, control in enumerate(controls)]
     return Lesson(Path("example"), "Why?", views, card=Card("An example."))
 
 

@@ -16,9 +16,10 @@ _OF_THE_VISIT = (link.HELD.key, link.STEP.key, link.LECTURE.key, link.ROOM.key, 
 
 
 def button(row: DeltaGenerator, lesson: Lesson, title: str, step: Step | None = None) -> None:
-    """It shows only once there is a draft. `step` is the one that is open, whose text then comes along."""
+    """The button shows only if there is a draft. If a `step` is open, its text is copied with the scene."""
     if draft.current().lecture:
-        # A callback, since news from another tab may start the run again before this line is reached.
+        # This is a callback, because a change in another tab may restart the run before it reaches the
+        # button.
         icon, scene = ":material/playlist_add:", (lesson, title, step)
         row.button("Add to my lecture", "capture", icon=icon, type="tertiary", on_click=_add, args=scene)
 
@@ -28,7 +29,7 @@ def _add(lesson: Lesson, title: str, step: Step | None) -> None:
     query = {
         key: text for key, text in link.whole_query().items() if key in given and key not in _OF_THE_VISIT
     }
-    if "experiment" in query:  # its present settings may be the way to its goal
+    if "experiment" in query:  # leave out the changed settings, which may give away the goal's solution
         query = {"experiment": given["experiment"]}
     said = "Write its text on the Teach page."
     if step and step.question and voting.withheld(step.question.id):

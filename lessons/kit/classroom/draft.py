@@ -25,7 +25,7 @@ def sync() -> None:
             mine.take(text)
         except InputError as error:
             link.tell(f"This tab's last change did not fit with another tab's. {for_markdown(str(error))}")
-        # A student has no draft, and so pays for no second run of a lesson.
+        # Run the page again only if it depends on the draft, which a student's page never does.
         if mine.markdown != before or link.path() == "teach" or link.query().get(link.LECTURE.key) == "draft":
             st.rerun()
 

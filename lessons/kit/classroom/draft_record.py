@@ -16,19 +16,19 @@ from looplab.lessons.kit.classroom.lecture_format import read_lecture
 from looplab.lessons.kit.classroom.lecture_writer import write_lecture
 from looplab.lessons.kit.declare.lecture import Lecture, Step
 
-MOST_EDITS = 30  # that are remembered, to merge and to undo
+MOST_EDITS = 30  # how many edits are remembered, for merging and for Undo
 _EDITS = re.compile(r"<!-- edits: ([0-9a-f ]{0,1000}) -->\Z")
 
 
 @dataclass
 class Draft:
-    heard: bool = False  # the browser has said what it holds
+    heard: bool = False  # whether the browser has sent its stored draft yet
     lecture: Lecture | None = None
     markdown: str = ""
     unreadable: str = ""  # why the browser's text can't be read. It is then left as it is.
     open_step: int = 0  # in the editor, counted from 0
     earlier: list[str] = field(default_factory=list)  # the Markdown before each of this tab's edits
-    _edited: bool = False  # by this tab, since it last took in the browser's text
+    _edited: bool = False  # whether this tab has edited it since it last merged the browser's text
     _edits: list[str] = field(default_factory=list)
     _versions: dict[str, str] = field(default_factory=dict)  # the Markdown after each edit that this tab saw
 
@@ -59,7 +59,7 @@ class Draft:
         markdown, edits = (stored[: found.start()], found[1].split()) if found else (stored, [])
         shared = next((self._versions[edit] for edit in reversed(edits) if edit in self._versions), "")
         mine = self.lecture if self._edited else None
-        self._edited, self.earlier = False, []  # undoing an edit of ours would now undo theirs too
+        self._edited, self.earlier = False, []  # Undo would now also remove the other tab's edits
         try:
             self._become(markdown, edits or [secrets.token_hex(4)])
         except InputError as error:
@@ -110,5 +110,5 @@ def _merged(base: Lecture | None, mine: Lecture, theirs: Lecture | None) -> Lect
 
 
 def _counted(steps: tuple[Step, ...]) -> list[tuple[Step, int]]:
-    """Each step with the number of equal ones before it, so that a repeated step is a step of its own."""
+    """Pairs each step with the count of equal steps before it, so that repeated steps can be told apart."""
     return [(step, steps[:position].count(step)) for position, step in enumerate(steps)]

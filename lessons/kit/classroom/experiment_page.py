@@ -37,7 +37,7 @@ def before(
 
 
 def _collect(experiment: Experiment, room: Room, lead_in: Callable[[], None] | None) -> None:
-    """The projector's side: the question with how many have voted, and the way into the room."""
+    """The host's view of an open vote: the question, how many have voted, and the room's link."""
     with st.container(horizontal=True, gap="large"):
         with st.container():
             if lead_in:
@@ -108,7 +108,8 @@ def _outcome(experiment: Experiment, settings: Settings, standing: Standing) -> 
 def _goal(experiment: Experiment, settings: Settings) -> None:
     """The box says "Goal reached" exactly when the student's record does."""
     met, mine, goal = experiment.goal.met(settings), progress.current(), experiment.say(experiment.goal.text)
-    if met and st.session_state.get("goal missed") == experiment.id:  # a link that meets it earns nothing
+    # A goal counts only if it was unmet before, so opening a link to its solution does not reach it.
+    if met and st.session_state.get("goal missed") == experiment.id:
         mine.reach_goal(experiment.id)
         st.toast("**Goal reached.**", icon=":material/check_circle:")  # the box may be far up the page
     st.session_state["goal missed"] = None if met else experiment.id

@@ -1,4 +1,4 @@
-"""The guide in a lesson's folder, and where a student should go on."""
+"""Reads the guide in a lesson's folder, and finds the step at which a student should continue."""
 
 from functools import cache
 

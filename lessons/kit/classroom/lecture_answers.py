@@ -8,13 +8,19 @@ from looplab.lessons.kit.text import markdown_as_text
 
 
 def meet(lecture: Lecture, step: Step) -> None:
-    """Call it where a step's question is shown. The verdict may come when the tab has long moved on."""
+    """Remembers that this question was shown, since a room may reveal its answer after the student leaves.
+
+    Call it wherever a step's question is drawn.
+    """
     if step.question:
         st.session_state.setdefault("questions met", {})[step.question.id] = lecture.title, step
 
 
 def record() -> None:
-    """The browser gets no verdict on a question that a room is yet to reveal."""
+    """Writes the shown questions into the student's record.
+
+    Right or wrong is left out until a room reveals the answer.
+    """
     met: dict[str, tuple[str, Step]] = st.session_state.get("questions met", {})
     if not met:
         return

@@ -23,14 +23,14 @@ MOST_STEPS = 60
 MOST_OPTIONS = 8
 USUAL_TOLERANCE = 0.01  # as a share of the answer
 FENCE = "```"
-NO_REPLY = " "  # a wrong option is one that has a reply, if only a blank one
+NO_REPLY = " "  # an option counts as wrong if it has a reply, so a wrong one without a reply gets this
 
 _HEADING = re.compile(r"##\s++(\S.*)")
 _LINK = re.compile(r"(/|https?://)[^\s?]*+(\?.*)?", re.IGNORECASE)
 _SETTING = re.compile(r"(controls|show|frame|point)\s*:(.*)", re.IGNORECASE)
 _OPTION = re.compile(r"[-*+]\s+\[([ x]?)\]\s*+(.*)", re.IGNORECASE)
 _ANSWER = re.compile(r"answer\s*:(.*)", re.IGNORECASE)
-_OF_THE_VISIT = ("room", "present", "embed")  # a pasted address may have these, which set no scene
+_OF_THE_VISIT = ("room", "present", "embed")  # keys of a pasted address that are not part of a scene
 
 
 class Line(NamedTuple):
@@ -98,7 +98,7 @@ def _with_code_marked(lines: list[Line]) -> list[Line]:
         marked.append(line._replace(in_code=bool(opened_at)))
         if is_fence(line.text):
             opened_at = 0 if opened_at else line.number
-    if opened_at:  # it would swallow every step below it
+    if opened_at:  # an unclosed block of code would contain every step below it
         refuse(opened_at, f"This block of code is never closed. End it with a line of {FENCE}.")
     return marked
 
@@ -116,7 +116,7 @@ def _check_nesting(lines: list[Line]) -> None:
 
 
 def _as_shown(line: Line) -> str:
-    """A choice's text is drawn without the box before it."""
+    """A choice's line as it is drawn, which is without the `[ ]` before its text."""
     option = _OPTION.fullmatch(line.bare)
     return option[2] if option else line.text
 

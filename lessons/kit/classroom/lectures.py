@@ -20,7 +20,7 @@ from looplab.lessons.kit.text import clip, for_markdown
 from looplab.lessons.server.folder import ClassFile, class_lectures
 from looplab.lessons.server.rooms import Room
 
-ROOMS_LECTURE = "room"  # stands for the one that the room's host is showing
+ROOMS_LECTURE = "room"  # in a link, this names the lecture that the room's host is showing
 DRAFT = "draft"  # the one that this browser keeps
 PLANS = ("optimizers", "text-models")  # in plans/
 NO_DRAFT = (
@@ -66,10 +66,15 @@ def check_page(step: Step, course: Course) -> None:
 
 
 def _meant(name: str) -> str:
-    """In a student's address, `draft` is the room's lecture: the host has passed on their own address."""
+    """The lecture that `name` means for this visitor.
+
+    A host may give out their own address, with `lecture=draft`. For a student in the room, that means the
+    room's lecture.
+    """
     room = voting.current_room()
     if room and room.lecture:
-        st.session_state[voting.LECTURES_ROOM] = room  # a student can read on once the room closes
+        # So that a student can keep reading after the room closes.
+        st.session_state[voting.LECTURES_ROOM] = room
         if name == DRAFT and not room.hosted_by(progress.current().browser):
             return ROOMS_LECTURE
     return name
@@ -79,7 +84,7 @@ def find(name: str) -> Lecture:
     """Raises InputError, with the reason, if there is no such lecture."""
     if name == ROOMS_LECTURE:
         room: Room | None = st.session_state.get(voting.LECTURES_ROOM)
-        # In a room of their own, a student would be its host, and could reveal every answer.
+        # Refuse it in any other room. A student could open a room, be its host, and reveal every answer.
         if room is None or room.lecture is None or voting.current_room() not in (None, room):
             raise InputError("This lecture shows only while its teacher presents it in a room.")
         return room.lecture if room.hosted_by(progress.current().browser) else _with_rooms_texts(room.lecture)
@@ -122,7 +127,7 @@ def _from_folder(file: ClassFile) -> Lecture:
 
 
 def for_students(name: str) -> str:
-    """What stands for this lecture in a link that others will open. Raises InputError if nothing can."""
+    """The value of `lecture=` for a link that others will open. Raises InputError if there is none."""
     room, name = voting.current_room(), _meant(name)
     if room and room.lecture == find(name):
         return ROOMS_LECTURE

@@ -1,4 +1,4 @@
-"""Where a tab is, as a room's class would be led there."""
+"""Describes what a tab shows as a `Place`, to which a room can send its students."""
 
 from looplab.lessons.kit.classroom.lectures import ROOMS_LECTURE, source_of
 from looplab.lessons.kit.classroom.player import Player
@@ -16,12 +16,12 @@ def place_of(
 ) -> Place:
     query = link.start_of_place() if experiment or player else link.query()
     query = {key: text for key, text in query.items() if key not in (link.PRESENT.key, link.ROOM.key)}
-    # The host's own upload is theirs alone, so the class gets the copy that they have shared, if any.
+    # Students can't read the host's upload, so their link names the copy that the host shares with the room.
     if upload := link.whole_query().get("corpus") in (OWN, ROOMS_TEXTS):
         query["corpus"] = ROOMS_TEXTS
     question = question_of(experiment) if experiment else player.step.question if player else None
     if player:
-        lecture = player.lecture if player.query else None  # a guide needs no room to reach the students
+        lecture = player.lecture if player.query else None  # a guide is public, so the room need not hold it
         return Place(
             lesson.path,
             f"{player.lecture.title}, step {player.number}",

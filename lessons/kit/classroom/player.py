@@ -57,7 +57,10 @@ class Player:
             question_box.show(self.step.question)
 
     def focus(self, lesson: Lesson, view: View) -> Focus:
-        """How the step narrows a view. A view's own copy of a control, with its own label, comes first."""
+        """Which controls and panels the step shows.
+
+        If the view has its own copy of a control, with its own label, that copy is used.
+        """
         own = [control for group in (view.controls, *view.folds.values()) for control in group]
         by_key = {control.key: control for control in (*lesson.controls, *own)}
         named = [by_key[key] for key in dict.fromkeys(self.step.controls) if key in by_key]

@@ -27,7 +27,7 @@ def own_choice(question: str) -> str:
 
 
 def try_again(question: str) -> None:
-    """Their first answer stays in the record."""
+    """Lets the student answer again. Their first answer stays in the record."""
     st.session_state["answering again"] = question
 
 
@@ -37,7 +37,10 @@ def predict(question: str, choice: str, why: str = "") -> None:
 
 
 def bookmark(lesson: str, step: int) -> None:
-    """Only arriving at a step moves the mark, or two tabs at different steps would move it without end."""
+    """Saves the step, but only when this tab arrives at it.
+
+    Otherwise two tabs at different steps would overwrite each other's bookmark for ever.
+    """
     if st.session_state.get("bookmarked") != (lesson, step):
         st.session_state["bookmarked"] = lesson, step
         _mine().read_to(lesson, step)
@@ -69,7 +72,7 @@ def warn_if_not_kept() -> None:
 
 
 def marked(title: str, attempt: Attempt) -> tuple[str, str]:
-    """An experiment's label and icon, which say how far it has come."""
+    """An experiment's label and icon, which say whether the student has tried it or reached its goal."""
     if not attempt.tried:
         return title, ":material/radio_button_unchecked:"
     if attempt.goal:

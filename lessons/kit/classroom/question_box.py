@@ -35,7 +35,7 @@ def show(question: Question) -> None:
 
 
 def verdict(question: Question, choice: str) -> str:
-    """Markdown that keeps the question, the student's answer and the right one in sight."""
+    """Markdown that repeats the question, and gives the student's answer and the right one."""
     option = question.option(choice)
     chosen = option.text if option else code(choice)
     right = next((each.text for each in question.options if each.right), short_number(question.number or 0))
@@ -53,7 +53,7 @@ def verdict(question: Question, choice: str) -> str:
 
 
 def _fault(question: Question, choice: str) -> str:
-    """Why this is no answer, in Markdown. It is empty for one that is."""
+    """Why the entry can't be used as an answer, in Markdown. It is empty if the entry can be used."""
     if not choice:
         return "Choose one of the answers first." if question.options else "Type a number first."
     if question.options:

@@ -8,7 +8,7 @@ Version 3 is JSON, in which `at` is a time in seconds:
      "wordings": {<id>: {"lecture", "question", "answers": {<choice>: [<its text>, "yes" | "no" | ""]}}}}
 
 Version 2 had no `fresh_starts`. Version 1 also had no times, guides or wordings, and each
-experiment held one `choice` and `why` in place of the list.
+experiment held one `choice` and `why` instead of the list.
 """
 
 import json
@@ -46,7 +46,7 @@ class Attempt:
 
     @property
     def latest(self) -> Prediction:
-        """Skipping a question takes back no earlier answer."""
+        """The latest prediction. Skipping a question does not replace an earlier answer."""
         made = [each for each in self.predictions if each.choice not in ("", SKIPPED)]
         return made[-1] if made else self.first
 
@@ -77,7 +77,7 @@ class Wording:
     answers: dict[str, tuple[str, str]] = field(default_factory=dict)  # choice → its text, and its verdict
 
     def merged(self, other: "Wording") -> "Wording":
-        """A verdict replaces the blank that stood for it."""
+        """Joins two records of one question. A verdict of "yes" or "no" replaces an empty one."""
         answers = {
             choice: max(each.answers.get(choice, ("", "")) for each in (self, other))
             for choice in {*self.answers, *other.answers}
@@ -93,7 +93,7 @@ class Progress:
     attempts: dict[str, Attempt] = field(default_factory=dict)
     guides: dict[str, Bookmark] = field(default_factory=dict)
     wordings: dict[str, Wording] = field(default_factory=dict)
-    fresh_starts: int = 0  # a record with more of them replaces one with fewer, in every tab
+    fresh_starts: int = 0  # how often Start afresh was used; a record with a higher count replaces the others
     from_later_release: bool = False  # then the browser's record is left as it is
 
     def of(self, question: str) -> Attempt:
@@ -112,7 +112,7 @@ class Progress:
         self.guides[lesson] = Bookmark(time.time(), step)
 
     def describe(self, question: str, lecture: object, text: object, answers: object) -> None:
-        """Keep a question's `Wording`. Whatever has another shape is passed over."""
+        """Stores a question's `Wording`. Arguments of the wrong type are ignored."""
         pairs = answers.items() if isinstance(answers, dict) else ()
         kept = {
             choice: (_text(pair[0]), _text(pair[1]))
@@ -123,7 +123,7 @@ class Progress:
         self.wordings[question] = wording.merged(self.wordings.get(question, wording))
 
     def start_afresh(self) -> None:
-        """Forget the student. The browser keeps its id, so that this gives nobody a second vote in a room."""
+        """Erases the student's record. The browser keeps its id, so that nobody can vote twice in a room."""
         self._forget()
         self.fresh_starts += 1
 
@@ -135,7 +135,7 @@ class Progress:
         self.attempts[question] = self.of(question).merged(attempt)
 
     def take(self, stored: Any) -> None:
-        """Merge in the browser's record, which other tabs write too. Only a fresh start drops anything."""
+        """Merges in the browser's record, which other tabs write too. Only Start afresh removes anything."""
         stored = stored if isinstance(stored, dict) else {}
         self.from_later_release = _number(stored.get("version")) > VERSION
         if stored.get("version") not in range(1, VERSION + 1):
@@ -143,7 +143,7 @@ class Progress:
         fresh_starts = int(_number(stored.get("fresh_starts")))
         if fresh_starts < self.fresh_starts and self.browser:
             return
-        if fresh_starts > self.fresh_starts and self.browser:  # a new tab holds nothing of the last student
+        if fresh_starts > self.fresh_starts and self.browser:  # another tab has used Start afresh
             self._forget()
         self.fresh_starts = fresh_starts
         self.browser = _text(stored.get("browser"))[:64] or self.browser or secrets.token_hex(16)
@@ -159,7 +159,10 @@ class Progress:
             self.describe(question, saved.get("lecture"), saved.get("question"), saved.get("answers"))
 
     def stored(self) -> str | None:
-        """What the browser should hold. Equal records give equal text, so that two tabs come to rest."""
+        """The text that the browser should store.
+
+        Equal records give equal text, so two tabs stop overwriting each other once they agree.
+        """
         if self.from_later_release:
             return None
         record = {"version": VERSION, "browser": self.browser, "name": self.name, "named_at": self.named_at}

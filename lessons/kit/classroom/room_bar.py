@@ -67,7 +67,7 @@ def _host(room: Room, seat: Seat, here: Place | None) -> None:
 
 
 def _vote_elsewhere(room: Room, seat: Seat, here: Place | None) -> None:
-    """A vote stays open while the host explains something else, and must not be forgotten."""
+    """Reminds the host of a vote that is still open while they show something else."""
     shown = here.question.id if here and here.question else ""
     if others := [poll.question for poll in room.open_polls if poll.question.id != shown]:
         question = others[-1]
@@ -109,7 +109,10 @@ def _student(room: Room, seat: Seat, here: Place | None) -> None:
 
 
 def headline(room: Room, seat: Seat, question: str) -> str:
-    """What a student is told at once, while their page is drawn. `question` is the one that they wait on."""
+    """One line that a student sees at once, before their new page is drawn.
+
+    `question` is the one whose answer they are waiting for.
+    """
     if place := room.due(seat):
         return f"The class is moving on: {place.title}"
     verdict = room.verdict(question, seat.browser)

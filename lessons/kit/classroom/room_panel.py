@@ -1,4 +1,4 @@
-"""Opens a room, shows the way into it, and closes it. Students join here by its code."""
+"""Opens a room, shows its code and link, and closes it. Students join here by typing the code."""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ TITLE = "Your room"
 
 
 def show() -> None:
-    """All that a host does with a room."""
+    """The host's buttons for opening and closing a room, and for its tallies."""
     room = voting.current_room()
     if room is None or not room.hosted_by(progress.current().browser):
         open_button()
@@ -78,7 +78,7 @@ def _change_room(code: str | None) -> None:
 
 
 def _earlier_tallies(but: str) -> None:
-    """One table of all the rooms that this browser has hosted, but for the one with this code."""
+    """One table of all the rooms that this browser has hosted, except the one with this code."""
     record = saved_rooms.current()
     if codes := [code for code in record.codes_with_votes() if code != but]:
         which = f"room {codes[0]}" if len(codes) == 1 else f"your {len(codes)} earlier rooms"
@@ -102,7 +102,8 @@ def join_box() -> None:
             return
         code = typed()
         if code.isalnum() and not code.startswith(replica()):
-            # The proxy picks a replica only when a page loads.
+            # The room is on another replica. The proxy picks a replica only when a page loads, so offer a
+            # link.
             address = addresses.address("", {link.ROOM.key: code})
             st.html(f'<a href="{for_html(address)}">Continue to room {code}</a>')
         else:

@@ -1,4 +1,4 @@
-"""This tab's copy of the host's rooms. The browser stores them, which lets a room outlast the server."""
+"""This tab's copy of the host's rooms. The browser stores them, so a room survives a server's restart."""
 
 import time
 from dataclasses import dataclass, field
@@ -21,7 +21,7 @@ _mount_tab = component("tab")
 @dataclass
 class _Kept:
     record: RoomRecord = field(default_factory=RoomRecord)
-    room: Room | None = None  # the one that this tab has seen its browser host, even if it has since closed
+    room: Room | None = None  # the last room that this browser was seen to host, even if it has closed since
     tab: str = ""
 
     def up_to_date(self) -> RoomRecord:
@@ -52,7 +52,10 @@ def seat() -> Seat:
 
 
 def sync() -> None:
-    """Call it last on a page, before the progress is saved. A student's page pays nothing for it."""
+    """Saves the host's rooms in the browser, and restores their room after a restart.
+
+    Call it at the end of a page, before the progress is saved. On a student's page it returns at once.
+    """
     code = link.query().get(link.ROOM.key, "").strip().upper()
     if "saved rooms" not in st.session_state and (not code or ROOMS.find(code)):
         return

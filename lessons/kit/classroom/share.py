@@ -45,7 +45,7 @@ def dialog(lesson: Lesson | None = None) -> None:
 
 
 def _shared_query() -> dict[str, str]:
-    """An experiment is shared at its start, since the present settings may be the way to its goal."""
+    """The link to share. An experiment's changed settings are left out, since they may solve its goal."""
     query = link.start_of_place() if "experiment" in link.whole_query() else link.query()
     return {key: text for key, text in query.items() if key != link.PRESENT.key}
 

@@ -43,7 +43,7 @@ def _button(room: Room, own: Loaded[Corpus], label: str, **more: str) -> None:
     about = "Everyone in the room can read them."
     if not widgets.pressed(label, None, None, icon=":material/upload:", help=about, **more):
         return
-    # Without its file, nobody else can have other columns of it read.
+    # The copy has no `file`, so students can't choose other columns of the upload and read those.
     shared = replace(
         own, key=shared_key(own.key), shared=True, file=None, credit="Shared by the room's host."
     )

@@ -1,4 +1,4 @@
-"""Narrows a view's scene to what one step speaks of, and points at a part of it."""
+"""Keeps only the panels of a scene that a step names, and points at a part of one."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ CAPTION = "caption"
 
 
 def for_step(scene: Scene, step: Step) -> Scene:
-    """A panel or a part that the scene lacks is passed over, since the student's settings may remove it."""
+    """A panel or a part that the scene lacks is ignored, since the student's settings may remove it."""
     wanted = _wanted_titles(scene, step)
     rows = [
         [_marked(panel, step.pointer) for panel in row if _same(panel.title, *wanted)] for row in scene.rows

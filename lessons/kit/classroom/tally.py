@@ -45,7 +45,7 @@ def bars(room: Room, question: Question) -> None:
 
 
 def collect(room: Room, question: Question) -> None:
-    """The projector's side of a vote: how many have voted, and Reveal."""
+    """The host's view of an open vote: how many have voted, and the Reveal button."""
     votes = Topic(lambda: (room.revision, room.joined))
     news.redraw("votes", votes, lambda: bars(room, question))
     poll, who = room.poll(question.id), (question.id, progress.current().browser)

@@ -1,4 +1,7 @@
-"""Where a visitor stands on a question. The rooms decide that, and otherwise the student's own record."""
+"""Whether a visitor may answer a question or see its answer.
+
+A room decides that. Outside a room, the student's own record does.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,7 +24,7 @@ def current_room() -> Room | None:
 
 
 def _ruling(question: str) -> Callable[[], Standing | None]:
-    """Asks the rooms, and can do so outside a run of the page."""
+    """A function that asks the rooms for the visitor's `Standing`. It also works outside a page's run."""
     code, source = link.query().get(link.ROOM.key, ""), st.session_state.get(LECTURES_ROOM)
     return partial(ROOMS.standing, question, progress.current().browser, code, source)
 
@@ -40,7 +43,7 @@ def withheld(question: str) -> bool:
 
 
 def wait(question: str, where: Standing) -> None:
-    """For the phases "wait" and "hidden"."""
+    """Tells a student why they can't see the answer yet, in the phases "wait" and "hidden"."""
     room = where.room
     is_inside = room is None or room is current_room()
     if where.phase == "wait":
@@ -51,7 +54,7 @@ def wait(question: str, where: Standing) -> None:
         st.info("The class is voting on this question. Its answer stays hidden until it is revealed.")
     else:
         st.info("Your instructor has not asked this question yet.")
-    if room and not is_inside:  # inside the room, its bar waits for the news
+    if room and not is_inside:  # inside the room, `room_bar` already reruns the page on a reveal
         if where.phase == "hidden" and ROOMS.find(room.code):
             st.button("Return to the room", on_click=link.change, args=({link.ROOM: room.code},))
         ruling = _ruling(question)
@@ -59,7 +62,7 @@ def wait(question: str, where: Standing) -> None:
 
 
 def answer(question: str, choice: str, why: str = "") -> str:
-    """From a callback. Returns why the answer was refused, if it was."""
+    """Records an answer. Call it from a callback. Returns why the answer was refused, or ""."""
     where, mine = standing(question), progress.current()
     if where.phase == "ask":
         if where.room and choice == SKIPPED:
@@ -70,4 +73,4 @@ def answer(question: str, choice: str, why: str = "") -> str:
     elif where.room and not where.choice and choice not in (SKIPPED, mine.of(question).latest.choice):
         link.tell("The vote had ended. Your answer is in your own record, but the room did not count it.")
         progress.predict(question, choice, why)
-    return ""  # in any other phase it is the second click of a double click
+    return ""  # in any other phase the call is ignored, since it comes from a double click

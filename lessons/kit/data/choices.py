@@ -58,7 +58,7 @@ class Form:
         changes: dict[str, Any] = {"text_column": None, "label_column": None} if name in RESHAPING else {}
         if name == "member":
             changes |= {"sheet": None, "header_line": None}
-        if name.endswith("_column") and type(value) is int:  # taking the other's column frees it
+        if name.endswith("_column") and type(value) is int:  # one column can't hold both texts and labels
             taken = {"text_column": self.report.text_column, "label_column": self.report.label_column}
             changes = {column: None for column, index in taken.items() if index == value}
         if self.own.offer(replace(self.file, options=replace(self.file.options, **changes | {name: value}))):
@@ -84,7 +84,7 @@ class Form:
         )
 
     def buttons(self, name: str, label: str, options: Pairs, chosen: object) -> None:
-        """As `menu`, with every choice in sight."""
+        """Like `menu`, but with a button for each choice."""
         widget, by_repr = f"{self.key}-{name}", {repr(value): (value, text) for value, text in options}
         st.session_state[widget] = repr(chosen) if repr(chosen) in by_repr else None
         st.pills(

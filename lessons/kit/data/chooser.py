@@ -63,20 +63,23 @@ class Chooser(Control[str], Generic[Data]):
         return self.menu.parse(text)
 
     def carries(self, value: str) -> bool:
-        """A page's own source means nothing on another page."""
+        """A page's own source does not follow the visitor, since other pages don't have it."""
         return self.sticky and value not in self.local
 
     def heeded(self, settings: Settings) -> Settings:
-        """The settings by which the menu goes. A page's own kind of chooser may overrule the link."""
+        """The settings from which the menu takes its value. A subclass may replace the link's value."""
         return settings
 
     def data(self, settings: Settings) -> Loaded[Data] | str:
-        """The chosen data, or the key of a local source. While a choice isn't there, the one before it."""
+        """The chosen data, or the key of a local source. Until it has loaded, this is the previous choice."""
         wanted = self.find(settings[self], settings.visitor)
         return wanted if isinstance(wanted, Loaded | str) else self.earlier(settings.visitor)
 
     def version(self, settings: Settings) -> str:
-        """Changes whenever the chosen data does. Raises PrivateError unless that is there for everyone."""
+        """A text that changes whenever the chosen data does.
+
+        Raises PrivateError if the data has not loaded, or belongs to one visitor or room.
+        """
         found = self.find(self.heeded(settings)[self], NOBODY)
         if not isinstance(found, Loaded | str):
             raise PrivateError
@@ -96,7 +99,7 @@ class Chooser(Control[str], Generic[Data]):
         return sources.request(source) if source else None
 
     def earlier(self, visitor: Visitor) -> Loaded[Data] | str:
-        """The last choice whose data was there, or else the default."""
+        """The last choice whose data had loaded, or else the default."""
         found = self.find(self.last_found(visitor).get(self.key, self.default), visitor)
         if isinstance(found, Loaded | str):
             return found
@@ -109,7 +112,7 @@ class Chooser(Control[str], Generic[Data]):
 
     @staticmethod
     def last_found(visitor: Visitor) -> dict[str, str]:
-        """For each chooser's key, the last value whose data was there."""
+        """For each chooser's key, the last value whose data had loaded."""
         return visitor.own("last found", dict)
 
 

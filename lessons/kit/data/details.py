@@ -23,15 +23,15 @@ SUGGESTED_WORDS = 20_000  # at 300 numbers a word, they fit the smallest server
 
 
 def draw(key: str, loaded: Loaded[Any], own: OwnData[Any], then: Then) -> None:
-    """A fold that says what is loaded. Only while it is open does anything else get drawn."""
+    """A fold that says what is loaded. Its content is drawn only while it is open."""
     report = loaded.report
     file = None if loaded.shared and link.fixed(key) else loaded.file  # what the visitor may read again
-    with st.container():  # keeps the fold in one place, however many notices there are
+    with st.container():  # one element for all notices, so that Streamlit keeps the fold's state
         if not loaded.shared:
             who = "Your room can read it" if ROOMS.sharing(loaded.key) else "Only you can see it"
             widgets.note(f"{clip(loaded.name, 60)}. {who}, and it isn't in the page's link.")
         for notice in report.notices:
-            if not file or notice not in report.doubts:  # the first rows show those better
+            if not file or notice not in report.doubts:  # `first_rows` shows the doubts, beside the rows
                 widgets.notice(notice)
         if file and first_rows.in_doubt(report):
             first_rows.draw(choices.Form(f"{key}-pick", file, report, own, then))
@@ -69,7 +69,7 @@ def _remove(own: OwnData[Any]) -> None:
 
 
 def draw_refusal(key: str, own: OwnData[Any], then: Then) -> None:
-    """Why the last file was refused, with the choices that may yet get it read."""
+    """Says why the last file was refused, and offers the options with which it might be read."""
     if not own.error:
         return
     widgets.notice(own.error)

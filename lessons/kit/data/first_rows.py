@@ -1,4 +1,4 @@
-"""Where a table could be read in several ways: its first rows with the choice marked, and its rivals."""
+"""For a table that could be read in several ways: its first rows, and the columns to choose from."""
 
 import streamlit as st
 

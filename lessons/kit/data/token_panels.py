@@ -8,7 +8,7 @@ from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.stage.table import Cell, Row, table
 from looplab.lessons.kit.text import clip, for_html
 
-MOST_PIECES = 60  # that are drawn of one text
+MOST_PIECES = 60  # the most tokens of one text that are drawn
 _KEYS = {
     "words": "A <b>token</b> is one piece of a text. Click a tokenizer's name to use it on every tab.",
     "characters": "Every character is a <b>token</b>, and ␣ stands for a space.",

@@ -52,7 +52,7 @@ class Tokenizer:
         return most is None or loaded.derived("characters", lambda: sum(map(len, loaded.value.texts))) <= most
 
     def lengths(self, loaded: Loaded[Corpus]) -> Ints:
-        """[texts] Kept beside the corpus. Of those who ask at the same time, only the first counts."""
+        """Each text's number of tokens: [texts]. It is cached with the corpus, and computed only once."""
         name, texts = f"lengths in {self.key}", loaded.value.texts
 
         def count() -> Ints:
@@ -76,7 +76,11 @@ CHARACTERS = Tokenizer("characters", "Characters", "character", _characters, lam
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TokenizerChooser(Chooser[Any]):
-    """A chooser, so that the page shows a download's progress, or why it failed. Meanwhile it gives words."""
+    """The menu of tokenizers.
+
+    As a `Chooser`, it shows a download's progress, or why it failed. Until the download ends, texts are split
+    into words.
+    """
 
     words: Tokenizer
 
@@ -93,7 +97,7 @@ class TokenizerChooser(Chooser[Any]):
         return self.menu.allowed
 
     def version(self, settings: Settings) -> str:
-        """The Tokens tabs compare all the tokenizers that have loaded."""
+        """It also names every tokenizer that has loaded, since the Tokens views compare them all."""
         return " ".join([super().version(settings), *self.ready()])
 
     def find(self, value: str, visitor: Visitor) -> Loaded[Any] | str | Loading | None:

@@ -65,7 +65,7 @@ def _inputs(key: str, own: OwnData[Any], takes_texts: bool, refusal: Callable[[]
             own.offer(File(upload.name[-100:], upload.getvalue()))
 
     warn_if_framed(takes_texts)
-    # A refusal takes the place of the box that was used, where the visitor is looking.
+    # After a refusal, show the reason at the box that was used, where the visitor is looking.
     above_uploader = st.container()
     st.file_uploader(FORMATS[takes_texts], key=uploader, on_change=uploaded)
     above_paste = st.container()

@@ -17,7 +17,11 @@ def short_number(value: float) -> str:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Number(Control[float]):
-    """A real number. On the "log" scale its size moves evenly, and on "near_one" that of 1 − value."""
+    """A real number.
+
+    Its slider is even in the logarithm of the value on the "log" scale, and in the logarithm of 1 − value on
+    "near_one".
+    """
 
     least: float
     most: float
@@ -145,7 +149,7 @@ class Text(Control[str]):
     longest: int = 200
     lines: int = 1
     check: Callable[[str], object] | None = None
-    check_knows_longest: bool = False  # then `check` is the one to say why a text is too long
+    check_knows_longest: bool = False  # if True, `check` gives the message for a text that is too long
     rule: str = "text"
     placeholder: str = ""
 

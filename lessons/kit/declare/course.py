@@ -31,7 +31,10 @@ class Course:
         return [(lesson, experiment) for lesson in self.lessons for experiment in lesson.experiments]
 
     def following(self, lesson: Lesson, experiment: Experiment | None) -> tuple[Lesson, Experiment] | None:
-        """The experiment after this one, or the lesson's first. It runs on into the next lesson."""
+        """The experiment after this one, or the lesson's first.
+
+        After its last comes the next lesson's first.
+        """
         ahead = Course(self.lessons[self.lessons.index(lesson) :]).experiments
         index = ahead.index((lesson, experiment)) + 1 if experiment else 0
         return ahead[index] if index < len(ahead) else None

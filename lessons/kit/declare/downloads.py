@@ -47,13 +47,13 @@ def stacked(heading: str, tables: Mapping[Any, Columns]) -> Columns:
 
 
 def as_frame(columns: Columns) -> pandas.DataFrame:
-    import pandas  # it takes 66 MB, which a server that nobody downloads from can save
+    import pandas  # imported late, since it takes 66 MB and only downloads need it
 
     return pandas.DataFrame(dict(columns))
 
 
 def as_numbers(columns: Columns) -> pandas.DataFrame:
-    """The table to compute with. Among numbers, a cell that a CSV leaves empty or gives as "nan" is NaN."""
+    """The table as a DataFrame. In a column of numbers, a cell that is empty or "nan" becomes NaN."""
     frame = as_frame(columns)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         cells = frame[name].tolist()

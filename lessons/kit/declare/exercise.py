@@ -44,7 +44,7 @@ class Variant:
 
     @property
     def instruction(self) -> str:
-        """Moodle and Canvas read neither the minus sign that we print nor a mark between the thousands."""
+        """How to type the answer. Moodle and Canvas can't read the sign −, or a thousands separator."""
         if self.tolerance:
             return (
                 "Keep four significant digits as you work, and give your answer to three decimals. "
@@ -67,7 +67,7 @@ class Variant:
 
     @property
     def is_fair(self) -> bool:
-        """Whether a typed number tells the answer and each mistake apart, with room to spare."""
+        """Whether the answer and all the usual mistakes are well over the tolerance apart from each other."""
         values = [self.answer, *(each.value for each in self.mistakes)]
         apart = all(abs(a - b) > 2.5 * self.tolerance for a, b in combinations(values, 2))
         return apart and abs(self.answer) >= SMALLEST
@@ -75,7 +75,7 @@ class Variant:
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
-    """`draw` may give any question of the kind. Those that are not fair are passed over."""
+    """One kind of question. `draw` makes a random one, which is used only if it `is_fair`."""
 
     key: str  # `kind=` in a link, so it never changes once released
     title: str
@@ -87,7 +87,10 @@ class Exercise:
         return list(islice(self._questions(f"homework {seed}"), count))
 
     def practice(self, seed: int) -> Variant:
-        """It has a stream of its own, so that the homework's seed doesn't show the homework's solutions."""
+        """A question for practice.
+
+        It has its own random numbers, so the homework's seed gives no solutions.
+        """
         return next(self._questions(f"practice {seed}"))
 
     def _questions(self, stream: str) -> Iterator[Variant]:

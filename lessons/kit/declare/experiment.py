@@ -40,16 +40,16 @@ class Experiment:
     _: KW_ONLY
     view: str
     setup: Changes
-    facts: Callable[[Settings], Mapping[str, Any]]  # runs the engine on the set-up, once a server
+    facts: Callable[[Settings], Mapping[str, Any]]  # runs the engine on the set-up; the result is cached
     symptom: str
     question: str
     options: Sequence[Option]
     happened: str
     goal: Goal
-    further: str  # a question that carries the idea somewhere new
+    further: str  # a question that applies the idea to a new case
     further_answer: str
     picture: Callable[[Settings], Scene] | None = None  # its set-up, shown before the prediction
-    controls: Sequence[Control[Any]] = ()  # shown in place of the view's main controls
+    controls: Sequence[Control[Any]] = ()  # shown instead of the view's main controls
     reports: Sequence[tuple[str, str]] = ()  # the name and address of each public report
 
     @property

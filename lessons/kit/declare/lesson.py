@@ -1,4 +1,4 @@
-"""The declarations that make up a lesson. `lesson_page.show` turns them into a page."""
+"""The declarations that make up a lesson. `lesson_page.show` makes a page of them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
@@ -60,11 +60,12 @@ class View:
     note: Callable[[Settings], str] | None = None  # a line of plain text under the main controls
     side: Callable[[Settings], None] | None = None  # Streamlit elements under the main controls
     side_follows: Callable[[Settings], object] | None = None  # `side` runs again only when this changes
-    body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or in its place
+    body: Callable[[Settings], None] | None = None  # Streamlit elements under the stage, or instead of it
     refresh: Callable[[Settings], float | None] | None = None  # seconds between redraws, while it changes
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
-    carries: Controls = ()  # their defaults depend on the tab, so leaving it writes them into the link
-    snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # its own code, in place of the lesson's
+    # Their defaults depend on the tab, so they are written into the link when the tab changes.
+    carries: Controls = ()
+    snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # its own code, instead of the lesson's
     live: bool = True  # False for a slow view, which is drawn only when a slider is let go
     listed: bool = True  # False for a view that only an experiment, a guide or a link opens
 
@@ -85,7 +86,8 @@ class Onward:
     path: str
     controls: Controls  # these keep their keys and values
     more: Callable[[Settings], Mapping[str, str]] | None = None  # further values for that page's link
-    used: Controls = ()  # those that `more` reads. That page is told of any other setting in the link.
+    # The controls that `more` reads. The other page names any setting that was not taken along.
+    used: Controls = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +107,7 @@ class Lesson:
         None  # the engine's functions behind a view's key
     )
     onward: Onward | None = None
-    opening: Changes = field(default_factory=dict)  # what a bare address writes into the link
+    opening: Changes = field(default_factory=dict)  # the settings for an address that names none
     other_controls: Controls = ()  # in the link, but drawn by `side` or `body`, or set by a click
 
     def __post_init__(self) -> None:

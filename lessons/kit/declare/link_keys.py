@@ -35,7 +35,7 @@ LECTURE = Text(
     "lecture",
     "Lecture",
     "",
-    "The lecture that `step` belongs to, in place of the guide.",
+    "The lecture that `step` belongs to, instead of the guide.",
     longest=8000,
     rule="a lecture's name, or a packed lecture",
 )

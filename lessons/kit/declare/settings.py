@@ -26,10 +26,10 @@ class Control(Generic[T]):
     when: Callable[[Settings], bool] | None = None  # shown only while this holds
     default_for: Callable[[Settings], T] | None = None  # a default that depends on other controls
     clears: tuple[str, ...] = ()  # keys that return to their defaults when this control changes
-    keeps: tuple[Control[Any], ...] = ()  # these hold their present values instead, even if it clears them
-    restores: bool = False  # what it cleared comes back when it returns to its own default
+    keeps: tuple[Control[Any], ...] = ()  # keep their present values when this control changes
+    restores: bool = False  # when it returns to its default, the values that it cleared come back
     sticky: bool = False  # follows the visitor from page to page
-    tidy: Callable[[str], str] = str  # rewrites what was typed into the box, but not a link, before `parse`
+    tidy: Callable[[str], str] = str  # rewrites typed text before `parse`; a link's text is not rewritten
     origin: object = field(default_factory=object, repr=False)  # shared by its copies
 
     @property
@@ -42,7 +42,7 @@ class Control(Generic[T]):
         raise NotImplementedError
 
     def write(self, value: T) -> str:
-        """The text that `parse` turns back into `value`."""
+        """The text from which `parse` reads `value` back."""
         return str(value)
 
     def applies(self, settings: Settings) -> bool:
@@ -87,7 +87,7 @@ class Settings:
         return {**{kept: self[kept] for control in changes for kept in control.keeps}, **changes}
 
     def over(self, defaults: Settings) -> Settings:
-        """A copy in which `defaults` stand in for the controls' own."""
+        """A copy that takes from `defaults` every value that it does not give itself."""
         return replace(self, given={**defaults.given, **self.given})
 
 
@@ -99,7 +99,7 @@ def complaint(control: Control[Any], error: ValueError) -> str:
 
 
 def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tuple[Settings, list[str]]:
-    """The settings in a link, and a notice for each value that had to give way to its default."""
+    """The settings in a link, and a notice for each bad value that was replaced by its default."""
     by_key = {control.key: control for control in controls}
     given, notices = {}, []
     for key, text in query.items():
@@ -109,7 +109,7 @@ def from_link(query: Mapping[str, str], controls: Iterable[Control[Any]]) -> tup
             except ValueError as error:
                 given_as, why = code(f"{key}={text}"), complaint(by_key[key], error)
                 notices.append(f"The link's {given_as} was not used. {why} The default applies.")
-        # Other keys pass without a word, since mail programs add their own, unless they look like a slip.
+        # Mail programs add keys of their own, so an unknown key gets a notice only if it looks like a typo.
         elif len(notices) < 10 and (meant := get_close_matches(key[:50].lower(), by_key, 1, cutoff=0.85)):
             notices.append(f"The link's {code(key)} is not a setting here. Did you mean `{meant[0]}`?")
     return Settings(given), notices

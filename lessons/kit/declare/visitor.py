@@ -9,13 +9,13 @@ T = TypeVar("T")
 
 @dataclass(eq=False)
 class Owner:
-    """Whose share of the server a tab's runs and uploads count against. A browser has one share."""
+    """Who a tab's runs and uploads are counted against. All the tabs of one browser share its limits."""
 
     browser: str = ""  # its id, which comes a moment after the page's first run
 
     @property
     def name(self) -> object:
-        """A tab whose browser has given no id has a share of its own."""
+        """The browser's id. A tab whose browser has given no id is counted alone."""
         return self.browser or self
 
 
@@ -45,4 +45,4 @@ class _Nobody(Visitor):
         raise PrivateError
 
 
-NOBODY: Visitor = _Nobody()  # shared scenes are drawn for this one, so that they can't hold anyone's data
+NOBODY: Visitor = _Nobody()  # cached scenes are drawn for this visitor, so they hold nobody's data

@@ -8,7 +8,7 @@ import numpy as np
 from looplab.engine.checks import Floats, Ints
 from looplab.engine.pacing.timers import HOOKS, TimeMode, sleep_ms
 
-# How an iteration's work is assumed to divide among the stretches that end at these hooks.
+# The assumed share of an iteration's work that comes just before each of these hooks.
 WORK_SHARES = {"forward": 0.3, "backward": 0.6, "iteration": 0.1}
 ITERATION = HOOKS.index("iteration")
 
@@ -17,9 +17,9 @@ class Timeline(NamedTuple):
     """One entry for each call of a hook, all [calls]. Times are in ms."""
 
     hook: Ints  # an index into HOOKS
-    began: Floats  # the work before the call runs from here
-    reached: Floats  # the call, and its sleep, run from here
-    left: Floats  # to here
+    began: Floats  # when the work before the call began
+    reached: Floats  # when the hook was called, and its sleep began
+    left: Floats  # when its sleep ended
     elapsed: Floats  # since the same hook's last call ended; NaN on its first
 
     @property
@@ -56,7 +56,7 @@ def work_times(work_ms: float, jitter: float, epochs: int, batches: int, seed: i
 
 
 def simulate(mode: TimeMode, timers: Mapping[str, float], work: Floats) -> Timeline:
-    """Run `work`, [epochs, batches], past a listener with these timers."""
+    """Simulates a run with these timers. `work` is each iteration's time: [epochs, batches]."""
     now = 0.0
     last_left: dict[str, float] = {}  # each hook has a clock of its own
     calls = []

@@ -16,7 +16,7 @@ def summary(runs: dict[str, Timeline], mode: str, settled: float | None) -> str:
 
 
 def _pace(run: Timeline) -> str:
-    """A mean would name a period that no iteration has, so this gives the usual one or the range."""
+    """The usual period or the range of periods, in words. A mean could be a period that never occurs."""
     periods = run.periods.round()
     values, counts = np.unique(periods, return_counts=True)
     usual = values[counts.argmax()]

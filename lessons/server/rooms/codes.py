@@ -1,4 +1,4 @@
-"""A room's code. It derives from its host's secret, so only the host can bring a room back under it."""
+"""A room's code. It is a hash of the host's secret, so only the host can restore a room with that code."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ LENGTH = 6  # after the replica's letter, if there is one
 
 
 def replica() -> str:
-    """Behind a proxy, a code's first letter tells it which replica holds the room."""
+    """This replica's letter. Each code begins with it, so that a proxy can find the room's replica."""
     return os.environ.get("LOOPLAB_REPLICA", "")[:1].upper()
 
 
@@ -30,5 +30,8 @@ def is_code(text: str) -> bool:
 
 
 def proves(secret: str, code: str) -> bool:
-    """The replica's letter may be any, since one replica stands in for another that is down."""
+    """Whether the code comes from this secret.
+
+    The replica's letter is ignored, so that one replica can restore the rooms of another that is down.
+    """
     return is_code(code) and code.endswith(_letters_of(secret))

@@ -7,16 +7,20 @@ from looplab.lessons.server.rooms.place import Place, Seat
 
 MOST_STUDENTS = 1000  # browsers in one room
 MOST_TABS = 6  # of one browser
-HANDOVER_SECONDS = 5  # for which a tab that looks ahead waits, since the leading one may only be reloading
+HANDOVER_SECONDS = 5  # how long a second tab waits before it leads, since the first may only be reloading
 
 
 @dataclass
 class Lead:
-    """A second tab of the host's looks ahead while the first is there, and stands in while it is not."""
+    """Which of the host's tabs the class follows.
+
+    Another tab of the host's may look ahead without moving the class. It takes over if the leading tab
+    closes.
+    """
 
     clock: Callable[[], float]
     seat: Seat | None = None
-    tab: str = ""  # the one in which the host last led by hand; it gets the lead back from a stand-in
+    tab: str = ""  # the tab in which the host last moved the class; it leads again as soon as it returns
     looking_ahead: set[str] = field(default_factory=set)
     _missed_at: float | None = None
 
@@ -52,7 +56,7 @@ class Lead:
             self.tab = seat.tab
 
     def hold_for(self, tab: str, browser: str) -> None:
-        """After a restart all the host's tabs come back at once, and the one that led must lead again."""
+        """Reserves the lead for this tab for a few seconds, since after a restart all tabs return at once."""
         until = self.clock() + HANDOVER_SECONDS
         self.tab, self.seat = tab, Seat("", browser, lambda: self.clock() < until, tab) if tab else None
 
@@ -64,7 +68,7 @@ class Follower:
     seat: Seat
     at: Place | None
     following: bool = True
-    cue: object = None  # the room's cue when this tab was last with the class
+    cue: object = None  # the value of `Room.cue` when this tab last followed the class
 
 
 @dataclass
@@ -86,7 +90,7 @@ class Students:
         return [browser for browser in list(self.tabs) if any(t.seat.present() for t in self.of(browser))]
 
     def add(self, follower: Follower) -> bool:
-        """False if the room is full. Those who are not connected make way first."""
+        """Returns False if the room is full. A student who is not connected is removed to make space."""
         browser = follower.seat.browser
         if browser not in self.tabs and len(self.tabs) >= MOST_STUDENTS:
             if not (absent := self.tabs.keys() - set(self.present())):

@@ -8,14 +8,14 @@ from looplab.lessons.kit.declare.lecture import Lecture, Question
 
 @dataclass(frozen=True)
 class Place:
-    """A lesson's tab, a step or an experiment. Moving a control leads to no other place."""
+    """What a class is shown: a view, a step or an experiment. Moving a control does not change the place."""
 
     path: str
-    name: str  # tells it from the other places of its page
+    name: str  # distinguishes it from the other places on its page
     title: str = field(compare=False)
     query: Mapping[str, str] = field(compare=False)  # the link that opens it for a student
     question: Question | None = field(default=None, compare=False)
-    # The id of the question, or "", at each of the places that Next leads through, and its own index there.
+    # For each step or experiment in this sequence, the id of its question, or "". `index` is this one's.
     agenda: tuple[str, ...] = field(default=(), compare=False)
     index: int = field(default=0, compare=False)
     lecture: Lecture | None = field(default=None, compare=False)  # the one that it is a step of

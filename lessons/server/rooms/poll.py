@@ -39,7 +39,10 @@ class Poll:
         return Poll(self.question, earlier=rounds)
 
     def reworded(self, question: Question) -> "Poll | None":
-        """The same votes on a corrected question. None if it is another question, or a vote has no place."""
+        """The same votes, on a corrected question.
+
+        Returns None if the question has changed too much, or has lost a choice that has votes.
+        """
         old, new = _words(self.question), _words(question)
         changed = max((old - new).total(), (new - old).total())
         if bool(question.options) != bool(self.question.options):
@@ -65,7 +68,7 @@ def _words(question: Question) -> Counter[str]:
 
 
 def _new_keys(old: Question, new: Question) -> dict[str, str]:
-    """A vote follows its choice's text. Where the text itself was corrected, it stays at its letter."""
+    """Maps each old choice to the new one with the same text, or else to the one with the same letter."""
     keys: dict[str, str] = {}
     for part in ("text", "key"):
         for option in (each for each in old.options if each.key not in keys):

@@ -24,7 +24,8 @@ class Rooms:
         self._clock, self._started = clock, clock()
         self._rooms: dict[str, Room] = {}
         self._used: dict[str, float] = {}  # when each room's host last came
-        self._closed: deque[str] = deque(maxlen=5 * MOST_ROOMS)  # codes that must not come back
+        # The codes of closed rooms, which can't be restored.
+        self._closed: deque[str] = deque(maxlen=5 * MOST_ROOMS)
         self._lock = threading.Lock()
 
     def open(self, host: str) -> Room:
@@ -50,7 +51,8 @@ class Rooms:
                     return None
                 room.host = host  # the browser may have a new id
                 return room
-            # This happens unasked, so two open pages must not push out each other's rooms without end.
+            # Pages restore their rooms automatically. If one could remove a room whose host is connected, two
+            # pages would remove each other's rooms for ever.
             self._make_way(lambda room: not room.joined and not room.leader.present)
             room = replace(saved, host=host, clock=self._clock)
             room.leader.hold_for(saved.leader.tab, host)
@@ -66,7 +68,7 @@ class Rooms:
         self._used = {code: self._used[code] for code in self._rooms}
 
     def _make_way(self, may_go: Callable[[Room], bool]) -> None:
-        """The room that is least likely to be missed goes. Its host's browser can bring it back."""
+        """If the server is full, removes the least used room. Its host's browser can restore it later."""
         self._sweep()
         if len(self._rooms) < MOST_ROOMS:
             return
@@ -78,7 +80,10 @@ class Rooms:
         del self._rooms[least.code]
 
     def find(self, code: str, browser: str = "") -> Room | None:
-        """Only its host's visits keep a room alive, so a forgotten tab of a student's can't."""
+        """The open room with this code.
+
+        Only its host's visits reset its idle time, so a tab that a student left open does not keep it alive.
+        """
         room = self._rooms.get(code.strip().upper())
         if room is None or not self._is_open(room):
             return None
@@ -87,7 +92,7 @@ class Rooms:
         return room
 
     def expects(self, code: str) -> bool:
-        """Whether a room that is not here may soon be: this server is new, or stands in for another."""
+        """Whether a missing room may soon be restored, after a restart or the failure of another replica."""
         code = code.strip().upper()
         if not codes.is_code(code) or code in self._rooms or code in self._closed:
             return False

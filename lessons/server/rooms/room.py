@@ -22,7 +22,7 @@ from looplab.lessons.server.rooms.place import Place, Position, Seat
 from looplab.lessons.server.rooms.poll import Poll
 
 MOST_QUESTIONS = 200
-HOST_AWAY_SECONDS = 120  # after which a voter who has left the room may see a public answer
+HOST_AWAY_SECONDS = 120  # after this long without the host, a voter who has left may see a public answer
 
 
 def shared_key(upload: str) -> str:
@@ -69,9 +69,10 @@ class Room:
         self.leader = Lead(self.clock)
         self.changes = 0  # counts the changes that every student's page must show
         self._has_led = False  # whether the leading tab is the one that brought the class to its place
-        self._edition = 0  # counts the lectures shown
-        self._agenda: tuple[str, ...] = ()  # of the last step or experiment that the host showed
-        self._private: set[str] = set()  # the questions that students have only from this room
+        self._edition = 0  # rises whenever the host shows another lecture, or an edited one
+        self._agenda: tuple[str, ...] = ()  # the agenda of the last step or experiment that the host showed
+        # The ids of the questions in the host's lectures, which are not public.
+        self._private: set[str] = set()
         self._earlier_ids: dict[str, str] = {}  # of corrected questions → their present ids
         self.lock = threading.RLock()
 
@@ -112,7 +113,10 @@ class Room:
         return hashlib.sha256(f"{self.code} {browser}".encode(errors="replace")).hexdigest()[:10]
 
     def standing(self, question: str, browser: str, inside: bool) -> Standing | None:
-        """None where the room has no say. `inside` tells whether the visitor's link names this room."""
+        """The visitor's `Standing`, or None if this room does not decide it.
+
+        `inside` tells whether the visitor's link names this room.
+        """
         poll, vote = self.poll(question), self.vote_of(question, browser)
         if self.hosted_by(browser):
             if poll and inside:
@@ -142,14 +146,17 @@ class Room:
     # What the host does
 
     def lead(self, seat: Seat, place: Place | None) -> bool:
-        """One of the host's tabs is here. Returns whether it leads. At no place, the class stays put."""
+        """Reports where one of the host's tabs is, and returns whether it leads.
+
+        If `place` is None, the class stays where it is.
+        """
         with self.lock:
             if self.closed or not self.hosted_by(seat.browser):
                 return False
             if not self.leader.is_free_for(seat):
                 self.leader.looking_ahead.add(seat.session)
                 return False
-            # A tab that takes over may have looked far ahead, so only a later move in it passes a question.
+            # A tab that has just taken over may be many steps ahead. That is not a move, and ends no vote.
             moved = self.leader.is_at(seat) and self._has_led and place is not None and place != self.place
             self._has_led = place is not None or (self._has_led and self.leader.is_at(seat))
             before = self._outline()
@@ -161,7 +168,7 @@ class Room:
             return True
 
     def _outline(self) -> tuple[object, object]:
-        """What a move can change: first what students see, and then what is only saved."""
+        """What `lead` may change: the state that students see, and the state that is only saved."""
         states = [(question, poll.out) for question, poll in self.polls.items()]
         return (states, self._agenda, self._edition), (self.position, self.leader.tab)
 
@@ -173,7 +180,7 @@ class Room:
         asked = place.question.id if place.question else ""
         for question, poll in self.polls.items():
             if moved and question != asked:
-                # Elsewhere than in its own sequence the host is explaining, until they ask something else.
+                # A vote ends when the host passes it in its own agenda, or asks a question in another.
                 is_listed = question in place.agenda
                 poll.out |= question not in place.agenda[place.index :] if is_listed else bool(asked)
         if place.question and asked in self.polls:
@@ -183,7 +190,7 @@ class Room:
         self._agenda, self.place = place.agenda or self._agenda, place
 
     def _take_lecture(self, lecture: Lecture, source: str) -> None:
-        """A question that has gone from the same lecture hands its votes to a new one that is like it."""
+        """Stores the lecture. If a question was corrected, and so has a new id, its votes move to that id."""
         questions = {step.question.id: step.question for step in lecture.steps if step.question}
         self._private |= questions.keys()
         before = self.position.agenda if source == self.position.source else ()
@@ -220,13 +227,13 @@ class Room:
                 self._changed()
 
     def share(self, corpus_key: str) -> None:
-        """Gives the room other texts, or none. Its copy of the earlier ones leaves the server."""
+        """Gives the room other texts, or none. Its copy of the earlier texts is deleted."""
         if corpus_key != self.corpus_key:
             store().drop(self.corpus_key)
         self.corpus_key = corpus_key
 
     def close(self, browser: str) -> None:
-        """The open votes end. A question that the host never came to stays hidden, for another day."""
+        """Ends the open votes. A question that the host never reached stays hidden, to be used later."""
         with self.lock:
             if self.hosted_by(browser) and not self.closed:
                 self.closed = True
@@ -238,7 +245,7 @@ class Room:
 
     @property
     def cue(self) -> object:
-        """Changes whenever a tab that follows must open the class's link anew."""
+        """A value that changes whenever the following tabs must load the class's link again."""
         place = self.place
         if place is None:
             return None
@@ -251,15 +258,16 @@ class Room:
             if not seat.browser or self.hosted_by(seat.browser):
                 return False
             if (tab := self.students.find(seat)) is None:
-                # A phone that wakes gets a new session. It does as the student's last one did.
+                # A phone that wakes gets a new session, which follows the class if its last one did.
                 earlier = self.students.of(seat.browser)
                 tab = Follower(seat, here, earlier[-1].following if earlier else True)
                 if here == self.place or not (earlier or here is None or here.agenda):
-                    tab.cue = self.cue  # a link to a lesson's tab stays open until the host moves
+                    tab.cue = self.cue  # do not redirect it until the host next moves
                 if not self.students.add(tab):
                     return False
             elif here != tab.at:
-                tab.at, tab.following = here, self.place is None  # nobody wanders before the class begins
+                # A student who goes elsewhere stops following, unless the class has not begun.
+                tab.at, tab.following = here, self.place is None
             tab.following |= here == self.place
             return True
 
@@ -269,7 +277,7 @@ class Room:
         return self.place if tab and tab.following and tab.cue != self.cue else None
 
     def follow(self, seat: Seat) -> Place | None:
-        """As `due`, and notes that the tab is on its way."""
+        """Like `due`, and also records that the tab has gone there."""
         with self.lock:
             if (place := self.due(seat)) and (tab := self.students.find(seat)):
                 tab.at, tab.cue = place, self.cue

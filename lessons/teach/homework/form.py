@@ -29,7 +29,8 @@ CHOSEN = Choices(
     "Each version has one question of each of these kinds.",
     options={key: kind.title for key, kind in KINDS.items()},
 )
-# These hold whatever was typed. A box that refused a number would leave the files with the number before it.
+# These are text boxes, checked later. A number box would refuse a bad entry and keep its old value, and the
+# files would then be made from that value.
 COUNT = Text(
     "variants", "Variants of each kind", "20", f"A whole number from 1 to {MOST_VARIANTS}.", longest=30
 )
@@ -101,7 +102,7 @@ def _choices() -> Assignment:
         column.text_input(
             control.label, settings[control], control.longest, key, help=control.help, on_change=typed
         )
-    # Streamlit forgets a widget that is not drawn, as when another tab is open. This outlasts that.
+    # Streamlit forgets a widget that is not drawn, as when another tab is open, so keep a copy.
     st.session_state.setdefault("homework-site", st.session_state.get("homework site", address("", {})))
     site = st.session_state["homework site"] = last.text_input(
         "Address at which students reach Loop Lab",
