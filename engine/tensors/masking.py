@@ -17,8 +17,9 @@ def masked_softmax(scores: Floats, mask: Bools) -> Floats:
     # Padding becomes −∞ and not 0, since e⁰ = 1 would still get a weight.
     scores = np.where(mask, scores, -np.inf)
     # Subtracting the largest score changes no weight, and keeps eˣ from overflowing.
-    powers: Floats = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    weights: Floats = powers / powers.sum(axis=1, keepdims=True)
+    return weights
 
 
 def mean_token_loss(losses: Floats, mask: Bools) -> float:

@@ -351,7 +351,7 @@ EXPERIMENTS = (
         "scores into weights: each weight is eˣ, divided by the sum of all the eˣ. The two words of "
         "“good film” score {first:g} and {second:g}. The sentence is padded to {cells} cells, and each pad "
         "cell scores 0. Your code has no **mask** to mark the padding.",
-        question="How much of the weight do the {pads} pad cells get together?",
+        question="How much of this sentence's weight do its {pads} pad cells get together?",
         options=(
             Option(
                 "none",
@@ -363,7 +363,7 @@ EXPERIMENTS = (
                 "About {one:.0%}: the words have higher scores",
                 "That is the weight of one pad cell. There are {pads} of them, and their weights add up.",
             ),
-            Option("third", "About {share:.0%}: more than the word “film” gets"),
+            Option("third", "About {share:.0%}: more than the second word gets"),
             Option(
                 "even",
                 "{even:.0%}: they are {pads} of the {cells} cells",

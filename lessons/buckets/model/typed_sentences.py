@@ -29,7 +29,7 @@ def read_sentences(text: str) -> list[Sentence]:
     lines = [line for line in text.splitlines() if line.strip()]
     if not 1 <= len(lines) <= MOST_SENTENCES:
         raise InputError(f"Type 1 to {MOST_SENTENCES} sentences, one on each line.")
-    sentences = [_words(line) if any(map(str.isalpha, line)) else _numbers_alone(line) for line in lines]
+    sentences = [_numbers_alone(line) if _is_list(line) else _words(line) for line in lines]
     for row, sentence in enumerate(sentences, 1):
         if not 1 <= len(sentence.words) <= MOST_WORDS:
             raise InputError(
@@ -42,6 +42,12 @@ def read_sentences(text: str) -> list[Sentence]:
                     f"{LARGEST}, with at most {DECIMALS} decimals."
                 )
     return sentences
+
+
+def _is_list(line: str) -> bool:
+    """Whether it has digits and no word. The letter e can be part of a number, as in 1e-3."""
+    letters = set(filter(str.isalpha, line.lower()))
+    return any(map(str.isdigit, line)) and letters <= {"e"} and "=" not in line
 
 
 def _numbers_alone(line: str) -> Sentence:

@@ -108,6 +108,16 @@ def test_the_sentence_says_why_the_mask_changes_nothing():
     assert "no pad cell is larger" in draw("mask", operation="max", row=2).summary
 
 
+def test_a_line_is_a_list_of_numbers_only_if_it_has_no_word():
+    listed, named, marks = read_sentences("[1e-3, −2]\ne=2\n:-) !")
+    assert (listed.numbers, named.words, named.numbers, marks.words) == (
+        [0.001, -2],
+        ["e"],
+        [2],
+        [":-)", "!"],
+    )
+
+
 def test_a_word_has_one_number_wherever_it_stands():
     first, second = read_sentences("Good film\n\n a good 好=2.5 in 1999")
     assert first.numbers[0] == second.numbers[1] != 0
