@@ -27,16 +27,18 @@ for lesson, experiment in COURSE.experiments:
 """
 
 # Without nbclient, which would itself install the nbformat that Plotly needs.
-# IPython prints an error in the display of a result, and does not raise it.
+# IPython does not raise an error from a cell or from the display of its result, so the script collects them.
 RUN_NOTEBOOK = """
 import json, sys
 from IPython import InteractiveShell
 
-shell = InteractiveShell.instance()
+shell, errors = InteractiveShell.instance(), []
+shell.showtraceback = lambda *args, **more: errors.append(sys.exception())
 shell.display_pub.publish = lambda data, **more: print(data)
 for cell in json.load(open(sys.argv[1], encoding="utf-8"))["cells"]:
     if cell["cell_type"] == "code":
-        shell.run_cell("".join(cell["source"])).raise_error()
+        shell.run_cell("".join(cell["source"]))
+sys.exit(repr(errors) if errors else 0)
 """
 
 
@@ -104,7 +106,6 @@ def test_the_wheel(clone, tmp_path, new_visitor):
     scripts = environment(tmp_path / "env", wheel, "ipython")
     check_command(scripts, tmp_path, new_visitor)
     shown = run(scripts / "python", "-c", RUN_NOTEBOOK, clone / "examples/notebook.ipynb", cwd=tmp_path)
-    assert "Error" not in shown
     assert "The loss under SGD" in shown
 
 
