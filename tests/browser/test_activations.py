@@ -58,10 +58,10 @@ def test_on_a_phone_no_label_of_the_cell_is_clipped_or_covers_another(new_visito
 def test_a_change_of_tab_keeps_the_model(visitor):
     visitor.open("activations", view="cell")
     visitor.tab("Curves")
-    visitor.tab("Gradient over time")
+    visitor.tab("LSTM and plain RNN")
     expect(visitor.stage).to_contain_text("At step 5 the forget gate is shut")
     visitor.open("activations", view="cell", w_f="0, 0, 0")
-    visitor.tab("Gradient over time")
+    visitor.tab("LSTM and plain RNN")
     expect(visitor.summary).to_contain_text("LSTM's gradient holds for 6 steps, then vanishes to 9.5e−7")
     visitor.open("activations", view="backwards")
     visitor.tab("Code")

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.lessons.adam.by_hand import adam
+from tests.lessons.adam.by_hand import adam, draw, regression_data
 
 
 def click_at(visitor, across, up):
@@ -139,7 +139,7 @@ def test_code_is_for_the_figure_from_which_it_was_opened(visitor):
     expect(code).to_contain_text("60 * y")
 
 
-def test_each_error_ends_on_its_fitted_line_and_a_larger_batch_draws_the_gradients_together(visitor):
+def test_the_errors_and_the_other_batches_gradients_are_drawn_where_they_belong(visitor):
     """The browser computes these positions itself, from the weights."""
     gaps = """(svg) => [...svg.querySelectorAll(".mark.now line")].map((error) => {
       const isRare = error.nextSibling.localName === "path";
@@ -147,16 +147,16 @@ def test_each_error_ends_on_its_fitted_line_and_a_larger_batch_draws_the_gradien
       const end = new DOMPoint(0, 1).matrixTransform(error.getScreenCTM());
       return end.matrixTransform(line.getScreenCTM().inverse()).y;
     })"""
-    across = "(dots) => dots.map((dot) => dot.getScreenCTM().e)"
-    spreads = []
-    for size in (4, 64, 200):
-        svg = visitor.open("adam", surface="regression", scatter=1, steps=20, batch_size=size).stage.locator(
-            ".batch"
-        )
-        found = svg.evaluate(gaps)
-        assert len(found) >= size
-        assert found == pytest.approx([0] * len(found), abs=0.5)
-        others = svg.locator(".others circle").evaluate_all(across)
-        spreads.append(np.std(others))
-    assert spreads[0] / spreads[1] == pytest.approx(4, rel=0.35)
-    assert others == pytest.approx(svg.locator("line.at").evaluate_all(across) * 40, abs=0.5)
+    across = "(dots) => dots.map((dot) => new DOMMatrix(getComputedStyle(dot).transform).e)"
+    link = {"surface": "regression", "scatter": 1, "steps": 20, "batch_size": 64}
+    features, targets = regression_data(1)
+    svg = visitor.open("adam", **link).stage.locator(".batch")
+    found = svg.evaluate(gaps)
+    assert len(found) > 64  # A rare row is among them.
+    assert found == pytest.approx([0] * len(found), abs=0.5)
+    table = draw("path", **link).columns()
+    of_rows = (features @ [table["w1"][-1], table["w2"][-1]] - targets) * features[:, 0]
+    of_batches = of_rows[np.random.default_rng(100).integers(200, size=(40, 64))].mean(axis=1)
+    (whole,) = svg.locator("line.at").evaluate_all(across)
+    others = svg.locator(".others circle").evaluate_all(across)
+    assert others == pytest.approx(whole * of_batches / of_rows.mean(), abs=0.1)

@@ -10,6 +10,7 @@ from looplab.engine.checks import Floats
 from looplab.lessons.adam.model.curvature import curvatures, rate_limit
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
+from looplab.lessons.adam.model.regression import ROWS
 from looplab.lessons.adam.model.typed.formula import Formula
 from looplab.lessons.adam.views.markup import ButtonPanel
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER_NAMES
@@ -115,5 +116,7 @@ def _limit_note(land: Landscape, recipe: Recipe, limit: _Limit | None, arrived: 
             f" {name} is unstable at {above}. This run does not show it, because it has almost no distance "
             "to go in the steepest direction."
         )
-    settles = limit.has_one_minimum and not land.noise and not land.surface.batch_slope
+    if land.name == "regression" and land.batch_size < ROWS:
+        return f" {name} diverges at {above}. Small batches can make it diverge at a lower rate."
+    settles = limit.has_one_minimum and not land.noise
     return f" {name} diverges at {above}{', and converges below it' if settles else ''}."

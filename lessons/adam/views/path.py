@@ -63,8 +63,8 @@ _CAPTIONS = {
         "That makes v large, so Adam's later steps are short. Clipping the gradient prevents this.",
     ),
     "regression": (
-        "The loss is half the mean squared error of the line w₁·x.",
-        "For 6 rare rows, the model adds w₂. Few batches have one, so w₂ learns more slowly than w₁.",
+        "The model is the line w₁·x.",
+        "For 6 rare rows it adds w₂, which therefore learns more slowly than w₁.",
     ),
 }
 

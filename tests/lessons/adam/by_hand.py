@@ -76,3 +76,10 @@ def arrival(loss):
     """The step from which at most 0.01% of the first loss is left, or None."""
     last_away = np.flatnonzero(loss > 1e-4 * loss[0])[-1]
     return None if last_away == len(loss) - 1 else last_away + 1
+
+
+def regression_data(scatter):
+    """The features [200, 2] and the targets [200]."""
+    rng = np.random.default_rng(0)
+    features = np.c_[rng.normal(size=200), np.arange(200) < 6]
+    return features, 1.5 * features.sum(axis=1) + rng.normal(scale=scatter, size=200)

@@ -8,14 +8,8 @@ import pytest
 from looplab.lessons.adam.controls.optimizer import LR
 from looplab.lessons.adam.controls.surface import BATCH_SIZE
 from looplab.lessons.kit.declare.scene import at
-from tests.lessons.adam.by_hand import adam, close, draw, link
+from tests.lessons.adam.by_hand import adam, close, draw, link, regression_data
 from tests.scenes import number, panel, text_of
-
-
-def data(scatter):
-    rng = np.random.default_rng(0)
-    features = np.c_[rng.normal(size=200), np.arange(200) < 6]
-    return features, 1.5 * features.sum(axis=1) + rng.normal(scale=scatter, size=200)
 
 
 def marked(scene, frame):
@@ -31,7 +25,7 @@ def marked(scene, frame):
 
 @pytest.mark.parametrize(("size", "scatter"), [(1, 0.05), (8, 0.05), (32, 1), (200, 1)])
 def test_the_picture_shows_the_batch_that_each_step_uses(size, scatter):
-    features, targets = data(scatter)
+    features, targets = regression_data(scatter)
     rows = np.random.default_rng(3).integers(200, size=(13, size)) if size < 200 else [np.arange(200)] * 13
 
     def gradient(w, batch):
