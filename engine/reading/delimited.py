@@ -155,7 +155,7 @@ def parse(lines: Iterable[str], dialect: Dialect, options: Options, report: Repo
         done = "The quotes around some texts were removed" if dialect.quote else "Quotes were kept as text"
         other = "are only text" if dialect.quote else "wrap a field"
         report.notices.append(f"{done}. If that is wrong, choose quotes that {other}.")
-    if dialect.backslash:  # csv drops every backslash, which would turn \n into n, so double the others
+    if dialect.backslash:  # csv drops every backslash, which would make n of \n, so double the others
         escape = re.compile(rf"""(\\["'\\\n{re.escape(mark)}])|\\""")
         lines = (escape.sub(lambda match: match[1] or r"\\", line) for line in lines)
     reader = csv.reader(

@@ -60,7 +60,7 @@ def _controls(boxes: StepFields, view: View, settings: Settings) -> None:
     labels |= {key: others.get(key, key) for key in boxes.step.controls if key not in labels}
 
     def chosen(step: Step, keys: list[str]) -> Step:
-        """ "all" can't be combined with single controls, so keep whichever was chosen last."""
+        """The choice "all" excludes single controls, so keep whichever was chosen last."""
         named = ["all"] if keys[-1:] == ["all"] else [key for key in keys if key != "all"]
         return replace(step, controls=tuple(named))
 

@@ -126,6 +126,7 @@ pieces = st.sampled_from(["so", "good", "né", "12", " ", ", ", ",", ";", "|", '
 texts = st.lists(pieces, max_size=8).map(lambda parts: f"It {''.join(parts)} ends")
 
 
+@may_refuse(at_most=0.25)
 @settings(max_examples=200)
 @given(
     st.lists(st.tuples(texts, st.sampled_from(["pos", "neg"])), min_size=1, max_size=8),
@@ -138,7 +139,9 @@ def test_what_a_csv_writer_wrote_is_read_back_or_doubted(rows, separator, quotin
     except InputError:
         # Only a text with both a tab and a line break is in doubt: two stray quotes look the same.
         assert any("\t" in text and "\n" in text for text, _ in rows)
-    else:
-        # These two notices leave the texts as they are, so they excuse no difference.
-        doubts = [each for each in report.notices if not each.startswith(("Backslash", "Every text has"))]
-        assert found == rows or doubts
+        raise
+    # These two notices leave the texts as they are, so they excuse no difference.
+    doubts = [each for each in report.notices if not each.startswith(("Backslash", "Every text has"))]
+    if found != rows and doubts:
+        raise InputError(doubts[0])  # it counts as a refusal
+    assert found == rows

@@ -18,8 +18,7 @@ _OF_THE_VISIT = (link.HELD.key, link.STEP.key, link.LECTURE.key, link.ROOM.key, 
 def button(row: DeltaGenerator, lesson: Lesson, title: str, step: Step | None = None) -> None:
     """The button shows only if there is a draft. If a `step` is open, its text is copied with the scene."""
     if draft.current().lecture:
-        # This is a callback, because a change in another tab may restart the run before it reaches the
-        # button.
+        # This is a callback, because another tab's change may restart the run before it draws the button.
         icon, scene = ":material/playlist_add:", (lesson, title, step)
         row.button("Add to my lecture", "capture", icon=icon, type="tertiary", on_click=_add, args=scene)
 

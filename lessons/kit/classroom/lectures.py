@@ -73,7 +73,7 @@ def _meant(name: str) -> str:
     """
     room = voting.current_room()
     if room and room.lecture:
-        # So that a student can keep reading after the room closes.
+        # The session keeps the room, so that a student can go on reading after it closes.
         st.session_state[voting.LECTURES_ROOM] = room
         if name == DRAFT and not room.hosted_by(progress.current().browser):
             return ROOMS_LECTURE

@@ -102,8 +102,7 @@ def join_box() -> None:
             return
         code = typed()
         if code.isalnum() and not code.startswith(replica()):
-            # The room is on another replica. The proxy picks a replica only when a page loads, so offer a
-            # link.
+            # The proxy picks a replica only when a page loads, so another replica's room needs a link.
             address = addresses.address("", {link.ROOM.key: code})
             st.html(f'<a href="{for_html(address)}">Continue to room {code}</a>')
         else:

@@ -52,7 +52,7 @@ class RoomRecord:
         self._merge(read)
 
     def _merge(self, others: dict[str, Entry]) -> None:
-        """Merges one room's entry. The result does not depend on the order, so all tabs come to agree."""
+        """Keeps each room's newest entry. The order of merging does not matter, so all tabs agree."""
         entries = dict(self.entries)
         for code, entry in others.items():
             entries[code] = max(entry, entries.get(code, entry), key=_recency)
@@ -91,7 +91,7 @@ def _has_votes(entry: Entry) -> bool:
 
 
 def _finished(room: Room) -> Room:
-    """The entry of a room that has ended, which keeps only the counts of its votes."""
+    """A closed copy of the room, which keeps only the counts of its votes."""
     polls = {name: Poll(poll.question, True, earlier=poll.rounds) for name, poll in room.polls.items()}
     return replace(room, secret="", closed=True, polls=polls, position=Position())
 

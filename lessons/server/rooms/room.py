@@ -245,7 +245,7 @@ class Room:
 
     @property
     def cue(self) -> object:
-        """A value that changes whenever the following tabs must load the class's link again."""
+        """A value that changes whenever the tabs that follow the class must load its link again."""
         place = self.place
         if place is None:
             return None
