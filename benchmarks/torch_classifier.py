@@ -26,16 +26,17 @@ class TorchClassifier(nn.Module):
             "head_bias": self.head.bias,
         }
         self.convolutions = nn.ModuleList()
-        if design.model == "lstm":
-            self.lstm = nn.LSTM(size, design.hidden, batch_first=True)
-            wx, wr, bias, second_bias = self.lstm.parameters()
+        if design.recurs:
+            self.recurrent: nn.Module = nn.LSTM(size, design.hidden, batch_first=True)
+            if design.model == "rnn":
+                cell = design.cell.kind.name.lower()  # PyTorch has "tanh" and "relu"
+                self.recurrent = nn.RNN(size, design.hidden, nonlinearity=cell, batch_first=True)
+            wx, wr, bias, second_bias = self.recurrent.parameters()
             nn.init.zeros_(second_bias).requires_grad_(False)  # the engine has one bias, like ND4J and Keras
             self.twins |= {"wx": wx.T, "wr": wr.T, "bias": bias}
-        for width in design.widths if design.convolves else ():
+        for width, filters in design.filters_by_width.items() if design.convolves else ():
             flat = design.model == "cnn1d"
-            layer = (
-                nn.Conv1d(size, design.hidden, width) if flat else nn.Conv2d(1, design.hidden, (width, size))
-            )
+            layer = nn.Conv1d(size, filters, width) if flat else nn.Conv2d(1, filters, (width, size))
             kernel, bias = layer.parameters()
             self.convolutions.append(layer)
             self.twins |= {f"kernel{width}": kernel if flat else kernel[:, 0].mT, f"bias{width}": bias}
@@ -53,14 +54,16 @@ class TorchClassifier(nn.Module):
         steps = torch.arange(max(int(lengths.max()), max(design.widths) if design.convolves else 1))
         real = (steps < lengths[:, None])[..., None]
         x = self.dropout(self.embedding(ids[:, : len(steps)])) * real
-        lengths = lengths.clamp(min=1)
+        lengths = lengths.clamp(min=1) if design.mask else torch.full_like(lengths, len(steps))
         if design.model == "mean":
             features = x.sum(1) / lengths[:, None]
-        elif design.model == "lstm":
+        elif design.recurs:
             # Packing would be slower on a CPU, and padding on the right can't reach an earlier step.
-            h, _ = self.lstm(x)
+            h, _ = self.recurrent(x)
             if design.pool == "last":
                 features = h[torch.arange(len(h)), lengths - 1]
+            elif design.pool == "mean":
+                features = (h * (steps < lengths[:, None])[..., None]).sum(1) / lengths[:, None]
             else:
                 features = h.masked_fill((steps >= lengths[:, None])[..., None], -torch.inf).max(1).values
         else:
@@ -68,7 +71,10 @@ class TorchClassifier(nn.Module):
             for width, layer in zip(design.widths, self.convolutions, strict=True):
                 maps = layer(x.mT) if design.model == "cnn1d" else layer(x[:, None])[..., 0]
                 beyond = steps[: maps.shape[2]] > (lengths[:, None, None] - width).clamp(min=0)
-                pooled.append(maps.masked_fill(beyond, -torch.inf).max(2).values)
+                if design.pool == "mean":
+                    pooled.append(maps.relu().masked_fill(beyond, 0).sum(2) / (~beyond).sum(2))
+                else:
+                    pooled.append(maps.masked_fill(beyond, -torch.inf).max(2).values)
             features = torch.cat(pooled, 1).relu()
         scores: Tensor = self.head(features)
         return scores

@@ -25,7 +25,7 @@ from looplab.lessons.server.sources import samples
 from looplab.lessons.train.model.tasks import hold_out, negation
 
 FILES = ("amazon_cells_labelled.txt", "imdb_labelled.txt", "yelp_labelled.txt")
-MOST_TIME = {"lstm": 1.25, "cnn1d": 0.6, "cnn2d": 0.6}
+MOST_TIME = {"lstm": 1.25, "rnn": 1.25, "cnn1d": 0.6, "cnn2d": 0.6}
 ROUNDS = 16
 
 Split = tuple[Corpus, Corpus]
@@ -93,7 +93,7 @@ def accuracy(
     met = []
     for model in MODELS:
         score = mean(train(*split, model, vectors).test_accuracy[-1] for split in splits)
-        least = None if model == "mean" else target
+        least = None if model in ("mean", "rnn") else target
         met.append(report(f"{model}, {name}: accuracy over five splits, %", 100 * score, least=least))
     return met
 

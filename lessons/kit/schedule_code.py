@@ -69,8 +69,10 @@ def _own_class(r: RateSchedule, one_rate: bool) -> tuple[str, dict[str, Any]] | 
     return None
 
 
-def torch_schedule(r: RateSchedule, steps: float, one_rate: bool = True) -> TorchSchedule:
-    """PyTorch's own class where one gives the same rates, or else LambdaLR. The loop counts in `step`."""
+def torch_schedule(
+    r: RateSchedule, steps: float, one_rate: bool = True, counter: str = "step"
+) -> TorchSchedule:
+    """PyTorch's own class where one gives the same rates, or else LambdaLR. `counter` counts the steps."""
     if not (multiple := schedule_function(r)):
         return TorchSchedule([], [], [])
     start, loop = "scheduler = torch.optim.lr_scheduler.", ["scheduler.step()"]
@@ -78,7 +80,7 @@ def torch_schedule(r: RateSchedule, steps: float, one_rate: bool = True) -> Torc
         return TorchSchedule([multiple, f"{start}LambdaLR(optimizer, multiple)"], loop, [])
     (name, arguments), notes = own, []
     if r.schedule in _AFTER_THE_END and steps > r.max_updates + 1:
-        loop = [f"if step < {r.max_updates}:", "    scheduler.step()"]
+        loop = [f"if {counter} < {r.max_updates}:", "    scheduler.step()"]
         notes.append(
             f"After {r.max_updates} steps, this run keeps its last rate, while `{name}` "
             f"{_AFTER_THE_END[r.schedule]}. So the loop stops calling it there."

@@ -8,12 +8,21 @@ from looplab.engine import Activation, FixedBucketSampler, InputError
 from looplab.engine.optimizers.optimizer import Optimizer
 from looplab.engine.training.design import Design
 from looplab.lessons.kit.data import corpus_chooser, vectors_chooser
-from looplab.lessons.kit.declare import shared_controls
+from looplab.lessons.kit.declare import optimizer_controls, schedule_controls, shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.optimizer_controls import MOMENTUM, OPTIMIZER, RHO, optimizer_has
+from looplab.lessons.kit.declare.optimizer_controls import (
+    CLIP,
+    MOMENTUM,
+    OPTIMIZER,
+    RHO,
+    WEIGHT_DECAY,
+    optimizer_has,
+)
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
-from looplab.lessons.kit.model.optimizer_names import optimizer_named
+from looplab.lessons.kit.model.optimizer_names import clipping_and_decay, optimizer_named
+from looplab.lessons.kit.model.rate_schedule import RateSchedule
 
 TASKS = {"negation": "Negation (generated)", "memory": "Long memory (generated)"}
 CORPUS = corpus_chooser(TASKS)
@@ -56,14 +65,21 @@ MAX_LENGTH = Whole(
     most=1000,
     marks=(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1000),
 )
+MASK = Switch(
+    "mask",
+    "Mask the padding",
+    True,
+    "Without the mask, the model reads padding as words whose vectors are 0, in training and in testing. "
+    "A text's answer then depends on the other texts of its batch.",
+)
 
 MODEL = Choice(
     "model",
     "Model",
     "lstm",
-    "An LSTM reads one word at a time. A CNN looks at windows of a few neighbouring words. "
-    "Mean averages the word vectors.",
-    options={"lstm": "LSTM", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "Mean"},
+    "An LSTM reads one word at a time. So does a plain RNN, which has no gates. A CNN looks at windows of a "
+    "few neighbouring words. Mean averages the word vectors.",
+    options={"lstm": "LSTM", "rnn": "RNN", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "Mean"},
     style="buttons",
 )
 
@@ -76,11 +92,11 @@ HIDDEN = Whole(
     "hidden",
     "Units or filters",
     32,
-    "The model's size: how many numbers an LSTM remembers, or how many patterns a CNN looks for.",
+    "The model's size: how many numbers an LSTM or an RNN remembers, or how many patterns a CNN looks for.",
     least=1,
     most=256,
     marks=(1, 2, 4, 8, 16, 32, 64, 128, 256),
-    when=_for("lstm", "cnn1d", "cnn2d"),
+    when=_for("lstm", "rnn", "cnn1d", "cnn2d"),
 )
 DROPOUT = Number(
     "dropout",
@@ -97,12 +113,14 @@ POOL = Choice(
     "Each unit's largest output over the whole text, or its output after the last word.",
     options={"max": "largest output", "last": "last output"},
     style="buttons",
-    when=_for("lstm"),
+    when=_for("lstm", "rnn"),
     default_for=lambda settings: "last" if settings[CORPUS] == "memory" else "max",
 )
-GATE, CELL, OUT = (
-    replace(each, when=_for("lstm"))
-    for each in (shared_controls.GATE, shared_controls.CELL, shared_controls.OUT)
+GATE, OUT = (replace(each, when=_for("lstm")) for each in (shared_controls.GATE, shared_controls.OUT))
+CELL = replace(
+    shared_controls.CELL,
+    help="In an LSTM, it gives the new value that is offered to the memory. In an RNN, it gives the state h.",
+    when=_for("lstm", "rnn"),
 )
 FORGET_BIAS = Number(
     "forget_bias",
@@ -153,6 +171,27 @@ EPSILON_MODE = Choice(
     style="buttons",
     when=optimizer_has("epsilon_mode"),
 )
+CLIP_AT = replace(optimizer_controls.CLIP_AT, when=lambda settings: settings[CLIP] != "off")
+DECAY = replace(optimizer_controls.DECAY, when=lambda settings: settings[WEIGHT_DECAY] > 0)
+_STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 80, 120, 200, 300, 500, 1000, 2000, 5000, 10_000, 30_000)
+
+
+def _for_a_long_run(control: Control[Any]) -> Control[Any]:
+    """A step is one batch here, so a run can have far more steps than in the Adam lesson."""
+    if not isinstance(control, Whole):
+        return control
+    marks, about = _STEPS[_STEPS.index(control.least) :], f"{control.help} A step is one batch."
+    return replace(control, most=marks[-1], marks=marks, help=about)
+
+
+WARM_UP = _for_a_long_run(schedule_controls.WARM_UP)
+SCHEDULE_SETTINGS: tuple[Control[Any], ...] = (
+    SCHEDULE,
+    *map(_for_a_long_run, schedule_controls.SHAPE),
+    WARM_UP,
+    *schedule_controls.WARM_UP_SHAPE,
+    replace(schedule_controls.FIRST_INDEX, when=lambda settings: schedule_of(settings).changes_rate),
+)
 TIMERS = {hook: replace(timer, default=0, zero="off") for hook, timer in shared_controls.TIMERS.items()}
 TIMER_MS = TIMERS["iteration"]
 MODE = shared_controls.MODE
@@ -196,12 +235,15 @@ OPTIMIZER_SETTINGS: tuple[Control[Any], ...] = (MOMENTUM, RHO, BETA1, BETA2, EPS
 PARTS: dict[str, tuple[Control[Any], ...]] = {
     "Texts": (CORPUS, GAP, ROWS),
     "Buckets": (BATCH_SIZE, NUM_BUCKETS, SHUFFLE),
-    "Tensor": (VECTORS, VECTOR_SIZE, MAX_LENGTH, ALONG_HEIGHT),
+    "Tensor": (VECTORS, VECTOR_SIZE, MAX_LENGTH, MASK, ALONG_HEIGHT),
     "Model": (MODEL, HIDDEN, DROPOUT, POOL, GATE, CELL, OUT, FORGET_BIAS, WIDTHS),
     "Optimizer": (OPTIMIZER, LR, *OPTIMIZER_SETTINGS),
+    "Clipping and decay": (CLIP, CLIP_AT, WEIGHT_DECAY, DECAY),
+    "Schedule": SCHEDULE_SETTINGS,
     "Pacing": (MODE, *TIMERS.values()),
     "Epochs and seed": (EPOCHS, SEED),
 }
+UPDATE_RULE = (*PARTS["Optimizer"], *PARTS["Clipping and decay"], *SCHEDULE_SETTINGS)  # the Adam lesson's
 RUN_CONTROLS = tuple(control for part in PARTS.values() for control in part)
 
 
@@ -234,12 +276,22 @@ def design_of(settings: Settings) -> Design:
         settings[FORGET_BIAS],
         widths_of(settings),
         settings[ALONG_HEIGHT],
+        mask=settings[MASK],
     )
 
 
+def schedule_of(settings: Settings) -> RateSchedule:
+    return RateSchedule(settings[LR], **{control.key: settings[control] for control in SCHEDULE_SETTINGS})
+
+
 def optimizer_of(settings: Settings) -> Optimizer:
-    own = {control.key: settings[control] for control in OPTIMIZER_SETTINGS}
-    return optimizer_named(settings[OPTIMIZER], settings[LR], **own)
+    schedule = schedule_of(settings)
+    return optimizer_named(
+        settings[OPTIMIZER],
+        schedule.rate_function() if schedule.changes_rate else schedule.lr,
+        **{control.key: settings[control] for control in (*OPTIMIZER_SETTINGS, WEIGHT_DECAY)},
+        **clipping_and_decay(settings[CLIP], settings[CLIP_AT], settings[DECAY]),
+    )
 
 
 def sampler_of(settings: Settings) -> FixedBucketSampler:

@@ -1,8 +1,12 @@
-"""The train page's experiment."""
+"""The train page's experiments."""
 
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
+from looplab.lessons.kit.declare.optimizer_controls import CLIP
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.train.controls import CORPUS, MODEL, POOL, WIDTHS, applies, widths_of
+from looplab.lessons.kit.text import format_number
+from looplab.lessons.train.controls import CLIP_AT, CORPUS, LR, MODEL, POOL, WIDTHS, applies, widths_of
+from looplab.lessons.train.views import explosion
+from looplab.lessons.train.views.advice import usual_norm
 from looplab.lessons.train.views.word_order import examples, outcome
 
 
@@ -19,6 +23,20 @@ def _narrowest_cnn(settings: Settings) -> bool:
         return False
     narrower = settings.but({WIDTHS: (str(max(widths_of(settings)[0] - 1, 1)),)})
     return bool(outcome(settings).accuracy[-1] > 0.95 >= outcome(narrower).accuracy[-1])
+
+
+def _explosion_facts(settings: Settings) -> dict[str, object]:
+    run = explosion.outcome(settings)
+    return {
+        "epoch": run.epochs + 1,
+        "usual": format_number(usual_norm(run), 2),
+        "peak": format_number(float(run.gradient_norm.max()), 2),
+    }
+
+
+def _saved_by_clipping(settings: Settings) -> bool:
+    run = explosion.outcome(settings)
+    return settings[CLIP] != "off" and settings[LR] >= 1 and not run.diverged and (run.accuracy or 0) > 0.95
 
 
 EXPERIMENTS = (
@@ -70,5 +88,49 @@ EXPERIMENTS = (
         further_answer="Most of them can be judged by their words alone, so a good score is no proof that a "
         "model understands order. To find out, test on pairs that differ only in order, and always train "
         "the simple baseline first.",
+    ),
+    Experiment(
+        "rnn-blows-up",
+        "A loss that suddenly jumps",
+        view="explosion",
+        setup={**explosion.FIXED, LR: 1.0, CLIP_AT: 100.0},
+        controls=explosion.CONTROLS,
+        facts=_explosion_facts,
+        picture=explosion.symptom,
+        symptom="You train a plain RNN on short reviews, with SGD at a learning rate of 1. Its activation is "
+        "ELU, which has no upper bound. At first the loss looks normal. In epoch {epoch} it suddenly becomes "
+        "huge, and it does not come back.",
+        question="What happened?",
+        options=(
+            Option(
+                "overfits",
+                "The model began to overfit",
+                "Overfitting raises the loss on new texts, and slowly. This is the training loss.",
+            ),
+            Option("explodes", "One large gradient caused a long step, and that caused a larger gradient"),
+            Option(
+                "label",
+                "One batch had wrong labels",
+                "All the labels are right. And the model had already seen every text in the first epoch.",
+            ),
+            Option(
+                "vanishes",
+                "The gradient vanished",
+                "A gradient near 0 leaves the weights as they are, so the loss would stay level.",
+            ),
+        ),
+        happened="The gradient's **norm**, which is its length over all the weights, was usually {usual}. "
+        "Then it reached {peak}. An RNN multiplies by the same weights at every word, so slightly larger "
+        "weights give a much larger gradient. SGD's step grows with the gradient, so the weights grow again. "
+        "This is an **exploding gradient**. **Clipping** shortens every gradient that is above a limit.",
+        goal=Goal(
+            "Keep the learning rate at 1. Clip the gradient, and find a limit with which the RNN passes 95%.",
+            _saved_by_clipping,
+            {CLIP: "norm", CLIP_AT: 0.3},
+        ),
+        further="A lower learning rate also shortens the steps. How is clipping different?",
+        further_answer="A lower rate shortens every step by the same factor, so learning is slower, and a "
+        "large enough gradient still causes a long step. Clipping leaves the steps below the limit as they "
+        "are, and no step can be longer than the rate times the limit.",
     ),
 )

@@ -11,6 +11,7 @@ from looplab.lessons.train.controls import MODEL, optimizer_of
 
 ENCODERS: dict[str, Equations] = {
     "lstm": (recurrent.weighted_sums, recurrent.lstm_memory, recurrent.lstm_output),
+    "rnn": (recurrent.weighted_sums, recurrent.rnn_step, recurrent.rnn_step_backward),
     "cnn1d": (conv2d, tensors.max_pool),
     "cnn2d": (conv2d, tensors.max_pool),
     "mean": (tensors.mean_pool,),

@@ -32,6 +32,7 @@ from looplab.lessons.train.snippets.frameworks import snippets
 from looplab.lessons.train.views import (
     compare,
     curves,
+    explosion,
     mistakes,
     one_batch,
     sentence,
@@ -86,6 +87,7 @@ LESSON = Lesson(
         _view("sentence", "Your sentence", sentence.draw, (TEXT, CORPUS, GAP, MODEL), "Its answers"),
         _view("compare", "Compare runs", compare.draw, (CORPUS, GAP, MODEL, OPTIMIZER, RACE)),
         View("order", "Word order", word_order.draw, (MODEL, WIDTHS, POOL), live=False, listed=False),
+        View("explosion", "Exploding gradient", explosion.draw, explosion.CONTROLS, live=False, listed=False),
         _by_hand("forward", "Forward pass", one_batch.predictions),
         _by_hand("loss", "Loss", one_batch.losses),
         _by_hand("gradient", "Chain rule", one_batch.chain_rule),

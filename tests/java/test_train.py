@@ -13,6 +13,7 @@ from looplab.engine.training import encoders
 from looplab.engine.training.classifier import untrained
 from looplab.engine.training.design import MODELS
 from looplab.engine.training.equations import cross_entropy, log_softmax
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.server.sources import samples
@@ -34,6 +35,8 @@ TOKENS = [tokenize(text) for text in samples().value.texts[:ROWS]]
 LABELS = ["abc"[row % 3] for row in range(ROWS)]
 WORDS = sorted({word for text in TOKENS for word in text})
 VECTORS = Vectors(WORDS, np.random.default_rng(0).normal(size=(len(WORDS), 4)).astype(np.float32))
+SHORT = {"warm_up": 1, "first_index": 1, "max_updates": 4, "drop_every": 2, "steps_up": 1, "steps_down": 2}
+SHORT |= {"cycle": "triangular2"}
 CASES = [
     {},
     {"pool": "last", "forget_bias": 2.0, "max_length": 7, "lr": 0.02},
@@ -46,6 +49,12 @@ CASES = [
     {"optimizer": "nesterov", "momentum": 0.8, "model": "cnn1d"},
     {"optimizer": "nesterov", "momentum": 0.0, "model": "mean"},
     *({"optimizer": name, "rho": 0.8, "model": "mean", "epsilon": 0.01} for name in ("adagrad", "rmsprop")),
+    {"model": "rnn", "cell": "RELU", "clip": "element", "clip_at": 0.02, "optimizer": "sgd"},
+    {"model": "rnn", "pool": "last", "mask": False, "weight_decay": 0.5, "decay": "decoupled", "warm_up": 2},
+    {"model": "mean", "clip": "norm", "clip_at": 0.05, "optimizer": "sgd", "weight_decay": 0.1},  # one layer
+    {"model": "mean", "mask": False, "optimizer": "adagrad", "epsilon": 0.01, "schedule": "inverse_sqrt"},
+    {"model": "mean", "optimizer": "rmsprop", "epsilon": 0.01, "warm_up": 3, "warm_up_from": 0.3},
+    *({"model": "mean", "optimizer": "sgd", "schedule": name} | SHORT for name in SCHEDULE.options),
     {"gate": "HARD_SIGMOID"},
     {"cell": "SOFTSIGN", "out": "ELU"},
     *({"cell": name, "out": name, "optimizer": "sgd"} for name in ACTIVATION_NAMES),
@@ -78,6 +87,9 @@ def starting_weights(kept, design):
         for ours, theirs in {"wx": "W", "wr": "RW"}.items():
             g, f, o, i = np.split(kept[f"{layer}_{theirs}"][0], 4, axis=1)
             weights[ours] = np.hstack([i, f, g, o])
+    if design.model == "rnn":
+        layer = "rnn" if design.pool == "max" else "features"
+        weights |= {"wx": kept[f"{layer}_W"][0], "wr": kept[f"{layer}_RW"][0]}
     for width in design.widths if design.convolves else ():
         words_down = design.sentences_along_height if design.model == "cnn2d" else None
         weights[f"kernel{width}"] = as_kernel(kept[f"maps{width}_W"][0], width, words_down)
@@ -113,10 +125,14 @@ def engines_probabilities(settings, kept):
     design, optimizer = design_of(settings), optimizer_of(settings)
     model = untrained(design, "abc", VECTORS, np.random.default_rng(0))
     weights = model.weights | starting_weights(kept, design)
-    states = {name: optimizer.init(value) for name, value in weights.items()}
+    sizes = np.cumsum([value.size for value in weights.values()])[:-1]
+
+    def flat(arrays):  # Clipping by norm needs all the weights at once.
+        return np.concatenate([arrays[name].ravel() for name in weights])
+
+    state = optimizer.init(flat(weights))
     if start := re.search(r"starts v at (\S+)", " ".join(java_of(snippets(settings)).notes)):
-        v = settings[EPSILON] if start[1] == "ε" else number(start[1])
-        states = {name: state._replace(v=state.v + v) for name, state in states.items()}
+        state = state._replace(v=state.v + (settings[EPSILON] if start[1] == "ε" else number(start[1])))
     texts = model.number(TOKENS)
     batches = np.split(np.arange(ROWS), range(BATCH, ROWS, BATCH))
 
@@ -127,8 +143,10 @@ def engines_probabilities(settings, kept):
     before = probabilities()
     for rows in batches * EPOCHS:
         forward = replace(model, weights=weights).forward(texts, rows)
-        for name, grad in forward.backward(cross_entropy(forward.scores, rows % 3)[1]).items():
-            weights[name], states[name] = optimizer.step(weights[name], grad, states[name])
+        grads = forward.backward(cross_entropy(forward.scores, rows % 3)[1])
+        moved, state = optimizer.step(flat(weights), flat(grads), state)
+        for name, part in zip(weights, np.split(moved, sizes), strict=True):
+            weights[name] = part.reshape(weights[name].shape)
     return before, probabilities()
 
 

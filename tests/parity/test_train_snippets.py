@@ -31,9 +31,16 @@ CASES = [
     # Keras puts ε elsewhere, which a tiny one hides.
     {"optimizer": "adagrad", "epsilon": 1e-12, "model": "mean"},
     {"optimizer": "rmsprop", "rho": 0.8, "epsilon": 1e-12, "model": "mean"},
+    {"model": "rnn", "clip": "norm", "clip_at": 0.1, "optimizer": "sgd"},
+    {"model": "rnn", "cell": "RELU", "pool": "last", "mask": False, "clip": "element", "clip_at": 0.01},
+    {"weight_decay": 0.5, "decay": "decoupled", "schedule": "cosine", "max_updates": 6, "warm_up": 3},
+    {"model": "cnn1d", "mask": False, "weight_decay": 0.01, "schedule": "cosine", "max_updates": 6},
+    {"model": "mean", "mask": False, "optimizer": "sgd", "weight_decay": 0.1, "decay": "decoupled"}
+    | {"schedule": "inverse_sqrt", "vectors": "own"},
+    {"model": "mean", "schedule": "multi_factor", "drop_every": 3, "warm_up": 2, "first_index": 1},
 ]
 ACTIVATIONS = [{"cell": name, "out": name, "epochs": 1} for name in ACTIVATION_NAMES]
-ACTIVATIONS.append({"gate": "HARD_SIGMOID"})
+ACTIVATIONS += [{"gate": "HARD_SIGMOID"}, {"model": "rnn", "cell": "ELU"}]
 
 
 @pytest.fixture
@@ -65,8 +72,9 @@ def run(code, name):
 
 def load_pytorch(model, weights, design):
     twins = {"head": model.head.weight.T, "head_bias": model.head.bias, "vectors": model.vectors.weight}
-    if design.model == "lstm":
-        twins |= {"wx": model.lstm.weight_ih_l0.T, "wr": model.lstm.weight_hh_l0.T}
+    if design.recurs:
+        layer = getattr(model, design.model)
+        twins |= {"wx": layer.weight_ih_l0.T, "wr": layer.weight_hh_l0.T}
     for width, layer in zip(design.widths, getattr(model, "filters", ()), strict=False):
         kernel = layer.weight if design.model == "cnn1d" else layer.weight[:, 0]
         upright = design.model == "cnn2d" and design.sentences_along_height
@@ -79,8 +87,9 @@ def load_keras(model, weights, design):
     model.head.set_weights([weights["head"], weights["head_bias"]])
     if "vectors" in weights:
         model.vectors.set_weights([weights["vectors"]])
-    if design.model == "lstm":
-        model.lstm.set_weights([weights["wx"], weights["wr"], model.lstm.get_weights()[2]])
+    if design.recurs:
+        layer = getattr(model, design.model)
+        layer.set_weights([weights["wx"], weights["wr"], layer.get_weights()[2]])
     for width, layer in zip(design.widths, getattr(model, "filters", ()), strict=False):
         kernel = weights[f"kernel{width}"].T  # [K, V, F]
         if design.model == "cnn2d":

@@ -1,4 +1,4 @@
-"""What a run came to: its curves, its confusions and its worst mistakes."""
+"""A summary of a run: its curves, its confusions and its worst mistakes."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,6 +33,11 @@ class Review:
     classes: list[str]
     curves: dict[str, Floats]  # train_loss, train_accuracy, test_loss and test_accuracy, each [epochs]
     batch_loss: Floats  # [2, points]: how many epochs had passed, and the mean loss of the latest batches
+    batches_per_epoch: int
+    # Each [points], before clipping. A point has the largest value of its batches, so that no peak is lost.
+    gradient_norm: Floats
+    largest_gradient: Floats | None  # the largest element, where the limit is on each element
+    clipped: float  # the share of the batches whose gradient was above the limit
     progress: float  # from 0 to 1
     chance: float  # the accuracy of always answering with the commonest training label
     tested: int
@@ -52,6 +57,17 @@ class Review:
         """On the held-out texts after the last whole epoch."""
         return float(self.curves["test_accuracy"][-1]) if self.epochs else None
 
+    @property
+    def does_worse_held_out(self) -> bool:
+        """Whether the last training accuracy leads by more than 5 points, and by more than luck."""
+        held, seen = self.curves["test_accuracy"][-1], self.curves["train_accuracy"][-1]
+        return bool(seen - held > max(noise(held, self.tested), 0.05))
+
+    @property
+    def beats_chance(self) -> bool:
+        """Whether the last held-out accuracy is above chance by more than luck."""
+        return bool(self.curves["test_accuracy"][-1] - self.chance > noise(self.chance, self.tested))
+
 
 def review(training: Training, test_corpus: Corpus) -> Review:
     """Sum up a run. Another thread may still be training it."""
@@ -62,6 +78,9 @@ def review(training: Training, test_corpus: Corpus) -> Review:
     batches_per_point = -(-per_epoch * training.epochs // POINTS)  # rounded up
     starts = np.arange(0, len(losses), batches_per_point)
     ends = np.append(starts, len(losses))[1:]
+    norms, largest = np.array(run.gradient_norm[: len(losses)]), np.array(run.largest_gradient[: len(losses)])
+    by_norm, by_element = training.optimizer.clip_norm, training.optimizer.clip_grad
+    clipped = largest > by_element if by_element else norms > (by_norm or np.inf)
 
     confusion, mistakes = np.zeros((len(classes), len(classes)), np.int32), []
     if (probabilities := run.test_probabilities) is not None:
@@ -78,6 +97,10 @@ def review(training: Training, test_corpus: Corpus) -> Review:
         classes=classes,
         curves={name: np.array(getattr(run, name)[: len(padding)]) for name in names},
         batch_loss=np.array([ends / per_epoch, np.add.reduceat(losses, starts) / (ends - starts)]),
+        batches_per_epoch=per_epoch,
+        gradient_norm=np.maximum.reduceat(norms, starts),
+        largest_gradient=np.maximum.reduceat(largest, starts) if by_element else None,
+        clipped=float(clipped.sum() / max(len(losses), 1)),
         progress=len(losses) / (per_epoch * training.epochs),
         chance=float(np.mean(labels == np.bincount(training.train_labels).argmax())),
         tested=len(labels),

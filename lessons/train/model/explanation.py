@@ -1,14 +1,17 @@
 """Why a classifier gave its answer for one text: what each word and each window added to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from looplab.engine.checks import Floats, Ints
 from looplab.engine.corpus import tokenize
 from looplab.engine.recurrent.lstm import LSTMTrace
-from looplab.engine.training.classifier import Classifier
+from looplab.engine.training.classifier import Classifier, by_length
+from looplab.engine.training.encoders import encode
 from looplab.engine.training.equations import log_softmax
+
+MOST_TRACED = 50  # words. The work and the page both grow with the square of their number.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,7 @@ class Reading:
     wins: Ints  # [n]
     # What each adds to the answer's lead over the runner-up. With the biases' part, they add up to it.
     votes: Floats  # [n]
+    reach: Floats | None = None  # for an LSTM or an RNN, what `gradient_sizes` gives
 
 
 @np.errstate(all="ignore")
@@ -62,4 +66,23 @@ def read_text(classifier: Classifier, text: str) -> Reading:
     if isinstance(trace, LSTMTrace):
         gates = np.array([trace.i, trace.f, trace.o])[:, : len(words), 0].mean(axis=2)
     summed = np.bincount(which, votes).astype(np.float64)
-    return Reading(words, unknown, probabilities, without, gates, windows, wins, summed)
+    reach = None
+    if design.recurs and words:
+        reach = gradient_sizes(classifier, classifier.vectors(numbered.ids[:MOST_TRACED]), lead)
+    return Reading(words, unknown, probabilities, without, gates, windows, wins, summed, reach)
+
+
+def gradient_sizes(classifier: Classifier, vectors: Floats, lead: Floats) -> Floats:
+    """How far the gradient reaches back from each word of a text whose vectors are [T, V].
+
+    Cell [t, s] is the norm of ∂(h · lead)/∂x, for the output h at word t and the vector x of word s.
+    `lead` [H] turns an output into the answer's lead over the second most likely label.
+    """
+    design, lengths = replace(classifier.design, pool="last"), np.arange(1, len(vectors) + 1)
+    sizes = np.zeros((len(vectors), len(vectors)))
+    for rows in by_length(lengths):  # Row t of the batch is the text up to word t.
+        batch = np.broadcast_to(vectors, (len(rows), *vectors.shape))
+        encoded = encode(design, classifier.weights, batch, lengths[rows])
+        d_vectors, _ = encoded.backward(np.broadcast_to(lead, encoded.features.shape))
+        sizes[rows] = np.linalg.norm(d_vectors.astype(np.float64), axis=2)
+    return sizes

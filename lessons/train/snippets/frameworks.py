@@ -53,18 +53,23 @@ def _engine(settings: Settings, design: Design) -> Snippet:
         arguments.append(f"widths={list(design.widths)}")
     if applies(ALONG_HEIGHT, settings):
         arguments.append(f"sentences_along_height={settings[ALONG_HEIGHT]}")
+    if not design.mask:
+        arguments.append("mask=False")
+    schedule, optimizer = for_engine(settings)
     sampler = f"{settings[BATCH_SIZE]}, num_buckets={settings[NUM_BUCKETS]}, shuffle={settings[SHUFFLE]}"
     arguments += [
-        f"optimizer=engine.{for_engine(settings)}",
+        f"optimizer=engine.{optimizer}",
         f"sampler=engine.FixedBucketSampler({sampler})",
     ]
     if timers := timers_of(settings):
         arguments.append(f"listener=engine.SleepyListener({timers}, engine.TimeMode.{settings[MODE]})")
     lines = "".join(f"        {argument},\n" for argument in arguments)
-    code = f"""from threadpoolctl import threadpool_limits
+    set_up = "".join(f"\n{line}" for line in schedule) + "\n" * bool(schedule)
+    numpy = "import numpy as np\n" * ("np." in set_up)
+    code = f"""{numpy}from threadpoolctl import threadpool_limits
 
 from looplab import engine
-
+{set_up}
 # The page multiplies matrices on one thread. More threads would add in another order, and round differently.
 with threadpool_limits(1, "blas"):
     run = engine.train(

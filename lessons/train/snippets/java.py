@@ -19,7 +19,8 @@ def deeplearning4j(settings: Settings, design: Design) -> Snippet:
         layout == "CNN2D"
     )
     shuffler = f"new Random({settings[SEED]})" if settings[SHUFFLE] else "null"
-    optimizer, notes = for_deeplearning4j(settings)
+    rates, optimizer, notes = for_deeplearning4j(settings)
+    schedule_import = "import org.nd4j.linalg.schedule.*;\n" * bool(rates)
     imports, listener = "", ""
     if timers := timers_of(settings):
         imports, listener = LISTENER_IMPORT, set_listener(settings[MODE], timers)
@@ -31,13 +32,13 @@ import org.deeplearning4j.models.embeddings.loader.WordVectorSerializer;
 import org.deeplearning4j.nn.conf.*;
 import org.deeplearning4j.nn.conf.graph.MergeVertex;
 import org.deeplearning4j.nn.conf.layers.*;
-import org.deeplearning4j.nn.conf.layers.recurrent.LastTimeStep;
+import org.deeplearning4j.nn.conf.layers.recurrent.*;
 import org.deeplearning4j.nn.graph.ComputationGraph;
 {imports}import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.*;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
-
+{schedule_import}
 // texts and labels are the two fields of train.jsonl, each as a List<String>.
 var vectors = WordVectorSerializer.readWord2VecModel(new File("vectors.txt"));
 int size = vectors.getWordVector(vectors.vocab().wordAtIndex(0)).length;
@@ -45,12 +46,12 @@ var batches = new CnnSentenceDataSetIterator.Builder(CnnSentenceDataSetIterator.
         .sentenceProvider(new CollectionLabeledSentenceProvider(texts, labels, {shuffler}))
         .wordVectors(vectors)
         .minibatchSize({settings[BATCH_SIZE]})
-        .maxSentenceLength({design.max_length}){along}{_dropout(design.dropout)}
+        .maxSentenceLength({design.max_length}){along}{_preprocessor(design)}
         .build();
 
-var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
+{rates}var model = new ComputationGraph(new NeuralNetConfiguration.Builder()
         .seed({settings[SEED] + 1}) // 1 more than the page's, since a seed of 0 does not repeat
-        .updater(new {optimizer})
+        {optimizer}
         .convolutionMode(ConvolutionMode.Same)
         .graphBuilder()
         .addInputs("words")
@@ -64,15 +65,18 @@ model.fit(batches, {settings[EPOCHS]});"""
     return Snippet("Deeplearning4j", code, _notes(settings, design) + notes)
 
 
-def _dropout(rate: float) -> str:
-    if not rate:
-        return ""
-    return f"""
-        // Dropout, for the training batches only. A DropoutLayer would throw on a padded batch.
-        .dataSetPreProcessor(batch -> {{
-            var words = batch.getFeatures();
-            words.muli(Nd4j.rand(words.shape()).gte({rate:g}).castTo(words.dataType())).divi({1 - rate:g});
-        }})"""
+def _preprocessor(design: Design) -> str:
+    rate, lines = design.dropout, []
+    if rate:
+        lines += [
+            "// Dropout, for the training batches only. A DropoutLayer would throw on a padded batch.",
+            "var words = batch.getFeatures();",
+            f"words.muli(Nd4j.rand(words.shape()).gte({rate:g}).castTo(words.dataType())).divi({1 - rate:g});",
+        ]
+    if not design.mask:
+        lines.append("batch.setFeaturesMaskArray(null); // The model then reads the padding too.")
+    body = "".join(f"\n            {line}" for line in lines)
+    return f"\n        .dataSetPreProcessor(batch -> {{{body}\n        }})" if lines else ""
 
 
 def _encoder(settings: Settings, design: Design) -> str:
@@ -82,14 +86,19 @@ def _encoder(settings: Settings, design: Design) -> str:
 
     if design.model == "mean":
         return pool("features", "AVG", "words")
-    if design.model == "lstm":
+    if design.recurs:
         gate, cell = (ACTIVATIONS.get(settings[c], settings[c].replace("_", "")) for c in (GATE, CELL))
         layer = f"""new LSTM.Builder().nIn(size).nOut({design.hidden})
                 .gateActivationFunction(Activation.{gate}).activation(Activation.{cell})
                 .forgetGateBiasInit({design.forget_bias:g}).build()"""
+        if design.model == "rnn":
+            layer = f"""new SimpleRnn.Builder().nIn(size).nOut({design.hidden})
+                .activation(Activation.{cell}).build()"""
         if design.pool == "last":
             return f'        .addLayer("features", new LastTimeStep({layer}), "words")'
-        return f'        .addLayer("lstm", {layer}, "words")\n' + pool("features", "MAX", "lstm")
+        return f'        .addLayer("{design.model}", {layer}, "words")\n' + pool(
+            "features", "MAX", design.model
+        )
     lines = []
     for width in design.widths:
         if design.model == "cnn1d":
@@ -120,6 +129,6 @@ def _notes(settings: Settings, design: Design) -> list[str]:
         notes.append(
             "`Same` keeps the mask in step with the maps, but adds windows that overhang a text's ends."
         )
-    if design.model == "lstm" and "SCALED_TANH" in (settings[GATE], settings[CELL]):
+    if any(role.applies(settings) and settings[role] == "SCALED_TANH" for role in (GATE, CELL)):
         notes.append("`RATIONALTANH` only approximates the scaled tanh.")
     return notes + one_activation_note(settings, "Deeplearning4j")

@@ -1,5 +1,7 @@
 """The whole run as a PyTorch script and as a Keras one, which read and batch the texts in the same way."""
 
+from textwrap import indent
+
 from looplab.engine.corpus import TOKEN
 from looplab.engine.training.classifier import VECTOR_SPREAD
 from looplab.engine.training.design import Design
@@ -20,6 +22,7 @@ OWN_DRAWS = (
     "The code makes its own random choices of starting weights, batches and dropout. "
     "So its result differs from the page's about as much as another seed's would."
 )
+NO_MASK = "no mask, so padding counts as words"
 KERAS_ACTIVATIONS = {
     "TANH": '"tanh"',
     "RELU": '"relu"',
@@ -36,8 +39,11 @@ KERAS_ACTIVATIONS = {
 
 
 def pytorch(settings: Settings, design: Design) -> Snippet:
-    layers, features = _torch_encoder(design)
-    optimizer, notes = for_pytorch(settings)
+    layers, features = _torch_encoder(settings, design)
+    set_up, update, notes = for_pytorch(settings)
+    lengths = "real.sum(1, keepdim=True).clamp(min=1)"
+    if not design.mask:
+        lengths = f"torch.full((len(x), 1), x.shape[1])  # {NO_MASK}"
     model = f"""class Classifier(nn.Module):
     def __init__(self):
         super().__init__()
@@ -47,21 +53,21 @@ def pytorch(settings: Settings, design: Design) -> Snippet:
 
     def forward(self, ids, real):
         x = self.dropout(self.vectors(ids)) * real[..., None]  # [batch, words, size]
-        lengths = real.sum(1, keepdim=True).clamp(min=1)
+        lengths = {lengths}
 {features}
         return self.head(features)
 
 
 torch.manual_seed({settings[SEED]})
 model = Classifier()
-optimizer = torch.optim.{optimizer}
+{_lines(set_up)}
 
 
 def step(texts, labels):
     scores = model.train()(*map(torch.from_numpy, pad(texts)))
     optimizer.zero_grad()
     nn.functional.cross_entropy(scores, torch.from_numpy(labels)).backward()
-    optimizer.step()
+{_lines(update, 4)}
 
 
 @torch.no_grad()
@@ -70,27 +76,36 @@ def score(texts):
     if design.model == "lstm" and any(settings[role] != role.default for role in (GATE, CELL, OUT)):
         chosen = ", ".join(ACTIVATION_NAMES[settings[role]] for role in (GATE, CELL, OUT))
         notes.append(f"`nn.LSTM` always uses sigmoid, tanh and tanh. It can't express {chosen}.")
+    if design.model == "rnn" and settings[CELL] not in ("TANH", "RELU"):
+        chosen = ACTIVATION_NAMES[settings[CELL]]
+        notes.append(
+            f"`nn.RNN` has only tanh and ReLU, so tanh stands in for {chosen}. Keras can express it."
+        )
     code = _script("import numpy as np\nimport torch\nfrom torch import nn", model, settings, design)
     return Snippet("PyTorch", code, [*notes, *_common_notes(settings)])
 
 
-def _torch_encoder(design: Design) -> tuple[str, str]:
+def _torch_encoder(settings: Settings, design: Design) -> tuple[str, str]:
     """The lines that make its layers, and those that find the features."""
     hidden = design.hidden
     if design.model == "mean":
         return "", "        features = x.sum(1) / lengths"
-    if design.model == "lstm":
+    if design.recurs:
+        name = f"self.{design.model}"
+        kind = ', nonlinearity="relu"' * (design.model == "rnn" and settings[CELL] == "RELU")
         layers = f"""
-        self.lstm = nn.LSTM(size, {hidden}, batch_first=True)
-        nn.init.zeros_(self.lstm.bias_hh_l0).requires_grad_(False)  # one bias is enough
-        bias = nn.init.zeros_(self.lstm.bias_ih_l0).data
-        bias[{hidden}:{2 * hidden}] = {design.forget_bias:g}  # the forget gate's part"""
+        {name} = nn.{design.model.upper()}(size, {hidden}{kind}, batch_first=True)
+        nn.init.zeros_({name}.bias_hh_l0).requires_grad_(False)  # one bias is enough
+        nn.init.zeros_({name}.bias_ih_l0)"""
+        if design.model == "lstm":
+            layers += f"""
+        {name}.bias_ih_l0.data[{hidden}:{2 * hidden}] = {design.forget_bias:g}  # the forget gate's part"""
         if design.pool == "last":
-            return layers, "        features = self.lstm(x)[0][torch.arange(len(x)), lengths[:, 0] - 1]"
+            return layers, f"        features = {name}(x)[0][torch.arange(len(x)), lengths[:, 0] - 1]"
         return (
             layers,
-            """        beyond = torch.arange(x.shape[1]) >= lengths
-        features = self.lstm(x)[0].masked_fill(beyond[..., None], -torch.inf).max(1).values""",
+            f"""        beyond = torch.arange(x.shape[1]) >= lengths
+        features = {name}(x)[0].masked_fill(beyond[..., None], -torch.inf).max(1).values""",
         )
     if design.model == "cnn1d":
         layer, maps = f"nn.Conv1d(size, {hidden}, width)", "layer(x.mT)"
@@ -111,7 +126,10 @@ def _torch_encoder(design: Design) -> tuple[str, str]:
 
 def keras(settings: Settings, design: Design) -> Snippet:
     layers, features = _keras_encoder(settings, design)
-    optimizer, notes = for_keras(settings)
+    set_up, update, notes = for_keras(settings)
+    lengths = "ops.maximum(ops.sum(real, 1, keepdims=True), 1)"
+    if not design.mask:
+        lengths = f"ops.sum(ops.ones_like(real), 1, keepdims=True)  # {NO_MASK}"
     model = f"""class Classifier(keras.Model):
     def __init__(self):
         super().__init__()
@@ -122,7 +140,7 @@ def keras(settings: Settings, design: Design) -> Snippet:
     def call(self, inputs, training=False):
         ids, real = inputs[0], ops.cast(inputs[1], "float32")
         x = self.dropout(self.vectors(ids), training=training) * real[..., None]  # [batch, words, size]
-        lengths = ops.maximum(ops.sum(real, 1, keepdims=True), 1)
+        lengths = {lengths}
         steps = ops.cast(ops.arange(ops.shape(x)[1]), "float32")
 {features}
         return self.head(features)
@@ -130,12 +148,12 @@ def keras(settings: Settings, design: Design) -> Snippet:
 
 keras.utils.set_random_seed({settings[SEED]})
 model = Classifier()
-optimizer = keras.optimizers.{optimizer}
+{_lines(set_up)}
 model.compile(optimizer, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
 
 
 def step(texts, labels):
-    model.train_on_batch(pad(texts), labels)
+{_lines([*update, "model.train_on_batch(pad(texts), labels)"], 4)}
 
 
 def score(texts):
@@ -151,7 +169,8 @@ def _keras_encoder(settings: Settings, design: Design) -> tuple[str, str]:
     hidden = design.hidden
     if design.model == "mean":
         return "", "        features = ops.sum(x, 1) / lengths"
-    if design.model == "lstm":
+    if design.recurs:
+        name = f"self.{design.model}"
         layers = f"""
         bias = np.repeat([0, {design.forget_bias:g}, 0, 0], {hidden})  # the second part is the forget gate's
         self.lstm = layers.LSTM(
@@ -162,15 +181,18 @@ def _keras_encoder(settings: Settings, design: Design) -> tuple[str, str]:
             unit_forget_bias=False,
             return_sequences=True,
         )"""
+        if design.model == "rnn":
+            cell = KERAS_ACTIVATIONS[settings[CELL]]
+            layers = f"\n        {name} = layers.SimpleRNN({hidden}, {cell}, return_sequences=True)"
         if design.pool == "last":
             return (
                 layers,
-                """        last = steps == lengths - 1
-        features = ops.sum(ops.where(last[..., None], self.lstm(x), 0), 1)""",
+                f"""        last = steps == lengths - 1
+        features = ops.sum(ops.where(last[..., None], {name}(x), 0), 1)""",
             )
         return (
             layers,
-            "        features = ops.max(ops.where((steps < lengths)[..., None], self.lstm(x), -np.inf), 1)",
+            f"        features = ops.max(ops.where((steps < lengths)[..., None], {name}(x), -np.inf), 1)",
         )
     if design.model == "cnn1d":
         layer, maps = f"layers.Conv1D({hidden}, width)", "layer(x)"
@@ -190,6 +212,10 @@ def _keras_encoder(settings: Settings, design: Design) -> tuple[str, str]:
             pooled.append(ops.max(ops.where(inside[..., None], maps, -np.inf), 1))
         features = ops.relu(ops.concatenate(pooled, 1))""",
     )
+
+
+def _lines(lines: list[str], spaces: int = 0) -> str:
+    return indent("\n".join(lines), " " * spaces)
 
 
 def _frozen(settings: Settings) -> bool:
@@ -275,6 +301,6 @@ if __name__ == "__main__":
     for epoch in range({settings[EPOCHS]}):
         for rows in batches(rng):
             step([train[row] for row in rows], train_labels[rows])
-        scores = np.concatenate([score(test[start : start + 64]) for start in range(0, len(test), 64)])
+        scores = np.concatenate([score(test[start : start + {size}]) for start in range(0, len(test), {size})])
         accuracy = np.mean(scores.argmax(1) == test_labels)
         print(f"epoch {{epoch + 1}}: {{accuracy:.1%}} of held-out texts")'''

@@ -1,19 +1,23 @@
 """The axes and curves that several views share."""
 
 import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.kit.declare.scene import Plot, upto
+from looplab.lessons.kit.declare.optimizer_controls import CLIP
+from looplab.lessons.kit.declare.scene import Moving, Plot, at, upto
+from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.review import Review
-from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, ORANGE
+from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from looplab.lessons.train.controls import CLIP_AT, EPOCHS, schedule_of
 from looplab.lessons.train.runs.report import RunReport
 
 Trace = dict[str, Any]
 LOOKS = {"train": ("training", ORANGE, "dash", "square"), "test": ("held out", BLUE, "solid", "circle")}
-MODEL_NAMES = {"lstm": "LSTM", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "mean of vectors"}
+MODEL_NAMES = {"lstm": "LSTM", "rnn": "RNN", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "mean of vectors"}
 
 
 def epoch_axis(epochs: int) -> dict[str, Any]:
@@ -55,9 +59,70 @@ def curve(name: str, values: Floats, colour: str, dash: str, symbol: str, form: 
     }
 
 
-def growing(trace: Trace) -> Trace:
+def growing(trace: Mapping[str, Any]) -> Trace:
     """The same curve, drawn up to the scrubber."""
-    return trace | {"x": upto(trace["x"]), "y": upto(trace["y"])}
+    return {**trace, "x": upto(trace["x"]), "y": upto(trace["y"])}
+
+
+def by_batch(name: str, review: Review, values: Floats, line: dict[str, Any], replay: bool) -> Trace:
+    """One value for each point of `review.batch_loss`. In a replay, it grows one epoch at a time."""
+    when = review.batch_loss[0]
+    y: Floats | Moving = values
+    if replay:
+        shown = np.where(when <= np.arange(1, review.epochs + 1)[:, None] + 1e-9, values, np.nan)
+        shown[-1:] = values  # a run that ended early has batches past its last whole epoch
+        y = at(shown)
+    hover = "epoch %{x:.2f}: %{y:.3g}"
+    return {"name": name, "x": when, "y": y, "mode": "lines", "line": line, "hovertemplate": hover}
+
+
+def log_axis(values: Floats) -> dict[str, Any]:
+    """It holds all the values that are above 0, and has a tick at whole powers of ten."""
+    powers = np.log10(values[(values > 0) & np.isfinite(values)])
+    low, high = (math.floor(powers.min()), math.ceil(powers.max() + 0.01)) if len(powers) else (-1, 1)
+    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 5, "exponentformat": "power"}
+
+
+def gradient(review: Review, settings: Settings, replay: bool) -> Plot:
+    """The gradient's norm, and the limit if there is one."""
+    sizes = {"norm": (review.gradient_norm, PURPLE, "solid")}
+    if review.largest_gradient is not None:
+        sizes["largest element"] = review.largest_gradient, GREEN, "dot"
+    traces = [
+        by_batch(name, review, values, {"color": colour, "dash": dash, "width": 1.5}, replay)
+        for name, (values, colour, dash) in sizes.items()
+    ]
+    limits = [settings[CLIP_AT]] * (settings[CLIP] != "off")
+    name = "limit" if review.largest_gradient is None else "limit for each element"
+    traces += [level(name, limit, settings[EPOCHS], INK, "dash") for limit in limits]
+    drawn = np.concatenate([limits, *(values for values, *_ in sizes.values())])
+    axis = log_axis(drawn) | ({"title": {"text": "before clipping"}} if limits else {})
+    return Plot(
+        "Gradient",
+        "The norm of the gradient as training goes on, and the limit at which it is clipped.",
+        traces,
+        {
+            "xaxis": epoch_axis(settings[EPOCHS]),
+            "yaxis": axis,
+            "showlegend": True,
+        },
+        height=170,
+    )
+
+
+def learning_rate(review: Review, settings: Settings, replay: bool) -> Plot:
+    every = schedule_of(settings).rates(review.batches_per_epoch * settings[EPOCHS])
+    rates = every[np.rint(review.batch_loss[0] * review.batches_per_epoch).astype(int) - 1]
+    steps = epoch_axis(settings[EPOCHS]) | {
+        "title": {"text": f"epoch, of {review.batches_per_epoch:,} steps"}
+    }
+    return Plot(
+        "Learning rate",
+        "The learning rate that the schedule gives as training goes on.",
+        [by_batch("rate", review, rates, {"color": GREEN, "width": 2.5}, replay)],
+        {"xaxis": steps, "yaxis": {"range": [0, 1.08 * float(every.max()) or 1], "exponentformat": "e"}},
+        height=170,
+    )
 
 
 def train_and_held_out(review: Review, measure: str, form: str, replay: bool) -> list[Trace]:

@@ -3,8 +3,9 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER, WEIGHT_DECAY
 from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 from looplab.lessons.kit.declare.settings import Control
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE, NUM_BUCKETS, SHUFFLE
 from looplab.lessons.kit.stage.styles import styles_beside
@@ -12,19 +13,24 @@ from looplab.lessons.kit.text import for_html
 from looplab.lessons.train.controls import (
     ALONG_HEIGHT,
     CELL,
+    CLIP_AT,
     CORPUS,
+    DECAY,
     FORGET_BIAS,
     GATE,
     HIDDEN,
     LR,
+    MASK,
     MAX_LENGTH,
     MODE,
     MODEL,
     OUT,
     PARTS,
     TASKS,
+    UPDATE_RULE,
     VECTOR_SIZE,
     VECTORS,
+    WARM_UP,
     WIDTHS,
     timers_of,
 )
@@ -32,7 +38,8 @@ from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
 
 STYLE = styles_beside(__file__)
-FIVE = "Buckets", "Tensor", "Model", "Optimizer", "Pacing"
+FIVE = {part: PARTS[part] for part in ("Buckets", "Tensor", "Model", "Optimizer", "Pacing")}
+FIVE["Optimizer"] = UPDATE_RULE
 SHORT_NAMES = {"hidden": "the number of units", "dropout": "dropout", "pool": "pooling"}
 
 
@@ -45,7 +52,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     def card(part: str, says: str, lesson: str, *carried: Control[Any], **more: str) -> str:
         query = urlencode({control.key: control.write(settings[control]) for control in carried} | more)
         taken.update(control.key for control in carried)
-        mark = " <i>changed</i>" if any(control in changed for control in PARTS[part]) else ""
+        mark = " <i>changed</i>" if any(control in changed for control in FIVE[part]) else ""
         # A new tab, since loading another page in this one would end the visitor's runs.
         return (
             f'<a href="{lesson}?{for_html(query)}" target="_blank" title="Open its lesson in a new tab">'
@@ -60,7 +67,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         if settings[SHUFFLE]
         else "by length"
     )
-    layout = {"lstm": "RNN", "mean": "RNN"}.get(model, model.upper())
+    layout = model.upper() if WIDTHS in plan.values else "RNN"
     texts = () if settings[CORPUS] in TASKS else (CORPUS,)
     tensor = (*texts, MAX_LENGTH, BATCH_SIZE, VECTORS, VECTOR_SIZE, ALONG_HEIGHT)
     shape = {"format": layout}
@@ -69,6 +76,8 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     if model == "lstm":
         said = f"LSTM, {settings[HIDDEN]} units, {plan.shown(GATE)} gates"
         network = card("Model", said, "activations", GATE, CELL, OUT, FORGET_BIAS)
+    elif model == "rnn":
+        network = card("Model", f"RNN, {settings[HIDDEN]} units, {plan.shown(CELL)}", "activations", CELL)
     else:
         said = (
             f"{settings[HIDDEN]} filters of width {plan.shown(WIDTHS)}" if WIDTHS in plan.values else "mean"
@@ -77,7 +86,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
             "Model", said, "layouts", *tensor, **shape, view="network" if WIDTHS in plan.values else "tensor"
         )
     pace = f"{settings[MODE]}, {' + '.join(map(str, timers.values()))} ms" if timers else "off"
-    optimizer = [control for control in PARTS["Optimizer"] if control in plan.values]
+    optimizer = [control for control in UPDATE_RULE if control in plan.values]
     cards = [
         card(
             "Buckets",
@@ -88,13 +97,20 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
             *PARTS["Buckets"],
             rule="equal_widths",
         ),
-        card("Tensor", f"{layout} {_shape(plan)}", "layouts", *tensor, **shape),
+        card(
+            "Tensor",
+            f"{layout} {_shape(plan)}" + ", no mask" * (not settings[MASK]),
+            "layouts",
+            *tensor,
+            **shape,
+        ),
         network,
-        card("Optimizer", f"{plan.shown(OPTIMIZER)}, rate {plan.shown(LR)}", "adam", *optimizer),
+        card("Optimizer", _update_rule(plan), "adam", *optimizer),
         card("Pacing", pace, "pacing", *PARTS["Pacing"]),
     ]
     taken |= {MODEL.key} | ({HIDDEN.key, WIDTHS.key} if WIDTHS in plan.values else set())  # in `shape`
-    used = (control for part in FIVE for control in PARTS[part] if control in plan.values)
+    taken |= {MASK.key} if settings[MASK] else set()  # The lessons use the mask too.
+    used = (control for part in FIVE.values() for control in part if control in plan.values)
     behind = ["the generated texts"] * (not texts)
     behind += [SHORT_NAMES.get(each.key, f"“{each.label}”") for each in used if each.key not in taken]
     note = f"Each part opens its lesson with its settings. These stay behind: {', '.join(behind)}"
@@ -104,6 +120,19 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         f'{STYLE}<div class="parts">{"".join(cards)}</div><p class="parts-note">{note}.</p>',
         heading=False,
     )
+
+
+def _update_rule(plan: TrainingPlan) -> str:
+    settings = plan.settings
+    is_adamw = settings[OPTIMIZER] == "adam" and plan.values.get(DECAY) == "decoupled"
+    said = {
+        f"{'AdamW' if is_adamw else plan.shown(OPTIMIZER)}, rate {plan.shown(LR)}": True,
+        "warm-up": settings[WARM_UP] > 0,
+        "schedule": settings[SCHEDULE] != "fixed",
+        f"clipped at {CLIP_AT.write(settings[CLIP_AT])}": settings[CLIP] != "off",
+        f"decay {plan.shown(WEIGHT_DECAY)}": settings[WEIGHT_DECAY] > 0,
+    }
+    return ", ".join(words for words, applies in said.items() if applies)
 
 
 def _shape(plan: TrainingPlan) -> str:

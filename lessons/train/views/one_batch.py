@@ -128,7 +128,10 @@ def update(settings: Settings) -> Scene:
     old, rate, gradient, new = _printed(lambda w, rate, g: w - rate * g, w, RATE, now.gradient)
     rule = f"new w = w − learning rate × gradient = {old} − {rate} × ({gradient}) = <b>{new}</b>"
     panel = Markup("Update", "The update rule with its numbers.", f'<p class="formula">{rule}</p>')
-    summary = f"One update takes the loss from {format_number(now.loss)} to {format_number(after)}."
+    first, last = format_number(now.loss), format_number(after)
+    summary = f"One update takes the loss from {first} to {last}."
+    if first == last:
+        summary = f"The gradient is close to zero here, so the update leaves the loss at about {last}."
     landed = _dot("after the update", moved, after, ORANGE, "diamond")
     return Scene(
         summary,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from looplab.lessons.kit.declare.optimizer_controls import CLIP
 from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import for_html, format_number, percent
 from looplab.lessons.server.training import GRACE, Status
@@ -56,6 +57,8 @@ def facts_of(run: RunReport | None, wanted: TrainingPlan) -> str:
         facts += [f"{review.parameters:,} parameters", f"{format_number(review.seconds, 2)} s of CPU time"]
         if review.padding_share is not None:
             facts.insert(2, f"{percent(review.padding_share)} padding")
+        if plan.settings[CLIP] != "off":
+            facts.append(f"{percent(review.clipped)} of the gradients were clipped")
     if run.reused:
         facts.append("reused from an identical earlier run")
     if run.repeat_stopped:

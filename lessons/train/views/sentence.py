@@ -18,6 +18,7 @@ from looplab.lessons.train.runs.history import history_of
 from looplab.lessons.train.runs.plans import TrainingPlan, plan_of
 from looplab.lessons.train.runs.report import FINISHED, RunReport
 from looplab.lessons.train.views.curves import before_any_run, curves
+from looplab.lessons.train.views.gradient_reach import gradient_reach
 from looplab.lessons.train.views.run_status import facts_of, unfinished
 
 GATES = {"input gate": GREEN, "forget gate": PURPLE, "output gate": GOLD}
@@ -60,9 +61,13 @@ def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Re
     rows: list[list[Plot | Markup]] = [[odds]]
     summary = f"With no word that it knows, the model answers {said}."
     if reading.words:
-        pooled = design_of(run.plan.settings).convolves
-        below = _windows(reading, answer, second, pooled) if reading.gates is None else _gates(reading)
-        rows = [[_words(reading, answer), odds], [below]]
+        rows = [[_words(reading, answer), odds]]
+        if reading.reach is not None:
+            rows.append([gradient_reach(reading.words, reading.reach)])
+        if reading.gates is not None:
+            rows.append([_gates(reading)])
+        if len(rows) == 1:
+            rows.append([_windows(reading, answer, second, design_of(run.plan.settings).convolves)])
         summary = f"The model answers {said}. {_weightiest(reading)}"
     return Scene(
         summary,
@@ -149,8 +154,9 @@ def _gates(reading: Reading) -> Plot:
         traces,
         {
             "xaxis": {"tickvals": indices, "ticktext": words, "zeroline": False},
-            "yaxis": {"title": {"text": "gate value, mean of the units"}},
+            "yaxis": {"title": {"text": "mean of the units"}},
         },
+        height=170,
     )
 
 

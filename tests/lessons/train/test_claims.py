@@ -161,6 +161,8 @@ def loss_by_hand(w):
 
 @few
 @hypothesis.given(st.integers(-300, 500).map(lambda n: n / 100))
+@hypothesis.example(1.6)
+@hypothesis.example(1.7)
 def test_the_four_views_of_one_batch(w):
     def numbers(text):
         return [number(each) for each in re.findall(r"−?\d+(?:\.\d+)?(?:e−?\d+)?", text)]
@@ -186,7 +188,10 @@ def test_the_four_views_of_one_batch(w):
         assert number(a) * number(b) * number(c) == near(number(product))
 
     scene = one_batch.update(settings)
-    assert numbers(scene.summary) == near([loss_by_hand(w), loss_by_hand(w - 2 * slope)])
+    said = numbers(scene.summary)
+    assert [said[0], said[-1]] == near([loss_by_hand(w), loss_by_hand(w - 2 * slope)])
+    assert len(set(said)) == len(said)  # never "from 0.48 to 0.48"
+    assert ("close to zero" in scene.summary) <= (abs(slope) < 0.03)
     assert [numbers(text_of(scene, 0))[-1], *trace(scene, 1, "after the update")["x"]] == near(
         [w - 2 * slope] * 2
     )

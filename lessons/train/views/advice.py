@@ -1,0 +1,77 @@
+"""Why a run went wrong, and what to change."""
+
+import numpy as np
+
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.review import Review
+from looplab.lessons.kit.text import format_number, percent
+from looplab.lessons.train.controls import (
+    CELL,
+    CLIP_AT,
+    EPSILON,
+    GATE,
+    MASK,
+    MODEL,
+    OUT,
+    SLOW_STARTERS,
+    WARM_UP,
+    schedule_of,
+)
+from looplab.lessons.train.runs.report import RunReport
+from looplab.lessons.train.views.run_status import unfinished
+
+AT_MOST_ONE = ("SIGMOID", "HARD_SIGMOID", "TANH", "SOFTSIGN")  # the activations that never pass 1
+EXPLOSION = 50  # A gradient has exploded if its norm is this many times the usual one.
+LOW_RATE = 0.25  # of the learning rate that was chosen
+
+
+def trouble(run: RunReport) -> str:
+    """Any other seeds that ended early, and then the likely cause if the run did badly."""
+    others = unfinished([run]) if len(run.statuses) > 1 else ""
+    review, settings, cause = run.review, run.plan.settings, ""
+    if review and review.diverged:
+        cause = why_it_diverged(review, settings)
+    elif review and review in run.finished:
+        cause = _why_it_is_inaccurate(review, settings)
+    return f"{others} {cause}".strip()
+
+
+def usual_norm(review: Review) -> float:
+    """The median of the gradient's norm, up to its peak."""
+    return float(np.median(review.gradient_norm[: review.gradient_norm.argmax() + 1]))
+
+
+def why_it_diverged(review: Review, settings: Settings) -> str:
+    if EPSILON.applies(settings) and settings[EPSILON] == 0 and "a weight became NaN" in str(review.diverged):
+        return "With an ε of 0, the optimizer divides 0 by 0 for a weight with no gradient yet. Raise ε."
+    cell_is_bounded = {settings[CELL], settings[OUT]} & {*AT_MOST_ONE, "SCALED_TANH"}
+    if settings[MODEL] == "lstm" and not (settings[GATE] in AT_MOST_ONE and cell_is_bounded):
+        return (
+            "A gate above 1, or a cell with no upper bound, lets the LSTM's memory grow at every word. "
+            "Go back to sigmoid and tanh, or lower the learning rate."
+        )
+    # The other optimizers divide by the gradient's size, so clipping does little to shorten their steps.
+    if settings[MODEL] == "rnn" and settings[OPTIMIZER] in SLOW_STARTERS and len(review.gradient_norm):
+        usual, peak = usual_norm(review), float(review.gradient_norm.max())
+        limit = float(f"{max(usual, CLIP_AT.least):.1g}")
+        if peak > EXPLOSION * usual and (settings[CLIP] != "norm" or settings[CLIP_AT] > limit):
+            return (
+                f"The gradient exploded: its norm was usually {format_number(usual, 2)}, and reached "
+                f"{format_number(peak, 2)}. Clip it by norm at {limit:g}, or lower the learning rate."
+            )
+    return "Most likely the optimizer's steps were too long. Lower the learning rate."
+
+
+def _why_it_is_inaccurate(review: Review, settings: Settings) -> str:
+    if not settings[MASK] and (review.does_worse_held_out or not review.beats_chance):
+        return (
+            "Without the mask, the model reads padding too, and the held-out batches have other amounts of "
+            "it than the training batches. Turn the mask on, and compare the two runs."
+        )
+    schedule, steps = schedule_of(settings), review.batches_per_epoch * review.epochs
+    share = float(schedule.rates(steps).mean()) / schedule.lr
+    if share < LOW_RATE and not review.beats_chance:
+        change = "Shorten the warm-up." if settings[WARM_UP] > steps else "Choose the fixed schedule."
+        return f"Over the run's {steps:,} steps, the mean rate was only {percent(share)} of yours. {change}"
+    return ""
