@@ -80,7 +80,6 @@ MODEL = Choice(
     "An LSTM reads one word at a time. So does a plain RNN, which has no gates. A CNN looks at windows of a "
     "few neighbouring words. Mean averages the word vectors.",
     options={"lstm": "LSTM", "rnn": "RNN", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "Mean"},
-    style="buttons",
 )
 
 

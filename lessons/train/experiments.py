@@ -6,7 +6,6 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import format_number
 from looplab.lessons.train.controls import CLIP_AT, CORPUS, LR, MODEL, POOL, WIDTHS, applies, widths_of
 from looplab.lessons.train.views import explosion
-from looplab.lessons.train.views.advice import usual_norm
 from looplab.lessons.train.views.word_order import examples, outcome
 
 
@@ -29,7 +28,7 @@ def _explosion_facts(settings: Settings) -> dict[str, object]:
     run = explosion.outcome(settings)
     return {
         "epoch": run.epochs + 1,
-        "usual": format_number(usual_norm(run), 2),
+        "usual": format_number(run.usual_norm, 2),
         "peak": format_number(float(run.gradient_norm.max()), 2),
     }
 
@@ -104,18 +103,18 @@ EXPERIMENTS = (
         options=(
             Option(
                 "overfits",
-                "The model began to overfit",
+                "The model began to overfit its training texts",
                 "Overfitting raises the loss on new texts, and slowly. This is the training loss.",
             ),
-            Option("explodes", "One large gradient caused a long step, and that caused a larger gradient"),
+            Option("explodes", "One long step led to a much larger gradient"),
             Option(
                 "label",
-                "One batch had wrong labels",
+                "One batch held texts with the wrong labels",
                 "All the labels are right. And the model had already seen every text in the first epoch.",
             ),
             Option(
                 "vanishes",
-                "The gradient vanished",
+                "The gradient vanished on its way through the words",
                 "A gradient near 0 leaves the weights as they are, so the loss would stay level.",
             ),
         ),

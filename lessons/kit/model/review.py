@@ -37,6 +37,7 @@ class Review:
     # Each [points], before clipping. A point has the largest value of its batches, so that no peak is lost.
     gradient_norm: Floats
     largest_gradient: Floats | None  # the largest element, where the limit is on each element
+    usual_norm: float  # the median over the batches, up to the one with the largest norm
     clipped: float  # the share of the batches whose gradient was above the limit
     progress: float  # from 0 to 1
     chance: float  # the accuracy of always answering with the commonest training label
@@ -100,6 +101,7 @@ def review(training: Training, test_corpus: Corpus) -> Review:
         batches_per_epoch=per_epoch,
         gradient_norm=np.maximum.reduceat(norms, starts),
         largest_gradient=np.maximum.reduceat(largest, starts) if by_element else None,
+        usual_norm=float(np.median(norms[: norms.argmax() + 1])) if len(norms) else 0.0,
         clipped=float(clipped.sum() / max(len(losses), 1)),
         progress=len(losses) / (per_epoch * training.epochs),
         chance=float(np.mean(labels == np.bincount(training.train_labels).argmax())),

@@ -71,7 +71,8 @@ def _preprocessor(design: Design) -> str:
         lines += [
             "// Dropout, for the training batches only. A DropoutLayer would throw on a padded batch.",
             "var words = batch.getFeatures();",
-            f"words.muli(Nd4j.rand(words.shape()).gte({rate:g}).castTo(words.dataType())).divi({1 - rate:g});",
+            f"var kept = Nd4j.rand(words.shape()).gte({rate:g}).castTo(words.dataType());",
+            f"words.muli(kept).divi({1 - rate:g});",
         ]
     if not design.mask:
         lines.append("batch.setFeaturesMaskArray(null); // The model then reads the padding too.")

@@ -125,10 +125,10 @@ def for_keras(settings: Settings) -> OptimizerCode:
         update.append(
             f"optimizer.learning_rate = {settings[LR]} * float(multiple(int(optimizer.iterations)))"
         )
+    divides = settings[OPTIMIZER] in ("adagrad", "rmsprop")
     notes = {
         "Keras adds ε under the square root, so the code gives it ε². "
-        "The steps differ only where √v is about as small as ε.": settings[OPTIMIZER]
-        in ("adagrad", "rmsprop"),
+        "The steps differ only where √v is about as small as ε.": divides,
         "Keras adds the L2 penalty to the loss, so it clips the decay together with the gradient. The page "
         "clips the gradient first.": coupled and clip,
         "Keras multiplies each gradient by the learning rate before it adds it to m. While the rate changes, "

@@ -78,9 +78,7 @@ def score(texts):
         notes.append(f"`nn.LSTM` always uses sigmoid, tanh and tanh. It can't express {chosen}.")
     if design.model == "rnn" and settings[CELL] not in ("TANH", "RELU"):
         chosen = ACTIVATION_NAMES[settings[CELL]]
-        notes.append(
-            f"`nn.RNN` has only tanh and ReLU, so tanh stands in for {chosen}. Keras can express it."
-        )
+        notes.append(f"`nn.RNN` has only tanh and ReLU, so tanh stands in for {chosen}.")
     code = _script("import numpy as np\nimport torch\nfrom torch import nn", model, settings, design)
     return Snippet("PyTorch", code, [*notes, *_common_notes(settings)])
 
@@ -301,6 +299,6 @@ if __name__ == "__main__":
     for epoch in range({settings[EPOCHS]}):
         for rows in batches(rng):
             step([train[row] for row in rows], train_labels[rows])
-        scores = np.concatenate([score(test[start : start + {size}]) for start in range(0, len(test), {size})])
+        scores = np.concatenate([score(test[n : n + {size}]) for n in range(0, len(test), {size})])
         accuracy = np.mean(scores.argmax(1) == test_labels)
         print(f"epoch {{epoch + 1}}: {{accuracy:.1%}} of held-out texts")'''

@@ -1,7 +1,5 @@
 """Why a run went wrong, and what to change."""
 
-import numpy as np
-
 from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.review import Review
@@ -37,11 +35,6 @@ def trouble(run: RunReport) -> str:
     return f"{others} {cause}".strip()
 
 
-def usual_norm(review: Review) -> float:
-    """The median of the gradient's norm, up to its peak."""
-    return float(np.median(review.gradient_norm[: review.gradient_norm.argmax() + 1]))
-
-
 def why_it_diverged(review: Review, settings: Settings) -> str:
     if EPSILON.applies(settings) and settings[EPSILON] == 0 and "a weight became NaN" in str(review.diverged):
         return "With an ε of 0, the optimizer divides 0 by 0 for a weight with no gradient yet. Raise ε."
@@ -53,7 +46,7 @@ def why_it_diverged(review: Review, settings: Settings) -> str:
         )
     # The other optimizers divide by the gradient's size, so clipping does little to shorten their steps.
     if settings[MODEL] == "rnn" and settings[OPTIMIZER] in SLOW_STARTERS and len(review.gradient_norm):
-        usual, peak = usual_norm(review), float(review.gradient_norm.max())
+        usual, peak = review.usual_norm, float(review.gradient_norm.max())
         limit = float(f"{max(usual, CLIP_AT.least):.1g}")
         if peak > EXPLOSION * usual and (settings[CLIP] != "norm" or settings[CLIP_AT] > limit):
             return (

@@ -12,6 +12,7 @@ from looplab.lessons.kit.declare.scene import Moving, Plot, at, upto
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.review import Review
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
+from looplab.lessons.kit.text import counted
 from looplab.lessons.train.controls import CLIP_AT, EPOCHS, schedule_of
 from looplab.lessons.train.runs.report import RunReport
 
@@ -80,33 +81,32 @@ def log_axis(values: Floats) -> dict[str, Any]:
     """It holds all the values that are above 0, and has a tick at whole powers of ten."""
     powers = np.log10(values[(values > 0) & np.isfinite(values)])
     low, high = (math.floor(powers.min()), math.ceil(powers.max() + 0.01)) if len(powers) else (-1, 1)
-    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 5, "exponentformat": "power"}
+    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 4, "exponentformat": "power"}
 
 
 def gradient(review: Review, settings: Settings, replay: bool) -> Plot:
     """The gradient's norm, and the limit if there is one."""
-    sizes = {"norm": (review.gradient_norm, PURPLE, "solid")}
+    limits = [settings[CLIP_AT]] * (settings[CLIP] != "off")
+    sizes = {"norm before clipping" if limits else "norm": (review.gradient_norm, PURPLE, "solid")}
     if review.largest_gradient is not None:
         sizes["largest element"] = review.largest_gradient, GREEN, "dot"
     traces = [
         by_batch(name, review, values, {"color": colour, "dash": dash, "width": 1.5}, replay)
         for name, (values, colour, dash) in sizes.items()
     ]
-    limits = [settings[CLIP_AT]] * (settings[CLIP] != "off")
     name = "limit" if review.largest_gradient is None else "limit for each element"
     traces += [level(name, limit, settings[EPOCHS], INK, "dash") for limit in limits]
     drawn = np.concatenate([limits, *(values for values, *_ in sizes.values())])
-    axis = log_axis(drawn) | ({"title": {"text": "before clipping"}} if limits else {})
     return Plot(
         "Gradient",
         "The norm of the gradient as training goes on, and the limit at which it is clipped.",
         traces,
         {
             "xaxis": epoch_axis(settings[EPOCHS]),
-            "yaxis": axis,
+            "yaxis": log_axis(drawn),
             "showlegend": True,
         },
-        height=170,
+        height=240,
     )
 
 
@@ -114,14 +114,14 @@ def learning_rate(review: Review, settings: Settings, replay: bool) -> Plot:
     every = schedule_of(settings).rates(review.batches_per_epoch * settings[EPOCHS])
     rates = every[np.rint(review.batch_loss[0] * review.batches_per_epoch).astype(int) - 1]
     steps = epoch_axis(settings[EPOCHS]) | {
-        "title": {"text": f"epoch, of {review.batches_per_epoch:,} steps"}
+        "title": {"text": f"epoch ({counted(review.batches_per_epoch, 'step')} each)"}
     }
     return Plot(
         "Learning rate",
         "The learning rate that the schedule gives as training goes on.",
         [by_batch("rate", review, rates, {"color": GREEN, "width": 2.5}, replay)],
         {"xaxis": steps, "yaxis": {"range": [0, 1.08 * float(every.max()) or 1], "exponentformat": "e"}},
-        height=170,
+        height=240,
     )
 
 

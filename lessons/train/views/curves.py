@@ -39,11 +39,15 @@ def curves(run: RunReport | None, plan: TrainingPlan) -> Scene:
     review = run.review if run else None
     epochs = (run.plan if run else plan).settings[EPOCHS]
     replay = bool(run and review and review.epochs > 1 and run.status.ended)
-    updates = _updates(review, run.plan.settings, replay) if run and review else []
-    rows = [accuracy(run, epochs, replay), _loss(review, epochs, replay)], updates, [five_parts(plan, run)]
+    charts = [accuracy(run, epochs, replay), _loss(review, epochs, replay)]
+    charts += _updates(review, run.plan.settings, replay) if run and review else []
+    rows = [charts]
+    if len(charts) == 4:
+        low = [replace(chart, height=190, width=1) for chart in charts]
+        rows = [low[:2], low[2:]]
     return Scene(
         progress_of(run) or (_outcome(run, review) if run and review else ""),
-        [row for row in rows if row],
+        [*rows, [five_parts(plan, run)]],
         scrubber=Scrubber("Epoch", np.arange(1, review.epochs + 1), seconds=4) if review and replay else None,
         caption=facts_of(run, plan),
         warning=trouble(run) if run else "",

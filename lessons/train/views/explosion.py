@@ -13,13 +13,13 @@ from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.model.review import Review, review
 from looplab.lessons.kit.stage.palette import ORANGE
 from looplab.lessons.kit.text import format_number, percent
+from looplab.lessons.train import controls
 from looplab.lessons.train.controls import (
     CELL,
     CLIP_AT,
     CORPUS,
     EPOCHS,
     GAP,
-    LR,
     MODEL,
     ROWS,
     SEED,
@@ -27,19 +27,18 @@ from looplab.lessons.train.controls import (
     optimizer_of,
 )
 from looplab.lessons.train.runs.data import task
-from looplab.lessons.train.views.advice import usual_norm
 from looplab.lessons.train.views.charts import by_batch, epoch_axis, gradient, growing, log_axis
 
 # A ReLU RNN often fails in another way, with all its units stuck at 0. ELU has no such flat part.
 FIXED: Changes = {CORPUS: "negation", MODEL: "rnn", CELL: "ELU", OPTIMIZER: "sgd", EPOCHS: 8}
+LR = replace(controls.LR, default_for=lambda _: controls.RATES["sgd"])
 CONTROLS = (CLIP, CLIP_AT, LR, SEED)
 _ONE_AT_A_TIME = threading.Lock()
 
 
 def _own(settings: Settings) -> Settings:
     """Only `CONTROLS` count, so every run is short, and a class shares them."""
-    given = {control: settings.given.get(control.key) for control in CONTROLS}
-    return Settings().but(FIXED).but(given)
+    return Settings().but(FIXED).but({control: settings[control] for control in CONTROLS})
 
 
 def outcome(settings: Settings) -> Review:
@@ -69,17 +68,18 @@ def symptom(settings: Settings) -> Scene:
 
 
 def explosion(run: Review, settings: Settings) -> Scene:
-    usual, peak = (format_number(size, 2) for size in (usual_norm(run), float(run.gradient_norm.max())))
+    usual, peak = (format_number(size, 2) for size in (run.usual_norm, float(run.gradient_norm.max())))
     summary = f"The gradient's norm was usually {usual}, and reached {peak}."
     if settings[CLIP] != "off":
         summary += f" {percent(run.clipped)} of the gradients were clipped."
     if run.diverged is None and run.accuracy is not None:
         summary += f" The RNN gets {percent(run.accuracy)} of held-out texts right."
-    charts = replace(gradient(run, settings, replay=False), height=240), _loss(run, settings)
+    charts = gradient(run, settings, replay=False), _loss(run, settings)
     return Scene(
         summary,
         [[replace(chart, data=[growing(chart.data[0]), *chart.data[1:]]) for chart in charts]],
         scrubber=Scrubber("Epoch", run.batch_loss[0], form=".1f"),
+        caption="A plain RNN with the ELU activation learns the negation task by SGD.",
         warning=f"The run diverged. {run.diverged}" if run.diverged else "",
         table=lambda: {
             "epoch": run.batch_loss[0],

@@ -40,7 +40,12 @@ from looplab.lessons.train.runs.report import RunReport
 STYLE = styles_beside(__file__)
 FIVE = {part: PARTS[part] for part in ("Buckets", "Tensor", "Model", "Optimizer", "Pacing")}
 FIVE["Optimizer"] = UPDATE_RULE
-SHORT_NAMES = {"hidden": "the number of units", "dropout": "dropout", "pool": "pooling"}
+SHORT_NAMES = {
+    "hidden": "the number of units",
+    "dropout": "dropout",
+    "pool": "pooling",
+    "mask": "the choice of no mask",
+}
 
 
 def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:

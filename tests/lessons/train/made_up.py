@@ -29,6 +29,7 @@ def review(held=0.8, seen=0.82, epochs=3, **changes):
         "batches_per_epoch": 10,
         "gradient_norm": np.array([0.2, 4.0, 0.8, 0.1]),
         "largest_gradient": None,
+        "usual_norm": 0.2,
         "clipped": 0.3,
         "progress": epochs / 3,
         "chance": 0.52,
