@@ -96,6 +96,23 @@ def test_a_part_opens_its_lesson_with_its_settings(visitor):
     expect(opened.value.locator(".st-key-batch_size [type=text]")).to_have_value("16")
 
 
+@pytest.mark.parametrize("way", ["hover", "focus", "tap"])
+def test_pointing_at_a_word_colours_the_earlier_ones_and_asks_the_server_for_nothing(new_visitor, way):
+    visitor = new_visitor(phone=way == "tap")
+    sent = visitor.requests_for_runs()
+    visitor.open("train", step=11)
+    words, numbers = visitor.stage.locator(".reach span"), visitor.stage.locator(".reach small:visible")
+    expect(numbers).to_have_count(11)
+    from_the_last = numbers.all_inner_texts()
+    visitor.rest()
+    sent.clear()
+    getattr(words.nth(4), way)()
+    expect(numbers).to_have_count(5)
+    assert numbers.all_inner_texts() != from_the_last[:5]
+    assert len(set(numbers.evaluate_all("all => all.map(n => getComputedStyle(n).backgroundColor)"))) > 2
+    assert not sent
+
+
 def test_the_code_tab_offers_the_texts(visitor):
     visitor.open("train", stage=False, view="code", corpus="negation", rows=50)
     rows = list(map(json.loads, visitor.download("test.jsonl").splitlines()))

@@ -101,3 +101,13 @@ def test_cross_entropy_by_hand():
     loss, grad = cross_entropy(np.array([[0.0, np.log(3)], [1000.0, 0.0]]), np.array([1, 0]))
     assert loss == pytest.approx(-np.log(0.75) / 2)
     np.testing.assert_allclose(grad, [[0.125, -0.125], [0, 0]])
+
+
+@every_design
+def test_without_the_mask_padding_is_read_as_words_of_zeros(options):
+    vectors = Vectors([*WORDS, "0"], [*np.random.default_rng(2).normal(size=(7, 5)), np.zeros(5)])
+    unmasked, masked = build(options | {"mask": False}, vectors), build(options, vectors)
+    scores = unmasked.forward(unmasked.number([list("ab"), list("abcdefg")]), np.arange(2)).scores
+    np.testing.assert_allclose(
+        scores[0], masked.forward(masked.number([list("ab00000")]), np.arange(1)).scores[0]
+    )

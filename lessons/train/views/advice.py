@@ -42,7 +42,7 @@ def why_it_diverged(review: Review, settings: Settings) -> str:
     if settings[MODEL] == "lstm" and not (settings[GATE] in AT_MOST_ONE and cell_is_bounded):
         return (
             "A gate above 1, or a cell with no upper bound, lets the LSTM's memory grow at every word. "
-            "Go back to sigmoid and tanh, or lower the learning rate."
+            "Go back to sigmoid and tanh."
         )
     # The other optimizers divide by the gradient's size, so clipping does little to shorten their steps.
     if settings[MODEL] == "rnn" and settings[OPTIMIZER] in SLOW_STARTERS and len(review.gradient_norm):
@@ -64,7 +64,7 @@ def _why_it_is_inaccurate(review: Review, settings: Settings) -> str:
         )
     schedule, steps = schedule_of(settings), review.batches_per_epoch * review.epochs
     share = float(schedule.rates(steps).mean()) / schedule.lr
-    if share < LOW_RATE and not review.beats_chance:
-        change = "Shorten the warm-up." if settings[WARM_UP] > steps else "Choose the fixed schedule."
+    if share < LOW_RATE and review.curves["train_accuracy"][-1] < 0.9:
+        change = "Shorten the warm-up." if settings[WARM_UP] > steps / 2 else "Choose the fixed schedule."
         return f"Over the run's {steps:,} steps, the mean rate was only {percent(share)} of yours. {change}"
     return ""

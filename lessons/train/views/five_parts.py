@@ -40,12 +40,7 @@ from looplab.lessons.train.runs.report import RunReport
 STYLE = styles_beside(__file__)
 FIVE = {part: PARTS[part] for part in ("Buckets", "Tensor", "Model", "Optimizer", "Pacing")}
 FIVE["Optimizer"] = UPDATE_RULE
-SHORT_NAMES = {
-    "hidden": "the number of units",
-    "dropout": "dropout",
-    "pool": "pooling",
-    "mask": "the choice of no mask",
-}
+SHORT_NAMES = {"hidden": "the number of units", "dropout": "dropout", "pool": "pooling"}
 
 
 def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
@@ -74,7 +69,7 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     )
     layout = model.upper() if WIDTHS in plan.values else "RNN"
     texts = () if settings[CORPUS] in TASKS else (CORPUS,)
-    tensor = (*texts, MAX_LENGTH, BATCH_SIZE, VECTORS, VECTOR_SIZE, ALONG_HEIGHT)
+    tensor = (*texts, MAX_LENGTH, BATCH_SIZE, VECTORS, VECTOR_SIZE, MASK, ALONG_HEIGHT)
     shape = {"format": layout}
     if WIDTHS in plan.values:
         shape |= {"filters": str(settings[HIDDEN]), "widths": WIDTHS.write(settings[WIDTHS])}
@@ -82,7 +77,8 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         said = f"LSTM, {settings[HIDDEN]} units, {plan.shown(GATE)} gates"
         network = card("Model", said, "activations", GATE, CELL, OUT, FORGET_BIAS)
     elif model == "rnn":
-        network = card("Model", f"RNN, {settings[HIDDEN]} units, {plan.shown(CELL)}", "activations", CELL)
+        said = f"RNN, {settings[HIDDEN]} units, {plan.shown(CELL)}"
+        network = card("Model", said, "activations", CELL, view="rnn")
     else:
         said = (
             f"{settings[HIDDEN]} filters of width {plan.shown(WIDTHS)}" if WIDTHS in plan.values else "mean"
@@ -114,7 +110,6 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
         card("Pacing", pace, "pacing", *PARTS["Pacing"]),
     ]
     taken |= {MODEL.key} | ({HIDDEN.key, WIDTHS.key} if WIDTHS in plan.values else set())  # in `shape`
-    taken |= {MASK.key} if settings[MASK] else set()  # The lessons use the mask too.
     used = (control for part in FIVE.values() for control in part if control in plan.values)
     behind = ["the generated texts"] * (not texts)
     behind += [SHORT_NAMES.get(each.key, f"“{each.label}”") for each in used if each.key not in taken]

@@ -112,3 +112,21 @@ def test_four_texts_all_right_are_too_few_to_tell():
 def test_bounded_activations_are_not_blamed_for_a_divergence():
     run = report(review(epochs=1, diverged="In epoch 2, the loss ran away."), given={"gate": "HARD_SIGMOID"})
     assert "steps were too long" in curves(run, plan()).warning
+
+
+def test_with_clipping_the_norm_is_drawn_against_the_limit():
+    assert "Gradient" not in [each.title for each in curves(report(review()), plan()).panels]
+    given = {"clip": "norm", "clip_at": 50.0}
+    scene = curves(report(review(), given=given), plan(**given))
+    assert list(trace(scene, "Gradient", "norm before clipping")["y"]) == [0.2, 4.0, 0.8, 0.1]
+    assert list(trace(scene, "Gradient", "limit")["y"]) == [50, 50]
+    low, high = panel(scene, "Gradient").layout["yaxis"]["range"]
+    assert 10**low <= 0.1 < 50 < 10**high
+    assert text_of(scene).endswith("30% of the gradients were clipped")
+
+
+def test_with_a_warm_up_the_rate_is_drawn_at_the_steps_of_the_loss():
+    given = {"warm_up": 20, "lr": 0.1}
+    scene = curves(report(review(), given=given), plan(**given))
+    # The points are at steps 5, 10, 20 and 30, and step t has the rate 0.1 · (t − 1) / 20 until it is 0.1.
+    np.testing.assert_allclose(trace(scene, "Learning rate", "rate")["y"], [0.02, 0.045, 0.095, 0.1])

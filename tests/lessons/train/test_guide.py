@@ -6,6 +6,7 @@ import pytest
 
 from looplab.lessons.kit.declare.optimizer_controls import OPTIMIZER
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.train.controls import CLIP_AT, FORGET_BIAS, TEXT
 from looplab.lessons.train.lesson import LESSON
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.history import history_of
@@ -81,3 +82,28 @@ def test_each_step_starts_its_own_run():
         app.query_params["step"] = str(place)
         runs_of(app.run()).wait(60)
         assert said in summary_of(app.run())
+
+
+def test_the_gradient_vanishes_and_then_reaches_the_cue_through_an_open_forget_gate():
+    def reach(settings):
+        settings = Settings(settings.given)
+        data, runs = chosen(settings), history_of(settings)
+        runs.start([plan_of(settings, data)], data)
+        runs.wait(60)
+        reading = runs.entries[0].read(settings[TEXT], None)
+        return runs.reports()[0].review, reading.reach[-1], reading.words.index("red")
+
+    settings = step("train", 11).settings
+    run, sizes, cue = reach(settings)
+    assert not run.beats_chance
+    assert sizes[cue] < sizes[-1] / 10
+    run, sizes, cue = reach(settings.but({FORGET_BIAS: 4.0}))
+    assert run.accuracy > 0.95
+    assert sizes[cue] > sizes[-1] / 2
+
+
+def test_adam_still_learns_under_a_low_limit():
+    settings = step("train", 13).settings
+    usual, low = (trained(each)[0].review for each in (settings, settings.but({CLIP_AT: 0.01})))
+    assert min(usual.accuracy, low.accuracy) > 0.95
+    assert 0 < usual.clipped < low.clipped

@@ -404,7 +404,7 @@ def test_a_sentence_is_read_with_the_frozen_vectors_that_the_run_had(runs, visit
 
 
 def test_word_order_only_the_model_that_sees_order_beats_chance():
-    (experiment,) = EXPERIMENTS
+    experiment = EXPERIMENTS[0]
     assert experiment.numbers["lstm"] > 0.95
     assert 0.42 < experiment.numbers["mean"] < 0.58
     twins = outcome(experiment.start.but({MODEL: "mean"})).positive[-1]

@@ -42,7 +42,16 @@ def link_back(part, link):
         (1, CNN),
         (2, CNN),
         (2, {"gate": "HARD_SIGMOID", "cell": "ELU", "out": "SOFTSIGN", "forget_bias": "2.5"}),
+        (2, {"model": "rnn", "cell": "RELU"}),
         (3, ADAM),
+        (3, {"clip": "norm", "clip_at": "0.25", "weight_decay": "0.01", "decay": "decoupled"}),
+        (3, {"optimizer": "sgd", "lr": "0.5", "clip": "element", "clip_at": "2", "weight_decay": "0.1"}),
+        (
+            3,
+            {"schedule": "cosine", "max_updates": "250", "final": "0.1", "warm_up": "20", "first_index": "1"},
+        ),
+        (3, {"schedule": "cyclical", "peak": "2", "steps_up": "7", "cycle": "exp_range", "gamma": "0.9"}),
+        (3, {"warm_up": "30", "warm_up_from": "0.2", "warm_up_mode": "constant"}),
         (3, {"optimizer": "nesterov", "lr": "0.03", "momentum": "0.7"}),
         (3, {"optimizer": "rmsprop", "lr": "0.03", "rho": "0.8", "epsilon": "0.001"}),
         (4, {"timer_ms": "0"}),
@@ -64,7 +73,7 @@ def test_the_layouts_lesson_gets_the_runs_sizes_and_filters():
 
 
 @hypothesis.settings(max_examples=40)
-@hypothesis.given(settings_of([each for part in FIVE for each in PARTS[part] if each is not VECTORS]))
+@hypothesis.given(settings_of([each for part in FIVE.values() for each in part if each is not VECTORS]))
 def test_each_setting_of_a_part_reaches_a_lesson_or_is_said_to_stay_behind(settings):
     settings = settings.but({CORPUS: "negation"})
     plan = plan_of(settings, chosen(settings))
@@ -81,10 +90,16 @@ def test_each_setting_of_a_part_reaches_a_lesson_or_is_said_to_stay_behind(setti
     arrived |= {"hidden": arrived["filters"]} if "filters" in arrived else {}
     behind = cards.partition("stay behind")[2]
     for control in (
-        each for part in FIVE for each in PARTS[part] if each in plan.values and each is not MODEL
+        each for part in FIVE.values() for each in part if each in plan.values and each is not MODEL
     ):
         assert (control.key in arrived) != (SHORT_NAMES.get(control.key, control.label) in behind)
     assert arrived["rule"] == "equal_widths"
+
+
+def test_a_presets_kind_of_decay_comes_along_and_unused_settings_do_not():
+    app = open_page("adam", preset="keras", weight_decay=0.1, clip_at=5).button(key="onward").click().run()
+    assert link_of(app)["decay"] == "decoupled"
+    assert not link_of(app).keys() & {"clip_at", "max_updates", "warm_up_from", "first_index"}
 
 
 def test_a_setting_that_train_also_has_is_not_called_useless():

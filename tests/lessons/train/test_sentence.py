@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -59,3 +60,16 @@ def test_each_gate_has_its_own_line():
     for name, values in zip(("input", "forget", "output"), gates, strict=True):
         np.testing.assert_equal(trace(scene, "Gates", f"{name} gate")["y"], values)
     assert panel(scene, "Gates").layout["xaxis"]["ticktext"] == READING.words
+
+
+def test_each_word_holds_its_gradient_from_itself_and_from_each_later_word():
+    reach = np.array([[2.0, 0, 0], [0.5, 1.0, 0], [0.003, 0.4, 0.8]])
+    html = panel(scene_of(replace(READING, reach=reach), model="rnn"), "Gradient through the words").html
+    words = re.findall(r'<span tabindex="0" data-link="at(\d)">(\w+)(.*?)</span>', html)
+    found = {word: re.findall(r'at(\d)" style="--share:([\d.]+)">([\d.]+)', rest) for _, word, rest in words}
+    assert [position for position, *_ in words] == ["0", "1", "2"]
+    assert found == {
+        "not": [("0", "1.00", "2"), ("1", "0.50", "0.5"), ("2", "0.00", "0.003")],
+        "very": [("1", "1.00", "1"), ("2", "0.50", "0.4")],
+        "dull": [("2", "1.00", "0.8")],
+    }
