@@ -137,7 +137,7 @@ def test_a_misspelt_key_under_lock_gets_a_notice():
         ("pacing", "sleep-or-period", "all", {"experiment": "two-timers", "lock": "all"}),
         (
             "train",
-            "word-order",
+            "rnn-blows-up",
             "model,timer_ms",
             {"experiment": "sleep-or-period", "lock": "model,timer_ms"},
         ),

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine.training.loop import Training
+from looplab.lessons.kit.declare.lesson import Controls
 from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER
 from looplab.lessons.kit.declare.scene import Plot, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Changes, Settings
@@ -32,7 +33,7 @@ from looplab.lessons.train.views.charts import by_batch, epoch_axis, gradient, g
 # A ReLU RNN often fails in another way, with all its units stuck at 0. ELU has no such flat part.
 FIXED: Changes = {CORPUS: "negation", MODEL: "rnn", CELL: "ELU", OPTIMIZER: "sgd", EPOCHS: 8}
 LR = replace(controls.LR, default_for=lambda _: controls.RATES["sgd"])
-CONTROLS = (CLIP, CLIP_AT, LR, SEED)
+CONTROLS: Controls = (CLIP, CLIP_AT, LR, SEED)
 _ONE_AT_A_TIME = threading.Lock()
 
 

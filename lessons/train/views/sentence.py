@@ -52,7 +52,8 @@ def draw(settings: Settings) -> Scene:
 def sentence(run: RunReport, plan: TrainingPlan, classes: list[str], reading: Reading) -> Scene:
     if not np.isfinite([*reading.probabilities, *reading.without]).all():
         raise InputError(
-            "On this sentence the model's numbers overflow. Try a shorter one, or train with sigmoid and tanh."
+            "On this sentence the model's numbers overflow. Try a shorter one, "
+            "or train with sigmoid and tanh."
         )
     ranked = np.argsort(-reading.probabilities, kind="stable")[:3]
     answer, second = (clip(classes[n], 30) for n in ranked[:2])
