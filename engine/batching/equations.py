@@ -63,4 +63,4 @@ def batch_widths(lengths: Ints, rows: Ints) -> Ints:
 
 def share_of_padding(tokens: float | Ints, cells: float | Ints | Floats) -> Any:
     """A batch has rows × width cells, and each holds a token or padding. Without cells, the share is 0."""
-    return (1 - tokens / np.maximum(cells, 1)) * (cells > 0)
+    return (cells - tokens) / np.maximum(cells, 1)

@@ -42,7 +42,8 @@ def _tuned_rate(land: Landscape, recipe: Recipe, most: float) -> float:
 
 def starting_rate(land: Landscape, optimizer: str) -> float:
     """A round rate that works here. Only the loss and the start decide it, and no other setting."""
-    return _starting_rate(replace(land, noise=0.0, seed=0, steps=1, precision="float64"), optimizer)
+    bare = Landscape(land.name, land.steepness, land.angle, land.start_x, land.start_y, formula=land.formula)
+    return _starting_rate(bare, optimizer)
 
 
 _starting_rate = lru_cache(maxsize=256)(sweeps.working_rate)

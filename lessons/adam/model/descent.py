@@ -102,7 +102,8 @@ def _history_by_number(problem: Problem, optimizer: Optimizer) -> Floats:
     Two numbers take a third of the time of an array of two, and a slider asks for many runs a second.
     """
     slopes, lr, rows = problem.slopes(), optimizer.learning_rate, []
-    x, y = map(np.float64, problem.start)
+    x: Any = np.float64(problem.start[0])
+    y: Any = np.float64(problem.start[1])
     of_x = of_y = optimizer.init(0.0)
     for step in range(problem.steps):
         g_x, g_y = slopes(x, y, step)

@@ -101,8 +101,6 @@ def working_rate(landscape: Landscape, optimizer: str) -> float:
 
     Where there is no minimum, a faster run always ends lower, so the rate is kept to 0.1 or less.
     """
-    # The rate must stay the same while a student compares batch sizes.
-    landscape = replace(landscape, batch_size=Landscape.batch_size, scatter=Landscape.scatter)
     rates = ROUND_RATES if landscape.goal > -np.inf else ROUND_RATES[ROUND_RATES <= 0.1]
 
     def tried(steps: int) -> Outcomes:

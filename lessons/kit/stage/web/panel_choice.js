@@ -27,6 +27,7 @@ export class PanelChoice {
       this.chips.replaceChildren(...cells.map((_, index) => make("button", { onclick: () => this.pick(index) })));
       this.picked = this.main = Math.max(specs.findIndex((spec) => spec.pointed), specs.findIndex((spec) => !spec.stays), 0);
       this.shown = "all";
+      if (!isNewView) this.inHand = null; // A new panel must not wait behind that of the last slider.
     }
     if (isNewView) this.isEnlarged = false;
     Object.assign(this, { cells, specs });
