@@ -17,7 +17,7 @@ from looplab.lessons.kit.declare.schedule_controls import SCHEDULE
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import ACTIVATION_NAMES
 from looplab.lessons.server.sources import samples
-from looplab.lessons.train.controls import CELL, EPSILON, OUT, design_of, optimizer_of
+from looplab.lessons.train.controls import CELL, DECAY, EPSILON, OUT, design_of, optimizer_of
 from looplab.lessons.train.snippets.frameworks import snippets
 from tests.java.programs import Program, as_kernel, as_text, each, java_of, strings
 from tests.scenes import number
@@ -50,9 +50,12 @@ CASES = [
     {"optimizer": "nesterov", "momentum": 0.0, "model": "mean"},
     *({"optimizer": name, "rho": 0.8, "model": "mean", "epsilon": 0.01} for name in ("adagrad", "rmsprop")),
     {"model": "rnn", "cell": "RELU", "clip": "element", "clip_at": 0.02, "optimizer": "sgd"},
-    {"model": "rnn", "pool": "last", "mask": False, "weight_decay": 0.5, "decay": "decoupled", "warm_up": 2},
+    {"model": "rnn", "pool": "last", "mask": False, "warm_up": 2},
+    {"model": "mean", "mask": False},
+    *({"model": model, "weight_decay": 0.3, "decay": decay} for model in MODELS for decay in DECAY.options),
+    {"model": "rnn", "pool": "last", "weight_decay": 2.0, "decay": "decoupled", "schedule": "factor"},
     {"model": "mean", "clip": "norm", "clip_at": 0.05, "optimizer": "sgd", "weight_decay": 0.1},  # one layer
-    {"model": "mean", "mask": False, "optimizer": "adagrad", "epsilon": 0.01, "schedule": "inverse_sqrt"},
+    {"model": "mean", "optimizer": "adagrad", "epsilon": 0.01, "schedule": "inverse_sqrt"},
     {"model": "mean", "optimizer": "rmsprop", "epsilon": 0.01, "warm_up": 3, "warm_up_from": 0.3},
     *({"model": "mean", "optimizer": "sgd", "schedule": name} | SHORT for name in SCHEDULE.options),
     {"gate": "HARD_SIGMOID"},
@@ -117,6 +120,8 @@ def as_the_notes_say(given):
     notes = " ".join(java_of(snippets(Settings(given))).notes)
     if "uses Nesterov's" in notes:
         given = given | {"optimizer": "nesterov"}
+    if "loses its schedule" in notes:
+        given = given | {"schedule": "fixed", "warm_up": 0}
     return Settings(given | {"out": given["cell"]} if "stands in for" in notes else given)
 
 

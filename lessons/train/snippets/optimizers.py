@@ -7,6 +7,7 @@ from looplab.lessons.kit.declare.optimizer_controls import CLIP, MOMENTUM, OPTIM
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.declare.shared_controls import BATCH_SIZE
 from looplab.lessons.kit.model.optimizer_names import clipping_and_decay
+from looplab.lessons.kit.model.rate_schedule import RateSchedule
 from looplab.lessons.kit.schedule_code import (
     engine_schedule,
     schedule_function,
@@ -149,7 +150,12 @@ def for_deeplearning4j(settings: Settings) -> tuple[str, str, list[str]]:
         "adam": "Adam.builder().learningRateSchedule({lr})\n"
         "                .beta1({beta1}).beta2({beta2}).epsilon({epsilon}).build()",
     }
-    schedule = schedule_of(settings)
+    schedule, notes = schedule_of(settings), epsilon_note(settings, "Deeplearning4j", "hat")
+    if schedule.changes_rate and settings[OPTIMIZER] == "adagrad":
+        schedule = RateSchedule(schedule.lr)
+        notes.append(
+            "Deeplearning4j's AdaGrad loses its schedule and gives NaN, so the code has a fixed rate."
+        )
     if not schedule.changes_rate:
         calls |= {
             "rmsprop": "RmsProp({lr}, {rho}, {epsilon})",
@@ -163,11 +169,14 @@ def for_deeplearning4j(settings: Settings) -> tuple[str, str, list[str]]:
             f".gradientNormalization(GradientNormalization.{kind})",
             f".gradientNormalizationThreshold({settings[CLIP_AT]})",
         ]
-    if decay := settings[WEIGHT_DECAY]:
-        method = "weightDecay" if settings[DECAY] == "decoupled" else "l2"
-        builder.append(f".{method}({decay}).{method}Bias({decay})")
+    if coupled := _decay(settings, "coupled"):
+        builder.append(f".l2({coupled}).l2Bias({coupled})")
+    if decoupled := _decay(settings, "decoupled"):
+        builder.append(f".weightDecay({decoupled} / 2).weightDecayBias({decoupled} / 2)")
+        notes.append(
+            "Deeplearning4j decays the weights twice as fast as `weightDecay` says, so it gets λ / 2."
+        )
 
-    notes = epsilon_note(settings, "Deeplearning4j", "hat")
     if settings[OPTIMIZER] == "momentum":
         notes.append("Deeplearning4j has no plain momentum, so the code uses Nesterov's.")
     if settings[OPTIMIZER] in ("adagrad", "rmsprop"):
