@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from looplab.engine.checks import Floats, Ints
+from looplab.engine.checks import Floats, InputError, Ints
 from looplab.engine.tensors.equations import Pair, output_size
 
 
@@ -38,6 +38,10 @@ def conv2d(
     dilation: Pair = (1, 1),
 ) -> Floats:
     """x [B, C, H, W], kernel [F, C, KH, KW] and bias [F] give feature maps [B, F, rows, columns]."""
+    if x.shape[1] != kernel.shape[1]:
+        raise InputError(
+            f"The layer expects {kernel.shape[1]} channels on axis 1, but the input has {x.shape[1]}."
+        )
     kernels, filters = kernel.transpose(0, 2, 3, 1), len(kernel)
     windows = _windows(_padded_image(x, padding), kernels, stride, dilation)
     maps: Floats = windows.reshape(-1, kernels[0].size) @ kernels.reshape(filters, -1).T

@@ -13,7 +13,9 @@ from looplab.engine.tensors.lookup import UNKNOWN_WORD, look_up_tokens, stand_in
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.data.tokenizer import WORDS
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts import controls
+from looplab.lessons.layouts.model.convolution import Convolution, MixedUp, without_transpose
 from looplab.lessons.layouts.model.layouts import (
     Layout,
     Reshaped,
@@ -22,7 +24,7 @@ from looplab.lessons.layouts.model.layouts import (
     reshape_for_transpose,
 )
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch, with_closing_token
-from looplab.lessons.layouts.model.text_cnn import KernelScan, LayerSummary, layers, scan, untrained_kernel
+from looplab.lessons.layouts.model.text_cnn import Slide, untrained_kernel
 
 MOST_CHARACTERS = 200_000  # in the batch's texts
 LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector
@@ -39,10 +41,22 @@ def chosen_layout(settings: Settings) -> Layout:
     return layout_of(Format[settings[controls.FORMAT]], settings[controls.ALONG_HEIGHT])
 
 
-def chosen_widths(settings: Settings) -> list[int]:
-    if not settings[controls.WIDTHS]:
-        raise InputError("Choose at least one kernel width in the “Whole network” tab.")
-    return sorted(map(int, settings[controls.WIDTHS]))
+def chosen_filters(settings: Settings) -> dict[int, int]:
+    """Each kernel width, from the smallest, with its number of filters."""
+    widths, counts = list(map(int, settings[controls.WIDTHS])), controls.each_count(settings)
+    if not widths:
+        raise InputError("Choose at least one kernel width in the “Network” tab.")
+    if len(counts) not in (1, len(widths)):
+        raise InputError(
+            f"“Filters” has {len(counts)} numbers for {counted(len(widths), 'kernel width')}. "
+            "Give one number for each width, or one for all of them."
+        )
+    return dict(zip(sorted(widths), cycle(counts)))
+
+
+def chosen_slide(settings: Settings) -> Slide:
+    """Along the words."""
+    return Slide(settings[controls.STRIDE], settings[controls.PADDING], settings[controls.DILATION])
 
 
 def typed_labels(settings: Settings) -> list[str]:
@@ -57,7 +71,8 @@ def unknown_tokens(settings: Settings) -> set[str]:
     )
 
 
-def read_texts(settings: Settings) -> LookedUpTexts:
+def read_texts(settings: Settings, learned: Vectors | None = None) -> LookedUpTexts:
+    """`learned` is a trained network's table, which takes the place of the chosen vectors."""
     lines, labels, classes = _lines(settings)
     if (characters := sum(map(len, lines))) > MOST_CHARACTERS:
         raise InputError(
@@ -67,10 +82,11 @@ def read_texts(settings: Settings) -> LookedUpTexts:
     tokenizer = controls.TOKENIZER.chosen(settings)
     tokens = list(map(tokenizer.split, lines))
     loaded = controls.VECTORS.data(controls.VECTORS.heeded(settings))
-    size = loaded.value.matrix.shape[1] if isinstance(loaded, Loaded) else settings[controls.SIZE]
+    table = learned or (loaded.value if isinstance(loaded, Loaded) else None)
+    size = table.matrix.shape[1] if table else settings[controls.SIZE]
     cap = settings[controls.MAX_LENGTH] or None
     _check_size(len(lines), max((len(words[:cap]) for words in tokens), default=0), size)
-    vectors = loaded.value if isinstance(loaded, Loaded) else _stand_ins(tokens, settings)
+    vectors = table or _stand_ins(tokens, settings)
     replace = settings[controls.UNKNOWN_WORDS] == "replace"
     rules = vectors, settings[controls.UNIT_LENGTH], replace, cap
     found, closing = look_up_tokens(tokens, *rules), ""
@@ -81,14 +97,14 @@ def read_texts(settings: Settings) -> LookedUpTexts:
     return LookedUpTexts(tokens, labels, classes, vectors, name, found, lines, tokenizer.unit, closing)
 
 
-def make_batch(settings: Settings) -> SentenceBatch:
+def make_batch(settings: Settings, learned: Vectors | None = None) -> SentenceBatch:
     """Most controls leave the batch as it is, so a small typed one is remembered. Don't change it."""
     typed = controls.CORPUS.local_now(settings) and controls.VECTORS.local_now(settings)
-    typed = typed and settings[controls.TOKENIZER] == WORDS
+    typed = typed and settings[controls.TOKENIZER] == WORDS and learned is None
     # Both the rows and their length can grow with the text. This keeps an entry to about a megabyte.
     if typed and len(settings[controls.TEXT]) ** 2 * settings[controls.SIZE] <= 1_000_000:
         return _small_batch(*((each.key, settings[each]) for each in controls.OF_A_TYPED_BATCH))
-    return _new_batch(settings)
+    return _new_batch(settings, learned)
 
 
 @lru_cache(maxsize=32)
@@ -96,9 +112,11 @@ def _small_batch(*given: tuple[str, Hashable]) -> SentenceBatch:
     return _new_batch(Settings(dict(given)))
 
 
-def _new_batch(settings: Settings) -> SentenceBatch:
-    texts = read_texts(settings)
+def _new_batch(settings: Settings, learned: Vectors | None = None) -> SentenceBatch:
+    texts = read_texts(settings, learned)
     found = texts.found
+    if learned and found.words and not found.sentences:
+        raise InputError("The network has no vector for any of these words. Try more common ones.")
     if not found.sentences:
         raise InputError(
             "Every word is unknown, so the batch is empty. You can replace unknown words under "
@@ -112,30 +130,34 @@ def _new_batch(settings: Settings) -> SentenceBatch:
     return SentenceBatch(texts, padded, lengths, [list(islice(used, length)) for length in lengths])
 
 
-def run_kernel(batch: SentenceBatch, settings: Settings, layout: Layout, width: int) -> KernelScan:
-    """The kernel of one width, over the sentence that is followed."""
-    row, size = followed_row(batch, settings), batch.padded.shape[2]
-    kernel = untrained_kernel(settings[controls.WEIGHTS], settings[controls.FILTERS], size, width)
-    steps = settings[controls.STRIDE], settings[controls.PADDING]
-    sentence = batch.padded[row].astype(np.float64)  # so that no file's vectors can overflow a sum
-    return scan(sentence, int(batch.lengths[row]), layout, kernel, settings[controls.BIAS], *steps)
+def chosen_convolution(settings: Settings) -> Convolution:
+    """A typed matrix or else the sentence that is followed, under a typed kernel or else untrained ones."""
+    x, kernel = controls.MATRIX.numbers(settings), controls.KERNEL.numbers(settings)
+    down, width = chosen_slide(settings), settings[controls.WIDTH]
+    if x is None:
+        batch = make_batch(settings)
+        row = followed_row(batch, settings)
+        # In float64, so that no file's vectors can overflow a sum.
+        x, length = batch.padded[row].astype(np.float64), int(batch.lengths[row])
+        if kernel is None and (missing := down.filled(len(x), width) - len(x)):
+            x = np.pad(x, ((0, missing), (0, 0)))
+    else:
+        length = len(x)
+    if kernel is None:
+        kernels = untrained_kernel(controls.pattern(settings), settings[controls.FILTERS], x.shape[1], width)
+        return Convolution(x, length, kernels.mT, settings[controls.BIAS], down, Slide())
+    across = Slide(*(settings[control] for control in controls.ACROSS))
+    return Convolution(x, length, kernel[None], settings[controls.BIAS], down, across)
+
+
+def mixed_up(batch: SentenceBatch, settings: Settings) -> MixedUp:
+    return without_transpose(batch.padded[followed_row(batch, settings)])
 
 
 def rearranged(batch: SentenceBatch, settings: Settings) -> Reshaped:
     """The sentence that is followed, without its padding."""
     row = followed_row(batch, settings)
     return reshape_for_transpose(batch.padded[row, : batch.lengths[row]])
-
-
-def classifier(batch: SentenceBatch, settings: Settings) -> list[LayerSummary]:
-    """The layers for the chosen format. An RNN's tensor has the shape that CNN1D's layers take."""
-    numbers = (
-        settings[controls.FILTERS],
-        settings[controls.STRIDE],
-        settings[controls.PADDING],
-        batch.texts.outputs,
-    )
-    return layers(batch.padded.shape, chosen_layout(settings), chosen_widths(settings), *numbers)
 
 
 def _lines(settings: Settings) -> tuple[list[str], list[str], Sequence[str]]:

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from looplab.engine import InputError
+from looplab.engine.checks import Floats
 from looplab.lessons.kit.declare.experiment import Experiment, Goal, Option
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import make_batch, rearranged, run_kernel
+from looplab.lessons.layouts.batch import chosen_convolution, make_batch, mixed_up, rearranged
 from looplab.lessons.layouts.controls import (
     BIAS,
     FILTERS,
@@ -100,28 +101,51 @@ def _rows_are_twins(batch: SentenceBatch, settings: Settings) -> bool:
     return settings[TEXT] == REVIEWS and len(batch.padded) == 2 and np.array_equal(*batch.padded)
 
 
+def _max_pools(settings: Settings) -> tuple[Floats, Floats]:
+    """Every filter's, without the mask and with it."""
+    convolution = chosen_convolution(settings)
+    scores = np.array([convolution.scores(index) for index in range(len(convolution.kernels))])
+    unmasked, masked = convolution.pools(scores, "max")
+    return unmasked.values, masked.values
+
+
 def _pool_facts(settings: Settings) -> dict[str, Any]:
-    batch = make_batch(settings)
-    together = run_kernel(batch, settings, CNN1D, settings[WIDTH])
+    batch, together = make_batch(settings), chosen_convolution(settings)
     by_itself = settings.but({TEXT: " ".join(batch.words[0])})
-    alone = run_kernel(make_batch(by_itself), by_itself, CNN1D, settings[WIDTH])
+    unmasked, masked = _max_pools(settings)
     values = {
         "bias": settings[BIAS],
-        "score": alone.scores.max(),
-        "half": together.scores[0, together.own],
-        "alone": alone.unmasked[0],
-        "unmasked": together.unmasked[0],
-        "masked": together.masked[0],
+        "score": chosen_convolution(by_itself).scores(0).max(),
+        "half": together.scores(0)[together.own, 0],
+        "alone": _max_pools(by_itself)[0][0],
+        "unmasked": unmasked[0],
+        "masked": masked[0],
         "pads": batch.padded.shape[1] - batch.lengths[0],
     }
     return {name: number(value) for name, value in values.items()} | {
         "x": ", ".join(map(number, batch.padded[0, : batch.lengths[0], 0].tolist())),
-        "weights": ", ".join(map(number, together.kernel.ravel().tolist())),
+        "weights": ", ".join(map(number, together.kernels.ravel().tolist())),
     }
 
 
-def _wins_without_bias(batch: SentenceBatch, settings: Settings) -> bool:
-    return settings[BIAS] <= 0 and run_kernel(batch, settings, CNN1D, settings[WIDTH]).changed > 0
+def _wins_without_bias(_: SentenceBatch, settings: Settings) -> bool:
+    return settings[BIAS] <= 0 and bool(np.greater(*_max_pools(settings)).any())
+
+
+def _channel_facts(settings: Settings) -> dict[str, Any]:
+    batch = make_batch(settings)
+    result = mixed_up(batch, settings)
+    assert result.wrong is not None
+    return {
+        "shape": shape(batch.padded.shape),
+        "size": batch.padded.shape[2],
+        "right": shape(map(number, result.right)),
+        "wrong": shape(map(number, result.wrong)),
+    }
+
+
+def _raises_at_this_size(batch: SentenceBatch, settings: Settings) -> bool:
+    return settings[SIZE] == 4 and mixed_up(batch, settings).wrong is None
 
 
 EXPERIMENTS = (
@@ -307,5 +331,46 @@ EXPERIMENTS = (
         further_answer="A sentence alone has no padding, so the max-pool gives other numbers than it did "
         "in training. The model may then do worse than in your tests. With the mask, both cases agree.",
         reports=(("the same bug in AllenNLP", "https://github.com/allenai/allennlp/issues/4739"),),
+    ),
+    Experiment(
+        "channels-first",
+        "A batch goes straight into Conv1d",
+        view="channels",
+        setup={TEXT: "cats chase small mice", SIZE: 4, STAND_INS: "spelling"},
+        controls=(TEXT, SIZE),
+        facts=_channel_facts,
+        picture=rows,
+        symptom="An embedding layer gives the shape [B, T, V]: sentences, words, vector size. For “cats "
+        "chase small mice” that is {shape}. PyTorch's `Conv1d({size}, 1, 2)` expects [B, V, T], with its "
+        "{size} channels first. You forget the transpose, and call `conv(x)`.",
+        question="What does the layer do?",
+        options=(
+            Option(
+                "error",
+                "It raises an error about the shape",
+                "The layer checks only that axis 1 has the size {size}. This sentence has {size} words, so "
+                "it passes that check.",
+            ),
+            Option(
+                "same",
+                "It gives the right result, since the shape is the same",
+                "The shape is the same, but the numbers stand in other cells. An array does not know what "
+                "its axes mean.",
+            ),
+            Option("wrong", "It gives a wrong result, with no error"),
+        ),
+        happened="The layer takes the words for channels, and slides along the numbers of the vectors. It "
+        "gives {wrong}, and the right result is {right}. There is no error because T equals V. The cure is "
+        "`conv(x.transpose(1, 2))`.",
+        goal=Goal(
+            "An error is easier to find than a wrong number. Keep the vector size at 4, and make the layer "
+            "raise one.",
+            _of_the_batch(_raises_at_this_size),
+            {TEXT: "cats chase mice"},
+        ),
+        further="You pad every text to 100 words, and your vectors have 50 numbers. The layer raises this "
+        "error, so you change it to `Conv1d(100, …)`, and the error goes away. Is the model now right?",
+        further_answer="No. It now takes the 100 word positions for channels, and slides along the vectors. "
+        "It trains, but it can't find a phrase at a new position. Transpose the batch, and keep 50 channels.",
     ),
 )

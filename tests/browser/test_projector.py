@@ -8,7 +8,6 @@ from looplab.lessons.kit.classroom.guides import guide_of
 from looplab.lessons.kit.classroom.lectures import PLANS, plan
 from tests.browser.checks import projector_faults
 
-LATER = {("layouts", "kernel"), ("layouts", "network")}  # their figures are yet to be redrawn
 each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.path)
 
 
@@ -16,7 +15,7 @@ each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesso
 def test_every_view(visitor, lesson):
     visitor.open(lesson.path, present="true")
     faults = {"opening": projector_faults(visitor)}
-    for view in (view for view in lesson.views if (lesson.path, view.key) not in LATER):
+    for view in lesson.views:
         visitor.go(present="true", view=view.key)
         faults[view.key] = projector_faults(visitor)
     assert {name: found[:5] for name, found in faults.items() if found} == {}
@@ -40,7 +39,7 @@ def walk(host, lecture, /, **link):
             host.button("Reveal").click()
             expect(host.button("Reveal")).to_have_count(0)
         found += projector_faults(host)
-        faults[f"{number}, /{step.path} {view}"] = [] if (step.path, view) in LATER else found
+        faults[f"{number}, /{step.path} {view}"] = found
         if number < len(lecture.steps):
             host.control("next-step").get_by_role("button").click()
     assert {name: found[:5] for name, found in faults.items() if found} == {}

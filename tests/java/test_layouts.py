@@ -6,12 +6,19 @@ import numpy as np
 from numpy.testing import assert_allclose
 
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import chosen_layout, chosen_widths, make_batch
-from looplab.lessons.layouts.controls import PADDING, STRIDE
+from looplab.lessons.layouts.batch import (
+    chosen_convolution,
+    chosen_filters,
+    chosen_layout,
+    chosen_slide,
+    make_batch,
+)
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN
 from looplab.lessons.layouts.model.text_cnn import feature_maps
+from looplab.lessons.layouts.network import untrained
+from looplab.lessons.layouts.snippets import matrix
 from looplab.lessons.layouts.snippets.java import java
-from tests.java.programs import Program, as_kernel, as_text, each, running, strings
+from tests.java.programs import Program, as_kernel, as_text, each, java_of, running, strings
 
 FORMATS = [{"format": "RNN"}, {"format": "CNN1D"}, {}, {"along_height": False}]
 BATCHES = [
@@ -21,6 +28,7 @@ BATCHES = [
     {"unknown": "too", "unknown_words": "replace"},
     {"text": 'é "so\\\n\nok', "max_length": 2, "vector_size": 2, "labels": "'", "widths": ("1",)},
     {"text": "a b c d e\nf g h i j", "labels": "x, y"},
+    {"dilation": 2, "stride": 2, "padding": 1, "widths": ("2", "3"), "pooling": "mean"},
     {"corpus": "samples", "batch_size": 8, "vector_size": 50, "stride": 3, "padding": 4},
 ]
 KEEP_BATCH = """
@@ -39,12 +47,12 @@ KEEP_MAPS = """{{
 def program_of(given):
     settings = Settings(given)
     batch = make_batch(settings)
-    texts, widths = batch.texts, [] if chosen_layout(settings) is RNN else chosen_widths(settings)
+    texts, widths = batch.texts, [] if chosen_layout(settings) is RNN else chosen_filters(settings)
     before = f"""var yourSentences = {strings(map(" ".join, texts.tokens))};
 var yourLabels = {strings(texts.labels)};"""
     after = KEEP_BATCH + "".join(map(KEEP_MAPS.format, widths))
     files = {"vectors.txt": as_text(texts.vectors.words, texts.vectors.matrix)}
-    return Program("Deeplearning4j", java(batch, settings).code, before, after, files)
+    return Program("Deeplearning4j", java(untrained(settings)).code, before, after, files)
 
 
 @each(program_of, [layout | batch for layout in FORMATS for batch in BATCHES])
@@ -57,22 +65,41 @@ def test_the_tensor_mask_labels_and_maps_are_the_pages(case, kept):
     assert_allclose(
         kept["labels"][0], batch.texts.one_hot[:, np.isin(batch.texts.classes, batch.texts.labels)]
     )
-    if any("`null`" in note for note in java(batch, settings).notes):
+    if any("`null`" in note for note in java(untrained(settings)).notes):
         assert kept["mask"] == [None]
     else:
         assert_allclose(kept["mask"][0], mask.astype(float), strict=True)
-    for n, width in enumerate([] if layout is RNN else chosen_widths(settings)):
+    for n, width in enumerate([] if layout is RNN else chosen_filters(settings)):
         kernel = as_kernel(kept["kernels"][n], width, None if layout is CNN1D else layout.words_down)
-        maps = feature_maps(
-            batch.padded, batch.lengths, layout, kernel, 0, settings[STRIDE], settings[PADDING]
-        )
+        maps = feature_maps(batch.padded, layout, kernel, np.zeros(len(kernel)), chosen_slide(settings))
         assert_allclose(kept["maps"][n].reshape(maps.shape), np.maximum(maps, 0), atol=1e-5)
 
 
 @each(program_of, [layout | {"text": "a b", "widths": ("3",)} for layout in FORMATS[1:]])
 def test_a_layer_throws_on_a_batch_shorter_than_its_kernel(case, thrown):
     assert re.search(r"Convolution(1D)?Layer.preOutput", thrown)
-    assert "wider than the batch" in java(make_batch(Settings(case)), Settings(case)).notes[-1]
+    assert "wider than the batch" in java(untrained(Settings(case))).notes[-1]
+
+
+def typed_program(given):
+    after = 'Runner.keep("output", Tensors.plain(output)); Runner.keep("pooled", Tensors.plain(pooled));'
+    return Program("Deeplearning4j", java_of(matrix.snippets(Settings(given))).code, after=after)
+
+
+TYPED = {"matrix": "1,2,0,-1;0,1,3,2;2,-5,1,1;1,1,0,2;4,0,7,1", "kernel": "1,0.5;2,-1;0,3"}
+ACROSS = {"stride_across": 2, "padding_across": 1, "dilation_across": 2}
+
+
+@each(
+    typed_program, [{}, TYPED, TYPED | ACROSS | {"stride": 2, "padding": 2, "dilation": 2, "pooling": "mean"}]
+)
+def test_one_convolutions_output_and_pool_are_the_pages(case, kept):
+    convolution = chosen_convolution(Settings(case))
+    scores = np.array([convolution.scores(index) for index in range(len(convolution.kernels))])
+    assert_allclose(kept["output"][0][0], scores, atol=1e-6, strict=True)
+    assert_allclose(
+        kept["pooled"][0].ravel(), convolution.pools(scores, case.get("pooling", "max"))[1].values, atol=1e-6
+    )
 
 
 def iterating(sentences, options):

@@ -1,5 +1,7 @@
 """Convolution and pooling against PyTorch, forwards and backwards, on seeded random shapes."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 import torch
@@ -8,6 +10,12 @@ from torch.nn import functional
 
 from looplab.engine.tensors import convolution, equations
 from looplab.engine.tensors.formats import Format, sentence_tensor
+from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.layouts.batch import chosen_convolution
+from looplab.lessons.layouts.model.layouts import CNN1D, TALL, WIDE
+from looplab.lessons.layouts.model.text_cnn import Slide, TextCNN, forward
+
+EVERY_SLIDE = list(product(range(1, 5), range(5), range(1, 5)))  # each stride, padding and dilation
 
 
 def assert_matches(name, rng, x_shape, kernel_shape, **options):
@@ -69,3 +77,49 @@ def test_the_masked_pool_gives_what_pytorch_gives_for_each_sentence_alone(seed):
         expected.backward(torch.tensor(grad[row]))
     assert_allclose(ours.kernel, weights[0].grad, atol=1e-12)
     assert_allclose(ours.bias, weights[1].grad, atol=1e-12)
+
+
+@pytest.mark.parametrize("down", EVERY_SLIDE, ids=str)
+def test_typed_numbers_with_every_stride_padding_dilation_and_pool(down):
+    rng = np.random.default_rng(down)
+    x, kernel = rng.integers(-99, 100, (9, 6)) / 10, rng.integers(-9, 10, (3, 2)) / 10
+    given = {"matrix": str(x.tolist()), "kernel": str(kernel.tolist()), "bias": -0.3}
+    for across in EVERY_SLIDE:
+        keys = [f"{name}{axis}" for axis in ("", "_across") for name in Slide._fields]
+        ours = chosen_convolution(Settings(given | dict(zip(keys, down + across, strict=True))))
+        tensors = (
+            torch.tensor(x)[None, None],
+            torch.tensor(kernel)[None, None],
+            torch.tensor(np.array([-0.3])),
+        )
+        expected = functional.conv2d(*tensors, *zip(down, across, strict=True))[0]
+        scores = ours.scores(0)[None]
+        assert_allclose(scores, expected.numpy(), atol=1e-12, strict=True)
+        for pooling, pool in ("max", functional.max_pool2d), ("mean", functional.avg_pool2d):
+            pooled = pool(expected.relu(), expected.shape[1:]).ravel()
+            assert_allclose(ours.pools(scores, pooling)[0].values, pooled, atol=1e-12)
+
+
+@pytest.mark.parametrize("slide", EVERY_SLIDE, ids=str)
+def test_the_network_with_every_stride_padding_dilation_pool_and_mask(slide):
+    """With the mask, PyTorch gets the sentence alone. Without it, PyTorch gets the padding too."""
+    rng = np.random.default_rng(slide)
+    sentence = np.pad(rng.normal(size=(9, 3)), ((0, 5), (0, 0)))
+    kernels, biases = (
+        [rng.normal(size=(3, 3, 2)), rng.normal(size=(1, 3, 3))],
+        [rng.normal(size=3), rng.normal(size=1)],
+    )
+    head, head_bias = rng.normal(size=(4, 3)), rng.normal(size=3)
+    for layout, pooling, masked in product((CNN1D, TALL, WIDE), ("max", "mean"), (True, False)):
+        x, pool = (
+            torch.tensor(sentence[: 9 if masked else None].T),
+            {"max": torch.amax, "mean": torch.mean}[pooling],
+        )
+        maps = [
+            functional.conv1d(x, torch.tensor(k), torch.tensor(b), *slide)
+            for k, b in zip(kernels, biases, strict=True)
+        ]
+        joined = torch.cat([pool(each.relu(), dim=1) for each in maps])
+        expected = functional.linear(joined, torch.tensor(head.T), torch.tensor(head_bias)).softmax(dim=0)
+        network = TextCNN(kernels, biases, head, head_bias, Slide(*slide), pooling, masked)
+        assert_allclose(forward(network, sentence, 9, layout).probabilities, expected, atol=1e-12)

@@ -18,6 +18,7 @@ REPLACED_PANELS: dict[tuple[str, str], dict[str, tuple[str, ...]]] = {
     ("activations", "rnn"): {"gradient that arrives": ("The RNN",)},
     ("activations", "table"): {"the eleven": ("Functions",)},
     ("adam", "inside"): {"terms": ("Rule",)},
+    ("layouts", "network"): dict.fromkeys(("feature maps", "layers", "cnn1d = cnn2d"), ("The network",)),
     ("layouts", "formats"): dict.fromkeys(
         ("rnn", "cnn1d", "cnn2d along height", "cnn2d along width"), ("Four layouts", "PyTorch and Keras")
     ),
@@ -40,7 +41,18 @@ def upgraded(step: Step) -> Step:
         if not removed.isdisjoint(keys):
             query[listing] = ",".join(key for key in keys if key not in removed)
     controls = tuple(key for key in step.controls if key not in removed)
-    return _with_new_panels(_with_padding_curves(replace(step, query=query, controls=controls)))
+    return _with_new_panels(_with_layers(_with_padding_curves(replace(step, query=query, controls=controls))))
+
+
+def _with_layers(step: Step) -> Step:
+    """The table “Layers” on /layouts has moved to “Parameters”, which a step about that table now opens."""
+    if (step.path, step.query.get("view", "").strip().lower()) != ("layouts", "network"):
+        return step
+    titles = {title.casefold() for title in step.show} - {"caption"}
+    if ({step.pointer.panel.casefold()} if step.pointer else titles) != {"layers"}:
+        return step
+    show = tuple(title for title in step.show if title.casefold() in ("layers", "caption"))
+    return replace(step, query={**step.query, "view": "parameters"}, show=show)
 
 
 def _with_padding_curves(step: Step) -> Step:

@@ -7,10 +7,12 @@ import numpy as np
 
 from looplab.lessons.kit.declare.lesson import Snippet
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.layouts.batch import chosen_layout, chosen_widths
-from looplab.lessons.layouts.controls import FILTERS, MAX_LENGTH, PADDING, STRIDE, UNIT_LENGTH, UNKNOWN_WORDS
+from looplab.lessons.layouts.batch import chosen_layout
+from looplab.lessons.layouts.controls import MAX_LENGTH, UNIT_LENGTH, UNKNOWN_WORDS
 from looplab.lessons.layouts.model.layouts import CNN1D, RNN, TALL, Layout
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
+from looplab.lessons.layouts.model.text_cnn import Slide
+from looplab.lessons.layouts.network import Network
 from looplab.lessons.layouts.views.cells import shape
 
 IMPORTS = """import java.util.Arrays;
@@ -25,7 +27,8 @@ import org.nd4j.linalg.activations.Activation;
 import org.nd4j.linalg.dataset.DataSet;"""
 
 
-def java(batch: SentenceBatch, settings: Settings) -> Snippet:
+def java(network: Network) -> Snippet:
+    batch, settings, model = network.batch, network.settings, network.model
     texts, layout, replace = batch.texts, chosen_layout(settings), settings[UNKNOWN_WORDS] == "replace"
     notes = [
         "`vectors.txt` stands for your word2vec text file, which decides the vector size and which words are "
@@ -62,14 +65,19 @@ CnnSentenceDataSetIterator iterator = new CnnSentenceDataSetIterator.Builder(For
 DataSet batch = iterator.next(); // features {features}, mask {mask}"""
     if layout is not RNN:
         code += "\n\n" + "\n".join(
-            _layer(batch, layout, width, settings) for width in chosen_widths(settings)
+            _layer(batch.padded.shape[2], layout, width, count, model.slide)
+            for width, count in model.filters.items()
         )
+        kind = "MAX" if model.pooling == "max" else "AVG"
+        code += f"\nLayer pool = new GlobalPoolingLayer.Builder(PoolingType.{kind}).build();"
         notes.append(
-            "Follow each layer with a `GlobalPoolingLayer` in a `ComputationGraph`. The library draws its "
+            "Follow each layer with `pool` in a `ComputationGraph`. The library draws its "
             "own weights. Its mask keeps every window that holds a word, so its pool also sees the windows "
             "that reach into a shorter sentence's padding."
+            + " For a pool with no mask, leave the batch's mask out."
+            * (not model.masked)
         )
-        if max(chosen_widths(settings)) > batch.padded.shape[1] + 2 * settings[PADDING]:
+        if model.slide.filled(steps := batch.padded.shape[1], max(model.filters)) > steps:
             notes.append(
                 "A kernel here is wider than the batch is long. The page adds zeros to fill one window, but "
                 "Deeplearning4j's layer throws an exception."
@@ -89,16 +97,19 @@ def _listed(strings: Iterable[str]) -> str:
     return f"Arrays.asList({', '.join(map(json.dumps, strings))})"
 
 
-def _layer(batch: SentenceBatch, layout: Layout, width: int, settings: Settings) -> str:
-    size, along = batch.padded.shape[2], (width, settings[STRIDE], settings[PADDING])
+def _layer(size: int, layout: Layout, width: int, filters: int, slide: Slide) -> str:
+    along = width, slide.stride, slide.padding
     if layout is CNN1D:
-        builder = f"Convolution1DLayer.Builder{along}\n        .nIn({size})"
+        builder, dilation = (
+            f"Convolution1DLayer.Builder{along}\n        .nIn({size})",
+            f"({slide.dilation}, 1)",
+        )
     else:
         pairs = (
             zip(along, (size, 1, 0), strict=True) if layout is TALL else zip((size, 1, 0), along, strict=True)
         )
         arrays = ", ".join(f"new int[] {{{down}, {across}}}" for down, across in pairs)
         builder = f"ConvolutionLayer.Builder({arrays})\n        .nIn(1)"
-    return (
-        f"Layer width{width} = new {builder}.nOut({settings[FILTERS]}).activation(Activation.RELU).build();"
-    )
+        dilation = f"({slide.dilation}, 1)" if layout is TALL else f"(1, {slide.dilation})"
+    builder += f".dilation{dilation}" * (slide.dilation > 1)
+    return f"Layer width{width} = new {builder}.nOut({filters}).activation(Activation.RELU).build();"

@@ -7,8 +7,8 @@ from looplab.lessons.kit.data.tokenizer import UNSPACED_NOTE, WORDS
 from looplab.lessons.kit.declare.controls import Whole
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.text import counted
-from looplab.lessons.layouts.batch import followed_row, typed_labels
-from looplab.lessons.layouts.controls import CORPUS, PADDING, TEXT, TOKENIZER, VECTORS
+from looplab.lessons.layouts.batch import chosen_slide, followed_row, typed_labels
+from looplab.lessons.layouts.controls import CORPUS, TEXT, TOKENIZER, VECTORS, shows_trained
 from looplab.lessons.layouts.model.sentence_batch import LookedUpTexts, SentenceBatch
 from looplab.lessons.layouts.views.cells import CORNER, corner, word
 
@@ -34,7 +34,7 @@ def vectors_note(texts: LookedUpTexts) -> str:
 def tokens_note(settings: Settings) -> str:
     """What the page means by a word, where that is not plain. The chooser says it for a file's texts."""
     tokenizer = TOKENIZER.chosen(settings)
-    if tokenizer.key == WORDS:
+    if tokenizer.key == WORDS or shows_trained(settings):
         return UNSPACED_NOTE * (CORPUS.local_now(settings) and has_unspaced_script(settings[TEXT]))
     lacking = " Word vectors are made for whole words, so many of these may be unknown."
     lacking *= not VECTORS.local_now(settings)
@@ -51,7 +51,7 @@ def last_instead(settings: Settings, control: Whole, shown: int) -> str:
 def zero_fill(batch: SentenceBatch, settings: Settings, widths: Sequence[int]) -> str:
     """For kernels that are wider than the sentence, with the layer's own padding at both its ends."""
     length = int(batch.lengths[followed_row(batch, settings)])
-    too_wide = [str(width) for width in widths if width > length + 2 * settings[PADDING]]
+    too_wide = [str(width) for width in widths if chosen_slide(settings).filled(length, width) > length]
     if not too_wide:
         return ""
     return (

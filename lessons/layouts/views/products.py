@@ -1,101 +1,66 @@
-"""One filter's arithmetic in each window, with enough decimals to be checked on a calculator."""
+"""One filter's arithmetic in some windows, with enough decimals to be checked on a calculator."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from looplab.engine.checks import Floats
-from looplab.lessons.kit.declare.scene import Markup
 from looplab.lessons.kit.text import format_number
-from looplab.lessons.layouts.views import cells
 
-DECIMALS = range(2, 8)  # of a window's numbers: from those of the sentence's cells to all that float32 holds
+DECIMALS = range(2, 8)  # from those of a figure's cells to all that float32 holds
+SHORT = range(2, 5)  # numbers that have so few decimals are printed as they are
 
 
 @dataclass(frozen=True)
 class Worked:
-    """A filter at work in some windows. Every product is exact for the numbers that are printed."""
+    """One window, rounded for printing. The printed products and the bias add up to the printed score."""
 
-    windows: Floats  # [windows, K, V] rounded for printing
-    weights: Floats  # [K, V]
+    window: Floats
+    weights: Floats
+    products: Floats
+    total: float  # of the products
     bias: float
-    sums: Floats  # [windows] of the products, without any rounding
-    decimals: int  # of a printed sum
+    score: float
 
     @property
-    def products(self) -> Floats:
-        return self.windows * self.weights
+    def sum_in_words(self) -> str:
+        """The step from the products to the result before the ReLU."""
+        sign = "=" if abs(self.total + self.bias - self.score) < 1e-9 else "≈"
+        return f"sum {exact(self.total)} + bias {factor(self.bias)} {sign} {exact(self.score)}"
 
 
-def worked(windows: Floats, weights: Floats, bias: float) -> Worked:
-    """Round each window to the fewest decimals whose products still add up to the sum that is printed."""
-    exact, tenths = windows.astype(np.float64), weights.astype(np.float64).round(1)
-    sums = (exact * tenths).sum(axis=(1, 2))
-    # A sum has as many decimals as the bias, so that adding the two needs no further rounding.
-    digits = next((each for each in DECIMALS if round(bias, each) == bias), DECIMALS[-1])
-    is_drawn_whole = exact.shape[2] <= cells.NUMBERS  # or else nobody can add the products up
+def _decimals(values: Floats | float) -> int:
+    """As many as these numbers have, if that is few. Otherwise 2."""
+    return next((each for each in SHORT if np.abs(np.round(values, each) - values).max() < 1e-7), 2)
 
-    def rounded(window: Floats, total: float) -> Floats:
-        for decimals in DECIMALS:
-            printed = window.round(decimals)
-            if (
-                not is_drawn_whole
-                or abs((printed * tenths).sum() - round(total, digits)) < 0.499 / 10**digits
-            ):
+
+def worked(windows: Floats, weights: Floats, bias: float, is_drawn_whole: bool = True) -> list[Worked]:
+    """Rounds each of the windows [n, rows, columns] to the fewest decimals that still give its score.
+
+    If only a part of a window is drawn, nobody can add its products up, so their sum is the true one.
+    """
+    windows, weights = windows.astype(np.float64), weights.astype(np.float64)
+    scores = (windows * weights).sum(axis=(1, 2)) + bias
+    digits, fewest = _decimals(scores), max(_decimals(windows), _decimals(weights), _decimals(bias))
+    done = []
+    for window, score in zip(windows, scores.tolist(), strict=True):
+        for decimals in range(fewest, DECIMALS.stop):
+            numbers, factors, offset = window.round(decimals), weights.round(decimals), round(bias, decimals)
+            products = (numbers * factors).round(max(decimals + 1, 4))
+            total = float(products.sum()) if is_drawn_whole else round(score - bias, 4)
+            if abs(total + offset - round(score, digits)) < 0.499 / 10**digits or not is_drawn_whole:
                 break
-        return printed
-
-    return Worked(np.array(list(map(rounded, exact, sums))), tenths, bias, sums, digits)
-
-
-def _exact(value: float) -> str:
-    return format_number(round(value, DECIMALS.stop), 12)
+        done.append(Worked(numbers, factors, products, total, offset, round(score, digits)))
+    return done
 
 
-def sums(work: Worked) -> str:
-    """A sentence for each window, which shows on its frame. Every digit is one of the unrounded result."""
-    subject = "The product is" if work.weights.size == 1 else f"The {work.weights.size:,} products add up to"
-    sentences = []
-    for frame, exact in enumerate(work.sums.tolist()):
-        total = round(exact, work.decimals)
-        about, score = "about " * (abs(total - exact) > 1e-9), round(total + work.bias, DECIMALS.stop)
-        sentences.append(
-            f'<span data-frames="{frame}" data-only>{subject} {about}{_exact(total)}. Adding the bias of '
-            f"{_exact(work.bias)} gives {_exact(score)}. The ReLU "
-            f"{'turns this into' if score < 0 else 'keeps this as'} "
-            f"<strong>{_exact(max(score, 0))}</strong>. </span>"
-        )
-    return "".join(sentences)
+@lru_cache(maxsize=4096)
+def exact(value: float) -> str:
+    """All the digits of a number that is already rounded."""
+    return format_number(round(value, DECIMALS.stop), 14)
 
 
-def products(work: Worked, words: list[list[str]], row: int, followed: int) -> Markup:
-    """`words` names the columns of each window, in HTML."""
-    _, width, size = work.windows.shape
-    more = size > cells.NUMBERS
-
-    def grid(values: Floats, look: str, frame: int | None = None) -> str:
-        only = "" if frame is None else f' data-frames="{frame}" data-only'
-        strips = "".join(
-            '<div class="word">'
-            + "".join(
-                f'<i data-link="p{word}-{index}">{_exact(value)}</i>' for index, value in enumerate(vector)
-            )
-            + f"{'<i>…</i>' * more}</div>"
-            for word, vector in enumerate(values[:, : cells.NUMBERS].tolist())
-        )
-        return f'<div class="across products {look}"{only}>{strips}</div>'
-
-    headings = "".join(
-        f'<div class="columns {cells.colour(row)}" data-frames="{frame}" data-only>'
-        f"{''.join(f'<b>{name}</b>' for name in names)}</div>"
-        for frame, names in enumerate(words)
-    )
-    html = (
-        f"<p>the numbers in the window</p>{headings}"
-        + "".join(grid(window, cells.colour(row), frame) for frame, window in enumerate(work.windows))
-        + f"<p>× the weights of filter {followed}</p>{grid(work.weights, 'c3')}<p>= the products</p>"
-        + "".join(grid(each, "c5", frame) for frame, each in enumerate(work.products))
-    )
-    room = max(4.2 * width + 1, 15), 3 * (cells.LINE * (min(size, cells.NUMBERS) + more) + 2.1) + cells.LINE
-    alt = "The window's numbers, the filter's weights, and their products cell by cell."
-    return cells.panel("The products", alt, html, room, "kernel")
+def factor(value: float) -> str:
+    """A number after +, where a negative one stands in brackets."""
+    return f"({exact(value)})" if value < 0 else exact(value)

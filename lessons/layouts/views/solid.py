@@ -4,7 +4,6 @@ The front is the first sentence, and (0, 0) is its top left corner. Later senten
 ends on the top of the block and a row ends on its right side, so no name is hidden or turned.
 """
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
 from math import log10
@@ -15,8 +14,10 @@ from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells
 
 WIDE, HIGH = 54, 36  # a cell, in the drawing's units. The text has a size of 21.
-ROWS, WORDS, LETTERS = 5, 10, 12  # the most that are drawn
-WIDEST = 620  # of all the columns together, so that the text stays large
+ROWS, WORDS, LETTERS = 5, 10, 10  # the most that are drawn
+# So that the text stays large, there is this much room for the columns of a CNN1D block, and for those
+# together with the depth of a CNN2D block beside it.
+WIDEST, BOTH = 620, 780
 NUMBERED = 4  # a longer vector is drawn as ruled cells, without its numbers
 THICKEST = 4.4  # the room for a vector, in cells. It is the same for every size, so a drag keeps its scale.
 STEP_GAP = 12  # between the time steps of an RNN
@@ -63,8 +64,19 @@ def room_for_names(batch: SentenceBatch) -> list[list[int]]:
 
     steps = min(batch.padded.shape[1], WORDS)
     widths = [[*map(needs, words[:steps]), *[WIDE] * (steps - len(words))] for words in batch.words[:ROWS]]
-    fitting = bisect_right(list(accumulate(map(max, zip(*widths, strict=True)))), WIDEST)
-    return [row[:fitting] for row in widths]
+
+    def fitting(rows: int) -> list[list[int]]:
+        """These sentences, with as many words as there is room for."""
+        for count in range(steps, 0, -1):
+            part = [row[:count] for row in widths[:rows]]
+            columns = sum(map(max, zip(*part, strict=True)))
+            if columns <= min(WIDEST, BOTH - sum(map(max, part))):
+                break
+        return part
+
+    # Sentences after the third give way, until five words fit.
+    choices = [fitting(rows) for rows in range(len(widths), min(len(widths), 3) - 1, -1)]
+    return next((part for part in choices if len(part[0]) >= min(steps, 5)), choices[-1])
 
 
 def index(widths: list[list[int]], size: int, layout: Layout) -> Solid:

@@ -65,14 +65,45 @@ def masked_mean(question, r, slip):
 def output_length(question, r, slip):
     length, _, _, _, width, stride, zeros = map(int, numbers(question.text[0]))
     zeros, stride = zeros * (slip != "left out the padding"), 1 if slip == "left out the stride" else stride
-    fits = [start for start in range(-zeros, length + zeros, stride) if start + width <= length + zeros]
-    return len(fits) - (slip == "one short")
+    return fitting(length, width, stride, zeros) - (slip == "one short")
 
 
 def parameters(question, r, slip):
     _, size, _, filters, width = numbers(question.text[0])
     size, filters = 1 if slip == "each word one weight" else size, 1 if slip == "one filter" else filters
     return filters * width * size + {"left out the biases": 0, "one bias for": 1}.get(slip, filters)
+
+
+def feature_value(question, r, slip):
+    def rows(text):
+        return [numbers(row) for row in re.findall(r"\[([^]]*)]", text)]
+
+    words, kernel, bias = rows(question.text[0]), rows(question.text[1]), numbers(question.text[1])[-2]
+    start = int(numbers(question.text[2])[0]) - (slip == "window before")
+    pairs = zip(words[start:], kernel[:: -1 if slip == "flipped" else 1], strict=False)
+    total = sum(x * w for word, weights in pairs for x, w in zip(word, weights, strict=True))
+    return total + bias * (slip != "left out the bias")
+
+
+def fitting(length, span, stride, zeros):
+    return len([start for start in range(-zeros, length + zeros, stride) if start + span <= length + zeros])
+
+
+def dilated_length(question, r, slip):
+    length, width, stride, zeros, dilation = map(int, numbers(question.text[0]))
+    spans = {"left out the dilation": width, "gap after": width * dilation}
+    return fitting(length, spans.get(slip, width + (width - 1) * (dilation - 1)), stride, zeros)
+
+
+def image_size(question, r, slip):
+    given, count = list(map(int, numbers(question.text[0]))), 1
+    for length, span, stride, zeros in given[0::2], given[1::2]:
+        zeros, stride = (
+            zeros * (slip != "left out the padding"),
+            1 if slip == "left out the stride" else stride,
+        )
+        count *= fitting(length, span, stride, zeros) - (slip == "one short")
+    return count
 
 
 def period(question, r, slip):
@@ -87,6 +118,9 @@ SOLVERS = {
     "masked-mean": masked_mean,
     "output-length": output_length,
     "parameters": parameters,
+    "feature-value": feature_value,
+    "dilated-length": dilated_length,
+    "image-size": image_size,
     "period": period,
 }
 # Words from the sentence that names each mistake.
@@ -96,6 +130,7 @@ SLIPS = re.compile(
     "bias correction|sigmoid for the candidate|left out the old memory|is the new memory|used the old memory|"
     "left out the tanh|all of the cells|number of words|shortest|left out the padding|left out the stride|"
     "one short|each word one weight|one filter|left out the biases|one bias for|SIMPLE's period|sleep alone|"
+    "left out the bias|window before|flipped|left out the dilation|gap after|"
     "work alone|only slow"
 )
 

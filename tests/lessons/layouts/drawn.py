@@ -9,7 +9,7 @@ import numpy as np
 
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts.lesson import LESSON
-from tests.scenes import number
+from tests.scenes import number, panel
 
 COUNTING = {"text": "a b c\nd", "vector_size": 2, "stand_ins": "counting"}
 
@@ -29,6 +29,24 @@ def words_in(markup):
 
 def numbers_in(text):
     return [number(each) for each in re.findall(r"−?\d+(?:\.\d+)?", text)]
+
+
+def grids_on(scene, frame):
+    """The window, the weights and the products, as the player writes them on a frame."""
+    products = panel(scene, "The products")
+    return [
+        np.array(
+            [
+                [
+                    number(products.values[cell.marks["data-show"]][frame])
+                    for cell in elements(row, "i")
+                    if cell.marks
+                ]
+                for row in elements(grid, "word")
+            ]
+        )
+        for grid in elements(products.html, "products")
+    ]
 
 
 class _Elements(HTMLParser):

@@ -17,6 +17,7 @@ EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
             "0.5, from the padding alone",
             {"x": "1, 2, 1", "weights": "−1, −1", "pads": "2", "alone": "0", "masked": "0"},
         ),
+        ("channels-first", "It gives a wrong result, with no error", {"shape": "[1, 4, 4]"}),
     ],
 )
 def test_each_experiment_has_the_answer_worked_by_hand(id, answer, facts):
@@ -33,6 +34,8 @@ def test_each_experiment_has_the_answer_worked_by_hand(id, answer, facts):
         ("mask-shape", {TEXT: "a b c d\ne f g h"}),
         ("vanishing-row", {UNKNOWN_WORDS: "replace"}),
         ("vanishing-row", {TEXT: "good\ngood"}),
+        ("channels-first", {SIZE: 3}),
+        ("channels-first", {TEXT: "a b c d\ne"}),
         ("padding-wins-the-pool", {BIAS: 0.0}),
         ("padding-wins-the-pool", {BIAS: 0.0, WEIGHTS: "contrast"}),
     ],

@@ -2,11 +2,12 @@
 
 import pytest
 
+from looplab.lessons.kit.declare.lesson import VIEW
 from looplab.lessons.layouts.controls import SIZE, TEXT, WIDTH
 from looplab.lessons.layouts.lesson import LESSON
 from tests.guides import step
-from tests.lessons.layouts.drawn import elements
-from tests.scenes import panel, text_of
+from tests.lessons.layouts.drawn import elements, grids_on, numbers_in
+from tests.scenes import text_of
 
 
 @pytest.mark.parametrize(
@@ -17,8 +18,6 @@ from tests.scenes import panel, text_of
         (3, "6, 5 and 3 words", "the longest has 6 words. Padding fills 4 of the 18 rows"),
         (5, "[3, 4, 6]. Each word is now a column", "[3, 4, 6], with 4 channels"),
         (10, "feature map", "has 4 windows"),
-        (12, "3 widths with 3 filters each give 9 numbers", "3 kernel widths and 3 filters"),
-        (12, "173 weights and biases", "the whole network has 173"),
     ],
 )
 def test_a_step_quotes_its_figure(number, quoted, drawn):
@@ -34,17 +33,27 @@ def test_the_answers_come_true_on_the_page():
     assert "has 3 windows" in kernel(step("layouts", 10).settings.but({WIDTH: 3})).summary
 
 
+def test_the_last_steps_change_of_a_word_makes_the_network_surer():
+    last = step("layouts", 12)
+    assert "6 filters" in last.text
+    assert len(elements(elements(last.scene.panels[0].html, "wide")[0], "weights")) == 6
+    settings = last.settings.but({VIEW: "network"})
+    clean = LESSON.view("network").draw(settings.but({TEXT: settings[TEXT].replace("dirty", "clean")}))
+    assert "answers “positive”" in clean.summary
+    assert numbers_in(clean.summary)[0] > numbers_in(last.scene.summary)[0] + 20
+
+
 def test_the_one_multiplication_is_the_first_in_the_figure():
     ninth = step("layouts", 9)
-    grids = elements(panel(ninth.scene, "The products").html, "across")
-    window, weights, products = (each.words[0] for each in grids if each.marks.get("data-frames", "1") == "1")
+    window, weights, products = (grid[0, 0] for grid in grids_on(ninth.scene, 1))
     assert f"{window} × {weights} = {products}" in ninth.text
     assert ninth.settings[TEXT].split()[1:3] == ["very", "good"]
 
 
 def test_the_pictures_of_the_experiments_show_only_the_input():
-    reshape, mask, unknown, pool = (each.picture(each.start) for each in LESSON.experiments)
+    reshape, mask, unknown, pool, channels = (each.picture(each.start) for each in LESSON.experiments)
     assert text_of(reshape, 0).startswith("shape [3, 2]")
+    assert text_of(channels, 0).startswith("shape [4, 4]")
     assert "3 and 2 words" in mask.summary
     assert "mask" not in text_of(mask, 0) + text_of(pool, 0)
     chips = [" ".join(chip.words) for chip in elements(unknown.panels[0].html, "chip")]

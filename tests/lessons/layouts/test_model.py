@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from looplab.engine import Format, InputError, sentence_tensor
+from looplab.lessons.layouts.model.convolution import Convolution
 from looplab.lessons.layouts.model.layouts import (
     CNN1D,
     LAYOUTS,
@@ -15,7 +16,14 @@ from looplab.lessons.layouts.model.layouts import (
     layout_of,
     reshape_for_transpose,
 )
-from looplab.lessons.layouts.model.text_cnn import layers, scan, untrained_kernel, windows_of
+from looplab.lessons.layouts.model.text_cnn import (
+    Slide,
+    TextCNN,
+    feature_maps,
+    forward,
+    layers,
+    untrained_kernel,
+)
 
 SENTENCES = [[[1, 2], [3, 4], [5, 6]], [[7, 8]]]
 PADDED = np.array([[1.0], [2], [1], [0], [0]])
@@ -73,24 +81,31 @@ def test_the_untrained_kernels():
 
 
 @each_layout
-def test_padding_wins_the_pool_through_every_layer_unless_it_is_masked(layout):
-    result = scan(PADDED, 3, layout, np.full((1, 1, 2), -1.0), 0.5, 1, 0)
-    assert result.scores.tolist() == [[-2.5, -2.5, -0.5, 0.5]]
-    assert (result.own, result.changed, result.unmasked_winners[0]) == (2, 1, 3)
-    assert (result.unmasked[0], result.masked[0]) == (0.5, 0)
+@pytest.mark.parametrize(
+    ("pooling", "masked", "pooled"),
+    [("max", True, 0), ("max", False, 0.5), ("mean", True, 0), ("mean", False, 0.125)],
+)
+def test_padding_changes_the_pool_through_every_layer_unless_it_is_masked(layout, pooling, masked, pooled):
+    dense = np.array([[2.0, 0.0]]), np.array([0.0, 1.0])
+    network = TextCNN([np.full((1, 1, 2), -1.0)], [np.array([0.5])], *dense, Slide(), pooling, masked)
+    result = forward(network, PADDED, 3, layout)
+    assert result.branches[0].maps.tolist() == [[0, 0, 0, 0.5]]
+    assert (result.joined.tolist(), result.scores.tolist()) == ([pooled], [2 * pooled, 1])
+    assert result.probabilities[0] == pytest.approx(1 / (1 + np.exp(1 - 2 * pooled)))
 
 
 @each_layout
-@pytest.mark.parametrize(("width", "stride", "padding"), [(2, 1, 0), (3, 2, 2), (5, 1, 0), (1, 3, 1)])
-def test_the_products_add_up_to_the_scores(layout, width, stride, padding):
+@pytest.mark.parametrize(
+    ("width", "slide"), [(2, Slide()), (3, Slide(2, 2)), (2, Slide(1, 1, 3)), (1, Slide(3, 1))]
+)
+def test_the_networks_layers_give_what_the_plain_loops_give(layout, width, slide):
     sentence = np.random.default_rng(0).normal(size=(4, 3))
     kernel = untrained_kernel("random", 2, 3, width)
-    result = scan(sentence, 4, layout, kernel, 0.3, stride, padding)
-    products = windows_of(sentence, result.starts, kernel.shape[2]) * kernel[1].T
-    assert_allclose(products.sum(axis=(1, 2)) + 0.3, result.scores[1], atol=1e-6)
+    plain = Convolution(sentence, 4, kernel.mT, 0.3, slide, Slide()).scores(1)[:, 0]
+    assert_allclose(feature_maps(sentence[None], layout, kernel, np.full(2, 0.3), slide)[0, 1], plain)
 
 
 def test_the_textbook_network_has_its_well_known_size():
-    stack = layers((50, 56, 300), TALL, (3, 4, 5), 100, 1, 0, 2)
+    stack = layers((50, 56, 300), TALL, dict.fromkeys((3, 4, 5), 100), Slide(), 2)
     assert [layer.parameters for layer in stack] == [90_100, 120_100, 150_100, 0, 0, 602]
     assert [layer.output for layer in stack[2:]] == [(50, 100, 52, 1), (50, 100), (50, 300), (50, 2)]

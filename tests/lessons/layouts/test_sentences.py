@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.lessons.layouts.drawn import draw, elements, numbers_in
+from tests.lessons.layouts.drawn import draw, elements, grids_on, numbers_in
 from tests.scenes import number, panel, table_of, text_of
 
 LINES = st.lists(
@@ -123,47 +123,42 @@ def test_look_up(link, unknown, policy):
 def test_kernel(link):
     scene = draw("kernel", **link)
     strips = [strip.words[0] for strip in elements(scene.panels[0].html, "word")]
-    maps = [elements(row, "i") for row in elements(scene.panels[0].html, "map")[1:]]
-    windows, striped = len(maps[0]) - 2, sum("pad" in cell.classes for cell in maps[0])
-    changed = sum(row[-1].marks["data-link"] != row[-2].marks["data-link"] for row in maps)
+    maps = [elements(part, "i") for part in elements(scene.panels[0].html, "map")]
+    windows = [cell for cell in maps[0] if "pool" not in cell.classes]
+    striped = sum("pad" in cell.classes for cell in windows)
+    changed = sum(any("fooled" in cell.classes for cell in cells) for cells in maps)
     fill, claim = scene.summary.split("The kernel has")
     assert bool(fill) == (sum(word not in ("pad", "fill") for word in strips) < link["width"])
     assert ("padding changes" in claim) == bool(changed)
-    pools = [changed, len(maps)] if changed and len(maps) > 1 else []
-    assert numbers_in(claim) == [windows, *filter(None, [striped]), *pools]
+    assert numbers_in(claim) == [len(windows), *filter(None, [striped, changed * (len(maps) > 1)])]
 
 
 @for_any_link
 def test_the_kernels_arithmetic_checks_on_a_calculator(link):
     scene = draw("kernel", **link)
-    feature_map = elements(elements(scene.panels[0].html, "map")[1], "i")
-    grids = elements(panel(scene, "The products").html, "across")
+    feature_map = elements(elements(scene.panels[0].html, "map")[0], "i")
     for frame in scene.scrubber.values:
-        window, weights, products = (
-            [Decimal(word.replace("−", "-")) for word in grid.words]
-            for grid in grids
-            if grid.marks.get("data-frames", str(frame)) == str(frame)
-        )
+        window, weights, products = (as_decimals(grid.ravel()) for grid in grids_on(scene, frame))
         assert products == [x * weight for x, weight in zip(window, weights, strict=True)]
-        printed = numbers_in(text_of(scene, frame=frame).split("There is no")[0])
-        total, bias, score, result = (Decimal(str(each)) for each in printed[-4:])
-        digit = Decimal("0.001" if link["bias"] == 1.234 else "0.01")
-        assert abs(total - sum(products)) <= digit / 2
-        assert (score, result) == (total + bias, max(score, 0))
-        cell = feature_map[frame].words[0]
+        values = panel(scene, "The products").values
+        total, bias, score, result = as_decimals(
+            numbers_in(f"{values['sum'][frame]} {values['relu'][frame]}")
+        )
+        assert (total, float(bias), result) == (sum(products), link["bias"], max(score, 0))
+        assert abs(total + bias - score) <= (Decimal("0.005") if "≈" in values["sum"][frame] else 0)
         half_a_digit = 0.005 if result < 10 else 0.05 if result < 100 else 0.5
-        assert number(cell) == pytest.approx(
-            float(result), abs=half_a_digit + 1e-4
-        )  # the weights are float32
+        assert number(feature_map[frame].words[0]) == pytest.approx(float(result), abs=half_a_digit + 1e-4)
+
+
+def as_decimals(numbers):
+    return [Decimal(str(each)) for each in numbers]
 
 
 @for_any_link
-def test_network(link):
-    scene = draw("network", **link)
-    convolutions, parameters, widths, filters, pooled = numbers_in(scene.summary)
-    diagram = scene.panels[0].html
-    assert len(elements(diagram, "branch")) == widths
-    assert len(elements(elements(diagram, "joined")[0], "i")) == pooled == widths * filters
-    sums = [numbers_in(row[2]) for row in table_of(scene, "Layers")[1:] if row[2]]
-    assert all(np.prod(shape) + biases == total for *shape, biases, total in sums)
-    assert sum(each[-1] for each in sums) == parameters == convolutions + sums[-1][-1]
+def test_parameters(link):
+    scene = draw("parameters", **link)
+    table, *layers, without, whole = (numbers_in(row[2]) for row in table_of(scene, "Layers")[1:] if row[2])
+    assert all(np.prod(shape) + biases == total for *shape, biases, total in layers)
+    *convolutions, dense = (each[-1] for each in layers)
+    assert numbers_in(scene.summary) == [sum(convolutions), dense, table[0] * table[1]]
+    assert without + whole == [sum(convolutions) + dense, sum(convolutions) + dense + table[2]]

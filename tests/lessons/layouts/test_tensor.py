@@ -86,7 +86,7 @@ def test_the_slices_and_the_file_hold_the_batch(given, features, mask, word_is):
 
 def test_the_caption_counts_what_is_left_out():
     scene = draw("tensor", text="a " * 13 + "\nb" * 6, vector_size=8)
-    assert "Drawn: the first 5 of 7 sentences, 10 of 13 words, 6 of 8 numbers." in scene.caption
+    assert "Drawn: the first 5 of 7 sentences, 9 of 13 words, 6 of 8 numbers." in scene.caption
 
 
 def test_a_blank_line_uses_up_no_label():

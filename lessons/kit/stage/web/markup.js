@@ -39,8 +39,8 @@ export class MarkupPanel {
       const focused = focusable().indexOf(document.activeElement);
       if (this.element.querySelector(".lit")) this.light(null);
       this.write(panel.html);
-      focusable()[focused]?.focus();
       this.sources.read();
+      focusable()[focused]?.focus();
       this.marked = [...this.element.querySelectorAll("[data-show], [data-set], [data-frames]")];
     }
     for (const element of this.element.querySelectorAll(".pointed")) element.classList.remove("pointed");

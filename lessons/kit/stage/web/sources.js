@@ -24,12 +24,19 @@ export class Sources {
     on("keydown", (event) => this.move(event));
   }
 
-  /** Call it whenever the diagram has been written anew. */
+  /** Call it whenever the diagram has been written anew. An empty label repeats an earlier one of that value. */
   read() {
     this.marked = [...this.element.querySelectorAll("[data-value]")];
     this.from = new Map(this.marked.filter((each) => each.dataset.from).map(({ dataset }) => [dataset.value, dataset.from.split(" ")]));
+    const labels = new Map();
+    for (const value of this.element.querySelectorAll(VALUE)) {
+      labels.set(value.dataset.value, value.getAttribute("aria-label") || labels.get(value.dataset.value));
+      value.setAttribute("aria-label", labels.get(value.dataset.value));
+      value.setAttribute("role", "click" in value.dataset ? "button" : "img");
+      if (!value.hasAttribute("tabindex")) value.setAttribute("tabindex", -1);
+    }
     this.name = undefined;
-    this.light(this.element.contains(document.activeElement) ? document.activeElement.closest(VALUE) : null);
+    this.light(null);
   }
 
   light(value) {
