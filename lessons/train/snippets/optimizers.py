@@ -173,9 +173,7 @@ def for_deeplearning4j(settings: Settings) -> tuple[str, str, list[str]]:
         builder.append(f".l2({coupled}).l2Bias({coupled})")
     if decoupled := _decay(settings, "decoupled"):
         builder.append(f".weightDecay({decoupled} / 2).weightDecayBias({decoupled} / 2)")
-        notes.append(
-            "Deeplearning4j decays the weights twice as fast as `weightDecay` says, so it gets λ / 2."
-        )
+        notes.append("Deeplearning4j decays twice as fast as `weightDecay` says, so the code gives it λ / 2.")
 
     if settings[OPTIMIZER] == "momentum":
         notes.append("Deeplearning4j has no plain momentum, so the code uses Nesterov's.")

@@ -81,7 +81,7 @@ def log_axis(values: Floats) -> dict[str, Any]:
     """It holds all the values that are above 0, and has a tick at whole powers of ten."""
     powers = np.log10(values[(values > 0) & np.isfinite(values)])
     low, high = (math.floor(powers.min()), math.ceil(powers.max() + 0.01)) if len(powers) else (-1, 1)
-    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 4, "exponentformat": "power"}
+    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 6, "exponentformat": "power"}
 
 
 def gradient(review: Review, settings: Settings, replay: bool) -> Plot:

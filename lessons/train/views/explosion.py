@@ -72,7 +72,7 @@ def explosion(run: Review, settings: Settings) -> Scene:
     usual, peak = (format_number(size, 2) for size in (run.usual_norm, float(run.gradient_norm.max())))
     summary = f"The gradient's norm was usually {usual}, and reached {peak}."
     if settings[CLIP] != "off":
-        summary += f" {percent(run.clipped)} of the gradients were clipped."
+        summary += f" Clipping changed {percent(run.clipped)} of the gradients."
     if run.diverged is None and run.accuracy is not None:
         summary += f" The RNN gets {percent(run.accuracy)} of held-out texts right."
     charts = gradient(run, settings, replay=False), _loss(run, settings)
