@@ -1,6 +1,6 @@
-"""One thread trains for everybody, taking turns among the runs and never sleeping on another's time.
+"""One thread trains for everybody. The runs take turns, and while a paced run sleeps, the others go on.
 
-More threads would only fight the pages, and each other, for Python's interpreter lock.
+More threads would only compete with the pages, and with each other, for Python's interpreter lock.
 """
 
 import logging
@@ -23,16 +23,16 @@ from looplab.lessons.kit.model.review import Review, review
 
 MOST_JOBS = 160  # a class of forty, each with a baseline and three seeds
 MOST_JOBS_EACH = 16  # for one browser; a race with its baseline has seven
-LANES = 2  # unpaced runs under way at once, so that one long run doesn't stop the line
-PACED_BYTES = 96 * 2**20  # for all paced runs together; unpaced ones are bounded by their lanes
+LANES = 2  # unpaced runs under way at once, so that the others need not wait for one long run
+PACED_BYTES = 96 * 2**20  # for all paced runs together; `LANES` bounds the memory of unpaced ones
 MODEL_BYTES = 32 * 2**20  # for the weights of finished runs
 RESULTS_KEPT = 128
 MOST_SECONDS = 90  # of CPU time a run, in case its estimate was wrong
 TURN = 0.002  # seconds
 NAP = 0.01  # seconds for which training steps aside at a time, while the pages are at work
 MOST_NAPS = 5  # in a row, so that training still advances on a server that is never idle
-ROLL_CALL = 0.5  # seconds between looks at who is still there
-GRACE = 10.0  # seconds that a visitor may be gone, so that a hiccup in the Wi-Fi loses nothing
+ROLL_CALL = 0.5  # seconds between checks of which visitors are still connected
+GRACE = 10.0  # seconds that a visitor may be gone, so that a short loss of Wi-Fi stops no run
 
 
 class Status(Enum):
@@ -94,7 +94,7 @@ class TrainingJob:
 
 
 class TrainingQueue:
-    """Browsers take turns, after the host of a class. A paced run needs no lane, since it mostly sleeps."""
+    """Browsers take turns, after the host of a class. A paced run does not count against `LANES`."""
 
     def __init__(self, grace: float = GRACE) -> None:
         self._grace = grace
@@ -154,7 +154,7 @@ class TrainingQueue:
         return sorted(priorities, key=priorities.__getitem__)
 
     def _serve(self) -> None:
-        """The worker's life. It ends when there is nothing left to do."""
+        """The worker thread's loop. It ends when there is nothing left to do."""
         threadpool_limits(1, "blas")  # these matrices are too small to share out, and idle BLAS threads spin
         next_roll_call = 0.0
         while True:
@@ -174,7 +174,7 @@ class TrainingQueue:
                 self._advance(job)
             except InputError as error:
                 self._end(job, Status.FAILED, str(error))
-            except Exception:  # One broken run must not take the class's only worker with it.
+            except Exception:  # One broken run must not end the only worker thread.
                 logging.getLogger(__name__).exception("A training run failed.")
                 self._end(job, Status.FAILED, "The run failed on the server, whose log has the details.")
             _give_way(others)
@@ -269,7 +269,7 @@ class TrainingQueue:
 
 
 def _has_a_lane(job: TrainingJob, unpaced: list[TrainingJob]) -> bool:
-    """One whose twin is under way waits for that result."""
+    """Whether an unpaced job may start. If an identical run is under way, it waits for that result."""
     if len(unpaced) >= LANES and not _may_use_the_spare_lane(job, unpaced):
         return False
     return job.key is None or all(other.key != job.key for other in unpaced)
@@ -296,7 +296,7 @@ def _work_of_others() -> float:
 
 
 def _give_way(others: float) -> None:
-    """If other threads have worked since `others` was read, nap until they are done.
+    """If other threads have worked since `others` was read, sleep until they are done.
 
     A page's rerun then has the interpreter to itself, and takes no longer than with nobody training.
     """

@@ -113,6 +113,17 @@ def test_pointing_at_a_word_colours_the_earlier_ones_and_asks_the_server_for_not
     assert not sent
 
 
+def test_a_finished_cnn_opens_on_layouts_and_is_gone_after_a_reload(visitor):
+    visitor.open("train", model="cnn1d", corpus="negation", hidden=3, widths="2,3", epochs=2)
+    expect(visitor.summary).to_contain_text("The CNN1D gets")
+    accuracy = re.search(r"\d+%", visitor.summary.inner_text())[0]
+    visitor.button("Draw the network of run A").click()
+    expect(visitor.page).to_have_url(re.compile(r"layouts\?.*run="))
+    expect(visitor.stage).to_contain_text(re.compile(f"[Rr]un A.*{accuracy}"))
+    visitor.page.reload()
+    expect(visitor.page.get_by_text("Train the model on the Train page").first).to_be_visible()
+
+
 def test_the_code_tab_offers_the_texts(visitor):
     visitor.open("train", stage=False, view="code", corpus="negation", rows=50)
     rows = list(map(json.loads, visitor.download("test.jsonl").splitlines()))

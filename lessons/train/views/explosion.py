@@ -65,7 +65,8 @@ def draw(settings: Settings) -> Scene:
 def symptom(settings: Settings) -> Scene:
     """The loss alone, since the gradient would give the answer away."""
     run = outcome(settings)
-    return Scene(str(run.diverged or "The loss of each batch."), [[_loss(run, _own(settings))]])
+    chart = replace(_loss(run, _own(settings)), height=380)
+    return Scene(run.diverged or "The loss of each batch.", [[chart]])
 
 
 def explosion(run: Review, settings: Settings) -> Scene:
@@ -75,7 +76,7 @@ def explosion(run: Review, settings: Settings) -> Scene:
         summary += f" Clipping changed {percent(run.clipped)} of the gradients."
     if run.diverged is None and run.accuracy is not None:
         summary += f" The RNN gets {percent(run.accuracy)} of held-out texts right."
-    charts = gradient(run, settings, replay=False), _loss(run, settings)
+    charts = replace(gradient(run, settings, replay=False), width=1.6), _loss(run, settings)
     return Scene(
         summary,
         [[replace(chart, data=[growing(chart.data[0]), *chart.data[1:]]) for chart in charts]],

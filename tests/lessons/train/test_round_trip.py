@@ -96,6 +96,12 @@ def test_each_setting_of_a_part_reaches_a_lesson_or_is_said_to_stay_behind(setti
     assert arrived["rule"] == "equal_widths"
 
 
+def test_the_layouts_lesson_is_told_that_there_is_no_mask():
+    path, query = link_back(2, CNN | {"mask": "false"})
+    there, notices = from_link({"mask": query["mask"]}, COURSE[path].controls)
+    assert (there.given, notices) == ({"mask": False}, [])
+
+
 def test_a_presets_kind_of_decay_comes_along_and_unused_settings_do_not():
     app = open_page("adam", preset="keras", weight_decay=0.1, clip_at=5).button(key="onward").click().run()
     assert link_of(app)["decay"] == "decoupled"
