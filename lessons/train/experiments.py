@@ -118,10 +118,9 @@ EXPERIMENTS = (
                 "A gradient near 0 leaves the weights as they are, so the loss would stay level.",
             ),
         ),
-        happened="The gradient's **norm**, which is its length over all the weights, was usually {usual}. "
-        "Then it reached {peak}. An RNN multiplies by the same weights at every word, so slightly larger "
-        "weights give a much larger gradient. SGD's step grows with the gradient, so the weights grow again. "
-        "This is an **exploding gradient**. **Clipping** shortens every gradient that is above a limit.",
+        happened="The gradient's length, or **norm**, went from about {usual} to {peak}. An RNN uses the "
+        "same weights at every word, so slightly larger weights give a much larger gradient, and a longer "
+        "step. This is an **exploding gradient**. **Clipping** shortens any gradient that is above a limit.",
         goal=Goal(
             "Keep the learning rate at 1. Clip the gradient, and find a limit with which the RNN passes 95%.",
             _saved_by_clipping,

@@ -65,24 +65,23 @@ def draw(settings: Settings) -> Scene:
 def symptom(settings: Settings) -> Scene:
     """The loss alone, since the gradient would give the answer away."""
     run = outcome(settings)
-    chart = replace(_loss(run, _own(settings)), height=380)
-    return Scene(run.diverged or "The loss of each batch.", [[chart]])
+    return Scene(run.diverged or "The loss of each batch.", [[_loss(run, _own(settings))]])
 
 
 def explosion(run: Review, settings: Settings) -> Scene:
     usual, peak = (format_number(size, 2) for size in (run.usual_norm, float(run.gradient_norm.max())))
-    summary = f"The gradient's norm was usually {usual}, and reached {peak}."
+    summary = f"This RNN's gradient norm was usually {usual}, and reached {peak}."
     if settings[CLIP] != "off":
         summary += f" Clipping changed {percent(run.clipped)} of the gradients."
-    if run.diverged is None and run.accuracy is not None:
+    if run.diverged:
+        summary += f" {run.diverged}"
+    elif run.accuracy is not None:
         summary += f" The RNN gets {percent(run.accuracy)} of held-out texts right."
     charts = replace(gradient(run, settings, replay=False), width=1.6), _loss(run, settings)
     return Scene(
         summary,
         [[replace(chart, data=[growing(chart.data[0]), *chart.data[1:]]) for chart in charts]],
         scrubber=Scrubber("Epoch", run.batch_loss[0], form=".1f"),
-        caption="A plain RNN with the ELU activation learns the negation task by SGD.",
-        warning=f"The run diverged. {run.diverged}" if run.diverged else "",
         table=lambda: {
             "epoch": run.batch_loss[0],
             "gradient_norm": run.gradient_norm,

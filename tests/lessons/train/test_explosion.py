@@ -29,5 +29,5 @@ def test_the_goal_needs_a_limit_that_is_neither_too_high_nor_too_low(changes):
 
 def test_the_sentence_quotes_the_peak_that_is_drawn():
     scene = draw(EXPERIMENT.start)
-    peak = number(scene.summary.rpartition("reached ")[2].rstrip("."))
+    peak = number(scene.summary.partition("reached ")[2].partition(". ")[0])
     assert peak == pytest.approx(max(trace(scene, "Gradient", "norm")["y"]), rel=0.05)
