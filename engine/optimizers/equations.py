@@ -82,8 +82,9 @@ def clip_by_norm(g: Floats, limit: Number) -> Floats:
 
 
 def norm(g: Floats) -> Floats:
-    """√(Σ g²) over the last axis, [..., 1]. Unlike a sum of squares, `hypot` cannot overflow."""
-    return np.hypot.reduce(g, axis=-1, keepdims=True, initial=0)
+    """√(Σ g²) over the last axis, [..., 1]. Dividing g by its largest element keeps g² from overflowing."""
+    scale = np.abs(g).max(axis=-1, keepdims=True, initial=np.finfo(g.dtype).tiny)
+    return scale * np.sqrt(np.sum((g / scale) ** 2, axis=-1, keepdims=True))
 
 
 def with_l2_penalty(g: Floats, w: Floats, decay: Number) -> Floats:
