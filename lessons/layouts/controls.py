@@ -346,7 +346,8 @@ FILTERS = Counts(
     "Filters",
     3,
     "How many sets of weights each width has. Each gives one feature map. Real networks have about 100. "
-    "For a different number at each width, type a list such as 4,2,1, with the smallest width first.",
+    "For a different number at each width, type a list such as 4,2,1, with the smallest width first. "
+    "Convolution and Train take the first of them.",
     least=1,
     most=128,
     marks=(1, 2, 3, 4, 8, 16, 32, 64, 100, 128),

@@ -285,7 +285,7 @@ EXPERIMENTS = (
     Experiment(
         "padding-wins-the-pool",
         "Padding and the max-pool",
-        view="kernel",
+        view="pool",
         setup={
             TEXT: "no way no\nwe all had great fun",
             SENTENCE: 0,

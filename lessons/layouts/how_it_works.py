@@ -10,7 +10,7 @@ from looplab.lessons.layouts.controls import POOLING
 
 def equations(view: str, settings: Settings) -> Equations:
     pool = eq.mean_pool if settings[POOLING] == "mean" else eq.max_pool
-    if view == "kernel":
+    if view in ("kernel", "pool"):
         return eq.output_size, eq.window, eq.convolve, pool
     if view == "network":
         return eq.output_size, conv2d, pool, linear, log_softmax

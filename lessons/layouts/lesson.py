@@ -19,7 +19,7 @@ from looplab.lessons.layouts.how_it_works import equations
 from looplab.lessons.layouts.snippets.python import kernel_snippets, network_snippets, snippets
 from looplab.lessons.layouts.views.channels import channels
 from looplab.lessons.layouts.views.formats import formats
-from looplab.lessons.layouts.views.kernel import kernel
+from looplab.lessons.layouts.views.kernel import kernel, pool
 from looplab.lessons.layouts.views.lookup import look_up
 from looplab.lessons.layouts.views.memory import memory
 from looplab.lessons.layouts.views.network.scenes import network, parameters
@@ -29,7 +29,7 @@ from looplab.lessons.layouts.views.rows import rows
 from looplab.lessons.layouts.views.tensor import shapes, tensor
 from looplab.lessons.layouts.views.tokens import tokens
 
-_TENSOR, _TEXT, _NETWORK = "Tensor", "Text to numbers", "Network"  # tabs
+_TENSOR, _TEXT, _CONVOLUTION, _NETWORK = "Tensor", "Text to numbers", "Convolution", "Network"  # tabs
 _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _IF_CNN2D = replace(c.ALONG_HEIGHT, when=lambda settings: settings[c.FORMAT] == "CNN2D")
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
@@ -73,6 +73,11 @@ _NETWORK_FOLDS = {
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, **more: Any) -> View:
     usual: dict[str, Any] = {"folds": c.FOLDS, "note": tokens_note, "carries": c.INTO_THE_NETWORK}
     return View(key, label, draw, main, **usual | more)
+
+
+def _kernel_view(key: str, label: str, draw: Callable[[Settings], Scene]) -> View:
+    more = {"tab": _CONVOLUTION, "folds": _KERNEL_FOLDS, "note": _kernel_note, "snippets": kernel_snippets}
+    return _view(key, label, draw, _KERNEL_CONTROLS, **more)
 
 
 def _network_view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls) -> View:
@@ -128,15 +133,8 @@ LESSON = Lesson(
             (c.UNKNOWN_WORDS, c.MAX_LENGTH, c.UNIT_LENGTH, c.VECTORS, c.TEXT),
             tab=_TEXT,
         ),
-        _view(
-            "kernel",
-            "Convolution",
-            kernel,
-            _KERNEL_CONTROLS,
-            folds=_KERNEL_FOLDS,
-            note=_kernel_note,
-            snippets=kernel_snippets,
-        ),
+        _kernel_view("kernel", _CONVOLUTION, kernel),
+        replace(_kernel_view("pool", "The pool", pool), listed=False),
         _network_view("network", "Picture", network, (c.TEXT, c.WEIGHTS, c.WIDTHS, c.FILTERS, c.FORMAT)),
         _network_view(
             "parameters", "Parameters", parameters, (c.WIDTHS, c.FILTERS, c.SIZE, c.VOCABULARY, c.WEIGHTS)

@@ -183,3 +183,14 @@ def test_the_file_holds_the_sentences_just_typed(new_visitor, way):
             visitor.press("The batch as .npz", way)
         with np.load(arrival.value.path()) as file:
             assert file["mask"][:, 0, :, 0].tolist() == mask
+
+
+def test_a_cnn_run_on_train_opens_as_the_drawn_network(visitor):
+    visitor.open("train", model="cnn1d", corpus="negation", epochs=2)
+    visitor.page.get_by_role("button", name="Train", exact=True).click()
+    visitor.button("Draw the network of run").click()
+    expect(visitor.summary).to_contain_text("Run A answers")
+    expect(visitor.stage.locator(".caption")).to_contain_text("Of 32 filters")
+    with visitor.redraw():
+        value(visitor, "c0").click()
+    expect(visitor.stage.locator(".card")).to_contain_text("filters not drawn")

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from looplab.engine import InputError
 from looplab.engine.tensors.convolution import (
     conv1d,
     conv1d_backward,
@@ -98,3 +99,9 @@ def test_the_float_type_is_kept(dtype):
     pooled, winners = max_pool(maps, np.array([[True, True, False]]))
     gradients = conv1d_backward(max_pool_backward(pooled, winners, 3), x, kernel)
     assert {array.dtype for array in (maps, pooled, *gradients)} == {np.dtype(dtype)}
+
+
+@pytest.mark.parametrize("channels", [2, 5])
+def test_an_input_with_the_wrong_number_of_channels_is_refused(channels):
+    with pytest.raises(InputError, match=f"expects 3 channels on axis 1, but the input has {channels}"):
+        conv1d(np.ones((1, channels, 4)), np.ones((1, 3, 2)), np.zeros(1))

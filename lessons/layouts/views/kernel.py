@@ -1,6 +1,6 @@
 """A kernel slides over a sentence or a typed matrix: its window, the products, the output and the pool."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +72,12 @@ def kernel(settings: Settings) -> Scene:
         caption=_caption(drawn),
         table=lambda: _table(chosen_convolution(settings)),
     )
+
+
+def pool(settings: Settings) -> Scene:
+    """For the experiment on pooling, which needs the room of the formula for the output's size."""
+    scene = kernel(settings)
+    return replace(scene, rows=scene.rows[:1])
 
 
 def _drawn(settings: Settings) -> Drawn:
@@ -187,8 +193,8 @@ def _slide(drawn: Drawn) -> Markup:
     has_mask = convolution.own < convolution.shape[0]
     pool = f"{settings[c.POOLING]}-pool"
     labels = [f"{pool} with no mask", f"{pool} with the mask"] if has_mask else [pool]
-    high = 1.9 if drawn.corner[0] <= 7 else 1.4  # of a row, in em
-    sizes = f"--cell:{cell:.1f}em;--high:{high}em;--tall:{tall};--wide:{wide};"
+    lines = drawn.corner[0] + 1.35 * len(labels)
+    sizes = f"--cell:{cell:.1f}em;--lines:{lines:g};--tall:{tall};--wide:{wide};"
     sizes += f"--span:{down.span(height)};--stride:{down.stride}"
     html = (
         f'<div class="top">{top}</div><div class="track{" flat" * (columns == 1)}" '
@@ -210,7 +216,7 @@ def _slide(drawn: Drawn) -> Markup:
         "The kernel",
         "The input with the kernel's window on it. Beside it are the feature maps and their pools.",
         html,
-        (max(room, 24), high * drawn.corner[0] + (high + 0.4) * len(labels) + 4.4),
+        (max(room, 24), 1.4 * lines + 4.4),
         "kernel",
         width=1.55,
         heading=False,

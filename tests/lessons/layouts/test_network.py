@@ -6,6 +6,8 @@ import pytest
 
 from looplab import engine
 from looplab.engine.corpus import tokenize
+from looplab.lessons.kit.classroom.lecture_upgrade import upgraded
+from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.layouts import network as networks
 from looplab.lessons.layouts.controls import EXAMPLE, FILTERS, TEXT
@@ -263,3 +265,12 @@ def test_the_tab_chooses_trained_weights_but_keeps_what_the_link_has(given, writ
     app = open_page("layouts", view="kernel", **given)
     app.session_state["tabs"] = "Network"
     assert link_of(app.run()) == {"view": "network", **given, **written}
+
+
+@pytest.mark.parametrize(
+    ("old", "view", "new"),
+    [(("Layers",), "parameters", ("Layers",)), (("Feature maps", "Layers"), "network", ("The network",))],
+)
+def test_a_stored_step_about_the_table_of_layers_alone_still_shows_that_table(old, view, new):
+    step = upgraded(Step("", path="layouts", query={"view": "network"}, show=old))
+    assert (step.query["view"], step.show) == (view, new)

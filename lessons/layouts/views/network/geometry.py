@@ -24,8 +24,8 @@ class Sizes:
     classes: int  # the width of a class
 
 
-NARROWEST = 39  # of a column that has its numbers written in it
-WIDE = Sizes("wide", 18, 190, (350, 612), 47, 34, 20, (48, 27), 37, 28, 62, 96)
+NARROWEST = 42  # of a column that has its numbers written in it
+WIDE = Sizes("wide", 20, 190, (390, 630), 47, 38, 21, (50, 28), 39, 26, 56, 96)
 NARROW = Sizes("narrow", 12, 26, (198, 198), 36, 50, 8, (24, 19), 22, 7, 20, 56)
 
 

@@ -31,7 +31,7 @@ def picture(drawn: Drawn) -> str:
 
 
 def _from_frame(frame: int, svg: str) -> str:
-    return f"<g class=later data-frames={frame}-99>{svg}</g>"
+    return f"<g data-frames={frame}-99>{svg}</g>"
 
 
 def _short(value: float) -> str:
@@ -40,7 +40,8 @@ def _short(value: float) -> str:
 
 
 def _tint(each: Filter, value: float) -> str:
-    return f"fill-opacity={0.08 + 0.42 * value / (each.branch.largest or 1):.2f}"
+    """A value of 0 has the tint of its row."""
+    return f"fill-opacity={0.08 + 0.42 * value / each.branch.largest:.2f}" if value else ""
 
 
 class _Picture:
@@ -55,7 +56,8 @@ class _Picture:
         for row, (each, top) in enumerate(zip(self.drawn.filters, at.tops, strict=True)):
             # Inside a row, y counts from the top of its cells.
             body = self.kernel(each) + self.feature_map(each, top) + self.pool(each) + self.joined(row, each)
-            parts.append(f"<g class={COLOURS[each.order]} transform='translate(0 {top})'>{body}</g>")
+            look = f"class={COLOURS[each.order]} fill-opacity=0.08"
+            parts.append(f"<g {look} transform='translate(0 {top})'>{body}</g>")
         return (
             f"<svg class={at.sizes.name} viewBox='0 0 {at.width:.0f} {at.height:.0f}' "
             f"font-size={at.sizes.font}>{''.join(parts)}{self.dense()}</svg>"
@@ -107,7 +109,7 @@ class _Picture:
             look = "name" if self.drawn.is_word(column) else "name zeros"
             if at.is_wide:
                 tick = f"<path class=tick d='M{x:.0f} {top - 12}L{middle:.0f} {top}'/>"
-                names.append(text(x, top - 17, name, look) + tick)
+                names.append(text(x, top - 18, name, look) + tick)
             else:
                 slant = f"translate({middle:.0f} {top - 4}) rotate(-50)"
                 names.append(f"<text class='{look}' transform='{slant}'>{name}</text>")
@@ -160,7 +162,7 @@ class _Picture:
         at, parts = self.at, []
         of_a_kernel = [(AXES | {"B": "filter"})[axis] for axis in self.axes]
         of_maps = ["sentence", "filter", *("window" if axis == "T" else "position" for axis in self.axes[2:])]
-        name_x, maps_x = (16, 0) if at.is_wide else (0, 40)
+        name_x, maps_x = (4, 0) if at.is_wide else (0, 40)
         for each, layer in zip(self.drawn.first_of_each_width, self.drawn.network.layers, strict=False):
             y = at.tops[self.drawn.filters.index(each)] - 4 - (at.row - at.value_height) / 2
             parts += [
@@ -175,16 +177,17 @@ class _Picture:
         """Its weights as colours, after the phrase that it responds to most."""
         at, weights = self.at, each.branch.kernel[each.index, : self.at.numbers].T
         wide, gap = (10 * len(weights), 12) if at.is_wide else (4 * len(weights), 3)
-        box = at.left - gap - wide, (at.value_height - at.row) / 2 + 2, wide, at.row - 4
+        end = at.left + min((len(weights) - 1) * at.column / 2, 70) - gap  # a wider kernel's map starts later
+        box = end - wide, (at.value_height - at.row) / 2 + 2, wide, at.row - 4
         quoted = ", ".join(f"“{clip(phrase, 40)}”" for phrase, _ in each.phrases[:3])
         told = f"The weights of {each.label}." + f" It responds most to {quoted}." * bool(quoted)
         svg = heat(weights.tolist(), float(np.abs(weights).max()), box)
         svg += self.value(f"k{each.name}", box, told, [])
         if at.is_wide and each.phrases:
             most = 2 if at.row == at.sizes.row else 1
-            lines = wrap(f"“{each.phrases[0][0]}”", int(box[0] / 7.8), max_lines=most, placeholder="…”")
+            lines = wrap(f"“{each.phrases[0][0]}”", int(box[0] / 8.7), max_lines=most, placeholder="…”")
             for line, words in enumerate(lines):
-                y = at.value_height / 2 + 6 + 17 * (line - (len(lines) - 1) / 2)
+                y = at.value_height / 2 + 6 + 19 * (line - (len(lines) - 1) / 2)
                 svg += text(box[0] - 6, y, for_html(words), "phrase end")
         return f"<g class=weights data-value=k{each.name}>{svg}</g>"
 
@@ -193,7 +196,7 @@ class _Picture:
         drawn, at = self.drawn, self.at
         # A funnel joins a value to its window. It has the same shape all along the row.
         span, wide = drawn.network.model.slide.span(each.branch.width) * at.column, at.column - 2
-        funnel = f"{at.sizes.name}{each.name}"
+        funnel = f"f{at.sizes.name[0]}{each.name}"
         outline = f"M{-span / 2:.0f} {at.vectors_end - top}h{span:.0f}L{wide / 2:.0f} 0h-{wide:.0f}z"
         parts = [f"<defs><path id={funnel} d='{outline}'/></defs>"]
         for window, value in enumerate(each.map[: each.windows]):
@@ -203,7 +206,9 @@ class _Picture:
             look = "out" if window >= each.branch.counted else "won" if window == each.winner else "entry"
             sources = [f"k{each.name}", *(f"x{column}" for column in reads)]
             cell = f"<use href=#{funnel} x={at.middle_of(reads):.0f} />"
-            cell += self.value(each.cell(window), box, told, sources, f"class={look} {_tint(each, value)}")
+            cell += self.value(
+                each.cell(window), box, told, sources, f"class={look} {_tint(each, value)}".strip()
+            )
             parts.append(_from_frame(FIRST_WINDOW_FRAME + window, cell + self.written(box, value)))
         return "".join(parts)
 

@@ -12,7 +12,7 @@ def text(x: float, y: float, html: str, look: str = "") -> str:
 
 def rect(box: Box, attributes: str) -> str:
     x, y, width, height = box
-    return f"<rect x={x:.0f} y={y:.0f} width={width:.0f} height={height:.0f} {attributes} />"
+    return f"<rect x={x:.0f}{f' y={y:.0f}' * bool(y)} width={width:.0f} height={height:.0f} {attributes} />"
 
 
 def curve(start: tuple[float, float], end: tuple[float, float], attributes: str) -> str:
