@@ -72,7 +72,7 @@ def test_numbers_pasted_from_a_sheet_slide_along_both_axes(visitor):
         visitor.button("Use your own numbers").click()
     with visitor.redraw():
         visitor.type("matrix", "1\t2\t3\n4\t5\t6\n7\t8\t9\n")
-    expect(stage.locator(".map").first.locator("i")).to_have_text(["4", "6", "10", "12"])
+    expect(stage.locator(".map").first.locator("i")).to_have_text(["4", "6", "10", "12", "12"])
     corners = []
     for _ in range(3):
         corners.append(settled_box(stage.locator(".window s")))
@@ -171,6 +171,8 @@ LONG_WORDS += "absolutely beautiful yesterday"
 )
 def test_twelve_words_and_a_slides_numbers_read_on_a_projector(visitor, link):
     assert projector_faults(visitor.open("layouts", present="true", **link)) == []
+    if "matrix" in link:
+        expect(visitor.stage.locator(".sum")).to_be_visible()
 
 
 @pytest.mark.parametrize("way", ["quick", "slow", "touch"])
@@ -187,7 +189,6 @@ def test_the_file_holds_the_sentences_just_typed(new_visitor, way):
 
 def test_a_cnn_run_on_train_opens_as_the_drawn_network(visitor):
     visitor.open("train", model="cnn1d", corpus="negation", epochs=2)
-    visitor.page.get_by_role("button", name="Train", exact=True).click()
     visitor.button("Draw the network of run").click()
     expect(visitor.summary).to_contain_text("Run A answers")
     expect(visitor.stage.locator(".caption")).to_contain_text("Of 32 filters")

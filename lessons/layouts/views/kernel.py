@@ -191,7 +191,7 @@ def _slide(drawn: Drawn) -> Markup:
         f"{'Back to the sentence' if typed else 'Use your own numbers'}</button>"
     )
     has_mask = convolution.own < convolution.shape[0]
-    pool = f"{settings[c.POOLING]}-pool"
+    pool = "ReLU, then " * bool(settings[c.KERNEL]) + f"{settings[c.POOLING]}-pool"
     labels = [f"{pool} with no mask", f"{pool} with the mask"] if has_mask else [pool]
     lines = drawn.corner[0] + 1.35 * len(labels)
     sizes = f"--cell:{cell:.1f}em;--lines:{lines:g};--tall:{tall};--wide:{wide};"
@@ -248,32 +248,25 @@ def _input(drawn: Drawn) -> tuple[str, float]:
 
 
 def _outputs(drawn: Drawn) -> tuple[str, float]:
-    """Each filter's feature map over its pools, and their width in all."""
+    """Each filter's feature map over its pools, and their width in all.
+
+    A typed kernel's map is drawn before the ReLU, since that is what a slide or an exercise gives.
+    """
     convolution, (rows, columns) = drawn.convolution, drawn.windows
     is_typed = bool(drawn.settings[c.KERNEL])
 
     def written(value: float) -> str:
-        return exact(round(value, 4)) if is_typed and not drawn.batch else cells.number(value)
+        return exact(value) if is_typed and abs(round(value, 4) - value) < 1e-9 else cells.number(value)
 
     scores = drawn.scores[:, :rows, :columns].reshape(len(drawn.scores), -1)
-    shown = [*(scores if is_typed else np.maximum(scores, 0)).ravel(), *drawn.masked.values]
-    cell = max(_cell_width(list(map(written, map(float, shown)))), 3.5 if columns == 1 else 0)
-
-    def part(head: str, index: int, values: Floats, looks: dict[int, str], pools: str = "") -> str:
-        body = " ".join(
-            f'<i class="{"pad" * (frame // columns >= convolution.own)}{looks.get(frame, "")}" '
-            f'data-link="m{index}-{frame}" data-frames="{frame}">{written(value)}</i>'
-            for frame, value in enumerate(values.tolist())
-        )
-        look = f"part map c3{' followed' * (index == drawn.followed)}"
-        return f'<div class="{look}" style="--cell:{cell:.1f}em">{head}<div>{body}</div>{pools}</div>'
-
-    parts = [part("<p>output</p>", 0, scores[0], {})] * is_typed
-    for at, index in enumerate(drawn.filters):
+    maps = [list(map(written, each)) for each in (scores if is_typed else np.maximum(scores, 0)).tolist()]
+    cell = max(_cell_width([text for each in maps for text in each]), 3.5 if columns == 1 else 0)
+    parts = []
+    for at, (index, texts) in enumerate(zip(drawn.filters, maps, strict=True)):
         looks: dict[int, str] = {}
         pools = ""
         both = (drawn.unmasked, " fooled" * bool(drawn.changed[at])), (drawn.masked, "")
-        for pooled, fooled in both[convolution.own == convolution.shape[0] :]:
+        for pooled, fooled in both if convolution.own < convolution.shape[0] else both[1:]:
             link = ""
             if pooled.winners is not None:  # the pool and the window that won it light up together
                 row, column = divmod(int(pooled.winners[at]), convolution.shape[1])
@@ -281,10 +274,20 @@ def _outputs(drawn: Drawn) -> tuple[str, float]:
                     looks[row * columns + column] = fooled or " won"
                     link = f' data-link="m{index}-{row * columns + column}"'
             pools += f'<i class="pool won{fooled}"{link}>{written(float(pooled.values[at]))}</i>'
-        pressed = str(index == drawn.followed).lower()
-        button = f'<button data-click="filter{index}" aria-pressed="{pressed}">filter {index}</button>'
+        body = " ".join(
+            f'<i class="{"pad" * (frame // columns >= convolution.own)}{looks.get(frame, "")}" '
+            f'data-link="m{index}-{frame}" data-frames="{frame}">{text}</i>'
+            for frame, text in enumerate(texts)
+        )
+        is_followed = index == drawn.followed
+        marks = f'data-click="filter{index}" aria-pressed="{str(is_followed).lower()}"'
+        button, label = (
+            f"<button {marks}>filter {index}</button>",
+            f"<p>output {cells.shape(convolution.shape)}</p>",
+        )
         parts.append(
-            part("<p>ReLU</p>" if is_typed else button, index, np.maximum(scores[at], 0), looks, pools)
+            f'<div class="part map c3{" followed" * is_followed}" style="--cell:{cell:.1f}em">'
+            f"{label if is_typed else button}<div>{body}</div>{pools}</div>"
         )
     return "".join(parts), len(parts) * (columns * (cell + 0.1) + 0.4)
 

@@ -103,9 +103,8 @@ def test_padding_that_wins_the_pool_is_marked():
 )
 def test_a_typed_kernel_slides_along_both_axes(given, output, formulas):
     scene, scores = draw("kernel", **IMAGE, **given), np.ravel(output).tolist()
-    before, after = maps_of(scene)
-    assert scene.columns()["score"] == printed(before) == scores
-    assert printed(after) == [*np.maximum(scores, 0), max(*scores, 0)]
+    assert scene.columns()["score"] == scores
+    assert list(map(printed, maps_of(scene))) == [[*scores, max(*scores, 0)]]
     assert scene.summary.endswith(f"the output is {len(output)} × {len(output[0])}.")
     assert [grids_on(scene, frame)[2].sum() for frame in scene.scrubber.values] == scores
     for noun, numbers in zip(("rows", "columns"), formulas, strict=True):
@@ -157,7 +156,7 @@ def test_a_kernel_that_does_not_fit_is_reported_beside_its_box():
 
 def test_the_largest_typed_case_is_drawn_whole():
     scene = draw("kernel", matrix=";".join(["1 " * 12] * 16), kernel="1 1; 1 1", padding=4, padding_across=4)
-    assert len(scene.scrubber.values) == len(maps_of(scene)[0]) == 23 * 19
+    assert len(scene.scrubber.values) == len(maps_of(scene)[0]) - 1 == 23 * 19
     assert "Drawn" not in scene.caption
 
 

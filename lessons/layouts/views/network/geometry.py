@@ -54,9 +54,12 @@ class Geometry:
             self.headings_y + 5 + (self.line + 2) * (each.order + 1) + self.row * row
             for row, each in enumerate(drawn.filters)
         ]
-        self.height = max(self.tops[-1] + self.row, self.headings_y + 9 * self.line)
+        joined = len(drawn.filters) * self.value_height
+        self.height = max(
+            self.tops[-1] + self.row, self.headings_y + max(9 * self.line, joined + 2 * self.line)
+        )
         middle = (self.headings_y + self.height) / 2
-        self.joined_top = middle - len(drawn.filters) * self.value_height / 2
+        self.joined_top = middle - joined / 2
         self.class_height = 2 * self.line + 0.8 * sizes.font
         count = len(drawn.classes)
         step = self.class_height + sizes.font * (1.6 if count == 2 else 0.2)

@@ -104,7 +104,7 @@ def _caption(drawn: Drawn) -> str:
     nouns = "columns", "numbers of a vector", "filters"
     caption += notes.left_out(sizes, (drawn.columns, NUMBERS, len(filters)), nouns)
     if chosen.learned and len(filters) < len(model.head):
-        caption += f"Of {len(model.head):,} filters, the {len(filters)} drawn matter most at their widths. "
+        caption += f"Of {len(model.head):,} filters, those that most affect this answer are drawn. "
     if len(drawn.classes) < len(model.head_bias):
         caption += f"Of {len(model.head_bias):,} classes, the {len(drawn.classes)} likeliest are drawn. "
     return caption
