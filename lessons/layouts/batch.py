@@ -29,6 +29,7 @@ from looplab.lessons.layouts.model.text_cnn import Slide, untrained_kernel
 MOST_CHARACTERS = 200_000  # in the batch's texts
 LONGEST_AXIS = 1024  # words in a sentence, or numbers in a vector
 MOST_NUMBERS = 2_500_000  # room for 32 texts of 256 words, 300 wide
+MOST_WINDOWS = 2000  # of one filter in the Convolution tab, whose loops are the plain ones
 MOST_CLASSES = 1000  # a column with more is taken for names or prose, not labels
 
 
@@ -145,9 +146,28 @@ def chosen_convolution(settings: Settings) -> Convolution:
         length = len(x)
     if kernel is None:
         kernels = untrained_kernel(controls.pattern(settings), settings[controls.FILTERS], x.shape[1], width)
-        return Convolution(x, length, kernels.mT, settings[controls.BIAS], down, Slide())
+        return _fitting(Convolution(x, length, kernels.mT, settings[controls.BIAS], down, Slide()))
     across = Slide(*(settings[control] for control in controls.ACROSS))
-    return Convolution(x, length, kernel[None], settings[controls.BIAS], down, across)
+    return _fitting(Convolution(x, length, kernel[None], settings[controls.BIAS], down, across))
+
+
+def _fitting(convolution: Convolution) -> Convolution:
+    rows, columns = convolution.shape
+    for noun, size, width, slide in convolution.axes:
+        if slide.span(width) > size + 2 * slide.padding:
+            spread = f", which dilation {slide.dilation} spreads over {slide.span(width)}"
+            padded = f", or {size + 2 * slide.padding} with its padding"
+            raise InputError(
+                f"The kernel does not fit. It has {counted(width, noun)}"
+                f"{spread * (slide.span(width) > width)}, and the input has {counted(size, noun)}"
+                f"{padded * bool(slide.padding)}. Use a smaller kernel, or add padding."
+            )
+    if rows * columns > MOST_WINDOWS:
+        raise InputError(
+            f"The output would have {rows:,} × {columns:,} values, and this page takes "
+            f"{MOST_WINDOWS:,} at most. Use a smaller input, or a larger stride."
+        )
+    return convolution
 
 
 def mixed_up(batch: SentenceBatch, settings: Settings) -> MixedUp:

@@ -13,7 +13,7 @@ from looplab.lessons.kit.declare import shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.text import clip
-from looplab.lessons.layouts.model.typed_matrix import read_matrix
+from looplab.lessons.layouts.typed_matrix import read_matrix
 from looplab.lessons.server.loaded import Data
 from looplab.lessons.server.trained_runs import trained_run
 

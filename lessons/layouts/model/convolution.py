@@ -8,15 +8,12 @@ import numpy as np
 from looplab.engine.checks import Floats, InputError
 from looplab.engine.tensors.convolution import conv1d
 from looplab.engine.tensors.equations import Pair, channels_first, convolve, output_size, window
-from looplab.lessons.kit.text import counted
 from looplab.lessons.layouts.model.text_cnn import Pooled, Slide, pool, untrained_kernel
-
-MOST_WINDOWS = 2000
 
 
 @dataclass(frozen=True)
 class Convolution:
-    """Raises InputError if the kernel does not fit. A row of `x` is a word."""
+    """A row of `x` is a word. The kernel must fit in it."""
 
     x: Floats  # [rows, columns]
     length: int  # how many of the rows are not a batch's padding
@@ -24,22 +21,6 @@ class Convolution:
     bias: float
     down: Slide
     across: Slide
-
-    def __post_init__(self) -> None:
-        for noun, size, width, slide in self.axes:
-            if slide.span(width) > size + 2 * slide.padding:
-                spread = f", which dilation {slide.dilation} spreads over {slide.span(width)}"
-                padded = f", or {size + 2 * slide.padding} with its padding"
-                raise InputError(
-                    f"The kernel does not fit. It has {counted(width, noun)}"
-                    f"{spread * (slide.span(width) > width)}, and the input has {counted(size, noun)}"
-                    f"{padded * bool(slide.padding)}. Use a smaller kernel, or add padding."
-                )
-        if self.shape[0] * self.shape[1] > MOST_WINDOWS:
-            raise InputError(
-                f"The output would have {self.shape[0]:,} × {self.shape[1]:,} values, and this page takes "
-                f"{MOST_WINDOWS:,} at most. Use a smaller input, or a larger stride."
-            )
 
     @property
     def axes(self) -> list[tuple[str, int, int, Slide]]:

@@ -22,7 +22,8 @@ from looplab.lessons.layouts.views.products import Worked, exact, worked
 FILTERS = 4  # that are drawn
 CORNER, TYPED_CORNER = (20, cells.NUMBERS), (24, 20)  # the rows and columns of the padded input that are
 EXAMPLE: Changes = {c.MATRIX: "1, 2, 0, 1\n0, 1, 3, 2\n2, 0, 1, 1", c.KERNEL: "1, 0\n2, -1", c.BIAS: 0.0}
-BACK: Changes = dict.fromkeys([c.MATRIX, c.KERNEL, c.BIAS, *c.ACROSS])
+# The boxes are emptied and not reset, since a reset in a step of a lecture brings back the step's numbers.
+BACK: Changes = {c.MATRIX: "", c.KERNEL: ""} | dict.fromkeys([c.BIAS, *c.ACROSS])
 
 
 @dataclass(frozen=True)
@@ -330,6 +331,9 @@ def _products(drawn: Drawn, work: list[Worked]) -> Markup:
         f'<div class="grids" style="--cell:{cell:.1f}em">{grids}</div>'
         f'<p class="sum">{slot("sum")}<br>The ReLU gives {slot("relu", tag="strong")}.</p>'
     )
-    room = max(cell * (shown + (shown < width)), 17), 4.2 * height + 8.6
+    room = (
+        max(cell * (shown + (shown < width)), 17 if drawn.batch else 0.5 * max(map(len, values["sum"])) + 1),
+        4.2 * height + 8.6,
+    )
     alt = "The window's numbers, the filter's weights, their products cell by cell, and the sum."
     return cells.panel("The products", alt, html, room, "kernel", heading=False, values=values)

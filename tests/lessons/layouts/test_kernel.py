@@ -169,7 +169,7 @@ def test_a_click_chooses_a_filter_a_sentence_or_typed_numbers():
     assert (click("filter2"), click("0")) == ({FILTER: "2"}, {SENTENCE: "0"})
     own = Settings().but(click("own"))
     assert (MATRIX.numbers(own).shape, KERNEL.numbers(own).shape) == ((3, 4), (2, 2))
-    assert own.but(click("back")) == Settings()
+    assert own.but(click("back")) == Settings({"matrix": "", "kernel": ""})
 
 
 def test_the_zeros_that_fill_a_short_sentence_are_named():

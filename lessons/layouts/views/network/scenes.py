@@ -55,7 +55,7 @@ def network(settings: Settings) -> Scene:
 def _clicked(value: str) -> Changes:
     if value.isdecimal():
         return cells.follow(value)
-    return {c.EXPLAIN: None if value == CLOSE else value}
+    return {c.EXPLAIN: "" if value == CLOSE else value}
 
 
 def _answer(drawn: Drawn) -> str:
