@@ -20,9 +20,10 @@ from looplab.engine import Corpus, FixedBucketSampler, Vectors, read_corpus, rea
 from looplab.engine.training.classifier import by_length
 from looplab.engine.training.design import MODELS, Design
 from looplab.engine.training.loop import Training, train
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.server.downloads import MINILM
 from looplab.lessons.server.sources import samples
-from looplab.lessons.train.model.tasks import hold_out, negation
+from looplab.lessons.train.model.tasks import negation
 
 FILES = ("amazon_cells_labelled.txt", "imdb_labelled.txt", "yelp_labelled.txt")
 MOST_TIME = {"lstm": 1.25, "rnn": 1.25, "cnn1d": 0.6, "cnn2d": 0.6}

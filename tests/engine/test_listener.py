@@ -6,7 +6,8 @@ from looplab.engine import InputError
 from looplab.engine.pacing.listener import CALLS_KEPT, SleepyListener
 from looplab.engine.pacing.timers import HOOKS
 from looplab.engine.training.loop import train
-from looplab.lessons.train.model.tasks import hold_out, negation
+from looplab.lessons.kit.model.held_out import hold_out
+from looplab.lessons.train.model.tasks import negation
 
 
 class FakeTime:

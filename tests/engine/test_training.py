@@ -4,7 +4,8 @@ import pytest
 from looplab.engine import Activation, Adam, Corpus, FixedBucketSampler, InputError, Vectors
 from looplab.engine.training.design import MODELS
 from looplab.engine.training.loop import train
-from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
+from looplab.lessons.kit.model.held_out import hold_out
+from looplab.lessons.train.model.tasks import long_memory, negation
 
 SMALL = hold_out(negation(100))
 

@@ -10,10 +10,11 @@ from looplab.engine import Corpus, InputError, Vectors
 from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.kit.text import clip
 from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TASKS, VECTORS
 from looplab.lessons.train.model.cost import TextSizes, sizes_of
-from looplab.lessons.train.model.tasks import hold_out, long_memory, negation
+from looplab.lessons.train.model.tasks import long_memory, negation
 
 FEWEST_TEXTS = 20
 MOST_CLASSES = 160

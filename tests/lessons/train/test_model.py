@@ -8,10 +8,11 @@ import pytest
 from looplab.engine import Corpus, FixedBucketSampler, InputError
 from looplab.engine.training.design import MODELS, Design
 from looplab.engine.training.loop import Training, train
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.kit.model.review import POINTS, noise, review
 from looplab.lessons.train.model.cost import estimate, sizes_of
 from looplab.lessons.train.model.explanation import read_text
-from looplab.lessons.train.model.tasks import BLAME, PRAISE, hold_out, long_memory, negation
+from looplab.lessons.train.model.tasks import BLAME, PRAISE, long_memory, negation
 
 
 def test_negation_is_decided_by_the_adjective_that_is_not_denied():

@@ -10,9 +10,10 @@ from looplab.engine.pacing.listener import SleepyListener
 from looplab.engine.training.design import Design
 from looplab.engine.training.loop import Training, train
 from looplab.lessons.kit.declare.visitor import Owner
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.server import training
 from looplab.lessons.server.training import Status, TrainingJob, TrainingQueue
-from looplab.lessons.train.model.tasks import hold_out, negation
+from looplab.lessons.train.model.tasks import negation
 
 SPLIT = hold_out(negation(60))
 FOR_EVER = 10**6
