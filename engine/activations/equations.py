@@ -1,6 +1,7 @@
 """Each activation function y = f(x), and its slope dy/dx. They act on each element by itself.
 
-A slope is also given y, which the forward pass has already computed. At a kink, it takes ND4J's side.
+A slope is also given y, which the forward pass has already computed. At a corner, such as ReLU's at 0,
+there is no derivative, and the slope is the one that the Java library ND4J uses.
 """
 
 import math
@@ -11,7 +12,7 @@ from looplab.engine.checks import Floats
 
 
 def sigmoid(x: Floats) -> Floats:
-    """Far to the left e⁻ˣ becomes infinite, and 1/∞ = 0 is the right answer."""
+    """For a very negative x, e⁻ˣ becomes infinite, and 1/∞ = 0 is the right answer."""
     return 1 / (1 + np.exp(-x))
 
 

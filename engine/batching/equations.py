@@ -27,7 +27,7 @@ def bucket_width(shortest: int, longest: int, num_buckets: int) -> int:
 
 
 def equal_width_edges(shortest: int, longest: int, num_buckets: int) -> Ints:
-    """DJL's edges, ascending: longest − k · width for k = …, 2, 1, 0."""
+    """The edges of the Java library DJL, ascending: longest − k · width for k = …, 2, 1, 0."""
     width = bucket_width(shortest, longest, num_buckets)
     count = min(num_buckets, 1 + longest - shortest)  # There cannot be more buckets than lengths.
     k = np.arange(count)[::-1]

@@ -20,12 +20,12 @@ Number = float | Floats  # one value for all the weights, or an array that gives
 
 
 def gradient_step(direction: Floats, lr: Number) -> Floats:
-    """Gradient descent steps against g. Momentum steps against m, and Nesterov against its look-ahead."""
+    """A step against `direction`: g for gradient descent, m for momentum, or `nesterov_direction`."""
     return -lr * direction
 
 
 def momentum_sum(m: Floats, g: Floats, beta: Number) -> Floats:
-    """The next m: a sum of all the gradients so far, in which each fades by β at every step."""
+    """The next m: a sum of all the gradients so far, in which each is multiplied by β at every step."""
     return beta * m + g
 
 

@@ -7,7 +7,7 @@ def simple_sleep(timer: float) -> float:
 
 
 def additive_sleep(timer: float, elapsed: float) -> float:
-    """ADDITIVE sleeps for what the work has left of the timer, counted from the end of the last call.
+    """ADDITIVE sleeps for the rest of the timer. `elapsed` is the time since the last call ended.
 
     A late call skips its sleep, but no later sleep is shortened to make up for it.
     """

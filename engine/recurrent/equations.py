@@ -1,8 +1,9 @@
 """One step of a plain RNN and of an LSTM, forwards and backwards.
 
 As in a textbook, a vector is a column. A batch is B columns side by side, so h, c and each gate are [H, B].
-z is a value before its activation. The gates are always in the order i, f, g, o: input, forget, candidate
-and output. Usually `gate` is the sigmoid, and `cell` and `out` are tanh.
+H is the number of units, and I the size of an input x. z is a value before its activation. An LSTM's z is
+[4, H, B], in the order i, f, g, o: input gate, forget gate, candidate and output gate. Usually `gate` is the
+sigmoid, and `cell` and `out` are tanh.
 
 `d_c` is the loss's gradient for c, ∂loss/∂c. A slope is an activation's derivative where it was applied.
 """
@@ -39,7 +40,7 @@ def rnn_step_backward(d_h: Floats, slope: Floats, weights: Floats) -> tuple[Floa
 
 def lstm_memory(z: Floats, c_old: Floats, gate: Function, cell: Function) -> tuple[Floats, ...]:
     """The first half of a step: forget a part of the old memory c, and add a part of the candidate."""
-    i, f = gate(z[:2])
+    i, f = gate(z[:2])  # z[0] and z[1] in one call
     g = cell(z[2])
     c = f * c_old + i * g
     return i, f, g, c
@@ -68,13 +69,13 @@ def lstm_memory_backward(d_c: Floats, c_old: Floats, gates: Floats, slopes: Floa
     d_z_i = d_c * (g * slopes[0])
     d_z_f = d_c * (c_old * slopes[1])
     d_z_g = d_c * (i * slopes[2])
-    # No weight and no slope lies on this route. While f is near 1, the gradient passes almost unchanged.
+    # No weight and no slope lie on this route. While f is near 1, the gradient passes almost unchanged.
     d_c_old = d_c * f
     return d_z_i, d_z_f, d_z_g, d_c_old
 
 
 def weighted_sums_backward(d_z: Floats, weights: Floats) -> Floats:
-    """The gradient for the inputs. Its first H rows are d_h of the step before."""
+    """The gradient for `inputs`. Its first H rows are d_h of the step before, and the next I are d_x."""
     return np.dot(weights.T, d_z)
 
 

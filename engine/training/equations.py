@@ -1,6 +1,7 @@
-"""The layers that every classifier here has, around its encoder, and the loss.
+"""The layers that every classifier here has, and the loss.
 
-B is the number of texts in a batch. `d_scores` is the loss's gradient for the scores, ∂loss/∂scores.
+B is the number of texts in a batch. An encoder, such as an LSTM, turns each text into F numbers, its
+features. V is the size of a word's vector. `d_scores` is the loss's gradient for the scores, ∂loss/∂scores.
 """
 
 import numpy as np
@@ -21,10 +22,12 @@ def log_softmax(scores: Floats) -> Floats:
 
 def cross_entropy(scores: Floats, labels: Ints) -> tuple[float, Floats]:
     """The mean of −ln p(the right class), and its gradient for the scores: (p − one-hot) / B."""
-    logs, right = log_softmax(scores), (np.arange(len(labels)), labels)
-    d_scores = np.exp(logs)
+    log_p = log_softmax(scores)
+    right = np.arange(len(labels)), labels  # In each row, this picks the label's column.
+    loss = -float(log_p[right].sum(dtype=np.float64)) / len(labels)
+    d_scores = np.exp(log_p)
     d_scores[right] -= 1
-    return -float(logs[right].sum(dtype=np.float64)) / len(labels), d_scores / len(labels)
+    return loss, d_scores / len(labels)
 
 
 def linear_backward(d_scores: Floats, features: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
