@@ -20,9 +20,9 @@ def show() -> None:
     if not fold.open:
         return
     mine = progress.current()
-    lists = fold.container(horizontal=True, gap="medium")
+    lists = fold.container(horizontal=True, gap="medium", key="experiment-lists")
     for lesson in COURSE.lessons:
-        column = lists.container(gap=None, width=300)
+        column = lists.container(gap=None, key=f"experiments-of-{lesson.path}")
         column.subheader(lesson.name, anchor=False)
         for each in lesson.experiments:
             label, icon = progress.marked(each.title, mine.of(each.id))

@@ -49,9 +49,8 @@ EXPERIMENTS = (
         picture=examples,
         symptom="You have many short reviews, half of them positive. Each holds a word of praise, a "
         "word of blame and one *not*, as in “the film was not very good, it was bad”. You train two "
-        "models, and each learns a vector, a list of numbers, for every word. One "
-        "averages a review's vectors. The other, an "
-        "LSTM, reads them one by one.",
+        "models, which learn a vector of numbers for each word. One averages a review's vectors. The other, "
+        "an LSTM, reads them in order.",
         question="How do they do on reviews that they have never seen?",
         options=(
             Option(

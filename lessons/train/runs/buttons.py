@@ -70,7 +70,8 @@ def actions(view: str, settings: Settings) -> None:
     if step != state.step and (step or not runs.entries) and not settings[RACE]:
         _start_if_quick(runs, plan, data, seeds_at_first(view, settings))
     state.step, state.refused = step, False
-    st.html(styles_beside(__file__))
+    if not step:  # In a guide, the buttons must not move above the step's text.
+        st.html(styles_beside(__file__))
     with st.container(key="actions", gap="xsmall"):
         row = st.container(horizontal=True, wrap=False)
         train = row.button(

@@ -77,17 +77,24 @@ def explosion(run: Review, settings: Settings) -> Scene:
         summary += f" {run.diverged}"
     elif run.accuracy is not None:
         summary += f" The RNN gets {percent(run.accuracy)} of held-out texts right."
-    charts = replace(gradient(run, settings, replay=False), width=1.6), _loss(run, settings)
+    norms = gradient(run, settings, replay=False)
+    norms = replace(norms, layout={**norms.layout, "xaxis": _time_axis(settings)}, width=1.6)
+    charts = norms, _loss(run, settings)
     return Scene(
         summary,
         [[replace(chart, data=[growing(chart.data[0]), *chart.data[1:]]) for chart in charts]],
-        scrubber=Scrubber("Epoch", run.batch_loss[0], form=".1f"),
+        scrubber=Scrubber("Epochs completed", run.batch_loss[0], form=".1f"),
         table=lambda: {
             "epoch": run.batch_loss[0],
             "gradient_norm": run.gradient_norm,
             "loss": run.batch_loss[1],
         },
     )
+
+
+def _time_axis(settings: Settings) -> dict[str, object]:
+    """The sentence says “in epoch 4” of a point that lies between 3 and 4."""
+    return epoch_axis(settings[EPOCHS]) | {"title": {"text": "epochs completed"}}
 
 
 def _loss(run: Review, settings: Settings) -> Plot:
@@ -97,7 +104,7 @@ def _loss(run: Review, settings: Settings) -> Plot:
         "The loss of the batches as training goes on.",
         [by_batch("loss", run, losses, {"color": ORANGE, "width": 1.5}, replay=False)],
         {
-            "xaxis": epoch_axis(settings[EPOCHS]),
+            "xaxis": _time_axis(settings),
             "yaxis": log_axis(np.maximum(losses, 1e-4)),
             "showlegend": True,
         },
