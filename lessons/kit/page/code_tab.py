@@ -55,15 +55,19 @@ def _how_it_works(lesson: Lesson, subject: View, settings: Settings) -> None:
     if not functions:
         st.markdown(f"“{subject.label}” uses none of the engine's equations.")
         return
-    st.markdown(f"These functions compute “{subject.label}”. This is the source that the app runs.")
+    st.markdown(
+        f"These functions compute “{subject.label}”. This is the source that the app runs. `Floats`, `Ints` "
+        "and `Bools` are numpy arrays, and [B, T] is an array's shape."
+    )
+    introduced = set()
     for module, together in groupby(functions, inspect.getmodule):
         assert module
         file = module.__name__.removeprefix("looplab.").replace(".", "/") + ".py"
         # A file's opening words say what its letters stand for. Its example is left to the file.
-        about = (module.__doc__ or "").split(">>>")[0].strip()
-        source = "\n\n".join(map(inspect.getsource, together))
-        st.caption(f"From `{file}`")
-        st.code(f'"""{about}"""\n\n\n{source}', "python", wrap_lines=True)
+        about = "" if module in introduced else (module.__doc__ or "").split(">>>")[0]
+        introduced.add(module)
+        st.markdown(f"**From `{file}`.** {' '.join(about.split())}")
+        st.code("\n\n".join(map(inspect.getsource, together)), "python", wrap_lines=True)
 
 
 def _offer_notebook(lesson: Lesson, subject: View, settings: Settings) -> None:
