@@ -1,5 +1,6 @@
 """The train page's controls, and the engine's objects for them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -173,14 +174,20 @@ EPSILON_MODE = Choice(
 CLIP_AT = replace(optimizer_controls.CLIP_AT, when=lambda settings: settings[CLIP] != "off")
 DECAY = replace(optimizer_controls.DECAY, when=lambda settings: settings[WEIGHT_DECAY] > 0)
 _STEPS = (0, 1, 2, 5, 10, 20, 30, 50, 80, 120, 200, 300, 500, 1000, 2000, 5000, 10_000, 30_000)
+_AUTO = {"max_updates": "the rest of the run", "drop_every": "a quarter of the run"}
 
 
 def _for_a_long_run(control: Control[Any]) -> Control[Any]:
     """A step is one batch here, so a run can have far more steps than in the Adam lesson."""
+    if control.key == "factor":
+        return replace(control, default=0.995)
     if not isinstance(control, Whole):
         return control
-    marks, about = _STEPS[_STEPS.index(control.least) :], f"{control.help} A step is one batch."
-    return replace(control, most=marks[-1], marks=marks, help=about)
+    about = f"{control.help} A step is one batch."
+    if control.key in _AUTO:
+        about += f" “auto”, or 0, is {_AUTO[control.key]}."
+        control = replace(control, default=0, least=0, zero="auto")
+    return replace(control, most=_STEPS[-1], marks=_STEPS[_STEPS.index(control.least) :], help=about)
 
 
 WARM_UP = _for_a_long_run(schedule_controls.WARM_UP)
@@ -279,11 +286,24 @@ def design_of(settings: Settings) -> Design:
     )
 
 
+def auto_lengths(settings: Settings) -> list[Control[Any]]:
+    """The schedule's controls that are in use and set to “auto”, so that the run's length decides them."""
+    return [c for c in SCHEDULE_SETTINGS if c.key in _AUTO and c.applies(settings) and settings[c] == 0]
+
+
+def fitted_to(settings: Settings, steps: int) -> Settings:
+    """The settings with a number in place of each “auto”, for a run of this many steps."""
+    rest = max(steps - settings[WARM_UP], 1)
+    lengths = {"max_updates": rest, "drop_every": math.ceil(rest / 4)}
+    return settings.but({control: lengths[control.key] for control in auto_lengths(settings)})
+
+
 def schedule_of(settings: Settings) -> RateSchedule:
     return RateSchedule(settings[LR], **{control.key: settings[control] for control in SCHEDULE_SETTINGS})
 
 
 def optimizer_of(settings: Settings) -> Optimizer:
+    """The settings must have no “auto” left: see `fitted_to`."""
     schedule = schedule_of(settings)
     return optimizer_named(
         settings[OPTIMIZER],

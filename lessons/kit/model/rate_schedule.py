@@ -39,14 +39,13 @@ class RateSchedule:
 
     def schedule_arguments(self) -> dict[str, Any]:
         """The arguments of the function in `engine.schedules` that `schedule` names."""
+        if self.schedule == "linear":
+            slope = self.lr * (self.final - 1) / self.max_updates
+            return {"base": self.lr, "slope": slope, "max_updates": self.max_updates}
         ends = {"final": self.lr * self.final, "max_updates": self.max_updates}
         arguments: dict[str, dict[str, Any]] = {
             "factor": {"factor": self.factor, "max_updates": self.max_updates},
             "multi_factor": {"factor": self.drop, "steps": [self.drop_every * k for k in (1, 2, 3)]},
-            "linear": {
-                "slope": self.lr * (self.final - 1) / self.max_updates,
-                "max_updates": self.max_updates,
-            },
             "cosine": ends,
             "polynomial": {**ends, "power": self.power},
             "cyclical": {

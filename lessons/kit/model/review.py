@@ -34,6 +34,8 @@ class Review:
     curves: dict[str, Floats]  # train_loss, train_accuracy, test_loss and test_accuracy, each [epochs]
     batch_loss: Floats  # [2, points]: how many epochs had passed, and the mean loss of the latest batches
     batches_per_epoch: int
+    rates: Floats  # [points]: the learning rate of each point's last batch
+    mean_rate: float  # over all the batches
     # Each [points], before clipping. A point has the largest value of its batches, so that no peak is lost.
     gradient_norm: Floats
     largest_gradient: Floats | None  # the largest element, where the limit is on each element
@@ -80,6 +82,8 @@ def review(training: Training, test_corpus: Corpus) -> Review:
     starts = np.arange(0, len(losses), batches_per_point)
     ends = np.append(starts, len(losses))[1:]
     norms, largest = np.array(run.gradient_norm[: len(losses)]), np.array(run.largest_gradient[: len(losses)])
+    steps = np.arange(1, max(len(losses), 1) + 1)
+    rates = np.broadcast_to(training.optimizer.rate(steps), steps.shape)
     by_norm, by_element = training.optimizer.clip_norm, training.optimizer.clip_grad
     clipped = largest > by_element if by_element else norms > (by_norm or np.inf)
 
@@ -99,6 +103,8 @@ def review(training: Training, test_corpus: Corpus) -> Review:
         curves={name: np.array(getattr(run, name)[: len(padding)]) for name in names},
         batch_loss=np.array([ends / per_epoch, np.add.reduceat(losses, starts) / (ends - starts)]),
         batches_per_epoch=per_epoch,
+        rates=rates[ends - 1],
+        mean_rate=float(rates.mean()),
         gradient_norm=np.maximum.reduceat(norms, starts),
         largest_gradient=np.maximum.reduceat(largest, starts) if by_element else None,
         usual_norm=float(np.median(norms[: norms.argmax() + 1])) if len(norms) else 0.0,

@@ -6,13 +6,26 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
 from looplab.engine import Corpus, InputError, Vectors
 from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.data import Loaded
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.kit.text import clip
-from looplab.lessons.train.controls import CORPUS, GAP, ROWS, TASKS, VECTORS
+from looplab.lessons.train.controls import (
+    CORPUS,
+    EPOCHS,
+    GAP,
+    MAX_LENGTH,
+    ROWS,
+    TASKS,
+    VECTORS,
+    auto_lengths,
+    fitted_to,
+    sampler_of,
+)
 from looplab.lessons.train.model.cost import TextSizes, sizes_of
 from looplab.lessons.train.model.tasks import long_memory, negation
 
@@ -50,6 +63,17 @@ class ChosenData:
         if isinstance(corpus, str):
             return task(corpus, settings[GAP], rows)
         return corpus.derived(("split", rows), lambda: _split(corpus.value, rows))
+
+    def fit_schedule(self, settings: Settings) -> Settings:
+        """The settings with the schedule's “auto” lengths worked out for a run on these texts.
+
+        A model skips the words that it has no vector for, so a run can have a few batches more or fewer.
+        """
+        if not auto_lengths(settings):
+            return settings
+        lengths = self.split(settings).sizes.lengths.clip(1, settings[MAX_LENGTH])
+        batches = sampler_of(settings).sample(lengths, np.random.default_rng(0))
+        return fitted_to(settings, len(batches) * settings[EPOCHS])
 
 
 def chosen(settings: Settings) -> ChosenData:

@@ -149,7 +149,7 @@ def _any_of(plan: TrainingPlan, *suspects: Control[Any]) -> str:
 
 
 def job_for(plan: TrainingPlan, data: ChosenData, present: Callable[[], bool]) -> TrainingJob:
-    settings, cost = plan.settings, cost_of(plan, data)
+    settings, cost = data.fit_schedule(plan.settings), cost_of(plan, data)
     split, vectors = data.split(settings), data.vectors.value if data.vectors else None
 
     def start() -> tuple[Training, Corpus]:

@@ -25,12 +25,13 @@ from looplab.lessons.train.controls import (
     design_of,
     timers_of,
 )
+from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.snippets import java, python
 from looplab.lessons.train.snippets.optimizers import for_engine
 
 
 def snippets(settings: Settings) -> list[Snippet]:
-    design = design_of(settings)
+    settings, design = chosen(settings).fit_schedule(settings), design_of(settings)
     return [
         java.deeplearning4j(settings, design),
         python.pytorch(settings, design),

@@ -1,20 +1,21 @@
 """Why a run went wrong, and what to change."""
 
-from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER
+from looplab.lessons.kit.declare.optimizer_controls import CLIP, OPTIMIZER, WEIGHT_DECAY
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.review import Review
 from looplab.lessons.kit.text import format_number, percent
 from looplab.lessons.train.controls import (
     CELL,
     CLIP_AT,
+    DECAY,
     EPSILON,
     GATE,
+    LR,
     MASK,
     MODEL,
     OUT,
     SLOW_STARTERS,
     WARM_UP,
-    schedule_of,
 )
 from looplab.lessons.train.runs.report import RunReport
 from looplab.lessons.train.views.run_status import unfinished
@@ -22,6 +23,8 @@ from looplab.lessons.train.views.run_status import unfinished
 AT_MOST_ONE = ("SIGMOID", "HARD_SIGMOID", "TANH", "SOFTSIGN")  # the activations that never pass 1
 EXPLOSION = 50  # A gradient has exploded if its norm is this many times the usual one.
 LOW_RATE = 0.25  # of the learning rate that was chosen
+MUCH_PADDING = 0.05  # of the training batches' cells
+MASK_ON = "Turn the mask on, and compare the two runs."
 
 
 def trouble(run: RunReport) -> str:
@@ -57,14 +60,23 @@ def why_it_diverged(review: Review, settings: Settings) -> str:
 
 
 def _why_it_is_inaccurate(review: Review, settings: Settings) -> str:
-    if not settings[MASK] and (review.does_worse_held_out or not review.beats_chance):
+    if not settings[MASK] and review.does_worse_held_out:
         return (
-            "Without the mask, the model reads padding too, and the held-out batches have other amounts of "
-            "it than the training batches. Turn the mask on, and compare the two runs."
+            "The model may overfit. Or the cause is the padding, which it reads without the mask: the "
+            f"held-out batches have other amounts of it than the training batches. {MASK_ON}"
         )
-    schedule, steps = schedule_of(settings), review.batches_per_epoch * review.epochs
-    share = float(schedule.rates(steps).mean()) / schedule.lr
-    if share < LOW_RATE and review.curves["train_accuracy"][-1] < 0.9:
+    seen, padding = review.curves["train_accuracy"][-1], review.padding_share or 0
+    steps, share = review.batches_per_epoch * review.epochs, review.mean_rate / settings[LR]
+    if share < LOW_RATE and seen < 0.9:
         change = "Shorten the warm-up." if settings[WARM_UP] > steps / 2 else "Choose the fixed schedule."
         return f"Over the run's {steps:,} steps, the mean rate was only {percent(share)} of yours. {change}"
+    if seen > review.chance + 0.1:  # The causes below leave a model near chance, even on its training texts.
+        return ""
+    if settings[WEIGHT_DECAY] > 0 and settings[DECAY] == "coupled":
+        return (
+            "Coupled decay adds λw to the gradient. If that is larger than the loss's own gradient, the "
+            "weights only shrink. Turn the weight decay off, and compare the two runs."
+        )
+    if not settings[MASK] and padding >= MUCH_PADDING:
+        return f"Without the mask, {percent(padding)} of what the model reads is padding. {MASK_ON}"
     return ""

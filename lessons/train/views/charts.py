@@ -13,7 +13,7 @@ from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.model.review import Review
 from looplab.lessons.kit.stage.palette import BLUE, GREEN, GREY, INK, ORANGE, PURPLE
 from looplab.lessons.kit.text import counted
-from looplab.lessons.train.controls import CLIP_AT, EPOCHS, schedule_of
+from looplab.lessons.train.controls import CLIP_AT, EPOCHS, LR
 from looplab.lessons.train.runs.report import RunReport
 
 Trace = dict[str, Any]
@@ -111,16 +111,15 @@ def gradient(review: Review, settings: Settings, replay: bool) -> Plot:
 
 
 def learning_rate(review: Review, settings: Settings, replay: bool) -> Plot:
-    every = schedule_of(settings).rates(review.batches_per_epoch * settings[EPOCHS])
-    rates = every[np.rint(review.batch_loss[0] * review.batches_per_epoch).astype(int) - 1]
+    top = 1.08 * float(review.rates.max(initial=settings[LR]))
     steps = epoch_axis(settings[EPOCHS]) | {
         "title": {"text": f"epoch ({counted(review.batches_per_epoch, 'step')} each)"}
     }
     return Plot(
         "Learning rate",
         "The learning rate that the schedule gives as training goes on.",
-        [by_batch("rate", review, rates, {"color": GREEN, "width": 2.5}, replay)],
-        {"xaxis": steps, "yaxis": {"range": [0, 1.08 * float(every.max()) or 1], "exponentformat": "e"}},
+        [by_batch("rate", review, review.rates, {"color": GREEN, "width": 2.5}, replay)],
+        {"xaxis": steps, "yaxis": {"range": [0, top], "exponentformat": "e"}},
         height=240,
     )
 

@@ -32,6 +32,7 @@ from looplab.lessons.train.controls import (
     VECTORS,
     WARM_UP,
     WIDTHS,
+    auto_lengths,
     timers_of,
 )
 from looplab.lessons.train.runs.plans import TrainingPlan
@@ -52,10 +53,12 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
     def card(part: str, says: str, lesson: str, *carried: Control[Any], **more: str) -> str:
         query = urlencode({control.key: control.write(settings[control]) for control in carried} | more)
         taken.update(control.key for control in carried)
-        mark = " <i>changed</i>" if any(control in changed for control in FIVE[part]) else ""
+        is_changed = any(control in changed for control in FIVE[part])
+        look, mark = (' class="changed"', " <i>changed</i>") if is_changed else ("", "")
         # A new tab, since loading another page in this one would end the visitor's runs.
         return (
-            f'<a href="{lesson}?{for_html(query)}" target="_blank" title="Open its lesson in a new tab">'
+            f'<a href="{lesson}?{for_html(query)}"{look} target="_blank" '
+            'title="Open its lesson in a new tab">'
             f"<b>{part} ↗</b>{mark}<span>{says}</span></a>"
         )
 
@@ -87,7 +90,10 @@ def five_parts(plan: TrainingPlan, run: RunReport | None) -> Markup:
             "Model", said, "layouts", *tensor, **shape, view="network" if WIDTHS in plan.values else "tensor"
         )
     pace = f"{settings[MODE]}, {' + '.join(map(str, timers.values()))} ms" if timers else "off"
-    optimizer = [control for control in UPDATE_RULE if control in plan.values]
+    # The Adam lesson has no “auto”, but its default lengths fit its default run in the same way.
+    auto = auto_lengths(settings)
+    taken.update(control.key for control in auto)
+    optimizer = [control for control in UPDATE_RULE if control in plan.values and control not in auto]
     cards = [
         card(
             "Buckets",

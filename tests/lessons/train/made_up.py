@@ -27,6 +27,8 @@ def review(held=0.8, seen=0.82, epochs=3, **changes):
         "curves": {name: np.array(values[:epochs]) for name, values in curves.items()},
         "batch_loss": np.array([[0.5, 1, 2, 3], [0.7, 0.6, 0.45, 0.25]]),
         "batches_per_epoch": 10,
+        "rates": np.full(4, 0.005),
+        "mean_rate": 0.005,
         "gradient_norm": np.array([0.2, 4.0, 0.8, 0.1]),
         "largest_gradient": None,
         "usual_norm": 0.2,

@@ -41,6 +41,8 @@ def ways_to_follow(advice, given):
         found.append({"gate": back[1].upper(), "cell": back[2].upper(), "out": back[2].upper()})
     if mask := re.search(r"Turn the mask (\w+),", advice):
         found.append({"mask": mask[1] == "on"})
+    if decay := re.search(r"Turn the weight decay (\w+),", advice):
+        found.append({"weight_decay": 0.0 if decay[1] == "off" else given["weight_decay"]})
     if schedule := re.search(r"Choose the (\w+) schedule", advice):
         found.append({"schedule": schedule[1]})
     return found
@@ -56,6 +58,9 @@ def ways_to_follow(advice, given):
         ({"model": "rnn", "pool": "last", "mask": False}, 1),
         ({"model": "rnn", "schedule": "inverse_sqrt"}, 1),
         ({"model": "rnn", "warm_up": 3000}, 1),
+        ({"model": "rnn", "weight_decay": 0.01}, 1),
+        ({"model": "rnn", "weight_decay": 0.01, "mask": False}, 1),  # These batches have no padding.
+        ({"model": "rnn", "pool": "last", "mask": False, "num_buckets": 1}, 1),
     ],
     ids=str,
 )

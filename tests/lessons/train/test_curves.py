@@ -123,10 +123,3 @@ def test_with_clipping_the_norm_is_drawn_against_the_limit():
     low, high = panel(scene, "Gradient").layout["yaxis"]["range"]
     assert 10**low <= 0.1 < 50 < 10**high
     assert text_of(scene).endswith("30% of the gradients were clipped")
-
-
-def test_with_a_warm_up_the_rate_is_drawn_at_the_steps_of_the_loss():
-    given = {"warm_up": 20, "lr": 0.1}
-    scene = curves(report(review(), given=given), plan(**given))
-    # The points are at steps 5, 10, 20 and 30, and step t has the rate 0.1 · (t − 1) / 20 until it is 0.1.
-    np.testing.assert_allclose(trace(scene, "Learning rate", "rate")["y"], [0.02, 0.045, 0.095, 0.1])

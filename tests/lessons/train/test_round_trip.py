@@ -9,7 +9,7 @@ import pytest
 
 from looplab.lessons.catalog import COURSE
 from looplab.lessons.kit.declare.settings import from_link
-from looplab.lessons.train.controls import CORPUS, MODEL, PARTS, VECTORS
+from looplab.lessons.train.controls import CORPUS, MODEL, PARTS, VECTORS, auto_lengths
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.plans import plan_of
 from looplab.lessons.train.views.five_parts import FIVE, SHORT_NAMES, five_parts
@@ -88,6 +88,7 @@ def test_each_setting_of_a_part_reaches_a_lesson_or_is_said_to_stay_behind(setti
             assert {each.key for each in PARTS["Pacing"]} == link.keys()
         arrived |= link
     arrived |= {"hidden": arrived["filters"]} if "filters" in arrived else {}
+    arrived |= dict.fromkeys(each.key for each in auto_lengths(settings))  # Adam's defaults stand for these.
     behind = cards.partition("stay behind")[2]
     for control in (
         each for part in FIVE.values() for each in part if each in plan.values and each is not MODEL
