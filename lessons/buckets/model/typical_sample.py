@@ -47,35 +47,44 @@ class Sample:
     in_buckets: Batching
 
 
-def typical_sample(plan: BucketPlan, lengths: Ints, epoch: Epoch, wanted: int | None = None) -> Sample:
+def typical_sample(
+    plan: BucketPlan, lengths: Ints, epoch: Epoch, wanted: int | None = None, most_rows: int = MOST_ROWS
+) -> Sample:
     """Real batches of `epoch`, from narrow to wide, with the `wanted` one among them."""
     rng, widths = np.random.default_rng([plan.seed, 1]), epoch.widths(lengths)
-    numbers = _pick_batches(plan, lengths, epoch, widths, wanted, rng)
+    numbers = _pick_batches(plan, lengths, epoch, widths, wanted, most_rows, rng)
     picked = Epoch(np.arange(epoch.sizes[numbers].sum()), epoch.sizes[numbers])
     batch = batch_of_row(picked)
     row = picked.order - picked.starts[batch]
-    texts, drawn = epoch.order[epoch.starts[numbers][batch] + row], row < MOST_ROWS
+    texts, drawn = epoch.order[epoch.starts[numbers][batch] + row], row < most_rows
     in_buckets = Batching(batch[drawn], np.arange(np.count_nonzero(drawn)), widths[numbers])
     at_random = _deal(plan, lengths[texts[drawn]], lengths[texts[~drawn]], in_buckets, rng)
     return Sample(texts[drawn], lengths[texts[drawn]], numbers, at_random, in_buckets)
 
 
 def _pick_batches(
-    plan: BucketPlan, lengths: Ints, epoch: Epoch, widths: Ints, wanted: int | None, rng: np.random.Generator
+    plan: BucketPlan,
+    lengths: Ints,
+    epoch: Epoch,
+    widths: Ints,
+    wanted: int | None,
+    most_rows: int,
+    rng: np.random.Generator,
 ) -> Ints:
     """Sort the texts by their batch's width, divide them into equal parts, and take a batch from each."""
     by_width = np.argsort(widths, kind="stable")
     if len(widths) <= WHOLE_EPOCH:
         return by_width
-    parts, texts = (4 if plan.batch_size in (3, 4) else 5), plan.histogram.texts
+    row = np.arange(min(plan.batch_size, most_rows))
+    parts, texts = (4 if len(row) in (3, 4) else 5), plan.histogram.texts
     positions = (np.arange(parts) + rng.random((TRIES, parts))) * (texts / parts)
     ranks = epoch.sizes[by_width].cumsum()[:-1].searchsorted(positions, "right")  # [tries, parts]
     if wanted is not None:
         ranks = np.sort(np.column_stack([ranks, np.full(TRIES, np.argmax(by_width == wanted))]))
     is_new = increments(ranks + 1) > 0  # a large batch can lie in two parts
-    tries, row = by_width[ranks], np.arange(min(plan.batch_size, MOST_ROWS))
+    tries = by_width[ranks]
 
-    sizes = np.minimum(epoch.sizes[tries], MOST_ROWS) * is_new  # [tries, parts] the rows that are drawn
+    sizes = np.minimum(epoch.sizes[tries], most_rows) * is_new  # [tries, parts] the rows that are drawn
     indices = epoch.order.take(epoch.starts[tries][..., None] + row, mode="clip")
     rows = (lengths[indices] * (row < sizes[..., None])).reshape(TRIES, -1)  # [tries, parts × rows]
     tokens, count = rows.sum(axis=1), sizes.sum(axis=1)

@@ -19,6 +19,8 @@ from looplab.lessons.kit.text import clip, counted, for_html
 
 MOST_LETTERS = 240  # of one text
 TEXT_BYTES = 24_000  # for all the rows' texts together
+FEW_ROWS = 4  # of each batch
+SMALL_CORPUS = 32  # texts, which fit without leaving out more rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,10 +34,11 @@ class DrawnTexts:
     warning: str
 
     @classmethod
-    def of(cls, settings: Settings) -> "DrawnTexts":
+    def of(cls, settings: Settings, few: bool = False) -> "DrawnTexts":
+        """With `few`, large batches show fewer of their rows, so that each row is thick enough to follow."""
         corpus, plan = chosen_texts(settings), plan_of(settings)
         lengths = plan.cut(corpus.lengths)
-        sample, batches, hides_rows = _sample(plan, lengths, settings[BATCH])
+        sample, batches, hides_rows = _sample(plan, lengths, settings[BATCH], few)
         wanted, warning = _wanted(settings[BATCH], batches), missing_batch(settings, batches)
         return cls(plan, lengths, sample, _texts(corpus, sample), wanted, hides_rows, warning)
 
@@ -66,20 +69,23 @@ def _wanted(batch: int, batches: int) -> int | None:
     return batch - 1 if 0 < batch <= batches else None
 
 
-def _key(plan: BucketPlan, lengths: Ints, batch: int) -> Hashable:
+def _key(plan: BucketPlan, lengths: Ints, batch: int, few: bool) -> Hashable:
     """Each corpus has its own histogram, which stands for its lengths, so the cache holds no corpus."""
-    return plan.histogram, tuple(plan.edges.tolist()), plan.batch_size, plan.shuffle, plan.seed, batch
+    return plan.histogram, tuple(plan.edges.tolist()), plan.batch_size, plan.shuffle, plan.seed, batch, few
 
 
 @cached(LRUCache(64), key=_key, lock=threading.Lock())
-def _sample(plan: BucketPlan, lengths: Ints, batch: int) -> tuple[Sample, int, bool]:
+def _sample(plan: BucketPlan, lengths: Ints, batch: int, few: bool) -> tuple[Sample, int, bool]:
     """The sample, the epoch's number of batches, and whether rows are left out.
 
     It is kept because a new row length, or a number of buckets that gives the same edges, does not change it.
     """
     epoch = next(plan.epochs(lengths))
-    sample = typical_sample(plan, lengths, epoch, _wanted(batch, len(epoch.sizes)))
-    return sample, len(epoch.sizes), bool(epoch.sizes[sample.numbers].max() > MOST_ROWS)
+    batches, most_rows = len(epoch.sizes), MOST_ROWS
+    if few and len(lengths) > SMALL_CORPUS:
+        most_rows = max(FEW_ROWS, MOST_ROWS // batches)
+    sample = typical_sample(plan, lengths, epoch, _wanted(batch, batches), most_rows)
+    return sample, batches, bool(epoch.sizes[sample.numbers].max() > most_rows)
 
 
 def _texts(corpus: CorpusLengths, sample: Sample) -> list[str]:

@@ -1,4 +1,4 @@
-"""Packing: the first view's texts in rows of one length, with what that saves and what it costs."""
+"""Packing: a few typical texts in rows of one length, with what that saves and what it costs."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ METHODS = ("Random batches", "Buckets", "Packing")
 
 
 def packing(settings: Settings) -> Scene:
-    drawn, row_length = DrawnTexts.of(settings), settings[ROW_LENGTH]
+    drawn, row_length = DrawnTexts.of(settings, few=True), settings[ROW_LENGTH]
     plan, sample = drawn.plan, drawn.sample
     costs, pieces = packing_costs(drawn.lengths, row_length, plan.seed), drawn_pieces(sample, row_length)
     shares = [*plan.costs().padding.tolist(), costs.padding]

@@ -108,3 +108,12 @@ def test_a_new_corpus_of_the_same_size_gets_its_own_sample(use):
             ("1", "a"),
             ("3", "b"),
         ]
+
+
+@pytest.mark.parametrize("size", [4, 5, 32, 256])
+@pytest.mark.parametrize("corpus", ["samples", "sentiment-lengths", "sms-lengths"])
+def test_a_large_batch_leaves_the_rows_thick_enough_to_mark_the_cuts(corpus, size):
+    scene = draw("packing", corpus=corpus, batch_size=size, row_length=32, num_buckets=10)
+    assert int(re.search(r"(\d+) typical texts", scene.caption)[1]) <= 16
+    assert ("some rows of a batch are left out" in scene.caption) == (size > 4)
+    assert " cut" in text_of(scene, 0)
