@@ -54,7 +54,6 @@ SECOND_CHART = Choice(
     "Second chart",
     "slope",
     "Each function's slope, or what happens to a memory when the function is used as a gate.",
-    when=lambda settings: settings[LAYOUT] != "apart",
     options={"slope": "Slope", "gate": "Used as a gate"},
     style="buttons",
 )

@@ -28,11 +28,13 @@ def curves(settings: Settings) -> Scene:
     shown = [probed(any_function(settings, kind), settings[PROBE]) for kind in kinds]
     summary = _summary(shown)
     caption = probe_caption(len(shown) <= FEW, any(kind in PARAMETERS for kind in kinds))
+    if as_gate := settings[SECOND_CHART] == "gate":
+        summary, caption = gate_summary(shown), GATE_CAPTION
     rows: list[list[Plot | Markup]]
     if apart:
-        rows = [[side_by_side(shown, chosen)]]
-    elif settings[SECOND_CHART] == "gate":
-        rows, summary, caption = [[*gate_charts(shown, chosen)]], gate_summary(shown), GATE_CAPTION
+        rows = [[side_by_side(shown, chosen, as_gate)]]
+    elif as_gate:
+        rows = [[*gate_charts(shown, chosen)]]
     else:
         output = curve_chart("Output", "y", shown, chosen, tangents=True)
         slope = curve_chart("Slope", "slope", shown, chosen, grey=(-FLAT, FLAT))

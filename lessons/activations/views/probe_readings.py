@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+import numpy as np
+
 from looplab.engine.activations.functions import Function
 from looplab.lessons.activations.controls import EDGE, SHOW
 from looplab.lessons.activations.model.saturation import FLAT, stretches
+from looplab.lessons.activations.views.as_gate import LAST, SHARES
 from looplab.lessons.activations.views.catalogue import FACTS, formula_of
 from looplab.lessons.activations.views.probed_curve import FEW, GRID, Probed, curve_of
 from looplab.lessons.activations.views.small_spaces import polyline
@@ -30,9 +33,10 @@ def _strip(f: Function) -> str:
     return f'<div class="strip" style="--edge:{EDGE}">{marks}<i class="at" data-set="--x:x"></i></div>'
 
 
-def _numbers(kind: str) -> str:
-    y, slope = (slot(f"{part}-{kind}", ".3f") for part in ("y", "slope"))
-    return f'<div class="read"><small>f(x)</small> {y} <small>slope</small> {slope}</div>'
+def _numbers(kind: str, as_gate: bool = False) -> str:
+    name, form = ("memory", ".2g") if as_gate else ("slope", ".3f")
+    y, second = slot(f"y-{kind}", ".3f"), slot(f"{name}-{kind}", form)
+    return f'<div class="read"><small>f(x)</small> {y} <small>{name}</small> {second}</div>'
 
 
 def _name(curve: Probed) -> str:
@@ -67,35 +71,43 @@ def cards(shown: Sequence[Probed], roles: Mapping[str, str]) -> Markup:
 
 
 @lru_cache(maxsize=64)
-def _sketch(f: Function) -> str:
-    """The curve and its slope. The drawing's units are those of x and y, flipped so that y points up."""
+def _sketch(f: Function, as_gate: bool) -> str:
+    """The curve, with its slope or the memory that it keeps. The units are those of x and y, with y up."""
     curve, kind = curve_of(f), f.kind.name
     colour, x = FACTS[kind].colour, GRID[::2]
     dot = f"x1:x x2:x y1:y-{kind} y2:y-{kind}"
+    y, band = curve.y[::2].astype(float), ""
+    second = curve.slope[::2].astype(float)
+    if as_gate:
+        second = np.minimum(y**LAST, 9)  # 9 is far above the chart
+        band = f'<path d="M{-EDGE} {SHARES[0]}H{EDGE}V{SHARES[1]}H{-EDGE}z" fill="{tint(GREY, 0.15)}"/>'
     return (
         f'<svg viewBox="{-EDGE} -3 {2 * EDGE} 4.9" preserveAspectRatio="none" aria-hidden="true">'
-        f'<g transform="scale(1 -1)"><path d="M{-EDGE} 0H{EDGE}M0 -2V3" stroke="{tint(GREY, 0.4)}"/>'
-        + polyline(x, curve.slope[::2].astype(float).round(2), INK, 1.2, 'stroke-dasharray="2 3"')
-        + polyline(x, curve.y[::2].astype(float).round(2), colour, 2.4)
+        f'<g transform="scale(1 -1)">{band}<path d="M{-EDGE} 0H{EDGE}M0 -2V3" stroke="{tint(GREY, 0.4)}"/>'
+        + polyline(x, second.round(2), INK, 1.2, 'stroke-dasharray="2 3"')
+        + polyline(x, y.round(2), colour, 2.4)
         + f'<line data-set="{dot}" stroke="{colour}" stroke-width="9"/></g></svg>'
     )
 
 
-def side_by_side(shown: Sequence[Probed], chosen: tuple[str, ...]) -> Markup:
+def side_by_side(shown: Sequence[Probed], chosen: tuple[str, ...], as_gate: bool) -> Markup:
     tiles = "".join(
         f'<button data-click="{curve.kind}" aria-pressed="{str(curve.kind in chosen).lower()}">'
-        f"{_name(curve)}{_sketch(curve.f)}{_strip(curve.f)}{_numbers(curve.kind)}</button>"
+        f"{_name(curve)}{_sketch(curve.f, as_gate)}{'' if as_gate else _strip(curve.f)}"
+        f"{_numbers(curve.kind, as_gate)}</button>"
         for curve in shown
     )
+    dotted = f"what a memory of 1 becomes in {LAST} steps" if as_gate else "its slope"
+    memories = {f"memory-{each.kind}": [each.y**LAST] for each in shown if as_gate}
     key = (
-        "<small class='chart-key'>The solid line is the output, and the dotted line its slope. All have "
+        f"<small class='chart-key'>The solid line is the output, and the dotted line is {dotted}. All have "
         f"one scale, with x from −{EDGE} to {EDGE}. Click one to choose it.</small>"
     )
     return Markup(
         "Side by side",
-        "Each function with its slope, on a small chart of its own.",
+        f"Each function on a small chart of its own, with {dotted}.",
         f'{_STYLE}<div class="readings side-by-side">{tiles}{key}</div>',
-        values=_values(shown),
+        values=_values(shown) | memories,
         heading=False,
         on_click=lambda kind: {SHOW: tuple(k for k in FACTS if (k in chosen) != (k == kind))},
     )

@@ -150,6 +150,15 @@ def test_side_by_side_the_slope_is_dotted_and_a_click_toggles_a_function():
     assert tiles.on_click("ELU") == {controls.SHOW: ("TANH", "RELU", "ELU")}
 
 
+def test_side_by_side_a_gate_shows_the_memory_after_ten_steps():
+    scene = draw("curves", layout="apart", second_chart="gate", probe=2)
+    tile = re.search('data-click="SIGMOID".*?</button>', panel(scene, "Side by side").html)[0]
+    x, y = np.array([pair.split(",") for pair in re.search('points="(.*?)"', tile)[1].split()], float).T
+    assert_allclose(y, (1 + np.exp(-x)) ** -10, atol=0.006)
+    assert "sigmoid f(x) 0.881 memory 0.28 " in text_of(scene, "Side by side")
+    assert scene.summary.startswith("A gate multiplies")
+
+
 def test_with_all_gates_the_memory_is_that_of_the_exact_input():
     scene = draw("curves", second_chart="gate", layout="all", probe=1.25)
     assert_allclose(trace(scene, "Memory", "ReLU")["y"], 1.25 ** np.arange(11), rtol=1e-5)
