@@ -99,9 +99,9 @@ BEGIN = Whole(
 )
 SECOND_RATE = Number(
     "second_rate",
-    "Rate of w₂, × that of w₁",
+    "Rate factor of the second weight",
     1.0,
-    "A learning rate per parameter.",
+    "The second weight's learning rate is the first weight's rate times this factor.",
     least=0.01,
     most=100,
     scale="log",

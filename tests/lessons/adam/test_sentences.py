@@ -103,7 +103,7 @@ def test_nothing_calls_a_typed_losss_weights_w1_and_w2(view, more):
     settings = link(loss="(a - 2)^2 + 3b^2", steps=5, **more)
     scene = view.draw(settings)
     controls = [each for group in (view.controls, *view.folds.values()) for each in group]
-    labels = [(each.label, getattr(each, "options", "")) for each in controls if each.key != "second_rate"]
+    labels = [(each.label, getattr(each, "options", "")) for each in controls]
     assert not re.search("w[₁₂]", f"{scene.summary} {scene.caption} {scene.rows} {labels}")
     if view.key == "path":
         assert {"w1", "w2"} <= scene.columns().keys()
