@@ -107,6 +107,13 @@ def _by_decay(land: Landscape, recipe: Recipe, weights: Floats, found: Rise) -> 
     return found._replace(cause="decay" if pulled else "decay_other")
 
 
+def _below_the_limit(land: Landscape, recipe: Recipe, share: float) -> Cure | None:
+    """A learning rate that works, and is well below `share` of the present one."""
+    lower = (float(f"{recipe.lr * share / divisor:.1g}") for divisor in (2, 20))
+    cures = (Cure("lr", recipe.lr, rate) for rate in lower if rate >= LEAST_RATE)
+    return next((cure for cure in cures if _works(land, recipe, cure)), None)
+
+
 def rise(land: Landscape, recipe: Recipe, run: Trajectory) -> Rise | None:
     """None unless the run's last good loss is above its first. `runs.rise_of` caches this."""
     if not _rose(run):
@@ -120,7 +127,8 @@ def rise(land: Landscape, recipe: Recipe, run: Trajectory) -> Rise | None:
     if overshot.any():
         at = int(overshot.argmax())
         cause = "decay_limit" if recipe.weight_decay else "above_limit"
-        return Rise(cause, at + 1, float(rates[at]), float(moves[at]), float(limits[at]))
+        cure = _below_the_limit(land, recipe, float(limits[at] / rates[at]))
+        return Rise(cause, at + 1, float(rates[at]), float(moves[at]), float(limits[at]), cure)
     at = int(moves.argmax())
     found = Rise("unknown", at + 1, float(rates[at]), float(moves[at]))
     for cause, cure in _candidates(land, recipe):

@@ -90,7 +90,7 @@ def run_of(land: Landscape, recipe: Recipe, name: str = "") -> DrawnRun:
     run = recipe_run(land, recipe)
     rise = rise_of(land, recipe) if run.arrival(land.goal) is None else None
     name = name or OPTIMIZER_NAMES[recipe.optimizer]
-    cure = cure_of_fault(land, recipe, run.fault) if run.fault else rise and rise.cure
+    cure = (rise and rise.cure) or cure_of_fault(land, recipe, run.fault)
     return DrawnRun(name, run, rise=rise, cure=cure, weights=weight_names(land), axes=land.axes)
 
 

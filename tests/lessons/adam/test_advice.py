@@ -64,6 +64,8 @@ TROUBLE = [
     ("the batch size", {"surface": "regression", "optimizer": "momentum", "lr": 0.5, "batch_size": 1}),
     ("the learning rate", {"loss": "x^2", "optimizer": "rmsprop", "lr": 10}),
     ("the learning rate", {"optimizer": "sgd", "lr": 10}),
+    ("the learning rate", {"optimizer": "sgd", "lr": 0.05}),
+    ("the learning rate", {"surface": "regression", "optimizer": "momentum", "lr": 5}),
     ("the learning rate", {"loss": "x^2 - log(x)", "start_x": 2, "optimizer": "sgd", "lr": 1}),
     ("the float type", {"surface": "saddle", "precision": "float16"}),
     ("the float type", {"precision": "float16", "rescale_grad": 1e4}),
@@ -126,6 +128,12 @@ def test_advice_on_written_gradients_works(view, query):
 def test_no_advice_is_given_for_a_run_that_the_controls_do_not_change(view, query):
     assert re.search("went up|stopped", draw(view, **query).warning)
     assert followed(view, link(**query)) == (None, None)
+
+
+def test_the_advised_rate_is_below_the_limit_that_the_warning_names():
+    warning = draw("path", surface="rosenbrock", optimizer="sgd", lr=0.1).warning
+    limit, advised = re.search(r"was above (\S+), .* the learning rate to (\S+)\.$", warning).groups()
+    assert number(advised) < number(limit)
 
 
 def test_another_start_helps():
