@@ -160,3 +160,9 @@ def test_the_errors_and_the_other_batches_gradients_are_drawn_where_they_belong(
     (whole,) = svg.locator("line.at").evaluate_all(across)
     others = svg.locator(".others circle").evaluate_all(across)
     assert others == pytest.approx(whole * of_batches / of_rows.mean(), abs=0.1)
+
+
+def test_a_projector_shows_the_regressions_data_beside_the_path(visitor):
+    visitor.open("adam", surface="regression", present="true").rest()
+    expect(visitor.stage.locator(".batch")).to_be_visible()
+    expect(visitor.stage.locator(".nsewdrag").first).to_be_visible()

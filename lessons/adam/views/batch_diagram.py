@@ -11,7 +11,6 @@ from looplab.lessons.adam.controls.surface import BATCH_SIZE
 from looplab.lessons.adam.model.descent import Trajectory
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.regression import RARE_ROWS, ROWS, Rows, batches, gradient, rows
-from looplab.lessons.adam.views.charts import drawn
 from looplab.lessons.adam.views.drawn_run import ADAM
 from looplab.lessons.adam.views.slider_notes import note
 from looplab.lessons.kit.declare.scene import Frames, Markup, slot
@@ -25,22 +24,28 @@ HALF_AXIS = 185
 # A point's x and y take one byte each. x counts columns of 1.5 px, and column 0 is left of the chart.
 PIXELS_PER_X, COLUMN, MIDDLE_COLUMN = 72, 1.5, 140
 OTHER_BATCHES = 40
+LARGEST = 1e9  # Larger weights look the same, and would overflow in CSS.
 
 
 def batch_diagram(land: Landscape, run: Trajectory) -> Markup:
     """Frame t has the weights after t steps, and the batch that gives the next step its gradient."""
-    data, weights = rows(land.scatter), run.weights[run.good].clip(-1e30, 1e30)
+    data, weights = rows(land.scatter), run.weights[run.good]
     chosen = batches(land.batch_size, len(weights), land.seed)
-    w1, w2 = drawn(weights.T)
-    chart, points = _chart(data, chosen)
-    axis, gradients = _gradient_axis(data, weights, chosen, land)
+    scale = np.maximum(np.abs(weights).max(axis=1) / LARGEST, 1)
+    weights = weights / scale[:, None]
+    # A run that diverges is drawn scaled down, so the numbers that it prints are sent too.
+    printed = "true-" * bool(scale.max() > 1)
+    chart, points = _chart(data, chosen, printed)
+    axis, numbers = _gradient_axis(data, weights, chosen, land, printed)
+    numbers |= {"w1": weights[:, 0], "w2": weights[:, 1]}
+    numbers |= {printed + name: numbers[name] * scale for name in ("w1", "w2", "own", "whole")}
     return Markup(
         "The data",
         "The rows of data, with this step's batch marked, and the fitted line. Under them, the gradient of "
         "this batch stands among those of other batches, and beside the gradient of all rows.",
         f'{styles_beside(__file__)}<svg class="batch" viewBox="0 0 {WIDTH} 396" data-set="--w1:w1 --w2:w2">'
         f"{chart}{axis}</svg>",
-        values={"w1": w1, "w2": w2} | points | gradients,
+        values={**numbers, **points},
         stretch=True,
         width=0.9,
         height=240,
@@ -86,7 +91,7 @@ def _points(data: Rows, chosen: Ints, per_y: float) -> tuple[str, dict[str, Fram
     return html, values
 
 
-def _chart(data: Rows, chosen: Ints) -> tuple[str, dict[str, Frames]]:
+def _chart(data: Rows, chosen: Ints, printed: str) -> tuple[str, dict[str, Frames]]:
     """Its origin is in its middle. In the CSS, --k is the ratio of the scale of y to that of x."""
     top = int(np.ceil(np.abs(data.targets).max() + 0.2))
     per_y, half = CHART_HEIGHT / 2 / top, WIDTH / 2
@@ -94,10 +99,10 @@ def _chart(data: Rows, chosen: Ints) -> tuple[str, dict[str, Frames]]:
     line = f'd="M{-half} 0H{half}" stroke="{ADAM}"'
     ticks = "".join(_text(x * PIXELS_PER_X, 17, f"{x}".replace("-", "−"), GREY) for x in (-2, 2))
     ticks += "".join(_text(-6, 5 - y * per_y, f"{y}".replace("-", "−"), GREY, 'class="end"') for y in (-3, 3))
-    w1, w2 = (slot(name, ".2f", tag="tspan") for name in ("w1", "w2"))
+    w1, w2 = (slot(printed + name, ".2f", tag="tspan") for name in ("w1", "w2"))
     return (
         _text(0, 16, f"━ fitted line: y = {w1} · x", ADAM, 'class="start value"')
-        + _text(WIDTH, 16, "● the batch, with its errors", BATCH, 'class="end"')
+        + _text(WIDTH, 16, "● the batch, with errors", BATCH, 'class="end"')
         + _text(0, 36, f"┅ for a rare row ◆, add {w2}", ADAM, 'class="start"')
         + f'<svg y="44" width="{WIDTH}" height="{CHART_HEIGHT}"><g transform="translate({half} '
         f'{CHART_HEIGHT / 2})" style="--k:{per_y / PIXELS_PER_X:.5f};--per-y:{per_y:.3f}">'
@@ -111,20 +116,20 @@ def _chart(data: Rows, chosen: Ints) -> tuple[str, dict[str, Frames]]:
 
 
 def _gradient_axis(
-    data: Rows, weights: Floats, chosen: Ints, land: Landscape
-) -> tuple[str, dict[str, Frames]]:
+    data: Rows, weights: Floats, chosen: Ints, land: Landscape, printed: str
+) -> tuple[str, dict[str, Floats]]:
     """The gradient of w₁ along one axis. Its scale follows the single rows, not the batch size."""
     of_rows = gradient(weights[:, :1], weights[:, 1:], data.products.T)[0]  # [frames, ROWS]
     whole, own = of_rows.mean(axis=1), np.take_along_axis(of_rows, chosen, axis=1).mean(axis=1)
     unit = HALF_AXIS / (1.6 * np.sqrt((of_rows**2).mean(axis=1)))
-    values: dict[str, Frames] = {"unit": drawn(unit), "whole": drawn(whole), "own": drawn(own)}
+    values = {"unit": unit, "whole": whole, "own": own}
     others = data.products[batches(land.batch_size, OTHER_BATCHES, land.seed + 100)].mean(axis=1)
     dots = "".join(
         f"<circle class='at' r='3' cy='{k % 5 * 4 - 8}' "
         f"style='--aa:{aa:.5f};--ab:{ab:.5f};--at:{a_target:.5f}'/>"
         for k, (aa, ab, _, a_target, _) in enumerate(others.tolist())
     )
-    own_text, whole_text = (slot(name, ".2g", tag="tspan") for name in ("own", "whole"))
+    own_text, whole_text = (slot(printed + name, ".2g", tag="tspan") for name in ("own", "whole"))
     return (
         _text(0, AXIS_Y - 44, "The gradient of w₁", INK, 'class="start value"')
         + _text(WIDTH, AXIS_Y - 44, f"• {OTHER_BATCHES} other batches", GREY, 'class="end"')

@@ -46,6 +46,15 @@ def test_the_picture_shows_the_batch_that_each_step_uses(size, scatter):
         close(printed[2:], [gradient(w, rows[frame])[0], gradient(w, range(200))[0]], rtol=0.05)
 
 
+@pytest.mark.parametrize("steps", [120, 300])
+def test_a_run_that_diverges_keeps_its_true_numbers(steps):
+    scene = draw("path", surface="regression", optimizer="sgd", lr=5, steps=steps)
+    w1 = scene.columns()["w1"][110]
+    assert abs(w1) > 1e40
+    close(number(re.search(r"y = (\S+) · x", text_of(scene, "The data", 110))[1]), w1, rtol=0.01)
+    assert np.abs(panel(scene, "The data").values["w1"]).max() < 1e30  # CSS computes in float32
+
+
 def test_only_the_regression_has_batches():
     assert BATCH_SIZE.applies(link(surface="regression"))
     for other in link(), link(surface="regression", loss="x^2"):
