@@ -7,7 +7,7 @@ import numpy as np
 
 from looplab.lessons.activations.model.saturation import suits_a_gate
 from looplab.lessons.activations.views.catalogue import FACTS
-from looplab.lessons.activations.views.curve_chart import Trace, band, curve_chart, numbers
+from looplab.lessons.activations.views.curve_chart import GAP, Trace, band, curve_chart, numbers
 from looplab.lessons.activations.views.probed_curve import FEW, Probed
 from looplab.lessons.activations.views.small_spaces import listed
 from looplab.lessons.kit.declare.scene import Plot
@@ -52,7 +52,7 @@ def _memory(shown: Sequence[Probed]) -> Plot:
         for each, symbol in zip(shown, cycle(SYMBOLS))
     ]
     left = [each.y**LAST for each in shown]
-    ends = [numbers(shown, left, [LAST + 0.3] * len(shown), Y_RANGE, "right", 2)] if few else []
+    ends = [numbers(shown, left, [LAST + GAP] * len(shown), Y_RANGE, "right", 2)] if few else []
     # A long legend would cover the lines, so it stands beside the chart.
     side = {"x": 0.99, "xanchor": "right"} if few else {"x": 1.02, "xanchor": "left"}
     return Plot(
@@ -62,7 +62,7 @@ def _memory(shown: Sequence[Probed]) -> Plot:
         {
             "showlegend": True,
             "legend": side | {"orientation": "v", "y": 0.99, "yanchor": "top"},
-            "xaxis": {"title": {"text": "step"}, "range": [-0.3, LAST + 0.3], "zeroline": False},
+            "xaxis": {"title": {"text": "step"}, "range": [-0.3, LAST + GAP], "zeroline": False},
             "yaxis": {"range": Y_RANGE, "hoverformat": ".3g"},
             "margin": {"l": 34, "t": 8, "r": 84},
             "shapes": [band(*SHARES)],

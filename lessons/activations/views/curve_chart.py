@@ -26,6 +26,7 @@ Range = tuple[float, float]
 
 HIGHEST = 2.5  # The outputs' axis ends here, so that ReLU does not make the sigmoid look flat.
 LOWEST = -3
+GAP = 0.6  # along x, from a dot to its number, so that a guide's ring around the dot covers no digit
 QUIET = {"hoverinfo": "skip", "showlegend": False}
 _HALO = ", ".join(f"{x}px {y}px 0 {PAPER}" for x in (-2, 0, 2) for y in (-2, 0, 2) if x or y)
 
@@ -117,7 +118,7 @@ def _beside_the_dots(shown: Sequence[Probed], part: Part, y_range: Range) -> Tra
         # The number of a dot that is off the chart stays where its curve leaves the chart.
         inside = GRID[abs(getattr(curve_of(each.f), part) - (low + high) / 2) <= (high - low) / 2]
         near = x if low <= value <= high or not len(inside) else float(inside[abs(inside - x).argmin()])
-        positions.append(near + (0.4 if side == "right" else -0.4))
+        positions.append(near + (GAP if side == "right" else -GAP))
     return numbers(shown, values, positions, y_range, side, digits=3, lift=0.045)
 
 

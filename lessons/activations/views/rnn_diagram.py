@@ -53,7 +53,9 @@ def rnn_diagram(run: RNNRun, gradients: Floats, x: float, w: float, f: Activatio
 
 
 def _brief(value: float) -> str:
-    return short(value) if abs(value) >= 10 else f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
+    if abs(value) >= 10:
+        return _factor(value)
+    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−")
 
 
 def _factor(value: float) -> str:

@@ -78,3 +78,7 @@ def test_a_box_chooses_the_activation():
 def test_train_gets_the_model_that_is_on_show(link, model):
     assert LESSON.onward.more(Settings(link)).get("model") == model
     assert CELL in LESSON.onward.controls
+
+
+def test_a_sum_above_ten_still_checks_by_hand():
+    assert " 15.5 " in text_of(draw("rnn", cell="RELU", rnn_gain=2), "The RNN")  # 0.5 + 2 × 7.5
