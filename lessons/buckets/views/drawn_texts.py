@@ -48,7 +48,7 @@ class DrawnTexts:
         if drawn == whole:
             key += " Every text is drawn."
         else:
-            rows = ", so some rows of a batch are left out" * self.hides_rows
+            rows = ", so some rows of a batch are left out, perhaps its longest" * self.hides_rows
             key += f" {drawn} typical texts of the {whole:,} are drawn{rows}."
         if not self.texts:
             return key

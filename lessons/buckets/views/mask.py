@@ -26,7 +26,7 @@ def mask(settings: Settings) -> Scene:
     warning = f"There is no sentence {settings[ROW]}: the batch has {counted(rows, 'sentence')}."
     return Scene(
         summary,
-        [[mask_picture(batch, f"A padded batch, and bars for one sentence. {summary}", html)]],
+        [[mask_picture(batch, f"A padded batch, and bars for one sentence. {summary}", html, operation)]],
         caption=WORKINGS[operation].caption + " Click a sentence to follow it." * (rows > 1),
         warning=warning * (settings[ROW] > rows),
         table=lambda: _columns(batch, operation, outcomes),
@@ -41,6 +41,8 @@ def _summary(batch: PaddedBatch, operation: str, outcomes: tuple[Outcome, Outcom
     if not (pads := int(np.count_nonzero(~cells))):
         return f"{whose} has no padding, so the mask changes nothing. Add some padding."
     opening = f"{whose} has {counted(pads, 'pad cell')}."
+    if operation == "softmax" and plain == masked:
+        return f"{opening} The words score so high that padding gets almost no weight, even without the mask."
     if operation == "softmax":
         return f"{opening} Padding gets {plain} of the weight without the mask, and {masked} with it."
     name = WORKINGS[operation].result

@@ -15,15 +15,19 @@ from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.kit.text import clip, for_html, format_number, percent
 
 
-def mask_picture(batch: PaddedBatch, alt: str, html: str) -> Markup:
-    """There is room for the most padding, so that no cell moves while the slider adds some."""
+def mask_picture(batch: PaddedBatch, alt: str, html: str, operation: str = "") -> Markup:
+    """Without an `operation`, `html` is the batch alone.
+
+    There is room for the most padding, so that no cell moves while the slider adds some.
+    """
     used, room = batch.x.shape[1], int(batch.mask.sum(axis=1).max()) + EXTRA_PADDING.most
     sizes = f"--used:{used};--room:{room};--rows:{1 + len(batch.x)}"
+    kind = "softmax" * (operation == "softmax") if operation else "batch-only"
     return Markup(
         "Mask",
         alt,
-        f"{styles_beside(__file__)}<div class=mask-picture style={sizes}>{html}</div>",
-        stretch=True,
+        f"{styles_beside(__file__)}<div class='mask-picture {kind}' style={sizes}>{html}</div>",
+        stretch=bool(operation),
         heading=False,
         height=440,
         on_click=lambda row: {ROW: int(row)},

@@ -64,8 +64,9 @@ def _saving(shares: list[float], texts: int) -> str:
 def _cost(costs: PackingCosts, unit: str) -> str:
     return (
         f'<div data-part="cost"><p class=title>What packing costs</p>'
-        f"<p>Texts that are cut <b>{percent(costs.cut)}</b></p>"
-        f"<p>{unit.capitalize()}s that see another text <b>{percent(costs.see_another)}</b></p></div>"
+        f"<p class=cost>Texts that are cut <b>{percent(costs.cut)}</b></p>"
+        f"<p class=cost>{unit.capitalize()}s that see another text "
+        f"<b>{percent(costs.see_another)}</b></p></div>"
     )
 
 

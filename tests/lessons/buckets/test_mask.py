@@ -202,3 +202,18 @@ def test_the_guides_claims():
     assert shown(largest, {}) == [0, -1]
     plain, masked = shown(largest, {OPERATION: "loss"})
     assert plain < masked
+
+
+@pytest.mark.parametrize("text", ["[[1,2,3],[4,-5]]", "[[1, 2, 3],\n [4, -5]]", "[\n  [1 2 3]\n  [4 -5]\n]"])
+def test_a_batch_can_be_pasted_as_a_list_of_lists(text):
+    assert [sentence.numbers for sentence in read_sentences(text)] == [[1, 2, 3], [4, -5]]
+
+
+@pytest.mark.parametrize("token", ["<pad>", "[PAD]"])
+def test_typed_padding_is_not_taken_for_a_word(token):
+    with pytest.raises(InputError, match="The page adds the padding"):
+        read_sentences(f"the cat {token}")
+
+
+def test_a_weight_too_small_to_print_is_not_called_zero():
+    assert "almost no weight" in draw("mask", operation="softmax", sentences="30 2").summary
