@@ -33,6 +33,7 @@ DRAGS = {
     "layouts": Drag("vector_size", "max_length", 20, "view=shapes&"),
     "pacing": Drag("work_ms", "seed", 1),
 }
+CONVOLUTION = "layouts", Drag("filters", "max_length", 40, "view=kernel&")  # not one of the five first views
 
 # The hand rests on the slider for a moment, as a real one does, and then crosses at an even speed.
 # The time runs until the figure of the last stop is drawn.
@@ -65,8 +66,8 @@ CROSS = """async ([key, speed]) => {
 }"""
 
 
-def redraws_a_second(page: Page, app: Server, path: str, first: int) -> float:
-    drag, redraws, seconds = DRAGS[path], 0, 0.0
+def redraws_a_second(page: Page, app: Server, path: str, drag: Drag, first: int) -> float:
+    redraws, seconds = 0, 0.0
     page.goto(f"{app.url}/{path}?{drag.link}{drag.other}={first}")
     page.wait_for_function(f"({STAGE}) !== undefined")
     page.evaluate(CROSS, [drag.key, SLOWEST_HAND])  # the browser compiles its scripts as they first run
@@ -98,13 +99,15 @@ def main() -> bool:
                 "uploadThroughput": -1,
             }
             network.send("Network.emulateNetworkConditions", conditions)
-            for path in sys.argv[1:] or DRAGS:
+            for path, drag in [*DRAGS.items(), CONVOLUTION]:
+                if sys.argv[1:] and path not in sys.argv:
+                    continue
                 page.goto("about:blank")
                 empty = page.evaluate(EMPTY)
-                ours = redraws_a_second(page, app, path, DRAGS[path].first + CROSSINGS * bool(delay))
-                what = f"/{path}, {delay} ms of round trip: {ours:.0f} redraws a second, of {empty:.0f}"
+                ours = redraws_a_second(page, app, path, drag, drag.first + CROSSINGS * bool(delay))
+                what = f"/{path} {drag.key}, {delay} ms of round trip: {ours:.0f} redraws a second, of {empty:.0f}"
                 met.append(report(what, ours / empty, least=least))
-                quick += not delay and ours >= empty / 2
+                quick += not delay and drag is DRAGS[path] and ours >= empty / 2
     return report("views at half the frame rate or more", quick, least=3) and all(met)
 
 
