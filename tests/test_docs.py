@@ -10,6 +10,8 @@ import pytest
 
 from docs import controls
 from looplab import engine
+from looplab.engine.training.design import Design
+from looplab.lessons.kit.classroom.lectures import PLANS, plan
 from looplab.lessons.pacing import experiments as pacing_experiments
 from tests.pages import ROOT, open_page
 
@@ -46,6 +48,7 @@ def test_the_engines_page_has_every_public_name_and_argument():
     public = [getattr(engine, name) for name in engine.__all__]
     takers = [each for each in public if callable(each) and not isinstance(each, EnumType)]
     takers.remove(engine.InputError)
+    takers.append(Design)  # its fields are the further keywords of `train`
     parameters = [each for taker in takers for each in inspect.signature(taker).parameters.values()]
     arguments = {each.name for each in parameters if each.kind != each.VAR_KEYWORD}
     assert {*engine.__all__, *arguments} - words == set()
@@ -62,6 +65,11 @@ def test_the_example_experiment_works():
     assert experiment.say(experiment.happened).endswith("every 300 ms.")
     assert not experiment.goal.met(experiment.start)
     assert experiment.goal.met(experiment.start.but(experiment.goal.solution))
+
+
+def test_the_lesson_plans_list_their_lectures_steps():
+    listed = re.findall(r"^\| \d+ \| (.*?) \|", (ROOT / "docs/teaching.md").read_text(), re.MULTILINE)
+    assert listed == [step.title for name in PLANS for step in plan(name).steps]
 
 
 def test_the_lesson_plans_links_open_without_a_notice():
