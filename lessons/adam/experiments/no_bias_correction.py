@@ -43,7 +43,7 @@ def draw(settings: Settings) -> Scene:
         SHOWN_STEPS.curve("corrected" if settings[BIAS_CORRECTION] else "uncorrected", pace, STEP, width=3),
         SHOWN_STEPS.curve("the learning rate", np.ones(SCRIPT.steps), INK, "dash", 1.4),
     ]
-    peak = int(pace.round(6).argmax())
+    peak = int(pace.clip(-1e300, 1e300).round(6).argmax())  # `round` multiplies by 10⁶, which can overflow
     mean, size = ("m̂, corrected", "√v̂, corrected") if settings[BIAS_CORRECTION] else ("m", "√v")
     sizes = [
         SHOWN_STEPS.curve(mean, parts.m_hat[:, 0], MEAN),

@@ -105,10 +105,12 @@ def test_an_experiment_draws_at_every_extreme_of_its_controls(name):
             return [0.0 if control.zero else control.least, control.most]
         return getattr(control, "options", [False, True])
 
+    verdicts = []
     for values in itertools.product(*map(extremes, view.controls)):
         settings = experiment.start.but(dict(zip(view.controls, values, strict=True)))
         assert check_scene(view.draw(settings)) < 95_000
-        assert experiment.goal.met(settings) in (True, False)
+        verdicts.append(experiment.goal.met(settings))
+    assert not all(verdicts)  # a goal that every extreme meets would ask nothing of a student
 
 
 @pytest.mark.parametrize("name", EXPERIMENTS)
