@@ -68,7 +68,7 @@ def _masked_mean(random: Random) -> Variant:
         masked.result(0),
         tolerance=TOLERANCE,
         working=[
-            f"The mask keeps the first {words} numbers, and its sum is {words}.",
+            f"The mask has {words} ones, so we add the first {words} numbers and divide by {words}.",
             worked(f"sum = {' + '.join(['{}'] * words)}", lambda *each: sum(each), *numbers),
             worked("mean = {} / {}", lambda a, b: a / b, total, words),
         ],

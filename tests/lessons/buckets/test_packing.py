@@ -77,6 +77,11 @@ def test_the_saving_and_the_cost_are_of_all_the_texts():
         f"Padding in 11 texts Random batches {padding([20]):.0%} Buckets {padding([8, 14, 20]):.0%} "
         f"Packing 9% What packing costs Texts that are cut {cut:.0%} Words that see another text {seeing:.0%}"
     )
+    assert draw("packing", row_length=10).summary == (
+        f"Packing leaves 9% padding, buckets leave {padding([8, 14, 20]):.0%}, and random batches "
+        f"{padding([20]):.0%}. But packing cuts {cut:.0%} of the texts, and lets {seeing:.0%} of the words "
+        "see another text."
+    )
 
 
 def test_the_stripes_cover_what_a_word_sees_of_other_texts(use):
