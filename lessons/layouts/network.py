@@ -9,6 +9,7 @@ from looplab.engine import InputError, Vectors
 from looplab.engine.training.classifier import Classifier
 from looplab.lessons.kit.data.tokenizer import WORDS
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.layouts import controls as c
 from looplab.lessons.layouts.batch import chosen_filters, chosen_layout, chosen_slide, make_batch
 from looplab.lessons.layouts.model import trained
@@ -102,7 +103,7 @@ def _with_learned_weights(settings: Settings) -> Network:
         head_bias=weights["head_bias"],
         slide=chosen_slide(settings),
         pooling="mean" if design.pool == "mean" else "max",
-        masked=settings.given.get(c.MASK.key, design.mask),
+        masked=settings[c.MASK],
     )
     return Network(model, make_batch(settings, learned.table), settings, learned)
 
@@ -110,7 +111,7 @@ def _with_learned_weights(settings: Settings) -> Network:
 @lru_cache(maxsize=16)
 def _small(filters: tuple[tuple[int, int], ...], size: int, pooling: str) -> Learned:
     """Trained once for all visitors."""
-    texts, held_out = trained.split(samples().value)
+    texts, held_out = hold_out(samples().value)
     run = trained.train_small(texts, held_out, dict(filters), size, pooling)
     classifier, finder = run.classifier, trained.PhraseFinder(run.classifier, texts)
     return Learned("The network", classifier, trained.table_of(classifier), run.test_accuracy[-1], finder)

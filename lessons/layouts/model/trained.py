@@ -11,18 +11,12 @@ from looplab.engine.tensors.convolution import conv1d
 from looplab.engine.training.classifier import Classifier
 from looplab.engine.training.loop import Run
 
-EPOCHS, RATE, SEED = 10, 0.01, 1
+EPOCHS, RATE = 10, 0.01
+SEED = 0  # Choosing it by the held-out accuracy would make the accuracy on the page too high.
 MOST_WORDS = 10_000  # of the training texts, in which phrases are looked for
 PHRASES = 5  # for each filter
 
 Phrases = list[tuple[str, float]]  # each with the filter's value for it, the largest first
-
-
-def split(corpus: Corpus) -> tuple[Corpus, Corpus]:
-    """The texts to train on, and every fifth text, which is held out."""
-    rows = list(zip(corpus.texts, corpus.labels or (), strict=True))
-    kept = [row for index, row in enumerate(rows) if index % 5 != 4]
-    return Corpus(*zip(*kept, strict=True)), Corpus(*zip(*rows[4::5], strict=True))
 
 
 def train_small(texts: Corpus, held_out: Corpus, filters: Mapping[int, int], size: int, pooling: str) -> Run:

@@ -6,7 +6,7 @@ from looplab.lessons.kit.declare.lesson import VIEW
 from looplab.lessons.layouts.controls import SIZE, TEXT, WIDTH
 from looplab.lessons.layouts.lesson import LESSON
 from tests.guides import step
-from tests.lessons.layouts.drawn import elements, grids_on, numbers_in
+from tests.lessons.layouts.drawn import elements, grids_on
 from tests.scenes import text_of
 
 
@@ -33,14 +33,14 @@ def test_the_answers_come_true_on_the_page():
     assert "has 3 windows" in kernel(step("layouts", 10).settings.but({WIDTH: 3})).summary
 
 
-def test_the_last_steps_change_of_a_word_makes_the_network_surer():
+def test_the_last_steps_change_of_a_word_changes_the_answer():
     last = step("layouts", 12)
     assert "6 filters" in last.text
     assert len(elements(elements(last.scene.panels[0].html, "wide")[0], "weights")) == 6
     settings = last.settings.but({VIEW: "network"})
     clean = LESSON.view("network").draw(settings.but({TEXT: settings[TEXT].replace("dirty", "clean")}))
     assert "answers “positive”" in clean.summary
-    assert numbers_in(clean.summary)[0] > numbers_in(last.scene.summary)[0] + 20
+    assert "answers “negative”" in last.scene.summary
 
 
 def test_the_one_multiplication_is_the_first_in_the_figure():
