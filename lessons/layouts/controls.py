@@ -1,5 +1,6 @@
 """The layouts lesson's controls."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -11,7 +12,7 @@ from looplab.lessons.kit.data import Chooser, corpus_chooser, vectors_chooser
 from looplab.lessons.kit.data.tokenizer import tokenizer_chooser
 from looplab.lessons.kit.declare import shared_controls
 from looplab.lessons.kit.declare.controls import Choice, Choices, Number, Switch, Text, Whole
-from looplab.lessons.kit.declare.settings import Control, Settings
+from looplab.lessons.kit.declare.settings import Changes, Control, Settings
 from looplab.lessons.kit.text import clip
 from looplab.lessons.layouts.typed_matrix import read_matrix
 from looplab.lessons.server.loaded import Data
@@ -104,6 +105,14 @@ def _example(settings: Settings) -> str:
     return EXAMPLE
 
 
+def _was_trained_with_mask(settings: Settings) -> bool:
+    """Only a run of Train can have had none."""
+    with suppress(InputError):
+        if shows_trained(settings) and settings[RUN]:
+            return trained_run(settings.visitor, settings[RUN]).classifier.design.mask
+    return True
+
+
 def _few_lines(text: str) -> None:
     if len(text.strip().splitlines()) > MOST_SENTENCES:
         raise ValueError(text)
@@ -167,11 +176,8 @@ ALONG_HEIGHT = Switch(
     "it is off, the sentence runs along the width, and each word is a column.",
 )
 
-SMALL_SIZE, SMALL_WIDTHS, SMALL_FILTERS = (
-    6,
-    ("2", "3", "4"),
-    2,
-)  # of the trained network, until they are changed
+# The sizes of the trained network, until they are changed.
+SMALL_SIZE, SMALL_WIDTHS, SMALL_FILTERS = 6, ("2", "3", "4"), 2
 SIZE = Whole(
     "vector_size",
     "Vector size",
@@ -257,8 +263,20 @@ def has_typed_numbers(settings: Settings) -> bool:
     return bool(settings[MATRIX] or settings[KERNEL])
 
 
-def _has_typed_kernel(settings: Settings) -> bool:
-    return bool(settings[KERNEL])
+def moves_along(axis: int, key: str) -> Callable[[Settings], bool]:
+    """When to offer the stride, the padding or the dilation of an axis: 0 is down, and 1 is across.
+
+    A 1-D exercise is typed as one row or as one column. It gets only the controls of its own axis, and any
+    other that the link has set.
+    """
+
+    def applies(settings: Settings) -> bool:
+        if not settings[KERNEL]:
+            return axis == 0
+        typed = MATRIX.numbers(settings), KERNEL.numbers(settings)
+        return key in settings.given or any(each is None or each.shape[axis] > 1 for each in typed)
+
+    return applies
 
 
 def has_no_typed_kernel(settings: Settings) -> bool:
@@ -382,7 +400,7 @@ ACROSS = STRIDE_ACROSS, PADDING_ACROSS, DILATION_ACROSS = tuple(
         help,
         least=down.least,
         most=down.most,
-        when=_has_typed_kernel,
+        when=moves_along(1, f"{down.key}_across"),
     )
     for down, help in (
         (STRIDE, "How many columns a typed kernel moves in one step."),
@@ -414,6 +432,7 @@ MASK = Switch(
     True,
     "With the mask, the pool leaves out the windows that only the batch's padding adds. "
     "It matters for a sentence that is shorter than another in its batch.",
+    default_for=_was_trained_with_mask,
 )
 WEIGHTS = Choice(
     "weights",
@@ -464,26 +483,12 @@ RUN = Text(
 )
 
 
-def _on_entering(control: Control[Any], trained: Any) -> Control[Any]:
-    """For `View.carries`: its value is `trained` outside the network, so going there writes that value."""
+def trained_opening(settings: Settings) -> Changes:
+    """The Network tab opens on a trained network, unless the link has other weights or is too large."""
+    if settings.given.get(WEIGHTS.key, "trained") != "trained" or is_too_large_to_train(settings):
+        return {}
+    return {WEIGHTS: "trained", WIDTHS: SMALL_WIDTHS, FILTERS: SMALL_FILTERS, SIZE: SMALL_SIZE}
 
-    def default(settings: Settings) -> Any:
-        stays_untrained = settings.given.get(WEIGHTS.key, "trained") != "trained" or is_too_large_to_train(
-            settings
-        )
-        is_there = settings.given.get("view") in ("network", "parameters")
-        return control.default if is_there or stays_untrained else trained
-
-    return replace(control, default_for=default)
-
-
-# Choosing the Network tab writes these into the link, unless the link has a value of its own.
-INTO_THE_NETWORK = (
-    _on_entering(WEIGHTS, "trained"),
-    _on_entering(WIDTHS, SMALL_WIDTHS),
-    _on_entering(FILTERS, SMALL_FILTERS),
-    _on_entering(SIZE, SMALL_SIZE),
-)
 
 _LOOK_UP = UNKNOWN, UNKNOWN_WORDS, MAX_LENGTH, UNIT_LENGTH
 OF_A_TYPED_BATCH: tuple[Control[Any], ...] = (TEXT, LABELS, SIZE, STAND_INS, *_LOOK_UP)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -34,22 +35,18 @@ _BATCH = c.CORPUS, c.TEXT, c.BATCH_SIZE, c.SIZE
 _IF_CNN2D = replace(c.ALONG_HEIGHT, when=lambda settings: settings[c.FORMAT] == "CNN2D")
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _FILTERS_IF_MADE_UP = replace(c.FILTERS, when=c.has_no_typed_kernel)
+_DOWN = [replace(each, when=c.moves_along(0, each.key)) for each in (c.STRIDE, c.PADDING, c.DILATION)]
 _KERNEL_CONTROLS = (
     c.MATRIX,
     c.KERNEL,
     c.WIDTH,
-    c.STRIDE,
-    c.PADDING,
-    c.DILATION,
+    *chain.from_iterable(zip(_DOWN, c.ACROSS, strict=True)),
     _FILTERS_IF_MADE_UP,
-    c.STRIDE_ACROSS,
-    c.PADDING_ACROSS,
 )
 _KERNEL_FOLDS = {
     "The kernel and the pool": (
         c.BIAS,
         c.POOLING,
-        c.DILATION_ACROSS,
         replace(c.WEIGHTS, when=c.has_no_typed_kernel),
     ),
     **c.FOLDS,
@@ -71,7 +68,7 @@ _NETWORK_FOLDS = {
 
 
 def _view(key: str, label: str, draw: Callable[[Settings], Scene], main: Controls, **more: Any) -> View:
-    usual: dict[str, Any] = {"folds": c.FOLDS, "note": tokens_note, "carries": c.INTO_THE_NETWORK}
+    usual: dict[str, Any] = {"folds": c.FOLDS, "note": tokens_note}
     return View(key, label, draw, main, **usual | more)
 
 
@@ -91,6 +88,7 @@ def _network_view(key: str, label: str, draw: Callable[[Settings], Scene], main:
         folds=_NETWORK_FOLDS,
         note=tokens_note,
         snippets=network_snippets,
+        opening=c.trained_opening,
         live=False,
     )
 
@@ -148,6 +146,8 @@ LESSON = Lesson(
     exercises=EXERCISES,
     snippets=snippets,
     equations=equations,
-    onward=train_with(c.ALONG_HEIGHT, more=_for_training, used=(c.FORMAT, c.WIDTHS, c.EXPLAIN, *_SIZES)),
+    onward=train_with(
+        c.ALONG_HEIGHT, c.MASK, more=_for_training, used=(c.FORMAT, c.WIDTHS, c.EXPLAIN, *_SIZES)
+    ),
     other_controls=(c.SENTENCE, c.FILTER, c.EXPLAIN, c.RUN),
 )

@@ -1,5 +1,7 @@
 """A matrix as people type it, or paste it from a slide, a sheet or a program."""
 
+import re
+
 import numpy as np
 
 from looplab.engine.checks import Floats, InputError
@@ -8,6 +10,10 @@ from looplab.lessons.kit.text import counted
 
 LARGEST = 1_000_000  # of any number
 
+# What code or LaTeX writes around the numbers, such as `x = np.array(` or `\begin{bmatrix}`.
+_AROUND = re.compile(r"\A\s*+\w++\s*+=|(?<![\w.])[A-Za-z][\w.]*+(?=\(\s*+\[)|\\(?:begin|end)\{\w++\}")
+_BETWEEN_NUMBERS, _END_OF_ROW = re.compile(r"[\[({&|]"), re.compile(r"[\])};]|\\\\")
+
 
 def read_matrix(text: str, most_rows: int, most_columns: int) -> Floats:
     """A line, a semicolon or a closing bracket ends a row. A comma always stands between two numbers.
@@ -15,7 +21,7 @@ def read_matrix(text: str, most_rows: int, most_columns: int) -> Floats:
     >>> read_matrix("[[1, 2], [3, −1/2]]", 9, 9).tolist(), read_matrix("1,5; 2 4", 9, 9).tolist()
     ([[1.0, 2.0], [3.0, -0.5]], [[1.0, 5.0], [2.0, 4.0]])
     """
-    lines = text.replace("[", " ").replace("]", ";").replace(";", "\n").splitlines()
+    lines = _END_OF_ROW.sub("\n", _BETWEEN_NUMBERS.sub(" ", _AROUND.sub("", text))).splitlines()
     rows = [_entries(line) for line in lines if line.replace(",", " ").strip()]
     if not rows:
         raise InputError("There are no numbers. Write rows such as 1, 2; 3, 4.")

@@ -65,6 +65,8 @@ class View:
     prepare: Callable[[Settings], None] | None = None  # in a notebook, does what its buttons would do
     # Their defaults depend on the tab, so they are written into the link when the tab changes.
     carries: Controls = ()
+    # What choosing its tab, or Reset, adds to these settings. A link that names the view gets none of it.
+    opening: Callable[[Settings], Changes] | None = None
     snippets: Callable[[Settings], Sequence[Snippet]] | None = None  # its own code, instead of the lesson's
     live: bool = True  # False for a slow view, which is drawn only when a slider is let go
     listed: bool = True  # False for a view that only an experiment, a guide or a link opens
@@ -153,6 +155,10 @@ class Lesson:
             if view.listed or view.key == opened:
                 tabs.setdefault(view.tab or view.label, []).append(view)
         return tabs
+
+    def beside(self, key: str) -> list[View]:
+        """The views that share a tab with this one, itself among them."""
+        return next(views for views in self.tabs(key).values() if self.view(key) in views)
 
     def experiment(self, name: str | None) -> Experiment | None:
         return next((each for each in self.experiments if each.id == name), None)

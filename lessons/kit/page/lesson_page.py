@@ -12,7 +12,7 @@ from looplab.lessons.kit.declare.link_keys import code_for, link_controls, page_
 from looplab.lessons.kit.declare.settings import Changes, Settings
 from looplab.lessons.kit.page import code_tab, header, link, widgets
 from looplab.lessons.kit.page.footer import footer
-from looplab.lessons.kit.page.view_layout import ViewLayout
+from looplab.lessons.kit.page.view_layout import ViewLayout, add_opening
 
 
 def show(course: Course, path: str) -> None:
@@ -83,6 +83,10 @@ def _tabs(lesson: Lesson, tab: Choice, settings: Settings) -> None:
         if key == "code" and old[tab] not in ("code", subject.default):
             kept[subject] = old[tab]
         link.replace(query | link.write({**new, **kept}))
+        # The settings stay as they are between the views of one tab, and on the way to their code and back.
+        left = old[subject] if old[tab] == "code" else old[tab]
+        if key != "code" and left not in [view.key for view in lesson.beside(key)]:
+            add_opening(lesson.view(key))
 
     # The tabs stay empty and the view is drawn below them, so that the stage stays mounted.
     row = st.container(key="views", horizontal=True, vertical_alignment="center")

@@ -199,6 +199,8 @@ class ViewLayout:
             opening = link.write(lesson.opening) if self.experiment is None else {}
             kept = {key: text for key, text in link.query().items() if key not in loose}
             link.replace({key: text for key, text in opening.items() if key in loose} | kept)
+            if self.experiment is None:
+                add_opening(self.view)
 
         row = st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center")
         row.button("Reset", key="reset", on_click=reset, icon=":material/restart_alt:", type="tertiary")
@@ -218,6 +220,7 @@ class ViewLayout:
         """The labels of the settings that the visitor has changed, and that the other page doesn't get."""
         taken = {control.key for control in (*onward.controls, *onward.used)}
         usual = Settings().but(self.lesson.opening)
+        usual = usual.but(self.view.opening(usual) if self.view.opening else {})
         return [
             control.label
             for control in self.lesson.controls
@@ -226,6 +229,14 @@ class ViewLayout:
             and control.applies(self.settings)
             and not control.carries(self.settings[control])
         ]
+
+
+def add_opening(view: View) -> None:
+    """Adds the view's opening settings to the link. The link's own values stay, and so do locked ones."""
+    settings = link.read()[0]
+    added = link.write(view.opening(settings) if view.opening else {})
+    if not any(map(link.fixed, added.keys() - settings.given.keys())):
+        link.replace(link.query() | {key: text for key, text in added.items() if key not in settings.given})
 
 
 def _frame(parent: DeltaGenerator) -> DeltaGenerator:

@@ -20,8 +20,8 @@ from looplab.lessons.layouts.views import cells, notes
 from looplab.lessons.layouts.views.products import Worked, exact, worked
 
 FILTERS = 4  # that are drawn
-CORNER, TYPED_CORNER = (20, cells.NUMBERS), (24, 20)  # the rows and columns of the padded input that are
-EXAMPLE: Changes = {c.MATRIX: "1, 2, 0, 1\n0, 1, 3, 2\n2, 0, 1, 1", c.KERNEL: "1, 0\n2, -1", c.BIAS: 0.0}
+CORNER, TYPED_CORNER = (20, cells.NUMBERS), (24, 20)  # the rows and columns that are drawn of an input
+EXAMPLE: Changes = {c.MATRIX: "1, 2, 0, 1\n0, 1, 3, 2\n2, 0, 1, 1", c.KERNEL: "2, 1\n0, -1", c.BIAS: 0.0}
 # The boxes are emptied and not reset, since a reset in a step of a lecture brings back the step's numbers.
 BACK: Changes = {c.MATRIX: "", c.KERNEL: ""} | dict.fromkeys([c.BIAS, *c.ACROSS])
 

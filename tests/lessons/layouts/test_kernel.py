@@ -17,6 +17,7 @@ from tests.scenes import number, panel, text_of
 SLIDING = UNEVEN | {"sentence": 1, "width": 2, "padding": 1, "filters": 3, "filter": 1, "bias": 0.5}
 EDGED = np.pad(PADDED[1], ((1, 1), (0, 0)))
 IMAGE = {"matrix": "1,2,3,4; 5,6,7,8; 9,10,11,12", "kernel": "1,0; 0,-2", "bias": 0}
+BOTH_AXES = "stride stride_across padding padding_across dilation dilation_across"
 
 
 def scores_by_hand(stride, dilation=1):
@@ -121,6 +122,12 @@ def test_a_typed_kernel_slides_along_both_axes(given, output, formulas):
         "[[1, -2],\n [0.5, 400]]",
         "[1 -2; 0.5 400]",
         "1, -2,\n0.5, 400,",
+        "x = np.array([[1, -2], [0.5, 400]])",
+        "tensor([[  1.0000,  -2.0000],\n        [  0.5000, 400.0000]])",
+        r"\begin{bmatrix} 1 & -2 \\ 0.5 & 400 \end{bmatrix}",
+        "| 1 | -2 |\n| 0.5 | 400 |",
+        "{{1, -2}, {0.5, 400}}",
+        "(1, -2), (0.5, 400)",
     ],
 )
 def test_the_ways_to_type_a_matrix(text):
@@ -134,6 +141,7 @@ def test_the_ways_to_type_a_matrix(text):
         ("matrix=1,,2", "two commas"),
         ("matrix=[[]]", "no numbers"),
         ("matrix=1,x", "is not a number"),
+        ("matrix=sqrt(4)", "is not a number"),
         ("matrix=1e9", "between"),
         ("matrix=" + "1;" * 17, "17 rows of 1 number, and the limit is 16 rows of 12."),
         ("matrix=1,2;3,4&kernel=1,2,3", "It has 3 columns, and the input has 2 columns."),
@@ -152,6 +160,22 @@ def test_a_refusal_names_the_sizes(link, message):
 
 def test_a_kernel_that_does_not_fit_is_reported_beside_its_box():
     assert "does not fit" in LESSON.view("kernel").note(Settings({"matrix": "1", "kernel": "1,2"}))
+
+
+@pytest.mark.parametrize(
+    ("given", "offered"),
+    [
+        ({}, "stride padding dilation"),
+        ({"matrix": "1 2 3", "kernel": "1 2"}, "stride_across padding_across dilation_across"),
+        ({"matrix": "1;2;3", "kernel": "1;2"}, "stride padding dilation"),
+        ({"matrix": "1;2", "kernel": "1", "stride_across": 2}, "stride stride_across padding dilation"),
+        (IMAGE, BOTH_AXES),
+        ({"matrix": "1 2 3", "kernel": "1;2"}, BOTH_AXES),  # only padding can make this kernel fit
+    ],
+)
+def test_an_exercise_in_one_dimension_is_offered_only_the_controls_of_its_axis(given, offered):
+    keys = [control.key for control in LESSON.view("kernel").controls if control.applies(Settings(given))]
+    assert [key for key in keys if key in BOTH_AXES.split()] == offered.split()
 
 
 def test_the_largest_typed_case_is_drawn_whole():

@@ -67,6 +67,10 @@ def test_huge_texts_are_refused_before_they_are_tokenized(monkeypatch):
         draw("tensor", corpus="samples")
 
 
+def test_training_takes_the_mask():
+    assert {control.key for control in LESSON.onward.controls} == {"along_height", "mask"}
+
+
 def test_training_takes_the_model_from_the_format():
     assert LESSON.onward.more(
         Settings({"format": "RNN", "max_length": 9, "vector_size": 50, "filters": 8})
