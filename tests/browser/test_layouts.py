@@ -72,7 +72,7 @@ def test_numbers_pasted_from_a_sheet_slide_along_both_axes(visitor):
         visitor.button("Use your own numbers").click()
     with visitor.redraw():
         visitor.type("matrix", "1\t2\t3\n4\t5\t6\n7\t8\t9\n")
-    expect(stage.locator(".map").first.locator("i")).to_have_text(["4", "6", "10", "12", "12"])
+    expect(stage.locator(".map").first.locator("i")).to_have_text(["−1", "1", "5", "7", "7"])
     corners = []
     for _ in range(3):
         corners.append(settled_box(stage.locator(".window s")))
@@ -135,10 +135,10 @@ def test_the_tab_opens_a_trained_network_that_answers_a_typed_sentence_stage_by_
     with visitor.redraw():
         visitor.tab("Network")
     assert visitor.link.items() >= {"weights": "trained", "widths": "2,3,4", "vector_size": "6"}.items()
-    expect(visitor.summary).to_contain_text("answers “positive”")
-    with visitor.redraw():
-        visitor.type("text", "a dirty room and rude staff")
     expect(visitor.summary).to_contain_text("answers “negative”")
+    with visitor.redraw():
+        visitor.type("text", "a clean room and friendly staff")
+    expect(visitor.summary).to_contain_text("answers “positive”")
     for frame, kinds in (0, ""), (1, "x"), (2, "nx"), (7, "npx"), (8, "jnpx"), (9, "cjnpx"):
         visitor.stage.locator(".player input").fill(str(frame))
         shown = visitor.stage.locator(".wide .now > rect[data-value]")
@@ -163,6 +163,7 @@ LONG_WORDS += "absolutely beautiful yesterday"
             "padding_across": 1,
         },
         {"view": "network", "corpus": "samples"},
+        {"view": "rows", "text": f"{LONG_WORDS}\nmammogram wwwwwwwww"},
         {"view": "shapes", "text": "\n".join([LONG_WORDS] * 3)},
         {"view": "shapes", "corpus": "samples", "batch_size": 8},
         {"view": "tensor", "corpus": "samples", "batch_size": 8},

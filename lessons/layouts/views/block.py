@@ -31,10 +31,11 @@ def blocks(title: str, batch: SentenceBatch, layouts: Sequence[Layout], played: 
     # The keyboard stops at each word once, in the first block.
     figures[0] = figures[0].replace('<g class="end c', '<g tabindex="0" class="end c')
     names = " and as ".join(cells.NAMES[layout] for layout in layouts)
+    several = " several" * (len(layouts) > 1)
     return Markup(
         title,
         f"The batch as {names}. Each word is a bar of cells in a block, and padding is grey.",
-        f'{cells.styles_of("block")}<div class="lay blocks">{"".join(figures)}</div>',
+        f'{cells.styles_of("block")}<div class="lay blocks{several}">{"".join(figures)}</div>',
         height=300,
         heading=False,
         stretch=True,

@@ -83,6 +83,14 @@ def word(text: str, longest: int = 9) -> str:
     return for_html(text if len(text) <= longest else clip(text, longest))
 
 
+def ems(text: str) -> float:
+    """Roughly how wide a text is."""
+    return sum(
+        0.32 if letter in "fijlrt.,'!" else 0.85 if letter in "mw" else 0.55 if letter < "\u2000" else 1
+        for letter in text
+    )
+
+
 def colour(index: int) -> str:
     """The class that gives a sentence, word or kernel its colour."""
     return f"c{index % len(SERIES)}"
@@ -95,7 +103,7 @@ def marks(batch: SentenceBatch, row: int, step: int, kind: str = "") -> str:
 
 
 def name(batch: SentenceBatch, row: int, step: int, longest: int = 9) -> str:
-    """The word at a place in the batch."""
+    """The word at a position in the batch."""
     return word(batch.words[row][step], longest) if step < len(batch.words[row]) else "pad"
 
 

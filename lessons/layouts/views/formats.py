@@ -95,7 +95,7 @@ def _picture(batch: SentenceBatch, layout: Layout) -> tuple[str, tuple[int, int,
                 f'<path class="{face}" d="{faces[face].join(corners)}{faces[face]}"/>'
                 for face in (("side", "top", "front") if down else faces)
             )
-            words.append(f"<g {cells.marks(batch, row, step)}>{paths}</g>")
+            words.append(f"<g {cells.marks(batch, row, step, 'cubes')}>{paths}</g>")
     long, thick = along * (steps - 1) + CUBE, apart * (size - 1) + CUBE
     wide, high = (thick, long) if down else (long, thick)
     right, top = wide + dx * (rows - 1) + thin, -dy * (rows - 1) - thin

@@ -1,6 +1,7 @@
 """A batch's flat slices: a table of numbers for each sentence."""
 
 from looplab.lessons.kit.declare.scene import Markup
+from looplab.lessons.kit.text import clip
 from looplab.lessons.layouts.model.sentence_batch import SentenceBatch
 from looplab.lessons.layouts.views import cells
 
@@ -31,8 +32,10 @@ def slices(
         head = f'<div class="word ruler {cells.colour(row)}"><b>{label}</b>{ruler}</div>'
         tables.append(f'<div class="{"down" if words_down else "across"}">{head}{strips}</div>')
 
+    names = [clip(word, 7) for words in batch.words[:rows] for word in words[:steps]]
+    widest = max(3.9, 0.5 + max(map(cells.ems, names)))
     if words_down:
-        wide, tall = 4.2 + 2.55 * (size + more + masked) + 1, cells.LINE * (steps + 1) + 0.6
+        wide, tall = widest + 0.3 + 2.55 * (size + more + masked) + 1, cells.LINE * (steps + 1) + 0.6
     else:
         wide, tall = 3.4 * (steps + 1) + 1, cells.LINE * (size + more + masked + 1) + 0.9
     # Too much for the panel scrolls down rather than sideways.
@@ -40,7 +43,8 @@ def slices(
     return cells.panel(
         "The numbers and the mask" if masked else "The numbers",
         "One table of numbers for each sentence." + " Its mask is 1 at a word, and 0 at padding." * masked,
-        f'<p>{heading}</p><div class="tiles" style="--abreast:{abreast}">{"".join(tables)}</div>',
+        f'<p>{heading}</p><div class="tiles" style="--abreast:{abreast};--name:{widest:.1f}em">'
+        f"{''.join(tables)}</div>",
         (max(wide, 22), tall + 1.8),
         "slices",
     )

@@ -109,10 +109,9 @@ def drawing(batch: SentenceBatch, layout: Layout, widths: list[list[int]], playe
                 f'<g {cells.marks(batch, row, step, "end")}{frame}><path d="{outline}"/>'
                 f'<text x="{x}" y="{y + 7}">{cells.name(batch, row, step, LETTERS)}</text></g>'
             )
-            marks = cells.marks(batch, row, step, "vector behind" if row else "vector") + frame
-            tag = (
-                "svg" if row else "g"
-            )  # a browser skips a hidden <svg>, but still styles all of a hidden <g>
+            marks = cells.marks(batch, row, step, "vector behind" if row else "vector front") + frame
+            # A browser skips a hidden <svg>, but still styles all of a hidden <g>.
+            tag = "svg" if row else "g"
             bars.append((row, f"<{tag} {marks}>{_vector(solid, row, step, values[row][step])}</{tag}>"))
     # A bar behind the front shows only while it is lit, and must then be drawn over the front.
     parts = "".join(faces) + "".join(bar for _, bar in sorted(bars)) + _axes(batch, layout, solid)

@@ -9,8 +9,9 @@ from looplab.engine.corpus import tokenize
 from looplab.lessons.kit.classroom.lecture_upgrade import upgraded
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.settings import Settings
+from looplab.lessons.kit.model.held_out import hold_out
 from looplab.lessons.layouts import network as networks
-from looplab.lessons.layouts.controls import EXAMPLE, FILTERS, TEXT
+from looplab.lessons.layouts.controls import EXAMPLE, FILTERS, MASK, TEXT
 from looplab.lessons.layouts.exercises import EXERCISES
 from looplab.lessons.layouts.lesson import LESSON
 from looplab.lessons.layouts.model import trained
@@ -25,6 +26,7 @@ from tests.scenes import number, table_of
 SMALL = UNEVEN | {"widths": ("1", "2"), "labels": "x, y, z", "bias": 0.5, "sentence": 1}
 SMALL["filters"] = FILTERS.parse("5,2")
 TRAINED = {"view": "network", "weights": "trained"}
+SIZES = {"widths": "2,3,4", "filters": "2", "vector_size": "6"}
 
 
 def scene_of(settings):
@@ -150,14 +152,15 @@ def test_twelve_words_show_every_window(given):
 @pytest.mark.parametrize("pooling", ["max", "mean"])
 def test_the_drawn_answer_and_accuracy_are_those_of_the_trained_classifier(pooling):
     settings = Settings(TRAINED | {"pooling": pooling, "text": "Zzz, a rude waiter"})
-    chosen, (texts, held_out) = networks.chosen_network(settings), trained.split(samples().value)
+    chosen, (texts, held_out) = networks.chosen_network(settings), hold_out(samples().value)
     classifier = chosen.learned.classifier
     assert Drawn(chosen).result.probabilities == pytest.approx(
         classifier.predict(["Zzz, a rude waiter"])[0], abs=1e-6
     )
     answers = np.array(classifier.classes)[classifier.predict(held_out.texts).argmax(axis=1)]
     accuracy = np.mean(answers == held_out.labels)
-    assert accuracy > 0.7
+    # Guessing passes 60% on 156 texts less than once in 100 tries. A mean-pool learns less well.
+    assert accuracy > {"max": 0.7, "mean": 0.6}[pooling]
     assert set(texts.texts).isdisjoint(held_out.texts)
     assert f"right on {accuracy:.0%} of held-out texts" in scene_of(settings).summary
     assert "no vector: zzz." in scene_of(settings).caption
@@ -178,7 +181,7 @@ def test_a_filters_phrases_are_its_best_windows_in_the_training_texts():
         " ".join(words[at : at + 3]): (
             weights["vectors"][[rows[word] for word in words[at : at + 3]]].T * weights["kernel3"][1]
         ).sum()
-        for words in map(tokenize, trained.split(samples().value)[0].texts)
+        for words in map(tokenize, hold_out(samples().value)[0].texts)
         for at in range(len(words) - 2)
     }
     best = sorted(scores, key=scores.get, reverse=True)[:5]
@@ -219,7 +222,7 @@ def test_a_large_run_of_train_says_what_is_left_out():
     texts = samples().value
     corpus = engine.Corpus(texts.texts[:60], [f"<{index % 6}>" for index in range(60)])
     run = engine.train(
-        corpus, corpus, "cnn2d", hidden=20, epochs=1, widths=(5, 2), max_length=18, pool="mean"
+        corpus, corpus, "cnn2d", hidden=20, epochs=1, widths=(5, 2), max_length=18, pool="mean", mask=False
     )
     settings = Settings(TRAINED | {"run": "b", "text": texts.texts[2]})
     offer_runs(
@@ -230,6 +233,7 @@ def test_a_large_run_of_train_says_what_is_left_out():
     assert Drawn(networks.chosen_network(settings)).result.probabilities == pytest.approx(
         run.classifier.predict(texts.texts[2:3])[0], abs=1e-6
     )
+    assert settings[MASK] is False
     assert scene.summary.startswith("Run B answers")
     for left_out in "14 of 18 columns", "6 of 16 numbers", "Of 40 filters", "Of 6 classes, the 4":
         assert left_out in scene.caption
@@ -255,7 +259,7 @@ def test_a_refusal_says_why(given, cure):
 @pytest.mark.parametrize(
     ("given", "written"),
     [
-        ({}, {"weights": "trained", "widths": "2,3,4", "filters": "2", "vector_size": "6"}),
+        ({}, TRAINED | SIZES),
         ({"filters": "3"}, {"weights": "trained", "widths": "2,3,4", "vector_size": "6"}),
         ({"weights": "negative"}, {}),
         ({"vector_size": "300"}, {}),
@@ -265,6 +269,38 @@ def test_the_tab_chooses_trained_weights_but_keeps_what_the_link_has(given, writ
     app = open_page("layouts", view="kernel", **given)
     app.session_state["tabs"] = "Network"
     assert link_of(app.run()) == {"view": "network", **given, **written}
+
+
+def test_reset_gives_what_choosing_the_tab_gives():
+    app = open_page("layouts", view="network", weights="negative", filters="5", text="a b")
+    assert link_of(app.button(key="reset").click().run()) == TRAINED | SIZES
+    assert "answers" in summary_of(app)
+
+
+def test_a_lock_on_the_weights_holds_against_the_tab_and_reset():
+    app = open_page("layouts", view="kernel", lock="weights")
+    app.session_state["tabs"] = "Network"
+    assert link_of(app.run()) == {"view": "network", "lock": "weights"}
+    assert link_of(app.button(key="reset").click().run()) == {"view": "network", "lock": "weights"}
+
+
+@pytest.mark.parametrize(("code_for", "is_trained"), [("parameters", False), ("kernel", True)])
+def test_the_way_back_from_a_networks_code_changes_no_setting(code_for, is_trained):
+    app = open_page("layouts", view="code", code_for=code_for)
+    app.session_state["tabs"] = "Network"
+    assert ("weights" in link_of(app.run())) == is_trained
+
+
+def test_the_reason_for_an_answer_quotes_only_words_of_the_sentence():
+    assert "for “terrible”." in scene_of(Settings(TRAINED | {"text": "terrible", "padding": 1})).summary
+
+
+@pytest.mark.parametrize("weights", ["trained", "random"])
+@pytest.mark.parametrize(("widths", "padding"), [("12345", 4), ("234", 0)])
+def test_the_heaviest_networks_are_small_scenes(weights, widths, padding):
+    given = {"text": "unfortunately everything disappointed everybody " * 5, "explain": "n0-0-1"}
+    given |= {"weights": weights, "widths": tuple(widths), "padding": padding, "vector_size": 16}
+    assert check_scene(draw("network", **given, filters=3)) < 100_000
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import { setText } from "./dom.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const VALUE = "[data-value][aria-label]";
+const COPIED = new Set(["data-value", "data-click", "aria-label", "role", "tabindex"]);
 
 function centre(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -24,17 +25,23 @@ export class Sources {
     on("keydown", (event) => this.move(event));
   }
 
-  /** Call it whenever the diagram has been written anew. An empty label repeats an earlier one of that value. */
+  /**
+   * Call it whenever the diagram has been written anew. Two short forms keep a scene small: an empty
+   * `data-click` stands for the value's name, and `data-copy="c"` for the marks of the value c.
+   */
   read() {
-    this.marked = [...this.element.querySelectorAll("[data-value]")];
-    this.from = new Map(this.marked.filter((each) => each.dataset.from).map(({ dataset }) => [dataset.value, dataset.from.split(" ")]));
-    const labels = new Map();
+    const originals = new Map();
     for (const value of this.element.querySelectorAll(VALUE)) {
-      labels.set(value.dataset.value, value.getAttribute("aria-label") || labels.get(value.dataset.value));
-      value.setAttribute("aria-label", labels.get(value.dataset.value));
+      originals.set(value.dataset.value, value);
+      if (value.dataset.click === "") value.dataset.click = value.dataset.value;
       value.setAttribute("role", "click" in value.dataset ? "button" : "img");
       if (!value.hasAttribute("tabindex")) value.setAttribute("tabindex", -1);
     }
+    for (const copy of this.element.querySelectorAll("[data-copy]")) {
+      for (const { name, value } of originals.get(copy.dataset.copy).attributes) if (COPIED.has(name)) copy.setAttribute(name, value);
+    }
+    this.marked = [...this.element.querySelectorAll("[data-value]")];
+    this.from = new Map(this.marked.filter((each) => each.dataset.from).map(({ dataset }) => [dataset.value, dataset.from.split(" ")]));
     this.name = undefined;
     this.light(null);
   }

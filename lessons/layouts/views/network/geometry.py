@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
+from looplab.lessons.layouts.views.cells import ems
 from looplab.lessons.layouts.views.network.drawn import NUMBERS, Drawn
 
 
@@ -48,17 +49,18 @@ class Geometry:
 
         # From top to bottom. Each width has a line for its shapes, above its filters.
         self.vectors_end = sizes.words + self.numbers * sizes.number
-        self.headings_y = self.vectors_end + self.line + 2
         self.row = sizes.row if len(drawn.filters) <= 6 else self.value_height + 1
         self.tops = [
-            self.headings_y + 5 + (self.line + 2) * (each.order + 1) + self.row * row
+            self.vectors_end + 7 + (self.line + 2) * (each.order + 1) + self.row * row
             for row, each in enumerate(drawn.filters)
         ]
         joined = len(drawn.filters) * self.value_height
-        self.height = max(
-            self.tops[-1] + self.row, self.headings_y + max(9 * self.line, joined + 2 * self.line)
+        rows_end = max(
+            self.tops[-1] + self.row, self.vectors_end + max(9 * self.line, joined + 2 * self.line)
         )
-        middle = (self.headings_y + self.height) / 2
+        self.height = rows_end + self.line
+        self.headings_y = self.height - 6
+        middle = (self.vectors_end + self.height) / 2
         self.joined_top = middle - joined / 2
         self.class_height = 2 * self.line + 0.8 * sizes.font
         count = len(drawn.classes)
@@ -73,7 +75,7 @@ class Geometry:
 
     def along_one_line(self, words: list[str]) -> list[float]:
         """The middle of each word: as near to its column as its neighbours allow."""
-        widths = [self.sizes.font * (0.45 + sum(map(_letter_width, word))) for word in words]
+        widths = [self.sizes.font * (0.45 + ems(word)) for word in words]
         packed = [end - width / 2 for end, width in zip(accumulate(widths), widths, strict=True)]
         # How far each word would like to be from where it stands in a packed line. Words overlap unless
         # these shifts rise from left to right, so take the mean of the two nearest lists that do.
@@ -86,12 +88,6 @@ class Geometry:
         """How many letters of each word fit on that line."""
 
         def fits(most: int) -> bool:
-            ems = sum(0.45 + sum(map(_letter_width, word[:most])) for word in words)
-            return ems * self.sizes.font <= self.width - 60
+            return sum(0.45 + ems(word[:most]) for word in words) * self.sizes.font <= self.width - 60
 
         return next(filter(fits, range(20, 2, -1)), 2)
-
-
-def _letter_width(letter: str) -> float:
-    """Roughly, in em."""
-    return 0.32 if letter in "fijlrt.,'!" else 0.85 if letter in "mw" else 0.55 if letter < "\u2e80" else 1

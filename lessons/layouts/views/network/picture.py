@@ -41,7 +41,7 @@ def _short(value: float) -> str:
 
 def _tint(each: Filter, value: float) -> str:
     """A value of 0 has the tint of its row."""
-    return f"fill-opacity={0.08 + 0.42 * value / each.branch.largest:.2f}" if value else ""
+    return f"fill-opacity=.{8 + 42 * value / each.branch.largest:02.0f}" if value else ""
 
 
 class _Picture:
@@ -52,7 +52,7 @@ class _Picture:
         self.axes, self.shapes_written = chosen_layout(drawn.network.settings).axes, 0
 
     def svg(self) -> str:
-        at, parts = self.at, [self.words(), self.windows(), self.headings(), self.shapes()]
+        at, parts = self.at, [self.words(), self.windows(), self.headings()]
         for row, (each, top) in enumerate(zip(self.drawn.filters, at.tops, strict=True)):
             # Inside a row, y counts from the top of its cells.
             body = self.kernel(each) + self.feature_map(each, top) + self.pool(each) + self.joined(row, each)
@@ -60,20 +60,21 @@ class _Picture:
             parts.append(f"<g {look} transform='translate(0 {top})'>{body}</g>")
         return (
             f"<svg class={at.sizes.name} viewBox='0 0 {at.width:.0f} {at.height:.0f}' "
-            f"font-size={at.sizes.font}>{''.join(parts)}{self.dense()}</svg>"
+            f"font-size={at.sizes.font}>{''.join(parts)}{self.shapes()}{self.dense()}</svg>"
         )
 
     def value(self, name: str, box: Box, told: str, sources: list[str], look: str = "") -> str:
         """Something to point at. The Tab key stops at the first of each kind."""
-        marks = f"data-value={name} data-click={name}" + " tabindex=0" * (name[0] not in self.tab_stops)
+        marks = f'data-click data-part="{name}"' + " tabindex=0" * (name[0] not in self.tab_stops)
+        marks += f" data-from='{' '.join(sources)}'" * bool(sources)
         self.tab_stops.add(name[0])
-        if self.at.is_wide:  # the stage needs to read these only once
-            marks += f' data-part="{name}"' + f" data-from='{' '.join(sources)}'" * bool(sources)
-        return rect(box, f"{look} {marks} {self.label(told)}")
+        return rect(box, f"{look} {self.marks(name, told, marks)}".strip())
 
-    def label(self, told: str) -> str:
-        """The stage fills an empty label from the wide picture."""
-        return f"aria-label='{for_html(told) * self.at.is_wide}'"
+    def marks(self, name: str, told: str, more: str = "") -> str:
+        """The stage copies the narrow picture's marks from the wide one, which keeps a scene small."""
+        if not self.at.is_wide:
+            return f"data-copy={name}"
+        return f"data-value={name} aria-label='{for_html(told)}' {more}"
 
     def written(self, box: Box, value: float) -> str:
         """A value in its cell, if there is room."""
@@ -131,10 +132,11 @@ class _Picture:
         """Pointing at a shape tells what each of its axes counts."""
         told = f"The shape {shape(sizes)}: {', '.join(map(counted, sizes, nouns))}."
         self.shapes_written += 1
-        marks = f"data-value=s{self.shapes_written} {self.label(told)}"
+        marks = self.marks(f"s{self.shapes_written}", told)
         return f"<text x={x:.0f} y={y:.0f} class='shape {side}' {marks}>{shape(sizes)}</text>"
 
     def headings(self) -> str:
+        """Those of the rows stand under them, where no funnel passes."""
         at, network, wide, axes = self.at, self.drawn.network, self.at.is_wide, self.axes
         *_, joined, dense = network.layers
         given = in_order(axes, *network.batch.padded.shape)
@@ -152,8 +154,8 @@ class _Picture:
             self.shape(joined_x, at.joined_top - 7, joined.output, ("sentence", "pooled value")),
             text(class_x, at.class_tops[0] - 7 - at.line, "classes", "title"),
             self.shape(class_x, at.class_tops[0] - 7, dense.output, ("sentence", "score")),
-            text(at.class_x + 14, at.height - 5, "dense layer" if wide else "dense", "title end"),
-            self.shape(at.class_x + 19, at.height - 5, dense.weights, ("score", "weight"), "start"),
+            text(at.class_x + 14, at.headings_y, "dense layer" if wide else "dense", "title end"),
+            self.shape(at.class_x + 19, at.headings_y, dense.weights, ("score", "weight"), "start"),
         ]
         return "".join(parts)
 
@@ -196,20 +198,18 @@ class _Picture:
         drawn, at = self.drawn, self.at
         # A funnel joins a value to its window. It has the same shape all along the row.
         span, wide = drawn.network.model.slide.span(each.branch.width) * at.column, at.column - 2
-        funnel = f"f{at.sizes.name[0]}{each.name}"
+        funnel = f"{at.sizes.name[0]}{each.feature}"
         outline = f"M{-span / 2:.0f} {at.vectors_end - top}h{span:.0f}L{wide / 2:.0f} 0h-{wide:.0f}z"
         parts = [f"<defs><path id={funnel} d='{outline}'/></defs>"]
         for window, value in enumerate(each.map[: each.windows]):
             reads = drawn.reads(each, window)
             box = at.middle_of(reads) - wide / 2, 0, wide, at.value_height
-            told = f"“{clip(drawn.phrase(each, window), 50)}” gives {number(value)}."
-            look = "out" if window >= each.branch.counted else "won" if window == each.winner else "entry"
+            told = f"“{clip(drawn.phrase(each, window), 36)}” gives {number(value)}."
+            look = "class=out" if window >= each.branch.counted else "class=won" * (window == each.winner)
             sources = [f"k{each.name}", *(f"x{column}" for column in reads)]
-            cell = f"<use href=#{funnel} x={at.middle_of(reads):.0f} />"
-            cell += self.value(
-                each.cell(window), box, told, sources, f"class={look} {_tint(each, value)}".strip()
-            )
-            parts.append(_from_frame(FIRST_WINDOW_FRAME + window, cell + self.written(box, value)))
+            cell = self.value(each.cell(window), box, told, sources, f"{look} {_tint(each, value)}".strip())
+            cell += f"{self.written(box, value)}<use href=#{funnel} x={at.middle_of(reads):.0f} />"
+            parts.append(_from_frame(FIRST_WINDOW_FRAME + window, cell))
         return "".join(parts)
 
     def pool(self, each: Filter) -> str:
@@ -233,7 +233,7 @@ class _Picture:
         box = at.joined_x, top, at.value_width, at.value_height
         told = f"Entry {each.feature} of the joined vector is the pool of {each.label}."
         svg = curve((at.pool_x + at.value_width, y), (at.joined_x, top + y), f"class=wire data-value={name}")
-        svg += self.value(name, box, told, [f"p{each.name}"], f"class=entry {_tint(each, each.pooled)}")
+        svg += self.value(name, box, told, [f"p{each.name}"], _tint(each, each.pooled))
         return _from_frame(self.joined_frame, svg + self.written(box, each.pooled))
 
     def dense(self) -> str:

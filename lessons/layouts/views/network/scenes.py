@@ -34,8 +34,8 @@ def network(settings: Settings) -> Scene:
     menu = cells.sentence_menu(chosen.batch, drawn.row) * (len(chosen.batch.words) > 1)
     html = (
         f'{styles(HERE.parent / "cells.css", HERE / "picture.css")}<div class="lay network" '
-        f'data-at-rest="{at_rest}">{picture(drawn)}<p class="tells" data-tells="{HINT}"></p>'
-        f"{menu}{card}</div>"
+        f'data-at-rest="{at_rest}" data-frames="{len(frames) - 1}">{picture(drawn)}'
+        f'<p class="tells" data-tells="{HINT}"></p>{menu}{card}</div>'
     )
     alt = (
         "The words and their vectors, the kernels, the feature maps, the pool, the joined vector and the "
@@ -63,7 +63,8 @@ def _answer(drawn: Drawn) -> str:
     assert learned
     chance, reason = percent(drawn.result.probabilities[drawn.answer]), ""
     if strongest.winner is not None and drawn.support[strongest.feature] > 0:
-        reason = f", mainly for “{clip(drawn.phrase(strongest, strongest.winner), 50)}”"
+        words = [drawn.words[at] for at in drawn.reads(strongest, strongest.winner) if drawn.is_word(at)]
+        reason = f", mainly for “{clip(' '.join(words), 50)}”" * bool(words)
     answer = clip(drawn.network.classes[drawn.answer], 40)
     return (
         f"{learned.name} answers “{answer}” ({chance}){reason}. "

@@ -4,10 +4,12 @@ import math
 from collections.abc import Sequence
 
 Box = tuple[float, float, float, float]  # x, y, width and height
+_STRENGTHS = {1: " opacity=.2", 2: " opacity=.4", 3: " opacity=.6", 4: " opacity=.8", 5: ""}
 
 
 def text(x: float, y: float, html: str, look: str = "") -> str:
-    return f"<text x={x:.0f} y={y:.0f}{f' class={look!r}' * bool(look)}>{html}</text>"
+    classes = f" class={repr(look) if ' ' in look else look}" * bool(look)
+    return f"<text x={x:.0f} y={y:.0f}{classes}>{html}</text>"
 
 
 def rect(box: Box, attributes: str) -> str:
@@ -32,7 +34,7 @@ def heat(columns: Sequence[Sequence[float]], largest: float, box: Box) -> str:
     for column, numbers in enumerate(columns):
         for row, value in enumerate(numbers):
             if step := math.floor(5 * abs(value) / (largest or 1) + 0.5):
-                key, down = ("minus" if value < 0 else "plus", step), y + (row + 0.5) * high
+                key, down = (" class=minus" * (value < 0), step), y + (row + 0.5) * high
                 paths[key] = paths.get(key, "") + f"M{x + column * wide:.0f} {down:.3g}h{wide:.0f}"
-    lines = "".join(f"<path class={sign} opacity={step / 5:g} d='{d}'/>" for (sign, step), d in paths.items())
-    return f"<g stroke-width={high:.2g}>{lines}</g>"
+    lines = "".join(f"<path{sign}{_STRENGTHS[step]} d='{d}'/>" for (sign, step), d in paths.items())
+    return f"<g class=heat stroke-width={high:.2g}>{lines}</g>"
