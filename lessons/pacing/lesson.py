@@ -30,6 +30,6 @@ LESSON = Lesson(
     experiments=EXPERIMENTS,
     exercises=EXERCISES,
     snippets=snippets,
-    equations=lambda view, settings: [additive_sleep if settings[MODE] == "ADDITIVE" else simple_sleep],
+    equations=lambda view, settings: (simple_sleep, additive_sleep),  # The timeline draws both modes.
     onward=train_with(MODE, *TIMERS.values(), EPOCHS),
 )

@@ -30,7 +30,8 @@ def equations(view: str, settings: Settings) -> Equations:
     """One iteration, in order: the forward pass, the loss, the backward pass and the update."""
     model = settings[MODEL]
     takes_largest = settings[POOL] == "max" if POOL.applies(settings) else model != "mean"
-    forwards = *FORWARDS[model], *[tensors.max_pool] * takes_largest, training.linear, training.log_softmax
+    pool: Equations = [tensors.max_pool] if takes_largest else []
+    forwards: Equations = *FORWARDS[model], *pool, training.linear, training.log_softmax
     backwards = BACKWARDS.get(model, ())
     if view == "sentence":  # One text has no padding, and nothing is learned from it.
         return *forwards, *backwards

@@ -54,7 +54,10 @@ def test_every_function_shown_is_one_that_the_lesson_calls(lesson):
         ("activations", {}, "c = f * c_old + i * g", "def lstm_memory_backward"),
         ("activations", {"code_for": "backwards"}, "d_c_old = d_c * f", "def relu"),
         ("activations", {"code_for": "curves", "show": "GELU"}, "def gelu_slope", "def tanh"),
-        ("pacing", {"mode": "ADDITIVE"}, "max(timer - elapsed, 0.0)", "def simple_sleep"),
+        ("pacing", {}, "max(timer - elapsed, 0.0)", "class SleepyListener"),
+        ("train", {"model": "rnn", "pool": "last"}, "def rnn_step_backward", "def max_pool"),
+        ("train", {"model": "cnn1d", "schedule": "linear"}, "def max_pool", "def weights_gradient"),
+        ("train", {"code_for": "sentence"}, "def lstm_memory_backward", "def adam_moments"),
     ],
 )
 def test_the_source_follows_the_view_and_its_settings(path, link, shown, left_out):

@@ -1,6 +1,7 @@
 """The Code tab: the page's current settings written for each framework, and the engine's own source."""
 
 import inspect
+import re
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -14,6 +15,7 @@ from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.link_keys import FRAMEWORK
 from looplab.lessons.kit.declare.settings import Settings
 from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.stage.styles import styles_beside
 from looplab.lessons.server.turns import turn
 
 _KEYS = {label: key for key, label in FRAMEWORK.options.items()}
@@ -55,9 +57,11 @@ def _how_it_works(lesson: Lesson, subject: View, settings: Settings) -> None:
     if not functions:
         st.markdown(f"“{subject.label}” uses none of the engine's equations.")
         return
+    has_arrays = any(re.search("Floats|Ints|Bools", inspect.getsource(each)) for each in functions)
+    st.html(styles_beside(__file__))
     st.markdown(
-        f"These functions compute “{subject.label}”. This is the source that the app runs. `Floats`, `Ints` "
-        "and `Bools` are numpy arrays, and [B, T] is an array's shape."
+        f"The app runs these functions for the view “{subject.label}”."
+        + " `Floats`, `Ints` and `Bools` are numpy arrays, and a list such as [B, T] is a shape." * has_arrays
     )
     introduced = set()
     for module, together in groupby(functions, inspect.getmodule):
