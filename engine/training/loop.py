@@ -22,7 +22,7 @@ from looplab.engine.training.encoders import Weights
 from looplab.engine.training.equations import cross_entropy, log_softmax
 
 LARGEST_VOCABULARY = 20_000
-# An epoch whose loss is this many times that of a blind guess has diverged, even if nothing overflowed.
+# An epoch whose loss is this many times that of guessing has diverged, even if nothing overflowed.
 RUNAWAY = 10
 DEFAULT_OPTIMIZER = Adam(0.005)
 DEFAULT_SAMPLER = FixedBucketSampler(32)
@@ -145,7 +145,7 @@ class Training:
         train_loss = total_loss / len(lengths)
         guess = math.log(len(run.classifier.classes))  # the loss of calling every class equally likely
         if train_loss > RUNAWAY * guess:
-            raise Diverged(f"the loss ran away to {train_loss:.3g}, where a blind guess scores {guess:.2f}")
+            raise Diverged(f"the loss grew to {train_loss:.3g}, while guessing gives a loss of {guess:.2f}")
         yield from self._test()
         run.train_loss.append(train_loss)
         run.train_accuracy.append(right / len(lengths))

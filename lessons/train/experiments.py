@@ -47,10 +47,9 @@ EXPERIMENTS = (
         controls=(MODEL, WIDTHS, POOL),
         facts=_facts,
         picture=examples,
-        symptom="You have many short reviews, half of them positive. Each holds a word of praise, a "
-        "word of blame and one *not*, as in “the film was not very good, it was bad”. You train two "
-        "models, which learn a vector of numbers for each word. One averages a review's vectors. The other, "
-        "an LSTM, reads them in order.",
+        symptom="Half of your reviews are positive. Each review holds a word of praise, a "
+        "word of blame and one *not*, as in “the film was not very good, it was bad”. Two models learn a "
+        "vector for each word. One averages a review's vectors, and an LSTM reads them in order.",
         question="How do they do on reviews that they have never seen?",
         options=(
             Option(

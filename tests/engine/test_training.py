@@ -74,7 +74,7 @@ def test_parameters_and_padding_by_hand():
     ("options", "why"),
     [
         ({"optimizer": Adam(epsilon=0)}, "a weight became NaN"),  # 0/0 for a word that isn't in the batch
-        ({"model": "cnn1d", "optimizer": Adam(10)}, "the loss ran away"),
+        ({"model": "cnn1d", "optimizer": Adam(10)}, "the loss grew"),
         ({"gate": Activation("AFFINE", beta=1e6), "out": Activation("RELU")}, "the model's output became"),
     ],
 )
@@ -116,3 +116,13 @@ def test_a_diverged_run_stops_and_says_why(options, why):
 def test_bad_arguments_are_named(name, value):
     with pytest.raises(InputError, match=name):
         train(**{"train_corpus": SMALL[0], "test_corpus": SMALL[1], name: value})
+
+
+def test_without_the_mask_only_a_texts_own_test_batch_changes_its_answer():
+    def first_answer(*others):
+        test = Corpus(["good", *others], ["positive", "negative", "negative"])
+        run = train(SMALL[0], test, "mean", epochs=1, sampler=FixedBucketSampler(2), mask=False)
+        return run.test_probabilities[0, 0]
+
+    long = "bad " * 30
+    assert first_answer("bad", "bad") == first_answer("bad", long) != first_answer(long, "bad")

@@ -19,6 +19,8 @@ from looplab.lessons.train.runs.report import RunReport
 Trace = dict[str, Any]
 LOOKS = {"train": ("training", ORANGE, "dash", "square"), "test": ("held out", BLUE, "solid", "circle")}
 MODEL_NAMES = {"lstm": "LSTM", "rnn": "RNN", "cnn1d": "CNN1D", "cnn2d": "CNN2D", "mean": "mean of vectors"}
+# Where a legend only just fits on one line, Plotly's usual position lets it fall onto the curves.
+LEGEND = {"showlegend": True, "legend": {"yref": "container", "y": 1, "yanchor": "top"}}
 
 
 def epoch_axis(epochs: int) -> dict[str, Any]:
@@ -81,20 +83,21 @@ def log_axis(values: Floats) -> dict[str, Any]:
     """It holds all the values that are above 0, and has a tick at whole powers of ten."""
     powers = np.log10(values[(values > 0) & np.isfinite(values)])
     low, high = (math.floor(powers.min()), math.ceil(powers.max() + 0.01)) if len(powers) else (-1, 1)
-    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 6, "exponentformat": "power"}
+    return {"type": "log", "range": [low, high], "dtick": 1 + (high - low) // 4, "exponentformat": "power"}
 
 
 def gradient(review: Review, settings: Settings, replay: bool) -> Plot:
     """The gradient's norm, and the limit if there is one."""
     limits = [settings[CLIP_AT]] * (settings[CLIP] != "off")
-    sizes = {"norm before clipping" if limits else "norm": (review.gradient_norm, PURPLE, "solid")}
+    name = "norm before clipping" if settings[CLIP] == "norm" else "norm"
+    sizes = {name: (review.gradient_norm, PURPLE, "solid")}
     if review.largest_gradient is not None:
         sizes["largest element"] = review.largest_gradient, GREEN, "dot"
     traces = [
         by_batch(name, review, values, {"color": colour, "dash": dash, "width": 1.5}, replay)
         for name, (values, colour, dash) in sizes.items()
     ]
-    name = "limit" if review.largest_gradient is None else "limit for each element"
+    name = "limit" if review.largest_gradient is None else "its limit"
     traces += [level(name, limit, settings[EPOCHS], INK, "dash") for limit in limits]
     drawn = np.concatenate([limits, *(values for values, *_ in sizes.values())])
     return Plot(
@@ -104,7 +107,7 @@ def gradient(review: Review, settings: Settings, replay: bool) -> Plot:
         {
             "xaxis": epoch_axis(settings[EPOCHS]),
             "yaxis": log_axis(drawn),
-            "showlegend": True,
+            **LEGEND,
         },
         height=240,
     )
@@ -145,7 +148,7 @@ def accuracy(run: RunReport | None, epochs: int, replay: bool = False) -> Plot:
         "Accuracy",
         "Training and held-out accuracy after each epoch, with chance and the baseline marked.",
         traces,
-        {"xaxis": epoch_axis(epochs), "yaxis": accuracy_axis(min(marks)), "showlegend": True},
+        {"xaxis": epoch_axis(epochs), "yaxis": accuracy_axis(min(marks)), **LEGEND},
         phone={"legend": {"font": {"size": 11}, "itemwidth": 30}},
         width=1.15,
         height=240,

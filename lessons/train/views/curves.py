@@ -17,6 +17,7 @@ from looplab.lessons.train.runs.plans import TrainingPlan
 from looplab.lessons.train.runs.report import RunReport
 from looplab.lessons.train.views.advice import trouble
 from looplab.lessons.train.views.charts import (
+    LEGEND,
     MODEL_NAMES,
     accuracy,
     by_batch,
@@ -95,6 +96,6 @@ def _loss(review: Review | None, epochs: int, replay: bool) -> Plot:
         "Loss",
         "The loss of each batch, and of the training and the held-out texts after each epoch.",
         traces,
-        {"xaxis": epoch_axis(epochs), "yaxis": {"range": [0, 1.08 * top]}, "showlegend": True},
+        {"xaxis": epoch_axis(epochs), "yaxis": {"range": [0, 1.08 * top]}, **LEGEND},
         height=240,
     )

@@ -28,7 +28,7 @@ from looplab.lessons.train.controls import (
     optimizer_of,
 )
 from looplab.lessons.train.runs.data import task
-from looplab.lessons.train.views.charts import by_batch, epoch_axis, gradient, growing, log_axis
+from looplab.lessons.train.views.charts import LEGEND, by_batch, epoch_axis, gradient, growing, log_axis
 
 # A ReLU RNN often fails in another way, with all its units stuck at 0. ELU has no such flat part.
 FIXED: Changes = {CORPUS: "negation", MODEL: "rnn", CELL: "ELU", OPTIMIZER: "sgd", EPOCHS: 8}
@@ -106,7 +106,7 @@ def _loss(run: Review, settings: Settings) -> Plot:
         {
             "xaxis": _time_axis(settings),
             "yaxis": log_axis(np.maximum(losses, 1e-4)),
-            "showlegend": True,
+            **LEGEND,
         },
         height=240,
     )

@@ -110,7 +110,7 @@ def test_four_texts_all_right_are_too_few_to_tell():
 
 
 def test_bounded_activations_are_not_blamed_for_a_divergence():
-    run = report(review(epochs=1, diverged="In epoch 2, the loss ran away."), given={"gate": "HARD_SIGMOID"})
+    run = report(review(epochs=1, diverged="In epoch 2, the loss grew."), given={"gate": "HARD_SIGMOID"})
     assert "steps were too long" in curves(run, plan()).warning
 
 
@@ -123,3 +123,20 @@ def test_with_clipping_the_norm_is_drawn_against_the_limit():
     low, high = panel(scene, "Gradient").layout["yaxis"]["range"]
     assert 10**low <= 0.1 < 50 < 10**high
     assert text_of(scene).endswith("30% of the gradients were clipped")
+
+
+def test_a_limit_on_each_element_is_drawn_against_the_largest_element():
+    given = {"clip": "element", "clip_at": 0.5}
+    run = report(review(largest_gradient=np.array([0.1, 3.0, 0.4, 0.05])), given=given)
+    scene = curves(run, plan(**given))
+    assert list(trace(scene, "Gradient", "largest element")["y"]) == [0.1, 3.0, 0.4, 0.05]
+    assert list(trace(scene, "Gradient", "its limit")["y"]) == [0.5, 0.5]
+
+
+@pytest.mark.parametrize(
+    ("given", "name"),
+    [({"decay": "decoupled"}, "AdamW"), ({}, "Adam"), ({"decay": "decoupled", "optimizer": "sgd"}, "SGD")],
+)
+def test_only_adam_with_decoupled_decay_is_called_adamw(given, name):
+    said = text_of(curves(None, plan(weight_decay=0.1, lr=0.02, **given)), "The five parts")
+    assert f"{name}, rate 0.02, decay 0.1" in said

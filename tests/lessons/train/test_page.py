@@ -382,7 +382,7 @@ def test_every_view_draws_before_during_and_after_a_run(runs, visitor, given):
     [
         ({"epsilon": 0.0}, "a weight became NaN", "ε of 0"),
         ({"gate": "RELU", "cell": "RELU", "out": "RELU", "forget_bias": 10.0, "lr": 1.0}, "", "gate above 1"),
-        ({"model": "cnn1d", "lr": 10.0, "batch_size": 4}, "the loss ran away", "steps were too long"),
+        ({"model": "cnn1d", "lr": 10.0, "batch_size": 4}, "the loss grew", "steps were too long"),
     ],
 )
 def test_a_diverged_run_says_why(runs, given, what, why):

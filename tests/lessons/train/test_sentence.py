@@ -3,8 +3,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from looplab.engine import Activation, LSTMActivation
+from looplab.engine.training.classifier import untrained
+from looplab.engine.training.design import Design
 from looplab.lessons.kit.stage.palette import BLUE, ORANGE, tint
-from looplab.lessons.train.model.explanation import Reading
+from looplab.lessons.train.model.explanation import Reading, gradient_sizes
 from looplab.lessons.train.views.sentence import sentence
 from tests.lessons.train.made_up import plan, report, review
 from tests.scenes import panel, text_of, trace
@@ -73,3 +76,12 @@ def test_each_word_holds_its_gradient_from_itself_and_from_each_later_word():
         "very": [("1", "1.00", "1"), ("2", "0.50", "0.4")],
         "dull": [("2", "1.00", "0.8")],
     }
+
+
+def test_the_gradient_starts_at_the_chosen_word_even_if_an_earlier_one_wins_the_pool():
+    design = Design("rnn", 1, 1, pool="max", cell=Activation(LSTMActivation.AFFINE))
+    model = untrained(design, ["a", "b"], ["word"], np.random.default_rng(0))
+    model.weights.update(wx=np.array([[3.0]]), wr=np.array([[0.5]]), bias=np.zeros(1))
+    sizes = gradient_sizes(model, np.array([[9.0], [0.0], [0.0]]), lead=np.array([-2.0]))
+    # h = 3x + 0.5h, so the gradient is 2 · 3 at the word itself, and half as large for each word back.
+    np.testing.assert_allclose(sizes, [[6, 0, 0], [3, 6, 0], [1.5, 3, 6]])
