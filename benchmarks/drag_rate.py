@@ -105,7 +105,7 @@ def main() -> bool:
                 page.goto("about:blank")
                 empty = page.evaluate(EMPTY)
                 ours = redraws_a_second(page, app, path, drag, drag.first + CROSSINGS * bool(delay))
-                what = f"/{path} {drag.key}, {delay} ms of round trip: {ours:.0f} redraws a second, of {empty:.0f}"
+                what = f"/{path} {drag.key}, {delay} ms: {ours:.0f} redraws a second, of {empty:.0f}"
                 met.append(report(what, ours / empty, least=least))
                 quick += not delay and drag is DRAGS[path] and ours >= empty / 2
     return report("views at half the frame rate or more", quick, least=3) and all(met)

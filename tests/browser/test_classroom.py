@@ -28,8 +28,7 @@ def test_an_experiment_from_link_to_goal_to_the_answers_handed_in(visitor):
         visitor.button("Download my answers").click()
     rows = arrival.value.path().read_text(encoding="utf-8-sig").splitlines()
     assert len(rows) == 1 + len(COURSE.experiments)
-    answer = "Every 600 ms: the two timers,no,<b>they add</b>,yes"
-    assert f"Zoë,pacing,two-timers,{answer},,,,Two timers at once" in rows
+    assert "Zoë,pacing,two-timers,Every 600 ms: the two timers,no,<b>they add</b>,yes,,," in rows
 
 
 def tab_to(visitor, target):

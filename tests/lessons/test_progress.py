@@ -25,10 +25,6 @@ def row_of(progress, experiment):
     return next(row for row in rows if row["experiment"] == experiment)
 
 
-def test_the_table_gives_each_experiments_title_beside_its_id():
-    assert row_of(Progress(), "two-timers")["title"] == "Two timers at once"
-
-
 def test_a_version_1_record_is_saved_again_as_version_3_and_loses_nothing():
     saved = json.loads(opened(VERSION_1).stored())
     assert (saved["version"], saved["browser"], saved["name"]) == (3, "00ff", "=Student")

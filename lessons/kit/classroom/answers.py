@@ -9,11 +9,10 @@ from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lesson import Lesson
 from looplab.lessons.kit.text import markdown_as_text
 
-# `prediction` is the student's first, made before they saw the result. `later_prediction` is their latest.
-# `experiment` is an id, which is the same in every release, and `title` is what the page calls it.
+# `prediction` is the first one, made before the result was seen. The later one is the latest.
 HEADINGS = (
     *("name", "lesson", "experiment", "prediction", "right", "why", "goal_met"),
-    *("later_prediction", "later_right", "later_why", "title"),
+    *("later_prediction", "later_right", "later_why"),
 )
 Mark = Callable[[str], tuple[str, str]]  # a choice's text, and whether it is right
 
@@ -24,20 +23,19 @@ def answers(progress: Progress, lessons: Iterable[Lesson], awaited: Container[st
     It doesn't tell whether an answer that a room is yet to reveal is right.
     """
 
-    def row(question: str, names: tuple[str, str], title: str, goal: str, mark: Mark) -> tuple[str, ...]:
+    def row(question: str, names: tuple[str, str], goal: str, mark: Mark) -> tuple[str, ...]:
         def cells(prediction: Prediction) -> tuple[str, str, str]:
             text, right = mark(prediction.choice)
             return text, "" if question in awaited else right, prediction.why
 
         attempt = progress.of(question)
         later = Prediction() if attempt.latest == attempt.first else attempt.latest
-        return (progress.name, *names, *cells(attempt.first), goal, *cells(later), title)
+        return (progress.name, *names, *cells(attempt.first), goal, *cells(later))
 
     rows = [
         row(
             each.id,
             (lesson.path, each.id),
-            each.title,
             "yes" if progress.of(each.id).goal else "no",
             partial(_mark, each),
         )
@@ -46,8 +44,7 @@ def answers(progress: Progress, lessons: Iterable[Lesson], awaited: Container[st
     ]
     for question in sorted(progress.wordings, key=lambda question: progress.of(question).first.at):
         wording = progress.wordings[question]
-        names = wording.lecture, wording.question
-        rows.append(row(question, names, "", "", partial(_kept_mark, wording)))
+        rows.append(row(question, (wording.lecture, wording.question), "", partial(_kept_mark, wording)))
     return {heading: [row[index] for row in rows] for index, heading in enumerate(HEADINGS)}
 
 
