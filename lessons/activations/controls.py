@@ -27,7 +27,7 @@ MOST_STEPS, LARGEST_TYPED = 200, 100
 
 
 def in_the_lstm(settings: Settings) -> tuple[str, ...]:
-    """The functions in the LSTM's three places."""
+    """The functions in the LSTM's three roles."""
     return tuple(settings[role] for role in ROLES)
 
 

@@ -117,7 +117,7 @@ class HubFile:
         return Path(found) if isinstance(found, str) else None
 
     def fetch(self, progress: Progress = lambda share: None) -> Path:
-        """The file's place in the cache. Every failure is an `InputError` that says what went wrong."""
+        """The file's path in the cache. Every failure is an `InputError` that says what went wrong."""
         try:
             return self.cached() or self._download(progress)
         except InputError:

@@ -169,6 +169,9 @@ def _details_in_use(settings: Settings) -> dict[str, str]:
         DECAY: chosen.weight_decay > 0,
         FIRST_INDEX: chosen.changes_rate,
     }
+    # These defaults suit a run of 120 steps. Train has its own, which suit the length of its runs.
+    unchosen = {"max_updates", "drop_every", "factor"} - settings.given.keys()
+    in_use |= {control: False for control in SHAPE if control.key in unchosen}
     return {c.key: c.write(settings[c]) for c in _DETAILS if in_use.get(c, c.applies(settings))}
 
 

@@ -1,4 +1,4 @@
-"""The frameworks differ in ε's size and in its place."""
+"""The frameworks differ in ε's size and in where they add it."""
 
 from dataclasses import replace
 from typing import Any

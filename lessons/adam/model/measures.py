@@ -14,7 +14,7 @@ def rank(land: Landscape, run: Trajectory) -> tuple[bool, int, float]:
 
 
 def distances(run: Trajectory, other: Trajectory, count: int) -> Floats:
-    """How far apart two runs' weights are at their first `count` places, [count]."""
+    """How far apart two runs' weights are at their first `count` steps, [count]."""
     apart: Floats = np.hypot(*(run.weights[:count] - other.weights[:count]).T)
     return apart
 

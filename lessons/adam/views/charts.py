@@ -137,7 +137,7 @@ def loss_curves(land: Landscape, shown_runs: Sequence[DrawnRun]) -> Plot:
 
 
 def setting_axis(key: str, room: float = 0.03) -> Spec:
-    """For a swept setting, placed from 0 to 1 by `sweeps.place`, with a tick at its round values."""
+    """For a swept setting, placed from 0 to 1 by `sweeps.position`, with a tick at its round values."""
     decades = round(abs(np.log10(np.divide(*sweeps.SPANS[key]))))
     marks = sweeps.sweep_values(key, decades + 1)[:: -1 - decades // 6].tolist()
     return {

@@ -66,7 +66,7 @@ def _summary(batch: int, texts: int, epoch: int, homes: int, shuffle: bool) -> s
 
 
 def _strips(colours: list[Ints], shown: Ints, positions: Floats) -> Markup:
-    """`places`, [epochs, texts], runs from 0 to 1 along an epoch."""
+    """`positions`, [epochs, texts], runs from 0 to 1 along an epoch."""
     width, height = CELL * len(shown), EPOCH_HEIGHT * (EPOCHS - 1) + 2.5 * STRIP
     x = (positions[:, spread(positions.shape[1], MOST_THREADS)] * width).round().astype(int)
     middles = CELL * np.arange(len(shown)) + CELL // 2

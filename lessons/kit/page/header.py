@@ -36,7 +36,7 @@ def header(title: str, here: Place | None = None) -> DeltaGenerator:
     settings, notices = link.read()
     sheets = ["page", "slider", "steps", "rooms", *["presenter"] * settings[link.PRESENT]]
     st.html(styles(*(HERE / f"{name}.css" for name in sheets)))
-    # One block, whether or not there are notices, so that nothing below it changes place.
+    # One block, whether or not there are notices, so that nothing below it moves.
     top = st.container(gap="xsmall")
     row = top.container(key="header", horizontal=True, wrap=False, vertical_alignment="center")
     row.title(title, anchor=False)

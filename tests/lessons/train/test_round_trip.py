@@ -7,8 +7,9 @@ from urllib.parse import parse_qsl
 import hypothesis
 import pytest
 
+from looplab.lessons.adam.controls.optimizer import TO_TRAIN
 from looplab.lessons.catalog import COURSE
-from looplab.lessons.kit.declare.settings import from_link
+from looplab.lessons.kit.declare.settings import Settings, from_link
 from looplab.lessons.train.controls import CORPUS, MODEL, PARTS, VECTORS, auto_lengths
 from looplab.lessons.train.runs.data import chosen
 from looplab.lessons.train.runs.plans import plan_of
@@ -113,3 +114,10 @@ def test_a_setting_that_train_also_has_is_not_called_useless():
     app = open_page("pacing", seed=3).button(key="onward").click().run()
     assert "stayed behind on Pacing" in app.warning[0].value
     assert "no use" not in app.warning[0].value
+
+
+def test_a_schedule_whose_length_nobody_chose_spans_the_run_on_train():
+    carried = TO_TRAIN.more(Settings({"schedule": "cosine"}))
+    assert "final" in carried
+    assert "max_updates" not in carried
+    assert TO_TRAIN.more(Settings({"schedule": "cosine", "max_updates": 120}))["max_updates"] == "120"

@@ -52,13 +52,13 @@ LONGEST_NAME = 12
 
 
 class FormulaError(InputError):
-    """A formula that cannot be read. `place` is the index of the character where the trouble begins."""
+    """A formula that cannot be read. `offset` is the index of the character where the trouble begins."""
 
     offset = 0
 
 
 def refuse_at(text: str, offset: int, why: str) -> NoReturn:
-    """The message quotes a little of the text, with ▸ at the place."""
+    """The message quotes a little of the text, with ▸ at that offset."""
     before, after = text[max(offset - 15, 0) : offset], text[offset : offset + 15]
     quoted = f"{'…' * (offset > 15)}{before}▸{after}{'…' * (len(text) > offset + 15)}"
     where = f"At character {offset + 1}" if offset < len(text) else "At the end"
@@ -152,7 +152,7 @@ def _words(text: str, match: re.Match[str], declared: frozenset[str], letters: s
 
 
 def _cut(run: str, declared: frozenset[str]) -> Iterator[tuple[int, str]]:
-    """Each part and its place: the longest known word that fits, or else one letter."""
+    """Each part and its offset: the longest known word that fits, or else one letter."""
     at = 0
     while at < len(run):
         tried = (run[at : at + size] for size in range(LONGEST_NAME, 1, -1))
