@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from looplab.engine import InputError, Vectors
+from looplab.engine.tensors.lookup import UNKNOWN_WORD
 from looplab.engine.training.classifier import Classifier
 from looplab.lessons.kit.data.tokenizer import WORDS
 from looplab.lessons.kit.declare.settings import Settings
@@ -53,6 +54,12 @@ class Network:
         """Of the embedding table: its words, and the size of a vector."""
         words, size = self.batch.texts.vectors.matrix.shape
         return words if self.learned else self.settings[c.VOCABULARY] or words, size
+
+    @property
+    def has_row_for_unknown(self) -> bool:
+        """Whether `table_shape` counts a row that the unknown words share."""
+        vectors = self.batch.texts.vectors
+        return UNKNOWN_WORD in vectors.index and self.table_shape[0] == len(vectors.matrix)
 
 
 def chosen_network(settings: Settings) -> Network:

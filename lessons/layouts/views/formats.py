@@ -85,7 +85,9 @@ def _picture(batch: SentenceBatch, layout: Layout) -> tuple[str, tuple[int, int,
         "side": f"m{CUBE} 0v{CUBE}l{thin} {-thin}v{-CUBE}z",
         "front": f"h{CUBE}v{CUBE}h{-CUBE}z",
     }
-    words = []
+    # An empty group is lit together with any word, so the style sheet can dim all the others.
+    links = " ".join(f"w{row}-{step}" for row in range(rows) for step in range(steps))
+    words = [f'<g class="any-word" data-link="{links}"></g>']
     # What is drawn later covers what is behind it, below it or to its left.
     for row in reversed(range(rows)):
         for step in reversed(range(steps)) if down else range(steps):

@@ -21,7 +21,7 @@ def known_words(settings: Settings) -> Scene:
     texts = read_texts(settings)
     known = iter(texts.found.known)
     lines = "".join(
-        f'<div class="text {cells.colour(row)}"><div>'
+        f'<div class="review {cells.colour(row)}"><div>'
         + "".join(
             f'<span class="chip">{cells.word(word, 14)}'
             f"<small>{'has a' if found else 'no'} vector</small></span>"
@@ -33,5 +33,5 @@ def known_words(settings: Settings) -> Scene:
     alt = "The words of each review, each marked with whether it has a vector."
     return Scene(
         f"The table has a vector for {texts.found.known.sum()} of the {len(texts.found.words)} words.",
-        [[cells.panel("The reviews", alt, lines, (20, 7), "lookup", height=140)]],
+        [[cells.panel("The reviews", alt, lines, (13, 6), "lookup", height=220)]],
     )

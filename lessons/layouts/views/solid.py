@@ -106,8 +106,9 @@ def drawing(batch: SentenceBatch, layout: Layout, widths: list[list[int]], playe
                 faces.append(f'<path {cells.marks(batch, row, step, "side")}{frame} d="{side}"/>')
             outline, (x, y) = solid.face(row, step, on_top=not solid.down)
             faces.append(
-                f'<g {cells.marks(batch, row, step, "end")}{frame}><path d="{outline}"/>'
-                f'<text x="{x}" y="{y + 7}">{cells.name(batch, row, step, LETTERS)}</text></g>'
+                f"<g {cells.marks(batch, row, step, 'end')}{frame}{' data-behind' * bool(row)}>"
+                f'<path d="{outline}"/><text x="{x}" y="{y + 7}">'
+                f"{cells.name(batch, row, step, LETTERS)}</text></g>"
             )
             marks = cells.marks(batch, row, step, "vector behind" if row else "vector front") + frame
             # A browser skips a hidden <svg>, but still styles all of a hidden <g>.

@@ -111,6 +111,11 @@ def test_the_layers_have_the_shapes_and_counts_worked_by_hand(given, shape, firs
     assert written >= {shape, first[0], second[0], "[2, 5]", "[2, 7]", "[2, 3]", "[3, 7]"}
 
 
+def test_the_count_explains_the_row_that_is_not_a_word_of_the_sentences():
+    assert "each of 3 words, one of which stands for all unknown" in draw("parameters", text="a b a").caption
+    assert "each of 100 words. " in draw("parameters", text="a b a", vocabulary=100).caption
+
+
 def test_the_link_of_a_question_shows_its_answer():
     kinds = {exercise.key: exercise.variants(seed=1, count=2) for exercise in EXERCISES}
     said = {

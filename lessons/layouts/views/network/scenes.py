@@ -149,7 +149,8 @@ def parameters(settings: Settings) -> Scene:
     return Scene(
         _counts(chosen),
         [[cells.panel("Layers", alt, html, (38, 1.9 * len(rows) + 3), "parameters", heading=False)]],
-        caption=f"The table has a vector of {counted(size, 'number')} for each of {counted(words, 'word')}. "
+        caption=f"The table has a vector of {counted(size, 'number')} for each of {counted(words, 'word')}"
+        f"{', one of which stands for all unknown words' * chosen.has_row_for_unknown}. "
         "They count as parameters only if training changes them.",
         table=partial(_layers, settings),
     )
