@@ -7,7 +7,7 @@ import numpy as np
 from looplab.engine.checks import Floats
 from looplab.lessons.kit.declare.scene import Markup, Scene, Scrubber
 from looplab.lessons.kit.declare.settings import Settings
-from looplab.lessons.kit.text import counted, for_html
+from looplab.lessons.kit.text import counted, for_html, plural
 from looplab.lessons.layouts.batch import followed_row, make_batch, mixed_up
 from looplab.lessons.layouts.views import cells, notes
 
@@ -28,7 +28,8 @@ def channels(settings: Settings) -> Scene:
         differing = int((np.abs(result.wrong - result.right) > 1e-9).sum())
         summary = (
             f"T and V are both {size}, so the layer runs with no error. Its window slides along the vectors' "
-            f"numbers, and {differing} of its {len(result.right)} results differ from the right ones."
+            f"numbers, and {differing} of its {counted(len(result.right), 'result')} "
+            f"{plural(differing, 'is', 'are')} wrong."
         )
 
     def panel(title: str, code: str, grid: str, output: Floats | None) -> Markup:

@@ -2,6 +2,7 @@ import pytest
 
 from looplab.lessons.layouts.controls import BIAS, SIZE, TEXT, UNKNOWN_WORDS, WEIGHTS
 from looplab.lessons.layouts.lesson import LESSON
+from tests.lessons.layouts.drawn import draw
 
 EXPERIMENTS = {experiment.id: experiment for experiment in LESSON.experiments}
 
@@ -42,3 +43,15 @@ def test_each_experiment_has_the_answer_worked_by_hand(id, answer, facts):
 )
 def test_a_shortcut_does_not_meet_the_goal(id, shortcut):
     assert not EXPERIMENTS[id].goal.met(EXPERIMENTS[id].start.but(shortcut))
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"text": "cats chase small mice"}, "3 of its 3 results are wrong"),
+        ({"text": "cats", "vector_size": 1}, "0 of its 1 result"),  # a 1 × 1 table is its own transpose
+        ({"text": "cats chase mice"}, "T is 3 and V is 4. They differ, so the layer raises an error."),
+    ],
+)
+def test_a_missing_transpose_is_told_as_it_turns_out(given, said):
+    assert said in draw("channels", **given).summary

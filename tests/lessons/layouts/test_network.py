@@ -315,3 +315,19 @@ def test_the_heaviest_networks_are_small_scenes(weights, widths, padding):
 def test_a_stored_step_about_the_table_of_layers_alone_still_shows_that_table(old, view, new):
     step = upgraded(Step("", path="layouts", query={"view": "network"}, show=old))
     assert (step.query["view"], step.show) == (view, new)
+
+
+def test_a_phrase_never_holds_words_of_two_texts():
+    classifier = networks.chosen_network(Settings(TRAINED)).learned.classifier
+    apart, together = (engine.Corpus(texts) for texts in (["looks", "terrible"], ["looks terrible"]))
+    assert any(trained.PhraseFinder(classifier, together).phrases(2, index) for index in range(2))
+    assert not any(trained.PhraseFinder(classifier, apart).phrases(2, index) for index in range(2))
+
+
+def test_a_dashed_line_of_the_dense_layer_is_a_negative_product():
+    wide = elements(scene_of(Settings(TRAINED)).panels[0].html, "wide")[0]
+    lines = [path for path in elements(wide, "path") if path.marks.get("data-value") == "c0"]
+    products = elements(card_of(TRAINED, "c0"), "td")[2::3]
+    negative = [numbers_in(" ".join(cell.words))[0] < 0 for cell in products]
+    assert ["takes" in line.classes for line in lines] == negative
+    assert set(negative) == {True, False}
