@@ -36,7 +36,7 @@ _IF_CNN2D = replace(c.ALONG_HEIGHT, when=lambda settings: settings[c.FORMAT] == 
 _SIZES = {c.MAX_LENGTH: "max_length", c.SIZE: "vector_size", c.FILTERS: "hidden", c.BATCH_SIZE: "batch_size"}
 _FILTERS_IF_MADE_UP = replace(c.FILTERS, when=c.has_no_typed_kernel)
 _DOWN = [replace(each, when=c.moves_along(0, each.key)) for each in (c.STRIDE, c.PADDING, c.DILATION)]
-_KERNEL_CONTROLS = (
+_KERNEL_CONTROLS: Controls = (
     c.MATRIX,
     c.KERNEL,
     c.WIDTH,

@@ -18,7 +18,7 @@ def test_a_word_lights_up_in_every_format_with_its_index(visitor):
     stage = visitor.open("layouts", view="formats").stage
     expect(stage.locator(".told:visible")).to_have_count(0)
     stage.locator(f".chip{LONG}").hover()
-    expect(stage.locator(".picture .lit")).to_have_count(4)
+    expect(stage.locator(".picture .cubes.lit")).to_have_count(4)
     indexes = ["long x[1, :, 2]", "long x[1, :, 2]", "long x[1, 0, 2, :]", "long x[1, 0, :, 2]"]
     expect(stage.locator(".told:visible")).to_have_text(indexes)
 
