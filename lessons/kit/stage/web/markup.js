@@ -37,7 +37,7 @@ export class MarkupPanel {
     if (panel.html !== this.panel?.html) {
       const focusable = () => [...this.element.querySelectorAll("select, button, [tabindex]")];
       const focused = focusable().indexOf(document.activeElement);
-      if (this.element.querySelector(".lit")) this.light(null);
+      this.unlight();
       this.write(panel.html);
       this.sources.read();
       focusable()[focused]?.focus();
@@ -92,5 +92,12 @@ export class MarkupPanel {
     }
   }
 
-  remove() {}
+  /** Call it before its marks go, or the stage would think that one of them is still lit. */
+  unlight() {
+    if (this.element.querySelector(".lit")) this.light(null);
+  }
+
+  remove() {
+    this.unlight();
+  }
 }
