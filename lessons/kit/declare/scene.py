@@ -105,6 +105,7 @@ class Markup(Panel):
     - `data-value="c" data-from="a b"` says that c was computed from a and b. With an `aria-label`, it can
       be pointed at: then c gets the class `target`, all that it came from `source`, and the panel `tracing`.
       `data-tells="hint"` prints that label, and `data-at-rest="c"` names the target while there is no other.
+      `web/sources.js` has two short forms of these marks.
     - `data-part="a b"` gives it names at which a guide's step can point. So does `data-link`.
     - The CSS variable `--frame` is k.
     - `data-click="value"` passes the value to `on_click`. So does a `<select>`, with its option's value.
