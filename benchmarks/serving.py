@@ -1,6 +1,7 @@
 """Starts the app, or any Streamlit script, on loopback, and opens Chromium. The browser tests use it too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -33,6 +34,17 @@ class Server:
         return f"http://127.0.0.1:{self.port}"
 
     @property
+    def errors(self) -> list[str]:
+        """The tracebacks in its log, but for one race within Streamlit.
+
+        A run that was replaced may still be tidying the session's state when the next run changes it. Only
+        the thread of the replaced run then ends.
+        """
+        tracebacks = re.findall(r"Traceback .*\n(?: .*\n)*.*", self.log.read_text())
+        race = "in _remove_stale_widgets", "dictionary changed size"
+        return [each for each in tracebacks if not all(words in each for words in race)]
+
+    @property
     def cpu_seconds(self) -> float:
         return sum(psutil.Process(self.process.pid).cpu_times()[:2])
 
@@ -60,12 +72,12 @@ def streamlit(script: str = "app.py") -> list[str]:
 
 @contextmanager
 def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Path) -> Iterator[Server]:
-    """Runs `command` until the block ends, which begins once it accepts connections."""
+    """Runs `command` until the block ends, which begins once it answers requests."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, env={**os.environ, **env}, cwd=cwd)
         try:
             deadline = time.monotonic() + 120
-            while not _accepts(port):
+            while not _answers(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.1)
@@ -79,9 +91,14 @@ def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Pa
                 process.wait()
 
 
-def _accepts(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _answers(port: int) -> bool:
+    """A connection alone proves too little: while nothing listens, a socket can connect to itself."""
+    try:
+        with socket.create_connection(("127.0.0.1", port), timeout=10) as probe:
+            probe.sendall(b"HEAD /_stcore/health HTTP/1.0\r\n\r\n")
+            return probe.recv(4) == b"HTTP"
+    except OSError:
+        return False
 
 
 @contextmanager

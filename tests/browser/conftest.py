@@ -12,7 +12,7 @@ def server():
     """Under a path prefix, as Community Cloud serves it."""
     with serve("--server.baseUrlPath=class/lab") as running:
         yield running
-        assert "Traceback" not in running.log.read_text()
+        assert running.errors == []
 
 
 @pytest.fixture(scope="module")

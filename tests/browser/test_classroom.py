@@ -122,4 +122,4 @@ def test_a_restart_loses_neither_the_state_nor_the_progress(new_visitor):
         expect(visitor.summary).to_contain_text("every 635 ms")
         visitor.nudge("work_ms")
         expect(visitor.summary).to_contain_text("every 650 ms")
-        assert "Traceback" not in again.log.read_text()
+        assert again.errors == []

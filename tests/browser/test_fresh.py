@@ -50,6 +50,9 @@ def change_a_control(visitor):
         buttons.first.click()
     elif (options := controls.locator("[role=radiogroup] label")).count():
         options.last.click()
+    elif (menu := visitor.control("model").get_by_role("combobox")).count():
+        menu.click()
+        visitor.page.get_by_role("option").nth(1).click()
     else:
         box = controls.locator("input[type=text]:not([role=combobox]), textarea").first
         box.fill(f"{box.input_value()} 2")

@@ -15,7 +15,7 @@ from tests.scenes import rows_of
 def plain_server():
     with serve() as running:
         yield running
-        assert "Traceback" not in running.log.read_text()
+        assert running.errors == []
 
 
 @pytest.fixture

@@ -213,7 +213,7 @@ def test_an_upload_reaches_those_who_follow_only_once_its_host_shares_it(new_vis
     student.sees("3 texts")
     host.sees("The room has your texts")
     host.settle()
-    host.page.keyboard.press("Escape")
+    host.page.get_by_role("dialog").get_by_role("button", name="Close", exact=True).click()
     host.page.get_by_text("how it was read").click()
     host.button("Remove it from the server").click()
     student.sees("there are none now")

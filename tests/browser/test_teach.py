@@ -169,7 +169,7 @@ def test_a_draft_survives_a_restart(new_visitor):
         teacher.control("copy-optimizers").get_by_role("button").click()
         stored(teacher, "Fifty minutes")
     with serve(port=port):
-        teacher.open("adam", lecture="draft", step=1).sees("Step 1 of 8")
+        teacher.open("adam", lecture="draft", step=1).sees("Step 1 of 9")
 
 
 def test_a_mistake_is_shown_and_the_draft_stays(teacher):

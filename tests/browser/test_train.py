@@ -142,4 +142,4 @@ def test_a_dropped_connection_frees_its_runs_for_the_next_visitor(browser, tmp_p
         leaver.page.context.close()
         expect(stayer.summary).to_contain_text("The mean of vectors")
         stayer.page.context.close()
-        assert "Traceback" not in server.log.read_text()
+        assert server.errors == []

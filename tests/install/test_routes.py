@@ -126,7 +126,7 @@ def test_community_clouds_route(version, clone, tmp_path, new_visitor):
         command = [shutil.which("setpriv"), "--bounding-set=-dac_override", *command]
     with serve("--server.baseUrlPath=~/+", command=command, cwd=clone) as server:
         check_app(new_visitor(f"{server.url}/~/+"), 25)
-        assert "Traceback" not in server.log.read_text()
+        assert server.errors == []
     assert run("git", "status", "--porcelain", "--ignored", cwd=clone) == ""
     run("chmod", "-R", "u+w", clone)
 

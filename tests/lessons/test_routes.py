@@ -30,7 +30,7 @@ def server(folder):
     flags = "--server.baseUrlPath=/lab/"
     with serve(flags, command=with_few_files(256), env={"LOOPLAB_DATA": str(folder)}) as running:
         yield running
-        assert "Traceback" not in running.log.read_text()
+        assert running.errors == []
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ def base():
     """Under a path prefix, as Community Cloud serves it."""
     with serve("--server.baseUrlPath=class/lab") as running:
         yield f"{running.url}/class/lab"
-        assert "Traceback" not in running.log.read_text()
+        assert running.errors == []
 
 
 @pytest.fixture(scope="session", params=[drivers.firefox, drivers.webkit])
