@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.testing import assert_allclose
 
-from looplab.lessons.adam.controls import schedule
 from looplab.lessons.adam.model.descent import descend
 from looplab.lessons.adam.model.problems import Landscape
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.adam.snippets.java import djl
+from looplab.lessons.kit.declare import schedule_controls as schedule
 from looplab.lessons.kit.declare.controls import Number, Whole
 from looplab.lessons.kit.model.optimizer_names import OWN_SETTINGS
 from tests.adam_cases import TYPED_LOSSES, varied
@@ -116,7 +116,7 @@ SCHEDULE_OF = {
 }
 ENDS = [
     {"schedule": kind, control.key: value}
-    for control in vars(schedule).values()
+    for control in (*schedule.SHAPE, schedule.WARM_UP, *schedule.WARM_UP_SHAPE)
     if isinstance(control, Number | Whole)
     for kind in (
         [SCHEDULE_OF[control.key]]

@@ -53,7 +53,8 @@ CASES = [
     {"model": "rnn", "pool": "last", "mask": False, "warm_up": 2},
     {"model": "mean", "mask": False},
     *({"model": model, "weight_decay": 0.3, "decay": decay} for model in MODELS for decay in DECAY.options),
-    {"model": "rnn", "pool": "last", "weight_decay": 2.0, "decay": "decoupled", "schedule": "factor"},
+    {"model": "rnn", "pool": "last", "weight_decay": 2.0, "decay": "decoupled", "schedule": "factor"}
+    | {"factor": 0.98, "max_updates": 120},
     {"model": "mean", "clip": "norm", "clip_at": 0.05, "optimizer": "sgd", "weight_decay": 0.1},  # one layer
     {"model": "mean", "optimizer": "adagrad", "epsilon": 0.01, "schedule": "inverse_sqrt"},
     {"model": "mean", "optimizer": "rmsprop", "epsilon": 0.01, "warm_up": 3, "warm_up_from": 0.3},

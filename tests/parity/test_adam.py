@@ -48,7 +48,13 @@ def case(seed):
         [0.01, 0, 0.5, 0], [0.2, 0.99, 0.999, 1e-6 if seed % 4 else 0.3]
     ).tolist()
     recipe = Recipe(
-        lr, beta1, beta2, weight_decay=decay, amsgrad=seed % 2 == 1, schedule="cosine", max_updates=30
+        lr,
+        beta1=beta1,
+        beta2=beta2,
+        weight_decay=decay,
+        amsgrad=seed % 2 == 1,
+        schedule="cosine",
+        max_updates=30,
     )
     return recipe, rng.normal(size=2), rng.normal(size=(25, 2)) * [1, 1e-7]
 

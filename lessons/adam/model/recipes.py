@@ -17,7 +17,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Recipe(RateSchedule):
     """One of the six optimizers. It ignores the settings that only the others have: see `has`."""
 

@@ -1,7 +1,7 @@
 """A learning rate with its schedule and its warm-up, as the plain values that a link gives."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ class RateSchedule:
     """Every rate of the schedule is a multiple of `lr`, so `lr` scales the whole schedule."""
 
     lr: float = 0.1
+    _: KW_ONLY
     begin_num_update: int = 0
     first_index: int = 0  # what the schedule is asked for at update 1
     schedule: str = "fixed"
