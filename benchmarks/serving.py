@@ -92,7 +92,7 @@ def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Pa
 
 
 def _answers(port: int) -> bool:
-    """A connection alone proves too little: while nothing listens, a socket can connect to itself."""
+    """A connection proves too little: Streamlit listens before it imports the app, which may fail."""
     try:
         with socket.create_connection(("127.0.0.1", port), timeout=10) as probe:
             probe.sendall(b"HEAD /_stcore/health HTTP/1.0\r\n\r\n")

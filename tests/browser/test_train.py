@@ -11,7 +11,7 @@ from tests.browser.visitor import Visitor
 ONE_LANE = """
 import sys
 sys.path.insert(0, {root!r})
-from looplab.engine.training import Training
+from looplab.engine.training.loop import Training
 from looplab.lessons.server import training
 from looplab.lessons.train.runs import plans
 
