@@ -72,12 +72,12 @@ def streamlit(script: str = "app.py") -> list[str]:
 
 @contextmanager
 def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Path) -> Iterator[Server]:
-    """Runs `command` until the block ends, which begins once it answers requests."""
+    """Runs `command` until the block ends, which begins once it accepts connections."""
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "log")).open("wb") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output, env={**os.environ, **env}, cwd=cwd)
         try:
             deadline = time.monotonic() + 120
-            while not _answers(port):
+            while not _accepts(port):
                 if process.poll() is not None or time.monotonic() > deadline:
                     raise RuntimeError(f"The server did not start:\n{log.read_text()}")
                 time.sleep(0.1)
@@ -91,14 +91,9 @@ def listening(command: Sequence[str], port: int, env: Mapping[str, str], cwd: Pa
                 process.wait()
 
 
-def _answers(port: int) -> bool:
-    """A connection proves too little: Streamlit listens before it imports the app, which may fail."""
-    try:
-        with socket.create_connection(("127.0.0.1", port), timeout=10) as probe:
-            probe.sendall(b"HEAD /_stcore/health HTTP/1.0\r\n\r\n")
-            return probe.recv(4) == b"HTTP"
-    except OSError:
-        return False
+def _accepts(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager

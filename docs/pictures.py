@@ -9,7 +9,12 @@ from playwright.sync_api import Page
 from benchmarks.serving import chromium, serve
 
 FOLDER = Path(__file__).parent / "pictures"
-GALLERY = ("adam?step=5", "activations?view=cell", "buckets", "teach")
+GALLERY = (
+    "layouts?view=network&weights=trained",
+    "activations?view=cell",
+    "activations?view=rnn",
+    "buckets?view=mask",
+)
 FILMS = ("buckets", "adam?surface=minima&lr=0.3")
 FRAMES = 24  # for each film
 
