@@ -64,7 +64,8 @@ def sync() -> None:
         st.rerun()
     if room := ROOMS.hosted_by(browser):
         keep(room)
-        _mount_tab(key="browser-tab", data={"known": kept.tab}, on_told_change=_told)
+        # In a fragment, since a request for the whole page would drop a press that is still on its way.
+        st.fragment(_mount_tab)(key="browser-tab", data={"known": kept.tab}, on_told_change=_told)
         news.redraw("saved", Topic(lambda: room.revision), _exchange)
     else:
         _exchange()

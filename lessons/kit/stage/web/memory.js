@@ -1,5 +1,7 @@
 // Keeps one named text in this browser for the server. browser_store.py describes the exchange.
 
+import { insist } from "./insist.js";
+
 const refused = new Map(); // what storage would not take, as in some iframes. It lasts until the page is closed.
 const checks = new Map();
 
@@ -26,12 +28,14 @@ addEventListener("storage", ({ key }) => checks.get(key)?.());
 
 export default function remember({ data, parentElement, setTriggerValue }) {
   const { name, heard, known, wanted, blocked } = data;
-  if (heard && wanted !== null && read(name) === known) write(name, wanted);
-  const check = () => {
+  const exchange = () => {
+    if (!parentElement.isConnected) return false;
+    if (heard && wanted !== null && read(name) === known) write(name, wanted);
     const text = read(name);
     const isNews = !heard || text !== (wanted ?? known) || blocked !== refused.has(name);
-    if (isNews && parentElement.isConnected) setTriggerValue("stored", { text, blocked: refused.has(name) });
+    if (isNews) setTriggerValue("stored", { text, blocked: refused.has(name) });
+    return isNews;
   };
-  checks.set(name, check);
-  check();
+  checks.set(name, () => insist(name, exchange));
+  insist(name, exchange);
 }

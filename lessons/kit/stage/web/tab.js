@@ -1,5 +1,7 @@
 // Tells the server which browser tab this is, so that a reloaded tab can be told from a second one.
 
+import { insist } from "./insist.js";
+
 const NAME = "looplab.tab";
 let id = crypto.getRandomValues(new Uint32Array(3)).join("-");
 
@@ -16,6 +18,10 @@ storing(() => ((id = sessionStorage.getItem(NAME) ?? id), sessionStorage.removeI
 addEventListener("pagehide", () => storing(() => sessionStorage.setItem(NAME, id)));
 addEventListener("pageshow", () => storing(() => sessionStorage.removeItem(NAME)));
 
-export default function tell({ data, setTriggerValue }) {
-  if (data.known !== id) setTriggerValue("told", id);
+export default function tell({ data, parentElement, setTriggerValue }) {
+  insist(NAME, () => {
+    const isNews = data.known !== id && parentElement.isConnected;
+    if (isNews) setTriggerValue("told", id);
+    return isNews;
+  });
 }

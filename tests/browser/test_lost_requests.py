@@ -1,0 +1,55 @@
+"""The page's own requests to Streamlit may come late, or be dropped for the next one. The page carries on."""
+
+from playwright.sync_api import expect
+
+from tests.browser.test_rooms import open_room
+
+
+class Wire:
+    """Stands in a visitor's websocket, and holds back the requests that contain `word` while `holds`."""
+
+    def __init__(self, visitor, word):
+        self.word, self.holds, self.held, self.page = word, True, [], visitor.page
+        self.page.route_web_socket("**/stream", self._connect)
+
+    def _connect(self, browser):
+        self.server = browser.connect_to_server()
+        browser.on_message(self._pass_on)
+
+    def _pass_on(self, request):
+        if self.holds and self.word in request:
+            self.held.append(request)
+        else:
+            self.server.send(request)
+
+    def reopen(self):
+        """Waits until it has held a request, and lets the later ones through."""
+        while not self.held:
+            self.page.wait_for_timeout(50)
+        self.holds = False
+
+
+def test_a_late_request_from_the_last_page_leaves_the_new_one_standing(visitor):
+    wire = Wire(visitor, b'"stored"')
+    visitor.open("adam")
+    wire.reopen()
+    visitor.button("Train with these settings").click()
+    visitor.page.wait_for_url("**/train**")
+    visitor.rest()
+    wire.server.send(wire.held[0])
+    visitor.rest(1000)
+    expect(visitor.stage).to_be_visible()
+
+
+def test_the_browser_says_again_what_it_has_stored(visitor):
+    wire = Wire(visitor, b'"stored"')
+    visitor.open("teach", stage=False, tab="class")
+    wire.reopen()
+    expect(visitor.button("Open a room")).to_be_enabled()
+
+
+def test_the_hosts_tab_says_again_which_it_is(visitor):
+    wire = Wire(visitor, b'"told"')
+    open_room(visitor.open("pacing", stage=False, step=1))
+    wire.reopen()
+    visitor.page.wait_for_function("localStorage['looplab.rooms']?.match(/tab.:.\\d/)")
