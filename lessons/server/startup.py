@@ -17,7 +17,7 @@ from looplab.lessons.server.loaded import store
 from looplab.lessons.server.memory import budget
 from looplab.lessons.server.streamlit_internals import (
     forget_abandoned_uploads,
-    ignore_requests_from_pages_left,
+    guard_fragment_runs,
 )
 
 OPEN_FILES = 10_240  # the most that macOS grants. Each student takes about ten, and keeps three for a while.
@@ -33,7 +33,7 @@ GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _allow_open_files()
-    ignore_requests_from_pages_left()
+    guard_fragment_runs()
     store().budget = budget(st.get_option("server.maxUploadSize"))
     # Its components register as it is imported, which works only once Streamlit has started.
     import_module("looplab.lessons.kit.page.lesson_page")

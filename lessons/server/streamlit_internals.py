@@ -1,5 +1,7 @@
 """All that we need of Streamlit and can't get by a public call. Check it when you upgrade Streamlit."""
 
+from dataclasses import replace
+
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, get_script_run_ctx
@@ -7,18 +9,20 @@ from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, get_script_r
 _run_script = ScriptRunner._run_script
 
 
-def ignore_requests_from_pages_left() -> None:
-    """A browser may ask for a fragment just as the server moves it to another page, as when a class moves on.
+def guard_fragment_runs() -> None:
+    """A page asks for a fragment whenever it has news, so such a request can cross anything else."""
+    ScriptRunner._run_script = _guarded_run  # type: ignore[assignment, method-assign]
 
-    Streamlit would answer in the name of the old page, and the browser would then clear the new one.
-    """
 
-    def run_script(self: ScriptRunner, rerun_data: RerunData) -> None:
-        is_for_this_page = rerun_data.page_script_hash == self._pages_manager.current_page_script_hash
-        if is_for_this_page or not rerun_data.fragment_id_queue:
-            _run_script(self, rerun_data)
-
-    ScriptRunner._run_script = run_script  # type: ignore[method-assign]
+def _guarded_run(runner: ScriptRunner, request: RerunData) -> None:
+    if request.fragment_id_queue:
+        # The visitor was moved to another page meanwhile. An answer for the old one would clear the new one.
+        if request.page_script_hash != runner._pages_manager.current_page_script_hash:
+            return
+        # The browser sends a press of the same moment in the same request. Its button would seem dead.
+        if request.widget_states and any(widget.trigger_value for widget in request.widget_states.widgets):
+            request = replace(request, fragment_id_queue=[])
+    _run_script(runner, request)
 
 
 def forget_upload(file_id: str) -> None:

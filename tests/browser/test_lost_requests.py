@@ -1,5 +1,6 @@
 """The page's own requests to Streamlit may come late, or be dropped for the next one. The page carries on."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_rooms import open_room
@@ -53,3 +54,21 @@ def test_the_hosts_tab_says_again_which_it_is(visitor):
     open_room(visitor.open("pacing", stage=False, step=1))
     wire.reopen()
     visitor.page.wait_for_function("localStorage['looplab.rooms']?.match(/tab.:.\\d/)")
+
+
+@pytest.mark.parametrize(
+    ("pressed", "result"),
+    [(".st-key-guide button", "Step 1 of"), (".st-key-tabs [role=tab]:last-of-type", "How it works")],
+)
+def test_a_press_at_the_moment_of_a_report_is_drawn(visitor, pressed, result):
+    visitor.open("pacing").rest()
+    visitor.page.evaluate(
+        """async (pressed) => {
+            localStorage["looplab.progress"] += " "; // the same record, so its report changes nothing
+            dispatchEvent(new StorageEvent("storage", { key: "looplab.progress" }));
+            await null; // the report goes first, and Streamlit has not sent it yet
+            document.querySelector(pressed).click();
+        }""",
+        pressed,
+    )
+    visitor.sees(result)

@@ -142,7 +142,7 @@ def test_after_a_restart_the_room_is_back_with_its_open_vote(new_visitor):
         student.page.get_by_test_id("stRadio").get_by_text("A minute").click()
         student.button("Check my answer").click()
         host.page.wait_for_function("localStorage['looplab.rooms']?.match(/voters.:{[^}]/)")
-    with student.reconnection(serve(port=first.port)):
+    with host.reconnection(student.reconnection(serve(port=first.port))):
         student.sees("Your answer is in")
         host.sees("1 voted, and 1 joined")
         host.button("Reveal").click()

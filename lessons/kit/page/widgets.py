@@ -22,7 +22,7 @@ def shown(control: Control[Any], settings: Settings) -> bool:
     return not link.hidden(control.key) and control.applies(settings)
 
 
-def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: None) -> None:
+def draw(control: Control[Any], settings: Settings, moved: Moved = lambda _: st.rerun()) -> None:
     """The widget for one control, under its key. A slider needs a stage on its page, to report through."""
     if not shown(control, settings):
         return
@@ -142,12 +142,13 @@ def put(key: str, value: Any) -> None:
 
 
 def by_hand(
-    key: str, value: Any, take: Callable[[Any], object], then: Callable[[], object] = lambda: None
+    key: str, value: Any, take: Callable[[Any], object], then: Callable[[], object] = st.rerun
 ) -> Callable[[], None]:
     """As `put`, and returns the widget's callback. `take` gets only the values that a person chose.
 
     Every request for a run has all the widgets' values. Streamlit takes one for a change even if it is only
     out of date, or if its widget has been off the page. It also drops a callback when the next request comes.
+    `then` must ask for a run, since the change may have come in a request for some other fragment.
     """
     state, record = st.session_state, f"{key} shown"
 

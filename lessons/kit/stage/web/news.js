@@ -2,6 +2,7 @@
 
 import { address, get } from "./api.js";
 import { make } from "./dom.js";
+import { separately } from "./requests.js";
 
 const GAP = 700; // ms between two runs for one topic, so that a class's votes are drawn in groups
 const PAUSE = 4000; // ms from a failed request to a plain run
@@ -40,7 +41,7 @@ async function listen() {
   clearTimeout(timer);
   if (poll !== mine) return;
   poll = null;
-  // Streamlit runs only one fragment of those that ask at the same moment, so the topics take turns.
+  // An answer has room for one headline, so the topics take turns.
   const changed = open.filter(({ name, element }) => element.isConnected && (!news || name in news));
   const [topic] = changed.toSorted((a, b) => a.askedAt - b.askedAt);
   if (news?.[topic?.name]) document.body.append(Object.assign(headline, { textContent: news[topic.name] }));
@@ -52,7 +53,7 @@ document.addEventListener("visibilitychange", listen);
 
 export default function watch({ parentElement, data, setTriggerValue }) {
   const topic = topics.get(data.name) ?? { askedAt: -GAP };
-  topics.set(data.name, Object.assign(topic, data, { element: parentElement, trigger: setTriggerValue }));
+  topics.set(data.name, Object.assign(topic, data, { element: parentElement, trigger: separately(setTriggerValue) }));
   wakeIn(topic, topic.askedAt + GAP - performance.now());
   return () => setTimeout(listen);
 }
