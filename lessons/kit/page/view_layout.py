@@ -1,7 +1,8 @@
 """A view's figure with its controls beside it.
 
 Drawing widgets costs a server more than the maths does. So a change runs only the figure's fragment, which
-also brings the sliders up to date. If anything else must look different, it runs the whole page.
+also brings the sliders up to date, and the fragments of any controls that come, go or take another value. If
+anything else must look different, it runs the whole page.
 """
 
 from collections.abc import Callable, Sequence
@@ -50,6 +51,7 @@ class ViewLayout:
     focus: Focus | None = None
     drawn: list[Control[Any]] = field(default_factory=list)
     around: dict[str, object] = field(default_factory=dict)
+    fragments: dict[str, str] = field(default_factory=dict)  # a control's key → that of its own fragment
     run: int = field(default_factory=link.runs)
     note: DeltaGenerator | None = None
     finished: bool = False
@@ -114,7 +116,7 @@ class ViewLayout:
         """What the page shows of the settings outside the figure, with each control under its key."""
         view, page_keys = self.view, ("view", "experiment", link.STEP.key, link.PRESENT.key, link.ROOM.key)
         return {
-            **{c.key: c.applies(settings) and [isinstance(c, Slider) or settings[c]] for c in self.drawn},
+            **{control.key: _look(control, settings) for control in self.drawn},
             "the page": [settings.given.get(key) for key in page_keys],
             "the refusals": {key: (why, settings.given.get(key)) for key, why in widgets.refusals().items()},
             "the side": view.side and (view.side_follows(settings) if view.side_follows else settings),
@@ -145,18 +147,30 @@ class ViewLayout:
 
     def _changed(self, control: Control[Any]) -> None:
         """The end of the callback of one of Streamlit's widgets, which already shows its new value."""
-        self.around[control.key] = [self.read()[0][control]]
-        st.rerun("figure-only" if self.finished and link.runs() == self.run else "app")
+        self.settings = self.read()[0]
+        now = self._around(self.settings)
+        self.around[control.key] = [self.settings[control]]
+        stale = [key for key in now if now[key] != self.around.get(key)]
+        if not (self.finished and link.runs() == self.run and self.fragments.keys() >= set(stale)):
+            st.rerun()
+        st.rerun([*(self.fragments[key] for key in stale), "figure-only"])
 
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
         for control in (control for control in controls if not link.hidden(control.key)):
             self.drawn.append(control)
             if isinstance(control, Chooser):
                 chooser_widget.draw(control, self.settings)
-            elif isinstance(control, Slider):
+            elif isinstance(control, Slider) and not control.when:
                 widgets.draw(control, self.settings)
-            else:  # in a fragment, so that its change does not begin a run of the whole page
-                st.fragment(widgets.draw)(control, self.settings, self._changed)
+            else:
+                self.fragments[control.key] = f"control-{control.key}"
+                st.fragment(self._control, key=self.fragments[control.key])(control)
+
+    def _control(self, control: Control[Any]) -> None:
+        if self.finished:
+            link.publish()  # a widget notes the number of the link that gave it its value
+            self.around[control.key] = _look(control, self.settings)
+        widgets.draw(control, self.settings, self._changed)
 
     def _folds(self) -> None:
         """A closed fold draws nothing, so the rare controls cost nothing."""
@@ -237,6 +251,11 @@ def add_opening(view: View) -> None:
     added = link.write(view.opening(settings) if view.opening else {})
     if not any(map(link.fixed, added.keys() - settings.given.keys())):
         link.replace(link.query() | {key: text for key, text in added.items() if key not in settings.given})
+
+
+def _look(control: Control[Any], settings: Settings) -> object:
+    """A slider's value is left out, since the figure brings it."""
+    return control.applies(settings) and [isinstance(control, Slider) or settings[control]]
 
 
 def _frame(parent: DeltaGenerator) -> DeltaGenerator:
