@@ -49,6 +49,7 @@ class Student:
         self.received = 0  # bytes
         self.widgets: dict[str, tuple[str, Any]] = {}  # key → the widget's kind and message
         self.fragments: dict[str, str] = {}  # key → the fragment that the widget stands in
+        self.unseen: set[str] = set()  # the widgets of the running fragments that have not come again
         self.states: dict[str, WidgetState] = {}  # like a browser, we send them all on every rerun
         self.sightings: dict[
             str, float
@@ -81,6 +82,10 @@ class Student:
         match message.WhichOneof("type"):
             case "new_session":
                 self.session = message.new_session.initialize.session_id
+                running = message.metadata.run.fragment_ids
+                self.unseen = {key for key in self.widgets if self.fragments[key] in running}
+            case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                self.widgets = {key: widget for key, widget in self.widgets.items() if key not in self.unseen}
             case "navigation":  # a full run has begun
                 self.widgets = {}
                 self.page_hash = message.navigation.page_script_hash
@@ -109,6 +114,7 @@ class Student:
             key = identity.split("-", 2)[-1]
             key = identity if key == "None" else key
             self.widgets[key], self.fragments[key] = (kind, widget), fragment
+            self.unseen.discard(key)
             if getattr(widget, "set_value", False):
                 self.states.pop(key, None)  # the server has it already
 

@@ -62,8 +62,9 @@ class Network:
         return UNKNOWN_WORD in vectors.index and self.table_shape[0] == len(vectors.matrix)
 
 
-def chosen_network(settings: Settings) -> Network:
-    return _with_learned_weights(settings) if c.is_trained(settings) else untrained(settings)
+def chosen_network(settings: Settings, sizes_only: bool = False) -> Network:
+    """With `sizes_only`, nobody waits for training, and the weights mean nothing."""
+    return _with_learned_weights(settings, sizes_only) if c.is_trained(settings) else untrained(settings)
 
 
 def untrained(settings: Settings, filters: dict[int, int] | None = None) -> Network:
@@ -82,7 +83,7 @@ def untrained(settings: Settings, filters: dict[int, int] | None = None) -> Netw
     return Network(model, batch, settings)
 
 
-def _with_learned_weights(settings: Settings) -> Network:
+def _with_learned_weights(settings: Settings, sizes_only: bool) -> Network:
     if settings[c.RUN]:
         learned = _of_a_run(settings)
     else:
@@ -93,7 +94,7 @@ def _with_learned_weights(settings: Settings) -> Network:
                 f"vectors of up to {c.LONGEST_TRAINED_VECTOR} numbers. Choose random weights, or train a "
                 "larger network on Train."
             )
-        learned = _small(tuple(filters.items()), settings[c.SIZE], settings[c.POOLING])
+        learned = _small(tuple(filters.items()), settings[c.SIZE], settings[c.POOLING], sizes_only)
     design, weights = learned.classifier.design, learned.classifier.weights
     settings = settings.but(
         {
@@ -115,13 +116,14 @@ def _with_learned_weights(settings: Settings) -> Network:
     return Network(model, make_batch(settings, learned.table), settings, learned)
 
 
-@lru_cache(maxsize=16)
-def _small(filters: tuple[tuple[int, int], ...], size: int, pooling: str) -> Learned:
+@lru_cache(maxsize=32)
+def _small(filters: tuple[tuple[int, int], ...], size: int, pooling: str, sizes_only: bool) -> Learned:
     """Trained once for all visitors."""
     texts, held_out = hold_out(samples().value)
-    run = trained.train_small(texts, held_out, dict(filters), size, pooling)
+    run = trained.train_small(texts, held_out, dict(filters), size, pooling, sizes_only)
     classifier, finder = run.classifier, trained.PhraseFinder(run.classifier, texts)
-    return Learned("The network", classifier, trained.table_of(classifier), run.test_accuracy[-1], finder)
+    accuracy = np.nan if sizes_only else run.test_accuracy[-1]
+    return Learned("The network", classifier, trained.table_of(classifier), accuracy, finder)
 
 
 def _of_a_run(settings: Settings) -> Learned:

@@ -1,6 +1,7 @@
 """The terms of a run on which β₁, β₂ and ε act, and how much each of them matters to it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -54,7 +55,7 @@ class SliderTerms:
         """How often the weight moved with its gradient, and not against it."""
         return int((np.sign(self.step[:, self.weight]) * np.sign(self.g[:, self.weight]) > 0).sum())
 
-    @property
+    @cached_property
     def epsilon_shares(self) -> Floats:
         """ε's share of each divisor, which is by how much it shortens that step. A step of 0 has none."""
         divisor, moved = self.root + self.epsilon[:, None], self.step != 0
@@ -71,6 +72,6 @@ def slider_terms(run: Trajectory, recipe: Recipe, axes: tuple[int, ...]) -> Slid
     m = parts.m_hat if recipe.optimizer == "adam" else parts.m
     weight = max(axes, key=lambda each: abs(run.grads[0, each]))
     # A weight that the loss lacks stays where it is, though its step is 0 / 0 when ε is 0.
-    step = np.where(np.isin((0, 1), axes), parts.step, 0.0)
+    step = np.where([0 in axes, 1 in axes], parts.step, 0.0)
     terms = (parts.g, m, parts.root_v_hat, parts.epsilon, step)
     return SliderTerms(recipe, axes, weight, *(term[:count] for term in terms))

@@ -16,6 +16,7 @@ from looplab.lessons.kit.stage.palette import tint
 from looplab.lessons.kit.text import format_number
 
 TITLES = {"beta1": "β₁", "momentum": "β", "beta2": "β₂", "rho": "ρ", "epsilon": "ε"}
+_NO_TERM = np.array([np.nan], np.float32)
 _FLOOR = 1e-13  # of ε's chart: below all that its slider offers, except 0
 
 
@@ -62,7 +63,7 @@ def _few_ticks(y: Spec) -> Spec:
 
 def _growing(values: Floats) -> Moving:
     """Frame 0 is the start, which has no terms yet."""
-    return upto(drawn(np.append(np.nan, values)))
+    return upto(np.concatenate([_NO_TERM, values]))
 
 
 def _ground(name: str, values: Floats) -> Spec:
@@ -74,30 +75,30 @@ def _ground(name: str, values: Floats) -> Spec:
 
 
 def _mean(terms: SliderTerms, names: Sequence[str]) -> tuple[str, list[Spec], Spec]:
-    g, m = terms.g[:, terms.weight], terms.m[:, terms.weight]
+    g, m = drawn([terms.g[:, terms.weight], terms.m[:, terms.weight]])
     kind = "mean" if terms.recipe.has("beta1") else "sum"
     traces = [
         _ground(terms.g_name, g),
         line(f"{kind} {terms.m_name}", None, _growing(m), MEAN, width=3),
     ]
-    y = axis(f"for {names[terms.weight]}", drawn(g), drawn(m), nticks=5)
+    y = axis(f"for {names[terms.weight]}", g, m, nticks=5)
     return f"The gradient of one weight at each step, and its running {kind} m.", traces, y
 
 
 def _size(terms: SliderTerms, names: Sequence[str]) -> tuple[str, list[Spec], Spec]:
-    size, root = np.abs(terms.g[:, terms.weight]), terms.root[:, terms.weight]
+    size, root = drawn([np.abs(terms.g[:, terms.weight]), terms.root[:, terms.weight]])
     traces = [
         _ground(f"|{terms.g_name}|", size),
         line(terms.root_name, None, _growing(root), SIZE, width=3),
     ]
-    y = axis(f"for {names[terms.weight]}", drawn(size), drawn(root), nticks=5)
+    y = axis(f"for {names[terms.weight]}", size, root, nticks=5)
     return "The size of one weight's gradient at each step, and the root of v, which follows it.", traces, y
 
 
 def _epsilon(terms: SliderTerms, names: Sequence[str]) -> tuple[str, list[Spec], Spec]:
     roots, level = terms.root.clip(_FLOOR, 1e30), terms.epsilon.clip(_FLOOR)
     traces = [
-        line(f"{terms.root_name} of {names[each]}", None, _growing(roots[:, each]), SIZE, dash)
+        line(f"{terms.root_name} of {names[each]}", None, _growing(drawn(roots[:, each])), SIZE, dash)
         for each, dash in zip(terms.axes, ("solid", "dash"), strict=False)
     ]
     middle = len(level) // 2
@@ -107,7 +108,7 @@ def _epsilon(terms: SliderTerms, names: Sequence[str]) -> tuple[str, list[Spec],
     label: Spec = {"x": [middle + 1], "y": [level[middle] * 50.0 ** (-1 if is_under else 1)], "text": [text]}
     label |= {"mode": "text", "textfont": {"color": EPSILON_COLOUR}}
     shaded = {"fill": "tozeroy", "fillcolor": tint(EPSILON_COLOUR, 0.12), "showlegend": False}
-    traces += [label | QUIET, line("ε", None, _growing(level), EPSILON_COLOUR, width=3) | shaded]
+    traces += [label | QUIET, line("ε", None, _growing(drawn(level)), EPSILON_COLOUR, width=3) | shaded]
     top = max(3, int(np.ceil(np.log10(max(roots.max(), level.max())))) + 1)
     y = {"title": {"text": "size"}, "type": "log", "range": [np.log10(_FLOOR), top], "dtick": 4 + top // 8}
     return "The root of v for each weight, and ε, which is added to it, on a logarithmic scale.", traces, y

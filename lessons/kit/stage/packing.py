@@ -64,10 +64,12 @@ def _panel(panel: Plot | Markup) -> dict[str, Any]:
 
 def _typed(array: NDArray[Any]) -> dict[str, Any]:
     """The narrowest type that draws the same picture."""
-    if array.dtype.kind == "f":
+    if array.dtype == "<f4":
+        narrow = array
+    elif array.dtype.kind == "f":
         try:
             with np.errstate(over="raise", under="raise"):
-                narrow = array.astype("<f4", copy=False)
+                narrow = array.astype("<f4")
         except FloatingPointError:
             narrow = array.astype("<f8")
     else:

@@ -19,8 +19,10 @@ PHRASES = 5  # for each filter
 Phrases = list[tuple[str, float]]  # each with the filter's value for it, the largest first
 
 
-def train_small(texts: Corpus, held_out: Corpus, filters: Mapping[int, int], size: int, pooling: str) -> Run:
-    """`filters` has a count for each width."""
+def train_small(
+    texts: Corpus, held_out: Corpus, filters: Mapping[int, int], size: int, pooling: str, sizes_only: bool
+) -> Run:
+    """`filters` has a count for each width. With `sizes_only` it stops before its first step."""
     return train(
         texts,
         held_out,
@@ -28,6 +30,7 @@ def train_small(texts: Corpus, held_out: Corpus, filters: Mapping[int, int], siz
         epochs=EPOCHS,
         seed=SEED,
         optimizer=Adam(RATE),
+        listener=lambda _: sizes_only,
         pool=pooling,
         widths=tuple(filters),
         filters=tuple(filters.values()),

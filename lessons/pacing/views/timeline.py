@@ -48,8 +48,8 @@ def _blocks(name: str, spans: list[tuple[Floats, Floats]], colour: str, opacity:
     look = {"mode": "lines", "fill": "toself", "fillcolor": tint(colour, opacity), "hoverinfo": "skip"}
     return look | {
         "name": name,
-        "x": np.concatenate(x),
-        "y": np.concatenate(y),
+        "x": np.concatenate([*x, [np.nan]]),  # Plotly would drop an empty line, and draw everything again
+        "y": np.concatenate([*y, [np.nan]]),
         "line": {"color": colour, "width": 1},
     }
 

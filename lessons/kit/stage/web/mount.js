@@ -43,8 +43,8 @@ export function painter(parent, { name, fixed, presenting }) {
   const [stage, now] = [stageIn(parent), look(parent, presenting)];
   const setting = JSON.stringify([name, fixed, now]);
   return async (json, before, isDrag) => {
-    if (json === stage.latest && setting === stage.setting && before === stage.latestBefore) return;
-    Object.assign(stage, { latest: json, setting, latestBefore: before });
+    if (json === stage.latest && setting === stage.setting && before === stage.latestBefore && isDrag === stage.isDrag) return;
+    Object.assign(stage, { latest: json, setting, latestBefore: before, isDrag });
     const scene = JSON.parse(json);
     const hasPlot = scene.rows.some((row) => row.some((panel) => "data" in panel));
     await Promise.all([loadStyles(), hasPlot && loadPlotly(scene.plotly)]).catch((error) => {

@@ -42,6 +42,8 @@ function merge(base, extra) {
 /** The entries of a trace that hold a value for each point. */
 const points = (trace) => Object.entries(trace).filter(([key]) => ["x", "y", "text", "hovertext"].includes(key));
 
+const hasManyPlainDots = ({ _length, marker }) => _length > 20 && marker.symbol === "circle" && [marker.size, marker.color].every((each) => typeof each !== "object");
+
 /** Raises every font that a figure sets to the least size that reads from the back of a room. */
 function withLargeText(part, isFont = false) {
   if (Array.isArray(part)) return part.map((each) => withLargeText(each));
@@ -87,15 +89,15 @@ export class PlotPanel {
     const changed = (isDrag || !this.behindSince) && this.changedLines(old, isDrag ? withoutScales : (layout) => layout);
     if (!changed) await this.draw();
     else {
-      this.slide(changed);
+      this.slide(changed, isDrag);
       if (this.behindSince || !equal(panel.layout, old.panel.layout)) this.drawSoon();
     }
   }
 
   drawSoon() {
     this.behindSince ??= performance.now();
-    clearTimeout(this.axesDue);
-    this.axesDue = setTimeout(() => this.draw(), Math.min(PAUSE_MS, this.behindSince + LATEST_MS - performance.now()));
+    clearTimeout(this.drawDue);
+    this.drawDue = setTimeout(() => this.draw(), Math.min(PAUSE_MS, this.behindSince + LATEST_MS - performance.now()));
   }
 
   /** The traces that differ from `old`'s, if they are lines on fixed axes and nothing else that `matters` differs. */
@@ -122,13 +124,14 @@ export class PlotPanel {
   }
 
   async draw() {
-    this.behindSince = clearTimeout(this.axesDue);
+    this.behindSince = clearTimeout(this.drawDue);
     // It has no size while it is hidden, and is drawn when it comes back.
     this.size = this.panel && this.element.clientWidth ? this.measure() : null;
     if (!this.size) return;
     this.unzoom.hidden = !Object.keys(this.zoom).length;
     const isNew = !this.graph.on;
     const { data, layout } = this.figure();
+    for (const standIn of this.graph.querySelectorAll(".dots")) standIn.remove();
     const drawn = Plotly.react(this.graph, data, layout, CONFIG);
     if (isNew) {
       this.graph.on("plotly_relayout", (edit) => this.remember(edit));
@@ -140,7 +143,7 @@ export class PlotPanel {
   show(frame) {
     this.frame = frame;
     if (!this.size || moves(this.panel.layout) || !this.moving.every((index) => this.slides(index))) this.draw();
-    else this.slide(this.moving);
+    else this.slide(this.moving, true);
   }
 
   /** Whether a trace is a drawn line on fixed axes, in which nothing but x and y moves. */
@@ -152,7 +155,7 @@ export class PlotPanel {
   }
 
   // Draws only these lines again. Plotly's own calls go over the whole figure first, which takes most of a frame.
-  slide(moving) {
+  slide(moving, isPassing) {
     const { graph } = this;
     for (const index of moving) {
       const now = Object.fromEntries(points(onFrame(this.panel.data[index], this.frame, this.count)));
@@ -162,10 +165,26 @@ export class PlotPanel {
       if (!placed.length) placed.push({});
       Object.assign(placed[0], { trace, t: graph.calcdata[index][0].t });
       graph.calcdata[index] = placed;
+      const { mode } = this.panel.data[index];
+      const hasStandIn = isPassing && mode === "lines+markers" && hasManyPlainDots(trace);
+      if (mode) trace.mode = hasStandIn ? "lines" : mode;
       // One trace, into its own layer. Given a list, Plotly drops the other layers and reorders this one.
       const subplot = graph._fullLayout._plots[trace.xaxis + trace.yaxis];
       trace._module.plot(graph, subplot, [placed], subplot.plot.select(".scatterlayer"), { duration: 0 });
+      placed[0].node3?.select(".dots").remove();
+      if (hasStandIn) this.standInForDots(placed, subplot);
     }
+  }
+
+  /** Plotly styles each dot by itself, which is slow. So one outline stands in for them until the line rests. */
+  standInForDots(placed, { xaxis, yaxis }) {
+    const { node3, trace } = placed[0];
+    const dots = placed.filter(({ x, y }) => Number.isFinite(x + y)).map(({ x, y }) => `M${xaxis.c2p(x)},${yaxis.c2p(y)}h0`);
+    const look = { stroke: trace.marker.color, "stroke-width": trace.marker.size, "stroke-linecap": "round" };
+    node3.append("path").attr({ class: "dots", d: dots.join(""), ...look });
+    if (this.behindSince) return;
+    clearTimeout(this.drawDue);
+    this.drawDue = setTimeout(() => this.draw(), PAUSE_MS);
   }
 
   remember(edit) {
@@ -206,7 +225,7 @@ export class PlotPanel {
 
   remove() {
     this.resizes.disconnect();
-    clearTimeout(this.axesDue);
+    clearTimeout(this.drawDue);
     Plotly.purge(this.graph);
   }
 }

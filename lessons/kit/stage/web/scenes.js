@@ -97,8 +97,9 @@ export class Scenes {
     this.wanted.splice(0, index);
     if (this.wanted.length > 1) this.late ??= setTimeout(() => this.markLate(true), LATE);
     this.frame = null;
-    const isAhead = this.dragged.size > 0 && this.wanted[0] !== this.addressWith();
-    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0]), isAhead ? this.settled : this.before, isAhead));
+    // A hand that passes its starting point is still dragging.
+    this.isDrag = this.dragged.size > 0 && (this.isDrag || this.wanted[0] !== this.addressWith());
+    if (index >= 0) this.refreshAfter(await this.draw(this.kept.get(this.wanted[0]), this.isDrag ? this.settled : this.before, this.isDrag));
   }
 
   /** The scene of a training run says after how many seconds it is out of date. */

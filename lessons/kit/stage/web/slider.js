@@ -68,7 +68,8 @@ class Slider {
     this.position = this.range.valueAsNumber;
     this.show(this.stopsAt(0)[0]);
     // A quick hand jumps over the next stops, so fetching them would be wasted.
-    scenes?.drag(this.data.key, this.text, Math.abs(stride) === 1 ? this.stopsAt(stride, 2 * stride) : []);
+    const way = Math.sign(stride);
+    scenes?.drag(this.data.key, this.text, Math.abs(stride) <= 2 ? this.stopsAt(way, 2 * way, 3 * way) : []);
     this.fetchAround(REST_MS);
   }
 

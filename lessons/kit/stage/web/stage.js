@@ -64,7 +64,7 @@ export class Stage {
     const { frame, count } = this.player;
     this.caption.update({ html: scene.caption, values: scene.values }, this.look, frame, count);
     const specs = scene.rows.flat();
-    if (specs.some((spec) => spec.trails?.length)) this.addTrails(specs, before, look.dark);
+    if (specs.some((spec) => spec.trails?.length)) this.addTrails(specs, before, look.dark, isDrag);
     await Promise.all(this.panels.map((panel, index) => panel.update(specs[index], this.look, frame, count, isDrag)));
     for (const element of this.element.querySelectorAll("[data-changes]")) {
       element.disabled = ["all", ...element.dataset.changes.split(" ")].some((key) => fixed.includes(key));
@@ -103,14 +103,16 @@ export class Stage {
   }
 
   /** Puts faint copies of some lines of the earlier scene under each plot that asks for them. */
-  addTrails(specs, json, isDark) {
+  addTrails(specs, json, isDark, isDrag) {
     if (this.before?.json !== json || this.before.isDark !== isDark) {
       this.before = { json, isDark, specs: json ? unpack(json, isDark).rows.flat() : [] };
     }
     specs.forEach((spec, index) => {
       const old = this.before.specs.find(({ title, zoom_key }) => title === spec.title && zoom_key === spec.zoom_key);
       const [then, now] = [old, spec].map((each) => (each?.trails ?? []).map((at) => onFrame(each.data[at], LAST, LAST)));
-      const hasTrail = now.length > 0 && then.length > 0 && !equal(then, now);
+      // Adding or removing a line draws the whole plot again, which would make a drag stumble.
+      const stays = isDrag && this.cells[index].classList.contains("has-trail");
+      const hasTrail = now.length > 0 && then.length > 0 && (stays || !equal(then, now));
       this.cells[index].classList.toggle("has-trail", hasTrail);
       if (!hasTrail) return;
       this.cells[index].style.setProperty("--trail", then[0].line.color);

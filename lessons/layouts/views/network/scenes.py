@@ -112,7 +112,7 @@ def _caption(drawn: Drawn) -> str:
 
 
 def _layers(settings: Settings) -> Columns:
-    stack = chosen_network(settings).layers
+    stack = chosen_network(settings, sizes_only=True).layers
     return {
         "layer": [layer.name for layer in stack],
         "output": [layer.output for layer in stack],
@@ -121,7 +121,7 @@ def _layers(settings: Settings) -> Columns:
 
 
 def parameters(settings: Settings) -> Scene:
-    chosen = chosen_network(settings)
+    chosen = chosen_network(settings, sizes_only=True)
     (words, size), stack = chosen.table_shape, chosen.layers
     rest = sum(layer.parameters for layer in stack)
 
