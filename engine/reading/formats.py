@@ -16,7 +16,9 @@ JSON_LINES = ".jsonl", ".ndjson"
 JSON_RECORD = re.compile(r'^\s*\{\s*"(\\.|[^"\\])*+"\s*:')
 OTHER_FORMATS = {  # what the start of each matches
     r"\s*+<(!doctype html|html[ >])": "a web page",
-    r"\s*+<\?xml ": "an XML document",
+    r"\s*+<(\?xml |[a-z][^<>\n]*+> *+\n\s*+<[a-z])": "an XML document",
+    r"(#.*+\n)*+(%YAML |(---\n)?(\w++:( .*+)?\n)*+ *+- \w++: .*+\n ++\w++:)": "a YAML document",
+    r"([-+]?[\d.,]++( qid:\d++)?( \d++:[-+.\de]++){2,}+ *+(#.*+)?\n){2}": "a LIBSVM file",
     r"\s*+\{\\rtf": "an RTF document",
     r"(#.*+\n)*+1(-\d)?(\t[^\t\n]++){4}\t(_|\w++[=\[]\S++)\t(\d++|_)(\t[^\t\n]++){3}\n": "a CoNLL-U treebank",
     r"-DOCSTART- ": "a CoNLL-2003 file, with a word and its tags on each line",

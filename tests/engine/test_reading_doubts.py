@@ -163,6 +163,10 @@ OTHER_FORMATS = {
     "ARFF": "% reviews\n@RELATION tea\n\n@ATTRIBUTE text string\n@DATA\n'Too hot'\n",
     "subtitles": "1\n00:00:01,000 --> 00:00:02,500\nWho is there?\n",
     "XML": '<?xml version="1.0"?>\n<reviews/>\n',
+    "XML document": '<reviews lang="en">\n  <review>Too hot</review>\n</reviews>\n',
+    "YAML": "- text: Too hot\n  label: neg\n- text: Just right\n  label: pos\n",
+    "YAML document": "# tea\nversion: 3\nnlu:\n- intent: order\n  examples: |\n    - One tea\n",
+    "LIBSVM": "+1 3:1 11:1 14:0.5\n-1 5:1 7:1e-3\n",
     "PDF": "%PDF-1.4\n1 0 obj\n",
     "pickle": pickle.dumps(ROWS),
     "bzip2": bz2.compress(table().encode()),
@@ -175,6 +179,19 @@ OTHER_FORMATS = {
 def test_a_format_that_is_not_read_is_refused_by_its_name(name, content):
     with pytest.raises(InputError, match=name):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["<b>Strong</b> <i>tea</i>", "<b>Weak</b> tea"],
+        ["<s> the tea is hot </s>", "<s> it is cold </s>"],
+        ["- Ann: is it hot", "- Bo: not very"],
+        ["1 10:30 11:15 tea", "2 12:00 12:45 lunch"],
+    ],
+)
+def test_texts_may_look_a_little_like_another_format(lines):
+    assert [text for text, _ in read("\n".join([*lines, *TEXTS]))[0][:2]] == lines
 
 
 @pytest.mark.parametrize(
