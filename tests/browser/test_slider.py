@@ -46,3 +46,32 @@ def test_a_moved_slider_keeps_its_place_in_another_theme_and_follows_a_later_cha
     expect(visitor.box("lr")).to_have_value("0.1")
     visitor.choose("optimizer", "SGD")
     expect(visitor.box("lr")).to_have_value(usual)
+
+
+def test_controls_come_and_go_without_a_run_of_the_whole_page(visitor):
+    frames = []
+    visitor.page.on("websocket", lambda socket: socket.on("framereceived", lambda data: frames.append(data)))
+    visitor.open("adam").rest(1000)
+    frames.clear()
+    with visitor.redraw():
+        visitor.choose("optimizer", "Momentum")
+    expect(visitor.control("beta1")).to_have_count(0)
+    visitor.type("momentum", 0.5)
+    visitor.page.wait_for_url("**momentum=0.5*")
+    visitor.choose("optimizer", "Adam")
+    expect(visitor.box("beta1")).to_have_value("0.9")
+    expect(visitor.control("momentum")).to_have_count(0)
+    assert not any(b"-presses" in frame for frame in frames)  # the end of every page
+
+
+def test_a_moving_path_keeps_a_dot_for_each_step(visitor):
+    visitor.open("adam").rest()
+    count = """(range) => {
+        range.value = 50;
+        range.dispatchEvent(new Event("input"));
+        return document.querySelector(".stage .dots").getAttribute("d").match(/M/g).length;
+    }"""
+    assert visitor.stage.locator(".player input").evaluate(count) == 51
+    expect(visitor.stage.locator(".dots")).to_have_count(0)
+    path = visitor.stage.locator(".graph").first.locator(".trace:has(.js-line)")
+    expect(path.locator(".point")).to_have_count(51)

@@ -37,6 +37,7 @@ def server(folder):
 def get(server):
     with requests.Session() as client:
         client.trust_env = False
+        client.headers["Connection"] = "close"  # the server may close an idle one just as it is used again
         yield lambda path, **more: client.get(f"{server.url}/lab/{path}", timeout=120, **more)
 
 

@@ -15,6 +15,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from looplab.engine import InputError
 from looplab.lessons.kit.data import Chooser, chooser_widget
+from looplab.lessons.kit.declare.controls import Text
 from looplab.lessons.kit.declare.experiment import Experiment
 from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
@@ -149,7 +150,8 @@ class ViewLayout:
         """The end of the callback of one of Streamlit's widgets, which already shows its new value."""
         self.settings = self.read()[0]
         now = self._around(self.settings)
-        self.around[control.key] = [self.settings[control]]
+        is_typed = isinstance(control, Text)  # the setting may be a tidied form of what its box shows
+        self.around[control.key] = [st.session_state[control.key] if is_typed else self.settings[control]]
         stale = [key for key in now if now[key] != self.around.get(key)]
         if not (self.finished and link.runs() == self.run and self.fragments.keys() >= set(stale)):
             st.rerun()

@@ -45,11 +45,12 @@ def _blocks(name: str, spans: list[tuple[Floats, Floats]], colour: str, opacity:
     x = [np.stack([start, start, end, end, start, start * np.nan], axis=1).ravel() for start, end in spans]
     corners = np.array([-0.25, 0.25, 0.25, -0.25, -0.25, np.nan])
     y = [np.tile(lane + corners, len(start)) for lane, (start, _) in zip(LANES.values(), spans, strict=True)]
+    gap = corners * np.nan  # Plotly would drop an empty line, and a drag would then draw everything again
     look = {"mode": "lines", "fill": "toself", "fillcolor": tint(colour, opacity), "hoverinfo": "skip"}
     return look | {
         "name": name,
-        "x": np.concatenate([*x, [np.nan]]),  # Plotly would drop an empty line, and draw everything again
-        "y": np.concatenate([*y, [np.nan]]),
+        "x": np.concatenate([*x, gap]),
+        "y": np.concatenate([*y, gap]),
         "line": {"color": colour, "width": 1},
     }
 

@@ -331,3 +331,11 @@ def test_a_dashed_line_of_the_dense_layer_is_a_negative_product():
     negative = [numbers_in(" ".join(cell.words))[0] < 0 for cell in products]
     assert ["takes" in line.classes for line in lines] == negative
     assert set(negative) == {True, False}
+
+
+def test_parameters_are_counted_without_a_step_of_training(monkeypatch):
+    monkeypatch.setattr(engine.Adam, "move", None)
+    sizes = {"widths": ("2", "5"), "filters": 7, "vector_size": 9}
+    scene = LESSON.view("parameters").draw(Settings(TRAINED | sizes | {"view": "parameters"}))
+    # 7 × 9 × (2 + 5) weights and 14 biases; then 14 × 2 weights and 2 biases
+    assert "have 455 weights and biases, and the dense layer has 30." in scene.summary
