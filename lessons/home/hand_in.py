@@ -10,6 +10,7 @@ from looplab.lessons.kit.classroom.record import LONGEST_TEXT
 from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.declare.downloads import as_csv
 from looplab.lessons.kit.page import browser_store, files, link, widgets
+from looplab.lessons.kit.page.fragments import fragment
 from looplab.lessons.server.rooms import ROOMS
 
 ASKING = "asking to start afresh"
@@ -31,10 +32,9 @@ def show() -> None:
             )
 
     with fold:
-        _hand_in()
+        fragment("hand-in", _hand_in)
 
 
-@st.fragment
 def _hand_in() -> None:
     mine = progress.current()
 

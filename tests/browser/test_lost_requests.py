@@ -1,4 +1,4 @@
-"""The page's own requests to Streamlit may come late, or be dropped for the next one. The page carries on."""
+"""The page's own requests to Streamlit may be joined, or dropped for the next one. The page carries on."""
 
 import pytest
 from playwright.sync_api import expect
@@ -28,18 +28,6 @@ class Wire:
         while not self.held:
             self.page.wait_for_timeout(50)
         self.holds = False
-
-
-def test_a_late_request_from_the_last_page_leaves_the_new_one_standing(visitor):
-    wire = Wire(visitor, b'"stored"')
-    visitor.open("adam")
-    wire.reopen()
-    visitor.button("Train with these settings").click()
-    visitor.page.wait_for_url("**/train**")
-    visitor.rest()
-    wire.server.send(wire.held[0])
-    visitor.rest(1000)
-    expect(visitor.stage).to_be_visible()
 
 
 def test_the_browser_says_again_what_it_has_stored(visitor):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from looplab.lessons.kit.classroom import progress
 from looplab.lessons.kit.page import browser_store, link, news, widgets
+from looplab.lessons.kit.page.fragments import fragment
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.server.open_pages import Topic
@@ -65,7 +66,7 @@ def sync() -> None:
     if room := ROOMS.hosted_by(browser):
         keep(room)
         # In a fragment, since a request for the whole page would drop a press that is still on its way.
-        st.fragment(_mount_tab)(key="browser-tab", data={"known": kept.tab}, on_told_change=_told)
+        fragment("tab", lambda: _mount_tab(key="browser-tab", data={"known": kept.tab}, on_told_change=_told))
         news.redraw("saved", Topic(lambda: room.revision), _exchange)
     else:
         _exchange()

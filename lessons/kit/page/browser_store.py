@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from looplab.lessons.kit.page.fragments import fragment
 from looplab.lessons.kit.stage.component import component
 
 _mount = component("memory")
@@ -39,7 +40,7 @@ def save_now(name: str) -> NoReturn:
 
 def sync(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:
     """`arrived` is told what the browser holds. `wanted` gives what it should hold, or None to leave it."""
-    st.fragment(_exchange, key=f"store-{name}")(name, wanted, arrived)
+    fragment(f"store-{name}", lambda: _exchange(name, wanted, arrived))
 
 
 def _exchange(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:

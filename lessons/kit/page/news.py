@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from looplab.lessons.kit.page.fragments import fragment
 from looplab.lessons.kit.page.session import this_page
 from looplab.lessons.kit.stage.component import component
 from looplab.lessons.server.open_pages import Topic, fingerprint
@@ -15,9 +16,12 @@ from looplab.lessons.server.open_pages import Topic, fingerprint
 _mount = component("news")
 
 
-@st.fragment
 def redraw(name: str, topic: Topic, draw: Callable[[], object]) -> None:
     """Calls `draw` now, and again whenever the topic's state has changed. The rest of the page stays."""
+    fragment(f"news-{name}", lambda: _draw_and_wait(name, topic, draw))
+
+
+def _draw_and_wait(name: str, topic: Topic, draw: Callable[[], object]) -> None:
     page, seen = this_page(), topic.state()
     draw()
     page.topics[name] = topic

@@ -7,6 +7,7 @@ anything else must look different, it runs the whole page.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,7 @@ from looplab.lessons.kit.declare.lecture import Step
 from looplab.lessons.kit.declare.lesson import Lesson, Onward, View
 from looplab.lessons.kit.declare.settings import Control, Settings
 from looplab.lessons.kit.page import link, widgets
+from looplab.lessons.kit.page.fragments import fragment
 from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles
@@ -110,7 +112,7 @@ class ViewLayout:
     def _fill(self, figure: DeltaGenerator) -> None:
         self.around = self._around(self.settings)
         with figure:
-            st.fragment(self._figure, key="figure-only")()
+            fragment("figure-only", self._figure)
         self.finished = True
 
     def _around(self, settings: Settings) -> dict[str, object]:
@@ -166,7 +168,7 @@ class ViewLayout:
                 widgets.draw(control, self.settings)
             else:
                 self.fragments[control.key] = f"control-{control.key}"
-                st.fragment(self._control, key=self.fragments[control.key])(control)
+                fragment(self.fragments[control.key], partial(self._control, control))
 
     def _control(self, control: Control[Any]) -> None:
         if self.finished:

@@ -1,0 +1,56 @@
+"""A page asks for a fragment just as its visitor moves to another page. The new page arrives whole."""
+
+import asyncio
+from contextlib import suppress
+
+import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
+
+from benchmarks.serving import serve
+from benchmarks.student import arrive
+
+STORE = "memory-looplab.progress"  # it stands at the same position on every lesson's page
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serve() as running:
+        yield running
+        assert running.errors == []
+
+
+async def ask(student, page, fragment="", pressed=()):
+    message = BackMsg()
+    message.rerun_script.page_script_hash, message.rerun_script.fragment_id = page, fragment
+    message.rerun_script.widget_states.widgets.extend(pressed)
+    await student.socket.send(message.SerializeToString())
+
+
+def test_no_two_pages_share_a_fragment(server):
+    async def fragments_of(path):
+        async with arrive(server.port, path) as student:
+            return set(student.fragments.values()) - {""}
+
+    adam, buckets = (asyncio.run(fragments_of(path)) for path in ("adam", "buckets"))
+    assert len(adam) > 3
+    assert adam.isdisjoint(buckets)
+
+
+def test_the_server_never_answers_for_a_page_that_it_has_left(server):
+    """A browser clears the page whenever a run begins under another page's name."""
+
+    async def pages_of_the_runs():
+        async with arrive(server.port, "adam") as student:
+            old, store, pages = student.page_hash, student.fragments[STORE], []
+            await ask(student, old, pressed=[student.state("onward", trigger_value=True)])
+            while (await student.until("new_session")).new_session.page_script_hash == old:
+                pass
+            await ask(student, old, store)  # Train's first run has begun, and takes long on a new server
+            with suppress(TimeoutError):
+                while True:
+                    begun = await asyncio.wait_for(student.until("new_session"), 5)
+                    pages.append(begun.new_session.page_script_hash)
+            return old, pages
+
+    old, pages = asyncio.run(pages_of_the_runs())
+    assert old not in pages
