@@ -1,5 +1,6 @@
 """What a server does once, to let a class in and to keep its memory and its pauses small."""
 
+import asyncio
 import ctypes
 import gc
 import platform
@@ -33,7 +34,7 @@ GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _allow_open_files()
-    guard_fragment_runs()
+    guard_fragment_runs(asyncio.get_running_loop())
     store().budget = budget(st.get_option("server.maxUploadSize"))
     # Its components register as it is imported, which works only once Streamlit has started.
     import_module("looplab.lessons.kit.page.lesson_page")

@@ -1,17 +1,31 @@
 """All that we need of Streamlit and can't get by a public call. Check it when you upgrade Streamlit."""
 
+import asyncio
+import threading
+from contextlib import suppress
 from dataclasses import replace
 
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, get_script_run_ctx
 
+LONGEST_WAIT = 5  # seconds
 _run_script = ScriptRunner._run_script
 
 
-def guard_fragment_runs() -> None:
+def guard_fragment_runs(loop: asyncio.AbstractEventLoop) -> None:
     """A page asks for a fragment whenever it has news, so such a request can cross anything else."""
-    ScriptRunner._run_script = _guarded_run  # type: ignore[assignment, method-assign]
+
+    def run_script(runner: ScriptRunner, request: RerunData) -> None:
+        _guarded_run(runner, request)
+        # Once this thread ends, a request starts another, and Streamlit drops whatever of this run the event
+        # loop has not taken yet. The page would then lack its end, so wait until the loop has it all.
+        taken = threading.Event()
+        with suppress(RuntimeError):  # the server has stopped
+            loop.call_soon_threadsafe(taken.set)
+            taken.wait(LONGEST_WAIT)
+
+    ScriptRunner._run_script = run_script  # type: ignore[assignment, method-assign]
 
 
 def _guarded_run(runner: ScriptRunner, request: RerunData) -> None:

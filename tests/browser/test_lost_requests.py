@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_rooms import open_room
+from tests.browser.visitor import PATIENCE
 
 
 class Wire:
@@ -25,8 +26,11 @@ class Wire:
 
     def reopen(self):
         """Waits until it has held a request, and lets the later ones through."""
-        while not self.held:
+        for _ in range(PATIENCE // 50):
+            if self.held:
+                break
             self.page.wait_for_timeout(50)
+        assert self.held
         self.holds = False
 
 

@@ -1,5 +1,6 @@
 """Someone using the app in Chromium."""
 
+import time
 from contextlib import contextmanager
 from copy import copy
 from urllib.parse import parse_qsl, urlencode, urlsplit
@@ -59,8 +60,9 @@ class Visitor:
         state = """[location.href,
           !!document.querySelector(".st-key-figure:not(:has([data-drawn], .no-scene))"),
           ...[...document.querySelectorAll(".stage")].map((it) => [it.dataset.drawn, it.offsetHeight])]"""
-        before = None
-        while before != (before := self.page.evaluate(state)) or before[1]:
+        before, end = None, time.monotonic() + PATIENCE / 1000
+        while (last := before) != (before := self.page.evaluate(state)) or before[1]:
+            assert time.monotonic() < end, f"The page does not come to rest: {last}, then {before}"
             self.page.wait_for_timeout(ms)
             self.settle()
 

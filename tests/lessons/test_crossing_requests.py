@@ -1,10 +1,11 @@
-"""A page asks for a fragment just as its visitor moves to another page. The new page arrives whole."""
+"""A page asks for a fragment during a move to another page, or as a run ends. The page arrives whole."""
 
 import asyncio
 from contextlib import suppress
 
 import pytest
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.serving import serve
 from benchmarks.student import arrive
@@ -54,3 +55,21 @@ def test_the_server_never_answers_for_a_page_that_it_has_left(server):
 
     old, pages = asyncio.run(pages_of_the_runs())
     assert old not in pages
+
+
+def test_a_request_at_the_end_of_a_run_loses_none_of_that_run(server):
+    async def ends_of_the_runs():
+        async with arrive(server.port, "pacing") as student:
+            seconds, store, ends = await student.rerun(), student.fragments[STORE], []
+            for _ in range(300):
+                await ask(student, student.page_hash)
+                await asyncio.sleep(student.random.uniform(0.3, 1.2) * seconds)
+                await ask(student, student.page_hash, store)
+                ends.append((await student.until("script_finished")).script_finished)
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(student.until("script_finished"), 1)
+                seconds = await student.rerun()
+            return ends
+
+    ends = asyncio.run(ends_of_the_runs())
+    assert ends.count(ForwardMsg.FINISHED_SUCCESSFULLY) == len(ends)
