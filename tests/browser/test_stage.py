@@ -125,3 +125,28 @@ def test_back_returns_from_another_page_to_the_link_that_was_left(visitor, path,
     visitor.page.go_back()
     visitor.page.wait_for_url(f"**/{path}?*")
     assert visitor.link == query
+
+
+def test_a_component_outlives_its_twin_from_the_last_run(visitor):
+    called = visitor.open("pacing").page.evaluate(
+        """async () => {
+            const fetched = performance.getEntriesByType("resource");
+            const script = fetched.find(({ name }) => name.endsWith("/twins.js"));
+            const [{ call }, called] = [await import(script.name), []];
+            const mount = (data, isOnPage = true) => {
+                const parentElement = document.createElement("div");
+                parentElement.className = "st-key-twin";
+                parentElement.dataset.testid = "stElementContainer";
+                if (isOnPage) document.body.append(parentElement);
+                const cleanUp = call(({ data }) => void called.push(data), { parentElement, data });
+                return () => (parentElement.remove(), cleanUp());
+            };
+            const removeOlder = mount("older");
+            mount("new");
+            await removeOlder();
+            mount("gone", false);
+            await mount("old")();
+            return called;
+        }"""
+    )
+    assert called == ["older", "new", "old", "new"]

@@ -17,8 +17,9 @@ WEB = Path(__file__).parent / "web"
 # upgrade still runs the earlier scripts, so it loads afresh.
 _LOADER = """export default async (parts) => {
   if ((window.looplabRelease ??= "%(release)s") !== "%(release)s") return location.reload();
-  const address = new URL("component/%(owner)s.web-%(release)s/%(module)s.js", location.href);
-  return (await import(address)).default(parts);
+  const load = (name) => import(new URL(`component/%(owner)s.web-%(release)s/${name}.js`, location.href));
+  const [twins, module] = await Promise.all([load("twins"), load("%(module)s")]);
+  return twins.call(module.default, parts);
 };"""
 
 

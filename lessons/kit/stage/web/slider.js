@@ -21,6 +21,7 @@ class Slider {
     this.box = make("input", { type: "text", class: "value", enterkeyhint: "done", ...AS_TYPED });
     this.range = make("input", { id, type: "range", "aria-describedby": this.about.id });
     this.element = make("div", { class: "slider" }, this.label, this.help, this.about, this.box, this.range);
+    parent.querySelector(".slider")?.remove(); // its own, from before a twin took its place
     parent.append(this.element);
 
     this.range.oninput = () => this.moved();
