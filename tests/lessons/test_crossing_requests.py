@@ -8,7 +8,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from benchmarks.serving import serve
-from benchmarks.student import arrive
+from benchmarks.student import arrive, event
 
 STORE = "memory-looplab.progress"  # it stands at the same position on every lesson's page
 
@@ -73,3 +73,20 @@ def test_a_request_at_the_end_of_a_run_loses_none_of_that_run(server):
 
     ends = asyncio.run(ends_of_the_runs())
     assert ends.count(ForwardMsg.FINISHED_SUCCESSFULLY) == len(ends)
+
+
+@pytest.mark.parametrize(("key", "name"), [(STORE, "stored"), ("stage", "event")])
+def test_a_report_that_waits_while_the_server_changes_the_page_raises_nothing(server, key, name):
+    async def page_after(delay):
+        async with arrive(server.port, "adam") as student:
+            report, fragment = event(student.widgets[key][1].id, name, {}), student.fragments[key]
+            await ask(student, student.page_hash, pressed=[student.state("onward", trigger_value=True)])
+            await asyncio.sleep(delay)
+            await ask(student, student.page_hash, fragment, [report])
+            whole = ForwardMsg.FINISHED_SUCCESSFULLY
+            while (await student.until("script_finished")).script_finished != whole:
+                pass  # a student raises when an error arrives
+            return "train" in student.widgets
+
+    arrived = [asyncio.run(page_after(delay)) for delay in (0.002, 0.004, 0.008, 0.012)]
+    assert any(arrived)

@@ -73,8 +73,9 @@ def sync() -> None:
 
 
 def _told() -> None:
-    _kept().tab = str(st.session_state["browser-tab"].get("told"))[:40]
-    st.rerun()
+    if told := st.session_state.get("browser-tab", {}).get("told"):
+        _kept().tab = str(told)[:40]
+        st.rerun()
 
 
 def _exchange() -> None:

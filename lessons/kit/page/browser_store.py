@@ -47,7 +47,7 @@ def _exchange(name: str, wanted: Callable[[], str | None], arrived: Callable[[st
     known, key = _known(name), f"memory-{name}"
 
     def reported() -> None:
-        match st.session_state[key].get("stored"):
+        match st.session_state.get(key, {}).get("stored"):  # it is gone if the page has changed meanwhile
             case {"text": str() | None as text, "blocked": bool(refused)}:
                 known.heard, known.text, known.blocked = True, text, refused
                 arrived(text)

@@ -29,5 +29,5 @@ def footer(page: str = "", stamped: bool = False) -> None:
 
 
 def _answer() -> None:
-    st.session_state["presses answer"] = st.session_state["presses"].get("asked")
+    st.session_state["presses answer"] = st.session_state.get("presses", {}).get("asked")
     st.rerun()  # the question may have come along with a change that runs only a fragment

@@ -187,6 +187,7 @@ def go(path: str, new_query: Mapping[str, str]) -> NoReturn:
     """Open another link of this app. The room and the presenter's view come along."""
     whole = {key: text for key, text in query().items() if key in (ROOM.key, PRESENT.key)} | dict(new_query)
     if path != _visit().path:
+        _visit().runs += 1  # so that a change that is still waiting asks for no fragment of this page
         st.switch_page(page_file(path), query_params=whole)
     replace(whole)
     st.rerun()

@@ -83,7 +83,7 @@ def _take_moves(sliders: Sequence[slider.Slider]) -> bool:
 
 def _take_event(shown: SceneLink) -> None:
     visitor = this_page().visitor
-    match st.session_state["stage"].get("event"):
+    match st.session_state.get("stage", {}).get("event"):  # it is gone if the page has changed meanwhile
         case {"file": str(name)}:
             if (content := scenes.file_of(shown, name, visitor)) is not None:
                 files.send(name, content)
