@@ -107,6 +107,7 @@ def _timeline(calls: list[Call], timers: dict[str, int]) -> Plot:
             "uniformtext": {"mode": "hide", "minsize": 11},
             "xaxis": {"title": {"text": "ms since Train was pressed"}, "exponentformat": "none"},
             "yaxis": hooks | {"zeroline": False, "fixedrange": True},
+            "margin": {"r": 28},  # room for the last tick, or the axis would move with the times
             "legend": {"x": 1, "xanchor": "right"},
         },
         height=200,
