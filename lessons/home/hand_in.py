@@ -38,13 +38,9 @@ def show() -> None:
 def _hand_in() -> None:
     mine = progress.current()
 
-    def renamed() -> None:
-        mine.rename(st.session_state["name"])
-        browser_store.save_now(progress.NAME)
-
+    renamed = widgets.by_hand("name", mine.name, mine.rename, lambda: browser_store.save_now(progress.NAME))
     row = st.container(horizontal=True, vertical_alignment="bottom")
     about = "It goes on each row of the file. Your answers are saved in this browser only, with no account."
-    widgets.put("name", mine.name)
     row.text_input("Your name", mine.name, LONGEST_TEXT, key="name", help=about, on_change=renamed, width=300)
     _download("Download my answers", "looplab-answers.csv", row)
     if not mine.from_later_release:

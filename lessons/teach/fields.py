@@ -47,18 +47,28 @@ def field(
 ) -> None:
     """`edit` gives the lecture with the entry in it, or raises InputError."""
 
+    state, record = st.session_state, f"{key} drawn"  # its last value, and the callback for that box's step
+
     def changed() -> None:
-        mine, entry = draft.current(), st.session_state[key]
+        mine, entry = draft.current(), state[key]
         _refused().pop((index, key), None)
         try:
             if mine.lecture:
                 mine.change(edit(mine.lecture, entry))
         except InputError as error:
             _refused()[index, key] = entry, without_line(str(error))
+        state[record] = entry, changed
 
+    # Streamlit drops a callback when the next request comes, as after a press that follows typing.
+    # The record is absent while the box is being set, so that a run that is cut short leaves no false one.
+    shown, keep = state.pop(record, (None, None))
+    if keep and state.get(key, shown) != shown:
+        keep()
+        st.rerun()
     value, why = _refused().get((index, key), (value, ""))
     widgets.put(key, value)
     widget(label, key=key, on_change=changed, **more)
+    state[record] = state[key], changed
     if why:
         widgets.notice(f"This is not saved yet. {why}")
 

@@ -43,3 +43,18 @@ def test_a_wrong_choices_reply_never_becomes_the_explanation():
 
 def test_a_tabs_runs_and_uploads_belong_to_its_browser():
     assert visit("00ff", "teach").session_state["page"].visitor.owner.name == "00ff"
+
+
+def test_typed_text_counts_even_if_its_callback_was_dropped():
+    """Writing to the state gives a box its new text with no callback, as the next request does."""
+    teacher, student = visit("writer", "teach"), visit("reader", "")
+    lecture = "---\nlooplab: 1\n---\n## A\nOld.\n\n## B\nOther.\n"
+    run_with(teacher, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
+    teacher.run().session_state["edit-text"] = "New."
+    teacher.run().button("open-step-2").click().run()
+    assert [step.text for step in teacher.session_state["draft"].lecture.steps] == ["New.", "Other."]
+
+    student.session_state["record"] = True
+    student.run().session_state["name"] = "Noor"
+    student.session_state["record"] = True
+    assert student.run().session_state["progress"].name == "Noor"
