@@ -40,9 +40,7 @@ def scan_corpus(file: BinaryIO, name: str, options: Options) -> tuple[Corpus, Re
     except RecursionError as error:
         raise InputError("The file's records are nested too deeply.") from error
     except InputError as error:
-        if report.member:  # a message with a line's number must also name the archive's file
-            raise InputError(f"In {quote(report.member)}: {error}") from error
-        raise
+        raise InputError(report.located(str(error))) from error
     if report.separator is not None or report.format in ("fastText", LABELLED_LINES):
         mention_escapes(corpus.texts, report)
     if unspaced := sum(map(has_unspaced_script, corpus.texts)):

@@ -18,7 +18,7 @@ GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 FENCE = re.compile(r"```\w*+\s*+")  # a Markdown code fence, which is often copied along with the data
 LETTERS = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 OTHER_FORMATS = {  # how each starts. chardet names pictures, sounds and most archives.
-    rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc)",
+    rb"\xd0\xcf\x11\xe0": "an old Excel or Word file (.xls or .doc), or one with a password",
     rb"%PDF-\d": "a PDF document",
     rb"\xff{4}...\0\x10\0\0\0": "an Arrow file",
     rb"\x93NUMPY": "a NumPy array",
@@ -62,7 +62,7 @@ def opening(file: BinaryIO) -> str:
 
 def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
     """The file's bytes, gunzipped if need be. A first pass keeps nothing, so a bomb costs no memory."""
-    size = newlines = returns = open_line = 0
+    size = newlines = returns = open_line = filled = 0
     with gunzipped(file) as stream:
         while block := stream.read(MB):
             size += len(block)
@@ -78,10 +78,12 @@ def unpack(file: BinaryIO, options: Options, long_lines: bool) -> bytes:
                 )
             if max(newlines, returns) > MAX_LINES:
                 raise InputError(f"The file has more than {MAX_LINES:,} lines; the limit is a million rows.")
-            # Besides the words, allow for a header and one more line.
-            if options.max_words and newlines > options.max_words + 2:
-                size -= open_line + 1
-                break
+            if options.max_words:
+                # An empty line holds no word, and in UTF-16 it has NULs.
+                filled += sum(bool(line.strip(b" \t\r\0")) for line in block.split(b"\n")[:-1])
+                if filled > options.max_words + 2:  # besides the words, a header and one more line
+                    size -= open_line + 1
+                    break
         stream.seek(0)
         data = stream.read(size)
     if not data:

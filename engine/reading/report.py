@@ -107,6 +107,10 @@ class Report:
             self.notices.append(f"The {kind} {quote(best)} was read, and not {either(others)}.")
         return list(ranks)[:MAX_OFFERED], best
 
+    def located(self, problem: str) -> str:
+        """A message with a line's number must also name the archive's file."""
+        return f"In {quote(self.member)}: {problem}" if self.member else problem
+
     def remarks(self) -> list[str]:
         """The notices, and a sentence that counts what was skipped."""
         counts = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items() if count)

@@ -41,9 +41,13 @@ def holds_vectors(start: str) -> bool:
 
 
 def likeliest_vectors(member: ZipInfo) -> tuple[int, ...]:
-    """In an archive: the smallest file with a name that vectors have. GloVe ships several widths."""
+    """In an archive: the smallest file with a name that vectors have.
+
+    GloVe ships several widths, and its trainer writes the words' counts to a smaller vocab.txt.
+    """
     name = member.filename.lower().removesuffix(".gz")
-    return name.endswith((".vec", ".bin")), name.endswith(".txt"), -member.file_size
+    text = name.endswith(".txt") and not name.endswith("vocab.txt")
+    return name.endswith((".vec", ".bin")), text, -member.file_size
 
 
 def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, Report]:
@@ -55,8 +59,9 @@ def scan_vectors(file: BinaryIO, name: str, options: Options) -> tuple[Vectors, 
                 with gunzipped(inner) as stream:
                     return binary_vectors(stream, options, report), report
             return text_vectors(FileText(inner, options, report), options, report), report
-    except TooLargeError as error:
-        raise TooLargeError(f"{error} {FIRST_WORDS}") from error
+    except InputError as error:
+        advice = f" {FIRST_WORDS}" * isinstance(error, TooLargeError)
+        raise InputError(report.located(f"{error}{advice}")) from error
 
 
 def check_shape(promised: int | None, width: int, options: Options) -> None:
@@ -92,6 +97,8 @@ def collect(entries: Entries, promised: int | None, held: int, options: Options,
         )
     if not words:
         raise InputError("No entry has both a word that can be read and its numbers.")
+    if all(len(word) > 2 and word[0] == word[-1] == '"' for word in words):
+        raise InputError("Every word is in quotes, so no word of a text would match. Save them without.")
     if spaced := [word for word in words if " " in word]:
         report.notices.append(
             f"Some words hold a space, such as {quote(spaced[0])}; there are {len(spaced):,}. "
@@ -190,7 +197,8 @@ def text_entries(lines: Iterator[Line], width: int, options: Options, report: Re
             if line.count(" ") != width:  # the largest GloVe files have words with spaces, such as ". . ."
                 if (found := count_numbers(line.lstrip(" "))) != width:
                     problem = f"has {found:,} numbers where the others have {width:,}."
-                    cause = " The file may be truncated." * (0 < found < width)
+                    cut = " The file may be truncated." * (0 < found < width)
+                    cause = " If it is a header, delete it." if number == 1 else cut
                     misfit(f"Line {number:,} ({quote(line)}) {problem}{cause}", options, report)
                     continue
                 word = line.rsplit(" ", width)[0]

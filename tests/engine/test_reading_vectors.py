@@ -37,6 +37,7 @@ PACKED = {
     "a.bin.gz": gzip.compress(BIN),
     "text after all.bin": "5 3\n" + "".join(f"{w} {a:f} {b:f} {c:f} \n" for w, (a, b, c) in WORDS.items()),
     "bin.zip": zipped({"meta.json": "{}", "model.bin": BIN, "README": "Hello"}),
+    "trained.zip": zipped({"vocab.txt": "the 9\nnan 4\n", "vectors.txt": GLOVE}),
     "glove.zip": zipped({"glove.4d.txt": GLOVE.replace("\n", " 0.5\n"), "glove.3d.txt": GLOVE}),
 }
 
@@ -62,6 +63,13 @@ def test_the_first_words_of_a_file_past_the_limit_are_offered(name):
     with pytest.raises(InputError, match="only its first words"):
         read_words(content, name, memory=4 * MB)
     assert read_words(content, name, memory=4 * MB, max_words=2_000)[0] == dict(list(many.items())[:2_000])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_empty_lines_do_not_count_among_the_first_words(encoding):
+    text = "".join(f"w{n}{' 0.5' * 100}\r\n\r\n" for n in range(6_000))
+    words, _ = read_words(text.encode(encoding), max_words=3_000)
+    assert list(words) == [f"w{n}" for n in range(3_000)]
 
 
 BAD_BIN = {
@@ -97,6 +105,9 @@ REFUSALS = {
     "promises 4 words, but the file has more": "4 3\n" + GLOVE,
     "promises 300 numbers a word, but the lines have 3": "5 300\n" + GLOVE,
     "promises 9,000,000,000 words; the limit": "9000000000 3\n" + GLOVE,
+    "Line 1 .* If it is a header, delete it": "\t0\t1\t2\n" + GLOVE,
+    "Every word is in quotes": '"the" 0.5 -1\n"cat" 2 3\n',
+    "In 'cut.txt': Line 5": zipped({"cut.txt": GLOVE[:-3]}),
     "a header but no vectors": "5 3\n",
     "Line 5 .* 2 numbers where the others have 3. The file may be truncated": GLOVE[:-3],
     "Line 2 has 'nan' where a finite number": GLOVE.replace("0.25", "nan"),
