@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 from typing import BinaryIO, cast
 
 from looplab.engine.checks import InputError
@@ -18,6 +18,7 @@ from looplab.engine.reading.report import MAX_OFFERED, Options, Report, quote
 NOT_DATA = re.compile(
     r"[.~].*|(readme|licen[cs]e)(\.txt)?|.*\.(md|pdf)|thumbs\.db|desktop\.ini", re.IGNORECASE
 )
+NOT_DATA_FOLDERS = {"__MACOSX", ".ipynb_checkpoints"}
 OTHER_ARCHIVES = {  # formats that are zip archives, each with a part that only it has
     "word/document.xml": "a Word document",
     "ppt/presentation.xml": "a PowerPoint file",
@@ -34,13 +35,13 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 
 def data_members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """Its files, without the notes and the entries that a Mac adds."""
+    """Its files, without the notes and the entries that a Mac or Jupyter adds."""
     return {
         member.filename: member
         for member in archive.infolist()
-        if not member.filename.endswith("/")
-        and not member.filename.startswith("__MACOSX/")
-        and not NOT_DATA.fullmatch(PurePosixPath(member.filename).name)
+        if not member.filename.endswith(("/", "\\"))  # PowerShell writes paths with backslashes
+        and NOT_DATA_FOLDERS.isdisjoint(PureWindowsPath(member.filename).parts)
+        and not NOT_DATA.fullmatch(PureWindowsPath(member.filename).name)
     }
 
 

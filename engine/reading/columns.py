@@ -39,7 +39,8 @@ def choose_columns(
     if text is None:
         if not texts:
             listed = ", ".join(map(quote, report.columns[:10]))
-            raise InputError(f"None of the columns {listed} holds texts. If one does, choose it.")
+            problem = f"None of the columns {listed} holds texts. If one does, choose it."
+            raise InputError(" ".join([problem, *report.notices]))
         text = take("text", texts, report)
         if not columns[text]:
             raise InputError(f"The text column, {quote(names[text])}, is empty in the first rows.")

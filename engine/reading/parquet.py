@@ -9,7 +9,7 @@ import numpy as np
 from looplab.engine.checks import InputError
 from looplab.engine.reading import limits
 from looplab.engine.reading.limits import HEAD, MAX_FILE, MB, refusing_damage
-from looplab.engine.reading.names import LABEL, TEXT, fold
+from looplab.engine.reading.names import LABEL, TEXT, UNKNOWN, rank
 from looplab.engine.reading.parquet_pages import Page, read_pages
 from looplab.engine.reading.records import Record, flatten, record_table
 from looplab.engine.reading.report import Options, Report, Table, quote
@@ -30,11 +30,18 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
     with refusing_damage("Parquet"):
         facts = pq.ParquetFile(file, thrift_container_size_limit=MAX_PARTS).metadata
         columns = {index: each.path for index, each in enumerate(facts.schema) if is_readable(each)}
+        # A null gives no cell, which would move its column or hide it. Lists of records are not columns.
+        blank = {
+            path.removesuffix(".list.element"): ""
+            for index, path in columns.items()
+            if path.endswith(".list.element") or not facts.schema.column(index).max_repetition_level
+        }
         singles = [each.path for each in facts.schema if each.physical_type == "FLOAT"]
         for name in sorted({each.path.partition(".")[0] for each in facts.schema if not is_readable(each)}):
-            if fold(name) in TEXT or fold(name) in LABEL:
+            if min(rank(name, TEXT), rank(name, LABEL)) != UNKNOWN:
                 report.notices.append(
-                    f"The column {quote(name)} was not read: it holds no text or single number."
+                    f"The column {quote(name)} was not read: it holds no strings, and no single integers "
+                    "or floats. Convert it to one of those."
                 )
         groups = map(facts.row_group, range(facts.num_row_groups))
         chunks = [group.column(index) for group in groups for index in columns]
@@ -57,7 +64,7 @@ def parquet_records(file: BinaryIO, options: Options, report: Report) -> Iterato
                 cells = flatten(record)
                 for name in cells.keys() & singles:  # as a Python float, float32's 0.1 is 0.10000000149…
                     cells[name] = np.format_float_positional(np.float32(cells[name]), trim="-")
-                yield cells
+                yield blank | cells
 
 
 def is_readable(column: Any) -> bool:

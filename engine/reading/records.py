@@ -43,7 +43,10 @@ def record_table(records: Iterator[tuple[int, Record]], options: Options, report
         name = key.strip().lower()
         return key if name in apart else name
 
-    keys = dict.fromkeys(column(key) for _, record in head for key in record)
+    keys: dict[str, str] = {}  # each column's first spelling, since capitals divide the words of reviewText
+    for _, record in head:
+        for key in record:
+            keys.setdefault(column(key), key.strip())
     if head and not keys:
         raise InputError("No record holds a text: the values are empty, or lists of other records.")
     if len(keys) > MAX_COLUMNS:
@@ -58,7 +61,7 @@ def record_table(records: Iterator[tuple[int, Record]], options: Options, report
             else:
                 yield number, [cells.get(key, "") for key in keys]
 
-    return Table(rows(), list(keys))
+    return Table(rows(), list(keys.values()))
 
 
 def json_table(items: Items, options: Options, report: Report) -> Table:

@@ -1,6 +1,7 @@
 """Parquet files and zip archives."""
 
 import datetime
+import decimal
 import gzip
 import json
 
@@ -48,6 +49,10 @@ SAME = {
     "a Mac's zip": zipped(
         {"d/": "", "d/a.csv": table(), "d/.DS_Store": "x", "__MACOSX/d/._a.csv": "x", "README.md": "x"}
     ),
+    "PowerShell's zip": zipped({"d\\": "", "d\\a.csv": table(), "d\\README.txt": "x"}),
+    "a zip of Jupyter's folder": zipped(
+        {"d/train.csv": table(), "d/.ipynb_checkpoints/train-checkpoint.csv": table(HEADED + ROWS)}
+    ),
     "zipped Parquet": zipped({"a.parquet": PLAIN}),
     "zipped xlsx": zipped({"a.xlsx": workbook(Data=HEADED)}),
     "zipped gzip": zipped({"a.tsv.gz": gzip.compress(table(separator="\t").encode())}),
@@ -66,6 +71,26 @@ def test_numbers_are_labels_and_gaps_are_counted():
     )
     assert rows == [("Good", "1"), ("Bad", "0")]
     assert report.skipped == {"without a text": 1, "without a label": 1}
+
+
+@pytest.mark.parametrize("texts", [TEXTS, [text.split() for text in TEXTS]], ids=["texts", "tokens"])
+def test_a_null_does_not_move_its_column(texts):
+    content = parquet({"text": [None, *texts], "label": ["pos", *LABELS]})
+    assert read(content, text_column=0, label_column=1)[0] == ROWS
+
+
+def test_labels_that_start_late_are_mentioned_and_can_be_chosen():
+    content = parquet({"text": ["Not labelled yet"] * 1_000 + TEXTS, "label": [None] * 1_000 + LABELS})
+    assert "The column 'label' is empty" in read(content)[1].notices[0]
+    assert read(content, label_column="label")[0] == ROWS
+
+
+def test_capitals_divide_the_words_of_a_name():
+    columns = {"reviewerName": ["Al", "Bo"] * 3, "reviewText": TEXTS, "starRating": list("123123")}
+    lines = "\n".join(map(json.dumps, pa.table(columns).to_pylist()))
+    for content in parquet(columns), lines:
+        rows, report = read(content)
+        assert (rows, report.columns) == (list(zip(TEXTS, "123123", strict=True)), list(columns))
 
 
 def test_float32_labels_have_the_digits_that_were_typed():
@@ -87,6 +112,7 @@ def test_labels_that_are_hidden_or_cannot_be_read_get_a_notice():
     for content in (
         parquet({"text": TEXTS, "label": [-1] * 6}, HUB),
         parquet({"text": TEXTS, "labels": [[1, 2]] * 6}),
+        parquet({"text": TEXTS, "label_value": [decimal.Decimal(1)] * 6}),
     ):
         rows, report = read(content)
         assert rows == [(text, None) for text in TEXTS]
@@ -107,6 +133,7 @@ def test_of_several_tables_the_training_set_is_read_and_another_can_be_chosen(tm
 REFUSALS = {
     "Parquet file is truncated": PLAIN[:-20],
     "no column of texts": parquet({"picture": [b"\xff"]}),
+    "The column 'text' was not read": parquet({"text": [b"Good", b"Bad"], "label": [1, 0]}),
     "zip or xlsx file is truncated": zipped({"a.csv": table()})[:-30],
     "In 'train.csv': Line 8": zipped({"train.csv": table() + "Cut", "test.csv": table()}),
     "no file with data": zipped({"README.md": "Hello"}),
