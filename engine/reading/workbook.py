@@ -1,14 +1,17 @@
 """The rows of an xlsx workbook."""
 
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
 from typing import IO, Any, BinaryIO
 
 from looplab.engine.checks import InputError
 from looplab.engine.reading import limits
 from looplab.engine.reading.archive import is_workbook
+from looplab.engine.reading.files import not_read
 from looplab.engine.reading.header import known_names
 from looplab.engine.reading.limits import HEAD, MAX_COLUMNS, MB, refusing_damage
 from looplab.engine.reading.report import Options, Report, Row, Table, quote
@@ -18,6 +21,9 @@ MAX_TREE = 150_000  # XML elements. openpyxl streams rows and strings, and holds
 NEVER_READ = ("xl/calcChain", "xl/comments", "xl/drawings/", "xl/media/", "xl/pivotCache/")
 MAX_SHEETS = 20  # looked at, when none is named
 EXCEL_ROWS = 2**20
+CONTROL = re.compile(r"_x(00[01][0-9A-F])_")  # Excel's escape for a return or another control character
+# A formula that failed has no value. Excel makes one of any imported text that starts with = or -.
+ERRORS = {"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A", "#SPILL!", "#CALC!"}
 
 
 def check_archive(file: BinaryIO, options: Options) -> None:
@@ -25,6 +31,8 @@ def check_archive(file: BinaryIO, options: Options) -> None:
     archive = zipfile.ZipFile(file)
     if not is_workbook(archive):
         raise InputError("This is a zip archive inside another. Unpack it first.")
+    if "xl/workbook.bin" in archive.namelist():
+        raise not_read("a binary Excel workbook (.xlsb)")
     parts = [part for part in archive.infolist() if not part.filename.startswith(NEVER_READ)]
     size = sum(part.file_size for part in parts)
     limits.check_size(size, options)
@@ -53,6 +61,8 @@ def workbook_table(file: BinaryIO, options: Options, report: Report) -> Table:
         check_archive(file, options)
         book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
         sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if not sheets:
+        raise InputError("No sheet can be read. If this is a Strict Open XML file, save it as a usual xlsx.")
     ranks = rank_sheets(sheets) if options.sheet is None else dict.fromkeys(sheets, ())
     if not ranks:
         raise InputError("The workbook is empty.")
@@ -84,7 +94,7 @@ def sheet_rows(sheet: Any) -> Iterator[Row]:
             # A row may be formatted to the sheet's edge, with nothing in those cells.
             if values[MAX_COLUMNS:].count(None) == len(values) - MAX_COLUMNS:
                 values = values[:MAX_COLUMNS]
-            yield line, ["" if value is None else cell_text(value) for value in values]
+            yield line, ["" if value is None or value in ERRORS else cell_text(value) for value in values]
 
 
 def cell_text(value: object) -> str:
@@ -93,4 +103,7 @@ def cell_text(value: object) -> str:
         return str(value).upper()
     if isinstance(value, float):
         return f"{value:.15g}"
-    return str(value).replace("_x000D_", "").replace("\r\n", "\n").strip()  # Excel's escape for a return
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    text = CONTROL.sub(lambda match: chr(int(match[1], 16)), str(value))
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()

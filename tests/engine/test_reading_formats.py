@@ -1,5 +1,6 @@
 """One text a line, JSON Lines, fastText, xlsx, and `read_corpus` itself."""
 
+import datetime
 import gzip
 import json
 import re
@@ -9,7 +10,7 @@ import pytest
 from looplab import engine
 from looplab.engine import InputError
 from looplab.engine.corpus import tokenize
-from tests.files import HEADED, ROWS, read, repacked, table, workbook
+from tests.files import HEADED, ROWS, read, repacked, table, workbook, zipped
 
 SHEET = "xl/worksheets/sheet1.xml"
 PROSE = {
@@ -238,12 +239,28 @@ def test_cells_read_as_a_spreadsheet_shows_them():
     assert rows == [("Two\nlines", "1"), ("2024", "TRUE"), ("Fine", "0.1")]
 
 
+def test_a_day_has_no_time_and_a_control_character_no_escape():
+    day, noon = datetime.date(2020, 1, 2), datetime.datetime(2020, 1, 2, 12)
+    rows, _ = read(workbook(Data=[HEADED[0], ("Two_x000D_lines", day), ("Two_x000B_more", noon)]))
+    assert rows == [("Two\nlines", "2020-01-02"), ("Two\vmore", "2020-01-02 12:00:00")]
+
+
+def test_a_formula_that_failed_is_no_text_and_no_label():
+    rows, report = read(workbook(Data=[*HEADED, ("#NAME?", "pos"), ("Not looked up", "#N/A")]))
+    assert (rows, report.remarks()) == (ROWS, ["Rows skipped: 1 without a text, 1 without a label."])
+
+
 def test_the_sheet_with_the_table_is_read_and_another_can_be_chosen():
     book = workbook(Notes=[["Collected in May"], ["Ask at the desk"]], Data=HEADED, Empty=[])
     rows, report = read(book)
     assert rows == ROWS
     assert report.notices == ["The sheet 'Data' was read, and not 'Notes'."]
     assert read(book, sheet="Notes")[0] == [("Collected in May", None), ("Ask at the desk", None)]
+
+
+def strict(xml):
+    usual = rb"schemas.openxmlformats.org/(\w+)/2006"
+    return re.sub(usual, rb"purl.oclc.org/ooxml/\1", xml)
 
 
 REFUSALS = [
@@ -255,6 +272,8 @@ REFUSALS = [
     ("binary", bytes(range(256)) * 20),
     ("empty JSON array", "[]\n"),
     ("old Excel or Word", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600)),
+    ("binary Excel workbook", zipped({"xl/workbook.bin": "x", "xl/theme/theme1.xml": "<theme/>"})),
+    ("Strict Open XML", repacked(workbook(Data=HEADED), "xl/workbook.xml", strict)),
     ("gzip file is truncated", gzip.compress(table().encode())[:-12]),
     ("gzip file is damaged", gzip.compress(table().encode())[:-8] + bytes(8)),
     ("xlsx file is truncated", workbook(Data=HEADED)[:-100]),
