@@ -7,10 +7,10 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from urllib.parse import quote
 
-from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -29,6 +29,7 @@ PRIVATE = {"Cache-Control": "private, no-store"}
 JSON = "application/json"
 LONGEST_POLL = 20  # seconds; proxies commonly give up on an answer after 30 or 60
 LOOK_EVERY = 0.2  # seconds, during a poll
+THREADS = 40  # the most that wait for a turn, or work
 
 
 def routes(course: Course, prefix: str) -> list[Route]:
@@ -55,6 +56,7 @@ class _Api:
     def __init__(self, course: Course) -> None:
         self._lessons = {lesson.path: lesson for lesson in course.lessons}
         self._queues: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._threads = ThreadPoolExecutor(THREADS)
 
     async def scene(self, request: Request) -> Response:
         """With `version`, a browser may keep the answer. With `token`, nobody may."""
@@ -104,11 +106,12 @@ class _Api:
 
     async def _in_turn(self, request: Request, queue: object, answer: Callable[[], Response]) -> Response:
         """Each queue takes one thread at a time, so a crowd on one view leaves threads for the others."""
+        waits = self._queues[queue].locked()
         async with self._queues[queue]:
-            if await request.is_disconnected():
+            if waits and await request.is_disconnected():
                 raise _refusal(408, "The browser has stopped waiting.")
             try:
-                return await run_in_threadpool(answer)
+                return await asyncio.wrap_future(self._threads.submit(answer))
             except (BadLinkError, InputError) as error:
                 raise _refusal(400, str(error)) from None
             except PrivateError:

@@ -48,7 +48,7 @@ def shared(link: SceneLink, version: str) -> bytes:
 
 @cached(_compressed, lock=_compressed_lock)
 def compressed(link: SceneLink, version: str) -> bytes:
-    return gzip.compress(shared(link, version), 3)
+    return gzip.compress(shared(link, version), 1)
 
 
 def compressed_if_kept(link: SceneLink, version: str) -> bytes | None:

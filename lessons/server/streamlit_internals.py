@@ -4,8 +4,9 @@ import asyncio
 import threading
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 
-from streamlit import runtime
+from streamlit import config, runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import RerunData, ScriptRunner, get_script_run_ctx
 
@@ -37,6 +38,12 @@ def _guarded_run(runner: ScriptRunner, request: RerunData) -> None:
         if request.widget_states and any(widget.trigger_value for widget in request.widget_states.widgets):
             request = replace(request, fragment_id_queue=[])
     _run_script(runner, request)
+
+
+def read_theme_once() -> None:
+    """Streamlit would search all its options six times for each run, which is a tenth of a change's cost."""
+    config.get_options_for_section = remembered = cache(config.get_options_for_section)
+    config.on_config_parsed(remembered.cache_clear, force_connect=True)
 
 
 def forget_upload(file_id: str) -> None:

@@ -4,29 +4,41 @@ Python runs one thread at a time, so taking turns costs no speed. Each view has 
 the first of each queue competes for a place. So a crowd on a slow view does not hold up the other views.
 """
 
+import asyncio
 import threading
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import wait
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 
 AT_ONCE = 3
-HEAD_START = 0.1  # seconds for which one run of a whole page may hold up the next
+HEAD_START = 0.1  # seconds for which one run may hold up the next
+MESSAGES = 150  # more than a page and the figures before it send to their browsers
+
+event_loop: asyncio.AbstractEventLoop | None = None  # the server's, which is set as it starts
 
 _slots = threading.Semaphore(AT_ONCE)
 _queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-_entrance = threading.Lock()
+_began: dict[str, float] = {}  # when each queue's present turn began
+_entrance, _pages = threading.Lock(), threading.Lock()
 _last_in: deque[threading.Event] = deque(maxlen=1)  # set when the latest run to enter has made way
 _make_way: ContextVar[threading.Event | None] = ContextVar("make_way", default=None)
 
 
 @contextmanager
-def one_by_one() -> Iterator[None]:
-    """For a run of a whole page. If a class's runs all began at once, every slider would wait for them."""
+def one_by_one(is_page: bool) -> Iterator[None]:
+    """For a run of a whole page, or of its figure alone. Runs that interrupt each other all end late.
+
+    Only one page queues among the figures, so a class that arrives does not hold up those who have begun.
+    """
     mine = threading.Event()
-    with _entrance:
+    with _pages if is_page else nullcontext(), _entrance:
         for earlier in _last_in:
             earlier.wait(HEAD_START)
+        if is_page and event_loop and not event_loop.is_closed():
+            wait([asyncio.run_coroutine_threadsafe(_send_earlier_messages(), event_loop)], HEAD_START)
         _last_in.append(mine)
     _make_way.set(mine)
     try:
@@ -35,10 +47,22 @@ def one_by_one() -> Iterator[None]:
         mine.set()
 
 
+async def _send_earlier_messages() -> None:
+    """Streamlit sends one message in each pass of the event loop, and a pass is slow while a page runs.
+
+    With no pause between pages, finished answers would wait for seconds to be sent.
+    """
+    for _ in range(MESSAGES):
+        await asyncio.sleep(0)
+
+
 @contextmanager
 def turn(queue: str) -> Iterator[None]:
     """Waits for a turn. `queue` must come from a fixed set of names, and turns must not be nested."""
-    if _queues[queue].locked() and (mine := _make_way.get()):
+    is_slow = _queues[queue].locked() and time.monotonic() - _began.get(queue, 0) > HEAD_START
+    if is_slow and (mine := _make_way.get()):
         mine.set()  # so that those behind get their pages, which tell them that they are waiting
-    with _queues[queue], _slots:
-        yield
+    with _queues[queue]:
+        _began[queue] = time.monotonic()
+        with _slots:
+            yield

@@ -50,9 +50,10 @@ class Visitor:
     def go(self, **query):
         """Open another link of the same page as Back does, which is quicker than a load."""
         move = "(link) => (history.pushState({}, '', link), dispatchEvent(new Event('popstate')))"
-        before = self.box("stamp").input_value()
+        stamp = self.page.locator(".st-key-stamp [aria-current=page]")
+        before = stamp.text_content()
         self.page.evaluate(move, f"?{urlencode(query)}")
-        expect(self.box("stamp")).not_to_have_value(before)
+        expect(stamp).not_to_have_text(before)
         self.settle()
 
     def rest(self, ms=250):

@@ -106,10 +106,10 @@ def page_with_a_plain_button():
 
 def test_a_plain_button_does_not_undo_a_change_that_the_address_still_lacks():
     app = AppTest.from_function(page_with_a_plain_button, default_timeout=120).run()
-    stamp = app.text_input("stamp").value
+    stamp = app.pagination("stamp").value
     app.button_group("mode").set_value("ADDITIVE").run().run()
     app.query_params.clear()  # as a browser sends them, if it presses before the new page has arrived
-    app.text_input("stamp").set_value(stamp)
+    app.pagination("stamp").set_value(stamp)
     app.button("plain").click().run()
     assert link_of(app) == {"mode": "ADDITIVE"}
     app.query_params.clear()  # and this is Back
@@ -118,8 +118,8 @@ def test_a_plain_button_does_not_undo_a_change_that_the_address_still_lacks():
 
 def test_a_widgets_old_value_undoes_no_reset_but_can_be_chosen_again():
     app = open_page("pacing", mode="ADDITIVE")
-    stamp = app.text_input("stamp").value
-    app.button("reset").click().run().text_input("stamp").set_value(stamp)
+    stamp = app.pagination("stamp").value
+    app.button("reset").click().run().pagination("stamp").set_value(stamp)
     assert link_of(app.button_group("mode").set_value("ADDITIVE").run()) == {}
     assert link_of(app.button_group("mode").set_value("ADDITIVE").run()) == {"mode": "ADDITIVE"}
 

@@ -1,6 +1,8 @@
 """Work waits for its turn, and only for that."""
 
+import asyncio
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
@@ -43,28 +45,71 @@ def test_only_a_few_views_compute_at_once(others):
     next_one.result(LONG)
 
 
-def test_a_page_begins_when_the_last_has_ended(others, monkeypatch):
+@pytest.mark.parametrize("first_is_page", [True, False])
+@pytest.mark.parametrize("next_is_page", [True, False])
+def test_a_run_begins_when_the_last_has_ended(others, monkeypatch, first_is_page, next_is_page):
     monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
-    with turns.one_by_one():
-        waits(next_one := others.submit(through, turns.one_by_one()))
+    with turns.one_by_one(first_is_page):
+        waits(next_one := others.submit(through, turns.one_by_one(next_is_page)))
     next_one.result(LONG)
 
 
 def test_a_slow_page_has_only_a_head_start(others):
-    with turns.one_by_one():
-        others.submit(through, turns.one_by_one()).result(LONG)
+    with turns.one_by_one(is_page=True):
+        others.submit(through, turns.one_by_one(is_page=True)).result(LONG)
 
 
-def test_a_page_that_waits_for_its_view_lets_the_next_begin(others, monkeypatch):
+def test_a_figure_does_not_wait_for_all_the_pages_that_came_before_it(monkeypatch):
+    monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
+    order = []
+
+    def run(name):
+        with turns.one_by_one(is_page=name == "page"):
+            order.append(name)
+            time.sleep(0.1)
+
+    with ThreadPoolExecutor(9) as threads, turns.one_by_one(is_page=True):
+        for name in ["page"] * 8 + ["figure"]:
+            waits(threads.submit(run, name))
+    assert len(order) == 9
+    assert order.index("figure") < 4
+
+
+def test_a_page_begins_when_the_event_loop_has_sent_the_last_one(others, monkeypatch):
+    monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
+    unsent = list(range(60))
+
+    def enter():
+        with turns.one_by_one(is_page=True):
+            return len(unsent)
+
+    async def serve():
+        monkeypatch.setattr(turns, "event_loop", asyncio.get_running_loop())
+        page = asyncio.wrap_future(others.submit(enter))
+        while unsent:  # as Streamlit does
+            time.sleep(0.002)
+            unsent.pop()
+            await asyncio.sleep(0)
+        return await page
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop in this one
+        assert thread.submit(asyncio.run, serve()).result(LONG) == 0
+
+
+@pytest.mark.parametrize("seconds_so_far", [0, 3 * LONG])
+def test_a_run_lets_the_next_begin_only_if_its_view_is_slow(others, monkeypatch, seconds_so_far):
     monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
     entered = threading.Event()
 
-    def open_slow_view():
-        with turns.one_by_one():
+    def open_view():
+        with turns.one_by_one(is_page=True):
             entered.set()
-            through(turns.turn("slow"))
+            through(turns.turn("busy"))
 
-    with turns.turn("slow"):
-        others.submit(open_slow_view)
+    with turns.turn("busy"):
+        turns._began["busy"] -= seconds_so_far
+        others.submit(open_view)
         assert entered.wait(LONG)
-        others.submit(through, turns.one_by_one()).result(LONG)
+        next_one = others.submit(through, turns.one_by_one(is_page=True))
+        next_one.result(LONG) if seconds_so_far else waits(next_one)
+    next_one.result(LONG)

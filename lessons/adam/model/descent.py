@@ -106,10 +106,10 @@ def _history_by_number(problem: Problem, optimizer: Optimizer) -> Floats:
     y: Any = np.float64(problem.start[1])
     of_x = of_y = optimizer.init(0.0)
     for step in range(problem.steps):
-        g_x, g_y = slopes(x, y, step)
+        g_x, g_y = map(float, slopes(x, y, step))
         of_x, of_y = optimizer.remember(g_x, of_x), optimizer.remember(g_y, of_y)
         x, y = x + optimizer.move(g_x, of_x, lr, float), y + optimizer.move(g_y, of_y, lr, float)
-        rows.append((x, g_x, *_memory(of_x, 0.0), y, g_y, *_memory(of_y, 0.0)))
+        rows += x, g_x, *_memory(of_x, 0.0), y, g_y, *_memory(of_y, 0.0)
     return np.array(rows, np.float64).reshape(-1, 2, 5).mT
 
 

@@ -1,7 +1,7 @@
 """The address bar holds the page's state. Widgets write to it, and every run reads from it.
 
 Over a slow network a browser may send an address, or a widget's value, that the server has since replaced.
-So each link gets a number, which the browser sends back in a hidden box. It is called the stamp.
+So each link gets a number, which the browser sends back in a hidden widget. It is called the stamp.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -39,7 +39,7 @@ class _Visit:
     controls: tuple[Control[Any], ...] = ()
     query: dict[str, str] = field(default_factory=dict)
     published: dict[str, str] = field(default_factory=dict)  # the last query that the browser was sent
-    number: int = 0  # of that query
+    number: int = 1  # of that query
     beneath: Mapping[str, str] = field(default_factory=dict)  # a step's own link
     sticky: dict[str, str] = field(default_factory=dict)
     unchosen: dict[str, str] = field(default_factory=dict)  # written by an opening or a step, and not sticky
@@ -52,7 +52,7 @@ class _Visit:
 
 
 def _visit() -> _Visit:
-    # A run asks about eighty times, and each look into the session's state is slow. So look once.
+    # A run asks often, and each look into the session's state is slow. So look once.
     visit: _Visit = st.session_state.get("visit") or st.session_state.setdefault("visit", _Visit())
     return visit
 
@@ -91,13 +91,13 @@ def number() -> int:
 
 def browser_has(link_number: int) -> bool:
     """Whether it had drawn that link when it asked for this run. True for Back, which sends no stamp."""
-    stamped = st.session_state.get(STAMP, "")
-    return not stamped.isdecimal() or int(stamped[:15]) >= link_number
+    return bool(st.session_state.get(STAMP, link_number) >= link_number)
 
 
 def stamp() -> None:
     """Draw the stamp. Call it once a run, after `publish` and after the widgets that show the link."""
-    st.text_input("Link number", str(number()), key=STAMP)
+    # A box for text or for a number would go through all of the session's state each time it is drawn.
+    st.pagination(2**31 - 1, default=number(), max_visible_pages=1, key=STAMP)
 
 
 def _sticky(controls: Iterable[Control[Any]], query: Mapping[str, str]) -> list[Control[Any]]:
@@ -115,7 +115,7 @@ def publish() -> None:
     if not visit.query == visit.published == st.query_params.to_dict():
         st.query_params.from_dict(visit.query)
         visit.published, visit.number = dict(visit.query), visit.number + 1
-    st.session_state[STAMP] = str(visit.number)
+    st.session_state[STAMP] = visit.number
     this_page().visitor.room = visit.query.get(ROOM.key, "")
     unchosen = dict(visit.unchosen.items() & visit.query.items())
     sticky = [control for control in _sticky(visit.controls, visit.query) if control.key not in unchosen]
@@ -156,7 +156,8 @@ def underlay(beneath: Mapping[str, str]) -> None:
 
 def whole_query() -> dict[str, str]:
     """The link's keys and values, over those that lie beneath it."""
-    return {**_visit().beneath, **_visit().query}
+    visit = _visit()
+    return {**visit.beneath, **visit.query}
 
 
 def as_whole_lesson() -> dict[str, str]:
@@ -255,7 +256,8 @@ def tell_now(notice: str) -> None:
 
 def _named(*listings: Text) -> list[str]:
     """A step's own names hold together with those of the address."""
-    links = _visit().beneath, _visit().query
+    visit = _visit()
+    links = visit.beneath, visit.query
     return [name for listing in listings for each in links for name in _listed(listing, each)]
 
 

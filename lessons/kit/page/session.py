@@ -9,10 +9,10 @@ from looplab.lessons.server.open_pages import OpenPage
 
 
 def this_page() -> OpenPage:
-    if "page" not in st.session_state:
+    page: OpenPage | None = st.session_state.get("page")
+    if page is None:
         connected = st.session_state["connected"] = threading.Event()
-        st.session_state["page"] = OpenPage(Visitor(connected.is_set))
-    page: OpenPage = st.session_state["page"]
+        page = st.session_state["page"] = OpenPage(Visitor(connected.is_set))
     if not page.visitor.present():
         _while_connected(page.token, st.session_state["connected"]).set()
     return page

@@ -27,7 +27,7 @@ from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.server.scene_link import SceneLink
-from looplab.lessons.server.turns import turn
+from looplab.lessons.server.turns import one_by_one, turn
 
 
 @dataclass(frozen=True)
@@ -128,12 +128,17 @@ class ViewLayout:
         }
 
     def _figure(self) -> None:
-        if self.finished:
+        if not self.finished:
+            return self._show_figure()
+        with one_by_one(is_page=False):
             self.settings, notices = self.read()
             is_current = link.runs() == self.run and notices == self.notices
             if not is_current or self._around(self.settings) != self.around:
                 st.rerun()
             link.publish()
+            self._show_figure()
+
+    def _show_figure(self) -> None:
         view, settings, focus = self.view, self.settings, self.focus
         name = focus.name if focus else self.experiment.id if self.experiment else view.key
         step = focus.step if focus else None
