@@ -107,6 +107,7 @@ def serve(
     """The app, with Streamlit's `flags`. `command` replaces `streamlit run app.py`."""
     port = port or free_port()
     local = ["--server.address=127.0.0.1", f"--server.port={port}", "--server.headless=true"]
+    local.append("--logger.enableRich=false")  # for plain tracebacks, which `Server.errors` can read
     with listening(
         [*(command or streamlit()), *local, *flags], port, {"LOOPLAB_OFFLINE": "1", **(env or {})}, cwd
     ) as server:

@@ -1,11 +1,11 @@
 """From the settings to the network that is drawn: untrained, small and trained, or a run of Train."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
-from looplab.engine import InputError, Vectors
+from looplab.engine import Corpus, InputError, Vectors
 from looplab.engine.tensors.lookup import UNKNOWN_WORD
 from looplab.engine.training.classifier import Classifier
 from looplab.lessons.kit.data.tokenizer import WORDS
@@ -26,9 +26,16 @@ class Learned:
 
     name: str
     classifier: Classifier
-    table: Vectors
+    texts: Corpus  # those that it was trained on
     accuracy: float  # on held-out texts
-    finder: trained.PhraseFinder
+
+    @cached_property
+    def table(self) -> Vectors:
+        return trained.table_of(self.classifier)
+
+    @cached_property
+    def finder(self) -> trained.PhraseFinder:
+        return trained.PhraseFinder(self.classifier, self.texts)
 
 
 @dataclass(frozen=True)
@@ -121,14 +128,11 @@ def _small(filters: tuple[tuple[int, int], ...], size: int, pooling: str, sizes_
     """Trained once for all visitors."""
     texts, held_out = hold_out(samples().value)
     run = trained.train_small(texts, held_out, dict(filters), size, pooling, sizes_only)
-    classifier, finder = run.classifier, trained.PhraseFinder(run.classifier, texts)
-    accuracy = np.nan if sizes_only else run.test_accuracy[-1]
-    return Learned("The network", classifier, trained.table_of(classifier), accuracy, finder)
+    return Learned("The network", run.classifier, texts, np.nan if sizes_only else run.test_accuracy[-1])
 
 
 def _of_a_run(settings: Settings) -> Learned:
     run = trained_run(settings.visitor, settings[c.RUN])
     if not run.classifier.design.convolves:
         raise InputError(f"{run.name} is not a CNN, so this page can't draw it.")
-    finder = trained.PhraseFinder(run.classifier, run.texts)
-    return Learned(run.name, run.classifier, trained.table_of(run.classifier), run.accuracy, finder)
+    return Learned(run.name, run.classifier, run.texts, run.accuracy)

@@ -101,16 +101,18 @@ def _history_by_number(problem: Problem, optimizer: Optimizer) -> Floats:
 
     Two numbers take a third of the time of an array of two, and a slider asks for many runs a second.
     """
-    slopes, lr, rows = problem.slopes(), optimizer.learning_rate, []
+    slopes, lr = problem.slopes(), optimizer.learning_rate
+    numbers: list[Any] = []
     x: Any = np.float64(problem.start[0])
     y: Any = np.float64(problem.start[1])
     of_x = of_y = optimizer.init(0.0)
     for step in range(problem.steps):
-        g_x, g_y = map(float, slopes(x, y, step))
+        g_x, g_y = slopes(x, y, step)
         of_x, of_y = optimizer.remember(g_x, of_x), optimizer.remember(g_y, of_y)
         x, y = x + optimizer.move(g_x, of_x, lr, float), y + optimizer.move(g_y, of_y, lr, float)
-        rows += x, g_x, *_memory(of_x, 0.0), y, g_y, *_memory(of_y, 0.0)
-    return np.array(rows, np.float64).reshape(-1, 2, 5).mT
+        numbers += x, g_x, *of_x, y, g_y, *of_y
+    weights, grads, *state = np.array(numbers).reshape(problem.steps, 2, -1).transpose(2, 0, 1)
+    return np.stack([weights, grads, *_memory(optimizer.State(*state), np.zeros_like(grads))], axis=1)
 
 
 def descend(problem: Problem, optimizer: Optimizer) -> Trajectory:

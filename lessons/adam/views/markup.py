@@ -1,6 +1,6 @@
 """Buttons and coloured names on the stage. A button there costs the server nothing until it is pressed."""
 
-from dataclasses import replace
+from typing import Any
 
 from looplab.lessons.adam.views.drawn_run import DrawnRun
 from looplab.lessons.kit.declare.scene import Markup
@@ -25,14 +25,14 @@ class ButtonPanel:
         sets = " ".join(control.key for control in changes)
         return f'<button data-click="{key}" data-changes="{sets}" aria-label="{key}"{state}>{label}</button>'
 
-    def markup(self, title: str, alt: str, html: str, styled_by: str = __file__) -> Markup:
-        """`styled_by` is the module whose CSS it needs."""
+    def markup(self, title: str, alt: str, html: str, styled_by: str = __file__, **more: Any) -> Markup:
+        """`styled_by` is the module whose CSS it needs, and `more` has further fields of the panel."""
         html = f'{styles_beside(styled_by)}<div class="adam-panel">{html}</div>'
-        return Markup(title, alt, html, heading=False, on_click=self._changes.__getitem__)
+        return Markup(title, alt, html, heading=False, on_click=self._changes.__getitem__, **more)
 
-    def strip(self, title: str, alt: str, html: str, styled_by: str = __file__) -> Markup:
+    def strip(self, title: str, alt: str, html: str, **more: Any) -> Markup:
         """A low panel, which stays under whichever figure is chosen."""
-        return replace(self.markup(title, alt, html, styled_by), stays=True, height=40)
+        return self.markup(title, alt, html, stays=True, height=40, **more)
 
 
 def coloured(text: str, colour: str) -> str:

@@ -1,7 +1,6 @@
 """A note for each slider: what it does in this run. If that is little, why, and a case where it does more."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -52,8 +51,8 @@ def note(key: str, name: str, words: str, panel: ButtonPanel | None = None) -> M
     """Shows while the slider with this key is in hand. `panel` has made any buttons among the words."""
     html = f'<p class="slider-note">{words}</p>'
     panel = panel or ButtonPanel()
-    strip = panel.strip(f"Note on {name}", f"What {name} does in this run.", html, __file__)
-    return replace(strip, for_control=key)
+    alt = f"What {name} does in this run."
+    return panel.strip(f"Note on {name}", alt, html, styled_by=__file__, for_control=key)
 
 
 def _rate(terms: SliderTerms, others: Sequence[str]) -> str:

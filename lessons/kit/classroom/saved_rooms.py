@@ -66,15 +66,15 @@ def sync() -> None:
     if room := ROOMS.hosted_by(browser):
         keep(room)
         # In a fragment, since a request for the whole page would drop a press that is still on its way.
-        fragment("tab", lambda: _mount_tab(key="browser-tab", data={"known": kept.tab}, on_told_change=_told))
+        fragment("tab", lambda: _mount_tab(key="browser-tab", data={"known": kept.tab}, told=_told))
         news.redraw("saved", Topic(lambda: room.revision), _exchange)
     else:
         _exchange()
 
 
-def _told() -> None:
-    if told := st.session_state.get("browser-tab", {}).get("told"):
-        _kept().tab = str(told)[:40]
+def _told(tab: object) -> None:
+    if tab:
+        _kept().tab = str(tab)[:40]
         st.rerun()
 
 

@@ -16,11 +16,12 @@ OWN_SETTINGS = {
     "rmsprop": ("rho", "epsilon"),
     "adam": ("beta1", "beta2", "epsilon", "epsilon_mode", "bias_correction", "amsgrad"),
 }
+_NOT_SHARED = {setting for own in OWN_SETTINGS.values() for setting in own}
 
 
 def has_setting(name: str, setting: str) -> bool:
     """Whether this optimizer has the setting, as its own or as one that all of them share."""
-    return setting in OWN_SETTINGS[name] or not any(setting in own for own in OWN_SETTINGS.values())
+    return setting in OWN_SETTINGS[name] or setting not in _NOT_SHARED
 
 
 def optimizer_named(name: str, learning_rate: Rate, **settings: Any) -> Optimizer:

@@ -44,15 +44,15 @@ def sync(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | N
 
 
 def _exchange(name: str, wanted: Callable[[], str | None], arrived: Callable[[str | None], None]) -> None:
-    known, key = _known(name), f"memory-{name}"
+    known = _known(name)
 
-    def reported() -> None:
-        match st.session_state.get(key, {}).get("stored"):  # it is gone if the page has changed meanwhile
+    def reported(stored: object) -> None:
+        match stored:
             case {"text": str() | None as text, "blocked": bool(refused)}:
                 known.heard, known.text, known.blocked = True, text, refused
                 arrived(text)
 
     text = wanted() if known.heard else None
     data = {"name": name, "heard": known.heard, "known": known.text, "blocked": known.blocked}
-    _mount(key=key, data=data | {"wanted": None if text == known.text else text}, on_stored_change=reported)
+    _mount(f"memory-{name}", data | {"wanted": None if text == known.text else text}, stored=reported)
     known.text = known.text if text is None else text

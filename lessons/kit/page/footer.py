@@ -25,9 +25,9 @@ def footer(page: str = "", stamped: bool = False) -> None:
         draft.sync()
         answer, token = st.session_state.get("presses answer"), this_page().token
         data = {"answer": answer, "page": page, "token": token, "file": files.finish_run()}
-        _mount(key="presses", data=[data], on_asked_change=_answer)
+        _mount(key="presses", data=[data], asked=_answer)
 
 
-def _answer() -> None:
-    st.session_state["presses answer"] = st.session_state.get("presses", {}).get("asked")
+def _answer(token: object) -> None:
+    st.session_state["presses answer"] = token
     st.rerun()  # the question may have come along with a change that runs only a fragment

@@ -47,7 +47,7 @@ class _Visit:
     told: list[str] = field(default_factory=list)  # notices that wait for the next run
     notices: list[str] = field(default_factory=list)  # and those that this run shows
     first_query: dict[str, str] | None = None  # the address at which this tab opened the app
-    runs: int = 0  # of the whole page
+    runs: int = 0  # of the whole page, with any that `go` has asked for
     way_back: list[tuple[str, dict[str, str]]] = field(default_factory=list)  # the links that Next has left
 
 
@@ -81,7 +81,7 @@ def open_page(
 
 
 def runs() -> int:
-    """How many runs of the whole page have begun."""
+    """How many runs of the whole page have begun. A move to another page counts once it is asked for."""
     return _visit().runs
 
 

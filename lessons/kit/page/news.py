@@ -27,7 +27,7 @@ def _draw_and_wait(name: str, topic: Topic, draw: Callable[[], object]) -> None:
     page.topics[name] = topic
     # `run` differs each time, which tells the browser that its request has been answered.
     data = {"name": name, "seen": fingerprint(seen), "token": page.token, "run": secrets.token_hex(4)}
-    _mount(key=f"news-{name}", data=data, on_news_change=lambda: None)
+    _mount(key=f"news-{name}", data=data, news=lambda _: None)
 
 
 def rerun(name: str, topic: Topic, shown: object, then: Callable[[], object] = st.rerun) -> None:

@@ -54,7 +54,6 @@ class ViewLayout:
     focus: Focus | None = None
     drawn: list[Control[Any]] = field(default_factory=list)
     around: dict[str, object] = field(default_factory=dict)
-    fragments: dict[str, str] = field(default_factory=dict)  # a control's key → that of its own fragment
     run: int = field(default_factory=link.runs)
     note: DeltaGenerator | None = None
     finished: bool = False
@@ -160,20 +159,20 @@ class ViewLayout:
         is_typed = isinstance(control, Text)  # the setting may be a tidied form of what its box shows
         self.around[control.key] = [st.session_state[control.key] if is_typed else self.settings[control]]
         stale = [key for key in now if now[key] != self.around.get(key)]
-        if not (self.finished and link.runs() == self.run and self.fragments.keys() >= set(stale)):
+        in_fragments = {each.key for each in self.drawn if _has_fragment(each)}
+        if not (self.finished and link.runs() == self.run and in_fragments >= set(stale)):
             st.rerun()
-        st.rerun([*(self.fragments[key] for key in stale), "figure-only"])
+        st.rerun([*(f"control-{key}" for key in stale), "figure-only"])
 
     def _draw(self, controls: Sequence[Control[Any]]) -> None:
         for control in (control for control in controls if not link.hidden(control.key)):
             self.drawn.append(control)
-            if isinstance(control, Chooser):
+            if _has_fragment(control):
+                fragment(f"control-{control.key}", partial(self._control, control))
+            elif isinstance(control, Chooser):
                 chooser_widget.draw(control, self.settings)
-            elif isinstance(control, Slider) and not control.when:
-                widgets.draw(control, self.settings)
             else:
-                self.fragments[control.key] = f"control-{control.key}"
-                fragment(self.fragments[control.key], partial(self._control, control))
+                widgets.draw(control, self.settings)
 
     def _control(self, control: Control[Any]) -> None:
         if self.finished:
@@ -260,6 +259,11 @@ def add_opening(view: View) -> None:
     added = link.write(view.opening(settings) if view.opening else {})
     if not any(map(link.fixed, added.keys() - settings.given.keys())):
         link.replace(link.query() | {key: text for key, text in added.items() if key not in settings.given})
+
+
+def _has_fragment(control: Control[Any]) -> bool:
+    """A slider needs one only if it comes and goes, and a chooser always runs the whole page."""
+    return bool(control.when) if isinstance(control, Slider) else not isinstance(control, Chooser)
 
 
 def _look(control: Control[Any], settings: Settings) -> object:

@@ -1,6 +1,7 @@
 """Mounts the JavaScript in `web/`. Everything is served by this app, so it works without internet."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -30,15 +31,24 @@ def _serve_folders() -> None:
     declare_component(f"plotly-{PLOTLY_VERSION}", path=str(files("plotly") / "package_data"))
 
 
-def component(module: str) -> Callable[..., Any]:
+def component(module: str) -> Callable[..., None]:
     """A function that mounts `web/<module>.js`. Only the loader is sent on a rerun, never the module."""
     loader = _LOADER % {"release": release(), "owner": __name__, "module": module}
     render = st.components.v2.component(f"looplab-{module}", js=loader, isolate_styles=False)
 
-    def mount(**arguments: Any) -> Any:
+    def mount(key: str, data: object, **handlers: Callable[[Any], object]) -> None:
+        """Each of `handlers` is called with what the script reports under its name."""
         if not st.session_state.get("folders-served"):
             _serve_folders()
             st.session_state["folders-served"] = True
-        return render(**arguments)
+        callbacks: dict[str, Any] = {
+            f"on_{name}_change": partial(_hand_over, key, name, handler) for name, handler in handlers.items()
+        }
+        render(key=key, data=data, **callbacks)
 
     return mount
+
+
+def _hand_over(key: str, name: str, handler: Callable[[Any], object]) -> None:
+    if (reported := st.session_state.get(key)) is not None:  # it is gone if the page has changed meanwhile
+        handler(reported.get(name))

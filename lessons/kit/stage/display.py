@@ -25,7 +25,8 @@ def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], s
 
     Every run carries its scene, so a page works even where `api/` is blocked. The Code tab has no scene.
     """
-    if _take_moves(sliders):  # Streamlit drops a callback when the next request comes
+    # Streamlit drops a callback when the next request comes.
+    if _take_moves(sliders, st.session_state.get("stage", {}).get("moves")):
         st.rerun()
     about: dict[str, Any] = {"name": name, "fixed": link.fixed_keys(), "heard": _last_move()}
     about |= {"presenting": settings[link.PRESENT], "session": _session()}
@@ -37,8 +38,8 @@ def show(shown: SceneLink | None, name: str, sliders: Sequence[slider.Slider], s
     _figure(
         key="stage",
         data=json.dumps(about).encode() + b"\n" + scene,
-        on_moves_change=lambda: _take_moves(sliders),
-        on_event_change=lambda: _take_event(shown) if shown else None,
+        moves=lambda moves: _take_moves(sliders, moves),
+        event=lambda event: _take_event(shown, event) if shown else None,
     )
 
 
@@ -68,10 +69,9 @@ def _last_move() -> int:
     return number
 
 
-def _take_moves(sliders: Sequence[slider.Slider]) -> bool:
+def _take_moves(sliders: Sequence[slider.Slider], moves: object) -> bool:
     """The browser lists each move until it hears that the server has it. Returns whether any was new."""
     by_key, before = {control.key: control for control in sliders}, _last_move()
-    moves = st.session_state.get("stage", {}).get("moves")
     for move in moves if isinstance(moves, list) else ():
         match move:
             case [int(number), str(key), str(text), whose] if number > _last_move() and whose == _session():
@@ -81,13 +81,13 @@ def _take_moves(sliders: Sequence[slider.Slider]) -> bool:
     return _last_move() != before
 
 
-def _take_event(shown: SceneLink) -> None:
+def _take_event(shown: SceneLink, event: object) -> None:
     visitor = this_page().visitor
-    match st.session_state.get("stage", {}).get("event"):  # it is gone if the page has changed meanwhile
+    match event:
         case {"file": str(name)}:
             if (content := scenes.file_of(shown, name, visitor)) is not None:
                 files.send(name, content)
-        case {"frame": _} | {"click": _} as event:
+        case {"frame": _} | {"click": _}:
             changes = _changes(scenes.drawn(shown, visitor), event)
             if locked := [control.label for control in changes if link.fixed(control.key)]:
                 link.tell(f"This link has locked: {', '.join(locked)}.")

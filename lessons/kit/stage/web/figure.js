@@ -3,7 +3,6 @@
 import { download } from "./files.js";
 import { painter, read, stageIn } from "./mount.js";
 import { forget, heard } from "./moves.js";
-import { separately } from "./requests.js";
 import { saveMenu } from "./save.js";
 import { Scenes } from "./scenes.js";
 import { connectSliders, reportHeldSliders } from "./slider.js";
@@ -45,8 +44,8 @@ export default function figure({ parentElement, data, setStateValue, setTriggerV
   const name = `${about.name} ${Boolean(json)}`;
   if (page.parent !== parentElement || page.name !== name) begin(parentElement, name);
   page.paint = painter(parentElement, about);
-  page.stage.report = (event) => separately(setTriggerValue)("event", event);
-  heard(about.heard, (moves) => separately(setStateValue)("moves", moves.map((move) => [...move, about.session])));
+  page.stage.report = (event) => setTriggerValue("event", event);
+  heard(about.heard, (moves) => setStateValue("moves", moves.map((move) => [...move, about.session])));
   parentElement.classList.toggle("no-scene", !json);
   if (json) page.scenes.arrive(about, json);
   else page.stage.clear();

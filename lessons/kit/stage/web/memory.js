@@ -1,6 +1,6 @@
 // Keeps one named text in this browser for the server. browser_store.py describes the exchange.
 
-import { insist, separately } from "./requests.js";
+import { insist } from "./requests.js";
 
 const refused = new Map(); // what storage would not take, as in some iframes. It lasts until the page is closed.
 const checks = new Map();
@@ -33,7 +33,7 @@ export default function remember({ data, parentElement, setTriggerValue }) {
     if (heard && wanted !== null && read(name) === known) write(name, wanted);
     const text = read(name);
     const isNews = !heard || text !== (wanted ?? known) || blocked !== refused.has(name);
-    if (isNews) separately(setTriggerValue)("stored", { text, blocked: refused.has(name) });
+    if (isNews) setTriggerValue("stored", { text, blocked: refused.has(name) });
     return isNews;
   };
   checks.set(name, () => insist(name, exchange));

@@ -2,7 +2,6 @@
 
 import { address, get } from "./api.js";
 import { make } from "./dom.js";
-import { separately } from "./requests.js";
 
 const GAP = 700; // ms between two runs for one topic, so that a class's votes are drawn in groups
 const PAUSE = 4000; // ms from a failed request to a plain run
@@ -53,7 +52,7 @@ document.addEventListener("visibilitychange", listen);
 
 export default function watch({ parentElement, data, setTriggerValue }) {
   const topic = topics.get(data.name) ?? { askedAt: -GAP };
-  topics.set(data.name, Object.assign(topic, data, { element: parentElement, trigger: separately(setTriggerValue) }));
+  topics.set(data.name, Object.assign(topic, data, { element: parentElement, trigger: setTriggerValue }));
   wakeIn(topic, topic.askedAt + GAP - performance.now());
   return () => setTimeout(listen);
 }

@@ -5,7 +5,6 @@ import { listenForDownloads, takeFiles } from "./files.js";
 import { joinHalfMoves } from "./history.js";
 import { listenForKeys } from "./keys.js";
 import { caughtUp, guardPresses } from "./presses.js";
-import { separately } from "./requests.js";
 
 let shownPage = null;
 listenForKeys();
@@ -35,7 +34,7 @@ addEventListener("click", ({ target }) => {
 });
 
 export default function page({ data: [data], parentElement, setTriggerValue }) {
-  guardPresses(data.answer, (token) => separately(setTriggerValue)("asked", token));
+  guardPresses(data.answer, (token) => setTriggerValue("asked", token));
   takeFiles(data.token, data.file);
   // A new step, an experiment and its result are each read from the top.
   if (shownPage !== null && shownPage !== data.page) document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);

@@ -1,6 +1,6 @@
 // Tells the server which browser tab this is, so that a reloaded tab can be told from a second one.
 
-import { insist, separately } from "./requests.js";
+import { insist } from "./requests.js";
 
 const NAME = "looplab.tab";
 let id = crypto.getRandomValues(new Uint32Array(3)).join("-");
@@ -21,7 +21,7 @@ addEventListener("pageshow", () => storing(() => sessionStorage.removeItem(NAME)
 export default function tell({ data, parentElement, setTriggerValue }) {
   insist(NAME, () => {
     const isNews = data.known !== id && parentElement.isConnected;
-    if (isNews) separately(setTriggerValue)("told", id);
+    if (isNews) setTriggerValue("told", id);
     return isNews;
   });
 }
