@@ -7,7 +7,7 @@ from looplab.lessons.kit.declare.course import page_file
 from looplab.lessons.kit.page.header import ICON
 from looplab.lessons.server.turns import one_by_one
 
-with one_by_one(is_page=True):
+with one_by_one():
     st.set_page_config(layout="wide", page_icon=ICON)
     pages = [st.Page(page_file(""), title="Loop Lab", default=True)]
     pages += [st.Page(page_file(each.path), title=each.name, url_path=each.path) for each in COURSE.lessons]

@@ -7,6 +7,7 @@ from cachetools import LRUCache, cached
 from cachetools.keys import hashkey
 
 from looplab.engine.reading.limits import MB
+from looplab.lessons.kit.declare.lesson import Lesson, View
 from looplab.lessons.kit.declare.scene import Scene
 from looplab.lessons.kit.declare.visitor import NOBODY, PrivateError, Visitor
 from looplab.lessons.kit.stage.packing import pack
@@ -24,8 +25,12 @@ def _cache() -> LRUCache[object, bytes]:
 _compressed, _compressed_lock = _cache(), threading.Lock()
 
 
+def queue_of(lesson: Lesson, view: View) -> str:
+    return f"{lesson.path} {view.key}"
+
+
 def drawn(link: SceneLink, visitor: Visitor) -> Scene:
-    with turn(f"{link.lesson.path} {link.view.key}"):
+    with turn(queue_of(link.lesson, link.view)):
         return link.draw(visitor)
 
 

@@ -10,10 +10,11 @@ import time
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from concurrent.futures import wait
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 AT_ONCE = 3
+FIGURES_IN_LINE = 8  # of one view, for each whole page
 HEAD_START = 0.1  # seconds for which one run may hold up the next
 MESSAGES = 150  # more than a page and the figures before it send to their browsers
 
@@ -23,21 +24,23 @@ _slots = threading.Semaphore(AT_ONCE)
 _queues: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
 _began: dict[str, float] = {}  # when each queue's present turn began
 _entrance, _pages = threading.Lock(), threading.Lock()
+_figures: defaultdict[str, threading.Semaphore] = defaultdict(lambda: threading.Semaphore(FIGURES_IN_LINE))
 _last_in: deque[threading.Event] = deque(maxlen=1)  # set when the latest run to enter has made way
 _make_way: ContextVar[threading.Event | None] = ContextVar("make_way", default=None)
 
 
 @contextmanager
-def one_by_one(is_page: bool) -> Iterator[None]:
-    """For a run of a whole page, or of its figure alone. Runs that interrupt each other all end late.
+def one_by_one(view: str = "") -> Iterator[None]:
+    """For a run of a whole page, or of one view's figure alone. Runs that interrupt each other all end late.
 
-    Only one page queues among the figures, so a class that arrives does not hold up those who have begun.
+    The line at the entrance holds one page, and a few figures of each view. So a class that arrives does not
+    hold up the students who have begun, and one view's crowd does not hold up the other views.
     """
     mine = threading.Event()
-    with _pages if is_page else nullcontext(), _entrance:
+    with _figures[view] if view else _pages, _entrance:
         for earlier in _last_in:
             earlier.wait(HEAD_START)
-        if is_page and event_loop and not event_loop.is_closed():
+        if not view and event_loop and not event_loop.is_closed():
             wait([asyncio.run_coroutine_threadsafe(_send_earlier_messages(), event_loop)], HEAD_START)
         _last_in.append(mine)
     _make_way.set(mine)

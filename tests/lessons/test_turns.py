@@ -45,34 +45,35 @@ def test_only_a_few_views_compute_at_once(others):
     next_one.result(LONG)
 
 
-@pytest.mark.parametrize("first_is_page", [True, False])
-@pytest.mark.parametrize("next_is_page", [True, False])
-def test_a_run_begins_when_the_last_has_ended(others, monkeypatch, first_is_page, next_is_page):
+@pytest.mark.parametrize("first", ["", "a view"])
+@pytest.mark.parametrize("second", ["", "a view", "another view"])
+def test_a_run_begins_when_the_last_has_ended(others, monkeypatch, first, second):
     monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
-    with turns.one_by_one(first_is_page):
-        waits(next_one := others.submit(through, turns.one_by_one(next_is_page)))
+    with turns.one_by_one(first):
+        waits(next_one := others.submit(through, turns.one_by_one(second)))
     next_one.result(LONG)
 
 
 def test_a_slow_page_has_only_a_head_start(others):
-    with turns.one_by_one(is_page=True):
-        others.submit(through, turns.one_by_one(is_page=True)).result(LONG)
+    with turns.one_by_one():
+        others.submit(through, turns.one_by_one()).result(LONG)
 
 
-def test_a_figure_does_not_wait_for_all_the_pages_that_came_before_it(monkeypatch):
+@pytest.mark.parametrize("crowd", ["", "a view"], ids=["pages", "figures"])
+def test_a_figure_does_not_wait_for_all_of_a_crowd_that_came_before_it(monkeypatch, crowd):
     monkeypatch.setattr(turns, "HEAD_START", 2 * LONG)
     order = []
 
-    def run(name):
-        with turns.one_by_one(is_page=name == "page"):
-            order.append(name)
-            time.sleep(0.1)
+    def run(view):
+        with turns.one_by_one(view):
+            order.append(view)
+            time.sleep(0.02)
 
-    with ThreadPoolExecutor(9) as threads, turns.one_by_one(is_page=True):
-        for name in ["page"] * 8 + ["figure"]:
-            waits(threads.submit(run, name))
-    assert len(order) == 9
-    assert order.index("figure") < 4
+    with ThreadPoolExecutor(41) as threads, turns.one_by_one():
+        waits([threads.submit(run, crowd) for _ in range(40)][-1])
+        waits(threads.submit(run, "mine"))
+    assert len(order) == 41
+    assert order.index("mine") < 20
 
 
 def test_a_page_begins_when_the_event_loop_has_sent_the_last_one(others, monkeypatch):
@@ -80,7 +81,7 @@ def test_a_page_begins_when_the_event_loop_has_sent_the_last_one(others, monkeyp
     unsent = list(range(60))
 
     def enter():
-        with turns.one_by_one(is_page=True):
+        with turns.one_by_one():
             return len(unsent)
 
     async def serve():
@@ -102,7 +103,7 @@ def test_a_run_lets_the_next_begin_only_if_its_view_is_slow(others, monkeypatch,
     entered = threading.Event()
 
     def open_view():
-        with turns.one_by_one(is_page=True):
+        with turns.one_by_one():
             entered.set()
             through(turns.turn("busy"))
 
@@ -110,6 +111,6 @@ def test_a_run_lets_the_next_begin_only_if_its_view_is_slow(others, monkeypatch,
         turns._began["busy"] -= seconds_so_far
         others.submit(open_view)
         assert entered.wait(LONG)
-        next_one = others.submit(through, turns.one_by_one(is_page=True))
+        next_one = others.submit(through, turns.one_by_one())
         next_one.result(LONG) if seconds_so_far else waits(next_one)
     next_one.result(LONG)

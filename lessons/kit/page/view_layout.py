@@ -27,6 +27,7 @@ from looplab.lessons.kit.page.slider import Slider
 from looplab.lessons.kit.stage import display
 from looplab.lessons.kit.stage.styles import styles
 from looplab.lessons.server.scene_link import SceneLink
+from looplab.lessons.server.scenes import queue_of
 from looplab.lessons.server.turns import one_by_one, turn
 
 
@@ -100,7 +101,7 @@ class ViewLayout:
 
     def _write_note(self) -> None:
         if self.note and self.view.note:
-            with turn(f"{self.lesson.path} {self.view.key}"):
+            with turn(queue_of(self.lesson, self.view)):
                 text = self.view.note(self.settings)
             with self.note:
                 if text:
@@ -129,7 +130,7 @@ class ViewLayout:
     def _figure(self) -> None:
         if not self.finished:
             return self._show_figure()
-        with one_by_one(is_page=False):
+        with one_by_one(queue_of(self.lesson, self.view)):
             self.settings, notices = self.read()
             is_current = link.runs() == self.run and notices == self.notices
             if not is_current or self._around(self.settings) != self.around:
