@@ -36,6 +36,16 @@ def unsaved_steps() -> set[int | None]:
     return {index for index, _ in _refused()}
 
 
+@dataclass
+class _Box:
+    """What a field's widget holds, as far as the draft knows."""
+
+    value: Any
+    number: int = 0  # a part of the widget's key
+    save: Callable[[], None] = lambda: None  # the callback with which it was last drawn
+    edited: object = ()  # the index of the step that it has edited since it was drawn
+
+
 def field(
     widget: Callable[..., Any],
     label: str,
@@ -45,30 +55,36 @@ def field(
     index: int | None = None,
     **more: Any,
 ) -> None:
-    """`edit` gives the lecture with the entry in it, or raises InputError."""
+    """`edit` gives the lecture with the entry in it, or raises InputError.
 
-    state, record = st.session_state, f"{key} drawn"  # its last value, and the callback for that box's step
+    A request carries what the boxes showed when it was sent, which may be the words of a step that is no
+    longer open. So other words get a new widget, and Streamlit then ignores the value of the old one.
+    """
+    state = st.session_state
+    value, why = _refused().get((index, key), (value, ""))
+    box: _Box = state.setdefault(f"{key} box", _Box(value))
+    # Streamlit drops a callback when the next request comes, as after a press that follows typing.
+    if state.get(f"{key}--{box.number}", box.value) != box.value:
+        box.save()
+        st.rerun()
+    if value != box.value and box.edited != index:  # a tidied entry keeps its widget, and so the focus
+        box.number += 1
+    number, widget_key = box.number, f"{key}--{box.number}"
 
-    def changed() -> None:
-        mine, entry = draft.current(), state[key]
+    def save() -> None:
+        mine, entry = draft.current(), state[widget_key]
         _refused().pop((index, key), None)
         try:
             if mine.lecture:
                 mine.change(edit(mine.lecture, entry))
         except InputError as error:
             _refused()[index, key] = entry, without_line(str(error))
-        state[record] = entry, changed
+        if box.number == number:
+            box.value, box.edited = entry, index
 
-    # Streamlit drops a callback when the next request comes, as after a press that follows typing.
-    # The record is absent while the box is being set, so that a run that is cut short leaves no false one.
-    shown, keep = state.pop(record, (None, None))
-    if keep and state.get(key, shown) != shown:
-        keep()
-        st.rerun()
-    value, why = _refused().get((index, key), (value, ""))
-    widgets.put(key, value)
-    widget(label, key=key, on_change=changed, **more)
-    state[record] = state[key], changed
+    box.value, box.save, box.edited = value, save, ()
+    widgets.put(widget_key, value)
+    widget(label, key=widget_key, on_change=save, **more)
     if why:
         widgets.notice(f"This is not saved yet. {why}")
 
@@ -81,7 +97,10 @@ class StepFields:
     step: Step
 
     def edited(self, lecture: Lecture, edit: Callable[[Step], Step]) -> Lecture:
-        steps = (edit(step) if index == self.index else step for index, step in enumerate(lecture.steps))
+        """A press or another tab may have moved the step since its boxes were drawn."""
+        same = [index for index, step in enumerate(lecture.steps) if step == self.step]
+        now = same[0] if same and self.index not in same else self.index
+        steps = (edit(step) if index == now else step for index, step in enumerate(lecture.steps))
         return replace(lecture, steps=tuple(steps))
 
     def field(

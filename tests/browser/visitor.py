@@ -135,14 +135,15 @@ class Visitor:
         self.stage.locator(".save summary").click()
 
     def control(self, key):
-        return self.page.locator(f".st-key-{key}")
+        """The keys of the lecture editor's boxes end in a number."""
+        return self.page.locator(f".st-key-{key}, [class*='st-key-{key}--']")
 
     def button(self, name):
         return self.page.get_by_role("button", name=name).first
 
     def box(self, key):
         """The box in which a control's value is typed."""
-        return self.page.locator(f".st-key-{key} :is(input[type=text], textarea)")
+        return self.control(key).locator("input[type=text], textarea")
 
     def type(self, key, text):
         """Enter an exact value in a number's box, or text in a text control."""

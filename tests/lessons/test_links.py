@@ -4,6 +4,8 @@ import pytest
 from streamlit import rerun
 from streamlit.testing.v1 import AppTest
 
+from looplab.lessons.kit.classroom.lecture_format import read_lecture
+from looplab.lessons.kit.classroom.lecture_link import pack
 from looplab.lessons.kit.page import link
 from tests.pages import link_of, move, open_page, sliders, summary_of
 
@@ -122,6 +124,19 @@ def test_a_widgets_old_value_undoes_no_reset_but_can_be_chosen_again():
     app.button("reset").click().run().pagination("stamp").set_value(stamp)
     assert link_of(app.button_group("mode").set_value("ADDITIVE").run()) == {}
     assert link_of(app.button_group("mode").set_value("ADDITIVE").run()) == {"mode": "ADDITIVE"}
+
+
+def test_a_widgets_value_from_two_steps_ago_is_no_change():
+    surfaces = ("saddle", "cliff", "plateau")
+    steps = "".join(f"## A step\n/adam?surface={name}\ncontrols: surface\n\nLook.\n\n" for name in surfaces)
+    app = open_page("adam", lecture=pack(read_lecture(f"---\nlooplab: 1\n---\n{steps}")), step=1)
+    stamp = app.pagination("stamp").value
+    for _ in range(2):
+        next(button for button in app.button if button.label.startswith("Next")).click().run()
+    app.pagination("stamp").set_value(stamp)
+    app.selectbox("surface").set_value("saddle").run()
+    assert (link_of(app)["step"], app.selectbox("surface").value) == ("3", "plateau")
+    assert link_of(app.selectbox("surface").set_value("saddle").run())["surface"] == "saddle"
 
 
 def test_a_misspelt_key_under_lock_gets_a_notice():

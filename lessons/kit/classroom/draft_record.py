@@ -59,6 +59,7 @@ class Draft:
         markdown, edits = (stored[: found.start()], found[1].split()) if found else (stored, [])
         shared = next((self._versions[edit] for edit in reversed(edits) if edit in self._versions), "")
         mine = self.lecture if self._edited else None
+        opened = self.lecture.steps[self.open_step : self.open_step + 1] if self.lecture else ()
         self._edited, self.earlier = False, []  # Undo would now also remove the other tab's edits
         try:
             self._become(markdown, edits or [secrets.token_hex(4)])
@@ -69,6 +70,9 @@ class Draft:
         if mine and mine != base:
             self.change(_merged(base, mine, self.lecture))
             self.earlier = []
+        steps = self.lecture.steps if self.lecture else ()
+        if opened and opened[0] in steps and steps[self.open_step : self.open_step + 1] != opened:
+            self.open_step = steps.index(opened[0])  # the editor stays on its step
 
     def stored(self) -> str | None:
         """What the browser should hold, or None to leave it."""

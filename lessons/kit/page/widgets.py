@@ -129,8 +129,13 @@ class _Shown:
     """The value that a widget shows, or is about to."""
 
     value: Any
-    replaced: Any = None  # the one before it, where it was the server that made the change
-    since: int = 0  # the number of the link that made it
+    replaced: tuple[Any, ...] = ()  # the last few before it, where it was the server that made the changes
+    since: tuple[int, ...] = ()  # the numbers of the links that replaced them
+
+    def may_be_sent(self) -> list[Any]:
+        """The values that the browser may have had when it asked for this run."""
+        earlier = zip(self.replaced, self.since, strict=True)
+        return [self.value, *(value for value, number in earlier if not link.browser_has(number))]
 
 
 def put(key: str, value: Any) -> None:
@@ -158,19 +163,19 @@ def by_hand(
 
     def changed() -> None:
         known = state[record]
-        if state[key] == known.value or (state[key] == known.replaced and not link.browser_has(known.since)):
+        if state[key] in known.may_be_sent():
             state[key] = known.value
         else:
             accept()
             then()
 
     old: _Shown = state.setdefault(record, _Shown(value))
-    if state.get(key, old.value) not in (old.value, old.replaced):  # its callback was dropped
+    if state.get(key, old.value) not in (old.value, *old.replaced):  # its callback was dropped
         accept()
         st.rerun()
     put(key, value)
     if old.value != value:
-        state[record] = _Shown(value, old.value, link.number())
+        state[record] = _Shown(value, (*old.replaced[-9:], old.value), (*old.since[-9:], link.number()))
     return changed
 
 

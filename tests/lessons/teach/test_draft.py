@@ -69,3 +69,12 @@ def test_a_refused_change_leaves_the_draft_and_undo_goes_back(tabs):
     one.change(None)
     one.undo()
     assert titles(one) == "ABC"
+
+
+@pytest.mark.parametrize(("other", "index"), [("XABC", 2), ("BC", 0), ("CAB", 2), ("AXC", 1)])
+def test_the_editor_stays_on_its_step_when_another_tab_moves_it(tabs, other, index):
+    one, two = tabs
+    two.open_step = 1
+    retitle(one, other)
+    two.take(one.stored())
+    assert two.open_step == index

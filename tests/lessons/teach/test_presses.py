@@ -35,7 +35,7 @@ def test_a_wrong_choices_reply_never_becomes_the_explanation():
     app = visit("teacher", "teach")
     lecture = "---\nlooplab: 1\n---\n## A\nWhich?\n- [x] 1\n- [ ] 2\n  > No, too large.\n\n> Because.\n"
     run_with(app, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
-    app.radio("edit-right").set_value("b").run()
+    app.radio("edit-right--0").set_value("b").run()
     question = app.session_state["draft"].lecture.steps[0].question
     assert (question.is_right("b"), question.explanation) == (True, "Because.")
     assert "its reply was removed" in app.warning[0].value
@@ -50,7 +50,7 @@ def test_typed_text_counts_even_if_its_callback_was_dropped():
     teacher, student = visit("writer", "teach"), visit("reader", "")
     lecture = "---\nlooplab: 1\n---\n## A\nOld.\n\n## B\nOther.\n"
     run_with(teacher, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
-    teacher.run().session_state["edit-text"] = "New."
+    teacher.run().session_state["edit-text--0"] = "New."
     teacher.run().button("open-step-2").click().run()
     assert [step.text for step in teacher.session_state["draft"].lecture.steps] == ["New.", "Other."]
 
@@ -58,3 +58,12 @@ def test_typed_text_counts_even_if_its_callback_was_dropped():
     student.run().session_state["name"] = "Noor"
     student.session_state["record"] = True
     assert student.run().session_state["progress"].name == "Noor"
+
+
+def test_text_whose_callback_was_dropped_follows_its_step_when_that_is_moved():
+    teacher = visit("mover", "teach")
+    lecture = "---\nlooplab: 1\n---\n## A\nOld.\n\n## B\nOther.\n"
+    run_with(teacher, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
+    teacher.run().session_state["edit-text--0"] = "New."
+    next(button for button in teacher.button if button.label == "Move down").click().run()
+    assert [step.text for step in teacher.session_state["draft"].lecture.steps] == ["Other.", "New."]
