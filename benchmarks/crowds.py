@@ -89,7 +89,11 @@ async def one_map() -> list[bool]:
                 await asyncio.gather(*map(hall.enter_async_context, arriving))
                 return time.perf_counter() - start
 
-    ours, usual = await seconds(urlencode(dear)), await seconds("")
+    # In this order, a machine that is getting slower or faster affects both alike.
+    first, second, third, fourth = [
+        await seconds(query) for query in (urlencode(dear), "", "", urlencode(dear))
+    ]
+    ours, usual = (first + fourth) / 2, (second + third) / 2
     return [report(f"{STUDENTS} open one map: {ours:.1f} s, against {usual:.1f} s", ours / usual, most=1.5)]
 
 

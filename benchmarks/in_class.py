@@ -77,6 +77,8 @@ async def reloading() -> list[bool]:
                 students = await asyncio.gather(*arriving, return_exceptions=True)
                 inside = sum(isinstance(each, Student) and "stage" in each.widgets for each in students)
             if inside < CLASS:
+                errors = {repr(each) for each in students if not isinstance(each, Student)}
+                print("Errors:", *errors, *app.errors)
                 break
     return [report(f"{CLASS} join and reload under a soft limit of 256 files: got in", inside, least=CLASS)]
 

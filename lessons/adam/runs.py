@@ -1,9 +1,9 @@
 """Runs of the model, cached so that every tab shares them."""
 
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
+from cachetools.func import lru_cache  # Unlike functools', it shares a result that is still being computed.
 
 from looplab.lessons.adam.model import sweeps
 from looplab.lessons.adam.model.causes import Rise, rise

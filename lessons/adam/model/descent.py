@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from looplab.engine.checks import Bools, Floats, InputError
+from looplab.engine.checks import Bools, Floats, InputError, Ints
 from looplab.engine.optimizers.optimizer import Optimizer
 from looplab.lessons.adam.model.problems import Landscape, Problem
 
@@ -195,4 +195,16 @@ def outcomes(landscape: Landscape, optimizer: Optimizer, count: int) -> Outcomes
             if landscape.formula:  # a run may leave its domain and come back
                 intact &= np.isfinite(loss)
     loss = np.where(intact & np.isfinite(loss) & np.isfinite(v).all(axis=1), loss, np.nan)
-    return Outcomes(loss, np.where(loss <= goal, last_away + 1, np.nan), ~(loss <= np.maximum(first, goal)))
+    return _judged(goal, first, loss, last_away)
+
+
+def outcomes_of(landscape: Landscape, losses: Floats) -> Outcomes:
+    """As `outcomes`, from the losses [T + 1, K] along `paths`. For a few runs, that is quicker."""
+    last_away = np.where(losses > landscape.goal, np.arange(len(losses))[:, None], -1).max(axis=0)
+    last = np.where(np.isfinite(losses[-1]), losses[-1], np.nan)
+    return _judged(landscape.goal, losses[0], last, last_away)
+
+
+def _judged(goal: float, first: Floats, last: Floats, last_away: Ints) -> Outcomes:
+    """From each run's first and last loss, and its last step above the goal. All are [K]."""
+    return Outcomes(last, np.where(last <= goal, last_away + 1, np.nan), ~(last <= np.maximum(first, goal)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from looplab.engine.checks import Floats
 from looplab.engine.optimizers.optimizer import Optimizer
-from looplab.lessons.adam.model.descent import Outcomes, outcomes, paths
+from looplab.lessons.adam.model.descent import Outcomes, outcomes, outcomes_of, paths
 from looplab.lessons.adam.model.problems import MOST_STEPS, Landscape, Problem
 from looplab.lessons.adam.model.recipes import Recipe
 from looplab.lessons.kit.model.optimizer_names import optimizer_named
@@ -102,15 +102,12 @@ def working_rate(landscape: Landscape, optimizer: str) -> float:
     Where there is no minimum, a faster run always ends lower, so the rate is kept to 0.1 or less.
     """
     rates = ROUND_RATES if landscape.goal > -np.inf else ROUND_RATES[ROUND_RATES <= 0.1]
-
-    def tried(steps: int) -> Outcomes:
-        return outcomes(
-            replace(landscape, steps=steps), optimizer_named(optimizer, rates[:, None]), len(rates)
-        )
-
+    longest = replace(landscape, steps=MOST_STEPS)
+    losses = landscape.loss(paths(longest, optimizer_named(optimizer, rates[:, None]), len(rates)))
     # It is judged on the usual length of a run, and must not diverge in the longest.
-    lasts = ~tried(MOST_STEPS).diverged
-    rates = rates[lasts] if lasts.any() else rates
-    found = tried(Landscape.steps)
+    lasts = ~outcomes_of(landscape, losses).diverged
+    if lasts.any():
+        rates, losses = rates[lasts], losses[:, lasts]
+    found = outcomes_of(landscape, losses[: Landscape.steps + 1])
     best = rates[_best(found)]
     return float(max(rates[(rates <= best) & (found.arrival >= STEPS_TO_WATCH)], default=best))

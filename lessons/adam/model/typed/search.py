@@ -4,11 +4,11 @@ On a quadratic the answer is exact. Elsewhere it is a search from many starts, w
 reports a minimum only where the lowest loss is reached, so max(x, 0) has one, and exp(x) has none.
 """
 
-from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from cachetools.func import lru_cache
 
 from looplab.engine.checks import Bools, Floats
 from looplab.lessons.adam.model.surfaces import Point, Surface, hessian
@@ -37,7 +37,7 @@ class _Lowest(NamedTuple):
     many: bool = False
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=128)  # a class that opens one link waits for one search
 @np.errstate(all="ignore")
 def typed_surface(text: str) -> Surface:
     """It starts at (1, 1), unless the loss is flat there, is at its lowest or has no value."""
