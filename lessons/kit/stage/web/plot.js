@@ -39,8 +39,8 @@ function merge(base, extra) {
   return merged;
 }
 
-/** The entries of a trace that hold a value for each point. */
-const points = (trace) => Object.entries(trace).filter(([key]) => ["x", "y", "text", "hovertext"].includes(key));
+/** The entries of a trace that may hold a value for each point. */
+const points = (trace) => Object.entries(trace).filter(([key]) => ["x", "y", "text", "textposition", "hovertext"].includes(key));
 
 const hasManyPlainDots = ({ _length, marker }) => _length > 20 && marker.symbol === "circle" && [marker.size, marker.color].every((each) => typeof each !== "object");
 
