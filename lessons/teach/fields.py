@@ -94,12 +94,19 @@ class StepFields:
     """The boxes of the step at `index`, counted from 0."""
 
     index: int
-    step: Step
+    steps: tuple[Step, ...]  # all of them, as they were when the boxes were drawn
+
+    @property
+    def step(self) -> Step:
+        return self.steps[self.index]
 
     def edited(self, lecture: Lecture, edit: Callable[[Step], Step]) -> Lecture:
-        """A press or another tab may have moved the step since its boxes were drawn."""
-        same = [index for index, step in enumerate(lecture.steps) if step == self.step]
-        now = same[0] if same and self.index not in same else self.index
+        """A press or another tab may have moved the step since then. A lecture may also have it twice."""
+        was_at, is_at = (
+            {index for index, step in enumerate(steps) if step == self.step}
+            for steps in (self.steps, lecture.steps)
+        )
+        now = self.index if self.index in is_at else min(is_at - was_at, default=self.index)
         steps = (edit(step) if index == now else step for index, step in enumerate(lecture.steps))
         return replace(lecture, steps=tuple(steps))
 

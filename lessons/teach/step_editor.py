@@ -21,7 +21,7 @@ from looplab.lessons.teach.fields import StepFields, filled
 
 def show(lecture: Lecture, index: int) -> None:
     step = lecture.steps[index]
-    boxes, scene = StepFields(index, step), checks.scene_of(step)
+    boxes, scene = StepFields(index, lecture.steps), checks.scene_of(step)
     boxes.field(st.text_input, f"Title of step {index + 1}", "title", step.title, _titled)
     boxes.field(
         st.text_area,

@@ -67,3 +67,14 @@ def test_text_whose_callback_was_dropped_follows_its_step_when_that_is_moved():
     teacher.run().session_state["edit-text--0"] = "New."
     next(button for button in teacher.button if button.label == "Move down").click().run()
     assert [step.text for step in teacher.session_state["draft"].lecture.steps] == ["Other.", "New."]
+
+
+def test_two_entries_in_one_request_leave_an_equal_step_alone():
+    teacher = visit("twins", "teach")
+    lecture = "---\nlooplab: 1\n---\n## A\nOld.\n\n## A\nOld.\n"
+    run_with(teacher, "looplab.lecture", "stored", {"text": lecture, "blocked": False})
+    teacher.run().button("open-step-2").click().run()
+    teacher.text_input("edit-title--0").set_value("B")
+    teacher.text_area("edit-text--0").set_value("New.").run()
+    steps = teacher.session_state["draft"].lecture.steps
+    assert [(step.title, step.text) for step in steps] == [("A", "Old."), ("B", "New.")]
