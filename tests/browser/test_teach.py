@@ -252,6 +252,7 @@ def test_homework_is_what_the_boxes_show_also_after_a_reload(visitor):
     visitor.box("homework-variants").fill("3")
     sheet = visitor.download("Sheet to print")
     visitor.page.reload()
+    visitor.page.locator("[data-guarded]").wait_for(state="attached")  # its script takes a file's press
     key = visitor.download("Key to the sheet")
     assert sheet.count(b"<article>") == key.count(b"<article>") == 3
     assert all(paragraph in key for paragraph in re.findall(rb"<p>.*?</p>", sheet))
