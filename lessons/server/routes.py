@@ -56,7 +56,7 @@ class _Api:
     def __init__(self, course: Course) -> None:
         self._lessons = {lesson.path: lesson for lesson in course.lessons}
         self._queues: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._threads = ThreadPoolExecutor(THREADS)
+        self._threads = ThreadPoolExecutor(THREADS)  # A redraw costs a little more in Starlette's own pool.
 
     async def scene(self, request: Request) -> Response:
         """With `version`, a browser may keep the answer. With `token`, nobody may."""

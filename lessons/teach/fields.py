@@ -101,7 +101,7 @@ class StepFields:
         return self.steps[self.index]
 
     def edited(self, lecture: Lecture, edit: Callable[[Step], Step]) -> Lecture:
-        """A press or another tab may have moved the step since then. A lecture may also have it twice."""
+        """The step may have moved since its boxes were drawn, and the lecture may have it twice."""
         was_at, is_at = (
             {index for index, step in enumerate(steps) if step == self.step}
             for steps in (self.steps, lecture.steps)
